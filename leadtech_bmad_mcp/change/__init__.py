@@ -1,0 +1,1 @@
+"""From git or from diff text to one `Change`."""

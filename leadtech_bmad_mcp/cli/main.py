@@ -1,0 +1,68 @@
+"""The `leadtech` command. Only the module of the command that runs is imported."""
+
+import argparse
+import importlib
+import io
+import sys
+from collections.abc import Sequence
+
+from leadtech_bmad_mcp.project.errors import LeadtechError
+from leadtech_bmad_mcp.project.text import printable
+
+WRONG_CALL = 2
+COMMANDS = {
+    "check": "gate a change",
+    "plan": "gate a plan before coding",
+    "guide": "show what matters for a story",
+    "checklist": "make a role's checklist for a story",
+    "story": "show what the reader understood of each story",
+    "override": "let one blocking finding through, as a human",
+    "rules": "list, show, test or write rules",
+    "replay": "run the rules over the repository's history",
+    "propose": "add a lesson to the inbox",
+    "triage": "decide on the lessons in the inbox",
+    "remember": "add a lesson to the project's memory",
+    "report": "show how the pilot is going",
+    "init": "wire the gate into BMAD, the agents and git",
+    "doctor": "prove that the wiring works",
+    "hook": "answer an agent's Stop hook",
+    "serve": "run the MCP server on standard input and output",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    name = words[0] if words and words[0] in COMMANDS else _explain_commands(words)
+    command = importlib.import_module(f"leadtech_bmad_mcp.cli.commands.{name}")
+    parser = argparse.ArgumentParser(prog=f"leadtech {name}", description=command.__doc__)
+    command.configure(parser)
+    try:
+        return int(command.run(parser.parse_args(words[1:])))
+    except LeadtechError as error:
+        for line in str(error).split("\n"):
+            print(f"error: {printable(line)}", file=sys.stderr)
+        return WRONG_CALL
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        sys.stdout = io.StringIO()  # The flush at exit would fail again.
+        return 141
+
+
+def serve() -> int:
+    return main(["serve", *sys.argv[1:]])
+
+
+def _explain_commands(words: list[str]) -> str:
+    """Answer `--help`, `--version` or an unknown command."""
+    from importlib.metadata import version
+
+    parser = argparse.ArgumentParser(prog="leadtech", description="A tech lead's judgement for BMAD coding agents.")
+    parser.add_argument("--version", action="version", version=version("leadtech-bmad-mcp"))
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        commands.add_parser(name, help=summary)
+    return str(parser.parse_args(words or ["--help"]).command)

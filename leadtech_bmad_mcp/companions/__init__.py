@@ -1,0 +1,1 @@
+"""The opt-in toolsets: agents, workflow and director."""

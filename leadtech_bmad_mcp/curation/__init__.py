@@ -1,0 +1,1 @@
+"""The learning loop: inbox, triage, project memory, replay and the pilot report."""

@@ -1,0 +1,1 @@
+"""Guidance, and the gates on a plan and on a patch."""

@@ -1,0 +1,1 @@
+"""Curated lessons and their search index."""

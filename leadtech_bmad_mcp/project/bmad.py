@@ -1,0 +1,95 @@
+"""Which BMAD a project has installed, and where it keeps its artefacts."""
+
+import os
+import posixpath
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from leadtech_bmad_mcp.project.cache import cached
+from leadtech_bmad_mcp.project.errors import LeadtechError
+from leadtech_bmad_mcp.project.text import decode, read_bytes
+
+Generation = Literal["v4", "v6-yaml", "v6-toml"]
+
+# Later files win, as BMAD layers them.
+_CONFIG_FILES: dict[str, Generation] = {
+    ".bmad-core/core-config.yaml": "v4",
+    "bmad/bmm/config.yaml": "v6-yaml",
+    ".bmad/bmm/config.yaml": "v6-yaml",
+    "_bmad/bmm/config.yaml": "v6-yaml",
+    "_bmad/config.toml": "v6-toml",
+    "_bmad/config.user.toml": "v6-toml",
+    "_bmad/custom/config.toml": "v6-toml",
+    "_bmad/custom/config.user.toml": "v6-toml",
+}
+_STORY_KEYS = ("implementation_artifacts", "sprint_artifacts", "dev_story_location", "devStoryLocation")
+_ARTEFACT_KEYS = (*_STORY_KEYS, "output_folder", "planning_artifacts", "test_artifacts", "qaLocation")
+_USUAL_STORY_FOLDERS = ("_bmad-output/implementation-artifacts", "docs/sprint-artifacts", "docs/stories")
+# Early BMAD 6 wrote into `docs` itself, which also holds the project's own documentation.
+_SHARED_FOLDERS = ("", ".", "docs")
+
+
+@dataclass(frozen=True)
+class BmadLayout:
+    generation: Generation | None = None
+    values: dict[str, str] = field(default_factory=dict)
+    """Every scalar of BMAD's configuration, by its own key, as written."""
+
+    def folder(self, key: str) -> str | None:
+        """A configured folder, relative to the project's root."""
+        if key not in self.values:
+            return None
+        value = self.values[key].replace("{output_folder}", self.values.get("output_folder", "_bmad-output"))
+        return posixpath.normpath(value.replace("\\", "/").replace("{project-root}", "").lstrip("/"))
+
+    @property
+    def story_folders(self) -> tuple[str, ...]:
+        """The configured ones first, then the usual ones. They need not exist."""
+        return self._folders(_STORY_KEYS, _USUAL_STORY_FOLDERS)
+
+    @property
+    def artefact_folders(self) -> tuple[str, ...]:
+        return self._folders(_ARTEFACT_KEYS, ("_bmad-output", "docs/qa", *_USUAL_STORY_FOLDERS))
+
+    def _folders(self, keys: tuple[str, ...], usual: tuple[str, ...]) -> tuple[str, ...]:
+        configured = [folder for folder in map(self.folder, keys) if folder and folder not in _SHARED_FOLDERS]
+        return tuple(dict.fromkeys([*configured, *usual]))
+
+
+def read_layout(root: Path) -> BmadLayout:
+    files = {name: read_bytes(root / name) for name in _CONFIG_FILES if os.path.isfile(f"{root}/{name}")}
+    if not files:
+        return BmadLayout()
+    return cached("bmad", [*files, *files.values()], lambda: _parse(files))
+
+
+def _parse(files: dict[str, bytes]) -> BmadLayout:
+    import tomllib
+
+    from leadtech_bmad_mcp.project.yamlfile import parse_yaml
+
+    values: dict[str, str] = {}
+    for name, data in files.items():
+        if name.endswith(".toml"):
+            try:
+                table = tomllib.loads(decode(data, name).text)
+            except tomllib.TOMLDecodeError as error:
+                raise LeadtechError(f"{name}: not valid TOML: {error}") from error
+            table.pop("agents", None)
+        else:
+            file = parse_yaml(data, name)
+            if file.data is None and file.problems:
+                raise LeadtechError(file.problems[0])
+            table = file.data
+        values.update(_scalars(table))
+    return BmadLayout(_CONFIG_FILES[list(files)[-1]], values)
+
+
+def _scalars(table: Any) -> Iterator[tuple[str, str]]:
+    for key, value in table.items() if isinstance(table, dict) else ():
+        if isinstance(value, str):
+            yield key, value
+        else:
+            yield from _scalars(value)

@@ -1,0 +1,11 @@
+"""Where the rules and skills that ship with the package are."""
+
+from pathlib import Path
+
+PACKAGE = Path(__file__).parent.parent
+
+
+def bundled(folder: str) -> Path:
+    """A wheel holds the folder inside the package, a checkout beside it."""
+    inside = PACKAGE / folder
+    return inside if inside.is_dir() else PACKAGE.parent / folder

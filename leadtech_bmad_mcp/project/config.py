@@ -1,0 +1,72 @@
+"""`.leadtech/config.yaml`."""
+
+from dataclasses import dataclass, field
+from typing import ClassVar, Literal
+
+from leadtech_bmad_mcp.project.cache import cached
+from leadtech_bmad_mcp.project.errors import raise_all
+from leadtech_bmad_mcp.project.globs import glob_regex
+
+CONFIG_PATH = ".leadtech/config.yaml"
+PHASES = (1, 2, 3)
+Level = Literal["off", "flag", "block"]
+
+
+class Strict:
+    """A base for dataclasses that are read from YAML, where an unknown key is a fault."""
+
+    __pydantic_config__: ClassVar[dict[str, str]] = {"extra": "forbid"}
+
+
+@dataclass(frozen=True)
+class Paths(Strict):
+    """Globs that correct what the gate takes a file for."""
+
+    source: list[str] = field(default_factory=list)
+    tests: list[str] = field(default_factory=list)
+    artefacts: list[str] = field(default_factory=list)
+    ignore: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Settings(Strict):
+    """The keys of the file."""
+
+    phase: int = 2
+    rules: dict[str, Level] = field(default_factory=dict)
+    paths: Paths = field(default_factory=Paths)
+    shared_contracts: list[str] = field(default_factory=list)
+    memory_file: str | None = None
+    test_command: str | None = None
+    leadtech: str | None = None
+
+
+@dataclass(frozen=True)
+class Config:
+    settings: Settings = field(default_factory=Settings)
+    path_regexes: dict[str, str] = field(default_factory=dict)
+    """For each key of `paths` that has globs."""
+    rule_places: dict[str, str] = field(default_factory=dict)
+    """`file:line` of each entry of `rules`."""
+
+
+def parse_config(data: bytes | None, name: str) -> Config:
+    return cached("config", [name, data], lambda: _validate(data, name)) if data else Config()
+
+
+def _validate(data: bytes, name: str) -> Config:
+    from leadtech_bmad_mcp.project.yamlfile import parse_yaml
+
+    file = parse_yaml(data, name)
+    settings = file.typed(Settings, file.data or {}) or Settings()
+    if settings.phase not in PHASES:
+        file.report(("phase",), "`phase` must be 1, 2 or 3")
+    regexes = {}
+    for key, globs in vars(settings.paths).items():
+        try:
+            if globs:
+                regexes[key] = glob_regex(globs)
+        except ValueError as error:
+            file.report(("paths", key), str(error))
+    raise_all(file.problems)
+    return Config(settings, regexes, {rule: f"{name}:{file.line(('rules', rule))}" for rule in settings.rules})

@@ -1,0 +1,78 @@
+"""A project as one call sees it. Open it anew for each call, so that edits show."""
+
+import os
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from leadtech_bmad_mcp.project.bmad import BmadLayout, read_layout
+from leadtech_bmad_mcp.project.config import CONFIG_PATH, Config, parse_config
+from leadtech_bmad_mcp.project.errors import LeadtechError
+from leadtech_bmad_mcp.project.text import read_bytes
+
+MEMORY_FILES = ("CLAUDE.md", "AGENTS.md")
+
+
+@dataclass(frozen=True)
+class Project:
+    root: Path
+    rules_only: Path | None = None
+    """A folder whose rule files stand in for all three layers."""
+
+    @property
+    def name(self) -> str:
+        return self.root.name
+
+    @cached_property
+    def is_repository(self) -> bool:
+        return (self.root / ".git").exists()
+
+    @cached_property
+    def config(self) -> Config:
+        path = self.root / CONFIG_PATH
+        if not os.path.lexists(path) and path.with_suffix(".yml").exists():
+            raise LeadtechError(f"{path.with_suffix('.yml')} is not read. Rename it to {path.name}.")
+        return parse_config(read_bytes(path) if os.path.lexists(path) else None, CONFIG_PATH)
+
+    @cached_property
+    def bmad(self) -> BmadLayout:
+        return read_layout(self.root)
+
+    @cached_property
+    def base(self) -> Path:
+        """`$LEADTECH`: the team's rules, knowledge and inbox."""
+        return self.base_for(self.config)
+
+    def base_for(self, config: Config) -> Path:
+        variable = os.environ.get("LEADTECH")
+        named = variable or config.settings.leadtech
+        if not named:
+            return self.root / ".leadtech"
+        base = self.root / os.path.expanduser(os.path.expandvars(named))
+        if not base.is_dir():
+            origin = "LEADTECH" if variable else f"`leadtech` in {CONFIG_PATH}"
+            raise LeadtechError(f"{origin} names {named}, which is not a folder. Clone the team's base, or mend it.")
+        return base.resolve()
+
+    @cached_property
+    def memory_path(self) -> Path:
+        """The file that holds the project's memory. It need not exist."""
+        if configured := self.config.settings.memory_file:
+            return self.root / configured
+        paths = [self.root / name for name in MEMORY_FILES]
+        return next((path for path in paths if path.exists()), paths[0])
+
+    def relative(self, path: Path) -> str:
+        """A path as reports show it: from the root where it is inside, else whole."""
+        resolved = path.resolve()
+        return (resolved.relative_to(self.root) if resolved.is_relative_to(self.root) else resolved).as_posix()
+
+
+def open_project(start: Path, rules_only: Path | None = None) -> Project:
+    """The repository around `start`; else the nearest folder with our or BMAD's files; else `start`."""
+    start = start.resolve()
+    for markers in ((".git",), (CONFIG_PATH, "_bmad", ".bmad-core")):
+        for folder in (start, *start.parents):
+            if any(os.path.exists(f"{folder}/{marker}") for marker in markers):
+                return Project(folder, rules_only)
+    return Project(start, rules_only)

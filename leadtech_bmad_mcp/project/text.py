@@ -1,0 +1,102 @@
+"""The text of a file that a user saved, and edits that keep its other bytes."""
+
+import codecs
+import re
+import unicodedata
+from dataclasses import dataclass
+from pathlib import Path
+
+from leadtech_bmad_mcp.project.errors import LeadtechError
+
+MB = 1024 * 1024
+DOCUMENT_LIMIT = 2 * MB
+
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_LINE = r"[^\r\n]*(?:\r\0?\n|\r|\n)|[^\r\n]+"
+_CONTROL = r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
+
+
+@dataclass(frozen=True)
+class SavedText:
+    raw: str
+    """The text with its own line ends, without the byte order mark."""
+    encoding: str = "utf_8"
+    bom: bytes = b""
+
+    @property
+    def text(self) -> str:
+        # PowerShell's `>>` appends UTF-16 to a UTF-8 file: a NUL follows each letter.
+        return unix_lines(self.raw.replace("\r\0\n", "\n")).replace("\0", "")
+
+    def encode(self, text: str) -> bytes:
+        """New text in this file's encoding and line ends."""
+        first_end = re.search(r"\r\n|\r|\n", self.raw)
+        text = text.replace("\n", first_end[0] if first_end else "\n")
+        return text.encode(self.encoding, "xmlcharrefreplace")
+
+    def replace_lines(self, start: int, end: int, text: str) -> bytes:
+        """The file with lines `start:end` (from 0) replaced by `text`. Equal bounds insert."""
+        lines = re.findall(_LINE, self.raw)
+        head, tail = "".join(lines[:start]), "".join(lines[end:])
+        if text and head and not head.endswith(("\n", "\r")):
+            text = "\n" + text
+        return self.bom + head.encode(self.encoding) + self.encode(text) + tail.encode(self.encoding)
+
+
+def decode(data: bytes, name: object) -> SavedText:
+    """Read bytes as UTF-8, UTF-16 or Windows-1252. `name` is for the error message."""
+    import charset_normalizer
+
+    readings = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0)
+    # The library's own ranking takes UTF-8 with arrows and box drawing for Windows-1252.
+    best = min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding), default=None)
+    if best is None or "\0" in str(best)[:32]:
+        raise LeadtechError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
+    marks = {codecs.BOM_UTF8: "utf_8", codecs.BOM_UTF16_LE: "utf_16_le", codecs.BOM_UTF16_BE: "utf_16_be"}
+    bom = next((mark for mark in marks if data.startswith(mark)), b"")
+    return SavedText(str(best), marks.get(bom, best.encoding), bom)
+
+
+def refuse_over(size: int, limit: int, name: object) -> None:
+    if size > limit:
+        raise LeadtechError(f"{name} is over the limit of {limit // MB} MB. Split it into smaller parts.")
+
+
+def read_bytes(path: Path, limit: int = DOCUMENT_LIMIT) -> bytes:
+    try:
+        refuse_over(path.stat().st_size, limit, path)
+        with path.open("rb") as file:
+            # A pipe has no size, so the read itself is bounded too.
+            data = file.read() if path.is_file() else file.read(limit + 1)
+    except OSError as error:
+        raise LeadtechError(f"Cannot read {path}: {error.strerror}.") from error
+    refuse_over(len(data), limit, path)
+    return data
+
+
+def read_text(path: Path, limit: int = DOCUMENT_LIMIT) -> str:
+    """A saved file as text with `\\n` line ends."""
+    return decode(read_bytes(path, limit), path).text
+
+
+def unix_lines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def fold(text: str) -> str:
+    """Lower case without accents, and plain apostrophes, to compare words however they were typed."""
+    if text.isascii():
+        return text.lower()
+    return re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text)).lower().replace("\u2019", "'")
+
+
+def printable(text: str) -> str:
+    """One line on which no control character can act, wherever it is shown."""
+    if text.isprintable():
+        return text
+    return re.sub(_CONTROL, lambda found: ascii(found[0])[1:-1], text.replace("\t", " "))
+
+
+def shorten(text: str, width: int) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= width else text[: width - 1].rstrip() + "…"

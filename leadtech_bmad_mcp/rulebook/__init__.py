@@ -1,0 +1,1 @@
+"""Rules: their model, their layers and their matchers."""

@@ -1,0 +1,114 @@
+"""What a rule file holds. docs/writing-rules.md explains each key."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from leadtech_bmad_mcp.change.kinds import Kind
+from leadtech_bmad_mcp.project.config import Strict
+
+Section = Literal["patterns", "red_flags", "blocking_rules"]
+Status = Literal["added", "modified", "renamed", "deleted"]
+Within = Literal["anywhere", "code", "code-and-strings", "comments"]
+
+
+@dataclass(frozen=True)
+class Near(Strict):
+    regex: str
+    lines: int = 3
+
+
+@dataclass(frozen=True)
+class PlanMatch(Strict):
+    """Conditions on a plan. Its text is folded first: lower case, no accents."""
+
+    when: list[str] = field(default_factory=list)
+    unless: list[str] = field(default_factory=list)
+    check: str | None = None
+
+
+@dataclass(frozen=True)
+class ChangedMatch(Strict):
+    """Conditions on the set of changed files."""
+
+    any: list[str] = field(default_factory=list)
+    none: list[str] = field(default_factory=list)
+    only_kinds: list[Kind] = field(default_factory=list)
+    status: list[Status] = field(default_factory=list)
+    check: str | None = None
+
+
+@dataclass(frozen=True)
+class Match(Strict):
+    """One way to find a fault: exactly one of `ast`, `regex`, `check`, `plan` and `changed`."""
+
+    ast: dict[str, Any] | None = None
+    regex: str | None = None
+    check: str | None = None
+    plan: PlanMatch | None = None
+    changed: ChangedMatch | None = None
+
+    languages: list[str] = field(default_factory=list)
+    kinds: list[Kind] = field(default_factory=list)
+    files: list[str] = field(default_factory=list)
+    exclude: list[str] = field(default_factory=list)
+    trigger: list[str] = field(default_factory=list)
+    side: Literal["added", "removed"] = "added"
+    within: Within = "anywhere"
+    constraints: dict[str, Any] = field(default_factory=dict)
+    utils: dict[str, Any] = field(default_factory=dict)
+    unless: str | None = None
+    unless_near: Near | None = None
+    when_file: str | None = None
+    unless_file: str | None = None
+    certain: bool = True
+
+
+@dataclass(frozen=True)
+class Example(Strict):
+    """A snippet or a plan (`code` alone), one changed file (`path`, `code`, `was`), or a whole change."""
+
+    code: str | None = None
+    path: str | None = None
+    was: str | None = None
+    base: dict[str, str] = field(default_factory=dict)
+    files: dict[str, str | None] = field(default_factory=dict)
+    story: str | None = None
+
+
+@dataclass(frozen=True)
+class Examples(Strict):
+    bad: list[Example] = field(default_factory=list)
+    good: list[Example] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class RuleEntry(Strict):
+    """The keys of one rule."""
+
+    id: str
+    title: str
+    why: str
+    fix: str
+    keywords: list[str] = field(default_factory=list)
+    stack: list[str] = field(default_factory=list)
+    """The advice is only for a project that uses one of these: `prisma`, `django`, `react`."""
+    lesson: str | None = None
+    """The knowledge entry that the rule came from."""
+    phase: int = 2
+    match: list[Match] = field(default_factory=list)
+    examples: Examples = field(default_factory=Examples)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rule(RuleEntry):
+    """A rule with what its file says of it."""
+
+    domain: str
+    section: Section
+    source: str
+    """The rule file, as users see it."""
+    line: int
+
+    @property
+    def judges_plan(self) -> bool:
+        return any(match.plan for match in self.match)

@@ -1,0 +1,47 @@
+"""The MCP server that every toolset registers with."""
+
+from dataclasses import dataclass, field
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from mcp.server import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError, UnexpectedToolError
+from mcp.types import ToolAnnotations
+
+from leadtech_bmad_mcp.project.errors import LeadtechError
+from leadtech_bmad_mcp.server.access import ServedRoots
+
+RESULT_LIMIT = 12_000
+"""Characters. Codex cuts a result at about 13,000."""
+
+READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
+ADDS = ToolAnnotations(read_only_hint=False, destructive_hint=False, idempotent_hint=True, open_world_hint=False)
+
+
+@dataclass(frozen=True)
+class ServerOptions:
+    roots: list[Path] = field(default_factory=list)
+    rules_only: Path | None = None
+    allow_wide_sandbox: bool = False
+
+
+class Sidecar(MCPServer[Any]):
+    """A tool raises LeadtechError for a wrong call; its message reaches the client."""
+
+    def __init__(self, options: ServerOptions) -> None:
+        super().__init__("leadtech", version=version("leadtech-bmad-mcp"), log_level="WARNING")
+        self.options = options
+        self.roots = ServedRoots(options.roots, options.rules_only)
+
+    async def call_tool(self, name: str, arguments: dict[str, Any], context: Any = None) -> Any:
+        # The SDK drops unknown arguments, and a gate would then judge something other than what was meant.
+        schema = self._tool_input_schema(name)
+        if schema and (unknown := sorted(arguments.keys() - schema["properties"].keys())):
+            raise ToolError(f"{name} has no parameter `{unknown[0]}`. It takes: {', '.join(schema['properties'])}.")
+        try:
+            return await super().call_tool(name, arguments, context)
+        except UnexpectedToolError as error:
+            if isinstance(error.__cause__, LeadtechError):
+                raise ToolError(str(error.__cause__)) from None
+            raise

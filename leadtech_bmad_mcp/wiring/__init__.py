@@ -1,0 +1,1 @@
+"""Connecting a project to the gate: init, doctor and the agents' hooks."""

@@ -1,0 +1,34 @@
+import os
+
+import pytest
+
+from tests.harness import Repo
+
+
+@pytest.fixture(scope="session")
+def cache_home(tmp_path_factory):
+    return tmp_path_factory.mktemp("cache")
+
+
+@pytest.fixture(autouse=True)
+def isolated(monkeypatch, cache_home):
+    """No test sees the developer's own git settings, base or cache."""
+    for name in list(os.environ):
+        if name.startswith(("LEADTECH", "GIT_")) and name != "GIT_SSL_CAINFO":
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(cache_home))
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+
+
+@pytest.fixture
+def repo(tmp_path):
+    """A repository on `main` with one commit."""
+    repo = Repo(tmp_path / "shop")
+    repo.commit({"README.md": "# Shop\n"})
+    return repo
+
+
+@pytest.fixture
+def anyio_backend():
+    return "asyncio"
