@@ -1,0 +1,97 @@
+"""BMAD's installed skills, and the three TOML layers that customize each (BMAD 6.4 and later)."""
+
+import functools
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from leadtech_bmad_mcp.project.errors import LeadtechError
+from leadtech_bmad_mcp.project.text import decode, read_bytes
+
+CUSTOM_FOLDER = "_bmad/custom"
+# The installer writes one copy for each tool, in that tool's own dot-folder.
+_USUAL_FOLDERS = (".claude/skills", ".agents/skills")
+_IDENTITY_KEYS = ("code", "id")
+
+Table = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Skill:
+    root: Path
+    """The project's root."""
+    folder: Path
+
+    @property
+    def name(self) -> str:
+        return self.folder.name
+
+    @property
+    def manifest(self) -> Path:
+        return self.folder / "SKILL.md"
+
+    @property
+    def defaults_file(self) -> Path:
+        return self.folder / "customize.toml"
+
+    @property
+    def team_file(self) -> Path:
+        return self.root / CUSTOM_FOLDER / f"{self.name}.toml"
+
+    @property
+    def user_file(self) -> Path:
+        return self.root / CUSTOM_FOLDER / f"{self.name}.user.toml"
+
+    @property
+    def layer_files(self) -> list[Path]:
+        """Those that exist, weakest first. A skill without defaults cannot be customized, and has none."""
+        files = (self.defaults_file, self.team_file, self.user_file)
+        return [file for file in files if file.exists()] if self.defaults_file.is_file() else []
+
+    def customization(self) -> Table:
+        """What BMAD's `resolve_customization.py` prints: a table under `agent` or `workflow`."""
+        return functools.reduce(merge_layer, map(read_layer, self.layer_files), {})
+
+
+def installed_skills(root: Path) -> dict[str, Skill]:
+    """Every skill in the project by name, BMAD's or not. Of several copies, the first tool's is taken."""
+    folders = dict.fromkeys([*(root / name for name in _USUAL_FOLDERS), *sorted(root.glob(".*/skills"))])
+    skills: dict[str, Skill] = {}
+    for folder in folders:
+        for manifest in sorted(folder.glob("*/SKILL.md")):
+            skills.setdefault(manifest.parent.name, Skill(root, manifest.parent))
+    return skills
+
+
+def read_layer(path: Path) -> Table:
+    """BMAD stops at a layer that is not plain UTF-8, so reading it leniently would hide a broken skill."""
+    data = read_bytes(path)
+    saved = decode(data, path)
+    if saved.bom or saved.encoding != "utf_8":
+        raise LeadtechError(f"{path}: BMAD reads only UTF-8 without a byte order mark. Save the file so.")
+    try:
+        return tomllib.loads(saved.raw)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise LeadtechError(f"{path}: not valid TOML: {error}") from error
+
+
+def merge_layer(lower: Any, upper: Any) -> Any:
+    """Tables merge, lists append, and anything else is replaced. So is a listed table with the same identity."""
+    if isinstance(lower, dict) and isinstance(upper, dict):
+        return lower | {key: merge_layer(lower.get(key), value) for key, value in upper.items()}
+    if not (isinstance(lower, list) and isinstance(upper, list)):
+        return upper
+    items = lower + upper
+    key = next((key for key in _IDENTITY_KEYS if all(isinstance(item, dict) and key in item for item in items)), None)
+    if key is None:
+        return items
+    if wrong := [item[key] for item in items if not (isinstance(item[key], str) and item[key])]:
+        raise LeadtechError(f"`{key} = {wrong[0]!r}` in a skill's customization: BMAD needs a non-empty string there.")
+    # BMAD leaves a lower layer's own duplicates in place, and replaces the last of them.
+    merged = list(lower)
+    places = {item[key]: place for place, item in enumerate(lower)}
+    for item in upper:
+        place = places.setdefault(item[key], len(merged))
+        merged[place : place + 1] = [item]
+    return merged
