@@ -1,9 +1,60 @@
 """What the reader understood of a story. Lines count from 1."""
 
 from dataclasses import dataclass, field
-from typing import Literal
 
-StoryStatus = Literal["draft", "ready", "in-progress", "review", "done"]
+from leadtech_bmad_mcp.story.vocabulary import Role, StoryStatus
+
+__all__ = ["Criterion", "GateRecord", "ListedFile", "Story", "StoryStatus", "Task"]
+
+
+@dataclass(frozen=True)
+class Criterion:
+    id: str
+    """As tasks cite it: `3`, `2.1`. Its position where the story does not number it."""
+    text: str
+    line: int
+    numbered: bool = True
+
+
+@dataclass(frozen=True)
+class Task:
+    """A task or a subtask."""
+
+    text: str
+    done: bool
+    line: int
+    depth: int = 0
+    checkbox: bool = True
+    """False for a step that has no box to tick, and so is neither done nor open."""
+    criteria: list[str] = field(default_factory=list)
+    """The ids that it, or the heading above it, cites."""
+    files: list[str] = field(default_factory=list)
+    deferred: bool = False
+    follow_up: bool = False
+    """Added by a review."""
+
+    @property
+    def is_open(self) -> bool:
+        return self.checkbox and not (self.done or self.deferred or self.follow_up)
+
+
+@dataclass(frozen=True)
+class ListedFile:
+    path: str
+    """As written, braces expanded. It may be a glob, a folder, absolute, or relative to a package."""
+    line: int
+    absent: bool = False
+    """The list itself says that the file is deleted, moved or still to come."""
+
+
+@dataclass(frozen=True)
+class GateRecord:
+    tool: str
+    line: int
+    verdict: str | None = None
+    timestamp: str | None = None
+    digest: str | None = None
+    decision: str | None = None
 
 
 @dataclass(frozen=True)
@@ -21,3 +72,23 @@ class Story:
     baseline_commit: str | None = None
     named_paths: list[str] = field(default_factory=list)
     """Every file path that the plan names."""
+    status_line: int | None = None
+    criteria: list[Criterion] = field(default_factory=list)
+    tasks: list[Task] = field(default_factory=list)
+    files: list[ListedFile] = field(default_factory=list)
+    """The File List."""
+    file_list_line: int | None = None
+    """None if the story has no such section."""
+    frozen: str | None = None
+    """The text of a 6.12 spec's `<frozen-after-approval>` block."""
+    frozen_line: int | None = None
+    is_spec: bool = False
+    """A 6.12 spec, which has no File List and ends as `done` before its review."""
+    records: list[GateRecord] = field(default_factory=list)
+    prose: list[tuple[int, Role, str]] = field(default_factory=list, repr=False)
+    """Each line of `text` that is neither blank, code nor comment: its number, its section's role, its text."""
+
+    @property
+    def is_story(self) -> bool:
+        """False for a report, a retrospective or a loose plan."""
+        return bool(self.criteria and self.tasks) or bool(self.status and (self.criteria or self.tasks or self.is_spec))

@@ -1,0 +1,72 @@
+"""Where a project's stories are, and what `sprint-status.yaml` says of them."""
+
+import os
+import posixpath
+import re
+from dataclasses import dataclass
+
+from leadtech_bmad_mcp.project.project import Project
+from leadtech_bmad_mcp.story.fields import parse_status
+from leadtech_bmad_mcp.story.markdown import split_lines
+from leadtech_bmad_mcp.story.vocabulary import StoryStatus
+
+SPRINT_FILE = "sprint-status.yaml"
+
+_ENTRY = re.compile(r"""\s++["']?([^\s"':#]++)["']?\s*+:\s++["']?([^"'#]++)""")
+_NUMBER = re.compile(r"(?:spec-|story-)?(\d++[a-z]?(?:[-.]\d++[a-z]?(?![^-.]))++)")
+
+
+@dataclass(frozen=True)
+class SprintEntry:
+    key: str
+    value: str
+    status: StoryStatus | None
+    line: int
+
+
+def read_sprint_status(text: str) -> dict[str, SprintEntry]:
+    """The entries under `development_status`. Read by line: agents leave this file with duplicate keys and worse."""
+    entries = {}
+    inside = False
+    for number, line in enumerate(split_lines(text), 1):
+        if line[:1].isalpha():
+            inside = line.startswith("development_status")
+        elif inside and (entry := _ENTRY.match(line)):
+            entries[entry[1]] = SprintEntry(entry[1], entry[2].strip(), parse_status(entry[2]), number)
+    return entries
+
+
+def sprint_entry(entries: dict[str, SprintEntry], story_path: str) -> SprintEntry | None:
+    """The entry with the story's file name; else the only one with its number."""
+    name = posixpath.basename(story_path).removesuffix(".md")
+    for key in (name, name.removeprefix("spec-"), name.removeprefix("story-")):
+        if key in entries:
+            return entries[key]
+    number = _story_number(name)
+    same = [entry for key, entry in entries.items() if number and _story_number(key) == number]
+    return same[0] if len(same) == 1 else None
+
+
+def _story_number(name: str) -> str | None:
+    number = _NUMBER.match(name)
+    return number[1].replace(".", "-") if number else None
+
+
+def sprint_file_places(story_path: str) -> list[str]:
+    """Where the sprint file of a story can be, nearest first."""
+    folder = posixpath.dirname(story_path)
+    parent = posixpath.dirname(folder)
+    folders = (folder, parent, posixpath.join(parent, "implementation-artifacts"))
+    return list(dict.fromkeys(posixpath.join(place, SPRINT_FILE) for place in folders))
+
+
+def story_files(project: Project) -> list[str]:
+    """The Markdown files in the project's story folders, from its root. `Story.is_story` tells which are stories."""
+    found = {
+        posixpath.join(os.path.relpath(folder, project.root).replace(os.sep, "/"), name)
+        for story_folder in (*project.bmad.story_folders, "_bmad-output/stories")
+        for folder, _, names in os.walk(project.root / story_folder)
+        for name in names
+        if name.endswith(".md")
+    }
+    return sorted(found)
