@@ -1,0 +1,35 @@
+"""One piece of advice, wherever it came from."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Origin = Literal["rule", "knowledge", "memory", "deferred"]
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    id: str
+    """A rule's id, or `backend/risques/auth#its-title`, `memory#its-words`, `deferred#its-words`."""
+    title: str
+    text: str
+    """Without the title, as Markdown."""
+    advice: str = ""
+    """What to do, on one line."""
+    origin: Origin = "knowledge"
+    is_risk: bool = False
+    domain: str = "common"
+    source: str = ""
+    """Its file: from `$LEADTECH` for knowledge, else as reports show it."""
+    line: int = 1
+    last_line: int = 1
+    keywords: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+    """Words that it shares with the other entries of its file or section."""
+    stack: tuple[str, ...] = ()
+    """It is only for a project that uses one of these."""
+    mentions: tuple[str, ...] = ()
+    """The technologies that its text names."""
+    paths: tuple[str, ...] = ()
+    """The files that it concerns."""
+    task_types: tuple[str, ...] = ()
+    """Where its file says which tasks it is for."""

@@ -1,0 +1,98 @@
+"""The labelled parts of a lesson (`Pourquoi :`, `### Mitigations`), and the line of advice that they give."""
+
+import functools
+import re
+from dataclasses import dataclass, field
+
+from leadtech_bmad_mcp.knowledge.vocabulary import vocabulary
+from leadtech_bmad_mcp.project.text import fold, shorten
+from leadtech_bmad_mcp.story.markdown import is_rule, list_item
+
+ADVICE_WIDTH = 320
+_LONGEST_SLUG = 40
+_LINK = re.compile(r"!?\[([^\[\]]{1,200}+)\]\([^()\s]{1,400}+\)")
+_ANCHOR = re.compile(r"<a (?:id|name)=[^<>]{1,200}+>\s*+(?:</a>)?")
+
+
+@dataclass
+class Field:
+    label: str
+    """Folded. Empty for what comes before any label."""
+    lines: list[str] = field(default_factory=list)
+
+    @property
+    def sentence(self) -> str:
+        """Its lines as one, list items parted by semicolons."""
+        parts: list[str] = []
+        for line in self.lines:
+            item = list_item(line)
+            if parts and item and not parts[-1].endswith((".", ":", ";", ",")):
+                parts[-1] += ";"
+            if text := plain(item.text if item else line):
+                parts.append(text)
+        return " ".join(parts)
+
+
+def plain(text: str) -> str:
+    """Without links, anchors and bold. Code spans stay."""
+    return _LINK.sub(r"\1", _ANCHOR.sub("", text)).replace("**", "").strip(" \t>")
+
+
+def slug(title: str) -> str:
+    words = "-".join(re.findall(r"[^\W_]+", fold(title)))
+    if len(words) > _LONGEST_SLUG:
+        words = words[: _LONGEST_SLUG + 1].rsplit("-", 1)[0]
+    return words or "entry"
+
+
+def known_label(text: str) -> str | None:
+    label = fold(text.partition("(")[0]).strip(" \t*_#>:-+")
+    return label if label in _labels() else None
+
+
+def read_fields(prose: list[str]) -> list[Field]:
+    fields = [Field("")]
+    for line in prose:
+        label, rest = _split_label(line)
+        if label:
+            fields.append(Field(label))
+        elif fields[-1].label in _one_line_labels() and fields[-1].lines:
+            fields.append(Field(""))
+        if rest.strip() and not is_rule(rest) and not rest.lstrip().startswith(("#", "|")):
+            fields[-1].lines.append(rest)
+    return fields
+
+
+def advice_of(fields: list[Field]) -> str:
+    """What the lesson says to do; else how it begins."""
+    ranks = {label: rank for rank, label in enumerate(vocabulary().advice_labels)}
+    parts = [part for part in fields if part.label not in _one_line_labels()]
+    sentences = (part.sentence for part in sorted(parts, key=lambda part: ranks.get(part.label, len(ranks))))
+    return shorten(next(filter(None, sentences), ""), ADVICE_WIDTH)
+
+
+def keywords_of(fields: list[Field]) -> tuple[str, ...]:
+    lists = [part.sentence for part in fields if part.label in vocabulary().keyword_labels]
+    return tuple(word.strip(" []`") for words in lists for word in re.split("[,;]", words) if word.strip())
+
+
+def searched_text(text: str) -> str:
+    """A lesson without its labels and without the lines that say where it came from."""
+    parts = map(_split_label, _ANCHOR.sub("", text).split("\n"))
+    return "\n".join(rest for label, rest in parts if label not in vocabulary().origin_labels)
+
+
+def _split_label(line: str) -> tuple[str | None, str]:
+    head, colon, rest = line.partition(":")
+    label = known_label(head) if len(head) < 50 and (colon or head.startswith(("#", "**"))) else None
+    return (label, rest.lstrip("*_ ")) if label else (None, line)
+
+
+@functools.cache
+def _one_line_labels() -> frozenset[str]:
+    return frozenset([*vocabulary().origin_labels, *vocabulary().keyword_labels])
+
+
+@functools.cache
+def _labels() -> frozenset[str]:
+    return _one_line_labels().union(vocabulary().advice_labels, vocabulary().other_labels)

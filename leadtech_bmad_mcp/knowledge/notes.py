@@ -1,0 +1,95 @@
+"""The project's memory and BMAD's `deferred-work.md` as entries, one for each list item or paragraph."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from leadtech_bmad_mcp.knowledge.entry import Entry, Origin
+from leadtech_bmad_mcp.knowledge.fields import advice_of, plain, read_fields, slug
+from leadtech_bmad_mcp.project.text import fold, shorten
+from leadtech_bmad_mcp.story.markdown import Outline, indent_of, is_rule, list_item, read_outline
+from leadtech_bmad_mcp.story.paths import named_paths
+
+_TITLE_WIDTH = 90
+_FEWEST_WORDS = 4
+_SETTLED = r"(?:FIXED|RESOLVED|RESOLU|RÉSOLU|CORRIG[EÉ]|RETIRED|PROMOTED|DONE|CLOSED|OBSOLETE|WONTFIX)E?\b"
+_IS_SETTLED = re.compile(
+    rf"^\W{{0,8}}(?:summary: )?(?:~~|✅|\[[xX]\])|(?:^|[\[(*—]\s?){_SETTLED}|status: (?i:{_SETTLED})", re.MULTILINE
+)
+_MARKER = re.compile(r"^(?:`?\[[A-Z][\w-]{0,20}\]`?|[A-Z]{1,3}-?\d{1,3} ?[:—])\s*+")
+_END_OF_TITLE = re.compile(r" [—–] |\. |; | \[")
+_WARNS = re.compile(
+    r"\b(?:never|don't|do not|avoid|jamais|ne pas|eviter|interdit|risks?|risques?|pitfalls?|pieges?|gotchas?)\b"
+)
+
+
+@dataclass(frozen=True)
+class _Block:
+    heading: str
+    lines: range
+
+
+def read_memory(text: str, source: str) -> list[Entry]:
+    outline = read_outline(text)
+    return [
+        replace(note, tags=(block.heading,), is_risk=bool(_WARNS.search(fold(f"{block.heading} {note.title}"))))
+        for block in _blocks(outline)
+        if (note := _note(outline, block, "memory", source))
+    ]
+
+
+def read_deferred(text: str, source: str) -> list[Entry]:
+    """The items that are still open."""
+    outline = read_outline(text)
+    blocks = [block for block in _blocks(outline) if list_item(outline.prose[block.lines.start])]
+    return [
+        replace(note, is_risk=True)
+        for block in blocks
+        if (note := _note(outline, block, "deferred", source))
+        and not _IS_SETTLED.search(f"{block.heading}\n{note.text}")
+    ]
+
+
+def _note(outline: Outline, block: _Block, origin: Origin, source: str) -> Entry | None:
+    prose = outline.prose[block.lines.start : block.lines.stop]
+    advice = _MARKER.sub("", advice_of(read_fields(prose)))
+    if len(advice.split()) < _FEWEST_WORDS or (len(prose) == 1 and advice.endswith(":") and not list_item(prose[0])):
+        return None
+    title = shorten(_END_OF_TITLE.split(advice, maxsplit=1)[0], _TITLE_WIDTH)
+    text = outline.text(block.lines.start, block.lines.stop)
+    return Entry(
+        id=f"{origin}#{slug(title)}",
+        title=title,
+        text=text,
+        advice=advice,
+        origin=origin,
+        source=source,
+        line=block.lines.start + 1,
+        last_line=block.lines.stop,
+        paths=tuple(path for path in named_paths(text) if not path.endswith(".md")),
+    )
+
+
+def _blocks(outline: Outline) -> Iterator[_Block]:
+    first = outline.headings[0].start if outline.headings else len(outline.lines)
+    yield from (_Block("", lines) for lines in _paragraphs(outline.prose, 0, first))
+    for heading in outline.headings:
+        for lines in _paragraphs(outline.prose, heading.body_start, heading.body_end):
+            yield _Block(plain(heading.title), lines)
+
+
+def _paragraphs(prose: list[str], start: int, end: int) -> Iterator[range]:
+    """A list item takes what is indented under it."""
+    first = last = -1
+    for number in range(start, end):
+        line = prose[number]
+        if not line.strip() or is_rule(line) or line.startswith("|"):
+            continue
+        is_inside = first >= 0 and indent_of(line) > indent_of(prose[first]) + 1
+        if first < 0 or not (is_inside or (number == last + 1 and not list_item(line))):
+            if first >= 0:
+                yield range(first, last + 1)
+            first = number
+        last = number
+    if first >= 0:
+        yield range(first, last + 1)

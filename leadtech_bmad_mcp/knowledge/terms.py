@@ -1,0 +1,95 @@
+"""From text to search terms: the same term whatever the case, accents, number or language of a word."""
+
+import functools
+import itertools
+import re
+from dataclasses import dataclass
+
+from leadtech_bmad_mcp.knowledge.vocabulary import vocabulary
+from leadtech_bmad_mcp.project.text import fold
+
+_WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f])+")
+_CAMEL_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_LONGEST_WORD = 40
+# Endings of both languages in one list, so that `validé`, `validation` and `validated` meet.
+_ENDING = re.compile(
+    r"(?:(?<=....)(?:at(?:ion|ing|ed|e)|ement|(?<=is)er)|(?<=.....)ion|(?<=...)(?:ing|ied|(?<!e)ed|ie|ee|e|y))$"
+)
+
+
+@dataclass(frozen=True)
+class _Lexicon:
+    stop: frozenset[str]
+    words: dict[str, str]
+    """The term of each stem that has a synonym."""
+    phrases: dict[str, list[tuple[list[str], str]]]
+    """By their first stem, the longest first."""
+
+
+def terms(text: str) -> list[str]:
+    """The terms of a text in their order, without stop words."""
+    lexicon = _lexicon()
+    words = [word for typed in _WORD.findall(text) if len(typed) <= _LONGEST_WORD for word in _read_word(typed)]
+    found = []
+    resume = 0
+    for position, (stem, term) in enumerate(words):
+        if position < resume:
+            continue
+        for phrase, meaning in lexicon.phrases.get(stem, ()):
+            if phrase == [stem for stem, _ in words[position : position + len(phrase)]]:
+                term, resume = meaning, position + len(phrase)
+                break
+        if term:
+            found.append(term)
+    return found
+
+
+def pairs(sequence: list[str]) -> list[str]:
+    """Neighbours as one term. Order is dropped: French says `expiration de session` for `session expiry`."""
+    return [f"{a} {b}" if a < b else f"{b} {a}" for a, b in itertools.pairwise(sequence) if a != b]
+
+
+@functools.cache
+def common_terms() -> frozenset[str]:
+    return frozenset(term for word in vocabulary().common.split() for term in terms(word))
+
+
+@functools.lru_cache(maxsize=50_000)
+def _read_word(typed: str) -> tuple[tuple[str, str], ...]:
+    """The stem and the term (empty for a stop word) of a word, then of each part of an identifier."""
+    lexicon = _lexicon()
+    parts = _CAMEL_PART.findall(typed) if typed.isascii() else []
+    words = [fold(typed), *(part.lower() for part in parts if len(parts) > 1 and len(part) > 2)]
+    return tuple(
+        (_stem(word), "" if _is_noise(word) else lexicon.words.get(_stem(word), _stem(word))) for word in words
+    )
+
+
+def _is_noise(word: str) -> bool:
+    # Three digits can be an HTTP status; other numbers count criteria and tasks.
+    return len(word) < 2 or word in _lexicon().stop or (word.isdigit() and len(word) != 3)
+
+
+def _stem(word: str) -> str:
+    if len(word) > 3 and word.endswith(("s", "aux", "eux")) and not word.endswith("ss"):
+        word = word[:-1]
+    word = _ENDING.sub("", word.replace("iz", "is"), count=1)
+    # `logged` meets `log`, and `statuses` meets `status`.
+    return word[:-1] if len(word) > 3 and (word[-1] == word[-2] or word.endswith(("us", "ias"))) else word
+
+
+@functools.cache
+def _lexicon() -> _Lexicon:
+    words: dict[str, str] = {}
+    phrases: dict[str, list[tuple[list[str], str]]] = {}
+    for line in vocabulary().synonyms:
+        spellings = [[_stem(word) for word in _WORD.findall(fold(spelling))] for spelling in line.split(",")]
+        term = spellings[0][0]
+        for stems in spellings:
+            if len(stems) == 1:
+                words.setdefault(stems[0], term)
+            else:
+                phrases.setdefault(stems[0], []).append((stems, term))
+    for candidates in phrases.values():
+        candidates.sort(key=lambda candidate: -len(candidate[0]))
+    return _Lexicon(frozenset(vocabulary().stop.split()), words, phrases)
