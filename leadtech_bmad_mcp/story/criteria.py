@@ -1,7 +1,6 @@
 """Reads acceptance criteria, and the ids by which tasks cite them."""
 
 import re
-from collections.abc import Callable
 
 from leadtech_bmad_mcp.project.text import fold
 from leadtech_bmad_mcp.story import vocabulary
@@ -30,8 +29,10 @@ Start = tuple[str | None, str]
 def read_criteria(lines: list[tuple[int, str]]) -> list[Criterion]:
     """`lines` are the section's own, with their numbers. The most explicit style in use marks where each starts."""
     lines = [(number, line) for number, line in lines if not is_rule(line) and not line.lstrip().startswith("```")]
-    styles: list[Callable[[str], Start | None]] = [_labelled, _numbered_title, _numbered, _scenario_title, _scenario]
-    for style in (*styles, _bullet, _row, _subheading, _paragraph):
+    # In a numbered list, later additions often carry a label of their own.
+    opens_numbered = next((_numbered(line) for _, line in lines if _labelled(line) or _numbered(line)), None)
+    explicit = _labelled_or_numbered if opens_numbered and any(_labelled(line) for _, line in lines) else _labelled
+    for style in (explicit, _numbered_title, _numbered, _scenario_title, _scenario, _bullet, _row, _subheading, _prose):
         starts = {index: start for index, (_, line) in enumerate(lines) if (start := style(line))}
         if style is _row:
             starts = dict(list(starts.items())[1:])
@@ -75,6 +76,10 @@ def _labelled(line: str) -> Start | None:
     return None
 
 
+def _labelled_or_numbered(line: str) -> Start | None:
+    return _labelled(line) or _numbered(line)
+
+
 def _numbered_title(line: str) -> Start | None:
     title = _NUMBERED_TITLE.match(line)
     return (title[1], line[title.end() :]) if title else None
@@ -111,7 +116,7 @@ def _subheading(line: str) -> Start | None:
     return (None, line.lstrip("# ")) if line.startswith("#") else None
 
 
-def _paragraph(line: str) -> Start | None:
+def _prose(line: str) -> Start | None:
     return (None, line) if line[0].isalpha() else None
 
 

@@ -29,7 +29,7 @@ def read_field(outline: Outline, prose: list[tuple[int, Role, str]], keys: list[
             return value, next(
                 n for n, line in enumerate(outline.lines, 1) if line.lower().lstrip("'\"").startswith(name)
             )
-    pattern = re.compile(rf"(?:^[\W_]*+|[|·•] [*_]*+){key}[*_`]*+\s*+(?:[:：|]|$)[\s*_`]*+(.*)")
+    pattern = re.compile(rf"(?:^[\W_\d]*+|[|·•] [*_]*+){key}[*_`]*+\s*+(?:[:：|]|$)[\s*_`]*+(.*)")
     for position, (number, role, line) in enumerate(prose):
         in_head = position < _HEAD_LINES and role in ("top", "notes", "intent")
         if not (in_head or role == "status") or not (field := pattern.search(fold(line[:_LONGEST_FIELD]))):

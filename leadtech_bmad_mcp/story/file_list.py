@@ -16,6 +16,7 @@ _LEAD = re.compile(
 )
 _FIRST = re.compile(r"\**+`([^`]++)`\**+|((?:\{[^{}]{0,200}+\}|[^\s`,;:—]|:(?=[\\/]))++)")
 _JOINT = re.compile(r"\s*+(?:,|\+|&|and\b|et\b|→|->)\s*+")
+_LONGEST_ENTRY = 2000
 _TREE = re.compile(r"[│├└]")
 
 
@@ -28,7 +29,7 @@ def read_file_list(lines: list[tuple[int, str]]) -> list[ListedFile]:
         item = list_item(line)
         if entry_indent is not None and indent_of(line) > entry_indent:
             continue  # It describes the entry above.
-        text = without_links(item.text if item else line.strip())
+        text = without_links((item.text if item else line.strip())[:_LONGEST_ENTRY])
         cells = table_cells(text) or [text]
         paths = [] if _TREE.search(text) or line.startswith("#") else next(filter(None, map(_entry, cells[:3])), [])
         entry_indent = indent_of(line) if paths and item and not paths[0].endswith("/") else None

@@ -54,8 +54,9 @@ def our_lines(outline: Outline, sections: list[Section], records: dict[range, Ga
         opening = range(section.start, signed[0].start if signed else section.end)
         yield from (index for part in (opening, *signed) for index in part if not is_rule(outline.lines[index]))
     for fence in outline.fences:
-        if len(fence) > 2 and not any(outline.lines[fence.start + 1 : fence.stop - 1]) and fence[1] in record_starts:
-            yield from (index for index in (fence[0], fence[-1]) if outline.lines[index].lstrip()[:1] in "`~")
+        inside = [outline.lines[index].strip() for index in fence[1:]]
+        if not "".join(inside).strip("`~") and not record_starts.isdisjoint(fence):
+            yield from fence  # It held a record and nothing else.
 
 
 def _records(lines: list[str]) -> Iterator[tuple[range, GateRecord]]:

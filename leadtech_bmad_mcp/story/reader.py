@@ -7,7 +7,7 @@ from leadtech_bmad_mcp.story import vocabulary
 from leadtech_bmad_mcp.story.criteria import read_criteria
 from leadtech_bmad_mcp.story.fields import parse_status, read_field
 from leadtech_bmad_mcp.story.file_list import read_file_list
-from leadtech_bmad_mcp.story.markdown import Outline, list_item
+from leadtech_bmad_mcp.story.markdown import Outline, is_rule, list_item
 from leadtech_bmad_mcp.story.model import Story
 from leadtech_bmad_mcp.story.ours import our_lines, outline_without_records
 from leadtech_bmad_mcp.story.paths import named_paths
@@ -26,7 +26,10 @@ def read_story(text: str, path: str | None = None) -> Story:
     roles = [section.role for section in sections for _ in range(section.start, section.end)]
     prose = [(index + 1, roles[index], line) for index, line in enumerate(outline.prose) if line.strip()]
     text = "\n".join(outline.lines)
-    plan = "\n".join("" if role in AFTER_CODING else line for role, line in zip(roles, outline.lines, strict=True))
+    plan = "\n".join(
+        line if role not in AFTER_CODING or is_rule(line) else ""
+        for role, line in zip(roles, outline.lines, strict=True)
+    )
 
     status, status_line = read_field(outline, prose, vocabulary.STATUS_KEYS)
     domain = re.search(r"[a-z][\w-]*+", read_field(outline, prose, vocabulary.DOMAIN_KEYS)[0].lower())
@@ -80,9 +83,7 @@ def _body(lines: list[str], sections: list[Section], role: Role) -> list[tuple[i
 
 def _task_lines(prose: list[tuple[int, Role, str]], sections: list[Section]) -> list[tuple[int, Role, str]]:
     """The sections of tasks; without any, the steps of a plan; without any, the checkboxes under no heading."""
-    if any(role == "tasks" and list_item(line) for _, role, line in prose) or any(
-        section.role == "tasks" and section.inherited for section in sections
-    ):
+    if any(role in ("tasks", "deferred") and (list_item(line) or line[:3] == "###") for _, role, line in prose):
         return [entry for entry in prose if entry[1] in ("tasks", "deferred", "follow-up")]
     planned: set[int] = set()
     level = None

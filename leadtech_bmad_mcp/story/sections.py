@@ -17,7 +17,7 @@ _ROLES = list(vocabulary.TITLES)
 _TITLE = re.compile("|".join(f"(?P<r{n}>{any_of(words)})" for n, words in enumerate(vocabulary.TITLES.values())))
 _LABEL = re.compile(r"(?:\*\*|__)([^*_]{2,60})(?:\*\*|__)\s*+:?\s*+|([^\W\d][^:.`]{1,40}):\s*+")
 _LABEL_ROLES = ("criteria", "tasks", "files", "follow-up", "questions", "excluded", *OURS)
-_SUFFIX = re.compile(r" ?[(\[:：—–]| -+ ")
+_SUFFIX = re.compile(r" ?[(\[:：—–\u2600-\u27bf\U0001f300-\U0001faff]| -+ ")
 _LONGEST_TITLE = 200
 
 
@@ -48,6 +48,7 @@ def read_sections(outline: Outline, is_spec: bool = False) -> list[Section]:
     ends = [start for start, *_ in titles] + [len(outline.lines)]
     sections = [Section("top", "", 0, 0, outline.body_start, ends[0])]
     above: list[Section] = []
+    first_level: dict[Role, int] = {}
     for (start, body_start, level, title), end in zip(titles, ends[1:], strict=True):
         while above and above[-1].level >= level:
             above.pop()
@@ -55,7 +56,10 @@ def read_sections(outline: Outline, is_spec: bool = False) -> list[Section]:
         own = "record" if is_spec and name == vocabulary.SPEC_RECORD_TITLE else _own_role(name)
         if level == 1 and len(sections) == 1 and not (own in OURS and (own != "checklist" or "checklist" in name)):
             own = "top"  # The story's own title, whatever it says.
+        elif own in ("criteria", "tasks") and level > first_level.get(own, level) and above and above[-1].role != own:
+            own = None  # The notes quote them again.
         role = _role(own, above[-1].role if above else "top", level)
+        first_level.setdefault(role, level)
         sections.append(Section(role, name, level, start, body_start, end, inherited=role != own))
         above.append(sections[-1])
     return sections
@@ -73,7 +77,7 @@ def _role(own: Role | None, parent: Role, level: int) -> Role:
         # A review quotes criteria, tasks and files that are not the story's own.
         return own if own == "follow-up" or (own in ("record", "files") and level <= 3) else parent
     if parent in ("record", "files"):
-        return own if own in AFTER_CODING else parent
+        return own if own in AFTER_CODING or (own == "tasks" and level < LABEL_LEVEL) else parent
     if parent in ("criteria", "tasks") and own == "deferred":
         return own if parent == "tasks" else "excluded"
     if parent == "tasks" and level == LABEL_LEVEL and own == "files":
