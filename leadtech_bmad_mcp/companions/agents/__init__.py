@@ -1,0 +1,1 @@
+"""The agents that a project defines, and conversations with them through Codex."""

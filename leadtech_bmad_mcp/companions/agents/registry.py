@@ -1,0 +1,125 @@
+"""Finds a project's agents, and gives each a short id."""
+
+import itertools
+import os
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from leadtech_bmad_mcp.companions.agents.manifest import Agent, Source, read_agent
+from leadtech_bmad_mcp.companions.statefile import inside
+from leadtech_bmad_mcp.project.customization import Skill, installed_skills, read_layer
+from leadtech_bmad_mcp.project.errors import LeadtechError
+from leadtech_bmad_mcp.project.project import open_project
+from leadtech_bmad_mcp.project.text import fold
+
+_MANIFEST_ENDINGS = (".agent.xml", ".agent.yaml", ".agent.yml", ".agent.md")
+# `commands` holds the installer's copies and launchers for each IDE.
+_SKIPPED_FOLDERS = {".git", ".venv", "venv", "node_modules", "__pycache__", "_bmad-output", "commands"}
+_ID_LENGTH = 40
+
+
+@dataclass(frozen=True)
+class Shelf:
+    """A folder to search, and the project that its agents work in."""
+
+    folder: Path
+    project: Path
+
+
+@dataclass
+class Registry:
+    agents: dict[str, Agent] = field(default_factory=dict)
+    problems: dict[str, str] = field(default_factory=dict)
+    """By the path of each manifest that could not be read."""
+
+    def current(self, name: str) -> Agent:
+        """An agent as its files are now, by id, tool name, file name or first name."""
+        wanted = slug(name)
+        agent = self.agents.get(wanted) or next(
+            (each for each in self.agents.values() if wanted in _aliases(each)), None
+        )
+        if agent is None:
+            broken = "".join(f" Not read: {problem}" for problem in itertools.islice(self.problems.values(), 5))
+            raise LeadtechError(f"There is no agent `{name}`. Known: {', '.join(self.agents) or 'none'}.{broken}")
+        fresh = read_agent(agent.id, agent.source)
+        if fresh is None:
+            raise LeadtechError(f"{agent.source.shown} no longer defines an agent.")
+        return fresh
+
+    def add(self, agent: Agent) -> None:
+        """A second agent of one name takes its module's name too, then a number."""
+        module = next((part for part in reversed(agent.source.path.parent.parts) if part != "agents"), "")
+        numbered = (f"{agent.id}-{number}" for number in itertools.count(2))
+        choices = itertools.chain([agent.id, slug(f"{module}-{agent.id}")], numbered)
+        free = next(choice for choice in choices if choice not in self.agents)
+        self.agents[free] = replace(agent, id=free)
+
+
+def slug(text: str) -> str:
+    return "-".join(re.findall(r"[a-z0-9]+", fold(text)))[:_ID_LENGTH].rstrip("-")
+
+
+def tool_name(agent: Agent) -> str:
+    return f"agent-{agent.id}"
+
+
+def shelves_for(served: list[Path], named_by_operator: bool, bmad_root: str | None) -> list[Shelf]:
+    """BMAD_ROOT adds to `--root`, and replaces the default root."""
+    shelves = [Shelf(root, root) for root in served if named_by_operator or not bmad_root]
+    if not bmad_root:
+        return shelves
+    folder = Path(bmad_root).expanduser().resolve()
+    if not folder.is_dir():
+        raise LeadtechError(f"BMAD_ROOT names {bmad_root}, which is not a folder.")
+    return [*shelves, Shelf(folder, served[0] if named_by_operator else open_project(folder).root)]
+
+
+def find_agents(shelves: Iterable[Shelf]) -> Registry:
+    registry = Registry()
+    seen = set()
+    for shelf in shelves:
+        for source in _sources(shelf):
+            try:
+                real = inside(shelf.folder, source.path)
+                if real in seen or (source.skill and not _is_agent(source.skill)):
+                    continue
+                seen.add(real)
+                name = slug(re.sub(r"^bmad-(?:(\w+-))?agent-", r"\1", source.stem)) or "agent"
+                if agent := read_agent(name, source):
+                    registry.add(agent)
+            except LeadtechError as error:
+                registry.problems[source.shown] = str(error)
+    return registry
+
+
+def _aliases(agent: Agent) -> set[str]:
+    declared = (agent.metadata.get("id"), agent.front_matter.get("id"))
+    return {slug(str(name)) for name in (tool_name(agent), agent.source.stem, agent.name, *declared) if name}
+
+
+def _is_agent(skill: Skill) -> bool:
+    if skill.defaults_file.is_file():
+        return "agent" in read_layer(skill.defaults_file)
+    return skill.name.startswith("bmad-agent-")
+
+
+def _sources(shelf: Shelf) -> Iterator[Source]:
+    skills = installed_skills(shelf.folder)
+    for skill in skills.values():
+        yield Source(skill.manifest, shelf.project, replace(skill, root=shelf.project))
+    for name, folders, files in os.walk(shelf.folder):
+        folder = Path(name)
+        if "SKILL.md" in files:
+            # What a skill keeps under `agents/` are prompts for its own helpers.
+            folders.clear()
+            if folder.name not in skills:
+                yield Source(folder / "SKILL.md", shelf.project, Skill(shelf.project, folder))
+            continue
+        kept = (each for each in folders if each not in _SKIPPED_FOLDERS and not (folder / each / ".git").exists())
+        folders[:] = sorted(kept, key=lambda each: ("bmad" not in each, "core" not in each, each))
+        among_agents = folder == shelf.folder or "agents" in folder.relative_to(shelf.folder.parent).parts
+        for file in sorted(files):
+            if file.endswith(_MANIFEST_ENDINGS) or (among_agents and file.endswith(".md")):
+                yield Source(folder / file, shelf.project)

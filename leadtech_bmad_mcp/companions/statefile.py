@@ -1,0 +1,75 @@
+"""A JSON file in the project that holds a companion's state."""
+
+import contextlib
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from pydantic import ConfigDict, ValidationError
+
+from leadtech_bmad_mcp.companions.results import Record
+from leadtech_bmad_mcp.project.errors import LeadtechError
+from leadtech_bmad_mcp.project.text import MB, read_text
+from leadtech_bmad_mcp.project.writer import locked, rewrite
+
+_LIMIT = 32 * MB
+
+
+class Stored(Record):
+    """Keys that another program put in the file are kept."""
+
+    model_config = ConfigDict(extra="allow")
+
+
+State = TypeVar("State", bound=Stored)
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+def inside(root: Path, path: Path) -> Path:
+    """`path` with links followed, which must not lead out of the project."""
+    try:
+        resolved = path.resolve()
+    except (OSError, ValueError, RuntimeError) as error:
+        raise LeadtechError(f"{str(path)!r} is not a usable path: {error}.") from error
+    if not resolved.is_relative_to(root):
+        raise LeadtechError(f"{path} leads outside {root}.")
+    return resolved
+
+
+@dataclass(frozen=True)
+class StateFile(Generic[State]):
+    root: Path
+    name: str
+    kind: type[State]
+
+    @property
+    def path(self) -> Path:
+        return inside(self.root, self.root / self.name)
+
+    def read(self) -> State | None:
+        if not os.path.lexists(self.path):
+            return None
+        try:
+            return self.kind.model_validate_json(read_text(self.path, _LIMIT))
+        except ValidationError as invalid:
+            first = invalid.errors()[0]
+            cause = ": ".join(filter(None, [".".join(map(str, first["loc"])), first["msg"]]))
+            raise LeadtechError(
+                f"{self.name} is corrupt ({cause}). It was left as it is: mend it, restore it, or move it away."
+            ) from invalid
+
+    @contextlib.contextmanager
+    def editing(self, initial: State | LeadtechError) -> Iterator[State]:
+        """Read, let the caller change, and write, under one lock. With no file, `initial` is used or raised."""
+        with locked(self.path):
+            state = self.read() or initial
+            if isinstance(state, LeadtechError):
+                raise state
+            yield state
+            rewrite(self.path, lambda _: state.model_dump_json(indent=2).encode() + b"\n")
