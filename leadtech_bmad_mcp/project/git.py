@@ -6,7 +6,8 @@ from pathlib import Path
 
 from leadtech_bmad_mcp.project.errors import LeadtechError
 
-_PINNED = ("--no-optional-locks", "--literal-pathspecs", "-c", "core.quotePath=false")
+# With safecrlf, git warns once a file, which could fill the pipe of its errors.
+_PINNED = ("--no-optional-locks", "--literal-pathspecs", "-c", "core.quotePath=false", "-c", "core.safecrlf=false")
 
 
 def start_git(root: Path, *arguments: str) -> subprocess.Popen[bytes]:

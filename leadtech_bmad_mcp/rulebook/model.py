@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from leadtech_bmad_mcp.change.kinds import Kind
+from leadtech_bmad_mcp.change.model import Status
 from leadtech_bmad_mcp.project.config import Strict
 
 Section = Literal["patterns", "red_flags", "blocking_rules"]
-Status = Literal["added", "modified", "renamed", "deleted"]
 Within = Literal["anywhere", "code", "code-and-strings", "comments"]
 
 
@@ -15,6 +15,7 @@ Within = Literal["anywhere", "code", "code-and-strings", "comments"]
 class Near(Strict):
     regex: str
     lines: int = 3
+    within: Within = "code-and-strings"
 
 
 @dataclass(frozen=True)
@@ -32,18 +33,19 @@ class ChangedMatch(Strict):
 
     any: list[str] = field(default_factory=list)
     none: list[str] = field(default_factory=list)
-    only_kinds: list[Kind] = field(default_factory=list)
+    only: list[str] = field(default_factory=list)
     status: list[Status] = field(default_factory=list)
     check: str | None = None
 
 
 @dataclass(frozen=True)
 class Match(Strict):
-    """One way to find a fault: exactly one of `ast`, `regex`, `check`, `plan` and `changed`."""
+    """One way to find a fault: exactly one of `ast`, `regex`, `check`, `compare`, `plan` and `changed`."""
 
     ast: dict[str, Any] | None = None
     regex: str | None = None
     check: str | None = None
+    compare: str | None = None
     plan: PlanMatch | None = None
     changed: ChangedMatch | None = None
 
@@ -61,6 +63,7 @@ class Match(Strict):
     when_file: str | None = None
     unless_file: str | None = None
     certain: bool = True
+    secret: bool = False
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,161 @@
+"""Reads a change from git. Plumbing commands ignore the user's diff settings and never write the index."""
+
+import os
+import re
+import subprocess
+from pathlib import Path
+from typing import NamedTuple
+
+from leadtech_bmad_mcp.change.headers import FileHeader
+from leadtech_bmad_mcp.change.kinds import Classifier, Kind, is_readable
+from leadtech_bmad_mcp.change.model import Change, FileChange, Gap, Hunk, compare_texts
+from leadtech_bmad_mcp.change.revisions import empty_tree, find_commit, merge_in_progress
+from leadtech_bmad_mcp.change.snapshots import CHANGE_LIMIT, Revision, WorkTree, read_blobs, source_text
+from leadtech_bmad_mcp.project.errors import LeadtechError
+from leadtech_bmad_mcp.project.git import output_of, start_git
+from leadtech_bmad_mcp.project.text import decode, refuse_over
+
+_PATCH = ("-p", "-U0", "-M", "-l1000", "--full-index", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty")
+_HUNK = re.compile(rb"\n@@ -\d+(?:,(\d+))? \+(\d+)(?:,(\d+))? @@[^\n]*")
+_UNMERGED = b"* Unmerged path "
+_NAME = "The change (is build output missing from .gitignore?)"
+
+
+class _Section(NamedTuple):
+    header: FileHeader
+    patch: bytes
+
+
+def read_git(before: str, after: WorkTree | Revision, classifier: Classifier) -> Change:
+    """The change from the commit or tree `before` to the work tree, the index or a commit."""
+    root = after.root
+    try:
+        patch, untracked = _ask(before, after)
+    except LeadtechError:
+        if before != "HEAD" or find_commit(root, "HEAD"):
+            raise
+        return read_git(empty_tree(root), after, classifier)
+    change = Change([], Revision(root, before), after, classifier)
+    _add_files(change, after, _sections(patch, change.gaps), untracked)
+    if before == "HEAD" and merge_in_progress(root):
+        _leave_out_merged(change, root)
+    return change
+
+
+def _ask(before: str, after: WorkTree | Revision) -> tuple[bytes, list[str]]:
+    if isinstance(after, Revision):
+        sides = ("diff-tree", before, after.name) if after.name else ("diff-index", "--cached", before)
+        return _bounded(start_git(after.root, *sides, *_PATCH, "--")), []
+    with start_git(after.root, "ls-files", "-z", "--others", "--exclude-standard") as listing:
+        patch = _bounded(start_git(after.root, "diff-index", before, *_PATCH, "--"))
+        return patch, os.fsdecode(output_of(listing)).split("\0")[:-1]
+
+
+def _bounded(process: subprocess.Popen[bytes]) -> bytes:
+    with process:
+        assert process.stdout
+        # Read to the end here, unless it is too long: then leaving closes the pipe, which stops git.
+        patch = process.stdout.read(CHANGE_LIMIT + 1)
+        refuse_over(len(patch), CHANGE_LIMIT, _NAME)
+        return patch + output_of(process)
+
+
+def _sections(patch: bytes, gaps: list[Gap]) -> dict[str, _Section]:
+    if _UNMERGED in patch:
+        unmerged = re.compile(rb"(?m)^\* Unmerged path (.*)\n")
+        reason = "has an unresolved merge conflict: resolve it and stage the file"
+        gaps += [Gap(os.fsdecode(path), reason) for path in unmerged.findall(patch)]
+        patch = unmerged.sub(b"", patch)
+    sections = {}
+    # Every line of content has a sign in front, so only a header can start like this.
+    for section in (b"\n" + patch).split(b"\ndiff --git ")[1:]:
+        header = FileHeader()
+        names_start = section.find(b"\n--- ")
+        for line in os.fsdecode(b"diff --git " + (section[:names_start] if names_start > 0 else section)).split("\n"):
+            header.read(line)
+        # A file that became a link, or the reverse, is deleted and then added: the second counts.
+        sections[header.path] = _Section(header, section)
+    return sections
+
+
+def _add_files(change: Change, after: WorkTree | Revision, sections: dict[str, _Section], untracked: list[str]) -> None:
+    for path in untracked:
+        # After `git rm --cached` it is deleted too; compare the two texts, as for a binary file.
+        known = sections[path].header.blobs if path in sections else None
+        sections[path] = _Section(FileHeader(path, "modified" if known else "added", None, known, bool(known)), b"")
+    kinds = {path: change.classifier.kind(path) for path in sections}
+    readable = [header for path, (header, _) in sections.items() if is_readable(path, kinds[path])]
+    contents = _contents(after, [header for header in readable if not header.is_link])
+    for path, (header, patch) in sorted(sections.items()):
+        data, kind = contents.get(path), kinds[path]
+        if data is None:
+            file = FileChange(path, header.status, kind if kind in ("artefact", "tooling") else "opaque")
+        elif header.binary or b"\0" in data[:8000]:
+            file = _not_plain_text(change, after.root, header, kind, data)
+        else:
+            hunks = [] if header.status == "added" else _hunks(patch)
+            file = FileChange(path, header.status, kind, source_text(data), hunks)
+        file.old_path = header.old_path
+        change.files.append(file)
+
+
+def _contents(after: WorkTree | Revision, headers: list[FileHeader]) -> dict[str, bytes | None]:
+    contents: dict[str, bytes | None] = {header.path: b"" for header in headers if header.status == "deleted"}
+    headers = [header for header in headers if header.status != "deleted"]
+    if isinstance(after, Revision):
+        names = [header.blobs[1] if header.blobs else after.object_name(header.path) for header in headers]
+        return contents | dict(zip((header.path for header in headers), read_blobs(after.root, names), strict=True))
+    added_size = 0
+    for header in headers:
+        contents[header.path] = data = after.read_listed(header.path)
+        if data and header.status == "added" and b"\0" not in data[:8000]:
+            added_size += len(data)
+            refuse_over(added_size, CHANGE_LIMIT, _NAME)
+    return contents
+
+
+def _hunks(patch: bytes) -> list[Hunk]:
+    _, *fields = _HUNK.split(patch)
+    hunks = []
+    for old_count, new_start, new_count, body in zip(*[iter(fields)] * 4, strict=True):
+        count = int(new_count or 1)
+        start = int(new_start) - bool(count)
+        removed_count = int(old_count or 1)
+        removed = body.split(b"\n", removed_count + 1)[1 : removed_count + 1]
+        hunks.append(Hunk(start, start + count, [source_text(line[1:]).removesuffix("\r") for line in removed]))
+    return hunks
+
+
+def _not_plain_text(change: Change, root: Path, header: FileHeader, kind: Kind, data: bytes) -> FileChange:
+    """git calls a file binary for one NUL byte, for UTF-16, or because `.gitattributes` says so."""
+
+    def text(content: bytes) -> str:
+        return decode(content, header.path).raw.replace("\0", "").replace("\r\n", "\n")
+
+    try:
+        after = None if header.status == "deleted" else text(data)
+    except LeadtechError:
+        if kind == "source":
+            change.gaps.append(Gap(header.path, "is not text: save it as UTF-8", source_text(data)))
+        return FileChange(header.path, header.status, kind if kind == "artefact" else "opaque")
+    if header.status == "added" or not header.blobs:
+        return FileChange(header.path, header.status, kind, after or "")
+    old = read_blobs(root, header.blobs[:1])[0] or b""
+    try:
+        before = text(old)
+    except LeadtechError:
+        before = ""
+    file = compare_texts(header.path, kind, before, after)
+    file.status = header.status
+    return file
+
+
+def _leave_out_merged(change: Change, root: Path) -> None:
+    """What a merge brings in was gated where it was written; only the resolution is new."""
+    incoming = Revision(root, "MERGE_HEAD").read_many([file.path for file in change.files])
+    kept = []
+    for file, data in zip(change.files, incoming, strict=True):
+        file.merged = None if data is None else source_text(data)
+        if file.merged != file.after:
+            kept.append(file)
+    change.files = kept

@@ -1,0 +1,95 @@
+"""Reads a change from diff text. Whole files come from the disk, where they agree with the diff."""
+
+import posixpath
+from collections import Counter
+from itertools import groupby
+
+from leadtech_bmad_mcp.change.diff_parser import WAY_OUT, TextFile, TextHunk, parse_diff
+from leadtech_bmad_mcp.change.kinds import Classifier, is_readable
+from leadtech_bmad_mcp.change.model import Change, FileChange, Gap, Hunk
+from leadtech_bmad_mcp.change.snapshots import CHANGE_LIMIT, InMemory, WorkTree, source_text
+from leadtech_bmad_mcp.project.text import refuse_over
+
+
+def read_diff(text: str, disk: WorkTree, classifier: Classifier, only_file: str | None = None) -> Change:
+    refuse_over(len(text), CHANGE_LIMIT, "The diff")
+    # Lone surrogates can arrive in JSON, and no parser takes them.
+    text = text.encode(errors="replace").decode()
+    parsed, gaps = parse_diff(text, only_file)
+    # The lines above a hunk are filled in, so its line number counts as size too.
+    refuse_over(sum(hunk.new_start or 0 for file in parsed for hunk in file.hunks[-1:]), CHANGE_LIMIT, "The diff")
+    files = {}
+    for file in parsed:
+        file.header.path = posixpath.normpath(file.header.path.replace("\\", "/"))
+        files[file.header.path] = _file_change(file, disk, classifier, gaps, text)
+    times_changed = Counter(file.header.path for file in parsed if file.header.status != "deleted")
+    cause = f"is changed more than once, as in a series of commits; {WAY_OUT}"
+    gaps += [Gap(path, cause, text) for path, times in times_changed.items() if times > 1]
+
+    whole = [file for file in files.values() if not file.partial]
+    before = {file.path: None if file.status == "added" else file.before for file in whole}
+    after = {file.path: None if file.status == "deleted" else file.after for file in whole}
+    ordered = [files[path] for path in sorted(files)]
+    return Change(ordered, InMemory(before, disk), InMemory(after, disk), classifier, gaps)
+
+
+def _file_change(file: TextFile, disk: WorkTree, classifier: Classifier, gaps: list[Gap], diff: str) -> FileChange:
+    header = file.header
+    kind = "opaque" if header.is_link else classifier.kind(header.path)
+    if header.binary and header.status != "deleted" and kind in ("source", "test") and is_readable(header.path, kind):
+        gaps.append(Gap(header.path, "is shown as binary; send `git diff --text`, or no diff", diff))
+    if header.status == "added":
+        text = "".join(f"{line}\n" for hunk in file.hunks for line in hunk.side("+"))
+        return FileChange(header.path, "added", kind, text)
+
+    data = None if header.status == "deleted" else disk.read(header.path)
+    on_disk = None if data is None else source_text(data).split("\n")
+    # The diff may have been applied already, or not yet.
+    placed = on_disk and (_lay_over(file.hunks, on_disk, "+") or _lay_over(file.hunks, on_disk, "-"))
+    lines, hunks = placed or _lay_out(file.hunks)
+    partial = not placed and header.status != "deleted"
+    numbered = not partial or file.headerless or all(hunk.new_start is not None for hunk in file.hunks)
+    if not numbered:
+        gaps.append(Gap(header.path, f"has hunks with no line numbers, and is not on disk as shown; {WAY_OUT}", diff))
+    return FileChange(header.path, header.status, kind, "\n".join(lines), hunks, header.old_path, partial, numbered)
+
+
+def _lay_over(text_hunks: list[TextHunk], on_disk: list[str], sign: str) -> tuple[list[str], list[Hunk]] | None:
+    """The whole file after the change, if the disk holds the `sign` side of every hunk."""
+    lines: list[str] = []
+    hunks: list[Hunk] = []
+    position = 0
+    for hunk in text_hunks:
+        start = _locate(hunk.side(sign), on_disk, hunk.new_start if sign == "+" else hunk.old_start, position)
+        if start is None:
+            return None
+        lines += on_disk[position:start]
+        _append(hunk, lines, hunks)
+        position = start + len(hunk.side(sign))
+    return lines + on_disk[position:], hunks
+
+
+def _locate(wanted: list[str], lines: list[str], stated: int | None, earliest: int) -> int | None:
+    if stated is not None:
+        agrees = earliest <= stated <= len(lines) and lines[stated : stated + len(wanted)] == wanted
+        return stated if agrees else None
+    starts = (index for index in range(earliest, len(lines)) if wanted and lines[index] == wanted[0])
+    return next((start for start in starts if lines[start : start + len(wanted)] == wanted), None)
+
+
+def _lay_out(text_hunks: list[TextHunk]) -> tuple[list[str], list[Hunk]]:
+    """The hunks at their line numbers, with blank lines between them."""
+    lines: list[str] = []
+    hunks: list[Hunk] = []
+    for hunk in text_hunks:
+        lines += [""] * ((hunk.new_start or 0) - len(lines))
+        _append(hunk, lines, hunks)
+    return [*lines, ""], hunks
+
+
+def _append(hunk: TextHunk, lines: list[str], hunks: list[Hunk]) -> None:
+    for is_context, group in groupby(hunk.lines, key=lambda line: line[0] == " "):
+        run, start = TextHunk(lines=list(group)), len(lines)
+        lines += run.side("+")
+        if not is_context:
+            hunks.append(Hunk(start, len(lines), run.side("-")))

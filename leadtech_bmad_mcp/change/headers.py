@@ -1,0 +1,85 @@
+"""The lines of a diff that say which file changed, and how."""
+
+import os
+import re
+from dataclasses import dataclass
+
+from leadtech_bmad_mcp.change.model import Status
+
+_ESCAPES = {b"a": b"\a", b"b": b"\b", b"t": b"\t", b"n": b"\n", b"v": b"\v", b"f": b"\f", b"r": b"\r"}
+# a/ and b/, and the letters of diff.mnemonicPrefix.
+_PREFIXES = tuple(f"{letter}/" for letter in "abciwo12")
+_LINK_MODES = ("120000", "160000")
+
+
+@dataclass
+class FileHeader:
+    path: str = ""
+    status: Status = "modified"
+    old_path: str | None = None
+    blobs: tuple[str, str] | None = None
+    binary: bool = False
+    is_link: bool = False
+    """A symbolic link or a submodule."""
+    needs_hunks: bool = True
+
+    def read(self, line: str) -> bool:
+        """Take in one of the lines that git writes above `---`. False if it is none of them."""
+        if line.startswith("diff --git "):
+            self.path = _same_path(line.removeprefix("diff --git "))
+        elif line.startswith(("new file mode ", "deleted file mode ")):
+            self.status = "added" if line.startswith("new") else "deleted"
+            self.is_link = line.endswith(_LINK_MODES)
+        elif line.startswith("rename from "):
+            self.status, self.old_path = "renamed", unquote(line.removeprefix("rename from "))
+        elif line.startswith(("rename to ", "copy to ")):
+            self.path = unquote(line.split(" ", 2)[2])
+        elif line.startswith("index ") and ".." in line:
+            old, _, new = line.split(" ")[1].partition("..")
+            self.blobs = (old, new)
+            self.is_link |= line.endswith(tuple(f" {mode}" for mode in _LINK_MODES))
+            # An empty file, in SHA-1 and in SHA-256.
+            self.needs_hunks = not all(blob.startswith(("e69de29", "473a0f4", "0000000")) for blob in self.blobs)
+        elif line.startswith(("Binary files ", "GIT binary patch")):
+            self.binary = True
+        elif line.startswith(("similarity index 100%", "new mode ")):
+            self.needs_hunks = False
+        else:
+            return line.startswith(("old mode ", "similarity index ", "dissimilarity index ", "copy from "))
+        return True
+
+    def read_names(self, old_line: str, new_line: str) -> None:
+        """Take in the `---` and `+++` lines."""
+        old, new = (unquote(line[4:].split("\t")[0].strip()) for line in (old_line, new_line))
+        self.needs_hunks = True
+        if "/dev/null" in (old, new):
+            self.status = "added" if old == "/dev/null" else "deleted"
+        if not self.path:
+            name = old if new == "/dev/null" else new
+            self.path = name if old == new else _without_prefix(name)
+
+
+def unquote(name: str) -> str:
+    """Undo the C-style quoting of a path."""
+    if len(name) < 2 or not name.startswith('"') or not name.endswith('"'):
+        return name
+
+    def unescape(escape: re.Match[bytes]) -> bytes:
+        return bytes([int(escape[1], 8)]) if len(escape[1]) == 3 else _ESCAPES.get(escape[1], escape[1])
+
+    return os.fsdecode(re.sub(rb"\\([0-3][0-7]{2}|.)", unescape, os.fsencode(name[1:-1])))
+
+
+def _same_path(names: str) -> str:
+    """The path of `a/x b/x`. It may hold spaces, but unless it was renamed it stands twice."""
+    middle = len(names) // 2
+    old, new = unquote(names[:middle]), unquote(names[middle + 1 :])
+    if old == new:
+        return new
+    if old.partition("/")[2] == new.partition("/")[2] != "":
+        return new.partition("/")[2]
+    return ""
+
+
+def _without_prefix(name: str) -> str:
+    return name[2:] if name.startswith(_PREFIXES) else name

@@ -1,0 +1,71 @@
+"""A file's language, from its name."""
+
+_PARSED = {
+    "bash": "sh bash zsh ksh bats",
+    "c": "c h",
+    "cpp": "cc cpp cxx hpp hh hxx ino cu",
+    "csharp": "cs",
+    "css": "css scss",
+    "dart": "dart",
+    "elixir": "ex exs",
+    "go": "go",
+    "haskell": "hs",
+    "hcl": "hcl tf tfvars nomad",
+    "html": "html htm xhtml",
+    "java": "java",
+    "javascript": "js jsx mjs cjs",
+    "json": "json jsonc",
+    "kotlin": "kt kts",
+    "lua": "lua",
+    "markdown": "md markdown mdx mdc",
+    "nix": "nix",
+    "php": "php",
+    "python": "py pyi",
+    "ruby": "rb rake gemspec",
+    "rust": "rs",
+    "scala": "scala sc sbt",
+    "solidity": "sol",
+    "swift": "swift",
+    "tsx": "tsx",
+    "typescript": "ts mts cts",
+    "yaml": "yaml yml",
+    "zig": "zig",
+}
+_TEXT_ONLY = {
+    "dockerfile": "dockerfile",
+    "dotenv": "env",
+    "graphql": "graphql gql",
+    "ini": "ini cfg conf properties",
+    "powershell": "ps1 psm1",
+    "prisma": "prisma",
+    "sql": "sql",
+    "svelte": "svelte",
+    "toml": "toml",
+    "vue": "vue",
+    "xml": "xml csproj props",
+}
+_BY_SUFFIX = {suffix: name for name, suffixes in (_PARSED | _TEXT_ONLY).items() for suffix in suffixes.split()}
+
+PARSED_LANGUAGES = frozenset(_PARSED)
+"""Those that ast-grep has built in."""
+LANGUAGES = PARSED_LANGUAGES | frozenset(_TEXT_ONLY)
+COMPONENT_LANGUAGES = frozenset({"vue", "svelte"})
+"""Syntax rules for JavaScript and TypeScript read the `<script>` blocks of these."""
+
+
+def suffix_of(path: str) -> str:
+    _, dot, suffix = path.rpartition("/")[2].rpartition(".")
+    return suffix.lower() if dot else ""
+
+
+def language_of(path: str) -> str | None:
+    if language := _BY_SUFFIX.get(suffix_of(path)):
+        return language
+    name = path.rpartition("/")[2].lower()
+    if name.startswith(("dockerfile", "containerfile")) and not name.endswith("ignore"):
+        return "dockerfile"
+    return "dotenv" if name.startswith(".env") else None
+
+
+def sample_path(language: str) -> str:
+    return f"src/example.{(_PARSED | _TEXT_ONLY)[language].split()[0]}"

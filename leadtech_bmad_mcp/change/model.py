@@ -1,0 +1,148 @@
+"""A change, wherever it was read from."""
+
+import bisect
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from leadtech_bmad_mcp.change.kinds import Classifier, Kind, looks_generated
+from leadtech_bmad_mcp.change.snapshots import Snapshot, source_text
+from leadtech_bmad_mcp.project.cache import digest
+from leadtech_bmad_mcp.project.text import MB
+
+Status = Literal["added", "modified", "renamed", "deleted"]
+PARSE_LIMIT = 2 * MB
+BOOKKEEPING: tuple[Kind, ...] = ("artefact", "tooling")
+
+
+class Hunk(NamedTuple):
+    """A run of changed lines. Positions count from 0, in the file after the change."""
+
+    start: int
+    end: int
+    removed: list[str]
+
+
+class Gap(NamedTuple):
+    """Input that could not be accounted for."""
+
+    path: str | None
+    reason: str
+    content: str = ""
+    """What an override of it binds to."""
+
+
+@dataclass
+class FileChange:
+    path: str
+    status: Status
+    kind: Kind
+    after: str = ""
+    hunks: list[Hunk] = field(default_factory=list)
+    """Empty for an added file, all of which is new."""
+    old_path: str | None = None
+    """Where it was renamed from."""
+    partial: bool = False
+    """Only a diff's hunks are known; the lines between them are blank."""
+    numbered: bool = True
+    """False where a diff gave no line numbers."""
+    merged: str | None = None
+    """The file on the other side of a merge in progress. What it holds is not new either."""
+
+    def __post_init__(self) -> None:
+        # Past the limit the file stays source, so that it is reported as unread and not passed.
+        if self.kind == "source" and len(self.after) <= PARSE_LIMIT and looks_generated(self.path, self.after):
+            self.kind = "foreign"
+
+    @cached_property
+    def before(self) -> str:
+        if self.status == "added":
+            return ""
+        lines, old, position = self.after.split("\n"), [], 0
+        for hunk in self.hunks:
+            old += lines[position : hunk.start] + hunk.removed
+            position = hunk.end
+        return "\n".join(old + lines[position:])
+
+    @cached_property
+    def removed_text(self) -> str:
+        return "".join(f"{line}\n" for hunk in self.hunks for line in hunk.removed)
+
+    @property
+    def added_text(self) -> str:
+        return self.after if self.status == "added" else self.reverse.removed_text
+
+    @cached_property
+    def reverse(self) -> "FileChange":
+        """The change that undoes this one."""
+        lines, hunks, shift = self.after.split("\n"), [], 0
+        for hunk in self.hunks:
+            start = hunk.start + shift
+            hunks.append(Hunk(start, start + len(hunk.removed), lines[hunk.start : hunk.end]))
+            shift += len(hunk.removed) - (hunk.end - hunk.start)
+        status: Status = "added" if self.status == "deleted" else "modified"
+        return FileChange(self.path, status, self.kind, self.before, hunks, partial=self.partial)
+
+    def touches(self, first: int, last: int) -> bool:
+        """Whether one of these lines (from 1) was added, or lines were removed among or beside them."""
+        index = bisect.bisect_left(self.hunks, first - 1, key=lambda hunk: hunk.end)
+        return self.status == "added" or any(
+            hunk.start < last and hunk.end >= first if hunk.end > hunk.start else hunk.start <= last
+            for hunk in self.hunks[index : index + 2]
+        )
+
+    def old_line(self, line: int) -> tuple[int, bool]:
+        """Where a line was before the change, and whether it is unchanged. A new line gives its hunk's place."""
+        index = bisect.bisect_left(self.hunks, line, key=lambda hunk: hunk.start) - 1
+        if index < 0:
+            return line, self.status != "added"
+        hunk, undone = self.hunks[index], self.reverse.hunks[index]
+        return (undone.start + 1, False) if line <= hunk.end else (line - hunk.end + undone.end, True)
+
+
+@dataclass
+class Change:
+    files: list[FileChange]
+    before: Snapshot
+    after: Snapshot
+    classifier: Classifier
+    gaps: list[Gap] = field(default_factory=list)
+
+    @cached_property
+    def by_path(self) -> dict[str, FileChange]:
+        return {file.path: file for file in self.files}
+
+    def read(self, path: str) -> str | None:
+        """Any file of the project, as the change leaves it."""
+        file = self.by_path.get(path)
+        if file and not file.partial:
+            return None if file.status == "deleted" else file.after
+        data = self.after.read(path)
+        return None if data is None else source_text(data)
+
+    @property
+    def is_bookkeeping(self) -> bool:
+        """Nothing changed but BMAD's and the agents' own files."""
+        return all(file.kind in BOOKKEEPING for file in self.files)
+
+    @cached_property
+    def digest(self) -> str:
+        """Of the code as the change leaves it. Stories and docs are left out, so pasting a record keeps it."""
+        code = sorted((file.path, file.after) for file in self.files if file.kind in ("source", "test", "config"))
+        return digest(part for path, text in code for part in (path, text.rstrip("\n")))[:12]
+
+
+def compare_texts(path: str, kind: Kind, before: str | None, after: str | None) -> FileChange:
+    """The change of a file for which git gave no hunks. None is a file that is not there."""
+    import difflib
+
+    if before is None:
+        return FileChange(path, "added", kind, after or "")
+    old, new = before.split("\n"), (after or "").split("\n")
+    # difflib is quadratic. One hunk finds the same faults, since matches that were there before are dropped.
+    if len(old) * len(new) > 1_000_000:
+        hunks = [Hunk(0, len(new), old)]
+    else:
+        steps = difflib.SequenceMatcher(None, old, new).get_opcodes()
+        hunks = [Hunk(start, end, old[first:last]) for step, first, last, start, end in steps if step != "equal"]
+    return FileChange(path, "deleted" if after is None else "modified", kind, after or "", hunks)

@@ -1,0 +1,76 @@
+"""Runs the detectors that look at a whole patch or at a plan."""
+
+from collections.abc import Iterable
+
+from leadtech_bmad_mcp.change.model import BOOKKEEPING
+from leadtech_bmad_mcp.project.text import fold
+from leadtech_bmad_mcp.rulebook.detector import Detector, named_check
+from leadtech_bmad_mcp.rulebook.hit import Hit
+from leadtech_bmad_mcp.rulebook.model import ChangedMatch, PlanMatch
+from leadtech_bmad_mcp.rulebook.regexes import compiled
+from leadtech_bmad_mcp.rulebook.scan import Detectors, Scan, scan_files
+from leadtech_bmad_mcp.rulebook.subjects import Patch, Plan
+
+
+def judge_patch(detectors: Detectors, patch: Patch) -> Scan:
+    scan = scan_files(detectors, patch.change)
+    for detector in detectors:
+        if detector.match.changed:
+            scan.hits.extend(_of_rule(detector, _changed_hits(detector, detector.match.changed, patch)))
+    return scan
+
+
+def judge_plan(detectors: Detectors, plan: Plan) -> list[tuple[str, Hit]]:
+    return [
+        found
+        for detector in detectors
+        if detector.match.plan
+        for found in _of_rule(detector, _plan_hits(detector.match.plan, plan))
+    ]
+
+
+def _of_rule(detector: Detector, hits: Iterable[Hit]) -> list[tuple[str, Hit]]:
+    return [(detector.rule, hit if detector.match.certain else hit._replace(certain=False)) for hit in hits]
+
+
+def _changed_hits(detector: Detector, wanted: ChangedMatch, patch: Patch) -> Iterable[Hit]:
+    files = patch.change.files
+    named = [
+        file
+        for file in (files if wanted.any else ())
+        if (not wanted.status or file.status in wanted.status)
+        and (file.kind in detector.match.kinds if detector.match.kinds else file.kind not in (*BOOKKEEPING, "foreign"))
+        and detector.names("any", file.path)
+        and not detector.names("exclude", file.path)
+    ]
+    if (wanted.any and not named) or (wanted.none and any(detector.names("none", file.path) for file in files)):
+        return []
+    if wanted.only and not (files and all(detector.names("only", file.path) for file in files)):
+        return []
+    if wanted.check:
+        return named_check(wanted.check)(patch)
+    if named:
+        return [Hit(file.path, text=file.after) for file in named]
+    return [Hit(text=patch.change.digest)] if files else []
+
+
+def _plan_hits(wanted: PlanMatch, plan: Plan) -> Iterable[Hit]:
+    def search(regex: str) -> int | None:
+        found = compiled(_folded(regex)).search(plan.folded)
+        return found.start() if found else None
+
+    starts = []
+    for regex in wanted.when:
+        if (start := search(regex)) is None:
+            return []
+        starts.append(start)
+    if any(search(regex) is not None for regex in wanted.unless):
+        return []
+    if wanted.check:
+        return named_check(wanted.check)(plan)
+    return [plan.hit(starts[0]) if starts else Hit(plan.story.path)]
+
+
+def _folded(regex: str) -> str:
+    """The plan has no case and no accents, so the regex must not depend on them either."""
+    return "(?i)" + "".join(character if character.isascii() else fold(character) for character in regex)

@@ -1,0 +1,20 @@
+"""What a matcher found, before any policy says what follows from it."""
+
+from typing import NamedTuple
+
+
+class Hit(NamedTuple):
+    path: str | None = None
+    line: int | None = None
+    detail: str = ""
+    """What is particular to this case. It follows the rule's title in the message."""
+    excerpt: str = ""
+    text: str = ""
+    """The content that was matched: what tells it from other hits, and what an override binds to."""
+    certain: bool = True
+    """A hit that is not certain is a red flag at any level."""
+    last_line: int = 0
+    removed: bool = False
+    """It is in the file as it was before the change."""
+    secret: str | None = None
+    """Set on a line that holds a secret. No finding on that line shows this text, or any string."""

@@ -1,0 +1,126 @@
+"""Finds the rule files and lays their layers over each other."""
+
+import functools
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from leadtech_bmad_mcp.project.bundled import bundled
+from leadtech_bmad_mcp.project.cache import cached, digest
+from leadtech_bmad_mcp.project.errors import LeadtechError, raise_all
+from leadtech_bmad_mcp.project.project import Project
+from leadtech_bmad_mcp.project.text import read_bytes
+from leadtech_bmad_mcp.rulebook.detector import Detector
+from leadtech_bmad_mcp.rulebook.model import Rule
+
+PROJECT_RULES = ".leadtech/rules"
+RULE_SUFFIXES = (".yaml", ".yml")
+DOMAINS = ("backend", "frontend", "ux", "n8n", "product", "workflow", "common")
+
+
+@dataclass(frozen=True)
+class Layer:
+    files: dict[str, bytes]
+    """By the name that users see."""
+    proven: bool = False
+    """Its examples are known to hold, or are about to be run."""
+
+    @cached_property
+    def version(self) -> str:
+        return digest([*self.files, *self.files.values(), str(self.proven)])
+
+
+@dataclass(frozen=True)
+class Rulebook:
+    rules: dict[str, Rule]
+    detectors: tuple[Detector, ...]
+    version: str
+    """Changes whenever a rule does."""
+
+    @property
+    def domains(self) -> list[str]:
+        return list(dict.fromkeys([*DOMAINS, *(rule.domain for rule in self.rules.values())]))
+
+    def rule(self, rule_id: str) -> Rule:
+        if rule_id not in self.rules:
+            raise LeadtechError(self.unknown_rule(rule_id))
+        return self.rules[rule_id]
+
+    def unknown_rule(self, rule_id: str) -> str:
+        import difflib
+
+        close = difflib.get_close_matches(rule_id, self.rules, 1)
+        return f"there is no rule `{rule_id}`; " + (f"did you mean `{close[0]}`?" if close else "see `leadtech rules list`")
+
+
+def load_rulebook(project: Project) -> Rulebook:
+    return combine(layers_of(project, project.base, project_layer(project)))
+
+
+def project_layer(project: Project) -> Layer:
+    return _read_layer(project.root / PROJECT_RULES, PROJECT_RULES)
+
+
+def layers_of(project: Project, base: Path, own: Layer) -> list[Layer]:
+    """Built-in, the team's and the project's `own`; or only those that `--rules` names."""
+    if project.rules_only:
+        only = _read_layer(project.rules_only, project.rules_only.as_posix())
+        if not only.files:
+            raise LeadtechError(f"--rules {project.rules_only}: no folder with .yaml rule files is there.")
+        return [only]
+    is_shared = base != project.root / ".leadtech"
+    return [_built_in(), *([_read_layer(base / "rules", "$LEADTECH/rules")] if is_shared else []), own]
+
+
+def combine(layers: list[Layer]) -> Rulebook:
+    """Later layers win by id. Raises with the faults of all of them."""
+    layers = [layer for layer in layers if layer.files]
+    versions = [layer.version for layer in layers]
+    return cached("rules", versions, lambda: _validate(layers, digest(versions)))
+
+
+@functools.cache
+def _built_in() -> Layer:
+    layer = _read_layer(bundled("rules"), "rules")
+    if not layer.files:
+        raise LeadtechError("The built-in rules are missing from this installation. Install it again.")
+    return Layer(layer.files, proven=True)
+
+
+def _read_layer(folder: Path, shown_as: str) -> Layer:
+    def refuse(error: OSError) -> None:
+        raise LeadtechError(f"Cannot read {error.filename}: {error.strerror}.")
+
+    files = {}
+    for parent, _, names in os.walk(folder, onerror=refuse, followlinks=True) if os.path.lexists(folder) else ():
+        for name in names:
+            # A name that starts with a dot is an editor's or a file manager's own.
+            if name.lower().endswith(RULE_SUFFIXES) and not name.startswith("."):
+                inside = os.path.join(parent, name).removeprefix(str(folder)).replace(os.sep, "/")
+                files[shown_as + inside] = read_bytes(Path(parent, name))
+    return Layer(dict(sorted(files.items())))
+
+
+def _validate(layers: Iterable[Layer], version: str) -> Rulebook:
+    from leadtech_bmad_mcp.rulebook.examples import is_dead
+    from leadtech_bmad_mcp.rulebook.validation import read_rule_file
+
+    winners: dict[str, tuple[Rule, list[Detector]]] = {}
+    problems = []
+    for layer in layers:
+        seen: dict[str, Rule] = {}
+        for name, data in layer.files.items():
+            rules, faults = read_rule_file(data, name)
+            problems += faults
+            for rule, detectors in rules:
+                at = f"{name}:{rule.line}: {rule.id}"
+                if (first := seen.setdefault(rule.id, rule)) is not rule:
+                    problems.append(f"{at}: duplicate id, first used at {first.source}:{first.line}")
+                if not layer.proven and detectors and is_dead(rule, detectors):
+                    problems.append(f"{at}: the match finds none of its bad examples, so it would check nothing")
+                winners[rule.id] = (rule, detectors)
+    raise_all(problems)
+    all_detectors = tuple(detector for _, detectors in winners.values() for detector in detectors)
+    return Rulebook({rule_id: rule for rule_id, (rule, _) in winners.items()}, all_detectors, version)

@@ -1,0 +1,91 @@
+"""Finds every match of a detector in one text, new or not."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from leadtech_bmad_mcp.rulebook.detector import Detector, named_check
+from leadtech_bmad_mcp.rulebook.hit import Hit
+from leadtech_bmad_mcp.rulebook.model import Match
+from leadtech_bmad_mcp.rulebook.regexes import compiled
+from leadtech_bmad_mcp.rulebook.source import Source
+
+if TYPE_CHECKING:
+    from ast_grep_py import Config
+
+
+
+def find_hits(detector: Detector, source: Source) -> list[Hit]:
+    match = detector.match
+    if match.when_file and not compiled(match.when_file).search(source.text):
+        return []
+    if match.unless_file and compiled(match.unless_file).search(source.view("code-and-strings")):
+        return []
+    if match.ast:
+        hits = _syntax_hits(detector, source)
+    elif match.regex:
+        hits = _regex_hits(match, match.regex, source)
+    else:
+        assert match.check
+        hits = iter(named_check(match.check)(source))
+    return [_finish(match, hit) for hit in hits if not _excused(match, hit, source)]
+
+
+def ast_config(match: Match) -> "Config":
+    config: Any = {"rule": match.ast, "constraints": match.constraints, "utils": match.utils}
+    return config  # type: ignore[no-any-return]
+
+
+def _syntax_hits(detector: Detector, source: Source) -> Iterator[Hit]:
+    config = ast_config(detector.match)
+    hits = [source.node_hit(node) for node in source.tree.find_all(config)]
+    yield from hits
+    # A syntax error can swallow a match, but a line that stands alone can still be read.
+    found = {hit.line for hit in hits}
+    if detector.triggers and source.broken_lines and not _needs_context(config):
+        for line in source.broken_lines:
+            text = source.lines(line, line, "code-and-strings")
+            if line not in found and all(compiled(trigger).search(text) for trigger in detector.triggers):
+                yield from _hits_in_line(config, source, line, text)
+
+
+def _hits_in_line(config: "Config", source: Source, line: int, text: str) -> Iterator[Hit]:
+    start = source.line_starts[line - 1]
+    for node in source.parse(text).find_all(config):
+        span = node.range()
+        in_code = source.view("code")[start + span.start.index] != " "
+        if in_code and not node.find(kind="ERROR"):
+            yield source.hit(start + span.start.index, start + span.end.index)
+
+
+def _needs_context(rule: Any) -> bool:
+    if isinstance(rule, dict):
+        return any(key in ("inside", "follows", "precedes") or _needs_context(part) for key, part in rule.items())
+    return isinstance(rule, list) and any(map(_needs_context, rule))
+
+
+def _regex_hits(match: Match, regex: str, source: Source) -> Iterator[Hit]:
+    """One hit a line. Its text is the whole line, since what a regex matches is often the same everywhere."""
+    covered = 0
+    for found in compiled(regex).finditer(source.view(match.within)):
+        start, end = found.span()
+        if start < covered:
+            continue
+        start += len(found[0]) - len(found[0].lstrip()) if found[0].strip() else 0
+        hit = source.hit(start, end)
+        covered = source.line_starts[hit.last_line]
+        secret = hit.text.split("\n")[0] if match.secret else None
+        yield hit._replace(secret=secret, text=source.lines(hit.line or 1, hit.last_line))
+
+
+def _excused(match: Match, hit: Hit, source: Source) -> bool:
+    if match.unless and compiled(match.unless).search(hit.text):
+        return True
+    if (near := match.unless_near) and hit.line:
+        around = source.lines(hit.line - near.lines, hit.last_line + near.lines, near.within)
+        return compiled(near.regex).search(around) is not None
+    return False
+
+
+def _finish(match: Match, hit: Hit) -> Hit:
+    secret = hit.secret or "" if match.secret else hit.secret
+    return hit._replace(secret=secret, certain=hit.certain and match.certain)

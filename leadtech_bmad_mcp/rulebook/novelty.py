@@ -1,0 +1,53 @@
+"""Tells what a change introduced from what was there, or was only moved, re-indented or reformatted."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+
+from leadtech_bmad_mcp.change.model import FileChange
+from leadtech_bmad_mcp.rulebook.hit import Hit
+from leadtech_bmad_mcp.rulebook.model import Match
+
+_LAYOUT = str.maketrans("", "", " \t\r\n\"',;")
+_WHOLE_FILE = 10**9
+
+
+def essence(code: str) -> str:
+    """Code without what a formatter changes."""
+    return code.translate(_LAYOUT)
+
+
+def new_hits(match: Match, file: FileChange, hits: list[Hit], find_old: Callable[[], list[Hit]]) -> list[Hit]:
+    """The hits that touch the change and were not there before. The old text is read only if one touches it."""
+    if file.status == "added" or not hits:
+        return hits
+    reach = _reach(match)
+    touched = [hit for hit in hits if file.touches((hit.line or 1) - reach, hit.last_line + reach)]
+    if not touched:
+        return []
+    old = find_old()
+    # A match whose first line is unchanged is the one that stood there, whatever was edited inside it.
+    old_lines = {hit.line for hit in old}
+    places = {hit: file.old_line(hit.line or 1) for hit in hits}
+    stayed = {hit for hit, (line, unchanged) in places.items() if unchanged and line in old_lines}
+    taken = {places[hit][0] for hit in stayed}
+    return without([hit for hit in touched if hit not in stayed], [hit for hit in old if hit.line not in taken])
+
+
+def without(hits: Iterable[Hit], known: Iterable[Hit]) -> list[Hit]:
+    """Each known hit accounts for one hit of the same code."""
+    left = Counter(essence(hit.text) for hit in known)
+    kept = []
+    for hit in hits:
+        code = essence(hit.text)
+        if left[code]:
+            left[code] -= 1
+        else:
+            kept.append(hit)
+    return kept
+
+
+def _reach(match: Match) -> int:
+    """How far from a match an edit can bring it about, as when an expiry is deleted above it."""
+    if match.check or match.when_file or match.unless_file:
+        return _WHOLE_FILE
+    return match.unless_near.lines if match.unless_near else 0

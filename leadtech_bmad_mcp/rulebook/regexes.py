@@ -1,0 +1,63 @@
+"""Rules' regexes run on RE2, whose time is linear whatever the pattern."""
+
+import functools
+import re
+from collections.abc import Iterator
+from typing import Any, cast
+
+import re2
+
+
+def _options() -> Any:
+    options = re2.Options()
+    options.log_errors = False
+    return options
+
+
+@functools.lru_cache(maxsize=4096)
+def compiled(pattern: str) -> re.Pattern[str]:
+    """With the methods of `re`. `^` and `$` match at each line."""
+    return cast(re.Pattern[str], re2.compile(f"(?m){pattern}", _options()))
+
+
+def regex_fault(pattern: str) -> str | None:
+    try:
+        compiled(pattern)
+    except re2.error as error:
+        reason = error.args[0].decode(errors="replace") if isinstance(error.args[0], bytes) else str(error)
+        return reason + (" (RE2 has no lookaround: use `unless`)" if re.search(r"\(\?<?[=!]", pattern) else "")
+    return None
+
+
+class RegexSet:
+    """Tells which of many regexes occur in a text, in one pass."""
+
+    # One automaton for very many regexes outgrows RE2's memory budget.
+    _GROUP_SIZE = 200
+
+    def __init__(self, patterns: list[str]) -> None:
+        groups = [patterns[start : start + self._GROUP_SIZE] for start in range(0, len(patterns), self._GROUP_SIZE)]
+        self._groups = [(group, self._compile(group)) for group in groups]
+
+    def found_in(self, text: str) -> set[str]:
+        return set(self._search(text.encode()))
+
+    def _search(self, data: bytes) -> Iterator[str]:
+        for patterns, automaton in self._groups:
+            if found := automaton and automaton.Match(data):
+                yield from (patterns[index - 1] for index in found if index)
+            else:
+                yield from patterns
+
+    @staticmethod
+    def _compile(patterns: list[str]) -> Any:
+        automaton = re2.Set.SearchSet(_options())
+        # Out of memory, a Set reports no match. This one always matches, so that can be told from a true miss.
+        automaton.Add(r"\A")
+        for pattern in patterns:
+            automaton.Add(f"(?m){pattern}")
+        try:
+            automaton.Compile()
+        except re2.error:
+            return None
+        return automaton

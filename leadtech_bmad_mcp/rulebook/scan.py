@@ -1,0 +1,170 @@
+"""Runs the file detectors over a change. One pass over each file picks the few that could match."""
+
+import functools
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from leadtech_bmad_mcp.change.kinds import Kind
+from leadtech_bmad_mcp.change.languages import language_of
+from leadtech_bmad_mcp.change.model import Change, FileChange, Gap
+from leadtech_bmad_mcp.project.parallel import can_fork, parallel_map
+from leadtech_bmad_mcp.rulebook.detector import Detector, named_check
+from leadtech_bmad_mcp.rulebook.hit import Hit
+from leadtech_bmad_mcp.rulebook.matchers import find_hits
+from leadtech_bmad_mcp.rulebook.novelty import essence, new_hits, without
+from leadtech_bmad_mcp.rulebook.regexes import RegexSet
+from leadtech_bmad_mcp.rulebook.source import Source, UnparsableError
+
+Detectors = tuple[Detector, ...]
+# Characters of code from which starting workers pays.
+_WORTH_FORKING, _WORTH_SPAWNING = 600_000, 5_000_000
+
+
+class Scan(NamedTuple):
+    hits: list[tuple[str, Hit]]
+    """Each with its rule's id."""
+    gaps: list[Gap]
+
+
+def scan_files(detectors: Detectors, change: Change) -> Scan:
+    files = [file for file in change.files if file.kind != "opaque" and (file.hunks or file.status == "added")]
+    scan_one = functools.partial(_scan_file, detectors, change)
+    size = sum(len(file.after) for file in files if file.kind in ("source", "test"))
+    is_large = size > (_WORTH_FORKING if can_fork() else _WORTH_SPAWNING)
+    results = parallel_map(scan_one, files, batch=1 + len(files) // 64) if is_large else map(scan_one, files)
+
+    found: dict[int, list[Hit]] = defaultdict(list)
+    gaps = []
+    for file, (hits, limit) in zip(files, results, strict=True):
+        for index, hit in hits:
+            found[index].append(hit)
+        if limit:
+            advice = "split it, or list it under `paths.ignore` in .leadtech/config.yaml if it is not source"
+            gaps.append(Gap(file.path, f"{limit}, so syntax rules did not read it; {advice}", file.after))
+    moves = _Moves(change, files)
+    kept = [(detectors[index], moves.leave_out(detectors[index], hits)) for index, hits in found.items()]
+    return Scan([(detector.rule, _placed(change, hit)) for detector, hits in kept for hit in hits], gaps)
+
+
+@dataclass
+class _Sides:
+    """A file before and after the change."""
+
+    change: Change
+    file: FileChange
+
+    @cached_property
+    def after(self) -> Source:
+        return Source(self.file.after, self.file, self.change.after)
+
+    @cached_property
+    def before(self) -> Source:
+        return Source(self.file.before, self.file, self.change.before, is_before=True)
+
+    def gained(self, detector: Detector) -> list[Hit]:
+        hits = find_hits(detector, self.after)
+        hits = new_hits(detector.match, self.file, hits, lambda: find_hits(detector, self.before))
+        if hits and self.file.merged is not None:
+            return without(hits, find_hits(detector, Source(self.file.merged, self.file, self.change.after)))
+        return hits
+
+    def lost(self, detector: Detector) -> list[Hit]:
+        hits = find_hits(detector, self.before)
+        return new_hits(detector.match, self.file.reverse, hits, lambda: find_hits(detector, self.after))
+
+    def hits(self, detector: Detector) -> list[Hit]:
+        if detector.match.compare:
+            return list(named_check(detector.match.compare)(self.before, self.after))
+        return self.lost(detector) if detector.reads_removed else self.gained(detector)
+
+
+def _scan_file(detectors: Detectors, change: Change, file: FileChange) -> tuple[list[tuple[int, Hit]], str]:
+    """The hits, each with the position of its detector, and the limit that kept the file from being parsed."""
+    sides = _Sides(change, file)
+    hits, limit = [], ""
+    for index in _triggered(detectors, file):
+        try:
+            hits += [(index, hit) for hit in sides.hits(detectors[index])]
+        except UnparsableError as error:
+            limit = str(error)
+    return hits, limit
+
+
+def _triggered(detectors: Detectors, file: FileChange) -> Iterator[int]:
+    for reads_removed, text in ((False, file.after), (True, file.removed_text)):
+        if text:
+            indexes, triggers = _candidates(detectors, language_of(file.path), file.kind, reads_removed)
+            present = triggers.found_in(text)
+            for index in indexes:
+                if present.issuperset(detectors[index].triggers) and detectors[index].takes_path(file.path):
+                    yield index
+
+
+@functools.lru_cache(maxsize=512)
+def _candidates(detectors: Detectors, language: str | None, kind: Kind, removed: bool) -> tuple[list[int], RegexSet]:
+    indexes = [
+        index
+        for index, detector in enumerate(detectors)
+        if detector.reads_files and detector.reads_removed == removed and detector.takes(language, kind)
+    ]
+    return indexes, _regex_set(tuple(dict.fromkeys(text for index in indexes for text in detectors[index].triggers)))
+
+
+@functools.lru_cache(maxsize=512)
+def _regex_set(patterns: tuple[str, ...]) -> RegexSet:
+    return RegexSet(list(patterns))
+
+
+@dataclass
+class _Moves:
+    """Finds code that left one file and came into another."""
+
+    change: Change
+    files: list[FileChange]
+
+    def leave_out(self, detector: Detector, hits: list[Hit]) -> list[Hit]:
+        """A hit does not count if the same match went from another file, or for a removal, came into one."""
+        index = self._added_lines if detector.reads_removed else self._removed_lines
+        paths = {path for hit in hits for path in index.get(essence(hit.excerpt), ()) if path != hit.path}
+        counterparts = []
+        for file in map(self.change.by_path.__getitem__, sorted(paths)):
+            if not detector.match.compare and detector.takes(language_of(file.path), file.kind):
+                sides = _Sides(self.change, file)
+                try:
+                    counterparts += sides.gained(detector) if detector.reads_removed else sides.lost(detector)
+                except UnparsableError:
+                    continue
+        return without(hits, counterparts) if counterparts else hits
+
+    @cached_property
+    def _removed_lines(self) -> dict[str, set[str]]:
+        return _by_line({file.path: file.removed_text for file in self._code_files})
+
+    @cached_property
+    def _added_lines(self) -> dict[str, set[str]]:
+        return _by_line({file.path: file.added_text for file in self._code_files})
+
+    @property
+    def _code_files(self) -> list[FileChange]:
+        return [file for file in self.files if file.kind in ("source", "test", "config")]
+
+
+def _by_line(texts: dict[str, str]) -> dict[str, set[str]]:
+    paths = defaultdict(set)
+    for path, text in texts.items():
+        for line in filter(None, text.split("\n")):
+            paths[essence(line)].add(path)
+    return paths
+
+
+def _placed(change: Change, hit: Hit) -> Hit:
+    """With a line that a reader can open in the file as it is now."""
+    file = change.by_path.get(hit.path or "")
+    if file is None or hit.line is None:
+        return hit
+    if file.status == "deleted" or not file.numbered:
+        return hit._replace(line=None)
+    return hit._replace(line=file.reverse.old_line(hit.line)[0]) if hit.removed else hit

@@ -1,0 +1,111 @@
+"""Recognises credentials in text: to report them, to refuse them, and to keep them out of every output."""
+
+import base64
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from leadtech_bmad_mcp.rulebook.regexes import compiled
+
+HIDDEN = "[hidden]"
+
+_TOKENS = {
+    "an AWS access key": r"(?:AKIA|ASIA)[0-9A-Z]{16}\b",
+    "a GitHub token": r"gh[pousr]_[0-9A-Za-z]{30,}|github_pat_\w{30,}",
+    "a GitLab token": r"glpat-[\w-]{20,}",
+    "a Stripe key": r"[sr]k_(?:live|test)_[0-9A-Za-z]{20,}|whsec_[0-9A-Za-z]{24,}",
+    "a Slack token": r"xox[abprs]-\d[0-9A-Za-z-]{20,}|hooks\.slack\.com/services/T\w+/B\w+/\w{20,}",
+    "a model provider's key": r"sk-[\w-]{32,}|hf_[0-9A-Za-z]{30,}",
+    "a SendGrid key": r"SG\.[\w-]{20,}\.[\w-]{20,}",
+    "a package registry token": r"npm_[0-9A-Za-z]{30,}|pypi-Ag[\w-]{30,}",
+    "a Google client secret": r"GOCSPX-[\w-]{20,}",
+    "a Supabase key": r"sb_secret_[\w-]{20,}|sbp_[0-9a-f]{30,}",
+}
+_PRIVATE_KEY = r"""-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----(?:\s|\\[rn]|["'+]|[\w-]+: .*)*([0-9A-Za-z+/=]{20,})"""
+_JWT = r"eyJ[\w-]{10,}\.(eyJ[\w-]{10,})\.[\w-]{20,}"
+_URL_PASSWORD = r"""://[^\s:/@"'`]*:([^\s/@"'`]{4,})@([\w.-]+)"""
+_SECRET_NAME = r"(?i:secret|passw(?:or)?d|pwd|token|(?:api|access|private|secret|signing|encryption|auth|role)[_-]?key)"
+_ASSIGNED = rf"""{_SECRET_NAME}["']?[ \t]*(?::[ \t]*str(?:ing)?[ \t]*)?(?::=|=>|[:=])[ \t]*(["'`]?)([\w+/=.!@#%^&*~-]{{8,}})"""
+_PLACEHOLDER = r"(?i)example|sample|dummy|fake|placeholder|change|your|xxx|\*\*\*|\.\.\.|redacted|mock|replace"
+_PUBLIC_NAME = r"(?i)public|publishable|anon|site_?key|firebase|posthog"
+
+
+class Secret(NamedTuple):
+    start: int
+    end: int
+    value: str
+    what: str
+    certain: bool
+    """Its form is one that only a credential has."""
+
+
+def find_secrets(text: str) -> Iterator[Secret]:
+    covered = 0
+    for found in compiled(_any_candidate()).finditer(text):
+        if found.start() >= covered and (secret := _judge(text, *found.span())):
+            covered = secret.end
+            yield secret
+
+
+def redact(text: str) -> str:
+    """`text` without anything that may be a secret. It hides more than `find_secrets` reports."""
+    text = compiled(rf"{_token()}|{_JWT}").sub(HIDDEN, text)
+    for pattern, group in ((_PRIVATE_KEY, 1), (_URL_PASSWORD, 1), (_ASSIGNED, 2)):
+        for found in list(compiled(pattern).finditer(text)):
+            if pattern != _ASSIGNED or found[1] or _looks_random(found[group]):
+                text = text.replace(found[group], HIDDEN)
+    return text
+
+
+def hide_strings(line: str) -> str:
+    """Every string of a line hidden, but for the names of environment variables, which help to find it."""
+
+    def hide(string: re.Match[str]) -> str:
+        return string[0] if re.fullmatch(r".[A-Z]+_[A-Z_]+.", string[0]) else f"{string[1]}{HIDDEN}{string[1]}"
+
+    return re.sub(r"""(["'`])(?:\\.|[^\\])*?(?:\1|$)""", hide, line)
+
+
+def _token() -> str:
+    return rf"\b(?:{'|'.join(_TOKENS.values())})"
+
+
+def _any_candidate() -> str:
+    return "|".join([_token(), _PRIVATE_KEY, _JWT, _URL_PASSWORD, _ASSIGNED])
+
+
+def _judge(text: str, start: int, end: int) -> Secret | None:
+    candidate = text[start:end]
+    if found := compiled(_PRIVATE_KEY).match(candidate):
+        return None if _is_placeholder(found[1]) else Secret(start, end, found[1], "a private key", True)
+    if found := compiled(_token()).search(candidate):
+        what = next(what for what, pattern in _TOKENS.items() if re.match(pattern, found[0]))
+        return None if _is_placeholder(found[0]) else Secret(start, end, found[0], what, True)
+    if found := compiled(_JWT).search(candidate):
+        # Supabase's anon key is meant to be public, and its local demo keys are the same for everyone.
+        claims = base64.urlsafe_b64decode(found[1][: len(found[1]) // 4 * 4])
+        is_secret = b"service_role" in claims and b"supabase-demo" not in claims
+        return Secret(start, end, found[0], "a Supabase service key", True) if is_secret else None
+    if found := compiled(_URL_PASSWORD).match(candidate):
+        password, host = found[1], found[2]
+        is_remote = "." in host and not re.search(r"^127\.|^0\.0|\.(?:local|test|internal|invalid)$|example", host)
+        is_real = not _is_placeholder(password) and not re.search(r"(?i)pass|secret|^[$<{\[%]", password)
+        return Secret(start, end, password, "a password in a URL", False) if is_remote and is_real else None
+    if found := compiled(_ASSIGNED).match(candidate):
+        name = text[max(start - 40, 0) : start].rpartition("\n")[2]
+        if _looks_random(found[2]) and not _is_placeholder(found[2]) and not re.search(_PUBLIC_NAME, name):
+            return Secret(start, end, found[2], "a literal credential", False)
+    return None
+
+
+def _is_placeholder(value: str) -> bool:
+    return bool(re.search(_PLACEHOLDER, value)) or len(set(value[-16:])) < 4
+
+
+def _looks_random(value: str) -> bool:
+    """Words, names and dotted paths keep to one class of characters for long; keys do not."""
+    if len(value) < 16 or value.startswith(("pk_", "phc_", "eyJ")) or re.search(r"(?i)test|[a-z]{3}\.[a-z]{3}", value):
+        return False
+    runs = re.findall(r"[A-Z]?[a-z]+|[A-Z]+|[0-9]+", value)
+    has_digits = any(run.isdigit() for run in runs)
+    return has_digits and len(runs) >= 7 and sum(map(len, runs)) / len(runs) < 3.2

@@ -1,0 +1,51 @@
+"""Derives from an ast-grep rule the text that a file must hold to be worth parsing."""
+
+import re
+from itertools import pairwise
+from typing import Any
+
+_RELATIONS = ("has", "inside", "follows", "precedes")
+_TOKEN = re.compile(r"\$[$A-Z_][$\w]*|\w+")
+# Keywords that ast-grep skips in the code, as in `export async function`.
+_SKIPPED = "async|default|static|await|const|final|abstract|declare|readonly|type|mut|ref|unsafe|not"
+_COMMENT_START = r"/[/*]|#|--|\{-"
+
+
+def derive_triggers(rule: dict[str, Any]) -> list[str]:
+    """Regexes that all occur in any file where the rule matches. The most telling comes first."""
+    required = []
+    if isinstance(pattern := rule.get("pattern"), str):
+        required += _pattern_triggers(pattern)
+    if isinstance(regex := rule.get("regex"), str):
+        required += _regex_triggers(regex)
+    for part in [*rule.get("all", []), *(rule[key] for key in _RELATIONS if key in rule)]:
+        required += derive_triggers(part)
+    choices = [derive_triggers(part) for part in rule.get("any", [])]
+    if choices and all(choices):
+        required.append("|".join(dict.fromkeys(choice[0] for choice in choices)))
+    return sorted(dict.fromkeys(required), key=len, reverse=True)
+
+
+def _pattern_triggers(pattern: str) -> list[str]:
+    if not pattern.isascii():
+        return []
+    words = [token for token in _TOKEN.finditer(pattern) if not token[0].startswith("$")]
+    # `test_$NAME` is no word of its own.
+    words = [word for word in words if not pattern.startswith("$", word.end())]
+    triggers, paired = [], set()
+    for first, second in pairwise(words):
+        if not re.search(r"[\w$]", pattern[first.end() : second.start()]):
+            # Only signs, a skipped keyword or a comment can stand between them.
+            triggers.append(rf"\b{first[0]}\W+(?:(?:{_SKIPPED})\W+)*{second[0]}\b|\b{first[0]}\W*(?:{_COMMENT_START})")
+            paired.add(first)
+    for word in words:
+        if word not in paired:
+            called = pattern.startswith("(", word.end())
+            triggers.append(rf"\b{word[0]}\s*[^\w\s.,;:)=]" if called else rf"\b{word[0]}\b")
+    return triggers
+
+
+def _regex_triggers(regex: str) -> list[str]:
+    """A node's text has its own start and end, so only plain regexes hold for the file too."""
+    body = regex.removeprefix("^").removesuffix("$")
+    return [body] if re.fullmatch(r"(?:[\w|()?: <>@/-]|\\[.$(]){3,300}", body, re.ASCII) else []

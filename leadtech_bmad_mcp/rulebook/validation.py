@@ -1,0 +1,193 @@
+"""From one rule file to its rules, with every fault reported at its line."""
+
+import difflib
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any, get_args
+
+from ast_grep_py import SgRoot
+
+from leadtech_bmad_mcp.change.languages import LANGUAGES, PARSED_LANGUAGES, language_of
+from leadtech_bmad_mcp.project.config import PHASES, Strict
+from leadtech_bmad_mcp.project.globs import glob_regex
+from leadtech_bmad_mcp.project.yamlfile import Place, YamlFile, parse_yaml
+from leadtech_bmad_mcp.rulebook.detector import Detector, named_check
+from leadtech_bmad_mcp.rulebook.matchers import ast_config
+from leadtech_bmad_mcp.rulebook.model import Match, Rule, RuleEntry, Section
+from leadtech_bmad_mcp.rulebook.regexes import regex_fault
+from leadtech_bmad_mcp.rulebook.triggers import derive_triggers
+
+_MATCHERS = ("ast", "regex", "check", "compare", "plan", "changed")
+_FILE_KEYS = {"languages", "kinds", "files", "exclude", "trigger"}
+_TEXT_KEYS = {*_FILE_KEYS, "side", "unless", "unless_near", "when_file", "unless_file", "certain", "secret"}
+_KEYS_OF = {
+    "ast": {*_TEXT_KEYS, "constraints", "utils"},
+    "regex": {*_TEXT_KEYS, "within"},
+    "check": _TEXT_KEYS,
+    "compare": _FILE_KEYS,
+    "plan": {"certain"},
+    "changed": {"kinds", "exclude", "certain"},
+}
+_AST_PARTS = ("all", "any", "not", "has", "inside", "follows", "precedes", "stopBy", "ofRule", "nthChild")
+_AST_KEYS = {*_AST_PARTS, "pattern", "kind", "regex", "range", "matches", "field", "position", "reverse"}
+
+
+@dataclass(frozen=True)
+class _RuleFile(Strict):
+    domain: str
+    patterns: list[Any] = field(default_factory=list)
+    red_flags: list[Any] = field(default_factory=list)
+    blocking_rules: list[Any] = field(default_factory=list)
+
+
+def read_rule_file(data: bytes, name: str) -> tuple[list[tuple[Rule, list[Detector]]], list[str]]:
+    """The file's rules with their detectors, and its problems."""
+    file = parse_yaml(data, name)
+    if file.data is None:
+        return [], file.problems or [f"{name}:1: the file is empty"]
+    content = file.typed(_RuleFile, file.data)
+    rules = []
+    for section in get_args(Section) if isinstance(file.data, dict) else ():
+        for index, value in enumerate(file.data.get(section) or ()):
+            place = (section, index)
+            if entry := file.typed(RuleEntry, _with_example_keys(value), place):
+                domain = content.domain.lower() if content else ""
+                rule = Rule(**vars(entry), domain=domain, section=section, source=name, line=file.line(place))
+                rules.append(_checked(file, place, rule))
+    return rules, file.problems
+
+
+def _with_example_keys(value: Any) -> Any:
+    """An example that is only text stands for `{code: text}`."""
+    examples = value.get("examples") if isinstance(value, dict) else None
+    for key, items in examples.items() if isinstance(examples, dict) else ():
+        listed = items if isinstance(items, list) else [items] if items else []
+        examples[key] = [{"code": item} if isinstance(item, str) else item for item in listed]
+    return value
+
+
+def _checked(file: YamlFile, place: Place, rule: Rule) -> tuple[Rule, list[Detector]]:
+    for key, problem in _rule_faults(rule):
+        file.report((*place, key), f"{rule.id}: {problem}")
+    rule = replace(rule, match=[replace(match, languages=_full_names(match.languages)) for match in rule.match])
+    detectors = []
+    for index, match in enumerate(rule.match):
+        at = (*place, "match", index) if (*place, "match", index) in file.lines else (*place, "match")
+        faults = list(_match_faults(match))
+        globs = {}
+        for key, patterns in _glob_lists(match).items():
+            try:
+                globs[key] = glob_regex(patterns)
+            except ValueError as error:
+                faults.append(((key,), str(error)))
+        for keys, problem in faults:
+            file.report((*at, *keys), f"{rule.id}: {problem}")
+        if not faults:
+            detectors.append(Detector(rule.id, match, _triggers(match), globs))
+    return rule, detectors
+
+
+def _rule_faults(rule: Rule) -> Iterator[tuple[str, str]]:
+    if not re.fullmatch(r"\w[\w./-]*", rule.id, re.ASCII):
+        yield "id", "an id is letters, digits, dots and dashes, such as `backend.open-redirect`"
+    if rule.phase not in PHASES:
+        yield "phase", "`phase` must be 1, 2 or 3"
+    if rule.section == "blocking_rules" and not rule.match:
+        yield "id", "a blocking rule needs `match`"
+    if rule.section == "patterns" and rule.match:
+        yield "match", "a pattern has no `match`; move it to `red_flags`"
+    if rule.match and not (rule.examples.bad and rule.examples.good):
+        yield "examples", "a rule with `match` needs `examples`, at least one `bad` and one `good`"
+
+
+def _full_names(languages: list[str]) -> list[str]:
+    """`ts` and `TypeScript` are `typescript`, as in ast-grep."""
+    names = [name.lower() for name in languages]
+    return [name if name in LANGUAGES else language_of(f"file.{name}") or name for name in names]
+
+
+def _match_faults(match: Match) -> Iterator[tuple[Place, str]]:
+    given = [key for key, value in vars(match).items() if value != getattr(Match(), key)]
+    matchers = [key for key in given if key in _MATCHERS]
+    if len(matchers) != 1 or not getattr(match, matchers[0]):
+        yield (), f"a match needs exactly one of {', '.join(_MATCHERS)}"
+    else:
+        unused = set(given) - _KEYS_OF[matchers[0]] - set(matchers)
+        yield from (((key,), f"`{key}` has no effect beside `{matchers[0]}`") for key in sorted(unused))
+    for language in match.languages:
+        if language not in LANGUAGES:
+            hint = "".join(f"; did you mean `{name}`?" for name in difflib.get_close_matches(language, LANGUAGES, 1))
+            yield ("languages",), f"unknown language `{language}`{hint}"
+    for keys, regex in _regexes(match):
+        if fault := regex_fault(regex):
+            yield keys, f"bad regex: {fault}"
+    for part, condition in (("plan", match.plan), ("changed", match.changed)):
+        if condition and not any(vars(condition).values()):
+            yield (part,), f"`{part}` has no condition"
+    checks = [match.check, match.compare, match.plan and match.plan.check, match.changed and match.changed.check]
+    for name in filter(None, checks):
+        try:
+            named_check(str(name))
+        except LookupError as error:
+            yield (), str(error)
+    if match.ast:
+        yield from _ast_faults(match)
+
+
+def _ast_faults(match: Match) -> Iterator[tuple[Place, str]]:
+    if not match.languages:
+        yield ("ast",), "`ast` needs `languages`"
+    # ast-grep passes over a misspelt key below the top level.
+    parts = [(("ast",), match.ast), *(((key, n), r) for key in ("utils", "constraints") for n, r in vars(match)[key].items())]
+    unknown = [fault for place, part in parts for fault in _unknown_ast_keys(place, part)]
+    yield from unknown
+    for language in match.languages:
+        if language in LANGUAGES - PARSED_LANGUAGES:
+            yield ("languages",), f"ast-grep cannot parse {language}; use `regex` (for scripts, name `typescript`)"
+        elif language in PARSED_LANGUAGES and not unknown:
+            try:
+                SgRoot("", language).root().find(ast_config(match))
+            except Exception as error:  # noqa: BLE001 - the library raises this very class
+                reason = str(error).partition("Stack backtrace")[0].strip().split("\n")[-1]
+                yield ("ast",), f"bad pattern for {language}: {re.sub(r'^ *[0-9]+: ', '', reason)}"
+
+
+def _unknown_ast_keys(place: Place, rule: Any) -> Iterator[tuple[Place, str]]:
+    if isinstance(rule, list):
+        for index, part in enumerate(rule):
+            yield from _unknown_ast_keys((*place, index), part)
+    for key, part in rule.items() if isinstance(rule, dict) else ():
+        if key not in _AST_KEYS:
+            yield (*place, key), f"unknown key `{key}` in an ast-grep rule"
+        elif key in _AST_PARTS:
+            yield from _unknown_ast_keys((*place, key), part)
+
+
+def _regexes(match: Match) -> Iterator[tuple[Place, str]]:
+    for key in ("regex", "unless", "when_file", "unless_file"):
+        if regex := getattr(match, key):
+            yield (key,), regex
+    yield from ((("trigger", index), regex) for index, regex in enumerate(match.trigger))
+    if match.unless_near:
+        yield ("unless_near", "regex"), match.unless_near.regex
+    for key in ("when", "unless") if match.plan else ():
+        yield from ((("plan", key, index), regex) for index, regex in enumerate(getattr(match.plan, key)))
+
+
+def _glob_lists(match: Match) -> dict[str, list[str]]:
+    lists = {"files": match.files, "exclude": match.exclude}
+    if changed := match.changed:
+        lists |= {"any": changed.any, "none": changed.none, "only": changed.only}
+    return {key: globs for key, globs in lists.items() if globs}
+
+
+def _triggers(match: Match) -> tuple[str, ...]:
+    if match.trigger:
+        return tuple(match.trigger)
+    if match.ast:
+        derived = [trigger for trigger in derive_triggers(match.ast) if not regex_fault(trigger)]
+        # PHP's keywords have no case.
+        return tuple(f"(?i){trigger}" if "php" in match.languages else trigger for trigger in derived[:3])
+    # Blanking can bring a match about, so only a regex on the plain text is its own trigger.
+    return (match.regex,) if match.regex and match.within == "anywhere" else ()
