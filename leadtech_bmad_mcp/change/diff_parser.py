@@ -25,8 +25,8 @@ _STRAY = {
     r"\\n(?:@@|\+)": "a diff whose line ends are escaped as \\n",
     r"^\x1b\[": "a diff with colour codes",
     r"^[\s>|]*(?:\+|@@|diff --git )": "part of a diff with no file header",
-    r"^\W{0,4}(?:\.\.\.|…)(?:$|\W)|(?i:^\W+.{0,60}\b(?:truncated|omitted))": "a mark that part of the diff was left out",
-    r"[;{}]\s*$|\w\(.{0,200}\)\s*$|\w = \S": "code with no diff signs",
+    r"^\W{0,4}(?:\.\.\.|…)(?:$|\W)|(?i:^\W+.{0,60}\b(?:truncated|omitted))": "a mark for a part left out",
+    r"[;{}]\s*$|\w\((?![-+]\)).{0,200}\)\s*$|\w = \S": "code with no diff signs",
 }
 
 

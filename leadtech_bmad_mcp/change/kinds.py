@@ -34,7 +34,8 @@ _TOOLING_PREFIXES = (
 )
 _FOREIGN_FOLDERS = _words(
     "third_party third-party vendored generated __generated__ __snapshots__ .next .nuxt .output .svelte-kit .turbo "
-    ".expo .yarn .vercel .cache .gradle pods playwright-report test-results htmlcov lcov-report storybook-static cdk.out"
+    ".expo .yarn .vercel .cache .gradle pods playwright-report test-results htmlcov lcov-report storybook-static "
+    "cdk.out"
 )
 # Also ordinary words: `src/pages/vendor/` and `app/build/` hold a project's own code.
 _OUTPUT_FOLDERS = _words("dist build out coverage target vendor obj")
@@ -61,15 +62,17 @@ _CONFIGURED_KINDS: dict[str, Kind] = {"ignore": "foreign", "artefacts": "artefac
 class Classifier:
     artefact_folders: tuple[str, ...] = ()
     path_regexes: dict[str, str] = field(default_factory=dict)
+    story: str | None = None
+    """The story of the call is an artefact wherever it is kept."""
 
     @classmethod
-    def of(cls, project: Project, config: Config) -> "Classifier":
-        return cls(tuple(f"{folder}/" for folder in project.bmad.artefact_folders), config.path_regexes)
+    def of(cls, project: Project, config: Config, story: str | None = None) -> "Classifier":
+        return cls(tuple(f"{folder}/" for folder in project.bmad.artefact_folders), config.path_regexes, story)
 
     def kind(self, path: str) -> Kind:
         *folders, name = path.lower().split("/")
         suffix = suffix_of(name)
-        if path.startswith(self.artefact_folders) or "_bmad-output" in folders:
+        if path == self.story or path.startswith(self.artefact_folders) or "_bmad-output" in folders:
             return "artefact"
         if suffix in _BINARY_SUFFIXES or not _DEPENDENCY_FOLDERS.isdisjoint(folders):
             return "opaque"
@@ -88,6 +91,13 @@ class Classifier:
         if language in _CONFIG_LANGUAGES or (language is None and suffix not in _OTHER_CODE_SUFFIXES):
             return "config"
         return "source"
+
+
+def is_bookkeeping(path: str, kind: Kind) -> bool:
+    """An agent's settings or hook can be a story's work. Its prompts, and BMAD's and our own files, cannot."""
+    if kind == "tooling":
+        return "bmad" in path.lower() or path.startswith(".leadtech/") or suffix_of(path) in _DOC_SUFFIXES
+    return kind == "artefact"
 
 
 def is_readable(path: str, kind: Kind) -> bool:

@@ -5,14 +5,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from leadtech_bmad_mcp.change.kinds import Classifier, Kind, looks_generated
+from leadtech_bmad_mcp.change.kinds import Classifier, Kind, is_bookkeeping, looks_generated
 from leadtech_bmad_mcp.change.snapshots import Snapshot, source_text
 from leadtech_bmad_mcp.project.cache import digest
 from leadtech_bmad_mcp.project.text import MB
 
 Status = Literal["added", "modified", "renamed", "deleted"]
 PARSE_LIMIT = 2 * MB
-BOOKKEEPING: tuple[Kind, ...] = ("artefact", "tooling")
 
 
 class Hunk(NamedTuple):
@@ -53,6 +52,10 @@ class FileChange:
         # Past the limit the file stays source, so that it is reported as unread and not passed.
         if self.kind == "source" and len(self.after) <= PARSE_LIMIT and looks_generated(self.path, self.after):
             self.kind = "foreign"
+
+    @property
+    def may_be_story(self) -> bool:
+        return self.kind == "artefact" and self.path.lower().endswith(".md")
 
     @cached_property
     def before(self) -> str:
@@ -123,7 +126,7 @@ class Change:
     @property
     def is_bookkeeping(self) -> bool:
         """Nothing changed but BMAD's and the agents' own files."""
-        return all(file.kind in BOOKKEEPING for file in self.files)
+        return all(is_bookkeeping(file.path, file.kind) for file in self.files)
 
     @cached_property
     def digest(self) -> str:

@@ -6,7 +6,13 @@ from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.git import ask_git, git
 
 _DEEPEN = "This clone is shallow: run `git fetch --unshallow` (in GitHub Actions, check out with `fetch-depth: 0`)."
-_DEFAULT_BRANCHES = ("remotes/origin/HEAD", "remotes/origin/main", "remotes/origin/master", "heads/main", "heads/master")
+_DEFAULT_BRANCHES = (
+    "remotes/origin/HEAD",
+    "remotes/origin/main",
+    "remotes/origin/master",
+    "heads/main",
+    "heads/master",
+)
 
 
 def find_commit(root: Path, revision: str) -> str | None:

@@ -1,14 +1,16 @@
 """Options, input and output that several commands share."""
 
 import argparse
-import dataclasses
 import json
 import sys
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from leadtech_bmad_mcp.project.project import Project, open_project
-from leadtech_bmad_mcp.project.text import DOCUMENT_LIMIT, read_bytes, refuse_over
+from leadtech_bmad_mcp.project.text import DOCUMENT_LIMIT, decode, read_bytes, refuse_over
+
+if TYPE_CHECKING:
+    from leadtech_bmad_mcp.story.model import Story
 
 
 def add_format(parser: argparse.ArgumentParser, *others: str) -> None:
@@ -16,7 +18,9 @@ def add_format(parser: argparse.ArgumentParser, *others: str) -> None:
 
 
 def add_rules(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--rules", type=Path, metavar="DIR", help="use only the rule files under DIR")
+    parser.add_argument(
+        "--rules", type=Path, default=argparse.SUPPRESS, metavar="DIR", help="use only the rule files under DIR"
+    )
 
 
 def current_project(args: argparse.Namespace) -> Project:
@@ -32,6 +36,14 @@ def read_input(name: str, limit: int = DOCUMENT_LIMIT) -> bytes:
     return data
 
 
+def story_argument(project: Project, name: str) -> "Story":
+    from leadtech_bmad_mcp.gates.stories import load_story
+
+    if name == "-":
+        return load_story(project, text=decode(read_input(name), "Standard input").text)
+    return load_story(project, Path(name))
+
+
 def print_json(result: Any) -> None:
     """Print dataclasses as the MCP tools return them."""
-    print(json.dumps(result, indent=2, default=dataclasses.asdict))
+    print(json.dumps(result, indent=2, default=vars))

@@ -13,7 +13,7 @@ from leadtech_bmad_mcp.knowledge.index import Index, Weights, weigh_entry
 from leadtech_bmad_mcp.knowledge.lessons import read_lessons
 from leadtech_bmad_mcp.knowledge.notes import read_deferred, read_memory
 from leadtech_bmad_mcp.knowledge.sources import FILE_LIMIT, Source, Stamp, sources, stamp
-from leadtech_bmad_mcp.project.cache import _code_version, digest, recall, store
+from leadtech_bmad_mcp.project.cache import code_version, digest, recall, store
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.project import Project
 from leadtech_bmad_mcp.project.text import decode, read_bytes
@@ -71,7 +71,7 @@ def open_library(project: Project) -> Library:
         if not (shelf and shelf.rules_version == rules_version and _contents(shelf.stamps) == _contents(stamps)):
             library = _build(rules.values(), _read_all(project, stamps, f"{slot}-files"))
             shelf = _Shelf(library, rules_version, stamps)
-            store(slot, (_code_version(), shelf))
+            store(slot, (code_version(), shelf))
         if slot not in _shelves and len(_shelves) >= _PROJECTS_IN_MEMORY:
             _shelves.clear()
         _shelves[slot] = replace(shelf, stamps=stamps)
@@ -81,7 +81,7 @@ def open_library(project: Project) -> Library:
 def _recall(slot: str) -> Any:
     """Each project has one slot that is written over, so the cache does not grow with each edit."""
     version, value = recall(slot) or (None, None)
-    return value if version == _code_version() else None
+    return value if version == code_version() else None
 
 
 def _contents(stamps: dict[Source, Stamp]) -> list[tuple[Source, str]]:
@@ -97,7 +97,7 @@ def _read_all(project: Project, stamps: dict[Source, Stamp], slot: str) -> dict[
         else _read(project, source, now)
         for source, now in stamps.items()
     }
-    store(slot, (_code_version(), files))
+    store(slot, (code_version(), files))
     return files
 
 

@@ -35,7 +35,7 @@ def digest(parts: Iterable[str | bytes]) -> str:
 
 def cached(kind: str, inputs: Iterable[str | bytes], compute: Callable[[], T]) -> T:
     """The result of `compute`, which must depend on `inputs` alone. Callers must not change it."""
-    name = f"{kind}/{digest([_code_version(), *inputs])[:32]}"
+    name = f"{kind}/{digest([code_version(), *inputs])[:32]}"
     value = _in_memory.get(name)
     if value is None:
         value = recall(name)
@@ -73,7 +73,7 @@ def _checksum(name: str, payload: bytes) -> bytes:
 
 
 @functools.cache
-def _code_version() -> str:
+def code_version() -> str:
     """Cached values are objects of these layers, so another version of them must not find them."""
     return digest(
         f"{entry.path}:{entry.stat().st_mtime_ns}:{entry.stat().st_size}"

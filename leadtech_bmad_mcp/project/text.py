@@ -47,7 +47,7 @@ def decode(data: bytes, name: object) -> SavedText:
     """Read bytes as UTF-8, UTF-16 or Windows-1252. `name` is for the error message."""
     import charset_normalizer
 
-    readings = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0)
+    readings = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=100.0)
     # The library's own ranking takes UTF-8 with arrows and box drawing for Windows-1252.
     best = min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding), default=None)
     if best is None or "\0" in str(best)[:32]:

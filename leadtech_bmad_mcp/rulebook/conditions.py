@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-from leadtech_bmad_mcp.change.model import BOOKKEEPING
 from leadtech_bmad_mcp.project.text import fold
 from leadtech_bmad_mcp.rulebook.detector import Detector, named_check
 from leadtech_bmad_mcp.rulebook.hit import Hit
@@ -39,7 +38,7 @@ def _changed_hits(detector: Detector, wanted: ChangedMatch, patch: Patch) -> Ite
         file
         for file in (files if wanted.any else ())
         if (not wanted.status or file.status in wanted.status)
-        and (file.kind in detector.match.kinds if detector.match.kinds else file.kind not in (*BOOKKEEPING, "foreign"))
+        and file.kind in (detector.match.kinds or ("source", "test", "config", "docs", "artefact", "opaque"))
         and detector.names("any", file.path)
         and not detector.names("exclude", file.path)
     ]

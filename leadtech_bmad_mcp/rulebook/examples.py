@@ -4,8 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from ast_grep_py import SgRoot
+
 from leadtech_bmad_mcp.change.kinds import Classifier
-from leadtech_bmad_mcp.change.languages import sample_path
+from leadtech_bmad_mcp.change.languages import PARSED_LANGUAGES, sample_path
 from leadtech_bmad_mcp.change.model import Change, compare_texts
 from leadtech_bmad_mcp.change.snapshots import InMemory
 from leadtech_bmad_mcp.project.project import Project
@@ -13,7 +15,7 @@ from leadtech_bmad_mcp.project.text import shorten
 from leadtech_bmad_mcp.rulebook.conditions import judge_patch, judge_plan
 from leadtech_bmad_mcp.rulebook.detector import Detector
 from leadtech_bmad_mcp.rulebook.model import Example, Rule
-from leadtech_bmad_mcp.rulebook.subjects import Claim, Patch, Plan
+from leadtech_bmad_mcp.rulebook.subjects import Claim, Patch, Plan, Work
 
 # A folder with nothing in it, so that examples do not depend on where they run.
 _PROJECT = Project(Path(__file__).parent / "no-project")
@@ -45,22 +47,35 @@ def is_dead(rule: Rule, detectors: Sequence[Detector]) -> bool:
 def _is_found(example: Example, detectors: Sequence[Detector]) -> bool:
     if example.path or example.files or example.story or example.base:
         return bool(judge_patch(tuple(detectors), _patch(example)).hits)
-    return any(_finds_snippet(example, detector) for detector in detectors)
+    languages = _languages_of(example, detectors)
+    return any(_finds_snippet(example, detector, languages) for detector in detectors)
 
 
-def _finds_snippet(example: Example, detector: Detector) -> bool:
-    """A snippet has no path: it is tried in each language of the match, whatever files that names."""
+def _languages_of(example: Example, detectors: Sequence[Detector]) -> list[str]:
+    """Of the languages that the rule names, those in which the snippet is valid; if none, all of them."""
+    named = list(dict.fromkeys(name for detector in detectors for name in detector.match.languages))
+    code = example.code or example.was or ""
+    valid = [name for name in named if name in PARSED_LANGUAGES and not SgRoot(code, name).root().find(kind="ERROR")]
+    return [name for name in named if name in valid or not valid or name not in PARSED_LANGUAGES] or [
+        "typescript",
+        "python",
+    ]
+
+
+def _finds_snippet(example: Example, detector: Detector, languages: list[str]) -> bool:
+    """A snippet has no path, so it is tried whatever files the match names."""
     match = detector.match
     if match.plan:
         from leadtech_bmad_mcp.story.reader import read_story
 
         return bool(judge_plan((detector,), Plan(_PROJECT, read_story(example.code or ""))))
     if match.changed:
-        return bool(judge_patch((detector,), _patch(Example(files=dict.fromkeys((example.code or "").split(), "")))).hits)
+        return bool(
+            judge_patch((detector,), _patch(Example(files=dict.fromkeys((example.code or "").split(), "")))).hits
+        )
     if match.side == "removed" and example.was is None:
         example = Example(code="", was=example.code)
     anywhere = (replace(detector, match=replace(match, kinds=[], files=["*"]), globs={}),)
-    languages = match.languages or ["typescript", "python"]
     return any(judge_patch(anywhere, _patch(replace(example, path=sample_path(name)))).hits for name in languages)
 
 
@@ -79,5 +94,5 @@ def _patch(example: Example) -> Patch:
 
     story = read_story(change.read(example.story) or "", example.story)
     earlier = read_story(before[example.story], example.story) if example.story in before else None
-    claim = Claim(story, change, True, True, earlier.status if earlier else None, earlier)
+    claim = Claim(story, lambda: Work(change, True), True, earlier.status if earlier else None)
     return Patch(_PROJECT, change, [claim], claimed=True)

@@ -16,7 +16,6 @@ from leadtech_bmad_mcp.rulebook.detector import Detector
 from leadtech_bmad_mcp.rulebook.model import Rule
 
 PROJECT_RULES = ".leadtech/rules"
-RULE_SUFFIXES = (".yaml", ".yml")
 DOMAINS = ("backend", "frontend", "ux", "n8n", "product", "workflow", "common")
 
 
@@ -48,19 +47,32 @@ class Rulebook:
             raise LeadtechError(self.unknown_rule(rule_id))
         return self.rules[rule_id]
 
+    def domain(self, name: str) -> str:
+        if name.strip().lower() not in self.domains:
+            raise LeadtechError(f"There is no domain `{name}`. Choose from {', '.join(self.domains)}, or omit it.")
+        return name.strip().lower()
+
+    def detectors_of(self, rule_id: str) -> tuple[Detector, ...]:
+        return tuple(detector for detector in self.detectors if detector.rule == rule_id)
+
     def unknown_rule(self, rule_id: str) -> str:
         import difflib
 
         close = difflib.get_close_matches(rule_id, self.rules, 1)
-        return f"there is no rule `{rule_id}`; " + (f"did you mean `{close[0]}`?" if close else "see `leadtech rules list`")
+        return f"there is no rule `{rule_id}`; " + (
+            f"did you mean `{close[0]}`?" if close else "see `leadtech rules list`"
+        )
 
 
-def load_rulebook(project: Project) -> Rulebook:
-    return combine(layers_of(project, project.base, project_layer(project)))
+def load_rulebook(project: Project, refuse_dead: bool = True) -> Rulebook:
+    """`refuse_dead` is off only to run the examples, which tells more about a rule that finds nothing."""
+    layers = layers_of(project, project.base, _read_layer(project.root / PROJECT_RULES, PROJECT_RULES))
+    return combine(layers if refuse_dead else [Layer(layer.files, proven=True) for layer in layers])
 
 
-def project_layer(project: Project) -> Layer:
-    return _read_layer(project.root / PROJECT_RULES, PROJECT_RULES)
+def is_rule_file(name: str) -> bool:
+    """A name that starts with a dot is an editor's or a file manager's own."""
+    return name.lower().endswith((".yaml", ".yml")) and not name.startswith(".")
 
 
 def layers_of(project: Project, base: Path, own: Layer) -> list[Layer]:
@@ -96,8 +108,7 @@ def _read_layer(folder: Path, shown_as: str) -> Layer:
     files = {}
     for parent, _, names in os.walk(folder, onerror=refuse, followlinks=True) if os.path.lexists(folder) else ():
         for name in names:
-            # A name that starts with a dot is an editor's or a file manager's own.
-            if name.lower().endswith(RULE_SUFFIXES) and not name.startswith("."):
+            if is_rule_file(name):
                 inside = os.path.join(parent, name).removeprefix(str(folder)).replace(os.sep, "/")
                 files[shown_as + inside] = read_bytes(Path(parent, name))
     return Layer(dict(sorted(files.items())))

@@ -13,7 +13,6 @@ if TYPE_CHECKING:
     from ast_grep_py import Config
 
 
-
 def find_hits(detector: Detector, source: Source) -> list[Hit]:
     match = detector.match
     if match.when_file and not compiled(match.when_file).search(source.text):

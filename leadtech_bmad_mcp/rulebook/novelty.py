@@ -26,9 +26,10 @@ def new_hits(match: Match, file: FileChange, hits: list[Hit], find_old: Callable
         return []
     old = find_old()
     # A match whose first line is unchanged is the one that stood there, whatever was edited inside it.
+    # Not so a secret: another value is another secret.
     old_lines = {hit.line for hit in old}
     places = {hit: file.old_line(hit.line or 1) for hit in hits}
-    stayed = {hit for hit, (line, unchanged) in places.items() if unchanged and line in old_lines}
+    stayed = {hit for hit, (line, unchanged) in places.items() if unchanged and line in old_lines and not hit.secret}
     taken = {places[hit][0] for hit in stayed}
     return without([hit for hit in touched if hit not in stayed], [hit for hit in old if hit.line not in taken])
 

@@ -25,7 +25,9 @@ _PRIVATE_KEY = r"""-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----(?:\s|\\[rn]|["'
 _JWT = r"eyJ[\w-]{10,}\.(eyJ[\w-]{10,})\.[\w-]{20,}"
 _URL_PASSWORD = r"""://[^\s:/@"'`]*:([^\s/@"'`]{4,})@([\w.-]+)"""
 _SECRET_NAME = r"(?i:secret|passw(?:or)?d|pwd|token|(?:api|access|private|secret|signing|encryption|auth|role)[_-]?key)"
-_ASSIGNED = rf"""{_SECRET_NAME}["']?[ \t]*(?::[ \t]*str(?:ing)?[ \t]*)?(?::=|=>|[:=])[ \t]*(["'`]?)([\w+/=.!@#%^&*~-]{{8,}})"""
+_ASSIGNED = (
+    rf"""{_SECRET_NAME}["']?[ \t]*(?::[ \t]*str(?:ing)?[ \t]*)?(?::=|=>|[:=])[ \t]*(["'`]?)([\w+/=.!@#%^&*~-]{{8,}})"""
+)
 _PLACEHOLDER = r"(?i)example|sample|dummy|fake|placeholder|change|your|xxx|\*\*\*|\.\.\.|redacted|mock|replace"
 _PUBLIC_NAME = r"(?i)public|publishable|anon|site_?key|firebase|posthog"
 

@@ -3,27 +3,40 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from leadtech_bmad_mcp.change.model import Change
 from leadtech_bmad_mcp.project.project import Project
 from leadtech_bmad_mcp.project.text import fold
 from leadtech_bmad_mcp.rulebook.hit import Hit
-from leadtech_bmad_mcp.story.model import Story, StoryStatus
+
+if TYPE_CHECKING:
+    from leadtech_bmad_mcp.story.model import Story, StoryStatus
+
+
+@dataclass(frozen=True)
+class Work:
+    """A story's whole work, from its baseline to the end of the change."""
+
+    change: Change
+    baseline_known: bool
+    """False where the baseline is a guess. What rests on a guess must not block."""
 
 
 @dataclass(frozen=True)
 class Claim:
     """A story that says it is implemented: it was given with the call, or the change moves it to review or done."""
 
-    story: Story
-    work: Change
-    """The story's whole work, from its baseline to the end of the change."""
-    baseline_known: bool
-    """False where the baseline is a guess. What rests on a guess must not block."""
+    story: "Story"
+    find_work: Callable[[], Work]
     given: bool = False
-    previous_status: StoryStatus | None = None
+    previous_status: "StoryStatus | None" = None
     """Before the change that is being judged."""
-    at_baseline: Story | None = None
+
+    @cached_property
+    def work(self) -> Work:
+        """It takes calls to git, so look at the story first."""
+        return self.find_work()
 
 
 @dataclass(frozen=True)
@@ -33,14 +46,12 @@ class Patch:
     claims: list[Claim] = field(default_factory=list)
     claimed: bool = False
     """The caller says that this is an implementation."""
-    branch_work: Callable[[], Change | None] = lambda: None
-    """All that the branch holds, where the caller left the base open."""
 
 
 @dataclass(frozen=True)
 class Plan:
     project: Project
-    story: Story
+    story: "Story"
 
     @cached_property
     def folded(self) -> str:

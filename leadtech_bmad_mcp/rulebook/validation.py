@@ -61,9 +61,10 @@ def read_rule_file(data: bytes, name: str) -> tuple[list[tuple[Rule, list[Detect
 def _with_example_keys(value: Any) -> Any:
     """An example that is only text stands for `{code: text}`."""
     examples = value.get("examples") if isinstance(value, dict) else None
-    for key, items in examples.items() if isinstance(examples, dict) else ():
-        listed = items if isinstance(items, list) else [items] if items else []
-        examples[key] = [{"code": item} if isinstance(item, str) else item for item in listed]
+    if isinstance(examples, dict):
+        for key, items in examples.items():
+            listed = items if isinstance(items, list) else [items] if items else []
+            examples[key] = [{"code": item} if isinstance(item, str) else item for item in listed]
     return value
 
 
@@ -139,7 +140,10 @@ def _ast_faults(match: Match) -> Iterator[tuple[Place, str]]:
     if not match.languages:
         yield ("ast",), "`ast` needs `languages`"
     # ast-grep passes over a misspelt key below the top level.
-    parts = [(("ast",), match.ast), *(((key, n), r) for key in ("utils", "constraints") for n, r in vars(match)[key].items())]
+    parts = [
+        (("ast",), match.ast),
+        *(((key, n), r) for key in ("utils", "constraints") for n, r in vars(match)[key].items()),
+    ]
     unknown = [fault for place, part in parts for fault in _unknown_ast_keys(place, part)]
     yield from unknown
     for language in match.languages:

@@ -23,5 +23,5 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     toolsets = [name.strip() for name in args.toolsets.split(",")]
-    build_server(toolsets, ServerOptions(args.root, args.rules, args.allow_wide_sandbox)).run()
+    build_server(toolsets, ServerOptions(args.root, getattr(args, "rules", None), args.allow_wide_sandbox)).run()
     return 0

@@ -1,5 +1,57 @@
-from leadtech_bmad_mcp.server.sidecar import Sidecar
+"""The two gates: `validate_plan` and `validate_patch`."""
+
+from leadtech_bmad_mcp.gates import patch, plan
+from leadtech_bmad_mcp.gates.recent import remember_findings
+from leadtech_bmad_mcp.gates.report import Report, fitted
+from leadtech_bmad_mcp.gates.selection import Selection
+from leadtech_bmad_mcp.gates.stories import load_story
+from leadtech_bmad_mcp.server.sidecar import READS, RESULT_LIMIT, Sidecar
 
 
 def register(server: Sidecar) -> None:
-    pass
+    @server.tool(annotations=READS)
+    def validate_plan(
+        domain: str | None = None,
+        plan_text: str = "",
+        story_path: str | None = None,
+        agent_role: str | None = None,
+        strict: bool = True,
+        project_path: str | None = None,
+    ) -> Report:
+        """Gate a plan. Call it before writing code, with story_path or plan_text.
+
+        If blocking_issues is not empty, HALT: mend the plan as each fix says and call again. Only a human may run
+        a finding's override command. Weigh red_flags. Paste gate_record under "Leadtech MCP Gates" in the story.
+        domain (backend, frontend, ux, n8n, product, workflow) is inferred if omitted.
+        """
+        project = server.roots.project(project_path)
+        story = load_story(project, server.roots.confine(project, story_path) if story_path else None, plan_text)
+        return _answer(plan.validate_plan(project, story, domain, agent_role, strict))
+
+    @server.tool(annotations=READS)
+    def validate_patch(
+        domain: str | None = None,
+        diff_text: str | None = None,
+        changed_files: list[str] | None = None,
+        strict: bool = True,
+        story_path: str | None = None,
+        base: str | None = None,
+        staged: bool = False,
+        project_path: str | None = None,
+    ) -> Report:
+        """Gate an implementation. Call it before a story moves to review; a reviewer passes strict=false.
+
+        Give story_path and omit diff_text: the gate reads git itself, untracked files included, from base, else the
+        story's baseline, else HEAD. If blocking_issues is not empty, HALT: apply each fix and call again. Only a
+        human may run a finding's override command. Weigh red_flags. Paste gate_record under "Leadtech MCP Gates"
+        in the story. The changed files pick the rules, whatever the domain.
+        """
+        project = server.roots.project(project_path)
+        story = server.roots.confine(project, story_path) if story_path else None
+        selection = Selection(diff_text, changed_files or [], staged, base or None)
+        return _answer(patch.validate_patch(project, selection, story_path=story, claimed=True, strict=strict))
+
+
+def _answer(report: Report) -> Report:
+    remember_findings(report)
+    return fitted(report, RESULT_LIMIT)

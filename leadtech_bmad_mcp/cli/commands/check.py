@@ -1,0 +1,33 @@
+"""Gate a change. With no option: the work tree, untracked files included."""
+
+import argparse
+from pathlib import Path
+
+from leadtech_bmad_mcp.change.snapshots import CHANGE_LIMIT
+from leadtech_bmad_mcp.cli.gate_output import add_gate_options, finish, record_target
+from leadtech_bmad_mcp.cli.options import add_format, add_rules, current_project, read_input
+from leadtech_bmad_mcp.gates.patch import validate_patch
+from leadtech_bmad_mcp.gates.selection import Selection
+from leadtech_bmad_mcp.project.text import decode
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    source = parser.add_mutually_exclusive_group()
+    source.add_argument("--staged", action="store_true", help="the index, as it would be committed")
+    source.add_argument("--base", metavar="REV", help="everything since the merge base with REV")
+    source.add_argument("--commit", metavar="REV", help="one commit, against its first parent")
+    source.add_argument("--diff", metavar="FILE", help="a unified diff; - for standard input")
+    parser.add_argument("--story", type=Path, metavar="FILE", help="the story that the change implements")
+    add_gate_options(parser)
+    add_rules(parser)
+    add_format(parser, "sarif", "github", "markdown")
+
+
+def run(args: argparse.Namespace) -> int:
+    record_in = record_target(args, args.story)
+    diff = None if args.diff is None else decode(read_input(args.diff, CHANGE_LIMIT), args.diff).raw
+    selection = Selection(diff, staged=args.staged, base=args.base, commit=args.commit)
+    report = validate_patch(
+        current_project(args), selection, story_path=args.story, strict=not args.advisory, decision=args.decision
+    )
+    return finish(report, args.format, record_in)

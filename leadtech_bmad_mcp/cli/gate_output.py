@@ -1,0 +1,40 @@
+"""What `check` and `plan` share: their options, their output and their exit code."""
+
+import argparse
+from pathlib import Path
+
+from leadtech_bmad_mcp.cli.options import print_json
+from leadtech_bmad_mcp.cli.terminal import render_text
+from leadtech_bmad_mcp.gates.recent import remember_findings
+from leadtech_bmad_mcp.gates.record import write_record
+from leadtech_bmad_mcp.gates.report import Report
+from leadtech_bmad_mcp.project.errors import LeadtechError
+
+_EXIT_CODES = {"block": 1, "incomplete": 3}
+
+
+def add_gate_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--advisory", action="store_true", help="report everything as red flags, and exit 0")
+    parser.add_argument("--record", action="store_true", help="append the gate record to the story")
+    parser.add_argument("--decision", metavar="TEXT", help="the human decision, for the record")
+
+
+def record_target(args: argparse.Namespace, story: Path | None) -> Path | None:
+    if args.record and story is None:
+        raise LeadtechError("--record writes into a story: name its file.")
+    return story if args.record else None
+
+
+def finish(report: Report, output_format: str, record_in: Path | None) -> int:
+    if record_in:
+        write_record(record_in, report)
+    remember_findings(report)
+    if output_format == "json":
+        print_json(report)
+    elif output_format == "text":
+        print(render_text(report))
+    else:
+        from leadtech_bmad_mcp.cli.ci_formats import RENDERERS
+
+        print(RENDERERS[output_format](report))
+    return _EXIT_CODES[report.verdict] if report.blocking_issues else 0

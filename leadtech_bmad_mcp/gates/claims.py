@@ -1,0 +1,68 @@
+"""The stories that a change claims to implement."""
+
+import functools
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from leadtech_bmad_mcp.change.from_git import read_git
+from leadtech_bmad_mcp.change.model import Change, FileChange
+from leadtech_bmad_mcp.change.snapshots import InMemory, Revision
+from leadtech_bmad_mcp.gates.baseline import find_baseline
+from leadtech_bmad_mcp.project.errors import LeadtechError
+from leadtech_bmad_mcp.project.text import DOCUMENT_LIMIT
+from leadtech_bmad_mcp.rulebook.subjects import Claim, Work
+from leadtech_bmad_mcp.story.model import Story
+from leadtech_bmad_mcp.story.reader import read_story
+
+
+def find_claims(root: Path, change: Change, given: Story | None, base_given: bool) -> list[Claim]:
+    finder = _WorkFinder(root, change, base_given)
+    claims = []
+    if given:
+        file = change.by_path.get(given.path or "")
+        previous = read_story(file.before).status if file else given.status
+        claims.append(Claim(given, functools.partial(finder.work, given), True, previous))
+    for file in _story_files(change, given):
+        story = read_story(file.after, file.path)
+        if story.status in ("review", "done") and story.is_story:
+            previous = read_story(file.before).status
+            if previous != story.status:
+                claims.append(Claim(story, functools.partial(finder.work, story), False, previous))
+    return claims
+
+
+def _story_files(change: Change, given: Story | None) -> Iterator[FileChange]:
+    for file in change.files:
+        is_whole = not file.partial and file.status != "deleted" and len(file.after) <= DOCUMENT_LIMIT
+        if file.may_be_story and is_whole and not (given and given.path == file.path):
+            yield file
+
+
+@dataclass
+class _WorkFinder:
+    root: Path
+    change: Change
+    base_given: bool
+
+    def __post_init__(self) -> None:
+        # Stories that are closed together often share a baseline.
+        self.since = functools.cache(self._since)
+
+    def work(self, story: Story) -> Work:
+        after = self.change.after
+        if self.base_given or isinstance(after, InMemory):
+            return Work(self.change, self.base_given)
+        tip = after.name if isinstance(after, Revision) and after.name else "HEAD"
+        try:
+            baseline = find_baseline(self.root, story, tip)
+            return Work(self.since(baseline.commit), baseline.known) if baseline else Work(self.change, False)
+        except LeadtechError:
+            # A shallow clone, or work past the size limit: the change itself is the best guess.
+            return Work(self.change, False)
+
+    def _since(self, commit: str) -> Change:
+        change = self.change
+        assert not isinstance(change.after, InMemory)
+        is_same = isinstance(change.before, Revision) and change.before.name == commit
+        return change if is_same else read_git(commit, change.after, change.classifier)

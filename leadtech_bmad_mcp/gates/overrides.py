@@ -1,0 +1,87 @@
+"""`.leadtech/overrides.yaml`: the findings that a human let through."""
+
+import json
+from dataclasses import dataclass, field
+from typing import Any
+
+from leadtech_bmad_mcp.project.cache import cached
+from leadtech_bmad_mcp.project.config import Strict
+from leadtech_bmad_mcp.project.errors import LeadtechError, raise_all
+from leadtech_bmad_mcp.project.project import Project
+from leadtech_bmad_mcp.project.text import decode, read_bytes
+
+OVERRIDES_PATH = ".leadtech/overrides.yaml"
+
+
+@dataclass(frozen=True)
+class Override(Strict):
+    fingerprint: str
+    rule: str
+    who: str
+    when: str
+    why: str
+    path: str | None = None
+    story: str | None = None
+
+    @property
+    def summary(self) -> str:
+        return f"{self.who} on {self.when[:10]}: {self.why}"
+
+
+@dataclass(frozen=True)
+class _OverridesFile(Strict):
+    overrides: list[Override] = field(default_factory=list)
+
+
+def read_overrides(project: Project) -> dict[str, Override]:
+    """By fingerprint."""
+    path = project.root / OVERRIDES_PATH
+    if not path.exists():
+        return {}
+    data = read_bytes(path)
+    return cached("overrides", [data], lambda: _parse(data))
+
+
+def add_override(project: Project, override: Override) -> bool:
+    """False if the finding has one already."""
+    from leadtech_bmad_mcp.project.writer import rewrite
+
+    return rewrite(project.root / OVERRIDES_PATH, lambda data: _with_override(data, override))
+
+
+def _parse(data: bytes) -> dict[str, Override]:
+    from leadtech_bmad_mcp.project.yamlfile import parse_yaml
+
+    file = parse_yaml(data, OVERRIDES_PATH)
+    content = file.typed(_OverridesFile, file.data or {}) or _OverridesFile()
+    raise_all(file.problems)
+    return {override.fingerprint: override for override in content.overrides}
+
+
+def _with_override(data: bytes, override: Override) -> bytes:
+    """Added as text at the end, which keeps comments and layout."""
+    known = _parse(data)
+    if override.fingerprint in known:
+        return data
+    saved = decode(data, OVERRIDES_PATH)
+    lines = saved.text.split("\n")
+    indent = next((line[: line.index("-")] for line in lines if line.lstrip().startswith("- ")), "  ")
+    values: dict[str, Any] = {key: value for key, value in vars(override).items() if value}
+    entry = f"{indent}- " + f"{indent}  ".join(f"{key}: {_quoted(value)}\n" for key, value in values.items())
+    heading = next((number for number, line in enumerate(lines) if line.startswith("overrides:")), None)
+    if known:
+        edited = saved.replace_lines(len(lines), len(lines), entry)
+    else:
+        start, end = (len(lines), len(lines)) if heading is None else (heading, heading + 1)
+        edited = saved.replace_lines(start, end, f"overrides:\n{entry}")
+    try:
+        _parse(edited)
+    except LeadtechError as error:
+        raise LeadtechError(f"{OVERRIDES_PATH}: write `overrides` as a list with one `- ` for each entry.") from error
+    return edited
+
+
+def _quoted(text: str) -> str:
+    """JSON strings are YAML too, once the characters that YAML refuses are escaped."""
+    quoted = json.dumps(text, ensure_ascii=False)
+    return "".join(letter if letter.isprintable() else f"\\U{ord(letter):08x}" for letter in quoted)

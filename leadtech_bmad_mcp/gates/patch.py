@@ -1,0 +1,62 @@
+"""The gate after coding."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from leadtech_bmad_mcp.change.kinds import Classifier
+from leadtech_bmad_mcp.change.model import Change
+from leadtech_bmad_mcp.gates.loosening import rule_on_change
+from leadtech_bmad_mcp.gates.policy import Policy, load_policy
+from leadtech_bmad_mcp.gates.report import Report
+from leadtech_bmad_mcp.gates.selection import Selection, read_change
+from leadtech_bmad_mcp.gates.verdict import Judgement, conclude
+from leadtech_bmad_mcp.project.project import Project
+from leadtech_bmad_mcp.rulebook.conditions import judge_patch
+from leadtech_bmad_mcp.rulebook.subjects import Claim, Patch
+
+if TYPE_CHECKING:
+    from leadtech_bmad_mcp.story.model import Story
+
+
+def validate_patch(
+    project: Project,
+    selection: Selection,
+    *,
+    story_path: Path | None = None,
+    claimed: bool = False,
+    strict: bool = True,
+    decision: str | None = None,
+    policy: Policy | None = None,
+) -> Report:
+    """`claimed`: the caller says that this implements something, as naming a story does too."""
+    policy = policy or load_policy(project)
+    story = None
+    if story_path:
+        from leadtech_bmad_mcp.gates.stories import load_story
+
+        story = load_story(project, story_path)
+    story_name = story.path if story else None
+
+    change = read_change(project, selection, Classifier.of(project, policy.config, story_name), story)
+    ruling = rule_on_change(project, policy, change, uncommitted_counts=selection.staged or selection.diff is not None)
+    if ruling.policy.config.path_regexes != policy.config.path_regexes:
+        change = read_change(project, selection, Classifier.of(project, ruling.policy.config, story_name), story)
+
+    claims = _claims(project, change, story, selection, ruling.policy)
+    scan = judge_patch(ruling.policy.detectors, Patch(project, change, claims, claimed or story is not None))
+    digest = (claims[0].work.change if story and claims else change).digest
+    gaps = change.gaps + scan.gaps
+    return conclude(project, Judgement("validate_patch", ruling, scan.hits, digest, strict, decision, story_name, gaps))
+
+
+def _claims(
+    project: Project, change: Change, story: "Story | None", selection: Selection, policy: Policy
+) -> list[Claim]:
+    # The story reader is slow to import, and most commits have no use for it.
+    has_use = any(detector.match.changed for detector in policy.detectors)
+    if not (story or (has_use and any(file.may_be_story for file in change.files))):
+        return []
+
+    from leadtech_bmad_mcp.gates.claims import find_claims
+
+    return find_claims(project.root, change, story, base_given=bool(selection.base))

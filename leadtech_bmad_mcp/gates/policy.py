@@ -1,0 +1,45 @@
+"""What follows from each rule in a project: nothing, a red flag or a block."""
+
+import functools
+from dataclasses import dataclass
+
+from leadtech_bmad_mcp.project.config import Config, Level
+from leadtech_bmad_mcp.project.errors import raise_all
+from leadtech_bmad_mcp.project.project import Project
+from leadtech_bmad_mcp.rulebook.loading import Rulebook, load_rulebook
+from leadtech_bmad_mcp.rulebook.model import Rule
+from leadtech_bmad_mcp.rulebook.scan import Detectors
+
+
+@dataclass(frozen=True)
+class Policy:
+    config: Config
+    rulebook: Rulebook
+    on_trial: bool = False
+    """One rule is being tried, so no other policy may take its place."""
+
+    @property
+    def phase(self) -> int:
+        return self.config.settings.phase
+
+    def level(self, rule: Rule) -> Level:
+        by_phase: Level = "block" if rule.section == "blocking_rules" and rule.phase <= self.phase else "flag"
+        level = self.config.settings.rules.get(rule.id, by_phase)
+        return "flag" if level == "block" and self.phase == 1 else level
+
+    @functools.cached_property
+    def detectors(self) -> Detectors:
+        levels = self.config.settings.rules
+        return tuple(detector for detector in self.rulebook.detectors if levels.get(detector.rule) != "off")
+
+
+def load_policy(project: Project) -> Policy:
+    policy = Policy(project.config, load_rulebook(project))
+    # With `--rules`, the configuration rightly names rules that are not loaded.
+    if not project.rules_only:
+        raise_all(
+            f"{place}: {policy.rulebook.unknown_rule(rule_id)}"
+            for rule_id, place in policy.config.rule_places.items()
+            if rule_id not in policy.rulebook.rules
+        )
+    return policy

@@ -1,0 +1,21 @@
+"""The story that a call names or carries."""
+
+from pathlib import Path
+
+from leadtech_bmad_mcp.project.errors import LeadtechError
+from leadtech_bmad_mcp.project.project import Project
+from leadtech_bmad_mcp.project.text import DOCUMENT_LIMIT, read_text, refuse_over, unix_lines
+from leadtech_bmad_mcp.story.model import Story
+from leadtech_bmad_mcp.story.reader import read_story
+
+
+def load_story(project: Project, path: Path | None = None, text: str | None = None) -> Story:
+    """From the file at `path`, or from `text`. With neither, an empty story."""
+    if path and text:
+        raise LeadtechError("Give the text or the path of the story, not both.")
+    if path:
+        return read_story(read_text(path), project.relative(path))
+    # Lone surrogates can arrive in JSON, and no matcher takes them.
+    data = (text or "").encode(errors="replace")
+    refuse_over(len(data), DOCUMENT_LIMIT, "The story or plan")
+    return read_story(unix_lines(data.decode("utf-8-sig")))

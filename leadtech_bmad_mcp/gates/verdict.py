@@ -1,0 +1,137 @@
+"""From hits to a report, by the policy and the human overrides."""
+
+import shlex
+from collections import Counter
+from dataclasses import dataclass, field, replace
+
+from leadtech_bmad_mcp.change.model import Gap
+from leadtech_bmad_mcp.gates.loosening import Ruling
+from leadtech_bmad_mcp.gates.overrides import read_overrides
+from leadtech_bmad_mcp.gates.record import gate_record
+from leadtech_bmad_mcp.gates.report import Finding, Report, Unread, Verdict
+from leadtech_bmad_mcp.project.cache import digest
+from leadtech_bmad_mcp.project.project import Project
+from leadtech_bmad_mcp.project.text import printable, shorten
+from leadtech_bmad_mcp.rulebook.hit import Hit
+from leadtech_bmad_mcp.rulebook.secrets import HIDDEN, hide_strings, redact
+
+INCOMPLETE = "gate.incomplete"
+LOOSENED = "gate.policy-loosened"
+# The gate's own findings, which no configuration can switch off: title and fix.
+OWN_FINDINGS = {
+    INCOMPLETE: ("Part of the change was not read", "Do what the message says, then run the gate again."),
+    LOOSENED: ("The gate's policy is loosened", "Undo it, or have a human commit it as a change of its own."),
+}
+
+
+@dataclass(frozen=True)
+class Judgement:
+    tool: str
+    ruling: Ruling
+    hits: list[tuple[str, Hit]]
+    digest: str
+    """Of what was judged."""
+    strict: bool = True
+    decision: str | None = None
+    story: str | None = None
+    gaps: list[Gap] = field(default_factory=list)
+
+
+def conclude(project: Project, judgement: Judgement) -> Report:
+    policy = judgement.ruling.policy
+    overrides = read_overrides(project)
+    blocking, flags, overridden = [], [], []
+    for finding, blocks in _findings(judgement):
+        if override := overrides.get(finding.fingerprint):
+            overridden.append(replace(finding, override=printable(redact(override.summary))))
+        elif blocks:
+            blocking.append(finding)
+        else:
+            flags.append(finding)
+
+    enforced = judgement.strict and policy.phase > 1
+    verdict: Verdict = "incomplete" if any(finding.rule == INCOMPLETE for finding in blocking) else "pass"
+    if enforced and any(finding.rule != INCOMPLETE for finding in blocking):
+        verdict = "block"
+    report = Report(
+        verdict,
+        [replace(finding, override=_override_command(finding, judgement.story)) for finding in blocking if enforced],
+        flags if enforced else blocking + flags,
+        _must_do(blocking + flags),
+        overridden,
+        [Unread(gap.path, gap.reason) for gap in judgement.gaps],
+    )
+    mode = f"{'strict' if judgement.strict else 'advisory'}, phase {policy.phase}"
+    record = gate_record(report, f"{judgement.tool} ({mode})", judgement.digest, judgement.decision)
+    return replace(report, gate_record=record)
+
+
+def _findings(judgement: Judgement) -> list[tuple[Finding, bool]]:
+    """Each with whether it blocks, in the order of the files."""
+    policy = judgement.ruling.policy
+    hits = sorted(judgement.hits, key=lambda found: (found[1].path or "", found[1].line or 0, not found[1].certain))
+    hits += [(INCOMPLETE, Hit(gap.path, detail=gap.reason, text=gap.content)) for gap in judgement.gaps]
+    if judgement.ruling.notice:
+        hits.insert(0, (LOOSENED, judgement.ruling.notice))
+    secrets: dict[tuple[str | None, int | None], list[str]] = {}
+    for _, hit in hits:
+        if hit.secret is not None:
+            secrets.setdefault((hit.path, hit.line), []).append(hit.secret)
+
+    findings: dict[tuple[object, ...], tuple[Finding, bool]] = {}
+    repeats: Counter[str] = Counter()
+    for rule_id, hit in hits:
+        # Several matches of a rule on one line are one finding.
+        key = (rule_id, hit.path, hit.line, hit.detail, hit.line or hit.text)
+        if key in findings:
+            continue
+        rule = policy.rulebook.rules.get(rule_id)
+        title, fix = (rule.title, rule.fix) if rule else OWN_FINDINGS[rule_id]
+        blocks = hit.certain and policy.level(rule) == "block" if rule else rule_id == INCOMPLETE
+        # No line number is part of it, so an override survives moved lines.
+        content = digest([rule_id, hit.path or "", " ".join(hit.text.split())])
+        repeats[content] += 1
+        finding = Finding(
+            rule_id,
+            printable(f"{title}: {shorten(redact(hit.detail), 400)}" if hit.detail else title),
+            " ".join(fix.split()),
+            hit.path and hit.path.encode(errors="backslashreplace").decode(),
+            hit.line,
+            _excerpt(hit.excerpt, secrets.get((hit.path, hit.line))),
+            digest([content, str(repeats[content])])[:12],
+        )
+        findings[key] = (finding, blocks)
+    return list(findings.values())
+
+
+def _excerpt(line: str, secrets: list[str] | None) -> str:
+    if secrets is not None:
+        for secret in filter(None, secrets):
+            line = line.replace(secret, HIDDEN)
+        line = hide_strings(line)
+    return printable(shorten(redact(line), 200))
+
+
+def _override_command(finding: Finding, story: str | None) -> str:
+    words = [
+        "leadtech",
+        "override",
+        finding.fingerprint,
+        "--rule",
+        finding.rule,
+        *(["--story", story] if story else []),
+    ]
+    return f'{printable(shlex.join(words))} --reason "why this is acceptable"'
+
+
+def _must_do(findings: list[Finding]) -> list[str]:
+    """One line for each rule."""
+    by_rule: dict[str, list[Finding]] = {}
+    for finding in findings:
+        by_rule.setdefault(finding.rule, []).append(finding)
+    lines = []
+    for first, *others in by_rule.values():
+        places = printable(first.place) + (f" and {len(others)} more" if others else "")
+        advice = first.message if first.rule == INCOMPLETE else first.fix
+        lines.append(f"{advice} ({places})" if first.place else advice)
+    return lines
