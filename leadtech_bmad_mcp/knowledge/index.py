@@ -30,7 +30,9 @@ class Hit:
     score: float
     """A cosine: 0 with no term in common, 1 with the same terms in the same proportions."""
     shares: dict[str, float]
-    """What each common term adds to the score."""
+    """What each term that both have adds to the score."""
+    weights: Weights
+    """What each of those terms weighs in the entry, before rarity and length."""
 
 
 def weigh_text(sequence: list[str]) -> Weights:
@@ -78,6 +80,10 @@ class Index:
         self.entries = list(entries)
         self._positions = {entry.id: position for position, entry in enumerate(entries)}
         counts = Counter(term for vector in weights for term in vector)
+        self._by_file_name: dict[str, list[int]] = {}
+        for position, entry in enumerate(entries):
+            for name in {path.rpartition("/")[2] for path in entry.paths}:
+                self._by_file_name.setdefault(name, []).append(position)
         self._terms = list(counts)
         self._numbers = {term: number for number, term in enumerate(counts)}
         self._rarity = array("f", [self._rarity_of(term, count) for term, count in counts.items()])
@@ -86,11 +92,20 @@ class Index:
         for position, vector in enumerate(vectors):
             for number, value in vector.items():
                 holders[number].append((position, value))
+        self._lengths = array("f", map(self._length, weights))
         self._vectors = _Rows(vector.items() for vector in vectors)
         self._holders = _Rows(heapq.nlargest(_ENTRIES_PER_TERM, row, key=lambda cell: cell[1]) for row in holders)
 
+    def rarity(self, term: str) -> float:
+        """From 1 for a term that one entry has, towards 0 for one that all have."""
+        return self._rarity[self._numbers[term]] / self._rarity_of("", 1)
+
     def get(self, entry_id: str) -> Entry | None:
         return self.entries[self._positions[entry_id]] if entry_id in self._positions else None
+
+    def naming(self, file_name: str) -> list[Entry]:
+        """The entries that name a file called so, in any folder."""
+        return [self.entries[position] for position in self._by_file_name.get(file_name, ())]
 
     def similar(self, text: str, limit: int = 5, accept: Callable[[Entry], bool] | None = None) -> list[Hit]:
         """The entries that are most like a text, the closest first."""
@@ -116,27 +131,31 @@ class Index:
         return sorted(hits, key=lambda hit: (-hit.score, hit.entry.id))
 
     def _hit(self, position: int, query: dict[int, float]) -> Hit:
-        shares = {
-            self._terms[number]: value * query[number] for number, value in self._vectors[position] if number in query
-        }
-        return Hit(self.entries[position], min(1.0, sum(shares.values())), shares)
+        both = [(number, value) for number, value in self._vectors[position] if number in query]
+        shares = {self._terms[number]: value * query[number] for number, value in both}
+        length = self._lengths[position]
+        weights = {self._terms[number]: value * length / self._rarity[number] for number, value in both}
+        return Hit(self.entries[position], min(1.0, sum(shares.values())), shares, weights)
 
     def _rarity_of(self, term: str, count: int) -> float:
-        is_common = common_terms().issuperset(term.split())
+        is_common = common_terms().issuperset(term.split(" "))
         # The constant keeps a base of a few entries from making every word look frequent.
         return math.log(1 + (len(self.entries) + 20) / (count + 1)) * (_COMMON if is_common else 1)
 
     def _unit_vector(self, weights: Weights) -> dict[int, float]:
-        """A word that no entry has still lengthens the vector: the text is about something else too."""
-        known = {
-            number: weight * self._rarity[number]
+        length = self._length(weights)
+        return {
+            number: weight * self._rarity[number] / length
             for term, weight in weights.items()
             if (number := self._numbers.get(term)) is not None
         }
-        unknown = [
-            weight * self._rarity_of(term, 1)
-            for term, weight in weights.items()
-            if term not in self._numbers and " " not in term
-        ]
-        length = math.hypot(*known.values(), *unknown)
-        return {number: value / length for number, value in known.items()}
+
+    def _length(self, weights: Weights) -> float:
+        """A word that no entry has counts too: the text is also about something else."""
+        return math.hypot(
+            *(
+                weight * (self._rarity[self._numbers[term]] if term in self._numbers else self._rarity_of(term, 1))
+                for term, weight in weights.items()
+                if term in self._numbers or " " not in term
+            )
+        )
