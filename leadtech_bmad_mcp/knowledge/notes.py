@@ -6,21 +6,20 @@ from dataclasses import dataclass, replace
 
 from leadtech_bmad_mcp.knowledge.entry import Entry, Origin
 from leadtech_bmad_mcp.knowledge.fields import advice_of, plain, read_fields, slug
+from leadtech_bmad_mcp.knowledge.vocabulary import vocabulary
 from leadtech_bmad_mcp.project.text import fold, shorten
 from leadtech_bmad_mcp.story.markdown import Outline, indent_of, is_rule, list_item, read_outline
 from leadtech_bmad_mcp.story.paths import named_paths
 
 _TITLE_WIDTH = 90
 _FEWEST_WORDS = 4
+_WORDS_OF_A_LABEL = 7
 _SETTLED = r"(?:FIXED|RESOLVED|RESOLU|RÉSOLU|CORRIG[EÉ]|RETIRED|PROMOTED|DONE|CLOSED|OBSOLETE|WONTFIX)E?\b"
 _IS_SETTLED = re.compile(
     rf"^\W{{0,8}}(?:summary: )?(?:~~|✅|\[[xX]\])|(?:^|[\[(*—]\s?){_SETTLED}|status: (?i:{_SETTLED})", re.MULTILINE
 )
 _MARKER = re.compile(r"^(?:`?\[[A-Z][\w-]{0,20}\]`?|[A-Z]{1,3}-?\d{1,3} ?[:—])\s*+")
 _END_OF_TITLE = re.compile(r" [—–] |\. |; | \[")
-_WARNS = re.compile(
-    r"\b(?:never|don't|do not|avoid|jamais|ne pas|eviter|interdit|risks?|risques?|pitfalls?|pieges?|gotchas?)\b"
-)
 
 
 @dataclass(frozen=True)
@@ -30,11 +29,14 @@ class _Block:
 
 
 def read_memory(text: str, source: str) -> list[Entry]:
+    """Without the short lines that only describe the project: its folders, commands and people."""
     outline = read_outline(text)
+    warnings, orders = vocabulary().warnings, vocabulary().orders
     return [
-        replace(note, tags=(block.heading,), is_risk=bool(_WARNS.search(fold(f"{block.heading} {note.title}"))))
+        replace(note, tags=(block.heading,), is_risk=_has_any(f"{block.heading} {note.title}", warnings))
         for block in _blocks(outline)
         if (note := _note(outline, block, "memory", source))
+        and (_count_words(note.advice) > _WORDS_OF_A_LABEL or _has_any(note.advice, [*warnings, *orders]))
     ]
 
 
@@ -50,10 +52,18 @@ def read_deferred(text: str, source: str) -> list[Entry]:
     ]
 
 
+def _has_any(text: str, words: list[str]) -> bool:
+    return re.search(rf"\b(?:{'|'.join(words)})s?\b", fold(text)) is not None
+
+
+def _count_words(text: str) -> int:
+    return sum(any(map(str.isalpha, word)) for word in text.split())
+
+
 def _note(outline: Outline, block: _Block, origin: Origin, source: str) -> Entry | None:
     prose = outline.prose[block.lines.start : block.lines.stop]
     advice = _MARKER.sub("", advice_of(read_fields(prose)))
-    if len(advice.split()) < _FEWEST_WORDS or (len(prose) == 1 and advice.endswith(":") and not list_item(prose[0])):
+    if _count_words(advice) < _FEWEST_WORDS or (len(prose) == 1 and advice.endswith(":") and not list_item(prose[0])):
         return None
     title = shorten(_END_OF_TITLE.split(advice, maxsplit=1)[0], _TITLE_WIDTH)
     text = outline.text(block.lines.start, block.lines.stop)

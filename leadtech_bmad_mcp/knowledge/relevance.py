@@ -39,7 +39,7 @@ def rank(index: Index, subject: Subject, fit: Callable[[Entry], float]) -> list[
 def _word_evidence(index: Index, subject: Subject, hit: Hit) -> float:
     """Only the strongest terms count, or a long entry would match any long story."""
     parts = [
-        subject.salience[term] * min(weight / HEADLINE, 1.2) * _specificity(index, term)
+        subject.salience[term] * min(math.sqrt(weight / HEADLINE), 1.2) * _specificity(index, term)
         for term, weight in hit.weights.items()
     ]
     return sum(sorted(parts)[-_TERMS_COUNTED:])
@@ -47,7 +47,7 @@ def _word_evidence(index: Index, subject: Subject, hit: Hit) -> float:
 
 def _specificity(index: Index, term: str) -> float:
     rarity = index.rarity(term)
-    return rarity / 2 if common_terms().issuperset(term.split()) else math.sqrt(rarity)
+    return math.sqrt(rarity) * (0.4 if term in common_terms() else 1)
 
 
 def _file_evidence(index: Index, paths: Iterable[str]) -> dict[str, float]:

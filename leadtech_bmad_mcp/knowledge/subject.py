@@ -11,7 +11,7 @@ from leadtech_bmad_mcp.story.model import Story
 _EMPHASIS = {"intent": 2.0, "criteria": 1.5, "tasks": 1.0, "top": 1.0, "questions": 1.0, "notes": 0.5}
 _TITLE_EMPHASIS = 5.0
 # In a story of this many terms, one mention makes a term half as salient as it can be.
-_TERMS_PER_MENTION = 400
+_TERMS_PER_MENTION = 200
 
 
 @dataclass(frozen=True)
@@ -37,5 +37,5 @@ def subject_of(story: Story) -> Subject:
         for term, count in Counter(term for words in sequences for term in (*words, *pairs(words))).items():
             mentions[term] += emphasis * count
     half = size / _TERMS_PER_MENTION
-    salience = {term: count / (count + half) for term, count in mentions.items()}
+    salience = {term: count**2 / (count**2 + half**2) for term, count in mentions.items()}
     return Subject(dict(mentions), salience, story.named_paths)

@@ -13,13 +13,14 @@ _CAMEL_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _LONGEST_WORD = 40
 # Endings of both languages in one list, so that `validé`, `validation` and `validated` meet.
 _ENDING = re.compile(
-    r"(?:(?<=....)(?:at(?:ion|ing|ed|e)|ement|(?<=is)er)|(?<=.....)ion|(?<=...)(?:ing|ied|(?<!e)ed|ie|ee|e|y))$"
+    r"(?:(?<=....)(?:at(?:ion|ing|ed|e)|ement|(?<=is)er)|(?<=.....)ion|(?<=...)(?:ing|(?<!e)ed|ee|e))$"
 )
 
 
 @dataclass(frozen=True)
 class _Lexicon:
     stop: frozenset[str]
+    unsplit: frozenset[str]
     words: dict[str, str]
     """The term of each stem that has a synonym."""
     phrases: dict[str, list[tuple[list[str], str]]]
@@ -58,7 +59,7 @@ def common_terms() -> frozenset[str]:
 def _read_word(typed: str) -> tuple[tuple[str, str], ...]:
     """The stem and the term (empty for a stop word) of a word, then of each part of an identifier."""
     lexicon = _lexicon()
-    parts = _CAMEL_PART.findall(typed) if typed.isascii() else []
+    parts = _CAMEL_PART.findall(typed) if typed.isascii() and typed.lower() not in lexicon.unsplit else []
     words = [fold(typed), *(part.lower() for part in parts if len(parts) > 1 and len(part) > 2)]
     return tuple(
         (_stem(word), "" if _is_noise(word) else lexicon.words.get(_stem(word), _stem(word))) for word in words
@@ -74,6 +75,8 @@ def _stem(word: str) -> str:
     if len(word) > 3 and word.endswith(("s", "aux", "eux")) and not word.endswith("ss"):
         word = word[:-1]
     word = _ENDING.sub("", word.replace("iz", "is"), count=1)
+    if len(word) > 3 and word.endswith("y"):
+        return word[:-1] + "i"
     # `logged` meets `log`, and `statuses` meets `status`.
     return word[:-1] if len(word) > 3 and (word[-1] == word[-2] or word.endswith(("us", "ias"))) else word
 
@@ -92,4 +95,4 @@ def _lexicon() -> _Lexicon:
                 phrases.setdefault(stems[0], []).append((stems, term))
     for candidates in phrases.values():
         candidates.sort(key=lambda candidate: -len(candidate[0]))
-    return _Lexicon(frozenset(vocabulary().stop.split()), words, phrases)
+    return _Lexicon(frozenset(vocabulary().stop.split()), frozenset(vocabulary().unsplit.split()), words, phrases)

@@ -12,7 +12,10 @@ from leadtech_bmad_mcp.project.errors import raise_all
 class Vocabulary:
     stop: str
     common: str
+    unsplit: str
     synonyms: list[str]
+    warnings: list[str]
+    orders: list[str]
     advice_labels: list[str]
     other_labels: list[str]
     origin_labels: list[str]
