@@ -17,7 +17,9 @@ from leadtech_bmad_mcp.project.cache import code_version, digest, recall, store
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.project import Project
 from leadtech_bmad_mcp.project.text import decode, read_bytes
+from leadtech_bmad_mcp.rulebook.loading import load_rulebook
 from leadtech_bmad_mcp.rulebook.model import Rule
+from leadtech_bmad_mcp.rulebook.secrets import redact
 
 _READERS = {"knowledge": read_lessons, "memory": read_memory, "deferred": read_deferred}
 _PROJECTS_IN_MEMORY = 8
@@ -60,17 +62,16 @@ _lock = threading.Lock()
 
 def open_library(project: Project) -> Library:
     """The library as its files stand now. Open it once for many searches."""
-    rules: dict[str, Rule] = {}
-    rules_version = ""
+    rulebook = load_rulebook(project)
     slot = f"knowledge/{digest([str(project.root), str(project.base), str(project.rules_only)])[:32]}"
     with _lock:
         shelf = _shelves.get(slot) or _recall(slot)
         stamps = {
             source: stamp(source.path, shelf.stamps.get(source) if shelf else None) for source in sources(project)
         }
-        if not (shelf and shelf.rules_version == rules_version and _contents(shelf.stamps) == _contents(stamps)):
-            library = _build(rules.values(), _read_all(project, stamps, f"{slot}-files"))
-            shelf = _Shelf(library, rules_version, stamps)
+        if not (shelf and shelf.rules_version == rulebook.version and _contents(shelf.stamps) == _contents(stamps)):
+            library = _build(rulebook.rules.values(), _read_all(project, stamps, f"{slot}-files"))
+            shelf = _Shelf(library, rulebook.version, stamps)
             store(slot, (code_version(), shelf))
         if slot not in _shelves and len(_shelves) >= _PROJECTS_IN_MEMORY:
             _shelves.clear()
@@ -109,6 +110,9 @@ def _read(project: Project, source: Source, now: Stamp) -> _ReadFile:
         text = decode(read_bytes(real_path, FILE_LIMIT), source.name).text
     except LeadtechError as error:
         return _ReadFile(now, problem=str(error))
+    if redact(text) != text:
+        # A value is hidden wherever it stands, and the `password` of a sample URL is a word in other paragraphs.
+        text = "\n\n".join(map(redact, text.split("\n\n")))
     entries = _READERS[source.origin](text, source.name)
     return _ReadFile(now, entries, [weigh_entry(entry) for entry in entries])
 
@@ -124,9 +128,9 @@ def _build(rules: Iterable[Rule], files: dict[Source, _ReadFile]) -> Library:
 def _rule_entry(rule: Rule) -> Entry:
     return Entry(
         id=rule.id,
-        title=rule.title,
+        title=redact(rule.title),
         text=f"{rule.why}\n\n{rule.fix}",
-        advice=" ".join(rule.fix.split()),
+        advice=" ".join(redact(rule.fix).split()),
         origin="rule",
         is_risk=rule.section != "patterns",
         domain=rule.domain,

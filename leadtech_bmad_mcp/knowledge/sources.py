@@ -54,8 +54,11 @@ def stamp(path: str, earlier: Stamp | None) -> Stamp:
 
 def _existing(project: Project, origin: Origin, paths: list[Path]) -> list[Source]:
     """Each file once, since one memory file is often a link to the other."""
-    real_paths = dict.fromkeys(os.path.realpath(path) for path in paths if os.path.isfile(path))
-    return [Source(origin, project.relative(Path(path)), path) for path in real_paths]
+    found: dict[str, Source] = {}
+    for path in filter(os.path.isfile, paths):
+        name = os.path.relpath(path, project.root).replace(os.sep, "/")
+        found.setdefault(os.path.realpath(path), Source(origin, name, str(path)))
+    return list(found.values())
 
 
 def _markdown_under(folder: str, name: str) -> Iterator[tuple[str, str]]:

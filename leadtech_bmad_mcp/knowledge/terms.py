@@ -3,7 +3,7 @@
 import functools
 import itertools
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from leadtech_bmad_mcp.knowledge.vocabulary import vocabulary
 from leadtech_bmad_mcp.project.text import fold
@@ -21,9 +21,10 @@ _ENDING = re.compile(
 class _Lexicon:
     stop: frozenset[str]
     unsplit: frozenset[str]
-    words: dict[str, str]
-    """The term of each stem that has a synonym."""
-    phrases: dict[str, list[tuple[list[str], str]]]
+    words: dict[str, str] = field(default_factory=dict)
+    """The term of each synonym as it is written. It wins over the stem: `carte` is a card, `cart` is not."""
+    stems: dict[str, str] = field(default_factory=dict)
+    phrases: dict[str, list[tuple[list[str], str]]] = field(default_factory=dict)
     """By their first stem, the longest first."""
 
 
@@ -61,14 +62,15 @@ def _read_word(typed: str) -> tuple[tuple[str, str], ...]:
     lexicon = _lexicon()
     parts = _CAMEL_PART.findall(typed) if typed.isascii() and typed.lower() not in lexicon.unsplit else []
     words = [fold(typed), *(part.lower() for part in parts if len(parts) > 1 and len(part) > 2)]
-    return tuple(
-        (_stem(word), "" if _is_noise(word) else lexicon.words.get(_stem(word), _stem(word))) for word in words
-    )
+    return tuple((_stem(word), _term(word, lexicon)) for word in words)
 
 
-def _is_noise(word: str) -> bool:
+def _term(word: str, lexicon: _Lexicon) -> str:
     # Three digits can be an HTTP status; other numbers count criteria and tasks.
-    return len(word) < 2 or word in _lexicon().stop or (word.isdigit() and len(word) != 3)
+    if len(word) < 2 or word in lexicon.stop or (word.isdigit() and len(word) != 3):
+        return ""
+    stem = _stem(word)
+    return lexicon.words.get(word) or lexicon.words.get(word.removesuffix("s")) or lexicon.stems.get(stem, stem)
 
 
 def _stem(word: str) -> str:
@@ -83,16 +85,17 @@ def _stem(word: str) -> str:
 
 @functools.cache
 def _lexicon() -> _Lexicon:
-    words: dict[str, str] = {}
-    phrases: dict[str, list[tuple[list[str], str]]] = {}
-    for line in vocabulary().synonyms:
-        spellings = [[_stem(word) for word in _WORD.findall(fold(spelling))] for spelling in line.split(",")]
-        term = spellings[0][0]
-        for stems in spellings:
-            if len(stems) == 1:
-                words.setdefault(stems[0], term)
+    lexicon = _Lexicon(frozenset(vocabulary().stop.split()), frozenset(vocabulary().unsplit.split()))
+    lines = [[_WORD.findall(fold(spelling)) for spelling in line.split(",")] for line in vocabulary().synonyms]
+    for spellings in lines:
+        term = _stem(spellings[0][0])
+        lexicon.stems[term] = term
+        for first, *others in spellings:
+            if others:
+                lexicon.phrases.setdefault(_stem(first), []).append(([*map(_stem, (first, *others))], term))
             else:
-                phrases.setdefault(stems[0], []).append((stems, term))
-    for candidates in phrases.values():
+                lexicon.words[first] = term
+                lexicon.stems.setdefault(_stem(first), term)
+    for candidates in lexicon.phrases.values():
         candidates.sort(key=lambda candidate: -len(candidate[0]))
-    return _Lexicon(frozenset(vocabulary().stop.split()), frozenset(vocabulary().unsplit.split()), words, phrases)
+    return lexicon

@@ -10,7 +10,7 @@ stop: >-
   this those though three through thus to too two under unless until up upon us very via want was we well were what when
   where whether which while who whose why will with within without would yes yet you your given doesn
   afin ai ainsi alors apres au aucun aucune aussi autre autres aux avant avec avoir ca car ce ceci cela celle celles
-  celui ces cet cette ceux chaque chez comme comment contre dans de deja depuis des deux doit doivent donc dont du elle
+  celui ces cet cette ceux chaque chez comme contre dans de deja depuis des deux doit doivent donc dont du elle
   elles en encore entre est et etaient etait etant ete etre eux faire fait faut il ils jamais je jusqu la le les leur
   leurs lors lorsque lui ma mais meme memes mes moi moins mon ne ni non nos notre nous ont ou par parce pas pendant peu
   peut peuvent plus plutot pour pourquoi puis puisse qu quand que quel quelle quels qui quoi sa sans se selon sera ses
@@ -151,7 +151,6 @@ synonyms:
   - copy, copie, copier
   - cost, cout
   - counter, compteur
-  - country, pays
   - coverage, couverture
   - crash, plantage, planter
   - create, creer, cree, creation

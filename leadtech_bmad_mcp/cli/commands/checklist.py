@@ -1,0 +1,22 @@
+"""Make a role's checklist from a story's criteria, its guidance and the gates."""
+
+import argparse
+
+from leadtech_bmad_mcp.cli.advice_output import print_advice
+from leadtech_bmad_mcp.cli.options import add_format, current_project, story_argument
+from leadtech_bmad_mcp.gates.checklist import make_checklist
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help="a story or any text; - for standard input")
+    parser.add_argument(
+        "--role", default="reviewer", metavar="R", help="analyst, builder, reviewer (default), curator, or a BMAD agent"
+    )
+    parser.add_argument("--domain", metavar="D", help="default: inferred from the story")
+    add_format(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    project = current_project(args)
+    print_advice(make_checklist(project, args.role, story_argument(project, args.file), args.domain), args.format)
+    return 0

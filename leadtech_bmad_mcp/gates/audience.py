@@ -1,0 +1,65 @@
+"""Whom guidance is for: a domain, a stack and a kind of task. They decide how well an entry fits."""
+
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from leadtech_bmad_mcp.knowledge.entry import Entry
+from leadtech_bmad_mcp.project.stack import TECHNOLOGIES
+
+TaskType = Literal["analysis", "architecture", "implementation", "review", "debug"]
+TASK_TYPES: tuple[TaskType, ...] = get_args(TaskType)
+
+_NEIGHBOURS = {"frontend": "ux", "ux": "frontend"}
+_LOOKS_FOR_RISKS = ("review", "debug")
+_PREFERRED = 1.1
+_ASIDE = 0.8
+# The agent has read its memory file already, so a line of it must be well on the subject to be worth repeating.
+_MEMORY = 0.8
+
+
+@dataclass(frozen=True)
+class Audience:
+    domains: list[str]
+    """Empty where the story leans towards none."""
+    is_stated: bool
+    """False where the domain was inferred. A guess ranks other domains lower, and hides none."""
+    rule_domains: frozenset[str]
+    stack: frozenset[str]
+    """Empty where it is unknown."""
+    task_type: TaskType | None
+
+    def fit(self, entry: Entry) -> float:
+        """From 0, for an entry that is not for this audience, to a little over 1."""
+        weight = _MEMORY if entry.origin == "memory" else 1
+        return weight * self._domain_fit(entry) * self._stack_fit(entry) * self._task_fit(entry)
+
+    def covers(self, domain: str) -> bool:
+        """A folder of knowledge that is named after no domain is for all of them."""
+        is_ours = domain in self.domains or _NEIGHBOURS.get(domain) in self.domains
+        return is_ours or domain == "common" or domain not in self.rule_domains
+
+    def _domain_fit(self, entry: Entry) -> float:
+        if self.covers(entry.domain) or not self.domains:
+            return 1
+        # What the team learnt about testing, delivery and scope holds in every domain.
+        is_general = entry.origin == "knowledge" and entry.domain in ("workflow", "product")
+        return _ASIDE if is_general or not self.is_stated else 0
+
+    def _stack_fit(self, entry: Entry) -> float:
+        if self.lacks(entry.stack):
+            return 0
+        return _ASIDE**2 if not entry.stack and self.lacks(entry.mentions) else 1
+
+    def lacks(self, names: tuple[str, ...]) -> bool:
+        """A technology that we cannot detect is never taken for missing."""
+        return bool(self.stack and names) and all(name in TECHNOLOGIES and name not in self.stack for name in names)
+
+    def _task_fit(self, entry: Entry) -> float:
+        if self.task_type is None:
+            return 1
+        stated = [name for name in entry.task_types if name in TASK_TYPES]
+        if stated and self.task_type not in stated:
+            return _ASIDE
+        if self.task_type == "implementation":
+            return 1
+        return _PREFERRED if entry.is_risk == (self.task_type in _LOOKS_FOR_RISKS) else 1

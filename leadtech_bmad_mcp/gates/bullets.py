@@ -1,0 +1,36 @@
+"""Lines of Markdown that we hand to a story: one line each, signed with their source, within a budget."""
+
+import json
+import math
+import re
+from dataclasses import asdict
+from typing import Any
+
+from leadtech_bmad_mcp.project.text import printable, shorten
+
+# Below the 12,000 characters of a tool's result, with room for what the protocol wraps around it.
+_RESULT_SIZE = 11_500
+_PIECE = re.compile(r"[A-Za-z]{1,8}|\d{1,3}|[^\sA-Za-z\d]")
+
+
+def inline(text: str, width: int) -> str:
+    """Text that stays text inside a bullet: it cannot open a comment, a tag or a code span that runs on."""
+    parts = printable(shorten(re.sub("`+", "`", text), width)).split("`")
+    if len(parts) % 2 == 0:
+        parts[-2:] = ["".join(parts[-2:])]
+    parts[::2] = [part.replace("<", "&lt;") for part in parts[::2]]
+    return "`".join(parts)
+
+
+def signed(text: str, source: str) -> str:
+    """The story reader knows our lines by this ending."""
+    return f"{text} (`{printable(source).replace('`', '')}`)"
+
+
+def count_tokens(text: str) -> int:
+    """An estimate that errs on the high side, since each model has a tokenizer of its own."""
+    return max(len(_PIECE.findall(text)), math.ceil(len(text) / 4))
+
+
+def fits_a_result(result: Any) -> bool:
+    return len(json.dumps(asdict(result), indent=2)) <= _RESULT_SIZE
