@@ -116,5 +116,10 @@ def _gates(policy: Policy, audience: Audience, relevant: list[Entry]) -> list[Ru
 
     rules = [rule for rule in policy.rulebook.rules.values() if rule.match and policy.level(rule) != "off"]
     return sorted(
-        filter(judges, rules), key=lambda rule: (not can_stop(rule), rule.phase > Settings.phase and rule.id not in places, places.get(rule.id, len(places)))
+        filter(judges, rules),
+        key=lambda rule: (
+            not can_stop(rule),
+            rule.phase > Settings.phase and rule.id not in places,
+            places.get(rule.id, len(places)),
+        ),
     )

@@ -41,7 +41,7 @@ WORDING: dict[AgentRole, Wording] = {
         ),
     ),
     "builder": Wording(
-        criterion="A passing test shows AC {id}: {text}",
+        criterion="AC {id} has a passing test: {text}",
         other_criteria="A passing test shows each of AC {ids}.",
         no_criteria="A passing test shows each behaviour that the story asks for.",
         uncovered="No task cites AC {ids}: the diff has the code for each all the same.",
@@ -56,7 +56,7 @@ WORDING: dict[AgentRole, Wording] = {
         ),
     ),
     "reviewer": Wording(
-        criterion="The diff has the code for AC {id}, and a test that fails without it: {text}",
+        criterion="AC {id} has code in the diff, and a test that fails without it: {text}",
         other_criteria="The diff has the code and a test for each of AC {ids}.",
         no_criteria="Each change in the diff serves something that the story asks for, and has a test.",
         uncovered="No task cites AC {ids}: the diff shows that none was forgotten.",

@@ -61,5 +61,5 @@ def _with_rows(brief: Brief, rows: int, task_type: TaskType, max_tokens: int) ->
     )
     blockers = [signed(gate.advice, gate.id) for gate in gates[:3] if gate.id in brief.blocking]
     must_do = [_FIRST_STEP[task_type], *blockers]
-    markdown = render(patterns, risks, gates, max_tokens)
+    markdown = render(patterns, risks, gates, brief.blocking, max_tokens)
     return Guidance(brief.domains, patterns, risks, gates, must_do, markdown, brief.unread[:_MOST_UNREAD])

@@ -1,6 +1,6 @@
 """Guidance as the three sections of a story."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from leadtech_bmad_mcp.gates.bullets import count_tokens, inline, signed
@@ -28,20 +28,22 @@ class Advice:
         title, advice = inline(self.title, _TITLE_WIDTH), inline(self.advice, _BULLET_WIDTH)
         if not advice or self.advice.startswith(self.title.removesuffix("…")):
             return advice or title
-        return f"{title.rstrip('.:')}: {advice}"
+        return f"{title.rstrip('.:')}. {advice}"
 
 
 def advice_from(entry: Entry) -> Advice:
-    return Advice(entry.id, shorten(entry.title, 2 * _TITLE_WIDTH), shorten(entry.advice, ADVICE_WIDTH), entry.source, entry.line)
+    return Advice(
+        entry.id, shorten(entry.title, 2 * _TITLE_WIDTH), shorten(entry.advice, ADVICE_WIDTH), entry.source, entry.line
+    )
 
 
-def render(patterns: Sequence[Advice], risks: Sequence[Advice], gates: Sequence[Advice], max_tokens: int) -> str:
+def render(patterns: list[Advice], risks: list[Advice], gates: list[Advice], blocking: set[str], max_tokens: int) -> str:
     """Each section takes its next best line in turn, for as long as lines fit."""
-    advised = {item.id for item in (*patterns, *risks)}
+    advised = {risk.id for risk in risks}
     offers = [
-        [signed(item.statement, item.id) for item in patterns],
-        [signed(item.statement, item.id) for item in risks],
-        [signed(inline(item.title, _TITLE_WIDTH) if item.id in advised else item.statement, item.id) for item in gates],
+        [signed(pattern.statement, pattern.id) for pattern in patterns],
+        [signed(risk.statement, risk.id) for risk in risks],
+        [signed(_gate_line(gate, gate.id in blocking, gate.id in advised), gate.id) for gate in gates],
     ]
     taken: list[list[str]] = [[], [], []]
     for section, position in _turns(offers):
@@ -50,6 +52,11 @@ def render(patterns: Sequence[Advice], risks: Sequence[Advice], gates: Sequence[
             if count_tokens(_sections(taken)) > max_tokens:
                 taken[section].pop()
     return _sections(taken)
+
+
+def _gate_line(gate: Advice, blocks: bool, is_advised: bool) -> str:
+    text = gate.statement if blocks and not is_advised else inline(gate.title, _TITLE_WIDTH)
+    return f"**{'Blocks' if blocks else 'Flags'}:** {text}"
 
 
 def _turns(offers: list[list[str]]) -> Iterator[tuple[int, int]]:

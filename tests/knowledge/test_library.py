@@ -114,7 +114,9 @@ def test_every_source_is_read_once_and_ids_are_unique(repo, tmp_path, monkeypatc
     (base / "README.md").write_text("## Index of this bucket\n\ntext\n")
     (base / "forms.md").write_text("## Labels\n\none\n\n## Labels\n\ntwo\n")
     monkeypatch.setenv("LEADTECH", str(tmp_path / "team"))
-    repo.write({"AGENTS.md": "- Always run the seed first.\n", "docs/stories/deferred-work.md": "- The seed is too slow.\n"})
+    repo.write(
+        {"AGENTS.md": "- Always run the seed first.\n", "docs/stories/deferred-work.md": "- The seed is too slow.\n"}
+    )
     (repo.root / "CLAUDE.md").symlink_to("AGENTS.md")
     assert [entry.id for entry in own_entries(repo)] == [
         "ux/forms#labels",

@@ -64,7 +64,9 @@ def test_a_lead_tech_file_gives_one_entry_for_each_section():
 
 
 def test_the_proposal_is_the_advice_and_keywords_are_read():
-    text = "## Verrou\n\n**Pourquoi :** deux écritures.\n\nProposition :\nPrendre un verrou.\n\nMots-clés : lock, race\n"
+    text = (
+        "## Verrou\n\n**Pourquoi :** deux écritures.\n\nProposition :\nPrendre un verrou.\n\nMots-clés : lock, race\n"
+    )
     [entry] = read_lessons(text, "knowledge/notes.md")
     assert (entry.advice, entry.keywords, entry.domain) == ("Prendre un verrou.", ("lock", "race"), "common")
 
