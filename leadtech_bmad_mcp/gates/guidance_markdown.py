@@ -37,7 +37,9 @@ def advice_from(entry: Entry) -> Advice:
     )
 
 
-def render(patterns: list[Advice], risks: list[Advice], gates: list[Advice], blocking: set[str], max_tokens: int) -> str:
+def render(
+    patterns: list[Advice], risks: list[Advice], gates: list[Advice], blocking: set[str], max_tokens: int
+) -> str:
     """Each section takes its next best line in turn, for as long as lines fit."""
     advised = {risk.id for risk in risks}
     offers = [

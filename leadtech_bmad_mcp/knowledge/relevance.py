@@ -33,7 +33,9 @@ def rank(index: Index, subject: Subject, fit: Callable[[Entry], float]) -> list[
         if evidence >= ENOUGH:
             ranked.append(Ranked(hit.entry, evidence * math.sqrt(hit.score + 0.05)))
     ranked.sort(key=lambda item: -item.score)
-    return [item for item in ranked if item.score >= _SHARE_OF_BEST * ranked[0].score]
+    # Each origin is measured against its own best: a note that quotes the story must not push the rules out.
+    best = {item.entry.origin: item.score for item in reversed(ranked)}
+    return [it for it in ranked if it.score >= _SHARE_OF_BEST * best[it.entry.origin] or it.entry.id in by_file]
 
 
 def _word_evidence(index: Index, subject: Subject, hit: Hit) -> float:
