@@ -1,0 +1,116 @@
+"""Finds the tests of a file and their assertions. Every test file comes here, so it reads brackets and not a tree."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from leadtech_bmad_mcp.rulebook.source import Source
+
+SCRIPTS = ("javascript", "typescript", "tsx")
+
+_SCRIPT_TEST = re.compile(
+    r"(?m)^[ \t]*(?:await )?(?P<test>[xf]?(?:it|test)|specify|Deno\.test)"
+    r"(?P<how>(?:\s*\.(?:only|skip|fixme|todo|concurrent|sequential|serial|failing|fails|each|for|skipIf|runIf))*+)"
+    r"(?:<[^()\n]{1,200}>)?\s*[(`]"
+)
+_PYTHON_TEST = re.compile(r"(?m)^(?P<indent>[ \t]*)(?:async )?def (?P<name>test\w*)\(")
+_METHOD = r"[^{};]{0,1000}?\b(?:void|Task|fun|function) (?P<name>\w+)\("
+_BRACED_TESTS = {
+    "go": r"(?m)^func (?P<name>Test\w*)\(\w+ \*testing\.T\)",
+    "java": rf"@(?:Parameterized|Repeated)?Test\b{_METHOD}",
+    "csharp": rf"\[(?:Fact|Theory|Test|TestCase|TestMethod)\b{_METHOD}",
+    "php": r"\bfunction (?P<name>test\w+)\(",
+}
+_BRACKETS = {"(": re.compile(r"[()]"), "{": re.compile(r"[{}]")}
+_TITLE = re.compile(r"""\s*(["'`])(.*?)\1""", re.DOTALL)
+_ASSERTION = re.compile(
+    r"\b(?:expect(?:\.soft|\.poll)?\s*[(<]|assert\b|assert[A-Z_]\w*\s*[(<]|Assert\.|require\.[A-Z]|pytest\.raises\b"
+    r"|[sS]hould[.(]|t\.(?:Error|Fatal))"
+)
+
+
+class Case(NamedTuple):
+    name: str
+    start: int
+    body: int
+    end: int
+    runs: bool = True
+
+
+def cases_of(source: Source) -> list[Case]:
+    """A test whose end cannot be told is left out."""
+    code = source.view("code")
+    if source.language in SCRIPTS:
+        return list(_script_cases(code, source.text))
+    if source.language == "python":
+        return list(_python_cases(code))
+    if source.language in _BRACED_TESTS:
+        return list(_braced_cases(code, _BRACED_TESTS[source.language]))
+    return []
+
+
+def assertions_of(source: Source, case: Case) -> list[int]:
+    """Where each starts."""
+    return [found.start() for found in _ASSERTION.finditer(source.view("code"), case.body, case.end)]
+
+
+def closing(code: str, opening: int) -> int | None:
+    """The position after the bracket that closes the one at `opening`."""
+    depth = 0
+    for bracket in _BRACKETS[code[opening]].finditer(code, opening):
+        depth += 1 if bracket[0] == code[opening] else -1
+        if not depth:
+            return bracket.end()
+    return None
+
+
+def block_end(code: str, start: int, indent: int) -> int:
+    """Where a Python block ends: at the first line after `start` that is indented by `indent` or less."""
+    found = re.compile(rf"""\n[ \t]{{0,{indent}}}[^\s"')\]}}]""").search(code, start)
+    return start + len(code[start : found.start() if found else None].rstrip())
+
+
+def _script_cases(code: str, text: str) -> Iterator[Case]:
+    position = 0
+    while found := _SCRIPT_TEST.search(code, position):
+        opening = found.end() - 1
+        # `it.each(rows)(title, body)` has its table first.
+        if code[opening] == "`" or found["how"].endswith(("each", "for", "If")):
+            table_end = code.find("`", opening + 1) + 1 if code[opening] == "`" else closing(code, opening)
+            if not table_end:
+                return
+            opening = table_end
+        position = opening
+        if code.startswith("(", opening):
+            if not (end := closing(code, opening)):
+                return
+            position = end
+            title = _TITLE.match(code, opening + 1, end)
+            body = title.end() if title else opening + 1
+            name = text[slice(*title.span(2))] if title else text[body:end].partition(",")[0]
+            is_off = found["test"].startswith("x") or re.search(r"skip\b|fixme|todo", found["how"])
+            yield Case(name, found.start("test"), body, end, runs=not is_off)
+
+
+def _python_cases(code: str) -> Iterator[Case]:
+    position = 0
+    while (found := _PYTHON_TEST.search(code, position)) and (body := closing(code, found.end() - 1)):
+        above = code[max(found.start() - 1000, 0) : found.start()]
+        decorators = re.split(r"\n\s*\n(?=[ \t]*(?:@|$))|\bdef ", above)[-1]
+        position = block_end(code, body, len(found["indent"]))
+        # A fixture or a route can be named `test_...` too.
+        if not re.search(r"@[\w.]*(?:fixture|\.get|\.post|\.route|task)\b", decorators):
+            is_off = re.search(r"@[\w.]*\b(?:skip|xfail)\b", decorators)
+            yield Case(found["name"], found.end("indent"), body, position, runs=not is_off)
+
+
+def _braced_cases(code: str, start_regex: str) -> Iterator[Case]:
+    position, starts = 0, re.compile(start_regex)
+    while (found := starts.search(code, position)) and (after := re.compile(r"[{;]").search(code, found.end())):
+        position = after.end()
+        if after[0] == "{":
+            if not (end := closing(code, after.start())):
+                return
+            position = end
+            is_off = re.search(r"\b(?:Skip|Disabled|Ignore)\b", found[0])
+            yield Case(found["name"], found.start("name"), found.end(), end, runs=not is_off)

@@ -1,0 +1,207 @@
+domain: common
+
+blocking_rules:
+  - id: common.focused-test
+    phase: 3
+    title: A focused test switches off the others
+    why: The run stays green while the rest of the file, or of the suite, does not run.
+    fix: Remove the focus, and pick tests on the command line instead.
+    keywords: [focused test, test suite, test isolé, suite de tests]
+    stack: [javascript]
+    match:
+      - languages: [typescript, tsx, javascript]
+        kinds: [test]
+        trigger: '\.only\b|\[.only.\]'
+        ast:
+          kind: call_expression
+          has:
+            field: function
+            regex: '^(it|test|describe|context|suite|specify|bench|\w+Test)(\s*\.\w+)*(\s*\.only|\[.only.\])(\s*\.\w+)*$'
+      - languages: [typescript, tsx, javascript]
+        kinds: [test]
+        within: code
+        trigger: '\bf(?:it|describe)[(.]'
+        regex: '^[ \t]*(?:fdescribe[(.]|fit\.(?:each|failing)\b|fit\(\s*["''`])|^fit\('
+      - languages: [typescript, tsx, javascript]
+        kinds: [test]
+        within: code
+        trigger: '\bonly: true'
+        regex: '^[ \t]*(?:it|test|describe|suite)\(\s*["''`] *["''`],\s*\{[^{}]*\bonly: true'
+    examples:
+      bad:
+        - it.only("totals the cart", () => {});
+        - test.describe.serial.only("checkout", () => {});
+        - describe.only.each([1, 2])("with %i items", (count) => {});
+        - it["only"]("totals the cart", () => {});
+        - fit("totals the cart", () => {});
+        - 'test("totals the cart", { only: true }, () => {});'
+      good:
+        - '// it.only("totals the cart", () => {});'
+        - it("warns about test.only(...)", () => {});
+        - const child = Children.only(children);
+        - "it('resizes', () => {\n  fit(terminal);\n});"
+
+red_flags:
+  - id: common.skipped-test
+    title: A test is skipped
+    why: A skipped test proves nothing, and the suite still reports success.
+    fix: Make it pass. If it needs something that may be absent, skip on that condition.
+    keywords: [skip, disabled test, failing test, flaky, test ignoré, test désactivé, test instable]
+    match:
+      - languages: [typescript, tsx, javascript]
+        kinds: [test]
+        trigger: '\.(?:skip|fixme)(?:\.|\(\s*(?:["''`)]|true|[\w.]+,\s*(?:async|function|\()))|\[.skip.\]|\bx(?:it|test|describe|context)\b|\bpending\(|\bskip: (?:true|["''])'
+        utils:
+          skip:
+            regex: '^(it|test|describe|context|suite|specify|this|ctx|t|testInfo|\w+Test)(\s*\.\w+)*(\s*\.(skip|fixme)|\[.skip.\])(\s*\.\w+)*$'
+        ast:
+          kind: call_expression
+          any:
+            - has: {field: function, regex: '^x(it|test|describe|context)(\.\w+)*$'}
+            - {pattern: pending($$$WHY), inside: {kind: expression_statement}}
+            # Playwright's `test.skip(condition, why)` has neither a title nor a table first.
+            - all:
+                - has: {field: function, matches: skip}
+                - has: {field: arguments, regex: '^(`|\(\s*(["''`)\[]|true\s*[,)]|[\w.]+,\s*(async|function|\()))'}
+            - all:
+                - has: {field: function, regex: '^(it|test|describe|suite)$'}
+                - has: {field: arguments, has: {kind: object, has: {kind: pair, regex: '^skip: (true|["''])'}}}
+          not:
+            any:
+              - inside:
+                  stopBy: end
+                  any: [{kind: if_statement}, {kind: catch_clause}, {kind: ternary_expression}, {kind: switch_case}]
+              - inside: {kind: binary_expression}
+              - inside: {stopBy: end, kind: arguments, follows: {regex: '\.catch$'}}
+      - languages: [python]
+        trigger: '\bmark\.(?:skip|xfail)\b|@(?:unittest\.)?(?:skip|expectedFailure)\b|(?i:skipif)\(\s*True|pytest\.(?:skip|xfail)\(|\.skipTest\(|\bSkipTest\b'
+        ast:
+          any:
+            - kind: decorator
+              regex: '^@((pytest\.)?mark\.skip\b|(unittest\.)?(skip|expectedFailure)\b|[\w.]*skip[iI]f\(\s*True\b)'
+            - kind: decorator
+              regex: '^@(pytest\.)?mark\.xfail($|\(\s*(\)|reason|run))'
+              not: {regex: 'strict\s*=\s*True|condition\s*='}
+            - kind: attribute
+              regex: '^pytest\.mark\.skip$'
+              inside:
+                stopBy: end
+                any: [{kind: assignment, regex: '^pytestmark\b'}, {kind: keyword_argument, regex: '^marks\b'}]
+            - kind: call
+              has: {field: function, regex: '^(pytest\.(skip|xfail)|self\.skipTest|(unittest\.)?SkipTest)$'}
+              # In a helper or a fixture, an earlier `return` is the condition.
+              not: {inside: {stopBy: end, kind: function_definition, not: {has: {field: name, regex: '^(test|setUp)'}}}}
+          not:
+            inside:
+              stopBy: end
+              any: [{kind: if_statement}, {kind: except_clause}, {kind: conditional_expression}, {kind: case_clause}, {kind: else_clause}]
+      - languages: [go]
+        kinds: [test]
+        within: code
+        trigger: '\n\tt\.Skip'
+        regex: '^\tt\.Skip(?:f|Now)?\('
+      - languages: [java, kotlin]
+        within: code
+        trigger: '@(?:Disabled|Ignore)\b|enabled ?= ?false'
+        kinds: [test]
+        regex: '@(?:Disabled|Ignore)\b|@Test\([^)]*enabled ?= ?false'
+      - languages: [csharp]
+        within: code
+        trigger: '\bSkip ?= ?"|\bIgnore[(\]]'
+        kinds: [test]
+        regex: '\[(?:Fact|Theory)\([^)]*\bSkip ?= ?"|[\[,] ?Ignore[(\]]'
+        unless: 'SkipUnless|SkipWhen'
+      - languages: [php]
+        trigger: 'markTest(?:Skipped|Incomplete)'
+        ast:
+          kind: expression_statement
+          regex: '^(\$this->|self::|static::)markTest(Skipped|Incomplete)\('
+          not: {inside: {stopBy: end, any: [{kind: if_statement}, {kind: catch_clause}]}}
+    examples:
+      bad:
+        - it.skip("refunds an order", async () => {});
+        - "test.describe\n  .skip('refunds', () => {});"
+        - test.fixme("refunds an order", async ({ page }) => {});
+        - xdescribe("refunds", () => {});
+        - it.skip.each([1, 2])("refunds %i items", (count) => {});
+        - "test('refunds', async ({ page }) => {\n  test.skip(true, 'broken');\n});"
+        - 'test("refunds an order", { skip: true }, () => {});'
+        - {path: tests/test_refund.py, code: "@pytest.mark.skip(reason='broken')\ndef test_refund(): ...\n"}
+        - {path: tests/test_refund.py, code: "@pytest.mark.xfail\ndef test_refund(): ...\n"}
+        - {path: tests/test_refund.py, code: "pytestmark = [pytest.mark.skip('later')]\n"}
+        - {path: tests/test_refund.py, code: "def test_refund():\n    pytest.skip('later')\n"}
+        - {path: refund_test.go, code: "func TestRefund(t *testing.T) {\n\tt.Skip(\"later\")\n}\n"}
+        - {path: RefundTest.java, code: "class RefundTest {\n  @Disabled @Test void refunds() {}\n}\n"}
+        - {path: RefundTests.cs, code: "[Fact(Skip = \"later\")]\npublic void Refunds() {}\n"}
+        - {path: RefundTest.php, code: "<?php\nfunction testRefund() { $this->markTestSkipped('later'); }\n"}
+      good:
+        - test.skip(browserName === "webkit", "Safari has no clipboard API");
+        - test.skip(({ isMobile }) => isMobile, "No hover on phones");
+        - if (!process.env.STRIPE_KEY) { test.skip(); }
+        - 'const live = process.env.LIVE ? describe : describe.skip;'
+        - it.skipIf(isWindows)("follows links", () => {});
+        - 'const page = await query.skip(10).find({ skip: true });'
+        - {path: tests/test_refund.py, code: "@pytest.mark.skipif(WINDOWS, reason='no fork')\ndef test_refund(): ...\n"}
+        - {path: tests/test_refund.py, code: "def test_refund():\n    if not KEY:\n        pytest.skip('no key')\n"}
+        - {path: tests/test_refund.py, code: "@pytest.mark.xfail(reason='upstream', strict=True)\ndef test_refund(): ...\n"}
+        - {path: refund_test.go, code: "func TestRefund(t *testing.T) {\n\tif testing.Short() {\n\t\tt.Skip()\n\t}\n}\n"}
+        - {path: RefundTest.java, code: "class RefundTest {\n  @DisabledOnOs(WINDOWS) @Test void refunds() {}\n}\n"}
+
+  - id: common.commented-out-test
+    title: A test or an assertion is commented out
+    why: It checks nothing, and unlike a skipped test it appears in no report.
+    fix: Restore it and make it pass, or delete it and say why in the story.
+    keywords: [commented test, failing test, test commenté, test en échec]
+    # Each regex runs on to the end of the comment, so that a block is one finding.
+    match:
+      - languages: [typescript, tsx, javascript]
+        kinds: [test]
+        within: comments
+        trigger: '(?://|/\*)\s*(?:await )?(?:[xf]?(?:it|test|describe)(?:\.\w+|\[.\w+.\])* ?\(|expect\()'
+        regex: '(?://|/\*)\s*(?:[xf]?(?:it|test|describe)(?:\.\w+|\[.\w+.\])* ?\((?:\s*["''`]|.*[{\[,] *$|\)?;? *$)|(?:await )?expect\(.*\)\.[\w.]+\((?:.*[);{\[])? *$).*(?:\s*//.*)*'
+      - languages: [python]
+        kinds: [test]
+        within: comments
+        trigger: '#\s*(?:(?:async )?def test|assert |self\.assert)'
+        regex: '^[ \t]*#[ \t]*(?:(?:async )?def test\w*\(|self\.assert\w+\(|assert [\w.]+(?:[(\[]| (?:[=!<>]=|[<>]|is (?:None|not None|True|False)\b))).*(?:\n\s*#.*)*'
+      - languages: [java, kotlin, csharp, go, php]
+        kinds: [test]
+        within: comments
+        trigger: '(?://|/\*)\s*(?:@Test|\[(?:Fact|Theory|Test)|func Test|public function test|[aA]ssert)'
+        regex: '(?://|/\*)\s*(?:@Test\s*$|\[(?:Fact|Theory|Test|TestMethod)\]|func Test\w+\(|public function test\w+\(|[aA]ssert\.?\w+\(.*\);? *$).*(?:\s*//.*)*'
+    examples:
+      bad:
+        - '// it("refunds an order", async () => {'
+        - "/*\ndescribe('refunds', () => {\n});\n*/"
+        - '// expect(order.total).toBe(42);'
+        - {path: tests/test_refund.py, code: "# def test_refund():\n#     refund(order)\n"}
+        - {path: tests/test_refund.py, code: "def test_refund():\n    # assert order.total == 42\n    pass\n"}
+        - {path: RefundTest.java, code: "class RefundTest {\n  // @Test\n  void refunds() {}\n}\n"}
+      good:
+        - // it (the order) is refunded twice
+        - // test.skip() is for missing credentials only
+        - 'const sample = "// it(''refunds'', () => {";'
+        - {path: tests/test_refund.py, code: "# assert that the order is refunded\n"}
+
+  - id: common.deleted-test
+    title: A test is deleted while the code it covers stays
+    why: Deleting a failing test is the quickest way to a green run, and the fault it found stays in.
+    fix: Restore it and make it pass, or say in the story why the behaviour is no longer wanted.
+    keywords: [delete test, remove test, obsolete test, regression, supprimer un test, régression]
+    match:
+      changed: {check: lost_tests.deleted}
+    examples:
+      bad:
+        - path: src/cart.test.ts
+          was: "it('adds', () => { expect(add()).toBe(1); });\nit('rounds', () => { expect(round()).toBe(2); });\n"
+          code: "it('adds', () => { expect(add()).toBe(1); });\n"
+        - base: {tests/test_cart.py: "def test_rounds():\n    assert total() == 2\n"}
+          files: {tests/test_cart.py: ~}
+      good:
+        - path: src/cart.test.ts
+          was: "it('adds', () => { expect(add()).toBe(1); });\n"
+          code: "it('adds an item', () => { expect(add()).toBe(1); });\n"
+        - base: {tests/test_cart.py: "def test_coupon():\n    assert coupon() == 2\n", cart.py: "def coupon(): ...\n"}
+          files: {tests/test_cart.py: ~, cart.py: "\n"}
+        - base: {tests/test_cart.py: "def test_rounds():\n    assert total() == 2\n"}
+          files: {tests/test_cart.py: ~, tests/test_totals.py: "def test_rounds():\n    assert total() == 2\n"}
