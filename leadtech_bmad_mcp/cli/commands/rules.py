@@ -3,6 +3,7 @@
 import argparse
 from typing import Any
 
+from leadtech_bmad_mcp.cli.new_rule import configure_new
 from leadtech_bmad_mcp.cli.options import add_format, add_rules, current_project, print_json
 from leadtech_bmad_mcp.cli.terminal import count, paint
 from leadtech_bmad_mcp.gates.policy import Policy, load_policy
@@ -27,7 +28,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     test = actions.add_parser("test", help="run the rules' examples")
     test.add_argument("ids", nargs="*", metavar="ID", help="default: every rule")
     test.set_defaults(action=_test)
-    for action in (listing, show, test):
+    new = actions.add_parser("new", help="turn a lesson into a red flag, and replay it")
+    configure_new(new)
+    for action in (listing, show, test, new):
         add_rules(action)
         add_format(action, *(["markdown"] if action is listing else []))
 

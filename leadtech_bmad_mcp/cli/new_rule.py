@@ -1,0 +1,44 @@
+"""`leadtech rules new`."""
+
+import argparse
+import os
+
+from leadtech_bmad_mcp.cli.options import current_project, print_json, read_input
+from leadtech_bmad_mcp.cli.replay_view import render_replay
+from leadtech_bmad_mcp.cli.terminal import count
+from leadtech_bmad_mcp.project.text import decode, printable
+
+
+def configure_new(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--lesson", required=True, metavar="ID", help="an accepted lesson, by its id or title")
+    snippet = "code, or a file that holds it; repeatable"
+    parser.add_argument("--bad", required=True, action="append", metavar="CODE", help=f"what to flag: {snippet}")
+    parser.add_argument("--good", required=True, action="append", metavar="CODE", help=f"what to pass: {snippet}")
+    matcher = parser.add_mutually_exclusive_group(required=True)
+    matcher.add_argument("--pattern", help="an ast-grep pattern, such as '$DB.query($$$ARGS)'")
+    matcher.add_argument("--regex", help="an RE2 regex on added lines")
+    parser.add_argument(
+        "--language", action="append", metavar="L", help="repeatable; default for a pattern: TypeScript and JavaScript"
+    )
+    parser.add_argument("--id", help="default: from the lesson's domain and title")
+    parser.set_defaults(action=_new)
+
+
+def _new(args: argparse.Namespace) -> int:
+    # The other actions of `rules` need none of curation.
+    from leadtech_bmad_mcp.curation.lesson_rule import RuleRequest, new_rule
+
+    bad, good = ([_snippet(argument) for argument in given] for given in (args.bad, args.good))
+    request = RuleRequest(args.lesson, bad, good, args.pattern, args.regex, args.language, args.id)
+    rule = new_rule(current_project(args), request)
+    if args.format == "json":
+        print_json(rule)
+        return 0
+    print(f"Wrote {rule.id} to {printable(rule.path)}. Its {count(rule.examples, 'example')} hold.\n")
+    print(render_replay(rule.replay, samples=10) if rule.replay else "There is no git history to replay it on.")
+    print(f"\nIt is a red flag. To make it block, add `{rule.id}: block` under `rules` in .leadtech/config.yaml.")
+    return 0
+
+
+def _snippet(argument: str) -> str:
+    return decode(read_input(argument), argument).text if argument == "-" or os.path.isfile(argument) else argument

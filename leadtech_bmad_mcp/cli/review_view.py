@@ -1,0 +1,90 @@
+"""What the curator sees."""
+
+from collections import Counter
+
+from rich.console import Console, Group
+from rich.panel import Panel
+from rich.table import Table
+from rich.text import Text
+
+from leadtech_bmad_mcp.curation.decisions import Outcome
+from leadtech_bmad_mcp.curation.listing import TriagePage
+from leadtech_bmad_mcp.curation.triage import Assessment, Match
+from leadtech_bmad_mcp.curation.wording import harmless
+from leadtech_bmad_mcp.rulebook.secrets import redact
+
+_COLOURS = {
+    "integrate": "green",
+    "merge": "cyan",
+    "project_memory": "blue",
+    "duplicate": "magenta",
+    "reject": "red",
+    "review": "yellow",
+}
+_SIDE_BY_SIDE_WIDTH = 80
+_MATCH_LINES = 24
+
+
+def terminal() -> Console:
+    return Console(markup=False, highlight=False, emoji=False)
+
+
+def show_page(console: Console, page: TriagePage) -> None:
+    for entry in page.entries:
+        origin = f"  {entry.project or 'no project'}, line {entry.line}"
+        lines = [
+            Text.assemble((entry.id, "bold"), "  ", (entry.decision, _COLOURS[entry.decision]), (origin, "dim")),
+            Text(f"  {entry.proposal or entry.why}"),
+            Text(f"  {' '.join(entry.reasons)}", "dim"),
+            *([Text(f"  → {entry.target_file}", "dim")] if entry.decision not in ("reject", "duplicate") else []),
+        ]
+        console.print(Text("\n").join(lines), end="\n\n", soft_wrap=True)
+    for file in page.unread:
+        console.print(f"Not compared with {file.path}: {file.reason}", style="yellow", soft_wrap=True)
+    counts = ", ".join(f"{count} {name}" for name, count in Counter(entry.decision for entry in page.entries).items())
+    more = f" More with --offset {page.next_offset}." if page.next_offset else ""
+    console.print(f"{page.total} pending{f': {counts}' if counts else ''}.{more}", soft_wrap=True)
+
+
+def show_assessment(console: Console, assessment: Assessment, position: str) -> None:
+    lesson, colour = assessment.lesson, _COLOURS[assessment.decision]
+    heading = " · ".join(filter(None, (position, lesson.id, lesson.project, lesson.date)))
+    console.print()
+    console.rule(_shown(heading, "bold"), align="left", style="dim")
+    parts = [(lesson.title, "bold"), (lesson.proposal, ""), (lesson.why and f"Why: {lesson.why}", "dim")]
+    panels = [_panel("Proposed", parts, colour), *map(_match_panel, assessment.matches[:1])]
+    if console.width >= _SIDE_BY_SIDE_WIDTH:
+        row = Table.grid(expand=True)
+        for _ in panels:
+            row.add_column(ratio=1)
+        row.add_row(*panels)
+        console.print(row)
+    else:
+        console.print(Group(*panels))
+    console.print(Text(f" {assessment.decision} ", f"reverse bold {colour}"), _shown(" ".join(assessment.reasons)))
+
+
+def show_outcome(console: Console, outcome: Outcome) -> None:
+    place = outcome.entry or outcome.path
+    line = _shown(f"{outcome.id}: {outcome.decision}{f' → {place}' if place else ''}", "green" if place else "dim")
+    console.print(line, soft_wrap=True)
+
+
+def show_problem(console: Console, problem: str) -> None:
+    console.print(_shown(problem, "red"))
+
+
+def _match_panel(match: Match) -> Panel:
+    lines = match.entry.text.split("\n")
+    text = "\n".join(lines[:_MATCH_LINES]) + ("\n…" if len(lines) > _MATCH_LINES else "")
+    parts = [(match.entry.title, "bold"), (text, ""), (f"{match.entry.source}:{match.entry.line}", "dim")]
+    return _panel(f"Closest: {match.place}, {match.score:.0%} alike", parts, "dim")
+
+
+def _panel(title: str, parts: list[tuple[str, str]], border: str) -> Panel:
+    body = Text("\n\n", overflow="fold").join(_shown(text, style) for text, style in parts if text)
+    return Panel(body, title=Text(title), title_align="left", border_style=border)
+
+
+def _shown(text: str, style: str = "") -> Text:
+    return Text(harmless(redact(text)), style)

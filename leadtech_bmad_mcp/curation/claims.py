@@ -1,0 +1,155 @@
+"""What a piece of advice is for and against, to tell a contradiction from a rewording."""
+
+import functools
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from leadtech_bmad_mcp.curation.vocabulary import any_of, phrases, vocabulary
+from leadtech_bmad_mcp.knowledge.terms import common_terms, terms
+from leadtech_bmad_mcp.project.text import fold
+
+_SENTENCE_END = re.compile(r"[.!?;](?=\s|$)|\n\s*(?=\n|[-*+#]|\d+[.)])|\s?:\s")
+_CLAUSE_END = re.compile(r",\s|\s[—–]\s|[()]|\b(?:but|mais)\b(?! (?:not|never|pas|jamais)\b)")
+_NUMBER = re.compile(r"(?<![\w.-])\d+(?:[.,]\d+)?")
+_READ_LENGTH = 4000
+_COMMON_WEIGHT = 0.3
+_SAME_CLAIM = 0.6
+
+
+@dataclass(frozen=True)
+class Clause:
+    terms: frozenset[str]
+    is_against: bool
+    is_guess: bool = False
+
+
+@dataclass(frozen=True)
+class Claims:
+    clauses: list[Clause]
+    instructions: str
+    """The folded text without its descriptions and explanations."""
+
+
+def weight(words: Iterable[str]) -> float:
+    common = common_terms()
+    return sum(_COMMON_WEIGHT if word in common else 1 for word in sorted(words))
+
+
+def sentences(text: str) -> list[str]:
+    found = (sentence.strip(" \n-*#>") for sentence in _SENTENCE_END.split(text[:_READ_LENGTH]))
+    return list(dict.fromkeys(filter(None, found)))
+
+
+def main_part(sentence: str) -> str:
+    """Folded, without its explanation, and without the `NOT` of SQL."""
+    return phrases("purposes").split(fold(re.sub(r"\bNOT (?=NULL|EXISTS|IN\b)", "", sentence)), 1)[0]
+
+
+def read_claims(title: str, text: str, is_risk: bool = False) -> Claims:
+    stated = [main_part(sentence) for sentence in sentences(text)]
+    instructions = [sentence for sentence in stated if _instructs(sentence)] or stated
+    clauses = [
+        clause
+        for sentence in stated
+        for clause in _clauses(sentence)
+        if clause.is_against or _instructs(sentence) or instructions is stated
+    ]
+    # The title of a risk mostly names the fault, though it may name the remedy.
+    clauses += [Clause(clause.terms, clause.is_against or is_risk, is_risk) for clause in _clauses(fold(title))]
+    return Claims(clauses, " . ".join(instructions if is_risk else [fold(title), *instructions]))
+
+
+def conflict(new: Claims, known: Claims) -> str | None:
+    """How two pieces of advice on one subject disagree."""
+    if any(_is_opposed(clause, known.clauses) for clause in new.clauses):
+        return "one forbids what the other asks for"
+    for one, other in _opposites():
+        for ours, theirs in ((one, other), (other, one)):
+            said, known_word = _said_alone(new, ours, theirs), _said_alone(known, theirs, ours)
+            if said and known_word:
+                return f"it says `{said}` where the other says `{known_word}`"
+    (first, second), (known_first, known_second) = _order(new), _order(known)
+    if first & known_second and second & known_first:
+        return "it gives the opposite order"
+    numbers, known_numbers = figures(new.instructions), figures(known.instructions)
+    if numbers - known_numbers and known_numbers - numbers:
+        return f"it says {min(numbers - known_numbers)} where the other says {min(known_numbers - numbers)}"
+    return None
+
+
+def figures(text: str) -> set[str]:
+    return set(_NUMBER.findall(text))
+
+
+def is_negative(clause: str) -> bool:
+    """Whether a folded clause forbids, denies or warns. A `not` in its condition does none of these."""
+    main = phrases("conditions").split(phrases("neutral").sub(" ", clause), 1)[0]
+    return bool(phrases("negations").search(main) or phrases("harms").search(main))
+
+
+def _instructs(sentence: str) -> bool:
+    return not phrases("subjects").match(sentence) or bool(phrases("duties").search(sentence))
+
+
+def _clauses(sentence: str) -> Iterator[Clause]:
+    for clause in _CLAUSE_END.split(sentence):
+        chosen, *rejected = phrases("alternatives").split(clause)
+        head, *lacking = phrases("withouts").split(chosen)
+        is_against = is_negative(chosen if phrases("harms").search(chosen) else head)
+        # `Never X without Y` asks for Y.
+        parts = (
+            [(chosen, False)] if is_against and lacking else [(head, is_against), *((part, True) for part in lacking)]
+        )
+        for part, side in (*parts, *((part, True) for part in rejected)):
+            if found := frozenset(terms(phrases("negations").sub(" ", part))):
+                yield Clause(found, side)
+
+
+def _is_opposed(clause: Clause, known: list[Clause]) -> bool:
+    """Whether the known clause that is most like this one takes the other side."""
+
+    def likeness(other: Clause) -> float:
+        return weight(clause.terms & other.terms) - other.is_guess / 10
+
+    support = max((likeness(other) for other in known if other.is_against == clause.is_against), default=0)
+    rivals = (other for other in known if other.is_against != clause.is_against and likeness(other) > support)
+    pairs = ((other, clause) if clause.is_against else (clause, other) for other in rivals if not other.is_guess)
+    return any(_breaks(asked, banned) for asked, banned in pairs)
+
+
+def _breaks(asked: Clause, banned: Clause) -> bool:
+    """`Store the hash of a token` does not break `never store a token in clear text`: it misses a part of the ban."""
+    shared = weight(asked.terms & banned.terms)
+    is_all_banned = shared >= 2 and shared >= 0.85 * weight(asked.terms)
+    return is_all_banned or shared >= max(1, _SAME_CLAIM * weight(banned.terms))
+
+
+@functools.cache
+def _opposites() -> list[list[re.Pattern[str]]]:
+    return [[any_of(side.split(", ")) for side in pair] for pair in vocabulary()["opposites"].values()]
+
+
+def _said_alone(claims: Claims, word: re.Pattern[str], opposite: re.Pattern[str]) -> str | None:
+    """The word, if the advice asks for it and not for its opposite."""
+    if not word.search(claims.instructions):
+        return None
+    clauses = (clause for sentence in claims.instructions.split(" . ") for clause in _CLAUSE_END.split(sentence))
+    chosen = (phrases("alternatives").split(clause)[0] for clause in clauses)
+    asked = " . ".join(clause for clause in chosen if not is_negative(clause))
+    found = word.search(asked)
+    return found[0] if found and not opposite.search(asked) else None
+
+
+def _order(claims: Claims) -> tuple[set[str], set[str]]:
+    """The terms that come first and those that come second, in the first `before` or `after`."""
+    for sentence in claims.instructions.split(" . "):
+        for key in ("earlier", "later"):
+            left, *right = phrases(key).split(sentence, 1)
+            if right:
+                # `Before Y, do X` is `do X before Y`.
+                other, _, main = right[0].partition(",") if not left.strip() else (right[0], "", left)
+                first, second = set(terms(main)), set(terms(other))
+                is_reversed = (key == "later") != bool(phrases("negations").search(main))
+                return (second - first, first - second) if is_reversed else (first - second, second - first)
+    return set(), set()

@@ -1,0 +1,101 @@
+"""The inbox file. Agents append to it without our lock, so only `purge` ever replaces it."""
+
+import datetime
+import re
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from leadtech_bmad_mcp.curation.archive import archive_folder, decided_ids
+from leadtech_bmad_mcp.curation.inbox_reader import parse_inbox
+from leadtech_bmad_mcp.curation.lesson import Lesson
+from leadtech_bmad_mcp.project.errors import LeadtechError
+from leadtech_bmad_mcp.project.project import Project
+from leadtech_bmad_mcp.project.text import MB, SavedText, decode, read_bytes, refuse_over
+from leadtech_bmad_mcp.project.writer import append, locked, rewrite
+
+INBOX_NAME = "95_a_capitaliser.md"
+INBOX_LIMIT = 4 * MB
+
+_LINE = re.compile(r"[^\r\n]*(?:\r\0?\n|\r|\n)|[^\r\n]+")
+_WINDOWS_1252 = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(128, 256)}
+_MARKS = {0xFEFF: None}
+_LATE_WRITER_SECONDS = 0.25
+
+
+@dataclass(frozen=True)
+class Purge:
+    removed: int
+    copy: str | None
+    """The inbox as it was."""
+
+
+def inbox_path(project: Project) -> Path:
+    return project.base / INBOX_NAME
+
+
+def inbox_bytes(project: Project) -> bytes:
+    path = inbox_path(project)
+    return read_bytes(path, INBOX_LIMIT) if path.exists() else b""
+
+
+def pending_lessons(project: Project) -> list[Lesson]:
+    """The entries that no curator has decided on, in the order of the file."""
+    decided = decided_ids(project)
+    return [lesson for lesson in parse_inbox(inbox_text(inbox_bytes(project))) if lesson.id not in decided]
+
+
+def inbox_text(data: bytes) -> str:
+    # Each PowerShell `>>` can add a byte order mark of its own.
+    return saved_inbox(data).text.replace("\udcff\udcfe", "").translate(_WINDOWS_1252 | _MARKS)
+
+
+def saved_inbox(data: bytes) -> SavedText:
+    """Many programs append here, and one may be cut off inside a letter: its bytes must not garble the others'."""
+    refuse_over(len(data), INBOX_LIMIT, INBOX_NAME)
+    is_utf_16 = b"\0" in data[:32]
+    return decode(data, INBOX_NAME) if is_utf_16 else SavedText(data.decode(errors="surrogateescape"))
+
+
+def purge(project: Project) -> Purge:
+    """Take decided entries out of the inbox, and keep a copy of it."""
+    with locked(inbox_path(project)) as path:
+        before = inbox_bytes(project)
+        kept, removed = _without_decided(before, decided_ids(project))
+        if not removed:
+            return Purge(0, None)
+        copy = archive_folder(project) / f"inbox-{datetime.datetime.now():%Y%m%d-%H%M%S-%f}.md"
+        # The copy is the old file itself, so it also gets what an agent appends while that file is replaced.
+        copy.hardlink_to(path)
+        rewrite(path, lambda _: kept)
+        time.sleep(_LATE_WRITER_SECONDS)
+        append(path, lambda _: copy.read_bytes()[len(before) :])
+        return Purge(removed, str(copy))
+
+
+def _without_decided(data: bytes, decided: set[str]) -> tuple[bytes, int]:
+    lessons = parse_inbox(inbox_text(data))
+    # Copies of a lesson are told apart by their order, so they leave together.
+    waiting = {lesson.content_id for lesson in lessons if lesson.id not in decided}
+    staying = [lesson for lesson in lessons if lesson.content_id in waiting]
+    numbers = {number for lesson in lessons for number in lesson.lines}
+    numbers -= {number for lesson in staying for number in lesson.lines}
+    # Entries that become neighbours can read as one, and then need a rule between them.
+    for filler in ("", "\n---\n\n"):
+        kept = _without_lines(saved_inbox(data), numbers, filler)
+        if [lesson.id for lesson in parse_inbox(inbox_text(kept))] == [lesson.id for lesson in staying]:
+            return kept, len(lessons) - len(staying)
+    raise LeadtechError("The pending entries would read differently without the decided ones. Decide on them first.")
+
+
+def _without_lines(saved: SavedText, numbers: set[int], filler: str) -> bytes:
+    kept = [saved.bom]
+    in_gap = False
+    for number, line in enumerate(_LINE.findall(saved.raw)):
+        if number in numbers or (in_gap and not line.strip()):
+            kept.append(b"" if in_gap else saved.encode(filler))
+            in_gap = True
+        else:
+            kept.append(line.encode(saved.encoding, "surrogateescape"))
+            in_gap = False
+    return b"".join(kept)

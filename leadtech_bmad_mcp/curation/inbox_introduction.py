@@ -1,0 +1,125 @@
+"""Tells the introduction and template at the top of an inbox from its entries.
+
+Agents append right after it, so each block must show by its own words that it is about the inbox.
+"""
+
+import itertools
+import re
+from collections.abc import Iterator
+
+from leadtech_bmad_mcp.curation.inbox_lines import Line
+from leadtech_bmad_mcp.curation.vocabulary import phrases, vocabulary
+from leadtech_bmad_mcp.project.text import fold
+
+_GROUP_HEADINGS = frozenset(vocabulary()["group_headings"])
+_PLACEHOLDER = re.compile(r"[`*_]*(?:<[^<>]*>|\{[^{}]*\}|\[[^][]*\]|\([^()]*\)|\.\.\.|…)[`*_]*")
+_TEMPLATE_LENGTH = 16
+
+
+def is_group_heading(line: Line) -> bool:
+    return line.kind == "heading" and " ".join(re.findall(r"\w+", fold(line.value))) in _GROUP_HEADINGS
+
+
+def without_introduction(lines: list[Line]) -> list[Line]:
+    """`lines` holds no blank ones."""
+    top: list[Line] = []
+    position = _front_matter_length(lines)
+    while position < len(lines):
+        line = lines[position]
+        if line.kind not in ("dated", "marker") and not line.is_firm:
+            top.append(line)
+            position += 1
+        elif length := _template_length(lines[position : position + _TEMPLATE_LENGTH]):
+            position += length
+        else:
+            break
+    return [*_entries_among(top), *lines[position:]]
+
+
+def _front_matter_length(lines: list[Line]) -> int:
+    if not lines or lines[0].kind != "rule":
+        return 0
+    keys = list(itertools.takewhile(lambda line: re.match(r"[a-z_]+:", line.text) and not line.is_firm, lines[1:]))
+    return len(keys) + 2 if keys and any(line.kind == "rule" for line in lines[len(keys) + 1 :][:1]) else 0
+
+
+def _template_length(lines: list[Line]) -> int:
+    """How many of these lines are an entry with blanks to fill in. 0 if they start a real one."""
+    last_field = next((at for at, line in enumerate(lines) if line.field == "proposal"), None)
+    if last_field is None or any(line.kind == "dated" for line in lines[1:last_field]):
+        return int(lines[0].kind == "dated" and lines[0].date[0].isalpha() and lines[0].date[-1].isalpha())
+    length = last_field + (1 if lines[last_field].value else 2)
+    if lines[0].kind == "dated" and lines[0].date[-1].isdigit():
+        return 0
+    names_no_project = lines[0].kind == "dated" and re.search(r"[<{\[]|proje[ct]", fold(lines[0].value))
+    return length if names_no_project or _PLACEHOLDER.fullmatch(lines[:length][-1].value) else 0
+
+
+def _entries_among(top: list[Line]) -> Iterator[Line]:
+    blocks = list(_blocks(top))
+    last_explanation = max((at for at, block in enumerate(blocks) if _explains(block[0])), default=-1)
+    explaining = announced = in_entry = False
+    for at, block in enumerate(blocks):
+        first = block[0]
+        if first.kind in ("heading", "rule"):
+            is_title = first.level and at == 0 and _is_title(first)
+            is_part = in_entry and first.level > 1
+            explaining = announced = _explains(first) and not is_part
+            in_entry = first.kind == "heading" and not (is_title or explaining or is_group_heading(first))
+            if not (is_title or explaining):
+                yield first
+        elif in_entry or not _is_about_inbox(block, explaining, announced, is_enclosed=at < last_explanation):
+            announced = False
+            yield from block
+        else:
+            announced = any(_announces(block, later[0], explaining) for later in blocks[at + 1 : at + 2])
+
+
+def _blocks(lines: list[Line]) -> Iterator[list[Line]]:
+    """Paragraphs, list items, headings and fences."""
+    block: list[Line] = []
+    for line in lines:
+        if block and not _same_block(block[-1], line):
+            yield block
+            block = []
+        block.append(line)
+    if block:
+        yield block
+
+
+def _same_block(previous: Line, line: Line) -> bool:
+    kinds = {previous.kind, line.kind}
+    if line.number > previous.number + 1 or kinds & {"heading", "rule", "code"}:
+        return kinds == {"code"} and line.number == previous.number + 1
+    return line.is_indented or not line.is_bullet
+
+
+def _announces(block: list[Line], following: Line, explaining: bool) -> bool:
+    """Whether a block of the introduction vouches for the next one. `Add lessons below:` does not."""
+    if block[-1].text.rstrip("*_ ").endswith(":"):
+        return following.kind == "code" or (explaining and following.is_bullet)
+    return all(line.is_bullet and line.text.lstrip()[0].isdigit() for line in (block[0], following))
+
+
+def _explains(line: Line) -> bool:
+    is_short = len(line.value.split()) <= 5
+    return line.kind == "heading" and is_short and bool(phrases("explaining_headings").match(fold(line.value)))
+
+
+def _is_title(heading: Line) -> bool:
+    is_short = heading.level == 1 and len(heading.value.split()) <= 3
+    return is_short or (heading.level <= 2 and bool(phrases("about_the_inbox").search(fold(heading.value))))
+
+
+def _is_about_inbox(block: list[Line], explaining: bool, announced: bool, is_enclosed: bool) -> bool:
+    first = block[0]
+    text = fold(" ".join(line.text for line in block))
+    if announced or phrases("about_the_file").search(text):
+        return True
+    if first.kind == "code":
+        is_template = "<" in text or "..." in text or phrases("placeholder_dates").search(text)
+        return is_enclosed or text.lstrip().startswith("<!--") or bool(is_template and re.search("propos", text))
+    if first.is_bullet and not explaining:
+        is_path = " " not in first.value and ("/" in first.value or ".md" in first.value)
+        return is_path or (is_enclosed and bool(phrases("about_the_inbox").search(text)))
+    return is_enclosed or (first.kind != "field" and bool(phrases("about_the_inbox").search(text)))

@@ -1,0 +1,42 @@
+"""A lesson in the form in which we write it."""
+
+import datetime
+from dataclasses import replace
+
+from leadtech_bmad_mcp.curation.inbox_lines import MARKER, escape
+from leadtech_bmad_mcp.curation.inbox_reader import parse_inbox
+from leadtech_bmad_mcp.curation.lesson import Lesson
+from leadtech_bmad_mcp.project.errors import LeadtechError
+
+_ENTRY = """\
+{header}
+
+{marker}
+{title}Fichier cible : {target}
+
+Pourquoi :
+{why}
+
+Proposition :
+{proposal}
+
+"""
+
+
+def as_entry(lesson: Lesson) -> str:
+    return _ENTRY.format(
+        header=f"{lesson.date or datetime.date.today()} — {lesson.project}",
+        marker=MARKER,
+        title=lesson.title and f"Titre : {lesson.title}\n",
+        target=lesson.target,
+        why=escape(lesson.why),
+        proposal=escape(lesson.proposal),
+    )
+
+
+def from_entry(edited: str, original: Lesson) -> Lesson:
+    """The curator's version of a lesson. It keeps the id by which the inbox knows it."""
+    found = parse_inbox(edited)
+    if len(found) != 1:
+        raise LeadtechError(f"The edited text holds {len(found)} entries, not one, so the lesson is unchanged.")
+    return replace(found[0], id=original.id, date=original.date, lines=original.lines, placed=True)

@@ -1,0 +1,43 @@
+"""One entry of the inbox."""
+
+from dataclasses import dataclass
+
+from leadtech_bmad_mcp.project.cache import digest
+from leadtech_bmad_mcp.project.text import fold
+
+_ID_LENGTH = 10
+
+
+@dataclass(frozen=True)
+class Lesson:
+    id: str = ""
+    """From the content, so that it outlives moves and purges. Copies in one inbox get `-2`, `-3`."""
+    date: str | None = None
+    """ISO. None if the entry gives none, or one like 01/02/2027 that reads two ways."""
+    project: str = ""
+    title: str = ""
+    target: str = ""
+    why: str = ""
+    proposal: str = ""
+    placed: bool = True
+    """False for text that belongs to no entry."""
+    lines: tuple[int, ...] = ()
+    """Its lines in the inbox, from 0. Entries under one dated header share that line."""
+
+    @property
+    def line(self) -> int:
+        return self.lines[0] + 1
+
+    @property
+    def advice(self) -> str:
+        """What the lesson says to do."""
+        return "\n".join(filter(None, (self.title, self.proposal))) or self.why
+
+    @property
+    def text(self) -> str:
+        return "\n".join(filter(None, (self.title, self.why, self.proposal)))
+
+    @property
+    def content_id(self) -> str:
+        parts = (self.project, self.title, self.why, self.proposal)
+        return digest(" ".join(fold(part).split()) for part in parts)[:_ID_LENGTH]

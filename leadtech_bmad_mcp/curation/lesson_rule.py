@@ -1,0 +1,117 @@
+"""Turns a lesson into a rule. It starts as a red flag; a human promotes it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import yaml
+
+from leadtech_bmad_mcp.curation.inbox import pending_lessons
+from leadtech_bmad_mcp.curation.replay import Replay, replay
+from leadtech_bmad_mcp.curation.shelving import entry_of_lesson
+from leadtech_bmad_mcp.curation.wording import holds_secret
+from leadtech_bmad_mcp.knowledge.entry import Entry
+from leadtech_bmad_mcp.knowledge.fields import read_fields, slug
+from leadtech_bmad_mcp.knowledge.library import open_library
+from leadtech_bmad_mcp.project.errors import LeadtechError, raise_all
+from leadtech_bmad_mcp.project.project import Project
+from leadtech_bmad_mcp.project.text import fold, shorten
+from leadtech_bmad_mcp.project.writer import rewrite
+from leadtech_bmad_mcp.rulebook.examples import failing_examples
+from leadtech_bmad_mcp.rulebook.loading import load_rulebook
+from leadtech_bmad_mcp.rulebook.validation import read_rule_file
+from leadtech_bmad_mcp.story.markdown import read_outline
+
+_REASON_LABELS = ("why", "pourquoi", "risque", "risques", "risk", "risks", "probleme", "problem")
+_SCRIPT_LANGUAGES = ["typescript", "tsx", "javascript"]
+
+
+@dataclass(frozen=True)
+class RuleRequest:
+    lesson: str
+    """The id of a knowledge entry, or the id that it had in the inbox."""
+    bad: list[str]
+    good: list[str]
+    pattern: str | None = None
+    regex: str | None = None
+    languages: list[str] | None = None
+    id: str | None = None
+
+
+@dataclass(frozen=True)
+class NewRule:
+    id: str
+    path: str
+    lesson: str
+    examples: int
+    replay: Replay | None
+    """None outside a git repository."""
+
+
+class _Dumper(yaml.SafeDumper):
+    def represent_data(self, data: Any) -> yaml.Node:
+        """Snippets keep their lines."""
+        if isinstance(data, str) and "\n" in data:
+            return self.represent_scalar("tag:yaml.org,2002:str", data, style="|")
+        return super().represent_data(data)
+
+
+def new_rule(project: Project, request: RuleRequest) -> NewRule:
+    """Nothing is written unless the rule finds each bad snippet and no good one."""
+    entry = _lesson(project, request.lesson)
+    rule_id = request.id or f"{slug(entry.domain)}.{_ascii_slug(entry.title)}"
+    if rule_id in load_rulebook(project).rules:
+        raise LeadtechError(f"There is a rule `{rule_id}` already. Choose another with --id.")
+    folder = (project.rules_only or project.base / "rules") / slug(entry.domain)
+    path = folder / f"{_ascii_slug(rule_id.split('.', 1)[-1])}.yaml"
+    text = _rule_file(entry, rule_id, request)
+    if holds_secret(text):
+        raise LeadtechError("A snippet holds a secret, so nothing was written. Put a placeholder in its place.")
+    rules, faults = read_rule_file(text.encode(), "the new rule")
+    raise_all(fault.split(": ", 1)[-1] for fault in faults)
+    raise_all(
+        f"{failure.problem}, so nothing was written: {failure.example}" for failure in failing_examples(*rules[0])
+    )
+
+    def create(existing: bytes) -> bytes:
+        if existing:
+            raise LeadtechError(f"{path} exists already. Choose another id with --id.")
+        return text.encode()
+
+    rewrite(path, create)
+    history = replay(project, only_rule=rule_id) if project.is_repository else None
+    return NewRule(rule_id, str(path), entry.id, len(request.bad) + len(request.good), history)
+
+
+def _lesson(project: Project, name: str) -> Entry:
+    index = open_library(project).index
+    lessons = [entry for entry in index.entries if entry.origin in ("knowledge", "memory")]
+    named = (entry for entry in lessons if name == entry.id or fold(name) == fold(entry.title))
+    if found := next(named, None) or entry_of_lesson(lessons, name):
+        return found
+    if any(lesson.id == name for lesson in pending_lessons(project)):
+        raise LeadtechError(f"{name} is still in the inbox. Accept it first: leadtech triage --apply {name}=accept")
+    close = [f"  {hit.entry.id}" for hit in index.similar(name, 3, lambda entry: entry.origin == "knowledge")]
+    raise LeadtechError(
+        "\n".join([f"The knowledge base has no lesson `{name}`.{' The closest:' * bool(close)}", *close])
+    )
+
+
+def _rule_file(entry: Entry, rule_id: str, request: RuleRequest) -> str:
+    reasons = (part.sentence for part in read_fields(read_outline(entry.text).prose) if part.label in _REASON_LABELS)
+    languages = request.languages or (_SCRIPT_LANGUAGES if request.pattern else [])
+    matcher = {"ast": {"pattern": request.pattern}} if request.pattern else {"regex": request.regex}
+    rule = {
+        "id": rule_id,
+        "title": entry.title,
+        "why": shorten(next(reasons, "") or entry.title, 400),
+        "fix": entry.advice or entry.title,
+        "lesson": entry.id,
+        "match": ({"languages": languages} if languages else {}) | matcher,
+        "examples": {"bad": request.bad, "good": request.good},
+    }
+    content = {"domain": slug(entry.domain), "red_flags": [rule]}
+    return yaml.dump(content, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=120)
+
+
+def _ascii_slug(text: str) -> str:
+    return slug(fold(text).encode("ascii", "ignore").decode())

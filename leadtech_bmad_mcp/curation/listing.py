@@ -1,0 +1,140 @@
+"""Triage as the tool and `--format json` report it. No secret leaves through it."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+
+from leadtech_bmad_mcp.curation.comparison import Relation
+from leadtech_bmad_mcp.curation.inbox import inbox_path, pending_lessons
+from leadtech_bmad_mcp.curation.lesson import Lesson
+from leadtech_bmad_mcp.curation.triage import Assessment, Assessor, Decision, Place
+from leadtech_bmad_mcp.knowledge.library import Unread
+from leadtech_bmad_mcp.project.errors import LeadtechError
+from leadtech_bmad_mcp.project.project import Project
+from leadtech_bmad_mcp.project.text import fold, printable, shorten
+from leadtech_bmad_mcp.rulebook.secrets import redact
+
+_UNREAD_SHOWN = 3
+_PAGE_FRAME = 2000
+"""Characters kept free for a page's fields other than its entries."""
+
+
+@dataclass(frozen=True)
+class Similar:
+    id: str
+    origin: Place
+    title: str
+    source: str
+    score: float
+    relation: Relation
+
+
+@dataclass(frozen=True)
+class TriagedEntry:
+    id: str
+    decision: Decision
+    reasons: list[str]
+    target_file: str
+    similar: list[Similar]
+    date: str | None
+    project: str
+    line: int
+    why: str
+    proposal: str
+
+
+@dataclass(frozen=True)
+class TriagePage:
+    entries: list[TriagedEntry]
+    total: int
+    """Pending entries that pass the filter."""
+    next_offset: int | None
+    path: str
+    unread: list[Unread]
+    """Files of the base that nothing could be compared with."""
+
+
+def triage(
+    project: Project,
+    project_filter: str | None = None,
+    max_entries: int | None = None,
+    offset: int = 0,
+    max_characters: int | None = None,
+) -> TriagePage:
+    if offset < 0 or (max_entries is not None and max_entries < 1):
+        raise LeadtechError("`max_entries` must be 1 or more, and `offset` 0 or more.")
+    pending = pending_lessons(project)
+    wanted = of_project(pending, project_filter)
+    assessor = Assessor(project, pending)
+    listed = (_listed(assessor.assess(lesson)) for lesson in wanted[offset:][:max_entries])
+    entries = list(_fitting(listed, max_characters - _PAGE_FRAME) if max_characters else listed)
+    end = offset + len(entries)
+    unread = [
+        Unread(_brief(file.path, 120), _brief(file.reason, 200)) for file in assessor.library.unread[:_UNREAD_SHOWN]
+    ]
+    return TriagePage(entries, len(wanted), end if end < len(wanted) else None, str(inbox_path(project)), unread)
+
+
+def of_project(lessons: list[Lesson], name: str | None) -> list[Lesson]:
+    return [lesson for lesson in lessons if not name or fold(lesson.project) == fold(name.strip())]
+
+
+def similar_to(assessment: Assessment) -> list[Similar]:
+    """The closest entry of each place."""
+    closest = {match.place: match for match in reversed(assessment.matches)}
+    return [
+        Similar(
+            _brief(match.entry.id, 200),
+            match.place,
+            _brief(match.entry.title or match.entry.advice, 80),
+            _brief(match.entry.source, 160),
+            round(match.score, 2),
+            match.comparison.relation,
+        )
+        for match in assessment.matches
+        if match is closest[match.place]
+    ]
+
+
+def pending_markdown(project: Project) -> str:
+    sections = (
+        f"## {lesson.id} · {lesson.date or 'undated'} · {lesson.project or 'no project'}\n\n{quoted(lesson)}"
+        for lesson in pending_lessons(project)
+    )
+    return redact("\n".join(sections)) or "No lesson is pending.\n"
+
+
+def quoted(lesson: Lesson) -> str:
+    """The whole lesson as a Markdown quote, in which nothing of it can pass for a heading."""
+    parts = {"Title": lesson.title, "Target": lesson.target, "Why": lesson.why, "Proposal": lesson.proposal}
+    text = redact("\n\n".join(f"{label}: {value}" for label, value in parts.items() if value))
+    return "".join(f"> {printable(line)}".rstrip() + "\n" for line in text.split("\n"))
+
+
+def _listed(assessment: Assessment) -> TriagedEntry:
+    lesson = assessment.lesson
+    return TriagedEntry(
+        id=lesson.id,
+        decision=assessment.decision,
+        reasons=[_brief(reason, 300) for reason in assessment.reasons],
+        target_file=_brief(assessment.target_file, 200),
+        similar=similar_to(assessment),
+        date=lesson.date,
+        project=_brief(lesson.project, 60),
+        line=lesson.line,
+        why=_brief(lesson.why, 200),
+        proposal=_brief("\n".join((lesson.title, lesson.proposal)), 400),
+    )
+
+
+def _brief(text: str, width: int) -> str:
+    return shorten(printable(shorten(redact(text), width)), width)
+
+
+def _fitting(entries: Iterator[TriagedEntry], room: int) -> Iterator[TriagedEntry]:
+    """The first entry, and the next ones while there is room."""
+    for position, entry in enumerate(entries):
+        room -= len(json.dumps({"entries": [asdict(entry)]}, indent=2, ensure_ascii=False))
+        if position and room < 0:
+            return
+        yield entry

@@ -1,0 +1,105 @@
+"""Adds one lesson to the inbox."""
+
+import contextlib
+import datetime
+import re
+from dataclasses import dataclass, replace
+from pathlib import PureWindowsPath
+
+from leadtech_bmad_mcp.curation.archive import decided_ids
+from leadtech_bmad_mcp.curation.inbox import (
+    INBOX_NAME,
+    inbox_bytes,
+    inbox_path,
+    inbox_text,
+    pending_lessons,
+    saved_inbox,
+)
+from leadtech_bmad_mcp.curation.inbox_lines import SEPARATOR
+from leadtech_bmad_mcp.curation.inbox_reader import parse_inbox
+from leadtech_bmad_mcp.curation.inbox_writer import as_entry
+from leadtech_bmad_mcp.curation.lesson import Lesson
+from leadtech_bmad_mcp.curation.listing import Similar, similar_to
+from leadtech_bmad_mcp.curation.targets import TARGET_FORM, knowledge_target
+from leadtech_bmad_mcp.curation.triage import Assessor
+from leadtech_bmad_mcp.curation.wording import checked_text
+from leadtech_bmad_mcp.project.errors import LeadtechError
+from leadtech_bmad_mcp.project.project import Project
+from leadtech_bmad_mcp.project.writer import append, locked
+
+_WHY_LIMIT = 2000
+_NAME_LIMIT = 200
+
+
+@dataclass(frozen=True)
+class Proposed:
+    written: bool
+    path: str
+    entry: str
+    """Exactly what is appended."""
+    id: str
+    target_file: str
+    already_there: bool
+    """It is pending or was decided on, and must not be appended again."""
+    advice: str
+    similar: list[Similar]
+
+
+def propose(
+    project: Project, why: str, proposal: str, target_file: str | None, project_name: str | None, dry_run: bool
+) -> Proposed:
+    path = inbox_path(project)
+    lesson = Lesson(
+        date=datetime.date.today().isoformat(),
+        project=_project_name((project_name or "").strip() or project.name),
+        target=_target(target_file) if target_file and target_file.strip() else "",
+        why=checked_text("why", why, _WHY_LIMIT),
+        proposal=checked_text("proposal", proposal),
+    )
+    assessment = Assessor(project, pending_lessons(project)).assess(lesson)
+    lesson = replace(lesson, target=lesson.target or assessment.target_file)
+    with contextlib.nullcontext() if dry_run else locked(path):
+        entry, is_new = _entry_after(inbox_text(inbox_bytes(project)), lesson)
+        is_new = is_new and lesson.content_id not in decided_ids(project)
+        written = is_new and not dry_run and append(path, lambda data: saved_inbox(data).encode(entry))
+    return Proposed(
+        written=written,
+        path=str(path),
+        entry=entry,
+        id=lesson.content_id,
+        target_file=lesson.target,
+        already_there=not is_new,
+        advice=assessment.reasons[0] if is_new else "The inbox has had this lesson already. Do not add it again.",
+        similar=similar_to(assessment),
+    )
+
+
+def _entry_after(inbox: str, lesson: Lesson) -> tuple[str, bool]:
+    """What to append, after a blank line, and whether it is the first of its content."""
+    gap = "" if not inbox or inbox.endswith("\n\n") else "\n" if inbox.endswith("\n") else "\n\n"
+    entry = gap + as_entry(lesson)
+    for read in parse_inbox(inbox + entry)[-1:]:
+        if read.content_id == lesson.content_id:
+            return entry, read.id == read.content_id
+    raise LeadtechError(f"A fence or a comment left open in {INBOX_NAME} would hide this entry. Close it first.")
+
+
+def _project_name(name: str) -> str:
+    """Without what would end the name in a header."""
+    name = " ".join(checked_text("project_name", name, _NAME_LIMIT).split())
+    name = " ".join(re.sub(rf"{SEPARATOR}|[][()*`]", " ", f" {name} ").split()).strip("-,/: ")
+    if not name:
+        raise LeadtechError("`project_name` must hold a name.")
+    return name
+
+
+def _target(written: str) -> str:
+    target = checked_text("target_file", written, _NAME_LIMIT)
+    path = PureWindowsPath(target)
+    if known := "\n" not in target and knowledge_target(target):
+        return known
+    if path.anchor or ".." in path.parts or "\n" in target:
+        raise LeadtechError(
+            f"`target_file` must be a path in the base, such as {TARGET_FORM}. Omit it for a suggestion."
+        )
+    return target

@@ -1,0 +1,96 @@
+import json
+from dataclasses import asdict
+from pathlib import Path
+
+import pytest
+import yaml
+
+from leadtech_bmad_mcp.curation.listing import pending_markdown, triage
+from leadtech_bmad_mcp.project.errors import LeadtechError
+from tests.curation.entries import SECRET, append_entry, snapshot
+
+NEW = "Stream CSV exports in batches, with a database cursor."
+
+
+def decisions(project, **options):
+    return [entry.decision for entry in triage(project, **options).entries]
+
+
+@pytest.mark.parametrize(("name", "least"), [("tuning.yaml", 0.9)])
+def test_it_agrees_with_the_labelled_lessons(project, inbox, name, least):
+    rows = yaml.safe_load((Path(__file__).parent / "labelled" / name).read_bytes())
+    for _, why, proposal in rows:
+        append_entry(inbox, proposal, why)
+    results = [
+        (*label.partition(" ")[::2], entry) for (label, _, _), entry in zip(rows, triage(project).entries, strict=True)
+    ]
+    agreed = [
+        entry for decision, bucket, entry in results if decision == entry.decision and bucket in entry.target_file
+    ]
+    assert len(agreed) >= least * len(rows)
+    assert [entry.proposal for decision, _, entry in results if entry.decision == "duplicate" != decision] == []
+
+
+def test_it_names_the_closest_entry_of_each_place_and_only_reads(project, inbox, tmp_path):
+    append_entry(inbox, "Serve a readiness probe that checks the database connection.")
+    append_entry(inbox, "Never call an external API in the database transaction of a readiness probe.")
+    before = snapshot(tmp_path)
+    first, second = triage(project).entries
+    assert (first.decision, first.similar[0].id) == ("duplicate", "backend.health-probe")
+    assert {similar.origin for similar in second.similar} == {"knowledge", "rule", "inbox"}
+    assert snapshot(tmp_path) == before
+
+
+def test_of_two_alike_in_the_inbox_only_the_later_is_a_duplicate(project, inbox):
+    append_entry(inbox, NEW)
+    append_entry(inbox, "CSV exports must be streamed in batches with a database cursor.", project="blog")
+    assert decisions(project) == ["integrate", "duplicate"]
+
+
+def test_two_that_disagree_in_the_inbox_both_need_review(project, inbox):
+    append_entry(inbox, NEW)
+    append_entry(inbox, "Do not stream CSV exports in batches with a database cursor.")
+    assert decisions(project) == ["review", "review"]
+
+
+def test_what_the_project_remembers_already_is_a_duplicate(project, inbox):
+    lesson = "In this repo, run `make db-up` before the Vitest suite."
+    (project.root / "CLAUDE.md").write_text(f"## Lessons learned\n\n- {lesson}\n")
+    append_entry(inbox, lesson)
+    append_entry(inbox, lesson, project="blog")
+    assert decisions(project) == ["duplicate", "project_memory"]
+
+
+def test_a_usable_target_is_kept_and_another_replaced(project, inbox):
+    append_entry(inbox, NEW, target="`Lead_tech/knowledge/backend/patterns/exports.md`")
+    append_entry(inbox, "Reserve the width and height of each image in React.", target="../../outside.md")
+    targets = [entry.target_file for entry in triage(project).entries]
+    assert targets == ["knowledge/backend/patterns/exports.md", "knowledge/frontend/patterns/rendering.md"]
+
+
+def test_unplaced_text_and_secrets_need_review_and_no_secret_is_shown(project, inbox):
+    inbox.write_text("something odd with the cron\n\n")
+    append_entry(inbox, f"Call GitHub with {SECRET} from the Jenkins job.")
+    page = triage(project)
+    assert [entry.decision for entry in page.entries] == ["review", "review"]
+    assert page.entries[0].proposal == "something odd with the cron"
+    assert SECRET.lower() not in (json.dumps(asdict(page)) + pending_markdown(project)).lower()
+
+
+def test_pages_cover_a_large_inbox_once_within_the_size(project, inbox):
+    for number in range(60):
+        append_entry(inbox, f"Lesson n{number}x. " + "Long words. " * 200, project="blog" if number % 2 else "shop")
+    seen, offset = [], 0
+    while offset is not None:
+        page = triage(project, "BLOG", offset=offset, max_characters=12_000)
+        assert len(json.dumps(asdict(page), indent=2, ensure_ascii=False)) < 12_000
+        seen += [entry.proposal.split()[1] for entry in page.entries]
+        offset = page.next_offset
+    assert seen == [f"n{number}x." for number in range(1, 60, 2)]
+    assert len(decisions(project, max_entries=2)) == 2
+
+
+def test_an_inbox_past_the_limit_is_refused(project, inbox):
+    inbox.write_bytes(b"x" * 5_000_000)
+    with pytest.raises(LeadtechError, match="over the limit"):
+        triage(project)
