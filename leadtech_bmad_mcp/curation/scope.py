@@ -15,6 +15,8 @@ _CODE = re.compile(r"`[^`]+`|\b[a-z]+[A-Z]\w|\w_\w|\w\(\)")
 _OWN_PATH = re.compile(
     r"(?<![\w/.@-])(?:\./)?(?:apps|packages|services|libs|src|scripts|infra|tools)/[\w./@\[\]-]{2,200}"
 )
+# Scripts without spaces have no words to count.
+_UNSPACED = re.compile(r"[\u3040-\u9fff]{6}")
 _OWN_HOST = re.compile(r"\b(?:port |localhost:)\d{4,5}\b|\b[a-z]{2,20}-\d{2}\b|\w\.(?:internal|local|lan)\b")
 _OWN_PLAN = re.compile(r"\b(?:epic|story|sprint) \d")
 _ENOUGH = 2
@@ -28,7 +30,7 @@ def why_vague(lesson: Lesson) -> str | None:
         return "It reports progress, and teaches nothing."
     # Plain words can make a precise instruction, but it takes many of them.
     is_long = len(set(terms(lesson.advice)) - set(terms(vocabulary()["vague"]))) >= 6
-    if len(concrete) < 2 and not is_long and not _CODE.search(lesson.advice):
+    if len(concrete) < 2 and not is_long and not _CODE.search(lesson.advice) and not _UNSPACED.search(lesson.advice):
         return "It is too vague to act on: it names nothing to do or to look for."
     return None
 

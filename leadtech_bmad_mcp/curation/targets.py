@@ -10,10 +10,13 @@ from leadtech_bmad_mcp.curation.lesson import Lesson
 from leadtech_bmad_mcp.curation.vocabulary import phrases, vocabulary
 from leadtech_bmad_mcp.knowledge.index import Hit
 from leadtech_bmad_mcp.knowledge.terms import terms
+from leadtech_bmad_mcp.project.text import fold
+from leadtech_bmad_mcp.story.markdown import read_outline
 
 TARGET_FORM = "knowledge/<domain>/<patterns or risques>/<topic>.md"
 
 _TARGET = re.compile(r"(?:^|/)(?:knowledge/|^)([\w-]{1,40})/(patterns|risques)/(\w[\w.-]{0,80}\.md)(?![\w/])")
+_CONTRAST = re.compile(r", (?=not|never|pas|jamais)")
 _NEIGHBOUR_SCORE = 0.3
 _ADVICE_WEIGHT = 2
 
@@ -28,9 +31,13 @@ def knowledge_target(written: str) -> str | None:
 
 def is_risk(lesson: Lesson) -> bool:
     """A risk warns against something; a pattern says what to do."""
-    opening = " ".join([lesson.title, *sentences(lesson.proposal)[:1]])
-    main = phrases("alternatives").split(main_part(opening), 1)[0]
-    return is_negative(re.split(r", (?=not|never|pas|jamais)", main)[0])
+    outline = read_outline(lesson.proposal)
+    title = lesson.title or next((heading.title for heading in outline.headings), "")
+    if fold(title).startswith("pattern"):
+        return False
+    prose = "\n".join(line for line in outline.prose if not line.startswith("#"))
+    openings = (phrases("alternatives").split(main_part(text), 1)[0] for text in (title, *sentences(prose)[:1]))
+    return any(is_negative(_CONTRAST.split(opening)[0]) for opening in openings)
 
 
 def suggest_target(lesson: Lesson, hits: list[Hit]) -> str:

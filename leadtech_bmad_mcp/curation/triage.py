@@ -20,6 +20,7 @@ Decision = Literal["integrate", "merge", "duplicate", "project_memory", "reject"
 Place = Literal["knowledge", "rule", "memory", "inbox"]
 
 _LEAST_SCORE = 0.15
+_FAR_WEAKER = 0.6
 _WHY_WEIGHT = 0.4
 _SCORED = 20
 _COMPARED = 5
@@ -95,10 +96,10 @@ class Assessor:
             return "reject", vague, None
         repeated = next((match for match in _that(matches, "repeats") if self._came_first(match, lesson, local)), None)
         extended = next((match for match in _that(matches, "extends") if match.place == "knowledge"), None)
-        # A lesson that agrees with the base is not in doubt because a pending one disagrees with both.
-        follows_base = extended or (repeated and repeated.place != "inbox")
+        agreed = repeated if repeated and repeated.place != "inbox" else extended
         for match in _that(matches, "contradicts"):
-            if not (follows_base and match.place == "inbox"):
+            # A lesson that agrees with the base is not in doubt for a pending entry, or for a far weaker match.
+            if not (agreed and (match.place == "inbox" or match.score < agreed.score * _FAR_WEAKER)):
                 return "review", f"It may contradict {_named(match)}: {match.comparison.detail}.", match
         if repeated:
             return "duplicate", f"It repeats {_named(repeated)}.", repeated

@@ -43,7 +43,8 @@ about_the_inbox: [inbox, capitalis*, capitaliz*, lessons, lecons, entry, entries
 
 # They turn their clause into a prohibition or a denial.
 negations: [not, never, "no", don't, dont, doesn't, shouldn't, mustn't, can't, cannot, isn't, aren't, won't, needn't,
-            avoid*, stop using, ban, banned, forbid*, prohibit*, unnecessary, needless, useless, skip, omit, pas, jamais, aucun*,
+            avoid*, stop using, ban, banned, forbid*, prohibit*, unnecessary, needless, useless, skip, omit, nothing,
+            rien, pas, jamais, aucun*,
             evit*, interdi*, proscri*, banni*, arreter de, cesser, inutile*, ne plus, omettre, se passer]
 # What follows them is the rejected alternative.
 alternatives: [instead of, rather than, but not, and not, and never, but never, in place of, au lieu d*, plutot qu*,
