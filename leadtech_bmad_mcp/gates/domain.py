@@ -47,8 +47,8 @@ def _inferred(story: Story, rulebook: Rulebook) -> list[str]:
     for word, count in Counter(re.findall(r"[a-z0-9]+", text)).items():
         if domain := domain_of.get(word) or domain_of.get(word.removesuffix("s")):
             # Nobody names n8n, or a project's own domain, in passing.
-            scores[domain] += min(count, _MENTIONS_COUNTED) * (4 if word == domain and word not in _DOMAIN_OF else 1)
-    scores["n8n"] *= 4
+            scores[domain] += min(count, _MENTIONS_COUNTED) * (4 if word in ("n8n", *own_domains) else 1)
+    scores["backend"] += min(len(re.findall(r"\b(?:get|post|put|patch|delete) `?/\w", text)), _MENTIONS_COUNTED)
     for path in story.named_paths:
         if domain := next((name for name, pattern in _PATHS.items() if re.search(pattern, path.lower())), None):
             scores[domain] += 2

@@ -1,0 +1,133 @@
+"""All the code that gives a stored session its fields: the call, what was built above it, what is set after it."""
+
+import re
+from dataclasses import dataclass, field
+
+from leadtech_bmad_mcp.rulebook.checks.sessions.sites import Site
+from leadtech_bmad_mcp.rulebook.source import Source
+from leadtech_bmad_mcp.rulebook.statements import block_end, closing, statement_end
+
+_NEARBY = 4000
+_DEPTH = 3
+_REFERENCE = r"(?:await )?(?:this\.|self\.)?([A-Za-z_][\w.]{0,80})(?![\w.])"
+# A value that brings fields along: spread, or given as the whole record.
+_CARRIED = re.compile(
+    rf"(?:\.\.\.|\*\*|\b(?:data|create|values|defaults)\s*[:=]\s*){_REFERENCE}|[{{,]\s*(data)\s*[,}}]"
+)
+_ARGUMENT = re.compile(rf"(?:^|,)\s*\[?\s*(?:JSON\.stringify\(|json\.dumps\()?{_REFERENCE}(?!\s*=)")
+_EMPTY_CONSTANT = re.compile(r"\bconst (\w+ = (?:null|undefined))\b")
+_NOT_A_RECORD = re.compile(
+    r"(?i:(?:secret|key|id|token|algorithm|hash)$|^(?:new|true|false|null|none|process\..*)$)|^[A-Z][a-z]"
+)
+
+
+@dataclass
+class Payload:
+    parts: list[str] = field(default_factory=list)
+    is_opaque: bool = False
+    """Some of its fields come from code that is not in this file."""
+    is_built_elsewhere: bool = False
+    """It only saves an object, which is judged where it is made."""
+
+    @property
+    def text(self) -> str:
+        return "\n".join(self.parts)
+
+
+def payload_of(source: Source, site: Site) -> Payload:
+    text, code = source.view("code-and-strings"), source.view("code")
+    if site.form == "sql":
+        return _sql_payload(text[site.opening : site.end])
+    if site.form == "model":
+        return Payload([text[site.opening : site.end].replace('"', " "), *_uses(source, site.entity, site.end)])
+    tracer = _Tracer(source, site, Payload([text[site.opening : site.end]]))
+    arguments = _top_level(code[site.opening + 1 : site.end - 1]) if code[site.opening] == "(" else ""
+    tracer.follow(code[site.opening : site.end], arguments, _DEPTH)
+    # A constant that is nothing sets nothing where the call passes it on.
+    tracer.payload.parts += _EMPTY_CONSTANT.findall(code, max(site.start - 1000, 0), site.start)
+    line_start = code.rfind("\n", 0, site.start) + 1
+    if target := re.search(r"(\w+)\s*(?::[^=]+|:)?=[^=(]*$", code[max(line_start, site.start - 200) : site.start]):
+        # What is set on the object before it is saved; reading a field of the result sets nothing.
+        tracer.payload.parts += _uses(source, target[1], site.end)
+    if site.form == "key":
+        tracer.payload.parts += re.findall(r"\.p?[eE]xpire(?:[aA]t)?\(", code[site.end : site.end + 600])
+    return tracer.payload
+
+
+def _sql_payload(statement: str) -> Payload:
+    """Its columns, less those that it sets to NULL."""
+    listed = re.match(r"""[\s\\"`]*\(([^()]*)\)""", statement)
+    if not listed:
+        return Payload([statement], is_opaque=True)
+    columns = [column.strip(" \n\t\\\"'`+") for column in listed[1].split(",")]
+    values = re.search(r"(?is)\bvalues\s*\((.*)", statement)
+    given = [value.strip().upper() for value in _top_level(values[1]).split(",")] if values else []
+    nulls = {column for column, value in zip(columns, given, strict=False) if re.match(r"NULL\b", value)}
+    return Payload([", ".join(column for column in columns if column not in nulls)], is_opaque="{" in listed[1])
+
+
+@dataclass
+class _Tracer:
+    source: Source
+    site: Site
+    payload: Payload
+    seen: set[str] = field(default_factory=set)
+
+    def follow(self, code: str, arguments: str, depth: int) -> None:
+        names = [found[1] or found[2] for found in _CARRIED.finditer(code)]
+        records = [found[1] for found in _ARGUMENT.finditer(arguments)]
+        names += [name for name in records if self.site.form == "key" or not _NOT_A_RECORD.search(name)]
+        for name in names:
+            if name not in self.seen and depth and len(self.seen) < 20:
+                self.seen.add(name)
+                self.add_definition(name, depth)
+
+    def add_definition(self, name: str, depth: int) -> None:
+        text, code = self.source.view("code-and-strings"), self.source.view("code")
+        span = _assignment(code, name, self.site.start)
+        if span:
+            value = code[span[0] : span[1]].partition("=")[2]
+            if self.site.form == "row" and re.match(r"\s*(?:new \w*(?:Session|Token)|[\w.]+\.create\()", value):
+                self.payload.is_built_elsewhere = True
+            self.payload.parts += [text[span[0] : span[1]], *_uses(self.source, name, span[1], self.site.start)]
+            self.follow(value, _top_level(value), depth - 1)
+        elif span := _function(code, name, self.source.language):
+            self.payload.parts.append(text[span[0] : span[1]])
+        else:
+            self.payload.parts += _uses(self.source, name, max(self.site.start - 1000, 0), self.site.start)
+            # A key's lifetime is an argument of its own, whatever the value holds.
+            self.payload.is_opaque |= self.site.form != "key"
+
+
+def _assignment(code: str, name: str, before: int) -> tuple[int, int] | None:
+    """The nearest one above."""
+    assigned = re.compile(rf"(?m)(?:^[ \t]*|\b(?:const|let|var|readonly) )({re.escape(name)})\s*(?::[^=\n]*)?=(?![=>])")
+    found = list(assigned.finditer(code, max(before - 5 * _NEARBY, 0), before))
+    return (found[-1].start(1), statement_end(code, found[-1].start(1))) if found else None
+
+
+def _function(code: str, name: str, language: str | None) -> tuple[int, int] | None:
+    header = re.search(rf"(?m)(?:\b(?:function|def|private|static|async) |^[ \t]+){re.escape(name)}\(", code)
+    if header is None:
+        return None
+    if language == "python":
+        return header.start(), block_end(code, header.start())
+    body = code.find("{", closing(code, header.end() - 1) or header.end())
+    return header.start(), closing(code, body) or header.end()
+
+
+def _uses(source: Source, name: str, start: int, end: int | None = None) -> list[str]:
+    """The statements that put something into `name`."""
+    text, code = source.view("code-and-strings"), source.view("code")
+    puts = re.compile(rf"\b{re.escape(name)}(?:(?:\.\w+|\[[^\]\n]*\])\s*=(?!=)|\.(?:update|set\w*|index|pre|put)\()")
+    found = puts.finditer(code, start, start + _NEARBY if end is None else end)
+    return [text[use.start() : statement_end(code, use.start())] for use in found]
+
+
+def _top_level(code: str) -> str:
+    """With the inside of each pair of braces and parentheses taken out."""
+    for _ in range(20):
+        code, pairs = re.subn(r"\{[^{}()]*\}|(?<!stringify)(?<!dumps)\([^{}()]*\)", "#", code)
+        if not pairs:
+            break
+    return code

@@ -1,0 +1,34 @@
+"""Where brackets, statements and blocks end, in code whose comments and strings are blanked."""
+
+import re
+
+_REACH = 20_000
+"""Nothing longer is followed, which keeps a file with many unclosed brackets linear."""
+
+
+def closing(code: str, opening: int) -> int | None:
+    """The position after the bracket that closes the one at `opening`."""
+    depth = 0
+    for bracket in re.compile(r"[(\[{]|([)\]}])").finditer(code, opening, opening + _REACH):
+        depth += -1 if bracket[1] else 1
+        if depth == 0:
+            return bracket.end()
+    return None
+
+
+def statement_end(code: str, start: int) -> int:
+    """It goes on over a line end inside brackets, inside a string, or before a `.` or a `{`."""
+    depth = 0
+    for sign in re.compile(r"[(\[{)\]};]|\n(?!\s{0,200}[.{\"'`+?:]| *\n)").finditer(code, start, start + _REACH):
+        depth += (sign[0] in "([{") - (sign[0] in ")]}")
+        if depth < 0 or (depth == 0 and sign[0] in ";\n"):
+            return sign.start()
+    return min(len(code), start + _REACH)
+
+
+def block_end(code: str, start: int) -> int:
+    """The end of the indented block whose header starts at `start`."""
+    line_start = code.rfind("\n", 0, start) + 1
+    indent = len(code[line_start:start]) - len(code[line_start:start].lstrip())
+    dedent = re.compile(rf"\n[ \t]{{0,{indent}}}[^\s)\"']").search(code, start, start + _REACH)
+    return dedent.start() if dedent else min(len(code), start + _REACH)

@@ -1,0 +1,183 @@
+import pytest
+
+from leadtech_bmad_mcp.gates.patch import validate_patch
+from leadtech_bmad_mcp.gates.selection import Selection
+from leadtech_bmad_mcp.project.project import Project
+
+RULE = "backend.session-expiry"
+
+# Each is the path, then the code with «what gives it its expiry» marked.
+SESSIONS = [
+    ("src/a.ts", "await prisma.session.create({ data: { userId«, expiresAt» } });"),
+    (
+        "src/a.ts",
+        "await this.prisma.userSession.upsert({ where: { id }, update: {}, create: { token«, expires: d» } });",
+    ),
+    ("src/a.ts", "await tx.refreshToken.create({\n  data: {\n    hash,\n«    validUntil: later,\n»  },\n});"),
+    ("src/a.ts", "const row = { userId, token«, expires_at: end» };\nawait db.insert(schema.sessions).values(row);"),
+    ("src/a.ts", "const base = { token«, ttl: 60» };\nawait prisma.session.create({ data: { ...base, userId } });"),
+    (
+        "src/a.ts",
+        "const s = this.sessionRepo.create({ user, token });\n«s.expiresAt = end;\n»await this.sessionRepo.save(s);",
+    ),
+    ("src/a.ts", "await dataSource.getRepository(Session).save({ userId, token«, expiry» });"),
+    ("src/a.ts", "await manager.save(Session, { userId, token«, expiresAt» });"),
+    ("src/a.ts", "const s = new Session();\ns.userId = id;\ns.token = t;\n«s.expiresAt = end;\n»await repo.save(s);"),
+    ("src/a.js", "await SessionModel.create({ user: id, token«, expireAt» });"),
+    ("src/a.js", "await new Session({ userId, token«, expiresAt» }).save();"),
+    ("src/a.js", "await knex('user_sessions').insert({ user_id, token«, expires_at» });"),
+    ("src/a.js", "await supabase.from('auth_sessions').insert({ user_id«, expires_at» });"),
+    (
+        "src/a.ts",
+        "function row(u) {\n  return { token: t(u)«, expiresAt: end()» };\n}\nprisma.session.create({ data: row(u) });",
+    ),
+    (
+        "src/a.ts",
+        "await pool.query('INSERT INTO sessions (user_id, token«, expires_at») VALUES ($1, $2«, $3»)', values);",
+    ),
+    ("src/a.ts", 'await sql`\n  INSERT INTO "Session" ("userId", "token"«, "expiresAt"»)\n  VALUES (${a}, ${b})`;'),
+    ("src/a.ts", "await redis.set(`session:${id}`, JSON.stringify(user)«, 'EX', 3600»);"),
+    ("src/a.ts", "const key = `sess:${id}`;\nawait redisClient.hSet(key, user);\n«await redisClient.expire(key, 60);»"),
+    ("src/a.ts", "jwt.sign({ sub: user.id }, secret«, { expiresIn: '1h' }»);"),
+    ("src/a.ts", "await new SignJWT({ userId })\n  .setIssuedAt()\n«  .setExpirationTime('8h')\n»  .sign(key);"),
+    ("app/a.py", "row = UserSession(user_id=user.id, token=token«, expires_at=end»)\ndb.add(row)"),
+    ("app/a.py", "db.add(models.Session(\n    user_id=user.id,\n    token=token,\n«    expiration=end,\n»))"),
+    ("app/a.py", "db.execute(insert(AuthSession).values(user_id=1«, expires_at=end»))"),
+    ("app/a.py", "Session.objects.create(user=user, token=key«, expire_date=end»)"),
+    (
+        "app/a.py",
+        'cur.execute("""\n  INSERT INTO sessions (user_id, token«, expires_at»)\n  VALUES (%s, %s)\n""", row)',
+    ),
+    ("app/a.py", 'r.set(f"session:{sid}", user_id«, ex=3600»)'),
+    ("app/a.py", 'claims = {"sub": user.id}\n«claims["exp"] = end\n»token = jwt.encode(claims, self.secret_key)'),
+    (
+        "app/a.py",
+        'class UserSession(Base):\n    __tablename__ = "s"\n    token = Column(String)\n«    expires_at = Column(Date)\n»',
+    ),
+    ("app/a.py", "class Session(models.Model):\n    token = models.CharField()\n«    expires = models.DateField()\n»"),
+    ("src/A.cs", "var t = new RefreshToken\n{\n  UserId = id,\n«  ExpiresAt = end,\n»};\ndb.RefreshTokens.Add(t);"),
+    ("src/a.go", "s := &Session{UserID: id, Token: t«, ExpiresAt: end»}\ndb.Create(s)"),
+    ("db/schema.prisma", "model Session {\n  id String @id\n  sessionToken String\n«  expires DateTime\n»}"),
+    (
+        "db/schema.ts",
+        "export const sessions = pgTable('sessions', { token: text('token')«, end: date('expires_at')» });",
+    ),
+    ("src/a.ts", "@Entity()\nexport class Session {\n  @Column() token: string;\n«  @Column() expiresAt: Date;\n»}"),
+    ("src/a.js", "const sessionSchema = new Schema({ token: String«, createdAt: { type: Date, expires: 60 }» });"),
+    ("db/1.sql", 'CREATE TABLE IF NOT EXISTS "public"."sessions" (\n  "token" text«,\n  "expires_at" date»\n);'),
+    ("db/1.py", 'op.create_table("sessions", sa.Column("token", sa.Text)«, sa.Column("expires_at", sa.Date)»)'),
+]
+
+
+def with_expiry(code):
+    return code.replace("«", "").replace("»", "") + "\n"
+
+
+def without_expiry(code):
+    return "".join(part.partition("«")[0] for part in code.split("»")) + "\n"
+
+
+def outcome(repo, selection=None):
+    report = validate_patch(Project(repo.root), selection or Selection())
+    levels = {"block": report.blocking_issues, "flag": report.red_flags}
+    return next((level for level, found in levels.items() if any(f.rule == RULE for f in found)), "pass")
+
+
+@pytest.mark.parametrize(("path", "code"), SESSIONS)
+def test_blocks_a_new_session_without_expiry_and_the_deletion_of_an_expiry(repo, path, code):
+    repo.write({path: without_expiry(code)})
+    assert outcome(repo) == "block"
+    repo.write({path: with_expiry(code)})
+    assert outcome(repo) == "pass"
+    repo.commit({})
+    repo.write({path: without_expiry(code)})
+    assert outcome(repo) == "block"
+
+
+@pytest.mark.parametrize(
+    ("expected", "path", "code"),
+    [
+        ("block", "src/a.ts", "// expiresAt comes later\nprisma.session.create({ data: { token /* expiresAt */ } });"),
+        ("block", "src/a.ts", "const expiresAt = end();\nlog(expiresAt);\nprisma.session.create({ data: { token } });"),
+        ("block", "src/a.ts", "prisma.session.create({ data: { token, expiresAt: undefined } });"),
+        ("block", "src/a.ts", "const expiresAt = null;\nprisma.session.create({ data: { token, expiresAt } });"),
+        ("block", "src/a.ts", "prisma.session.create({ data: { token, note: 'it never expires', expired: false } });"),
+        (
+            "block",
+            "src/a.ts",
+            "const token = jwt.sign(u, k, { expiresIn: 9 });\ndb.insert(sessions).values({ token });",
+        ),
+        ("block", "app/a.py", "db.add(UserSession(user_id=1, token=t, expires_at=None))"),
+        ("block", "src/a.ts", "db.query('INSERT INTO sessions (token, expires_at) VALUES ($1, NULL)', [t]);"),
+        ("block", "src/auth/login.ts", "prisma.session.create({ data: { ownerId, label } });"),
+        ("flag", "src/a.ts", "prisma.session.create({ data: { ownerId, label } });"),
+        ("flag", "src/auth.ts", "export const open = (input) => prisma.session.create({ data: input });"),
+        ("flag", "src/auth.ts", "res.cookie('session', token, { httpOnly: true });"),
+        ("pass", "src/auth.ts", "res.cookie('session', '', { httpOnly: true });"),
+        ("pass", "src/a.ts", "prisma.session.create({ data: { title, coachId, scheduledAt } });"),
+        ("pass", "src/a.ts", "prisma.chatSession.create({ data: { userId } });"),
+        ("pass", "src/quiz/start.ts", "prisma.session.create({ data: { userId } });"),
+        ("pass", "src/auth.ts", "await stripe.billingPortal.sessions.create({ customer: user.id });"),
+        ("pass", "src/auth.ts", "req.session.save(done);\nawait this.sessionService.create(user);"),
+        ("pass", "src/auth.ts", "await redis.set(`user:${id}`, name);"),
+        ("pass", "src/auth.ts", "const hint = 'call prisma.session.create({ data: { token } })';"),
+        ("pass", "app/auth.py", "s = Session(engine)\nh = Session()\nb = Session(aws_session_token=t)\ns.add(user)"),
+        ("pass", "app/auth.py", "class UserSession(BaseModel):\n    token: str"),
+        ("pass", "db/1.sql", "CREATE TABLE sessions (id int, user_id int, title text, scheduled_at date);"),
+        ("pass", "tests/auth.ts", "prisma.session.create({ data: { token } });"),
+    ],
+)
+def test_near_misses(repo, expected, path, code):
+    repo.write({path: code + "\n"})
+    assert outcome(repo) == expected
+
+
+@pytest.mark.parametrize(
+    ("path", "model", "code"),
+    [
+        ("db/s.prisma", "model Session {\n  a Int @default(0)\n  expiresAt DateTime« @default(auto())»\n}", None),
+        ("db/1.sql", "CREATE TABLE sessions (a date DEFAULT now(), expires_at date« DEFAULT now() + 7», b int);", None),
+        (
+            "db/1.sql",
+            "CREATE TABLE sessions (expires_at date« DEFAULT now() + 7»);",
+            "q('INSERT INTO sessions (token) VALUES ($1)')",
+        ),
+        (
+            "db/schema.ts",
+            "pgTable('sessions', {\n  a: date().defaultNow(),\n  expiresAt: date()\n«    .$defaultFn(end)»,\n});",
+            None,
+        ),
+        (
+            "src/s.entity.ts",
+            "@Entity()\nclass Session {\n  @Column({ default: 1 })\n  a: number;\n  @Column(«{ default: end }»)\n  expiresAt: Date;\n}",
+            None,
+        ),
+        (
+            "app/models.py",
+            "class Session(Base):\n    a = Column(default=1)\n    expires_at = Column(\n        Date«, default=end»\n    )",
+            None,
+        ),
+        (
+            "src/a.module.ts",
+            "JwtModule.register({ signOptions: { issuer«, expiresIn: '1h'» } });",
+            "this.jwtService.sign({ sub });",
+        ),
+    ],
+)
+def test_an_expiry_in_another_file_counts(repo, path, model, code):
+    for version, expected in ((with_expiry, "pass"), (without_expiry, "block")):
+        repo.commit({path: version(model)})
+        repo.write({"src/auth.ts": code or "await db.session.create({ data: { token } });\n"})
+        assert outcome(repo) == expected
+        repo.write({"src/auth.ts": None})
+
+
+def test_an_old_session_without_expiry_is_not_the_fault_of_an_edit_inside_it(repo):
+    repo.commit({"src/auth.ts": "prisma.session.create({\n  data: {\n    token,\n  },\n});\n"})
+    repo.write({"src/auth.ts": "prisma.session.create({\n  data: {\n    token,\n    ip,\n  },\n});\n"})
+    assert outcome(repo) == "pass"
+
+
+def test_a_hunk_that_deletes_the_expiry_blocks_without_the_file(repo):
+    diff = "--- a/src/a.ts\n+++ b/src/a.ts\n@@ -7,4 +7,3 @@\n prisma.session.create({\n   data: {\n-    expiresAt,\n     token,\n"
+    assert outcome(repo, Selection(diff)) == "block"
