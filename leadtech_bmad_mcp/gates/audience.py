@@ -12,9 +12,10 @@ TASK_TYPES: tuple[TaskType, ...] = get_args(TaskType)
 _NEIGHBOURS = {"frontend": "ux", "ux": "frontend"}
 _LOOKS_FOR_RISKS = ("review", "debug")
 _PREFERRED = 1.1
-_ASIDE = 0.8
-# The agent has read its memory file already, so a line of it must be well on the subject to be worth repeating.
-_MEMORY = 0.8
+_ASIDE = 0.75
+# What a team chose to keep outranks general advice. The agent has read its memory file already, so a line of it must
+# be well on the subject to be worth repeating.
+_ORIGINS = {"knowledge": 1.2, "rule": 1, "deferred": 0.9, "memory": 0.8}
 
 
 @dataclass(frozen=True)
@@ -30,8 +31,7 @@ class Audience:
 
     def fit(self, entry: Entry) -> float:
         """From 0, for an entry that is not for this audience, to a little over 1."""
-        weight = _MEMORY if entry.origin == "memory" else 1
-        return weight * self._domain_fit(entry) * self._stack_fit(entry) * self._task_fit(entry)
+        return _ORIGINS[entry.origin] * self._domain_fit(entry) * self._stack_fit(entry) * self._task_fit(entry)
 
     def covers(self, domain: str) -> bool:
         """A folder of knowledge that is named after no domain is for all of them."""
@@ -39,7 +39,11 @@ class Audience:
         return is_ours or domain == "common" or domain not in self.rule_domains
 
     def _domain_fit(self, entry: Entry) -> float:
-        if self.covers(entry.domain) or not self.domains:
+        if self.covers(entry.domain):
+            return 1
+        if entry.domain in TECHNOLOGIES:
+            return 0  # Nobody works in n8n without naming it.
+        if not self.domains:
             return 1
         # What the team learnt about testing, delivery and scope holds in every domain.
         is_general = entry.origin == "knowledge" and entry.domain in ("workflow", "product")

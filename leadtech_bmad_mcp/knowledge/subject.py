@@ -20,6 +20,8 @@ class Subject:
     salience: Weights
     """From 0 to 1. One mention is enough in a sentence, and means little in ten pages."""
     paths: list[str]
+    breadth: float
+    """From 0 for a sentence towards 1 for ten pages, which have a few words in common with any entry."""
 
 
 def subject_of(story: Story) -> Subject:
@@ -38,4 +40,4 @@ def subject_of(story: Story) -> Subject:
             mentions[term] += emphasis * count
     half = size / _TERMS_PER_MENTION
     salience = {term: count**2 / (count**2 + half**2) for term, count in mentions.items()}
-    return Subject(dict(mentions), salience, story.named_paths)
+    return Subject(dict(mentions), salience, story.named_paths, half / (half + 1))
