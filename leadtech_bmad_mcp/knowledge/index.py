@@ -21,7 +21,7 @@ _COMMON = 0.25
 # Candidates come from the heaviest entries of the query's heaviest terms. They are then scored in full.
 _ENTRIES_PER_TERM = 200
 _TERMS_PER_QUERY = 150
-_CANDIDATES = 150
+_CANDIDATES = 100
 
 
 @dataclass(frozen=True)
@@ -55,6 +55,14 @@ def weigh_entry(entry: Entry) -> Weights:
     return weights
 
 
+def _by_file_name(entries: Sequence[Entry]) -> dict[str, dict[str, list[str]]]:
+    names: dict[str, dict[str, list[str]]] = {}
+    for entry in entries:
+        for path in entry.paths:
+            names.setdefault(path.rpartition("/")[2], {}).setdefault(path, []).append(entry.id)
+    return names
+
+
 class _Rows:
     """A sparse matrix in three flat arrays, which load from the cache at once."""
 
@@ -78,15 +86,14 @@ class Index:
         """`weights` spares the work of `weigh_entry` where its results were kept."""
         weights = weights or [weigh_entry(entry) for entry in entries]
         self.entries = list(entries)
+        self.rule_ids = [entry.id for entry in entries if entry.origin == "rule"]
         self._positions = {entry.id: position for position, entry in enumerate(entries)}
         counts = Counter(term for vector in weights for term in vector)
-        self._by_file_name: dict[str, list[int]] = {}
-        for position, entry in enumerate(entries):
-            for name in {path.rpartition("/")[2] for path in entry.paths}:
-                self._by_file_name.setdefault(name, []).append(position)
+        self._by_file_name = _by_file_name(entries)
         self._terms = list(counts)
         self._numbers = {term: number for number, term in enumerate(counts)}
         self._rarity = array("f", [self._rarity_of(term, count) for term, count in counts.items()])
+        self._highest_rarity = self._rarity_of("", 1)
         vectors = [self._unit_vector(vector) for vector in weights]
         holders: list[list[tuple[int, float]]] = [[] for _ in counts]
         for position, vector in enumerate(vectors):
@@ -98,14 +105,14 @@ class Index:
 
     def rarity(self, term: str) -> float:
         """From 1 for a term that one entry has, towards 0 for one that all have."""
-        return self._rarity[self._numbers[term]] / self._rarity_of("", 1)
+        return self._rarity[self._numbers[term]] / self._highest_rarity
 
     def get(self, entry_id: str) -> Entry | None:
         return self.entries[self._positions[entry_id]] if entry_id in self._positions else None
 
-    def naming(self, file_name: str) -> list[Entry]:
-        """The entries that name a file called so, in any folder."""
-        return [self.entries[position] for position in self._by_file_name.get(file_name, ())]
+    def naming(self, file_name: str) -> dict[str, list[str]]:
+        """Each path to a file called so, with the ids of the entries that name it."""
+        return self._by_file_name.get(file_name, {})
 
     def similar(self, text: str, limit: int = 5, accept: Callable[[Entry], bool] | None = None) -> list[Hit]:
         """The entries that are most like a text, the closest first."""

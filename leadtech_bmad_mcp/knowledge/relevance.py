@@ -1,21 +1,25 @@
 """Which entries matter for a story, and how much."""
 
+import functools
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from leadtech_bmad_mcp.knowledge.entry import Entry
-from leadtech_bmad_mcp.knowledge.index import HEADLINE, Hit, Index
+from leadtech_bmad_mcp.knowledge.index import HEADLINE, Hit, Index, Weights
 from leadtech_bmad_mcp.knowledge.subject import Subject
 from leadtech_bmad_mcp.knowledge.terms import common_terms, terms
+from leadtech_bmad_mcp.knowledge.vocabulary import vocabulary
 
 # A rare word of an entry's title, on which the story dwells, is evidence of 1. The closeness of the texts scales it.
 _BAR_FOR_A_SENTENCE = 0.36
-_BAR_FOR_TEN_PAGES = 0.58
+_BAR_FOR_TEN_PAGES = 0.54
 _SHARE_OF_BEST = 0.35
 _WORTH_OF_NEXT_TERM = 0.8
+_HEAVIEST_TERM = 1.2
+_COMMON_TERM = 0.4
 _SAME_FILE = 0.75
-_MOST_ENTRIES_FOR_A_FILE = 40
+_MOST_ENTRIES_FOR_A_FILE = 20
 
 
 @dataclass(frozen=True)
@@ -25,49 +29,52 @@ class Ranked:
 
 
 def rank(index: Index, subject: Subject, fit: Callable[[Entry], float]) -> list[Ranked]:
-    """The entries that matter, the best first. `fit` scales an entry's evidence, and 0 rules it out."""
+    """The entries that matter, the best first. `fit` scales an entry's score, and 0 rules it out."""
     by_file = _file_evidence(index, subject.paths)
     query = {term: count**0.6 for term, count in subject.mentions.items()}
+    # However large the base, its entries do not keep a rule from being considered.
+    hits = index.search(query, lambda entry: fit(entry) > 0, also=[*by_file, *index.rule_ids])
+    worth = {term: _worth(index, subject, term) for term in {term for hit in hits for term in hit.weights}}
     bar = _BAR_FOR_A_SENTENCE + subject.breadth * (_BAR_FOR_TEN_PAGES - _BAR_FOR_A_SENTENCE)
-    ranked = []
-    for hit in index.search(query, lambda entry: fit(entry) > 0, also=by_file):
-        by_words = _word_evidence(index, subject, hit) * math.sqrt(hit.score + 0.05)
-        score = fit(hit.entry) * (by_words + by_file.get(hit.entry.id, 0))
-        if score >= bar:
-            ranked.append(Ranked(hit.entry, score))
-    ranked.sort(key=lambda item: -item.score)
+    scored = (
+        Ranked(it.entry, fit(it.entry) * (_word_evidence(it, worth) + by_file.get(it.entry.id, 0))) for it in hits
+    )
+    ranked = sorted((item for item in scored if item.score >= bar), key=lambda item: -item.score)
     # Each origin is measured against its own best: a note that quotes the story must not push the rules out.
     best = {item.entry.origin: item.score for item in reversed(ranked)}
     return [it for it in ranked if it.score >= _SHARE_OF_BEST * best[it.entry.origin] or it.entry.id in by_file]
 
 
-def _word_evidence(index: Index, subject: Subject, hit: Hit) -> float:
+def _worth(index: Index, subject: Subject, term: str) -> float:
+    return subject.salience[term] * math.sqrt(index.rarity(term)) * (_COMMON_TERM if term in common_terms() else 1)
+
+
+def _word_evidence(hit: Hit, worth: Weights) -> float:
     """Each further term counts for less, or a long entry would match any long story."""
-    parts = [
-        subject.salience[term] * min(math.sqrt(weight / HEADLINE), 1.2) * _specificity(index, term)
-        for term, weight in hit.weights.items()
-    ]
-    return sum(part * _WORTH_OF_NEXT_TERM**place for place, part in enumerate(sorted(parts, reverse=True)))
+    parts = [worth[term] * min(math.sqrt(weight / HEADLINE), _HEAVIEST_TERM) for term, weight in hit.weights.items()]
+    evidence = sum(part * _WORTH_OF_NEXT_TERM**place for place, part in enumerate(sorted(parts, reverse=True)))
+    return evidence * math.sqrt(hit.score + 0.05)
 
 
-def _specificity(index: Index, term: str) -> float:
-    rarity = index.rarity(term)
-    return math.sqrt(rarity) * (0.4 if term in common_terms() else 1)
-
-
-def _file_evidence(index: Index, paths: Iterable[str]) -> dict[str, float]:
+def _file_evidence(index: Index, paths: Weights) -> dict[str, float]:
     evidence: dict[str, float] = {}
-    for path in paths:
-        entries = index.naming(path.rpartition("/")[2])[-_MOST_ENTRIES_FOR_A_FILE:]
-        same = [entry for entry in entries if any(_is_same_file(path, other) for other in entry.paths)]
-        for entry in same:
+    for path, weight in paths.items():
+        namesakes = index.naming(path.rpartition("/")[2])
+        same = [name for other, names in namesakes.items() if _is_same_file(path, other) for name in names]
+        for name in same[-_MOST_ENTRIES_FOR_A_FILE:]:
             # A file that many entries name tells less about each of them.
-            evidence[entry.id] = max(evidence.get(entry.id, 0), _SAME_FILE / len(same) ** 0.3)
+            evidence[name] = max(evidence.get(name, 0), weight * _SAME_FILE / len(same) ** 0.3)
     return evidence
 
 
 def _is_same_file(one: str, other: str) -> bool:
-    """Either may be written from a package or as a bare name, but `index.ts` alone names no file."""
-    shorter, longer = sorted((one, other), key=len)
-    is_telling = "/" in shorter or not common_terms().issuperset(terms(shorter.rpartition(".")[0]))
-    return is_telling and f"/{longer}".endswith(f"/{shorter}")
+    """Either may be written from a package, or as a bare name."""
+    shorter, longer = (one, other) if len(one) < len(other) else (other, one)
+    return f"/{longer}".endswith(f"/{shorter}") and ("/" in shorter or _is_telling(shorter))
+
+
+@functools.lru_cache(maxsize=4096)
+def _is_telling(file_name: str) -> bool:
+    """`page.tsx` or `index.ts` alone names no file."""
+    stem = file_name.rpartition(".")[0] or file_name
+    return stem not in vocabulary().file_names and not common_terms().issuperset(terms(stem))

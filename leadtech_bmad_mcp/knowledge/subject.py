@@ -19,7 +19,8 @@ class Subject:
     mentions: Weights
     salience: Weights
     """From 0 to 1. One mention is enough in a sentence, and means little in ten pages."""
-    paths: list[str]
+    paths: Weights
+    """1 for a file that a task works on; less for one that a long story only refers to."""
     breadth: float
     """From 0 for a sentence towards 1 for ten pages, which have a few words in common with any entry."""
 
@@ -40,4 +41,7 @@ def subject_of(story: Story) -> Subject:
             mentions[term] += emphasis * count
     half = size / _TERMS_PER_MENTION
     salience = {term: count**2 / (count**2 + half**2) for term, count in mentions.items()}
-    return Subject(dict(mentions), salience, story.named_paths, half / (half + 1))
+    breadth = half / (half + 1)
+    worked_on = [path for task in story.tasks for path in task.files]
+    paths = dict.fromkeys(story.named_paths, 1 - breadth / 2) | dict.fromkeys(worked_on, 1.0)
+    return Subject(dict(mentions), salience, paths, breadth)

@@ -13,6 +13,7 @@ class Vocabulary:
     stop: str
     common: str
     unsplit: str
+    file_names: list[str]
     synonyms: list[str]
     warnings: list[str]
     orders: list[str]

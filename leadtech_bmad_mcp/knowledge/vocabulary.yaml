@@ -58,6 +58,9 @@ unsplit: >-
   fastapi github gitlab graphql httponly javascript mongodb mysql nestjs nextjs oauth openai openapi postgis postgresql
   sqlalchemy sqlite typeorm typescript websocket websockets whatsapp youtube
 
+# Many files of one project have these names, as do those that are named by a common word.
+file_names: [index, __init__, route, routes, router, schema, schemas, layout, utils, helpers, constants, styles, README]
+
 # The first word of a line stands for the others. This is how a French story finds an English entry.
 synonyms:
   - accept, accepter
