@@ -5,12 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from leadtech_bmad_mcp.change.revisions import branch_start, find_commit, parent_of
-from leadtech_bmad_mcp.change.snapshots import read_blobs, source_text
-from leadtech_bmad_mcp.project.git import ask_git
+from leadtech_bmad_mcp.rulebook.story_history import versions
 from leadtech_bmad_mcp.story.model import Story
-from leadtech_bmad_mcp.story.reader import read_story
-
-_VERSIONS_READ = 40
 
 
 class Baseline(NamedTuple):
@@ -30,22 +26,12 @@ def find_baseline(root: Path, story: Story, tip: str) -> Baseline | None:
         return Baseline(commit, True)
     started = waiting = None
     was_in_progress = False
-    for commit, status in _history(root, story, tip):
-        if status in ("draft", "ready"):
+    for commit, version in versions(root, story.path, tip) if story.path else ():
+        if version.status in ("draft", "ready"):
             waiting = commit
             break
-        started, was_in_progress = commit, was_in_progress or status == "in-progress"
+        started, was_in_progress = commit, was_in_progress or version.status == "in-progress"
     if started and was_in_progress:
         return Baseline(parent_of(root, started), True)
     guess = branch_start(root, tip) or waiting or (started and parent_of(root, started))
     return Baseline(guess, False) if guess else None
-
-
-def _history(root: Path, story: Story, tip: str) -> list[tuple[str, str | None]]:
-    """The story's status in each commit that changed it, the newest first."""
-    log = story.path and ask_git(root, "rev-list", f"--max-count={_VERSIONS_READ}", tip, "--", story.path)
-    commits = (log or "").split()
-    versions = read_blobs(root, [f"{commit}:{story.path}" for commit in commits])
-    return [
-        (commit, read_story(source_text(data or b"")).status) for commit, data in zip(commits, versions, strict=True)
-    ]

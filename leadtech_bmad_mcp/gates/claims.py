@@ -11,9 +11,9 @@ from leadtech_bmad_mcp.change.snapshots import InMemory, Revision
 from leadtech_bmad_mcp.gates.baseline import find_baseline
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.text import DOCUMENT_LIMIT
+from leadtech_bmad_mcp.rulebook.story_history import story_after, story_before
 from leadtech_bmad_mcp.rulebook.subjects import Claim, Work
 from leadtech_bmad_mcp.story.model import Story
-from leadtech_bmad_mcp.story.reader import read_story
 
 
 def find_claims(root: Path, change: Change, given: Story | None, base_given: bool) -> list[Claim]:
@@ -21,12 +21,12 @@ def find_claims(root: Path, change: Change, given: Story | None, base_given: boo
     claims = []
     if given:
         file = change.by_path.get(given.path or "")
-        previous = read_story(file.before).status if file else given.status
+        previous = story_before(change, file).status if file else given.status
         claims.append(Claim(given, functools.partial(finder.work, given), True, previous))
     for file in _story_files(change, given):
-        story = read_story(file.after, file.path)
+        story = story_after(change, file)
         if story.status in ("review", "done") and story.is_story:
-            previous = read_story(file.before).status
+            previous = story_before(change, file).status
             if previous != story.status:
                 claims.append(Claim(story, functools.partial(finder.work, story), False, previous))
     return claims

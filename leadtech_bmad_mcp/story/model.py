@@ -1,6 +1,7 @@
 """What the reader understood of a story. Lines count from 1."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from leadtech_bmad_mcp.story.vocabulary import Role, StoryStatus
 
@@ -29,6 +30,8 @@ class Task:
     criteria: list[str] = field(default_factory=list)
     """The ids that it, or the heading above it, cites."""
     files: list[str] = field(default_factory=list)
+    target: str | None = None
+    """The file that it says to create or change."""
     deferred: bool = False
     follow_up: bool = False
     """Added by a review."""
@@ -77,6 +80,8 @@ class Story:
     tasks: list[Task] = field(default_factory=list)
     files: list[ListedFile] = field(default_factory=list)
     """The File List."""
+    listed_paths: list[str] = field(default_factory=list)
+    """Every path in the File List, those in remarks and trees included."""
     file_list_line: int | None = None
     """None if the story has no such section."""
     frozen: str | None = None
@@ -87,6 +92,10 @@ class Story:
     records: list[GateRecord] = field(default_factory=list)
     prose: list[tuple[int, Role, str]] = field(default_factory=list, repr=False)
     """Each line of `text` that is neither blank, code nor comment: its number, its section's role, its text."""
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
 
     @property
     def is_story(self) -> bool:

@@ -38,6 +38,8 @@ def read_story(text: str, path: str | None = None) -> Story:
         _body(outline.lines, sections, "criteria")
     )
     file_lists = [section for section in sections if section.role == "files"]
+    file_lines = _body(outline.lines, sections, "files")
+    files = read_file_list(file_lines)
     frozen = _FROZEN.search(text) if is_spec else None
     return Story(
         path=path,
@@ -51,7 +53,8 @@ def read_story(text: str, path: str | None = None) -> Story:
         named_paths=list(dict.fromkeys(path for line in plan.split("\n") for path in named_paths(line))),
         criteria=criteria,
         tasks=read_tasks(_task_lines(prose, sections), [criterion.id for criterion in criteria]),
-        files=read_file_list(_body(outline.lines, sections, "files")),
+        files=files,
+        listed_paths=[file.path for file in files] + [path for _, line in file_lines for path in named_paths(line)],
         file_list_line=file_lists[0].start + 1 if file_lists else None,
         frozen=frozen[1].strip() if frozen else None,
         frozen_line=text.count("\n", 0, frozen.start()) + 1 if frozen else None,

@@ -1,7 +1,8 @@
 """Reads tasks and subtasks, with what each cites and names."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from leadtech_bmad_mcp.project.text import fold
 from leadtech_bmad_mcp.story import vocabulary
@@ -13,6 +14,9 @@ from leadtech_bmad_mcp.story.vocabulary import Role
 
 _DEFERRED = re.compile(vocabulary.any_of(vocabulary.DEFERRED))
 _FOLLOW_UP = re.compile(vocabulary.any_of(vocabulary.FOLLOW_UP))
+_EDIT = re.compile(vocabulary.any_of(vocabulary.EDIT_LEADS))
+_NO_EDIT = re.compile(vocabulary.any_of(vocabulary.NO_EDIT))
+_NUMBERING = re.compile(r"(?:\W++|\[\w++\]|(?:sub-?)?(?:task|tache)\b|t?\d[\w.]*+(?![\w/-]))*+")
 _TITLE = re.compile(r"(#++)\s*+|\*\*(?=(?:Task|T[aâ]che|Phase|Step|[EÉ]tape|T)\s?\d)")
 _STEP_TITLE = re.compile(r"\W*+(?:task|tache|step|etape|t)?\s?\d")
 _DONE = ("x", "X", "✓", "✔", "✔️", "✅")
@@ -49,7 +53,35 @@ def read_tasks(lines: list[tuple[int, Role, str]], criterion_ids: list[str]) -> 
         above.append((entry.rank, task, is_task))
         if is_task and task.text:
             tasks.append(task)
-    return tasks
+    return _with_notes(tasks, entries)
+
+
+def _with_notes(tasks: list[Task], entries: list[_Entry]) -> list[Task]:
+    """An open task is deferred too where a note under it says so, or where all its open subtasks are."""
+    notes = {
+        entry.line
+        for entry, note in pairwise(entries)
+        if note.box is None and note.rank > entry.rank >= 0 and _DEFERRED.search(fold(note.parts[0][:60]))
+    }
+    below: list[Task] = []
+    marked = []
+    for task in reversed(tasks):
+        unticked = []
+        while below and below[-1].depth > task.depth:
+            unticked += [child] if not (child := below.pop()).done else []
+        if task.is_open and (task.line in notes or (unticked and all(child.deferred for child in unticked))):
+            task = replace(task, deferred=True)
+        below.append(task)
+        marked.append(task)
+    return marked[::-1]
+
+
+def _target(text: str, path: str) -> str | None:
+    """`Create src/a.ts` and `src/a.ts -- add a field` have one. `Do as src/a.ts does` has none."""
+    before, found, after = fold(text).partition(fold(path))
+    numbering = _NUMBERING.match(before)
+    lead = re.sub(r"[\W_]+", " ", re.sub(r"`[^`]++`", "name", before[numbering.end() if numbering else 0 :])).strip()
+    return path if found and len(lead) < 100 and _EDIT.fullmatch(lead) and not _NO_EDIT.search(after) else None
 
 
 def _is_step(entry: _Entry) -> bool:
@@ -81,6 +113,7 @@ def _task(entry: _Entry, above: list[tuple[Task, bool]], criterion_ids: list[str
     parent, parent_counts = above[-1] if above else (Task("", False, 0), True)
     box = (entry.box or "").strip()
     cited = cited_ids(written, criterion_ids) if "ac" in words or "ca" in words or "crit" in words else []
+    files = named_paths(written)
     set_aside = entry.role == "deferred" or (box and box not in _DONE) or written.startswith("~~")
     return Task(
         text=written.replace("**", "") if written.count("**") % 2 == 0 or entry.rank < 0 else written,
@@ -89,7 +122,8 @@ def _task(entry: _Entry, above: list[tuple[Task, bool]], criterion_ids: list[str
         depth=sum(counts for _, counts in above),
         checkbox=entry.box is not None,
         criteria=cited if parent_counts or not parent.criteria else list(dict.fromkeys(parent.criteria + cited)),
-        files=named_paths(written),
+        files=files,
+        target=_target(written, files[0]) if files else None,
         deferred=bool(set_aside or parent.deferred or _DEFERRED.search(words)),
         follow_up=bool(entry.role == "follow-up" or parent.follow_up or _FOLLOW_UP.search(words)),
     )

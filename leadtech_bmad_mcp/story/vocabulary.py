@@ -142,11 +142,88 @@ DEFERRED = [
 ]
 FOLLOW_UP = [r"\[(ai[- ])?(code[- ])?review[^\]]{0,20}\]", r"^\W*(review )?follow[- ]?ups?\b", r"\[revue[^\]]{0,20}\]"]
 
+_EDIT_VERB = (
+    "(create|add|update|modify|edit|extend|implement|write|refactor|rewrite|fix"
+    "|creer|ajouter|modifier|mettre a jour|etendre|implementer|ecrire|corriger|refactorer)"
+)
+# All that may stand before a path for the task to be about changing that file.
+EDIT_LEADS = [
+    "(in|dans|file|fichier)?",
+    _EDIT_VERB + "( (a|the|new|le|un|nouveau|file|fichier|unit|tests?|component|composant))*",
+    _EDIT_VERB
+    + r"( (?!like|as|from|comme|using|following|per|see|pattern|defined|used|existing|to )\w+){1,6} (in|to|at|dans)",
+]
+# Words after the path that leave room for no change.
+NO_EDIT = [
+    r"\b(if|unless|or|verify|confirm|check|ensure|read|already|existing)\b",
+    r"\b(instead|unchanged|no changes?|not needed|pass(es)?)\b",
+    r"\b(si|ou|verifier|confirmer|lire|deja|inchangee?|aucune?)\b",
+]
+
 # What a File List says of a file that it does not claim to be there.
 ABSENT_FILE = [
     r"\b(deleted?|removed?|renamed|moved|replaced|obsolete|reverted|supprimee?s?|renommee?s?|deplacee?s?|removid[oa]s?)\b",
     r"\b(to (be )?(create|add)|planned|expected|not (yet )?(created|committed|needed|implemented)|a creer|prevus?)",
     r"git-?ignored|untracked|temporary|deferred|optional|удал|删除",
+]
+
+# Criteria that ask for nothing to be built, or that every change must meet.
+NO_TASK_NEEDED = [
+    r"^\W*(and |et )?(no (new|change)|nothing|aucune? (nouve|change|modif)|rationale|note|removed|qa|couverture)",
+    r"regression|unchanged|inchange|not required|non-goals?|deferred|split out|superseded|~~|ne pas modifier",
+    r"already (exists?|implemented|in place|done)|deja (operationnel|en place|fait)|out[- ]of[- ]scope|hors scope",
+    r"\b(tsc|lint|eslint|typecheck|type-check|mypy)\b|existing (tests|behaviou?r)|tests existants|migration propre",
+    r"\b(this|cette) story\b|\b(future|later|follow-up) stor(y|ies)|\breportee?s? (en|a)\b",
+    r"\bpreserve|\bconservee?s?\b|continues? (to|de|a)\b|keeps? working|still works?|\(existing|\bas (before|today)\b",
+]
+# Left by a template or by an undecided author.
+PLACEHOLDERS = [
+    r"\[needs clarification|(?<![/-])\b(tbd|tbc)\b(?!-)|\?\?\?|lorem ipsum|^\W*(todo|fixme)\W*(:|$)",
+    r"\bto be (determined|decided|defined)\b|(\breste a|[(:] ?a) (definir|determiner|trancher|preciser)\b",
+    r"\{\{(role|action|benefit|story_title|story_num|epic_num|acceptance_criteria)\}\}",
+    r"\[add acceptance criteria|\(ac: #\)|\b(one_to_two_sentences|invariant_rules|expected_result|role_or_relevance)\b",
+]
+# Fields where a placeholder leaves the work itself clear.
+BOOKKEEPING_FIELDS = [
+    "epic",
+    "sprint",
+    "story",
+    "points",
+    "estimate",
+    "assignee",
+    "assigned",
+    "owner",
+    "date",
+    "priority",
+]
+UNDECIDED = [r"\boptions?:|\b(whether|confirm|decide|confirmer|choisir)\b"]
+ANSWERS = [
+    r"\b(decision|decided|resolved|answer(ed)?|default|reponse|resolue?|tranchee?)\b|→|->|✅|~~|\[x\]",
+    r"^\W*(none|no open|n/a|aucune?|neant)\b",
+]
+
+_PRAISE = "(fast|quick(ly)?|good|great|nice|well|easy|simple|modern)"
+_CLAUSE_END = r"(?=\W*$|,| (and|enough|on|for|to)\b)"
+# What a criterion says when it cannot be checked by looking.
+VAGUE = [
+    r"\b(user[- ]friendly|intuitive(ly)?|easy to use|seamless(ly)?|delightful|beautiful|as expected)\b",
+    rf"\b(is|are|be|feels?|looks?|loads?|works?|runs?) (very )?{_PRAISE}{_CLAUSE_END}",
+    r"\b(is|are|be) (robust|reliable|scalable|secure|performant)\b|\b(works?|functions?) (correctly|properly)\b",
+    r"\b(good|better|improved|great|acceptable) (performance|ux|user experience)\b",
+    r"\b(convivial|intuiti[fv]|ergonomique|agreable|facile a utiliser|comme (prevu|attendu))",
+    r"\b(est|sont|etre|soit) (tres )?(rapide|simple|fluide|robuste|fiable|performante?|securisee?|moderne)s?\b",
+    r"\bfonctionne(nt|r)? (bien|correctement)\b",
+]
+UNBOUNDED = [
+    r"\betc\W*$|\band so on\b|\band (much )?more\W*$|\b(and|or|plus) (anything|everything|whatever) else\b",
+    r"\bnot limited to\b|\b(all|every|any) (possible|conceivable)\b|\bany other (features?|improvements?)\b",
+    r"\bet ainsi de suite\b|\bet (bien )?plus encore\b|\btout le reste\b|\btous les cas possibles\b",
+]
+BENEFITS = [
+    r"\b(so that|so (i|we|they|he|she|it)|in order to|because|afin|pour que|de (sorte|facon|maniere)|parce que)\b",
+    r"\bpour (ne |pouvoir|\w+(er|ir|re)\b)|\b(para|чтобы)\b|以便|这样",
+    r"^\W*(problem|probleme|why|pourquoi|goal|objecti(f|ve)|(business |user )?value|valeur|benefi(t|ce)|contexte?)s?\b",
+    r"^\W*(контекст|background|intent|root cause|symptome|motivation)\b",
 ]
 
 FILE_EXTENSIONS = frozenset(

@@ -1,0 +1,124 @@
+"""What a story says of its own state: its tasks, criteria, status and gate record."""
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from leadtech_bmad_mcp.change.model import Change
+from leadtech_bmad_mcp.change.snapshots import Revision
+from leadtech_bmad_mcp.project.text import fold, shorten
+from leadtech_bmad_mcp.rulebook.hit import Hit
+from leadtech_bmad_mcp.rulebook.subjects import Claim, Patch
+
+# Every `check` imports this module, and few have a story to read.
+if TYPE_CHECKING:
+    from leadtech_bmad_mcp.story.model import Story
+
+_FINISHED = ("review", "done")
+
+
+def open_tasks(patch: Patch) -> Iterator[Hit]:
+    for claim in patch.claims:
+        if tasks := [task for task in claim.story.tasks if task.is_open]:
+            names = [f'"{shorten(task.text, 70)}"' for task in tasks]
+            detail = f"{len(tasks)} of {len(claim.story.tasks)}: {first_few(names, 3)}"
+            yield story_hit(claim, tasks[0].line, detail, " ".join(task.text for task in tasks))
+
+
+def criteria_edited(patch: Patch) -> Iterator[Hit]:
+    for claim in new_claims(patch):
+        story = claim.story
+        if not (story.criteria or story.is_spec) or not (approved := _approved(claim)):
+            continue
+        if approved.frozen is not None and _wording(approved.frozen) != _wording(story.frozen or ""):
+            yield story_hit(claim, story.frozen_line, "the frozen block differs", story.frozen or "")
+        if story.is_spec or not approved.criteria:
+            continue  # A spec's review may amend what lies outside the frozen block.
+        before = {_wording(criterion.text): criterion for criterion in approved.criteria}
+        after = {_wording(criterion.text): criterion for criterion in story.criteria}
+        gone = {criterion.id for wording, criterion in before.items() if wording not in after}
+        new = [criterion for wording, criterion in after.items() if wording not in before]
+        edits = [f"AC {criterion.id} is {'reworded' if criterion.id in gone else 'new'}" for criterion in new]
+        edits += [f"AC {name} is gone" for name in sorted(gone - {criterion.id for criterion in new})]
+        if edits:
+            line = new[0].line if new else story.criteria[0].line
+            yield story_hit(claim, line, first_few(edits, 6), " ".join(after))
+
+
+def status_mismatch(patch: Patch) -> Iterator[Hit]:
+    for claim in patch.claims:
+        from leadtech_bmad_mcp.story.sprint import read_sprint_status, sprint_entry, sprint_file_places
+
+        story = claim.story
+        texts = ((place, patch.change.read(place)) for place in sprint_file_places(story.path or ""))
+        place, text = next(((place, text) for place, text in texts if text), ("", ""))
+        entry = sprint_entry(read_sprint_status(text), story.path or "")
+        if not (entry and entry.status and story.status) or entry.status == story.status:
+            continue
+        if not (story.is_spec and (story.status, entry.status) == ("done", "review")):
+            detail = f"the story says {story.status}, {place}:{entry.line} says {entry.value}"
+            yield story_hit(claim, story.status_line, detail, f"{story.status} {entry.status}")
+
+
+def no_gate_record(patch: Patch) -> Iterator[Hit]:
+    for claim in new_claims(patch):
+        story = claim.story
+        if story.status not in _FINISHED:
+            continue
+        records = [record for record in story.records if record.tool == "validate_patch"]
+        digests = {record.digest for record in records if record.digest}
+        if not records:
+            yield story_hit(claim, story.status_line, "it has no validate_patch record", "none")
+        elif digests and not _judged_this_code(patch, claim, digests):
+            now = claim.work.change.digest
+            detail = f"its record is for other code ({records[-1].digest}; the code is now {now})"
+            yield Hit(story.path, records[-1].line, detail, text=now)
+
+
+def _judged_this_code(patch: Patch, claim: Claim, digests: set[str]) -> bool:
+    return (patch.change.digest in digests and not patch.change.is_bookkeeping) or claim.work.change.digest in digests
+
+
+def new_claims(patch: Patch) -> list[Claim]:
+    """From review to done the code was judged already, and other stories' work has come since."""
+    return [claim for claim in patch.claims if claim.given or claim.previous_status not in _FINISHED]
+
+
+def story_hit(claim: Claim, line: int | None, detail: str, text: str, certain: bool = True) -> Hit:
+    excerpt = claim.story.lines[line - 1] if line else ""
+    return Hit(claim.story.path, line, detail, excerpt, text, certain)
+
+
+def commit_range(change: Change) -> str:
+    """The commits that a change read from git spans."""
+    sides = (change.before, change.after)
+    return "..".join(side.name if isinstance(side, Revision) and side.name else "HEAD" for side in sides)
+
+
+def first_few(names: list[str], shown: int) -> str:
+    return ", ".join(names[:shown]) + (f" and {len(names) - shown} more" if len(names) > shown else "")
+
+
+def _wording(text: str) -> str:
+    """Without layout, ticks, or a closing word that says it is met."""
+    words = " ".join(re.findall(r"~~|[<>=≤≥]|\w++", re.sub(r"\[[ x]\]", "", fold(text))))
+    return re.sub(r" (?:done|met|pass(?:ed)?|completed?|verified|implemented|ok|fait|valide)$", "", words)
+
+
+def _approved(claim: Claim) -> "Story | None":
+    """The story as its implementation found it: last ready, or else first in progress."""
+    from leadtech_bmad_mcp.rulebook.story_history import story_before, versions
+
+    change, path = claim.work.change, claim.story.path or ""
+    file = change.by_path.get(path)
+    if not file or file.partial:
+        return None
+    stories = [story_before(change, file)]
+    if isinstance(change.before, Revision):
+        stories += reversed([story for _, story in versions(change.before.root, path, commit_range(change))])
+    approved = None
+    for story in stories:
+        if story.status not in (None, "draft", "ready"):
+            return approved or story
+        approved = story if story.status == "ready" else None
+    return approved

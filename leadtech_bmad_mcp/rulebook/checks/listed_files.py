@@ -1,0 +1,160 @@
+"""The files that a story names, against those that git shows."""
+
+import os
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from leadtech_bmad_mcp.change.model import Change, FileChange
+from leadtech_bmad_mcp.change.snapshots import Revision
+from leadtech_bmad_mcp.project.git import ask_git
+from leadtech_bmad_mcp.project.text import fold
+from leadtech_bmad_mcp.rulebook.checks.claims import commit_range, first_few, new_claims, story_hit
+from leadtech_bmad_mcp.rulebook.hit import Hit
+from leadtech_bmad_mcp.rulebook.subjects import Claim, Patch
+from leadtech_bmad_mcp.story.locate import PathIndex
+
+if TYPE_CHECKING:
+    from leadtech_bmad_mcp.story.model import Story
+
+_MOST_CHECKED = 200
+_SHORT_HISTORY = 3
+# Nothing in them can be tested by itself.
+_DECLARATIVE = re.compile(r"\.(?:s?css|sass|less|html|d\.ts|sql|prisma|graphql|tf)$|(?:\.config|rc)\.[cm]?[jt]s$")
+
+
+def phantom(patch: Patch) -> Iterator[Hit]:
+    change = patch.change
+    claims = [claim for claim in patch.claims if claim.story.files]
+    existing = PathIndex([*change.after.paths, *_touched(change)] if claims else [])
+    for claim in claims:
+        missing = [file for file in claim.story.files if not file.absent and not existing.find(file.path)]
+        for file in missing[:_MOST_CHECKED]:
+            if change.classifier.kind(file.path) == "foreign" or _is_accounted_for(patch, file.path):
+                continue
+            similar = existing.namesakes(file.path)
+            hint = f" (there is {similar[0]})" if len(similar) == 1 else ""
+            # Without git, only the paths of the diff and of the disk are known.
+            certain = patch.project.is_repository and not hint and not file.path.endswith("/")
+            yield story_hit(claim, file.line, file.path + hint, file.path, certain)
+
+
+def _is_accounted_for(patch: Patch, path: str) -> bool:
+    """It is on disk, ignored by git, inside a submodule, or was deleted by an earlier commit."""
+    root, after = patch.project.root, patch.change.after
+    relative = os.path.relpath(root / path, root)
+    if relative.startswith(".."):
+        return path.startswith(("~", "..", "/tmp/", "/etc/"))
+    commit = after.name if isinstance(after, Revision) else ""
+    if not commit and os.path.lexists(root / relative):
+        return True
+    if not patch.project.is_repository:
+        return False
+    parents = {relative[: slash.start()] for slash in re.finditer("/", relative)}
+    return (
+        not parents.isdisjoint(after.paths)
+        or ask_git(root, "--no-literal-pathspecs", "check-ignore", "--no-index", "--", f"./{path}") is not None
+        or bool(ask_git(root, "--no-literal-pathspecs", "rev-list", "-1", commit or "HEAD", "--", _any_depth(relative)))
+    )
+
+
+def _any_depth(path: str) -> str:
+    return ":(glob)**/" + re.sub(r"([\[\]?*\\])", r"\\\1", path)
+
+
+def unlisted(patch: Patch) -> Iterator[Hit]:
+    for claim in new_claims(patch):
+        story = claim.story
+        if story.file_list_line is None:
+            continue
+        change = claim.work.change
+        omitted = _not_among([file.path for file in _sources(change)], story.listed_paths)
+        others = _other_stories(change, story) if omitted else []
+        omitted = _not_among(omitted, [path for other in others for path in other.listed_paths])
+        if omitted and all(other.files for other in _other_stories(patch.change, story)):
+            foreign = _from_other_work(change, story, shared=bool(others))
+            if omitted := [path for path in omitted if path not in foreign]:
+                yield story_hit(claim, story.file_list_line, first_few(omitted, 5), " ".join(omitted))
+
+
+def _not_among(paths: list[str], written: list[str]) -> list[str]:
+    index = PathIndex(paths)
+    listed = {path for name in written for path in index.find(name)}
+    return [path for path in paths if path not in listed]
+
+
+def _from_other_work(change: Change, story: "Story", shared: bool) -> set[str]:
+    """In a long or shared stretch of history, the files that only commits unrelated to the story changed."""
+    if not isinstance(change.before, Revision):
+        return set()
+    log = ask_git(change.before.root, "log", "--format=%x01", "--name-only", "-z", commit_range(change), "--")
+    commits = [{name.strip("\n") for name in entry.split("\0")} for entry in (log or "").split("\x01")[1:]]
+    if len(commits) <= _SHORT_HISTORY and not shared:
+        return set()
+    index = PathIndex(file.path for file in change.files if file.kind in ("source", "test"))
+    own = {story.path, *(path for name in story.listed_paths or story.named_paths for path in index.find(name))}
+    related = {path for paths in commits if not own.isdisjoint(paths) for path in paths}
+    return set().union(*commits) - related
+
+
+def _other_stories(change: Change, story: "Story") -> list["Story"]:
+    """Those that were worked on in the same stretch of history."""
+    from leadtech_bmad_mcp.rulebook.story_history import story_after
+
+    files = (file for file in change.files if file.may_be_story and file.path != story.path)
+    stories = (story_after(change, file) for file in files)
+    return [other for other in stories if other.is_story and other.status in ("in-progress", "review", "done")]
+
+
+def unchanged_target(patch: Patch) -> Iterator[Hit]:
+    for claim in new_claims(patch):
+        tasks = [task for task in claim.story.tasks if task.done and task.target and not task.deferred]
+        if not tasks or claim.work.change.is_bookkeeping:
+            continue
+        change = claim.work.change
+        changed, existing = PathIndex(_touched(change)), PathIndex(change.after.paths)
+        ticked_before, starts_before_work = _at_baseline(claim)
+        reported = set()
+        for task in tasks:
+            path = task.target or ""
+            if path in reported or path in ticked_before or change.classifier.kind(path) not in ("source", "test"):
+                continue
+            if changed.find(path) or changed.namesakes(path) or _is_explained(claim.story, path):
+                continue
+            exists = bool(existing.find(path) or existing.namesakes(path))
+            if starts_before_work if exists else not _is_accounted_for(patch, path):
+                reported.add(path)
+                yield story_hit(claim, task.line, f"{path} {'is unchanged' if exists else 'does not exist'}", path)
+
+
+def _at_baseline(claim: Claim) -> tuple[set[str], bool]:
+    """The files of tasks that were ticked already, and whether the baseline can be trusted to precede the code."""
+    from leadtech_bmad_mcp.rulebook.story_history import story_before
+
+    earlier = claim.work.change.by_path.get(claim.story.path or "")
+    story = story_before(claim.work.change, earlier) if earlier else None
+    ticked = {path for task in story.tasks if task.done for path in task.files} if story else set()
+    return ticked, claim.work.baseline_known or bool(story and story.status in ("draft", "ready"))
+
+
+def _is_explained(story: "Story", path: str) -> bool:
+    """The notes written after coding speak of the file, which is how an agent says that it went another way."""
+    name = fold(path.rpartition("/")[2])
+    return any(role in ("record", "review", "follow-up") and name in fold(line) for _, role, line in story.prose)
+
+
+def untested(patch: Patch) -> Iterator[Hit]:
+    for claim in new_claims(patch):
+        change = claim.work.change
+        sources = [file.path for file in _sources(change) if not _DECLARATIVE.search(file.path)]
+        # Rust keeps tests beside the code.
+        if sources and not any(file.kind == "test" or "#[test]" in file.added_text for file in change.files):
+            yield story_hit(claim, claim.story.status_line, first_few(sources, 3), " ".join(sources))
+
+
+def _sources(change: Change) -> list[FileChange]:
+    return [file for file in change.files if file.kind == "source" and file.added_text.strip()]
+
+
+def _touched(change: Change) -> list[str]:
+    return [path for file in change.files for path in (file.path, file.old_path) if path]

@@ -1,0 +1,79 @@
+domain: workflow
+
+red_flags:
+  - id: workflow.uncovered-criterion
+    title: No task covers this criterion
+    why: The builder works through the tasks, so a criterion that none of them cites is not built.
+    fix: Add a task for the criterion, or cite it from the task that meets it.
+    keywords: [criteria coverage, couverture des critères]
+    match:
+      plan: {check: plans.uncovered_criteria}
+    examples:
+      bad:
+        - |
+          ## Acceptance Criteria
+          1. An order can be refunded.
+          2. The customer gets an email.
+          ## Tasks
+          - [ ] Add the refund service (AC: 1)
+      good:
+        - |
+          ## Acceptance Criteria
+          1. An order can be refunded.
+          2. The customer gets an email.
+          3. No regression in checkout.
+          ## Tasks
+          - [ ] Add the refund service (AC: #1-#2)
+        - |
+          ## Acceptance Criteria
+          1. An order can be refunded.
+          ## Tasks
+          - [ ] Add the service
+
+  - id: workflow.no-test-planned
+    title: The plan has no test
+    why: Tests that are not in the plan are not written, and then nothing shows that the criteria are met.
+    fix: Add a task that tests each criterion, and name the test file.
+    keywords: [test plan, plan de test]
+    match:
+      plan:
+        when: ['\b(add|create|implement|build|write|update|fix|change|refactor|ajout|créer|implément|modifi|corrig)']
+        unless:
+          - '(\b|_)(test(s|ed|ing|er|es|e|ar)?|tdd|e2e|vitest|jest|pytest|playwright|cypress|[jx]unit|qa)(\b|_)'
+          - '\.spec\.|тест|测试|테스트|^\W*(verification|vérification|validation)\W*$'
+        check: plans.untested
+    examples:
+      bad: ['Add a refund route and its service.', 'Créer la page du panier.']
+      good: ['Add a refund route, with unit tests.', 'Créer `cart.ts` et `cart.spec.ts`.', 'Interview five customers.']
+
+  - id: workflow.placeholder
+    title: The plan still holds a placeholder
+    why: An agent does not stop at a blank. It fills it with a guess, and the guess becomes the requirement.
+    fix: Decide it and write the decision in the plan, or take it out of this story.
+    keywords: [placeholder, TBD, à définir]
+    match:
+      plan: {check: plans.placeholders}
+    examples:
+      bad:
+        - 'Carts expire after TBD days.'
+        - 'As a {{role}}, I want to pay.'
+        - 'Sign in by [NEEDS CLARIFICATION: which provider?]'
+        - 'Durée du panier : à définir'
+      good:
+        - 'Remove the TODO comments from the cart.'
+        - 'The mail starts with Hello {{name}}.'
+        - 'Show "TBD" where a match has no date.'
+        - '**Sprint:** TBD'
+
+  - id: workflow.open-question
+    title: The plan has an unanswered question
+    why: The builder will answer it alone, in code, where a wrong answer costs the most.
+    fix: Get the answer from the story's owner and write it under the question.
+    keywords: [open question, question ouverte]
+    match:
+      plan: {check: plans.open_questions}
+    examples:
+      bad: ["## Open Questions\n- Can a guest be refunded?"]
+      good:
+        - "## Open Questions\n- Can a guest be refunded?\n  - Decision: no."
+        - "## Questions ouvertes\n- Aucune."
