@@ -1,0 +1,127 @@
+domain: frontend
+
+red_flags:
+  - id: frontend.unchecked-fetch
+    title: The status of a fetch is never checked
+    why: "`fetch` resolves on a 4xx or 5xx, so a refusal is taken for data or for success."
+    fix: Test `response.ok` and handle the failure, best in one shared API client.
+    keywords: [fetch, API call, API client, HTTP error, response, appel API, requête, réponse]
+    match:
+      languages: [typescript, tsx, javascript]
+      kinds: [source]
+      trigger: ['(?:^|[^\w.]|window\.)fetch\(', '\.json\(\)|^\s*await fetch\(']
+      ast:
+        any:
+          # The body is read.
+          - kind: lexical_declaration
+            all:
+              - has:
+                  all:
+                    - has: {field: value, kind: await_expression, has: {matches: fetch}}
+                    - has: {field: name, kind: identifier, pattern: $RESPONSE}
+              - not: {precedes: {stopBy: end, matches: checked}}
+              - precedes: {stopBy: end, has: {stopBy: end, pattern: $RESPONSE.json()}}
+              - not: {precedes: {stopBy: end, has: {stopBy: end, kind: arguments, has: {pattern: $RESPONSE}}}}
+          - kind: call_expression
+            has: {field: function, regex: '\.then$', has: {field: object, matches: fetch}}
+            regex: '\.then\(\s*\(?\w+\)?\s*=>\s*\w+\.json\(\)\s*\)$'
+            not: {inside: {stopBy: {kind: statement_block}, regex: '^fetch\(', matches: checked}}
+          - pattern: (await fetch($$$)).json()
+          # A write is awaited and its answer dropped.
+          - kind: expression_statement
+            has: {kind: await_expression, has: {matches: fetch}}
+            regex: 'method:\s*.(POST|PUT|PATCH|DELETE)'
+            not:
+              any:
+                - regex: '(?i)log-?out|sign-?out|analytics|track|telemetry|metrics|/logs?\b|keepalive'
+                # Where even a network failure is ignored, the call is meant as best effort.
+                - inside: {precedes: {kind: catch_clause, regex: '^[^{]*\{\s*((//.*|/\*.*\*/)\s*)*\}$'}}
+      utils:
+        fetch: {kind: call_expression, has: {field: function, regex: '^(window\.)?fetch$'}}
+        checked: {regex: '\.(ok|status|success)\b|if \([^)]*\b(ok|status|success|errors?|code)\b'}
+    examples:
+      bad:
+        - 'async function load() { const reply = await fetch("/api/rooms"); setRooms(await reply.json()); }'
+        - 'fetch("/api/rooms").then((reply) => reply.json()).then(setRooms);'
+        - 'const rooms = await (await fetch("/api/rooms")).json();'
+        - 'await fetch(url, { method: "DELETE" }); toast("Removed");'
+      good:
+        - 'async function load() { const reply = await fetch(url); if (!reply.ok) fail(); return reply.json(); }'
+        - 'async function load() { const reply = await fetch(url); await expectOk(reply); return reply.json(); }'
+        - 'async function load() { const r = await fetch(url); const body = await r.json(); if (body.error) fail(); }'
+        - 'async function send() { const reply = await fetch(url); return reply; }'
+        - 'await fetch("/api/logout", { method: "POST" });'
+        - 'try { await fetch(draftUrl, { method: "DELETE" }); } catch { /* it expires anyway */ }'
+
+  - id: frontend.localhost-url
+    title: Browser code calls localhost
+    why: Once deployed, the request goes to the visitor's own machine.
+    fix: Use a relative path, or read the base URL from configuration.
+    keywords: [base URL, API URL, localhost, proxy, URL de base]
+    match:
+      languages: [tsx, javascript, vue, svelte]
+      kinds: [source]
+      files: ['*.{tsx,jsx,vue,svelte}']
+      trigger: '://(?:localhost|127\.0\.0\.1)'
+      regex: '(?:\b(?:fetch|axios\.\w+|WebSocket|EventSource|io)\(|\bconst \w+ =)\s*["''`](?:http|ws)s?://(?:localhost|127\.0\.0\.1)\b'
+      within: code-and-strings
+      unless: '(?i)default|fallback|\bdev|_dev|local_'
+    examples:
+      bad:
+        - 'const socket = new WebSocket("ws://localhost:8000/events");'
+        - 'const API = "http://127.0.0.1:4000";'
+      good:
+        - 'const API = import.meta.env.VITE_API_URL ?? "http://localhost:4000";'
+        - '<input placeholder="http://localhost:4000" />'
+
+  - id: frontend.redirect-in-try
+    title: A `catch` swallows the redirect
+    why: Next.js redirects by throwing, so the `catch` runs and the user stays where they were.
+    fix: Call it after the `try`, or start the `catch` with `unstable_rethrow(error)`.
+    keywords: [redirect, notFound, server action, redirection, action serveur]
+    stack: [nextjs]
+    match:
+      languages: [typescript, tsx, javascript]
+      kinds: [source]
+      trigger: ['next/navigation', '\btry\s*\{', '[^\w.](?:redirect|permanentRedirect|notFound)\(']
+      ast:
+        kind: call_expression
+        has: {field: function, regex: '^(redirect|permanentRedirect|notFound)$'}
+        inside:
+          kind: statement_block
+          stopBy: {any: [{kind: arrow_function}, {kind: function_declaration}, {kind: function_expression}]}
+          precedes:
+            kind: catch_clause
+            not: {regex: 'throw (e|err|error)\b|rethrow|isRedirect|NEXT_|digest|\bnotFound\('}
+    examples:
+      bad:
+        - |
+          import { redirect } from "next/navigation";
+          try { await save(form); redirect("/orders"); } catch { report("Not saved"); }
+      good:
+        - |
+          import { redirect } from "next/navigation";
+          try { await save(form); } catch { redirect("/retry"); }
+          redirect("/orders");
+        - |
+          import { redirect, unstable_rethrow } from "next/navigation";
+          try { await save(form); redirect("/orders"); } catch (error) { unstable_rethrow(error); }
+
+  - id: frontend.server-variable-in-client
+    title: A client component reads a server variable
+    why: Only `NEXT_PUBLIC_` variables reach the browser, so this one is undefined there.
+    fix: Use it on the server. Add the prefix only if everyone may see the value.
+    keywords: [client component, environment variable, composant client, variable d'environnement]
+    stack: [nextjs]
+    match:
+      languages: [typescript, tsx, javascript]
+      kinds: [source]
+      trigger: ['^["'']use client', 'process\.env\.(?:[A-MO-Z]|N[^EO])']
+      regex: '\bprocess\.env\.[A-Z]\w*'
+      within: code
+      unless: 'env\.(?:\w+_PUBLIC_|NODE_ENV|NEXT_RUNTIME|EXPO_OS)'
+    examples:
+      bad: ["'use client';\nconst endpoint = process.env.BILLING_URL;"]
+      good:
+        - "'use client';\nconst endpoint = process.env.NEXT_PUBLIC_BILLING_URL;\nconst mode = process.env.NODE_ENV;"
+        - 'const endpoint = process.env.BILLING_URL;'

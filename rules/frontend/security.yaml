@@ -1,0 +1,200 @@
+domain: frontend
+
+red_flags:
+  - id: frontend.unsafe-html
+    title: Unsanitised text is rendered as HTML
+    why: Markup in the text runs as script in the reader's session.
+    fix: Render it as text, or pass it through a sanitiser such as DOMPurify where it is inserted.
+    keywords: [XSS, HTML, markdown, rich text, WYSIWYG, sanitize, highlight, texte enrichi, assainir, contenu utilisateur]
+    match:
+      - languages: [tsx, javascript, typescript]
+        kinds: [source]
+        trigger: '__html|\.(?:inner|outer)HTML\s*\+?=[^=]|insertAdjacentHTML|document\.write'
+        unless_file: '["'']&lt;["'']'
+        unless_near: {regex: '(?i)\b(?:is|already|was) saniti[sz]ed', lines: 2, within: comments}
+        ast:
+          any:
+            - kind: pair
+              all: [{has: {field: key, regex: '^.?__html.?$'}}, {has: {field: value, matches: untrusted}}]
+              not: {inside: {stopBy: end, regex: '^<(style|[sS]cript)\b'}}
+            - any: [{kind: assignment_expression}, {kind: augmented_assignment_expression}]
+              all: [{has: {field: left, regex: '\.(inner|outer)HTML$'}}, {has: {field: right, matches: untrusted}}]
+            - kind: call_expression
+              all:
+                - has: {field: function, regex: '\.insertAdjacentHTML$'}
+                - has: {field: arguments, has: {nthChild: 2, matches: untrusted}}
+            - kind: call_expression
+              all:
+                - has: {field: function, regex: '\bdocument\.write(ln)?$'}
+                - has: {field: arguments, has: {nthChild: 1, matches: untrusted}}
+        utils:
+          cleaned: {regex: '(?i)saniti[sz]|purif|escape|\bxss\(|(\b|_)(safe|clean|esc\()'}
+          untrusted:
+            pattern: $HTML
+            not:
+              any:
+                - kind: string
+                - {kind: template_string, not: {has: {kind: template_substitution}}}
+                - regex: '^[A-Z_]+$|\.innerHTML$'
+                - matches: cleaned
+                - inside:
+                    stopBy: end
+                    has:
+                      kind: lexical_declaration
+                      has:
+                        all:
+                          - has: {field: name, pattern: $HTML}
+                          - has: {field: value, any: [{matches: cleaned}, {kind: string}]}
+      - languages: [vue, svelte]
+        kinds: [source]
+        trigger: 'v-html|\{@html'
+        regex: '\bv-html="[^"]+"|\{@html\s[^}]+\}'
+        within: code-and-strings
+        unless: '(?i)saniti[sz]|purif|escape|\b(?:safe|clean)'
+        unless_file: 'DOMPurify|\bsanitize\w*\('
+      - languages: [tsx, javascript, typescript]
+        kinds: [source]
+        regex: '^import .*["'']rehype-raw["'']'
+        unless_file: '(?i)saniti[sz]e|purify'
+    examples:
+      bad:
+        - '<article dangerouslySetInnerHTML={{ __html: comment.body }} />'
+        - 'row.innerHTML = `<td>${guest.name}</td>`;'
+        - 'list.insertAdjacentHTML("beforeend", reply);'
+        - 'import rehypeRaw from "rehype-raw";'
+        - {path: src/Review.vue, code: '<template><p v-html="review.text" /></template>'}
+        - {path: src/Review.svelte, code: '<p>{@html review.text}</p>'}
+      good:
+        - '<article dangerouslySetInnerHTML={{ __html: DOMPurify.sanitize(comment.body) }} />'
+        - 'const body = sanitizeHtml(raw); const view = <p dangerouslySetInnerHTML={{ __html: body }} />;'
+        - '<script type="application/ld+json" dangerouslySetInnerHTML={{ __html: structuredData }} />'
+        - 'cell.innerHTML = name.replaceAll("&", "&amp;").replaceAll("<", "&lt;");'
+        - "// The body is sanitised when it is saved.\npreview.innerHTML = post.body;"
+        - 'list.innerHTML = ""; list.insertAdjacentHTML(where, `<li>None</li>`);'
+        - {path: src/Review.vue, code: '<template><!-- v-html="text" --><p v-html="sanitizedText" /></template>'}
+
+  - id: frontend.token-in-storage
+    title: A credential is kept in unprotected storage
+    why: Any script on the page can read web storage, and AsyncStorage is not encrypted.
+    fix: Use an HttpOnly cookie on the web, and SecureStore or the keychain in a native app.
+    keywords: [token, JWT, localStorage, login, remember me, AsyncStorage, refresh token, jeton, connexion, stockage local]
+    match:
+      languages: [typescript, tsx, javascript]
+      kinds: [source]
+      trigger: '(?:local|session|Async)Storage(?:\.setItem\([^;]*|[.\[]\W?\w*)(?i:token|jwt|passw|secret|api_?key|jeton)'
+      ast:
+        any:
+          - kind: call_expression
+            all:
+              - has: {field: function, regex: '\b(local|session|Async)Storage\.setItem$'}
+              - has: {field: arguments, has: {nthChild: 1, matches: credential}}
+              - not: {has: {field: arguments, has: {nthChild: 2, kind: string}}}
+          - kind: call_expression
+            all:
+              - has: {field: function, regex: '\b(local|session|Async)Storage\.setItem$'}
+              - has:
+                  field: arguments
+                  has: {nthChild: 2, any: [{kind: identifier}, {kind: member_expression}], matches: credential}
+          - kind: assignment_expression
+            has: {field: left, regex: '^(window\.)?(local|session)Storage\b', matches: credential}
+      utils:
+        credential: {regex: '(?i)(token|jwt|password|secret|api[_-]?key|jeton)(_?(storage)?_?key)?\W*$'}
+      unless: '(?i)(?:push|fcm|apns|device|csrf|xsrf|page|sync|captcha|design|cart|invite)[_-]?token'
+    examples:
+      bad:
+        - 'localStorage.setItem("access_token", reply.value);'
+        - 'window.sessionStorage.setItem(SLOT, session.refreshToken);'
+        - 'await AsyncStorage.setItem(Keys.AUTH_TOKEN_KEY, value);'
+        - 'localStorage.jwt = reply.value;'
+      good:
+        - 'await SecureStore.setItemAsync("access_token", token);'
+        - 'localStorage.setItem("token_expires_at", String(deadline));'
+        - 'localStorage.setItem("hasToken", "yes"); localStorage.removeItem("token");'
+        - 'await AsyncStorage.setItem("expoPushToken", token);'
+
+  - id: frontend.public-secret
+    title: A server secret is in a public variable
+    why: The bundler copies variables with this prefix into the code that every visitor downloads.
+    fix: Drop the prefix, use the value only on the server, and rotate it if it was ever deployed.
+    keywords: [environment variable, API key, NEXT_PUBLIC, VITE, EXPO_PUBLIC, client bundle, variable d'environnement, clé API]
+    match:
+      - kinds: [source, config]
+        trigger: '(?:_PUBLIC|VITE|_APP|GATSBY)_\w*(?:SECRET|PASSWORD|KEY|ROLE|TOKEN|DATABASE_UR|MONGO)'
+        regex: "\\b(?:(?:NEXT|EXPO|NUXT)_PUBLIC|VITE|REACT_APP|VUE_APP|GATSBY)_(?:\\w*_)?(?:\
+          SECRET(?:_ACCESS)?(?:_KEY)?|PASSWORD|SERVICE_ROLE(?:_KEY)?|\
+          (?:PRIVATE|SERVICE|ADMIN|MASTER|SIGNING|ENCRYPTION)(?:_API)?_KEY|\
+          (?:OPENAI|ANTHROPIC|CLAUDE|GEMINI|MISTRAL|GROQ|DEEPSEEK|OPENROUTER|ELEVENLABS|RESEND|SENDGRID|BREVO)(?:_API)?_KEY|\
+          (?:GITHUB|BOT|ADMIN|TWILIO_AUTH)_TOKEN|MONGO(?:DB)?_UR[IL])\\b"
+        within: code-and-strings
+        secret: true
+      - kinds: [source, config]
+        trigger: '(?:_PUBLIC|VITE|_APP)_DATABASE_URL'
+        regex: '\b(?:(?:NEXT|EXPO|NUXT)_PUBLIC|VITE|REACT_APP)_DATABASE_URL\b.*'
+        within: code-and-strings
+        unless_file: '(?i)firebase'
+        secret: true
+    examples:
+      bad:
+        - 'const admin = createClient(url, process.env.NEXT_PUBLIC_SUPABASE_SERVICE_ROLE_KEY);'
+        - 'const client = new OpenAI({ apiKey: import.meta.env.VITE_OPENAI_API_KEY });'
+        - {path: .env.example, code: "EXPO_PUBLIC_STRIPE_SECRET_KEY=\n"}
+        - {path: .env.example, code: "NEXT_PUBLIC_DATABASE_URL=\n"}
+      good:
+        - 'const client = createClient(url, process.env.NEXT_PUBLIC_SUPABASE_ANON_KEY);'
+        - 'const stripe = loadStripe(import.meta.env.VITE_STRIPE_PUBLISHABLE_KEY);'
+        - 'const shortest = process.env.NEXT_PUBLIC_PASSWORD_MIN_LENGTH;'
+        - {path: .env.example, code: "# Never NEXT_PUBLIC_JWT_SECRET\nJWT_SECRET=\nVITE_FIREBASE_DATABASE_URL=\n"}
+
+  - id: frontend.open-redirect
+    title: The page goes wherever the URL says
+    why: A crafted link sends the user from your sign-in page to another site, or to a `javascript:` URL.
+    fix: Resolve it with `new URL(target, origin)`, and follow it only if the origin is yours.
+    keywords: [redirect, return URL, callback URL, after login, redirection, URL de retour, après connexion]
+    match:
+      languages: [typescript, tsx, javascript]
+      kinds: [source]
+      trigger: '[pP]arams\)?\??\.get\(.(?:redirect|return|next|callback|continue)'
+      ast:
+        any:
+          - pattern: $GO($TARGET $$$)
+            has: {field: function, regex: '^(router\.(push|replace)|redirect|(window\.)?location\.(assign|replace))$'}
+          - pattern: $PLACE = $TARGET
+            has: {field: left, regex: '^(window\.)?location(\.href)?$'}
+      constraints:
+        TARGET:
+          any:
+            - matches: from-url
+            - inside:
+                stopBy: end
+                has:
+                  kind: lexical_declaration
+                  has: {all: [{has: {field: name, pattern: $TARGET}}, {has: {field: value, matches: from-url}}]}
+      utils:
+        from-url: {regex: '^[\w.?]*[pP]arams\??\.get\(.(redirect|return|next|callback|continue)_?(?i:to|ur[il]|path)?.\)'}
+      unless_file: '\.startsWith\(["'']/|\.origin\s*[!=]=|(?i:(?:safe|valid|allowed|internal|relative)\w*(?:url|path|redirect))'
+    examples:
+      bad:
+        - 'const back = searchParams.get("returnTo") ?? "/"; router.push(back);'
+        - 'window.location.href = params.get("next");'
+      good:
+        - 'const back = localPath(searchParams.get("returnTo")); router.push(back);'
+        - 'const to = params.get("next"); if (new URL(to, base).origin === base) router.push(to);'
+        - 'const back = searchParams.get("returnTo"); router.push(`/login?returnTo=${back}`);'
+
+  - id: frontend.message-origin
+    title: Messages are accepted from any window
+    why: Any page that opens or embeds this one can post to the listener.
+    fix: Compare `event.origin` with the expected origin before reading `event.data`.
+    keywords: [postMessage, iframe, embed, popup, widget, origin, intégration iframe, fenêtre, origine]
+    match:
+      languages: [typescript, tsx, javascript, vue, svelte]
+      kinds: [source]
+      trigger: 'window\.(?:addEventListener\(\s*.message|onmessage)'
+      regex: '\bwindow\.(?:addEventListener\(\s*["'']message["'']|onmessage\s*=)'
+      within: code-and-strings
+      unless_file: '(?i:origin)\b|\.source\s*[!=]=|ReactNativeWebView|acquireVsCodeApi'
+    examples:
+      bad: ['window.addEventListener("message", (event) => applySettings(event.data));']
+      good:
+        - 'window.addEventListener("message", (event) => event.origin === HOST && applySettings(event.data));'
+        - 'socket.addEventListener("message", (event) => show(event.data));'

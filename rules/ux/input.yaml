@@ -1,0 +1,132 @@
+domain: ux
+
+red_flags:
+  - id: ux.click-without-keyboard
+    title: A clickable element cannot be reached by keyboard
+    why: It takes no focus and ignores Enter, so the action exists only for a mouse.
+    fix: Use a `<button>` or a link. Failing that, add a `role`, `tabIndex={0}` and a key handler.
+    keywords: [clickable, card, row click, keyboard, onClick, accessibility, cliquable, clavier, accessibilité]
+    match:
+      - languages: [tsx, javascript]
+        kinds: [source]
+        trigger: '<(?:div|span|li|t[rdh]|p|img|svg|a|article|section|h[1-6])\s[^<]*onClick\s*='
+        ast:
+          any: [{kind: jsx_self_closing_element}, {kind: jsx_opening_element}]
+          regex: '^<(div|span|li|t[rdh]|p|img|svg|a|article|section|h[1-6])\s'
+          has:
+            kind: jsx_attribute
+            regex: '^onClick\s*='
+            # These only stop a click, close on a click outside, or pass it on to a real control.
+            not: {regex: '=>\s*\{?\s*\w+\.stopPropagation\(\);?\s*\}?\s*\}$|currentTarget|\.focus\(\)'}
+          not:
+            any:
+              - has: {kind: jsx_attribute, regex: '^(onKey|href|aria-(hidden|modal)|role=.(presentation|none|dialog|option))'}
+              - has: {kind: jsx_expression, regex: '^\{\s*\.\.\.'}
+              - has: {kind: jsx_attribute, regex: '^(className|style|data-testid)\s*=', all: [{regex: '(?i)overlay|backdrop|scrim|inset|\bfixed\b'}]}
+              # A control inside takes the focus, and its click bubbles up.
+              - kind: jsx_opening_element
+                precedes: {stopBy: end, regex: '<([bB]utton|input|Checkbox|Link|a)\s|^\{children\}$'}
+      - languages: [vue, svelte]
+        kinds: [source]
+        trigger: '<(?:div|span|li|t[rdh]|p|img|a)\s[^<]*(?:@|on:)click'
+        regex: '<(?:div|span|li|t[rdh]|p|img|a)\s(?:"[^"]*"|[^<>"])*?(?:@|on:)click(?:\.prevent|\.stop)?=(?:"[^"]*"|\{[^}]*\}|[^<>"{])*>'
+        within: code-and-strings
+        unless: '(?i)[@:]key(?:down|up|press)|href=|aria-(?:hidden|modal)|role="(?:presentation|none|dialog|option)|overlay|backdrop|inset'
+    examples:
+      bad:
+        - '<div className="card" onClick={() => open(room)}>{room.name}</div>'
+        - '<th onClick={sortByPrice}>Price</th>'
+        - '<a onClick={signOut}>Sign out</a>'
+        - {path: src/Room.vue, code: '<template><li v-if="beds > 0" @click="open(room)">Open</li></template>'}
+      good:
+        - '<div role="button" tabIndex={0} onClick={open} onKeyDown={openOnEnter}>Open</div>'
+        - '<div className="fixed inset-0" onClick={close}><p onClick={(e) => e.stopPropagation()}>Hello</p></div>'
+        - '<tr onClick={open}><td><Link href={url}>Open</Link></td></tr>'
+        - '<Card onClick={open} />'
+        - {path: src/Room.vue, code: '<template><div @click.self="close"><p @click.stop>Hello</p></div></template>'}
+
+  - id: ux.dead-link
+    title: A link goes nowhere
+    why: It is announced as a link, but only jumps to the top of the page or runs a script.
+    fix: Give it its real address, or use a `<button>` for an action.
+    keywords: [link, footer, anchor, lien, pied de page]
+    match:
+      languages: [tsx, javascript, vue, svelte]
+      kinds: [source]
+      trigger: 'href=["''](?:#["'']|javascript:)'
+      regex: '\shref=["''](?:#["'']|javascript:)'
+      within: code-and-strings
+    examples:
+      bad: ['<a href="#">Terms</a>', '<a href="javascript:void(0)" onClick={open}>More</a>']
+      good: ['<a href="#content">Skip to content</a>']
+
+  - id: ux.focus-hidden
+    title: The focus outline is removed with nothing in its place
+    why: Keyboard users can no longer see where they are.
+    fix: Keep the outline, or draw a ring on `:focus-visible`.
+    keywords: [focus, outline, focus ring, focus visible, keyboard navigation, contour, indicateur de focus, navigation clavier]
+    match:
+      - languages: [tsx, javascript, vue, svelte]
+        kinds: [source]
+        trigger: 'outline-(?:none|hidden)'
+        regex: '<(?:button|a|Link|select|summary)\s(?:=>|[^<>])*\bclass(?:Name)?="[^"]*\boutline-(?:none|hidden)[^"]*"'
+        unless: 'focus(?:-visible|-within)?:(?:ring|border|bg|shadow|underline|text|outline-[^nh])|focus-ring'
+        unless_near: {regex: 'focus-within:', lines: 6}
+      - languages: [css, vue, svelte]
+        kinds: [source]
+        exclude: [docs/]
+        trigger: 'outline:\s*(?:none|0)'
+        regex: '^[ \t]*(?:\*|a|button|[^{}\n]*:focus(?:-visible)?)\s*\{[^{}]*\boutline:\s*(?:none|0)\b[^{}]*\}'
+        unless: 'box-shadow|border(?:-\w+)*:\s*[^n0\s]|background|text-decoration|ring|:not\(|tabindex|^\s*(?:/?\*\s+\w|//)'
+        unless_file: ':focus-(?:within|visible)[^{}]*\{[^{}]*(?:box-shadow|border|outline:\s*[^n0\s])'
+    examples:
+      bad:
+        - '<button className="rounded px-2 focus:outline-none" onClick={save}>Save</button>'
+        - {path: src/base.css, code: "button:focus {\n  outline: none;\n}\n"}
+      good:
+        - '<button className="outline-none focus-visible:ring-2">Save</button>'
+        - '<main tabIndex={-1} className="outline-none" />'
+        - {path: src/base.css, code: "input:focus {\n  outline: none;\n  box-shadow: 0 0 0 2px navy;\n}\n"}
+        - {path: src/base.css, code: "a:focus { outline: 0 }\na:focus-visible { outline: 2px solid }\n"}
+
+  - id: ux.positive-tabindex
+    title: A positive tabindex reorders the page
+    why: The element jumps ahead of everything else, so Tab no longer follows what people see.
+    fix: Use 0 or -1, and put the elements in the right order in the markup.
+    keywords: [tab order, tabindex, focus order, ordre de tabulation]
+    match:
+      languages: [tsx, javascript, vue, svelte, html]
+      kinds: [source]
+      trigger: 'tab[iI]ndex=["''{][1-9]'
+      regex: '[\s:]tab[iI]ndex=["''{][1-9]\d*["''}]'
+      within: code-and-strings
+    examples:
+      bad: ['<input id="town" tabIndex={2} />']
+      good: ['<div tabIndex={0}><h2 tabIndex={-1}>Results</h2></div>']
+
+  - id: ux.zoom-disabled
+    title: Zoom or text scaling is switched off
+    why: People with low vision cannot enlarge the page to read it.
+    fix: Remove the limit. To stop iOS from zooming into a field, give the field a 16-pixel font.
+    keywords: [zoom, viewport, pinch, font scaling, text size, agrandir, taille du texte]
+    match:
+      - languages: [html, tsx, javascript, typescript, vue, svelte]
+        kinds: [source]
+        exclude: [docs/]
+        trigger: 'user-scalable|userScalable|maximum-scale|maximumScale'
+        regex: 'user-scalable\s*=\s*(?:no|0)|userScalable:\s*(?:false|.no)|maximum(?:-scale\s*=|Scale:)\s*1(?:\.\d+)?\b'
+        within: code-and-strings
+        when_file: '(?i)viewport'
+      - languages: [tsx, javascript, typescript]
+        kinds: [source]
+        trigger: 'allowFontScaling'
+        regex: '\ballowFontScaling\s*=\s*\{?false'
+        within: code
+    examples:
+      bad:
+        - {path: index.html, code: '<meta name="viewport" content="width=device-width, user-scalable=no">'}
+        - 'export const viewport = { width: "device-width", maximumScale: 1 };'
+        - '<Text allowFontScaling={false}>{price}</Text>'
+      good:
+        - {path: index.html, code: '<meta name="viewport" content="initial-scale=1, maximum-scale=10">'}
+        - 'const cropper = { maximumScale: 1.5 };'

@@ -1,0 +1,148 @@
+domain: ux
+
+red_flags:
+  - id: ux.missing-alt
+    title: An image or frame has no text alternative
+    why: A screen reader says the file's name, or nothing.
+    fix: Describe an image in `alt`, or write `alt=""` if it is decoration. Give a frame a `title`.
+    keywords: [image, photo, avatar, logo, thumbnail, alt text, iframe, vignette, texte alternatif]
+    match:
+      - languages: [tsx, javascript]
+        kinds: [source]
+        trigger: '<(?:img|area|iframe)\s'
+        ast:
+          any: [{kind: jsx_self_closing_element}, {kind: jsx_opening_element}]
+          regex: '^<(img|area|iframe)\s'
+          not:
+            any:
+              - has: {kind: jsx_attribute, regex: '^(alt\b|aria-(label|hidden)|role=.(presentation|none))'}
+              - has: {kind: jsx_expression, regex: '^\{\s*\.\.\.'}
+              - {regex: '^<iframe', has: {kind: jsx_attribute, regex: '^title='}}
+      - languages: [vue, svelte, html]
+        kinds: [source]
+        exclude: [docs/]
+        trigger: '<img\s'
+        regex: '<img\s(?:"[^"]*"|\{[^}]*\}|[^<>"{])*>'
+        within: code-and-strings
+        unless: '\balt\b|aria-(?:label|hidden)|role=.(?:presentation|none)|v-bind=|\{\.\.\.'
+    examples:
+      bad:
+        - '<img src={dish.photo} onError={() => hide(dish)} />'
+        - '<iframe src={tour.url}></iframe>'
+        - {path: src/Dish.vue, code: "<template>\n  <img\n    :src=\"dish.photo\"\n  />\n</template>\n"}
+      good:
+        - '<><img src={dish.photo} alt={dish.name} /><img src={wave} alt="" /><img {...props} /></>'
+        - '<iframe src={tour.url} title="Virtual tour" />'
+        - {path: src/Help.tsx, code: 'const sample = "<img src=x>";'}
+        - {path: src/Dish.vue, code: '<template><img v-if="count > 0" :src="photo" :alt="name" /></template>'}
+
+  - id: ux.unlabelled-field
+    title: A form field has no label tied to it
+    why: A screen reader cannot name it. A placeholder or nearby text is not a label.
+    fix: Give it an `id` that a label points to, wrap it in its label, or add `aria-label`.
+    keywords: [form, input, field, label, select, checkbox, placeholder, formulaire, champ, libellé, étiquette]
+    match:
+      - languages: [tsx, javascript]
+        kinds: [source]
+        trigger: '<(?:input|select|textarea)\s'
+        ast:
+          any: [{kind: jsx_self_closing_element}, {kind: jsx_opening_element}]
+          regex: '^<(input|select|textarea)\s'
+          not:
+            any:
+              - has: {kind: jsx_attribute, regex: '^(id=|title=|hidden|aria-(label|hidden)|type=.(hidden|submit|button|reset|image))'}
+              - has: {kind: jsx_attribute, regex: '^className=.*["''` ]hidden["''`]|^style=[^}]*display\s*: .none'}
+              # Spread props may hold an id, but not those of a form library's `register`.
+              - has: {kind: jsx_expression, regex: '^\{\s*\.\.\.', not: {regex: '\bregister\('}}
+              - inside:
+                  kind: jsx_element
+                  stopBy: end
+                  has: {field: open_tag, regex: '^<(label|\w*(Label|Field|FormControl|Form\.Item))\b|\slabel\s*='}
+      - languages: [vue, svelte]
+        kinds: [source]
+        trigger: '<(?:input|select|textarea)\s'
+        # A label is matched whole and then excused, and with it the field that it wraps.
+        regex: '<label\b(?s:.*?)</label\s*>|<(?:input|select|textarea)\s(?:"[^"]*"|\{[^}]*\}|[^<>"{])*>'
+        within: code-and-strings
+        unless: '<label\b|[\s:](?:id|title)=|aria-(?:label|hidden)|\bhidden\b|type="(?:submit|button|reset)|v-bind=|\{\.\.\.|\{id\}'
+        unless_near: {regex: '\slabel=', lines: 2}
+    examples:
+      bad:
+        - '<div><label>Town</label><input value={town} onChange={edit} /></div>'
+        - '<textarea placeholder="Your message" {...register("message")} />'
+        - {path: src/Town.vue, code: "<template>\n  <label>Town</label>\n  <input v-model=\"town\" />\n</template>\n"}
+      good:
+        - '<div><label htmlFor="town">Town</label><input id="town" /></div>'
+        - '<label>Town <span><input value={town} /></span></label>'
+        - '<Row label="Town"><select value={town}></select></Row>'
+        - '<><input type="hidden" name="step" /><input type="file" className="hidden" /><input {...props} /></>'
+        - {path: src/Town.vue, code: "<template>\n  <label>\n    Town\n    <input v-model=\"town\" />\n  </label>\n</template>\n"}
+
+  - id: ux.unnamed-button
+    title: A control shows only an icon and has no name
+    why: A screen reader says "button" and nothing more, and voice control cannot call it.
+    fix: Add an `aria-label` (`accessibilityLabel` in React Native) that says what it does.
+    keywords: [icon button, close button, toolbar, aria-label, accessible name, bouton icône, barre d'outils, nom accessible]
+    match:
+      - languages: [tsx, javascript]
+        kinds: [source]
+        trigger: '[^/]>\s*(?:<[A-Zi][^<]*/>\s*</(?:[bB]utton|IconButton|Pressable|Touchable)|<svg\s)|>\s*[×✕✖]\s*</button'
+        ast:
+          kind: jsx_opening_element
+          regex: '^<([bB]utton|IconButton|Pressable|TouchableOpacity)\s'
+          not:
+            any:
+              - regex: '\s(aria-(label|hidden)|accessibilityLabel|title|label|asChild)\b|\{\s*\.\.\.'
+              - inside: {kind: jsx_element, inside: {kind: jsx_element, regex: '^<Tooltip\s[^>]*title='}}
+          inside:
+            kind: jsx_element
+            has: {matches: icon}
+            not:
+              has:
+                any: [{kind: jsx_text, regex: '\S'}, {kind: jsx_expression}, {kind: jsx_element}, {kind: jsx_self_closing_element}]
+                not: {matches: icon}
+        utils:
+          icon:
+            any:
+              - {kind: jsx_text, regex: '^\s*[×✕✖]\s*$'}
+              - {kind: jsx_element, regex: '^<(svg|i)\s'}
+              - kind: jsx_self_closing_element
+                regex: '^<(i\s|\w*Icon|Ionicons|Feather|FontAwesome|\w+ (size=\{\d|className="(h|w|size)-[3-6]\b))'
+            not: {regex: 'aria-label|accessibilityLabel|<title|\salt='}
+      - languages: [vue, svelte]
+        kinds: [source]
+        trigger: '(?:</svg>|</i>|/>)\s*</button'
+        regex: '<button\s(?:"[^"]*"|[^<>"])*>\s*(?:<svg\s[^<>]*>(?:\s*<[^<>]*/>)*\s*</svg>|<i\s[^<>]*>\s*(?:</i>)?|<\w*Icon\b[^<>]*/>)\s*</button'
+        within: code-and-strings
+        unless: 'aria-label|title=|v-bind='
+    examples:
+      bad:
+        - '<button onClick={close}><XIcon /></button>'
+        - '<Button size="icon" onClick={remove}><Trash className="h-4 w-4" /></Button>'
+        - '<button onClick={close}>×</button>'
+        - '<Pressable onPress={share}><Ionicons name="share" /></Pressable>'
+        - {path: src/Bar.vue, code: '<template><button @click="close"><i class="pi pi-times"></i></button></template>'}
+      good:
+        - '<button aria-label="Close" onClick={close}><XIcon /></button>'
+        - '<button onClick={close}><svg width="8"></svg><span className="sr-only">Close</span></button>'
+        - '<button onClick={add}><svg width="8"></svg> Add {noun}</button>'
+        - '<button onClick={save}><FormattedMessage id="save" /></button>'
+        - {path: src/Bar.vue, code: '<template><button @click="close">Close <XIcon /></button></template>'}
+
+  - id: ux.page-language
+    title: The page does not say its language
+    why: A screen reader then pronounces it with the wrong voice.
+    fix: Set `lang` on `<html>`, from the active locale.
+    keywords: [root layout, lang attribute, page language, langue de la page]
+    match:
+      languages: [tsx, javascript, html]
+      kinds: [source]
+      files: [index.html, app.html, '{layout,root,_document}.{tsx,jsx,js}']
+      exclude: [docs/]
+      trigger: '<[hH]tml\b'
+      regex: '<[hH]tml\b[^<>]*>'
+      within: code
+      unless: '\blang\b|\{\.\.\.'
+    examples:
+      bad: [{path: app/layout.tsx, code: 'const Root = () => <html className="dark"><body /></html>;'}]
+      good: [{path: app/layout.tsx, code: 'const Root = () => <html lang={locale}><body /></html>;'}]

@@ -1,0 +1,86 @@
+domain: workflow
+
+red_flags:
+  - id: workflow.docker-root
+    title: The container runs as root
+    why: A flaw in the application then gives root in the container and on its mounted volumes.
+    fix: Add `USER` with an unprivileged account to the last stage.
+    keywords: [Dockerfile, container, root user, non-root, conteneur, utilisateur root]
+    stack: [docker]
+    match:
+      - languages: [dockerfile]
+        kinds: [config]
+        exclude: [.devcontainer/, '*[.-]{dev,test,local,ci}', '{dev,test}.[dD]ockerfile']
+        # From the last FROM to the end, on a base image that is known to run as root.
+        regex: '^FROM\s+(?:--\S+\s+)?(?:node|python|golang|ruby|rust|openjdk|eclipse-temurin|amazoncorretto|alpine|debian|ubuntu|oven/bun|mcr\.microsoft\.com/dotnet/\w+)\b.*(?:\n(?:[^F\n].*)?)*\z'
+        trigger: '^(?:CMD|ENTRYPOINT)\s'
+        unless: '^USER\s|gosu|su-exec|setpriv|runuser|^CMD.*(?:\bdev\b|--reload|--watch)'
+      - languages: [dockerfile]
+        kinds: [config]
+        exclude: [.devcontainer/]
+        regex: '^USER\s+(?:root|0)\b.*(?:\n(?:[^FU\n].*)?)*\z'
+        unless_file: 'gosu|su-exec|setpriv|runuser'
+    examples:
+      bad:
+        - "FROM node:22 AS build\nUSER node\nFROM node:22-slim\nCMD [\"node\", \"main.js\"]\n"
+        - "FROM acme/base:3\nUSER root\nRUN apk add curl\n"
+        - was: "FROM python:3.13\nUSER app\nCMD [\"serve\"]\n"
+          code: "FROM python:3.13\nCMD [\"serve\"]\n"
+      good:
+        - "FROM node:22\nUSER root\nRUN corepack enable\nUSER node\nCMD [\"node\", \"main.js\"]\n"
+        - "FROM node:22 AS build\nRUN npm ci\nFROM nginx:1.27\nCMD [\"nginx\"]\n"
+        - {path: Dockerfile.dev, code: "FROM node:22\nCMD [\"npm\", \"start\"]\n"}
+
+  - id: workflow.docker-latest
+    title: The base image has no version
+    why: The next build can bring a new major version, with no change in the repository.
+    fix: Name a version tag or a digest.
+    keywords: [Dockerfile, base image, image tag, image de base]
+    stack: [docker]
+    match:
+      languages: [dockerfile]
+      kinds: [config]
+      regex: '(?i)^FROM\s+(?:--\S+\s+)?(?:\S+:latest|[\w.-]+/[\w./-]+|node|python|golang|ruby|php|nginx|alpine|debian|ubuntu)(?:[ \t]+AS\s.*|[ \t\r]*)$'
+      unless: 'distroless|chainguard'
+      unless_file: '(?i)\sAS\s+(?:node|python|golang|ruby|php|nginx|alpine|debian|ubuntu)\s*$'
+    examples:
+      bad: ["FROM node:latest AS build\n", "FROM python\n", "FROM --platform=linux/amd64 oven/bun\n"]
+      good: ["FROM node:22-slim AS base\nFROM base\n", "FROM scratch\n", "FROM node:latest@sha256:0c1d\n"]
+
+  - id: workflow.docker-secret
+    title: A secret is built into the image
+    why: Build arguments, `ENV` values and copied files stay in the layers, for anyone who can pull the image.
+    fix: Pass it at run time, or use `RUN --mount=type=secret` during the build.
+    keywords: [Dockerfile, build argument, secret, env file, argument de build, fichier env]
+    stack: [docker]
+    match:
+      - languages: [dockerfile]
+        kinds: [config]
+        regex: '^ARG\s+\w*(?:SECRET(?:_ACCESS)?(?:_KEY)?|PASSWORD|TOKEN|(?:API|PRIVATE|ROLE)_KEY)\b.*'
+        unless: '(?i)PUBLIC|VITE_|REACT_APP_|dummy|placeholder|fake'
+        secret: true
+      - languages: [dockerfile]
+        kinds: [config]
+        regex: '^(?:COPY|ADD)\s+(?:\S+[ \t]+)*?(?:\S*/)?(?:\.env(?:\.(?:local|prod|production))?|id_rsa|id_ed25519)[ \t]+\S'
+    examples:
+      bad: ["ARG NPM_TOKEN\n", "COPY package.json .env ./\n"]
+      good:
+        - "RUN --mount=type=secret,id=npm_token npm ci\n"
+        - "ARG NEXT_PUBLIC_MAPS_API_KEY\nARG TOKEN_TTL=60\nCOPY .env.example .env\n"
+
+  - id: workflow.docker-host-access
+    title: A container is given control of the host
+    why: Privileged mode or the Docker socket turns a flaw in one service into root on the machine.
+    fix: Grant single capabilities with `cap_add`, or put a filtering proxy in front of the socket.
+    keywords: [compose, privileged, Docker socket, volume, privilégié]
+    stack: [docker]
+    match:
+      languages: [yaml]
+      kinds: [config]
+      files: ['*compose*.{yml,yaml}']
+      exclude: [.devcontainer/]
+      regex: '^[ \t]+(?:privileged:\s*true|- ["'']?/var/run/docker\.sock:)'
+      unless_near: {regex: 'image:.*(?:socket-proxy|dind|traefik|portainer|watchtower|localstack|cadvisor)', lines: 25}
+    examples:
+      bad: [{path: compose.yaml, code: "services:\n  api:\n    privileged: true\n"}]
+      good: [{path: compose.yaml, code: "services:\n  api:\n    # privileged: true\n    cap_add: [NET_ADMIN]\n"}]
