@@ -69,3 +69,159 @@ red_flags:
         - path: cart.test.ts
           was: "it('pays', () => {\n  expect(cart.total).toBe(42);\n});\n"
           code: "it('pays', () => {\n  expect(cart.total).toBe(43);\n  expect(cart.id).toBeDefined();\n});\n"
+
+  - id: common.tautological-assertion
+    title: An assertion cannot fail
+    why: It makes a test look finished while it checks nothing.
+    fix: Compare what the code under test returns with a value that you worked out yourself.
+    keywords: [assertion, placeholder test, test factice]
+    match:
+      - languages: [typescript, tsx, javascript]
+        kinds: [test]
+        within: code
+        trigger: 'expect\((?:true|false|1)\)|assert(?:\.\w+)?\(true|\|\| true\)|(?:length|size|count\(\))\)\.toBeGreaterThanOrEqual\(0\)'
+        regex: |-
+          \bexpect\(true\)\.(?:to(?:Be|Equal|StrictEqual|\.equal)\(true\)|toBeTruthy|toBeDefined|to\.be\.true)|\bexpect\(false\)\.(?:to(?:Be|Equal)\(false\)|toBeFalsy)|\bexpect\(1\)\.to(?:Be|Equal)\(1\)|\bassert(?:\.ok|\.isTrue)?\(true[,)]|\bexpect\(.*\|\| true\)\.toBe(?:\(true|Truthy)|(?:\.length|\.size|\.count\(\))\)\.toBeGreaterThanOrEqual\(0\)
+      - languages: [typescript, tsx, javascript]
+        kinds: [test]
+        trigger: 'expect\((?:\w+|''[^''\n]*''|"[^"\n]*")\)\.to(?:Be|Equal|StrictEqual)\([\w''"]'
+        check: assertions.compares_itself
+      - languages: [python]
+        kinds: [test]
+        within: code
+        trigger: 'assert (?:True|1|not False)\b|assertTrue\(True|or True\b|\) >= 0\b'
+        regex: '^[ \t]*(?:assert (?:True|1|1 == 1|not False|True is True|.* or True|len\([^()]*\) >= 0) *(?:,|$)|self\.assertTrue\(True[,)])'
+      - languages: [python]
+        kinds: [test]
+        trigger: 'assert [\w.]+ (?:==|is) '
+        check: assertions.compares_itself
+      - languages: [java, kotlin, csharp, php, go]
+        kinds: [test]
+        within: code
+        trigger: 'True\((?:t, )?true|assertThat\(true'
+        regex: '\b(?:assertTrue|Assert\.(?:Is)?True|(?:assert|require)\.True)\((?:t, )?true[,)]|\bassertThat\(true\)\.isTrue'
+    examples:
+      bad:
+        - expect(true).toBe(true);
+        - expect(isVisible || true).toBeTruthy();
+        - expect(rows.length).toBeGreaterThanOrEqual(0);
+        - expect(total).toEqual(total);
+        - expect("paid").toBe("paid");
+        - {path: test_cart.py, code: "def test_total():\n    assert True  # later\n"}
+        - {path: test_cart.py, code: "def test_total():\n    assert cart.total == cart.total\n"}
+        - {path: CartTests.cs, code: "Assert.True(true, \"later\");\n"}
+      good:
+        - expect(true).toBe(false); // not reached
+        - expect(rows.indexOf(row)).toBeGreaterThanOrEqual(0);
+        - expect(total).toEqual(totals);
+        - expect(load()).toBe(load());
+        - {path: test_cart.py, code: "def test_total():\n    assert True in flags\n    assert a == a.b\n"}
+
+  - id: common.incomplete-assertion
+    title: An assertion is never evaluated
+    why: With no matcher call, or no `await`, the test ends green whatever the value is.
+    fix: Call a matcher on it, and await the ones that return a promise.
+    keywords: [assertion, async test, mock, test asynchrone]
+    match:
+      - languages: [typescript, tsx, javascript]
+        kinds: [test]
+        trigger: '(?:^|\{ )[ \t]*expect\((?:[^()\n]|\([^()\n]*\))*\)(?:;|(?:\.not)?\.to[A-Z]\w*;?$|\.re(?:solve|ject)s\b)'
+        ast:
+          kind: expression_statement
+          any:
+            - has: {pattern: expect($VALUE)}
+            - has: {kind: member_expression, regex: '^expect\([\s\S]*\)(\.not)?\.to[A-Z]\w*$'}
+            # Bun's matchers wait by themselves.
+            - has: {kind: call_expression, has: {field: function, regex: '^expect\([\s\S]*\)\s*\.re(solve|ject)s\.[\w.]+$'}}
+              not: {inside: {stopBy: end, kind: program, regex: 'bun:test'}}
+      - languages: [typescript, tsx, javascript]
+        kinds: [test]
+        within: code
+        trigger: ['playwright', '^[ \t]*expect\(.*\.to(?:Be(?:Visible|Hidden|Enabled|Disabled|Checked)|Have(?:Text|URL|Count|Title)|ContainText)\(']
+        when_file: 'from .@playwright/test'
+        regex: '[;{]\s*\n[ \t]*expect\(.*\)(?:\.not)?\.to(?:Be(?:Visible|Hidden|Enabled|Disabled|Checked)|Have(?:Text|URL|Count|Title)|ContainText)\('
+      - languages: [python]
+        kinds: [test]
+        within: code
+        trigger: '\.assert_(?:not_)?(?:called|awaited)\w* *$|\.(?:called_once|called_with|not_called)'
+        regex: '^[ \t]*[\w.]+\.assert_(?:not_)?(?:called|awaited)\w* *$|^[ \t]*(?:assert )?[\w.]+\.(?:called_once(?:_with)?|called_with|not_called)\b'
+      - languages: [python]
+        trigger: '\bassert ?\(.*, ["'']'
+        ast: {kind: assert_statement, has: {kind: tuple, nthChild: 1}}
+    examples:
+      bad:
+        - expect(total === 42);
+        - expect(save).toHaveBeenCalled;
+        - expect(pay(order)).rejects.toThrow();
+        - path: pay.spec.ts
+          code: "import { expect } from '@playwright/test';\nexpect(page.getByText('Paid')).toBeVisible();\n"
+        - {path: test_pay.py, code: "mailer.send.assert_called_once\n"}
+        - {path: test_pay.py, code: "assert mailer.send.called_once_with(receipt)\n"}
+        - {path: test_pay.py, code: "assert (total == 42, 'wrong total')\n"}
+      good:
+        - await expect(pay(order)).rejects.toThrow();
+        - "await Promise.all([\n  expect(pay(order)).resolves.toBe(1),\n]);"
+        - expect(paid).to.be.true;
+        - {path: pay.test.tsx, code: "render(page);\nexpect(screen.getByText('Paid')).toBeVisible();\n"}
+        - {path: test_pay.py, code: "mailer.send.assert_called_once()\nassert (a, 'b') == pair\n"}
+
+  - id: common.swallowed-assertion
+    title: A failed assertion is caught and dropped
+    why: The test passes whether or not the assertion holds.
+    fix: Let the assertion fail the test. To expect an error, use `rejects`, `toThrow` or `pytest.raises`.
+    keywords: [assertion, flaky, test instable]
+    match:
+      - languages: [typescript, tsx, javascript]
+        kinds: [test]
+        trigger: 'expect\(.*(?:\n.*)?\n\s*\} catch'
+        ast:
+          kind: try_statement
+          all:
+            - has: {field: body, has: {kind: expression_statement, regex: '^(await )?expect\('}}
+            - has: {kind: catch_clause, not: {regex: '\b(throw|expect|assert|fail|done|reject|skip|return)\b|\w = |\.push\('}}
+      - languages: [typescript, tsx, javascript]
+        kinds: [test]
+        within: code
+        trigger: 'expect\(.*\s*\.catch\('
+        regex: '^[ \t]*await expect\(.*\)\s*\.catch\(\(\) => (?:\{\s*\}|null|undefined|false)\)'
+      - languages: [python]
+        kinds: [test]
+        trigger: 'assert .*\n(?:.*\n)?\s*except(?::| Exception| AssertionError)'
+        ast:
+          kind: try_statement
+          all:
+            - has: {field: body, has: {kind: assert_statement}}
+            - has:
+                kind: except_clause
+                regex: '^except( (Exception|AssertionError)( as \w+)?)?:'
+                not: {regex: '\b(raise|assert|fail|append|sleep|return)\b|\w \+?= '}
+    examples:
+      bad:
+        - "try {\n  expect(total).toBe(42);\n} catch (error) {\n  console.log(error);\n}"
+        - await expect(toast).toBeVisible().catch(() => {});
+        - {path: test_pay.py, code: "try:\n    assert total == 42\nexcept Exception:\n    pass\n"}
+      good:
+        - "try {\n  expect(total).toBe(42);\n} catch (error) {\n  await screenshot();\n  throw error;\n}"
+        - {path: test_pay.py, code: "try:\n    assert total == 42\nexcept TimeoutError:\n    pass\n"}
+
+  - id: common.fixed-wait
+    title: A browser test waits for a fixed time
+    why: The wait is too short on a slow machine and wasted on a fast one, so the test is flaky and slow.
+    fix: Wait for the state itself, such as a visible element, a URL or a response.
+    keywords: [e2e, end-to-end, playwright, cypress, flaky, bout en bout, test instable]
+    match:
+      kinds: [test]
+      languages: [typescript, tsx, javascript, python, java, csharp]
+      within: code
+      trigger: '[wW]ait(?:ForTimeout|_for_timeout)|cy\.wait\(\d'
+      regex: '(?:\.[wW]ait(?:ForTimeout(?:Async)?|_for_timeout)|\bcy\.wait)\(\d[\d_][\d_]+'
+      # Polling and tests of a delay have to let time pass.
+      unless_near: {regex: '\b(?:while|for) ?\(|Date\.now\(|performance\.now\(', lines: 3}
+    examples:
+      bad:
+        - await page.waitForTimeout(2000);
+        - cy.wait(500);
+      good:
+        - await page.waitForURL("/orders");
+        - cy.wait("@saveOrder");
+        - "while (!(await isReady())) {\n  await page.waitForTimeout(200);\n}"

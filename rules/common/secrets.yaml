@@ -19,3 +19,68 @@ blocking_rules:
         - 'const publishableKey = "pk_live_51Hq7Rv2LmZ8xKp4TnW9cYb3";'
         - {path: .env.example, code: "DATABASE_URL=postgres://app:app@localhost/app\nJWT_SECRET=change-me\n"}
         - {path: src/Row.vue, code: '<template><Row :rowKey="selectedInvoiceIdentifier" /></template>'}
+
+red_flags:
+  - id: common.secret-fallback
+    title: A secret falls back to a value in the code
+    why: Where the variable is missing, the program runs on a secret that every reader of the repository knows.
+    fix: Give it no default, and refuse to start when it is missing.
+    keywords: [secret, environment variable, JWT, configuration, variable d'environnement]
+    match:
+      - languages: [typescript, tsx, javascript, python, java, kotlin, csharp, php]
+        kinds: [source]
+        exclude: ['*{seed,Seed,mock,playwright,vitest,jest,cypress}*']
+        within: code-and-strings
+        secret: true
+        trigger: '(?:SECRET|PASSWORD|_PASS|_KEY|_TOKEN|SALT|PEPPER|Secret|:Key)["''\])!]*\s*(?:,|\|\||\?[?:]|or\b)\s*(?:default=)?["''`]'
+        regex: |-
+          (?:(?:\benv\.|(?i:env|environ|config\w*)\[["'])\w*(?:SECRET|PASSWORD|_PASS|(?:SECRET|API|PRIVATE|SIGNING|ENCRYPTION|ROLE|JWT|MASTER|ACCESS)_KEY|_TOKEN|SALT|PEPPER|:Secret|:Key)["'\]]*\s*(?:\|\||\?\?)|(?:getenv|\benv|\bconfig|(?i:environ|env|config\w*)\.(?:get|str)(?:<\w+>)?|getOrDefault|GetEnvironmentVariable)\(\s*["']\w*(?:SECRET|PASSWORD|_PASS|(?:SECRET|API|PRIVATE|SIGNING|ENCRYPTION|ROLE|JWT|MASTER|ACCESS)_KEY|_TOKEN|SALT|PEPPER)["'](?:,|\)\s*(?:\|\||\?[?:]|or)))\s*(?:default=)?["'`][^"'`\s$]{3,}["'`]
+        unless: '(?i)PUBLIC|PUBLISHABLE|VITE_|(?:API|ROLE)_KEY.*(?:placeholder|dummy|mock|test|missing|not.set)'
+      # Settings classes and schemas, whose fields are read from the environment.
+      - languages: [python]
+        kinds: [source]
+        within: code-and-strings
+        secret: true
+        trigger: ['BaseSettings', '(?i)secret|password']
+        regex: '^[ \t]+(?i:\w*(?:secret(?:_key)?|password|signing_key|encryption_key)): *(?:str|SecretStr) = (?:Field\(\s*(?:default=)?)?(?:SecretStr\()?["''][^"''\s]{3,}["'']'
+      - languages: [typescript, javascript]
+        kinds: [source]
+        within: code-and-strings
+        secret: true
+        trigger: '(?:SECRET|PASSWORD|_KEY): .*\.default\('
+        regex: '\b\w*(?:SECRET(?:_KEY)?|PASSWORD|(?:SIGNING|ENCRYPTION)_KEY): .*\.default\(["''][^"''\s]{3,}["'']'
+      - files: ['application.{properties,yml,yaml}', 'application-prod*']
+        kinds: [config]
+        secret: true
+        regex: '\$\{\w*(?:SECRET|SIGNING_KEY|ENCRYPTION_KEY):[^}\s$]{3,}\}'
+    examples:
+      bad:
+        - const secret = process.env.JWT_SECRET || "dev-secret";
+        - const secret = config.get<string>("SESSION_SECRET", "change-me");
+        - 'const schema = z.object({ JWT_SECRET: z.string().default("change-me") });'
+        - {path: settings.py, code: "SECRET_KEY = os.environ.get('SECRET_KEY', 'change-me')\n"}
+        - {path: settings.py, code: "class Settings(BaseSettings):\n    jwt_secret: str = 'change-me'\n"}
+        - {path: application.properties, code: "jwt.secret=${JWT_SECRET:change-me}\n"}
+      good:
+        - const secret = process.env.JWT_SECRET ?? "";
+        - const lifetime = process.env.ACCESS_TOKEN_TTL || "15m";
+        - const key = process.env.NEXT_PUBLIC_MAPS_API_KEY || "demo";
+        - {path: tests/settings.py, code: "SECRET_KEY = os.environ.get('SECRET_KEY', 'change-me')\n"}
+
+  - id: common.committed-env-file
+    title: A private environment file is committed
+    why: Whatever anyone puts in it next goes into the history.
+    fix: Remove it from git, add it to .gitignore, and commit a `.env.example` with placeholders.
+    keywords: [dotenv, environment variable, variable d'environnement]
+    match:
+      files: [.env, .env.local, '.env.*.local', .env.production, .env.prod, .env.staging]
+      kinds: [config]
+      secret: true
+      regex: '^(?:export )?\w*(?:SECRET|PASSWORD|_TOKEN|(?:SECRET|API|PRIVATE|ROLE)_KEY) ?= ?["'']?[^\s"''$<#].*'
+      unless: '(?i)PUBLIC|VITE_|REACT_APP|=.?(?:your|change|xxx|encrypted:|op://)'
+    examples:
+      bad:
+        - {path: .env, code: "PORT=3000\nDB_PASSWORD=made-up\n"}
+      good:
+        - {path: .env, code: "PORT=3000\nDB_PASSWORD=\n"}
+        - {path: .env.example, code: "DB_PASSWORD=made-up\n"}

@@ -24,6 +24,10 @@ _ONLY_RUNS = re.compile(
 _CALL = re.compile(r"\b(\w+)\(")
 _HELPER = re.compile(r"(?m)^([ \t]*)(?:\w+ ){0,3}?(?:def|function|const|func|void|Task) (\w+)\b[^\n(]{0,80}\(")
 _HELPER_REACH = 5000
+_SELF_COMPARISON = re.compile(
+    r"""(?m)expect\(([\w.]++|'[^'\n]*+'|"[^"\n]*+")\)\.to(?:Be|Equal|StrictEqual)\(\1\)"""
+    r"|assert ([\w.]++) (?:==|is) \2 *(?:[,#]|$)"
+)
 
 
 def missing(source: Source) -> Iterator[Hit]:
@@ -67,3 +71,13 @@ def _is_whole(source: Source, case: Case) -> bool:
     first, last = source.line_at(case.start), source.line_at(case.end - 1)
     file = source.file.reverse if source.is_before else source.file
     return not file.partial or any(hunk.start < first and last <= hunk.end for hunk in file.hunks)
+
+
+def compares_itself(source: Source) -> Iterator[Hit]:
+    """RE2 has no back reference, and a syntax rule would parse nearly every test file."""
+    for found in _SELF_COMPARISON.finditer(source.text):
+        is_code = source.view("code")[found.start()] != " "
+        # A class that defines equality is tested against itself on purpose.
+        line = source.line_at(found.start())
+        if is_code and not re.search(r"(?i)reflexiv|equality|_eq\b|__eq__|itself", source.lines(line - 10, line)):
+            yield source.hit(*found.span())

@@ -1,0 +1,73 @@
+"""Tests, linters and type checks that a pipeline no longer enforces."""
+
+import re
+from collections.abc import Iterator
+
+from leadtech_bmad_mcp.rulebook.hit import Hit
+from leadtech_bmad_mcp.rulebook.regexes import compiled
+from leadtech_bmad_mcp.rulebook.source import Source
+
+_CHECK = (
+    r"(?:\b(?:npm|pnpm|yarn|bun|turbo|nx|make|go|dotnet|cargo|mvnw?|gradlew?|playwright|composer)"
+    r"(?: +[^\s|&;]+){0,4}? +(?:test|lint|type-?check|verify|e2e)\b"
+    r"|(?:^|[ /])(?:pytest|jest|vitest|eslint|tsc|mypy|pyright|ruff check|flake8|phpunit|golangci-lint run)(?: |$))"
+)
+_NOT_A_RUN = r"\b(?:install|add|echo|name:|pkill|grep)\s"
+_SWITCHED_OFF = r"^[ \t-]*(?:(?:continue-on-error|continueOnError|allow_failure): *true|if: *(?:\$\{\{ *)?false\b)"
+_RESULT_DROPPED = rf"{_CHECK}[^|;\n]*\|\| *(?:true|exit 0|: *$|echo [^;&\n]*$)"
+_SCRIPT = r'"((?:test|lint|type-?check)(?::[\w:-]+)?)": *"([^"]*)"'
+_DOES_NOTHING = r"^(?:echo [^&;|]*(?:&& exit 0)?|true|exit 0|)$"
+_LONGEST_JOB = 200
+
+
+def disabled_checks(source: Source) -> Iterator[Hit]:
+    text = source.view("code-and-strings")
+    for found in compiled(_RESULT_DROPPED).finditer(text):
+        hit = source.hit(*found.span())
+        if _runs_check(hit.excerpt.partition("||")[0]):
+            yield hit
+    lines = text.split("\n")
+    for found in compiled(_SWITCHED_OFF).finditer(text):
+        step = _mapping_around(lines, source.line_at(found.start()) - 1)
+        # A later step may read the outcome, and fail the job itself.
+        is_judged_later = any(f"steps.{name}.outcome" in text for name in re.findall(r"\bid: *(\S+)", "\n".join(step)))
+        if any(map(_runs_check, step)) and not is_judged_later:
+            yield source.hit(*found.span())
+
+
+def commented_checks(before: Source, after: Source) -> Iterator[Hit]:
+    live = {line.strip() for line in after.text.split("\n")}
+    gone = {line.strip() for line in before.view("code-and-strings").split("\n") if _runs_check(line)} - live
+    for found in compiled(r"^[ \t]*#[# \t]*(.*)").finditer(after.text):
+        if found[1].strip() in gone:
+            yield after.hit(*found.span())
+
+
+def emptied_scripts(before: Source, after: Source) -> Iterator[Hit]:
+    real = {name for name, command in compiled(_SCRIPT).findall(before.text) if _does_something(command)}
+    for found in compiled(_SCRIPT).finditer(after.text):
+        if found[1] in real and not _does_something(found[2]):
+            yield after.hit(*found.span(), f"`{found[1]}` runs nothing")
+
+
+def _does_something(command: str) -> bool:
+    return not compiled(_DOES_NOTHING).search(command)
+
+
+def _runs_check(line: str) -> bool:
+    return bool(compiled(_CHECK).search(line)) and not compiled(_NOT_A_RUN).search(line)
+
+
+def _mapping_around(lines: list[str], index: int) -> list[str]:
+    """The step or the job that has the key on this line."""
+
+    def indent(line: str) -> int:
+        return len(line) - len(line.lstrip()) if line.strip() else len(lines[index])
+
+    depth = len(lines[index]) - len(lines[index].lstrip(" -"))
+    first, last = index, index + 1
+    while first > 0 and indent(lines[first]) >= depth and index - first < _LONGEST_JOB:
+        first -= 1
+    while last < len(lines) and indent(lines[last]) >= depth and last - index < _LONGEST_JOB:
+        last += 1
+    return lines[first:last]

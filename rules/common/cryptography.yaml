@@ -1,0 +1,124 @@
+domain: common
+
+red_flags:
+  - id: common.tls-check-off
+    title: The TLS certificate is not checked
+    why: Anyone on the network path can pose as the server, and read or change the traffic.
+    fix: Keep the check on. For a private authority, pass its certificate.
+    keywords: [TLS, SSL, certificate, self-signed, certificat, auto-signé]
+    match:
+      - languages: [typescript, tsx, javascript]
+        kinds: [source]
+        within: code-and-strings
+        trigger: 'rejectUnauthorized|strictSSL'
+        regex: '\b(?:rejectUnauthorized|strictSSL)["'']?: *false'
+      - kinds: [source, config]
+        within: code-and-strings
+        trigger: NODE_TLS_REJECT
+        regex: '\bNODE_TLS_REJECT_UNAUTHORIZED["''\]]* ?[=: ] ?["'']?0'
+      - languages: [python]
+        kinds: [source]
+        within: code
+        trigger: ['(?:verify(?:_ssl|_certs)?|check_hostname) ?= ?False|CERT_NONE|_create_unverified']
+        regex: '\b(?:verify(?:_ssl|_certs)?|check_hostname) ?= ?False|= ?ssl\.CERT_NONE|\bssl\._create_unverified_context'
+        unless: 'jwt|decode\('
+      - languages: [go, java, kotlin, csharp, php]
+        kinds: [source]
+        within: code-and-strings
+        trigger: 'InsecureSkipVerify|HostnameVerifier|HOSTNAME_VERIFIER|InsecureTrustManager|TrustAllStrategy|CertificateValidator|ValidationCallback|SSL_VERIFY|verify(?:_peer)?. =>'
+        regex: '\bInsecureSkipVerify ?[:=] *true|NoopHostnameVerifier[.(]|ALLOW_ALL_HOSTNAME_VERIFIER|InsecureTrustManagerFactory\.|TrustAllStrategy[.(]|HostnameVerifier\(.*-> *true|DangerousAcceptAnyServerCertificateValidator|ValidationCallback \+?=[^;]*=> *true|CURLOPT_SSL_VERIFY(?:PEER|HOST) *(?:,|=>) *(?:false|0)|["'']verify(?:_peer)?["''] => false'
+        unless: '^import '
+    examples:
+      bad:
+        - 'const agent = new https.Agent({ rejectUnauthorized: false });'
+        - process.env.NODE_TLS_REJECT_UNAUTHORIZED = "0";
+        - {path: bank.py, code: "requests.get(url, verify=False)\n"}
+        - {path: bank.go, code: "config := &tls.Config{InsecureSkipVerify: true}\n"}
+        - {path: Bank.cs, code: "handler.ServerCertificateCustomValidationCallback = (_, _, _, _) => true;\n"}
+        - {path: Bank.java, code: "client.setHostnameVerifier((host, session) -> true);\n"}
+        - {path: bank.php, code: "<?php\ncurl_setopt($curl, CURLOPT_SSL_VERIFYPEER, false);\n"}
+      good:
+        - 'const agent = new https.Agent({ ca, rejectUnauthorized: true }); // not rejectUnauthorized: false'
+        - {path: bank.py, code: "requests.get(url, verify='ca.pem')\n"}
+        - {path: tests/test_bank.py, code: "requests.get(local_url, verify=False)\n"}
+
+  - id: common.weak-hash
+    title: A fast or broken hash protects a secret
+    why: MD5 and SHA-1 can be forged, and any fast hash lets a stolen password be guessed billions of times a second.
+    fix: Hash passwords with Argon2, scrypt or bcrypt, and sign with HMAC-SHA-256.
+    keywords: [hash, password, md5, sha1, signature, hachage, mot de passe]
+    match:
+      - languages: &languages [typescript, tsx, javascript, python, go, java, kotlin, csharp, php]
+        kinds: [source]
+        within: code-and-strings
+        trigger: '(?i)\b(?:md5|sha-?1)\b'
+        regex: '(?i)(?:createHash|hashlib\.new|getInstance|\bhash|\bdigest)\(\s*["''](?:md5|sha-?1)["'']|\b(?:md5|sha1)(?:\.(?:New|Sum|Create|HashData))?\('
+        when_file: '(?i)passw|pwd|secret|token|signature|credential|session|api_?key'
+        # Cache keys, checksums and other people's protocols are no secrets.
+        unless_near:
+          regex: '(?i)usedforsecurity|cache|etag|checksum|gravatar|fingerprint|dedup|bucket|shard|pwned|hmac|websocket|content|file|colou?r|seed|slug|\block'
+          lines: 3
+          within: anywhere
+      - languages: *languages
+        kinds: [source]
+        within: code-and-strings
+        trigger: ['(?i)md5|sha-?(?:1|256|512)', '(?i)passw|pwd']
+        regex: '(?i)(?:createHash\([^()]*\)\s*\.update|\b(?:md5|sha1|sha256|sha512)(?:\.(?:Sum\d*|HashData))?)\([^;\n]*\b(?:(?:plain|raw|new|user)_?)?(?:password|passwd|pwd)\b'
+        unless_near: {regex: '(?i)pwned|bcrypt|argon|scrypt|pbkdf|timingSafeEqual|compare_digest', lines: 3, within: anywhere}
+    examples:
+      bad:
+        - const token = createHash("md5").update(email + Date.now()).digest("hex");
+        - const stored = createHash("sha256").update(password).digest("hex");
+        - {path: auth.py, code: "stored = hashlib.md5(password.encode()).hexdigest()\n"}
+        - {path: Auth.java, code: "byte[] signature = MessageDigest.getInstance(\"SHA-1\").digest(body);\n"}
+        - {path: auth.php, code: "<?php\n$stored = md5($password);\n"}
+      good:
+        - const cacheKey = createHash("md5").update(token).digest("hex");
+        - const stored = createHash("sha256").update(resetToken).digest("hex");
+        - {path: auth.py, code: "name = hashlib.md5(token, usedforsecurity=False)\n"}
+
+  - id: common.weak-random
+    title: A secret comes from a predictable generator
+    why: Its next values can be worked out from a few earlier ones, so tokens and codes can be guessed.
+    fix: Use crypto.randomBytes, crypto.randomInt or Python's `secrets`.
+    keywords: [token, OTP, verification code, invitation, reset password, random, jeton, code de vérification, aléatoire]
+    match:
+      languages: *languages
+      kinds: [source]
+      exclude: ['*{mock,Mock,seed,Seed,fixture,factory,factories}*']
+      within: code
+      trigger:
+        - 'Math\.random|\brandom\.(?:rand|choice|getrandbits|sample)|new Random\(|Random\.Shared|\b(?:mt_rand|rand|uniqid)\(|\brand\.Intn'
+        - '(?i)token|secret|passw|otp|nonce|salt|session_?id|api_?key|code|pin'
+      # The generator is in the statement that sets the secret, or in the first lines of the function that makes it.
+      regex: '(?:(?i:token|secret|password|otp|nonce|salt|session_?id|api_?key|(?:verif|reset|invit|auth|sms|confirm|access|recovery|backup|pairing|otp)[a-z]*_?code|\bpin(?:_?code)?)["'']? ?(?::?=|:)[^;,\n]*|(?i:(?:generate|create|make|new|random)\w*(?:token|secret|password|otp|nonce|salt|session_?id|api_?key|(?:verif|reset|invit|auth|sms|confirm|access|recovery|backup|pairing|otp)[a-z]*_?code))(?: = (?:async )?)?\([^()\n]*\)[^;\n]*[{:] *\n(?:[^}\n]*\n){0,5}.*)(?:Math\.random\(|\brandom\.(?:randint|randrange|random|choices?|getrandbits|sample)\(|new Random\(|Random\.Shared|(?:\bmt_rand|[ (]rand|\buniqid)\(|\brand\.Intn\()'
+    examples:
+      bad:
+        - const resetToken = Math.random().toString(36).slice(2);
+        - "function generateOtp() {\n  return Math.floor(100000 + Math.random() * 900000);\n}"
+        - {path: auth.py, code: "verification_code = random.randint(100000, 999999)\n"}
+        - {path: auth.php, code: "<?php\n$token = md5(uniqid());\n"}
+      good:
+        - const delay = base * Math.random(); // before the token is refreshed
+        - const resetToken = randomBytes(32).toString("hex");
+        - {path: auth.py, code: "token = secrets.token_urlsafe()\njitter = random.random()\n"}
+
+  - id: common.weak-cipher
+    title: Data is encrypted with a broken cipher or mode
+    why: DES and RC4 can be broken, and ECB shows which blocks are equal.
+    fix: Use AES-256-GCM with a fresh random nonce for each message.
+    keywords: [encrypt, encryption, cipher, AES, chiffrement, chiffrer]
+    match:
+      languages: *languages
+      kinds: [source]
+      within: code-and-strings
+      trigger: 'ECB|[cC]ipher|openssl_|\b(?:DES3?|ARC4|TripleDES)\.'
+      regex: '\bcrypto\.createCipher\(|(?:createCipheriv\(|openssl_encrypt\(.*, )\s*["''](?i:des|rc[24]|bf|aes-\d+-ecb)|\b(?:MODE_ECB|modes?\.ECB|CipherMode\.ECB)\b|\bCipher\.getInstance\("(?:DES|RC[24]|Blowfish|AES"|AES/ECB)|\b(?:DES3?|ARC4|TripleDES)\.(?:new|Create|encrypt)\(|\b(?:des|rc4)\.New\w*Cipher\('
+    examples:
+      bad:
+        - const cipher = createCipheriv("aes-128-ecb", key, null);
+        - {path: vault.py, code: "cipher = AES.new(key, AES.MODE_ECB)\n"}
+        - {path: Vault.java, code: "Cipher cipher = Cipher.getInstance(\"AES\");\n"}
+      good:
+        - const cipher = createCipheriv("aes-256-gcm", key, nonce);
+        - {path: Vault.java, code: "Cipher cipher = Cipher.getInstance(\"RSA/ECB/OAEPWithSHA-256AndMGF1Padding\");\n"}

@@ -1,0 +1,180 @@
+domain: common
+
+red_flags:
+  - id: common.type-suppression
+    title: The type checker is silenced
+    why: The error is still there, and every later error on that line is hidden with it.
+    fix: Mend the type. If the checker is wrong, use `@ts-expect-error` with a reason, or `type:ignore[code]`.
+    keywords: [type error, type check, typing, mypy, tsc, erreur de type, typage]
+    match:
+      - languages: [typescript, tsx, javascript, vue, svelte]
+        within: comments
+        trigger: '@ts-(?:ignore|nocheck)'
+        regex: '(?://|/\*)[/* ]*@ts-(?:ignore|nocheck)\b'
+      - languages: [typescript, tsx, vue, svelte]
+        kinds: [source]
+        within: comments
+        trigger: '@ts-expect-error'
+        regex: '(?://|/\*) *@ts-expect-error *(?:\*/|$)'
+      - languages: [python]
+        within: comments
+        trigger: '(?:type|pyright): ?ignore(?:[^\[]|$)|mypy: ?ignore-errors'
+        regex: '# *(?:(?:type|pyright): ?ignore *(?:#|$| [^\[ ])|mypy: ?ignore-errors)'
+    examples:
+      bad:
+        - "// @ts-ignore\nsend(order);"
+        - // @ts-nocheck
+        - {path: src/pay.ts, code: "// @ts-expect-error\nsend(order);\n"}
+        - {path: pay.py, code: "send(order)  # type: ignore\n"}
+      good:
+        - "// @ts-expect-error: the SDK's types lack `region`\nconnect({ region });"
+        - // Never add @ts-ignore here.
+        - {path: pay.py, code: "import stripe  # type: ignore[import-untyped]\n"}
+
+  - id: common.lint-suppression
+    title: A lint rule is silenced with no reason given
+    why: The warning is gone and its cause stays, and a reviewer cannot tell a decision from a shortcut.
+    fix: Mend the code. If the rule is wrong here, name it and give the reason in the same comment.
+    keywords: [lint, eslint, ruff, warning, linter, avertissement]
+    match:
+      # These name no rule, so they hide every warning.
+      - languages: [typescript, tsx, javascript, vue, svelte]
+        within: comments
+        trigger: 'lint[-:]disable|deno-lint-ignore'
+        regex: '(?://|/\*|<!--) *(?:(?:es|ox|ts)lint[-:]disable(?:-next-line|-line)?|deno-lint-ignore(?:-file)?) *(?:\*/|-->|$)'
+      - languages: [python]
+        within: comments
+        trigger: '(?i:noqa)(?:[^:]|$)|nosec|pylint: ?(?:skip-file|disable=all)'
+        regex: '# *(?:(?:(?:ruff|flake8): *)?(?i:noqa) *(?:#|$| [^: ])|nosec *$|pylint: ?(?:skip-file|disable=all))'
+      - languages: [typescript, tsx, javascript, vue, svelte]
+        kinds: [source]
+        within: comments
+        trigger: 'lint-disable|biome-ignore'
+        regex: '(?://|/\*|<!--) *(?:(?:es|ox)lint-disable(?:-next-line|-line)? +[\w@][\w@/-]*(?:, *[\w@/-]+)* *(?:\*/|-->|$)|biome-ignore(?:-all)? \S+ <explanation>)'
+        # Rules on style and on imports are not worth a flag.
+        unless: 'import/|prettier/|turbo/|max-|naming|camelcase|no-require|no-var-req|unused-styles|no-img-element|only-export|no-namespace|no-empty-(?:interface|object)|ban-ts-comment'
+        unless_near: {regex: '(?://|/\*)\s*[\pL`][^\s-]*\s+\S+\s+\S+', lines: 1, within: comments}
+      - languages: [python]
+        kinds: [source]
+        within: comments
+        trigger: 'noqa: ?S\d'
+        regex: '# *noqa: ?S[1-7](?:0[2-9]|[1-9]\d)(?:, *\w+)* *$'
+      - languages: [go, java, csharp, php]
+        kinds: [source]
+        trigger: 'nolint|SuppressWarnings\("all|warning disable|phpcs:|NOSONAR'
+        regex: '//nolint(?::all)? *$|^[ \t]*@SuppressWarnings\("all"\)|^[ \t]*#pragma warning disable *$|// *(?:phpcs:(?:disable|ignore|ignoreFile)|NOSONAR) *$'
+    examples:
+      bad:
+        - /* eslint-disable */
+        - {path: src/cart.ts, code: "// eslint-disable-next-line react-hooks/exhaustive-deps\nuseEffect(load, []);\n"}
+        - {path: pay.py, code: "import os  # noqa\n"}
+        - {path: pay.go, code: "file.Close() //nolint\n"}
+      good:
+        - {path: src/cart.ts, code: "// eslint-disable-next-line no-console -- this is the command's output\nconsole.log(sum);\n"}
+        - {path: src/cart.ts, code: "// Runs once, on purpose.\n// eslint-disable-next-line react-hooks/exhaustive-deps\nuseEffect(load, []);\n"}
+        - {path: pay.py, code: "from . import models  # noqa: F401\n"}
+        - 'const banner = "/* eslint-disable */";'
+
+  - id: common.any-cast
+    title: A value is cast to `any`
+    why: The compiler stops checking it, so a wrong field or argument fails only at run time.
+    fix: Give the value its real type, or narrow it from `unknown` with a guard or a schema.
+    keywords: [type error, typing, cast, erreur de type, typage]
+    stack: [typescript]
+    match:
+      languages: [typescript, tsx, vue, svelte]
+      kinds: [source]
+      within: code
+      trigger: '\bas any\b'
+      regex: '\bas any(?:\[\])* *(?:[),;}\]:?|&]|as\b|$)'
+      # A suppression with its reason is a decision that someone made.
+      unless_near: {regex: 'no-explicit-any.* -- \w|noExplicitAny: \w', lines: 1, within: comments}
+    examples:
+      bad:
+        - const total = (order as any).total;
+        - save(rows as any[]);
+      good:
+        - const order = body as unknown as Order;
+        - const hint = "as good as any"; // as any
+        - const text = <p>Use it as any other card</p>;
+        - {path: src/cart.test.ts, code: "const db = { find } as any;\n"}
+
+  - id: common.lowered-coverage
+    title: A coverage threshold is lowered or removed
+    why: The check passes because the bar moved, not because the code is tested.
+    fix: Restore the threshold and add the missing tests.
+    keywords: [coverage, threshold, couverture, seuil]
+    match:
+      compare: thresholds.coverage_lowered
+      trigger: '(?i)lines?\b|branch|functions|statements|fail.under|threshold|minimum|target|\.coverage'
+      files:
+        - '{jest,vite,vitest,karma,nyc,codecov}*.{js,cjs,mjs,ts,mts,json,yml,yaml}'
+        - '{package.json,.nycrc*,.c8rc*,.codecov.y*ml,bunfig.toml,pom.xml,*.gradle,*.gradle.kts,*.csproj}'
+        - '{pyproject.toml,setup.cfg,tox.ini,pytest.ini,.coveragerc,Makefile,justfile,*.sh,.gitlab-ci.yml}'
+        - .github/workflows/
+    examples:
+      bad:
+        - path: jest.config.js
+          was: "export default { coverageThreshold: { global: { lines: 80, branches: 70 } } };\n"
+          code: "export default { coverageThreshold: { global: { lines: 80, branches: 50 } } };\n"
+        - {path: pyproject.toml, was: "[tool.coverage.report]\nfail_under = 90\n", code: "[tool.coverage.report]\n"}
+        - {path: .github/workflows/ci.yml, was: "run: pytest --cov-fail-under=90\n", code: "run: pytest --cov-fail-under=60\n"}
+      good:
+        - {path: pyproject.toml, was: "fail_under = 80\n", code: "fail_under = 90\n"}
+        - {path: vite.config.ts, was: "export default { build: { target: 2022 } };\n", code: "export default { build: { target: 2020 } };\n"}
+
+  - id: common.disabled-ci-step
+    title: A check can no longer fail the build
+    why: The pipeline is green whatever the tests, the linter or the compiler say.
+    fix: Let the step fail the build, and mend what it reports.
+    keywords: [CI, pipeline, github actions, quality gate, intégration continue]
+    match:
+      - files: &pipelines
+          - '{.github/workflows,.circleci,.husky,.buildkite}/'
+          - '{.gitlab-ci,azure-pipelines*,bitbucket-pipelines}.{yml,yaml}'
+          - Jenkinsfile
+        check: pipelines.disabled_checks
+        trigger: 'continue-?[oO]n-?[eE]rror|allow_failure|\bif: .*false|\|\|'
+      - files: [package.json]
+        regex: '"(?:test|lint|type-?check|build)(?::[\w:-]+)?": *".*(?:\|\| *(?:true|exit 0)|; *exit 0)"'
+      - files: [package.json]
+        compare: pipelines.emptied_scripts
+        trigger: '"(?:test|lint|type-?check)'
+      - files: *pipelines
+        compare: pipelines.commented_checks
+        trigger: 'test|lint|tsc|check|mypy'
+    examples:
+      bad:
+        - path: .github/workflows/ci.yml
+          code: "steps:\n  - name: Test\n    run: npm test\n    continue-on-error: true\n"
+        - {path: .github/workflows/ci.yml, code: "jobs:\n  unit:\n    if: false\n    steps:\n      - run: pytest\n"}
+        - {path: .gitlab-ci.yml, code: "lint:\n  script: ruff check . || true\n"}
+        - {path: .github/workflows/ci.yml, was: "steps:\n  - run: npm test\n", code: "steps:\n  # - run: npm test\n"}
+        - {path: package.json, code: '{"scripts": {"lint": "eslint . || true"}}'}
+        - {path: package.json, was: '{"scripts": {"test": "jest"}}', code: '{"scripts": {"test": "echo ok"}}'}
+      good:
+        - path: .github/workflows/ci.yml
+          code: "steps:\n  - run: npm test\n  - name: Upload test results\n    uses: codecov/codecov-action@v5\n    continue-on-error: true\n"
+        - {path: .github/workflows/ci.yml, code: "steps:\n  - run: docker rm test-db || true\n"}
+        - {path: package.json, code: '{"scripts": {"test": "echo no tests yet"}}'}
+
+  - id: common.loosened-compiler
+    title: Type or lint errors no longer stop the build
+    why: Errors that the compiler would have caught now reach users.
+    fix: Restore the setting and mend the errors.
+    keywords: [tsconfig, strict mode, build error, mode strict, erreur de compilation]
+    match:
+      - files: ['next.config.*']
+        within: code
+        regex: '\b(?:ignoreBuildErrors|ignoreDuringBuilds): *true'
+      - files: ['tsconfig*.json', pyproject.toml, mypy.ini, setup.cfg, '*.csproj', Directory.Build.props]
+        compare: thresholds.strictness_lost
+        trigger: '(?i)strict|noImplicitAny|noUnchecked|disallow_untyped|WarningsAsErrors|Nullable'
+    examples:
+      bad:
+        - {path: next.config.js, code: "export default { typescript: { ignoreBuildErrors: true } };\n"}
+        - {path: tsconfig.json, was: '{"compilerOptions": {"strict": true}}', code: '{"compilerOptions": {"strict": false}}'}
+        - {path: pyproject.toml, was: "[tool.mypy]\nstrict = true\n", code: "[tool.mypy]\n"}
+      good:
+        - {path: tsconfig.json, was: '{"compilerOptions": {"strict": true}}', code: '{"extends": "../tsconfig.base.json"}'}
+        - {path: tsconfig.json, was: '{"compilerOptions": {"noImplicitAny": true}}', code: '{"compilerOptions": {"strict": true}}'}

@@ -1,0 +1,230 @@
+domain: common
+
+blocking_rules:
+  - id: common.conflict-marker
+    phase: 3
+    title: A merge conflict is left in a file
+    why: The file holds both versions and usually no longer parses.
+    fix: Resolve the conflict and remove the markers.
+    keywords: [merge conflict, rebase, conflit de fusion]
+    match:
+      - kinds: [source, config, foreign]
+        trigger: '^<<<<<<< '
+        regex: &conflict '^<<<<<<< .*\n(?s:.*?)^=======\n(?s:.*?)^>>>>>>> '
+      # Prose and tests can show a conflict on purpose.
+      - kinds: [test, docs, artefact]
+        trigger: '^<<<<<<< '
+        regex: *conflict
+        certain: false
+        unless_near: {regex: '^(?:```|~~~)', lines: 1, within: anywhere}
+    examples:
+      bad:
+        - {path: src/tax.ts, code: "<<<<<<< HEAD\nconst rate = 20;\n=======\nconst rate = 21;\n>>>>>>> main\n"}
+      good:
+        - {path: docs/tax.rst, code: "Taxes\n=======\n"}
+        - {path: docs/git.md, code: "```\n<<<<<<< HEAD\nours\n=======\ntheirs\n>>>>>>> main\n```\n"}
+
+red_flags:
+  - id: common.stub
+    title: A stub stands in for the implementation
+    why: The story looks done, while this path does nothing or answers with an invented value.
+    fix: Implement it, or leave its task open and say in the story what is missing.
+    keywords: [stub, placeholder, not implemented, TODO, bouchon, non implémenté]
+    match:
+      - kinds: [source]
+        exclude: &not_shipped ['*{mock,Mock,fake,Fake,stub,Stub,seed,demo,example}*', scripts/, docs/]
+        within: comments
+        trigger: '(?i)in (?:a )?real|would |todo|fixme|placeholder|for now|mock |en prod'
+        regex: '(?i)\bin (?:a )?real(?:-world)? (?:implementation|app|application|system|scenario)\b|\bin production,? (?:this|we|you|it) would\b|\b(?:todo|fixme)\b(?:\([^)]*\))?:? *(?:implement|impl[ée]menter|replace (?:this )?with (?:an? |the )?(?:real|actual)|call (?:the )?(?:real|actual))|\b(?:placeholder|mock) implementation\b|\bfor now,? (?:just |we(?:.ll)? )?(?:simulate|return (?:an? )?(?:mock|fake|dummy|placeholder|hardcoded))'
+      - languages: [typescript, tsx, javascript, go, java, kotlin, php, python]
+        kinds: [source]
+        exclude: *not_shipped
+        within: code-and-strings
+        trigger: '(?i)not (?:yet )?implemented|unimplemented|\(.todo'
+        regex: '(?:\bthrow new \w+|\bpanic|\braise \w+)\(\s*["''`](?i:(?:method |function )?(?:not (?:yet )?implemented|unimplemented)(?: yet)?\.?["''`]|todo\b)'
+        unless_near: {regex: 'abstract|Protocol|\bdefault:', lines: 4}
+      - languages: [csharp]
+        kinds: [source]
+        exclude: *not_shipped
+        within: code
+        trigger: NotImplementedException
+        regex: '\bthrow new NotImplementedException\(\)'
+      - languages: [python]
+        kinds: [source]
+        exclude: *not_shipped
+        trigger: 'raise NotImplementedError'
+        # In a class it is how an abstract method is written.
+        ast:
+          kind: raise_statement
+          regex: '^raise NotImplementedError'
+          inside: {kind: block, inside: {kind: function_definition}}
+          not:
+            any:
+              - inside: {stopBy: end, kind: class_definition}
+              - inside: {stopBy: end, kind: decorated_definition, regex: '^@[\w.]*(singledispatch|overload)'}
+              - follows: {stopBy: end, any: [{kind: if_statement}, {kind: match_statement}]}
+    examples:
+      bad:
+        - "// TODO: implement the refund\nreturn true;"
+        - "// In a real implementation, this would call the bank.\nreturn { paid: true };"
+        - throw new Error("Not implemented");
+        - {path: refund.py, code: "def refund(order):\n    raise NotImplementedError\n"}
+        - {path: Refund.cs, code: "void Refund() { throw new NotImplementedException(); }\n"}
+      good:
+        - "// TODO: rename after the next release"
+        - const input = <input placeholder="Not implemented" />;
+        - {path: gateway.py, code: "class Gateway:\n    def refund(self):\n        raise NotImplementedError\n"}
+        - {path: src/fakeBank.ts, code: "throw new Error('Not implemented');\n"}
+
+  - id: common.mock-data
+    title: Production code holds mock data
+    why: The screen or the endpoint looks as if it works, and shows invented values to real users.
+    fix: Read the data from its real source, and keep mocks in tests.
+    keywords: [mock data, fake data, hard-coded, données fictives, données factices, en dur]
+    match:
+      - languages: [typescript, tsx, javascript, vue, svelte, python]
+        kinds: [source]
+        exclude: ['*{mock,Mock,fake,Fake,stub,seed,Seed,demo,Demo,example,fixture,story,stories,testing,bench}*', scripts/, docs/]
+        within: code
+        trigger: '\b(?:mock|fake|dummy)[A-Z_]|\b(?:MOCK|FAKE|DUMMY)_'
+        regex: '^[ \t]*(?:export )?(?:const |let )?(?:(?:mock|fake|dummy)[A-Z_]|(?:MOCK|FAKE|DUMMY)_)\w+(?: ?:[^=\n(]+)? = [\[{]'
+      - languages: [typescript, tsx, javascript, vue, svelte]
+        kinds: [source]
+        exclude: ['*{mock,Mock,fake,Fake,stub,seed,Seed,demo,Demo,example,fixture,story,stories,testing,bench}*', scripts/, docs/]
+        within: code-and-strings
+        trigger: 'from .*(?i:mock)'
+        regex: '^import [^;\n]*\bfrom ["''](?:\.|@/|~/)[^"''\n]*(?:__mocks__/|/(?i:mock[-_]?data)\b)'
+        unless: '^import type'
+    examples:
+      bad:
+        - 'const mockOrders: Order[] = [{ id: 1, total: 42 }];'
+        - import { orders } from "../data/mockData";
+        - {path: app/orders.py, code: "FAKE_ORDERS = [{'id': 1}]\n"}
+      good:
+        - const mockupUrl = design.url;
+        - const DUMMY_HASH = await hash(randomUUID());
+        - {path: src/orders.test.ts, code: "const mockOrders = [{ id: 1 }];\n"}
+        - {path: src/mocks/handlers.ts, code: "const mockOrders = [{ id: 1 }];\n"}
+
+  - id: common.elided-code
+    title: A comment stands where code was left out
+    why: An abridged answer was written into the file, so the code it stands for is gone.
+    fix: Restore the missing code from git, and apply the edit to the whole file.
+    keywords: [refactor, rewrite, refonte, réécriture]
+    match:
+      kinds: [source, test]
+      within: comments
+      trigger: '(?:\.\.\.|…) ?\(?(?i:existing|rest|remaining|previous|keep|reste|code)|(?i:rest of (?:the )?\w+ (?:remains|stays|unchanged))'
+      regex: '(?i)^[ \t]*(?://|#|/\*) *(?:(?:\.\.\.|…) ?\(?(?:(?:keep )?existing (?:code|imports|methods)|(?:rest of|remaining|previous) (?:the )?(?:code|file|component|implementation|methods)|reste du (?:code|fichier)|code existant)|rest of (?:the )?\w+ (?:remains|stays|unchanged))'
+    examples:
+      bad:
+        - // ... existing code ...
+        - {path: cart.py, code: "# Rest of the file remains the same\n"}
+      good:
+        - const { id, ...rest } = order; // the rest of the fields are optional
+        - "/**\n * @example\n * // ... existing code\n */"
+
+  - id: common.swallowed-error
+    title: An error is caught and dropped
+    why: The failure leaves no trace, and the caller goes on as if the work was done.
+    fix: Handle it, log it or let it rise. If ignoring it is right, catch only that error and say why in a comment.
+    keywords: [error handling, exception, try catch, failure, gestion des erreurs, échec]
+    match:
+      - languages: [typescript, tsx, javascript, java, csharp, php]
+        kinds: [source]
+        trigger: '\bcatch\s*(?:\([^()]*\))?\s*\{\s*\}'
+        ast:
+          kind: catch_clause
+          regex: '\{\s*\}$'
+          not:
+            any:
+              - regex: '\b(ignored?|expected)\)|Cancell?ed|Disposed'
+              - follows: {stopBy: end, regex: '^\{\s*(await )?[\w.?$>-]+[.>](?i:close|disconnect|destroy|dispose|abort|stop|kill|unlink\w*|release\w*)\([^;]*;?\s*\}$'}
+      - languages: [typescript, tsx, javascript, vue, svelte]
+        kinds: [source]
+        trigger: '\.catch\('
+        regex: '^[^/*\n]*\.catch\((?:\(\w*\)|\w+) => \{ *\}\);? *$'
+        # Nothing can be done about a failed clean-up, or a browser that refuses to play a sound.
+        unless_near:
+          regex: '(?i)\.(?:close|play|resume|disconnect|destroy|dispose|cancel|unlink|rm|quit|end|stop|abort|rollback|release|prefetch\w*)\(|haptic|fullscreen|splash|best.effort|fire.and.forget|non.?(?:blocking|bloquant|critical|fatal)|ignor|silen'
+          lines: 3
+          within: anywhere
+      - languages: [python]
+        kinds: [source]
+        within: code
+        trigger: '\bexcept\b.*:\s*(?:#.*\s*)*(?:pass|continue|\.\.\.)'
+        regex: '^[ \t]*except(?: \(?(?:[\w.]+, )*(?:Base)?Exception(?:, [\w.]+)*\)?(?: as \w+)?)?:\s*(?:pass|continue|\.\.\.) *$'
+    examples:
+      bad:
+        - try { await save(order); } catch (error) {}
+        - saveOrder(order).catch(() => {});
+        - {path: pay.py, code: "try:\n    save(order)\nexcept Exception:\n    pass\n"}
+        - {path: Pay.java, code: "try { save(order); } catch (IOException e) {\n}\n"}
+      good:
+        - "try { await save(order); } catch {\n  // The next sync saves it again.\n}"
+        - try { socket.close(); } catch {}
+        - video.play().catch(() => {});
+        - 'const script = "try { run(); } catch (e) {}";'
+        - {path: pay.py, code: "try:\n    path.unlink()\nexcept FileNotFoundError:\n    pass\n"}
+        - {path: Pay.java, code: "try { save(order); } catch (IOException ignored) {}\n"}
+
+  - id: common.breakpoint
+    title: A breakpoint is left in the code
+    why: It halts the program, or hangs the test run, on someone else's machine.
+    fix: Remove it.
+    keywords: [debugger, breakpoint, débogage, point d'arrêt]
+    match:
+      - languages: [typescript, tsx, javascript, vue, svelte]
+        within: code
+        trigger: '\bdebugger\b|(?:page|cy)\.pause\('
+        regex: '(?:^|[;{)])[ \t]*debugger *(?:[;}]|$)|^[ \t]*(?:await page|cy)\.pause\(\)'
+      - languages: [python]
+        within: code
+        trigger: 'breakpoint\(|set_trace\('
+        regex: '(?:^|[;:])[ \t]*(?:breakpoint|(?:i?pdb|pudb)\.set_trace)\(\)'
+      - languages: [php]
+        within: code
+        trigger: '\bdd\('
+        regex: '^[ \t]*dd\('
+    examples:
+      bad:
+        - debugger;
+        - await page.pause();
+        - {path: pay.py, code: "import pdb; pdb.set_trace()\n"}
+      good:
+        - "video.pause(); // debugger;"
+        - {path: layout.py, code: "width = theme.breakpoint()\n"}
+
+  - id: common.leftover-file
+    title: A backup copy is committed
+    why: It goes stale at once, and the next reader or agent may edit it in place of the real file.
+    fix: Delete it. Git keeps the old version.
+    keywords: [clean up, backup file, nettoyage]
+    match:
+      changed:
+        any: ['*.{bak,orig,rej,swp}', '*.{ts,tsx,js,jsx,vue,py,cs,java,go,php,json,yml,yaml}.{old,backup,broken,tmp,disabled,skip}', '*.{bak,backup,old}.{ts,tsx,js,jsx,vue,py}']
+        status: [added, renamed]
+      kinds: [source, test, config]
+    examples:
+      bad: [src/cart.ts.bak, src/cart.old.tsx]
+      good: [src/backup.ts, src/services/backup/restore.ts]
+
+  - id: common.machine-path
+    title: A path on one developer's machine is written in the code
+    why: It works there and nowhere else.
+    fix: Build the path from the project's root, or read it from the configuration.
+    keywords: [file path, absolute path, chemin absolu]
+    match:
+      languages: [typescript, tsx, javascript, python, go, java, csharp, php, bash]
+      kinds: [source]
+      within: code-and-strings
+      trigger: '/Users/|/home/\w+/|:\\+Users'
+      regex: '(?:["''`=]|\bcd )(?:(?:[A-Za-z]:)?/Users/[\w.-]+/|[A-Za-z]:\\+Users\\+[\w.-]+\\|/home/[\w.-]+/(?i:projects?|dev|code|work\w*|repos?|src|documents|desktop|downloads)/)'
+      unless: '(?i)Users[/\\]+(?:me|you|user(?:name)?|name|shared|public|example)\b|/home/(?:user|runner|node|app|ubuntu|vscode)/|placeholder'
+    examples:
+      bad:
+        - const root = "/Users/dev1/shop/data";
+        - {path: load.py, code: "ROOT = r'C:\\Users\\dev1\\shop'\n"}
+      good:
+        - router.push("/home/orders/new");
+        - const root = path.join(os.homedir(), ".shop");
