@@ -111,15 +111,11 @@ def _gates(policy: Policy, audience: Audience, relevant: list[Entry]) -> list[Ru
         in_domain = rule.domain in (*audience.domains, *EVERY_PLAN)
         if rule.judges_plan and not in_domain:
             return False
-        is_standing = can_stop(rule) or (_checks_the_story(rule) and rule.section == "blocking_rules")
-        return rule.id in places or (in_domain and is_standing and not audience.lacks(tuple(rule.stack)))
+        is_standing = in_domain and (can_stop(rule) or _checks_the_story(rule))
+        return rule.id in places or (is_standing and not audience.lacks(tuple(rule.stack)))
+
+    def order(rule: Rule) -> tuple[bool, int, int]:
+        return not can_stop(rule), rule.phase if can_stop(rule) else 0, places.get(rule.id, len(places))
 
     rules = [rule for rule in policy.rulebook.rules.values() if rule.match and policy.level(rule) != "off"]
-    return sorted(
-        filter(judges, rules),
-        key=lambda rule: (
-            not can_stop(rule),
-            rule.phase > Settings.phase and rule.id not in places,
-            places.get(rule.id, len(places)),
-        ),
-    )
+    return sorted(filter(judges, rules), key=order)

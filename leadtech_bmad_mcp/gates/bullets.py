@@ -15,11 +15,22 @@ _PIECE = re.compile(r"[A-Za-z]{1,8}|\d{1,3}|[^\sA-Za-z\d]")
 
 def inline(text: str, width: int) -> str:
     """Text that stays text inside a bullet: it cannot open a comment, a tag or a code span that runs on."""
-    parts = printable(shorten(re.sub("`+", "`", text), width)).split("`")
+    parts = printable(_cut(re.sub("`+", "`", text), width)).split("`")
     if len(parts) % 2 == 0:
         parts[-2:] = ["".join(parts[-2:])]
     parts[::2] = [part.replace("<", "&lt;") for part in parts[::2]]
     return "`".join(parts)
+
+
+def _cut(text: str, width: int) -> str:
+    """At the end of a sentence, else of a word, where that keeps most of it."""
+    short = shorten(text, width)
+    if not short.endswith("…"):
+        return short
+    for mark, ending in ((". ", "."), (" ", "…")):
+        if (end := short.rfind(mark)) > width * 0.6:
+            return short[:end] + ending
+    return short
 
 
 def signed(text: str, source: str) -> str:

@@ -1,6 +1,5 @@
 """Guidance as the three sections of a story."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from leadtech_bmad_mcp.gates.bullets import count_tokens, inline, signed
@@ -10,6 +9,7 @@ from leadtech_bmad_mcp.project.text import shorten
 
 HEADINGS = ("Patterns a appliquer", "Risques a eviter", "Gates de validation")
 FEWEST_TOKENS = 50
+_FIRST_GATES = 3
 _TITLE_WIDTH = 100
 _BULLET_WIDTH = 190
 
@@ -58,12 +58,13 @@ def render(
 
 def _gate_line(gate: Advice, blocks: bool, is_advised: bool) -> str:
     text = gate.statement if blocks and not is_advised else inline(gate.title, _TITLE_WIDTH)
-    return f"**{'Blocks' if blocks else 'Flags'}:** {text}"
+    return f"**{'Blocks' if blocks else 'Flags'} if:** {text}"
 
 
-def _turns(offers: list[list[str]]) -> Iterator[tuple[int, int]]:
-    for position in range(max(map(len, offers))):
-        yield from ((section, position) for section, lines in enumerate(offers) if position < len(lines))
+def _turns(offers: list[list[str]]) -> list[tuple[int, int]]:
+    """Past the first few, gates take what room the advice leaves."""
+    turns = [(section, position) for section, lines in enumerate(offers) for position in range(len(lines))]
+    return sorted(turns, key=lambda turn: (turn[0] == len(offers) - 1 and turn[1] >= _FIRST_GATES, turn[1]))
 
 
 def _sections(taken: list[list[str]]) -> str:

@@ -11,6 +11,7 @@ from leadtech_bmad_mcp.story.markdown import is_rule, list_item
 ADVICE_WIDTH = 320
 _LONGEST_SLUG = 40
 _LINK = re.compile(r"!?\[([^\[\]]{1,200}+)\]\([^()\s]{1,400}+\)")
+_BOLD = re.compile(r"(?<![`/])\*\*([^*/\s][^*]{0,400}+)\*\*")
 _ANCHOR = re.compile(r"<a (?:id|name)=[^<>]{1,200}+>\s*+(?:</a>)?")
 
 
@@ -35,7 +36,7 @@ class Field:
 
 def plain(text: str) -> str:
     """Without links, anchors and bold. Code spans stay."""
-    return _LINK.sub(r"\1", _ANCHOR.sub("", text)).replace("**", "").strip(" \t>")
+    return " ".join(_BOLD.sub(r"\1", _LINK.sub(r"\1", _ANCHOR.sub("", text))).split()).lstrip("> ")
 
 
 def slug(title: str) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import re2
 
-from leadtech_bmad_mcp.project.text import DOCUMENT_LIMIT
+from leadtech_bmad_mcp.project.text import DOCUMENT_LIMIT, unix_lines
 
 
 @dataclass(frozen=True)
@@ -101,7 +101,6 @@ def project_stack(root: Path) -> frozenset[str]:
 
 def named_in(text: str) -> frozenset[str]:
     """The technologies that a text names, without those that they imply."""
-    # RE2 reads the text once for all names; `re` would take ten times as long.
     return frozenset(list(TECHNOLOGIES)[number] for number in _names().Match(text.encode(errors="replace")) or ())
 
 
@@ -146,7 +145,7 @@ def _manifest_bytes(path: str) -> bytes:
 def _packages_in(manifest: bytes, is_json: bool) -> frozenset[str]:
     """Names are picked out and the file is not parsed, so one that is half edited still counts."""
     # Package names are ASCII. Dropping the rest also reads the UTF-16 that `pip freeze >` writes on Windows.
-    text = manifest.replace(b"\0", b"").decode("ascii", "ignore").lower()
+    text = unix_lines(manifest.replace(b"\0", b"").decode("ascii", "ignore").lower())
     if is_json:
         names = re.findall(r'"([@\w./-]+)"\s*:', text)
     else:

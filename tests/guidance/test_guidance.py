@@ -35,7 +35,7 @@ def test_a_story_gets_what_concerns_it_and_not_what_it_excludes(shop, story):
         "- Handle each webhook event once. Store the event id under a unique constraint. (`backend.once`)\n\n"
         "## Risques a eviter\n\n- None.\n\n"
         "## Gates de validation\n\n"
-        "- **Blocks:** The plan names no contract. Name the shared contract. (`backend.contracts`)\n"
+        "- **Blocks if:** The plan names no contract. Name the shared contract. (`backend.contracts`)\n"
     )
     assert guidance.must_do[1:] == ["Name the shared contract. (`backend.contracts`)"]
 
@@ -63,7 +63,7 @@ def test_a_stated_domain_picks_the_guidance_and_the_plan_rules(shop, story):
 
 def test_gates_follow_the_phase_and_the_levels(repo, shop, story):
     repo.write({".leadtech/config.yaml": "phase: 1\n"})
-    assert "**Flags:** The plan names no contract" in guide(shop, story).markdown
+    assert "**Flags if:** The plan names no contract" in guide(shop, story).markdown
     repo.write({".leadtech/config.yaml": "phase: 3\nrules: {backend.contracts: off, backend.once: off}\n"})
     assert (advised(shop, story), gates(shop, story)) == ([], ["backend.later"])
 
