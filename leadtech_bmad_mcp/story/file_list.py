@@ -81,5 +81,8 @@ def _is_entry(path: str, quoted: bool) -> bool:
     if " " in path or not path.strip("./*"):
         return False
     if "/" not in path:
-        return re.fullmatch(r"\.[a-z][\w.-]++", name) is not None
+        # `.npmrc` is a file; `.test.tsx` is short for the entry before it.
+        return re.fullmatch(r"\.(?!(?:test|spec|stories|types|module)\.)[a-z][\w.-]++", name) is not None and (
+            name[1:] not in vocabulary.FILE_EXTENSIONS
+        )
     return name in ("", "*", "**") or "." in name or (quoted and not path.startswith(("/", "@")))

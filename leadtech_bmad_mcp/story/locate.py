@@ -37,6 +37,9 @@ class PathIndex:
         """The paths with its file name, in any folder."""
         return [path for path, _ in self._by_name.get(fold(written).rpartition("/")[2], [])]
 
+    def has_like(self, written: str) -> bool:
+        return bool(self.find(written) or self.namesakes(written))
+
     def _under(self, wanted: str, absolute: bool) -> list[str]:
         entries = (entry for group in self._by_name.values() for entry in group)
         parts = _OPEN_PART.split(wanted)

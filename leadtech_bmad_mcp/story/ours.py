@@ -1,6 +1,7 @@
 """Finds what the sidecar wrote into a story, so that its own advice never opens its own gate."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 
 from leadtech_bmad_mcp.story.markdown import Outline, indent_of, is_rule, list_item, read_outline, split_lines
@@ -22,7 +23,7 @@ _SIGNATURE = re.compile(r"\(`[^`]++`\)\.?$|^None\.$")
 
 def outline_without_records(text: str) -> tuple[Outline, dict[range, GateRecord]]:
     """The outline of a story with its gate records blanked, and those records by their lines."""
-    lines = split_lines(text)
+    lines = split_lines(unicodedata.normalize("NFC", text).replace("\xa0", " "))
     records = dict(_records(lines))
     for place in records:
         lines[place.start : place.stop] = [""] * len(place)

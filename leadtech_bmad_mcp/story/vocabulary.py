@@ -151,10 +151,11 @@ EDIT_LEADS = [
     "(in|dans|file|fichier)?",
     _EDIT_VERB + "( (a|the|new|le|un|nouveau|file|fichier|unit|tests?|component|composant))*",
     _EDIT_VERB
-    + r"( (?!like|as|from|comme|using|following|per|see|pattern|defined|used|existing|to )\w+){1,6} (in|to|at|dans)",
+    + r"( (?!or |ou |like|as |from|comme|using|following|per|see|pattern|defined|used|existing|to )\w+){1,6} (in|to|at|dans)",
 ]
 # Words after the path that leave room for no change.
 NO_EDIT = [
+    r"^\W* / ",
     r"\b(if|unless|or|verify|confirm|check|ensure|read|already|existing)\b",
     r"\b(instead|unchanged|no changes?|not needed|pass(es)?)\b",
     r"\b(si|ou|verifier|confirmer|lire|deja|inchangee?|aucune?)\b",
@@ -171,11 +172,14 @@ ABSENT_FILE = [
 NO_TASK_NEEDED = [
     r"^\W*(and |et )?(no (new|change)|nothing|aucune? (nouve|change|modif)|rationale|note|removed|qa|couverture)",
     r"regression|unchanged|inchange|not required|non-goals?|deferred|split out|superseded|~~|ne pas modifier",
-    r"already (exists?|implemented|in place|done)|deja (operationnel|en place|fait)|out[- ]of[- ]scope|hors scope",
+    r"already (exists?|implemented|in place|done)|deja (operationnel|en place|fait|position)|out[- ]of[- ]scope|hors scope",
     r"\b(tsc|lint|eslint|typecheck|type-check|mypy)\b|existing (tests|behaviou?r)|tests existants|migration propre",
     r"\b(this|cette) story\b|\b(future|later|follow-up) stor(y|ies)|\breportee?s? (en|a)\b",
-    r"\bpreserve|\bconservee?s?\b|continues? (to|de|a)\b|keeps? working|still works?|\(existing|\bas (before|today)\b",
+    r"\bpreserve|\b(conserve[er]?|maintenue?)s?\b|continues? (to|de|a)\b|keeps? working|still works?|\(existing|\bas (before|today)\b",
+    r"^\W*(given|when|etant donne|quand)\b[^,]*+,\W*$",  # Half of a scenario whose steps are numbered.
 ]
+# In a long criterion these mostly describe what stays as it is.
+STAYS_AS_IS = [r"\b(not|nothing|never|already|existing|pas|jamais|aucune?|deja|existante?s?)\b"]
 # Left by a template or by an undecided author.
 PLACEHOLDERS = [
     r"\[needs clarification|(?<![/-])\b(tbd|tbc)\b(?!-)|\?\?\?|lorem ipsum|^\W*(todo|fixme)\W*(:|$)",
@@ -215,7 +219,7 @@ VAGUE = [
     r"\bfonctionne(nt|r)? (bien|correctement)\b",
 ]
 UNBOUNDED = [
-    r"\betc\W*$|\band so on\b|\band (much )?more\W*$|\b(and|or|plus) (anything|everything|whatever) else\b",
+    r",[^,]{0,60}\betc[.…]*\s*$|\band so on\b|\band (much )?more\W*$|\b(and|or|plus) (anything|everything|whatever) else\b",
     r"\bnot limited to\b|\b(all|every|any) (possible|conceivable)\b|\bany other (features?|improvements?)\b",
     r"\bet ainsi de suite\b|\bet (bien )?plus encore\b|\btout le reste\b|\btous les cas possibles\b",
 ]

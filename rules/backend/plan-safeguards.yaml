@@ -10,17 +10,18 @@ red_flags:
       - plan:
           when:
             - &migration '\b(add|create|write|generate|run|apply|créer|ajouter|écrire|générer|new|nouvelle)\b( [\w-]+){0,3} \W{0,2}migration\b|\bmigration\b[^.\n]{0,40}\b(add|drop|renam|alter|ajout|supprim|renomm)\w* \S|\bmigrations? (add|dev|generate)\b|\bmakemigrations\b|\balembic revision\b'
-            - '\b(drop|renam|alter|supprim|renomm)\w*\b[^.\n]{0,40}\b(column|colonne|table)|\bbackfill'
+            - '\b(drop|renam|remov|supprim|renomm)\w*\b[^.\n]{0,40}\b(column|colonne)|\b(drop|rename) (the |\w+ )?table\b|\balter column|\bbackfill'
           unless:
             - &way-back 'roll(ed|ing|s)?[ -]?back|\bdowngrade|\bdown(\(|\.sql| migration| script| method)|\bup\W+(and |et )?down\b|\bréversible|\brevert|retour arrière|\bbackup\b|backwards?[ -]compatib|rétro-?compatib|\badditi(ve|f)|non[ -](destructi|breaking)|expand\W+(and )?contract'
-            - &no-migration '\b(no|without|aucune|sans|pas de|not (add|create|need|require|write) an?y?)( (new|nouvelle|db|database|schema|sql|prisma))* migrations?\b|migration guide'
-      # The old code never reads a new table, so a plan that only creates one needs no way back.
+            - &no-migration '\b(no|without|aucune|sans|pas de|pas créer (de|la)|not (add|create|need|require|write) an?y?)( (new|nouvelle|db|database|schema|sql|prisma))* migrations?\b|migration guide'
+      # The old code runs on beside a new table or a nullable column, so those need no way back.
       - plan:
           when: [*migration]
           unless:
             - *way-back
             - *no-migration
             - '\b(create|new|créer|nouvelles?)\b[^.\n]{0,40}\b(tables?|entity|models?|schema)\b|pgtable|sqlitetable|\bmodel \w+ \{|create\w*_table|create (or replace )?(view|function)'
+            - '\b(entity|dbset|__tablename__|seed|nullable|if not exists)\b'
     examples:
       bad:
         - 'Write a Prisma migration that drops the legacy_total column.'

@@ -156,6 +156,7 @@ def test_open_tasks(task, is_open):
         ("- `src\\win\\a.cs:12`", ["src/win/a.cs"]),
         ("- `src/a.ts`\n  - `other.ts` is called here", ["src/a.ts"]),
         ("- `src/**/*.ts`\n- `assets/`", ["src/**/*.ts", "assets/"]),
+        ("- `src/a.tsx` + `.test.tsx`\n- .npmrc", ["src/a.tsx", ".npmrc"]),
         ("- None\n- N/A\n- Node.js was upgraded\n_To be filled_", []),
     ],
 )

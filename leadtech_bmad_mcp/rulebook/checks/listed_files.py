@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 _MOST_CHECKED = 200
 _SHORT_HISTORY = 3
+_FEW = 2
 # Nothing in them can be tested by itself.
 _DECLARATIVE = re.compile(r"\.(?:s?css|sass|less|html|d\.ts|sql|prisma|graphql|tf)$|(?:\.config|rc)\.[cm]?[jt]s$")
 
@@ -63,18 +64,28 @@ def _any_depth(path: str) -> str:
 
 
 def unlisted(patch: Patch) -> Iterator[Hit]:
+    reported: set[str] = set()
     for claim in new_claims(patch):
         story = claim.story
-        if story.file_list_line is None:
-            continue
-        change = claim.work.change
-        omitted = _not_among([file.path for file in _sources(change)], story.listed_paths)
-        others = _other_stories(change, story) if omitted else []
-        omitted = _not_among(omitted, [path for other in others for path in other.listed_paths])
-        if omitted and all(other.files for other in _other_stories(patch.change, story)):
-            foreign = _from_other_work(change, story, shared=bool(others))
-            if omitted := [path for path in omitted if path not in foreign]:
-                yield story_hit(claim, story.file_list_line, first_few(omitted, 5), " ".join(omitted))
+        if story.file_list_line is not None and (
+            omitted := [path for path in _omitted(patch, claim) if path not in reported]
+        ):
+            reported.update(omitted)
+            yield story_hit(claim, story.file_list_line, first_few(omitted, 5), " ".join(omitted))
+
+
+def _omitted(patch: Patch, claim: Claim) -> list[str]:
+    """The changed source files that are in no File List, and that no other work explains."""
+    story, change = claim.story, claim.work.change
+    omitted = _not_among([file.path for file in _sources(change)], story.listed_paths)
+    others = _other_stories(change, story) if omitted else []
+    if not omitted or any(other.path in patch.change.by_path and not other.files for other in others):
+        return []
+    omitted = _not_among(omitted, [path for other in others for path in other.listed_paths])
+    if others and not claim.work.baseline_known:
+        omitted = [path for path in omitted if path in patch.change.by_path]
+    foreign = _from_other_work(change, story, others) if omitted else set()
+    return [path for path in omitted if path not in foreign]
 
 
 def _not_among(paths: list[str], written: list[str]) -> list[str]:
@@ -83,18 +94,19 @@ def _not_among(paths: list[str], written: list[str]) -> list[str]:
     return [path for path in paths if path not in listed]
 
 
-def _from_other_work(change: Change, story: "Story", shared: bool) -> set[str]:
+def _from_other_work(change: Change, story: "Story", others: list["Story"]) -> set[str]:
     """In a long or shared stretch of history, the files that only commits unrelated to the story changed."""
     if not isinstance(change.before, Revision):
         return set()
     log = ask_git(change.before.root, "log", "--format=%x01", "--name-only", "-z", commit_range(change), "--")
     commits = [{name.strip("\n") for name in entry.split("\0")} for entry in (log or "").split("\x01")[1:]]
-    if len(commits) <= _SHORT_HISTORY and not shared:
+    if len(commits) <= _SHORT_HISTORY and not others:
         return set()
     index = PathIndex(file.path for file in change.files if file.kind in ("source", "test"))
-    own = {story.path, *(path for name in story.listed_paths or story.named_paths for path in index.find(name))}
-    related = {path for paths in commits if not own.isdisjoint(paths) for path in paths}
-    return set().union(*commits) - related
+    own = {path for name in story.listed_paths or story.named_paths for path in index.find(name)}
+    theirs = {other.path for other in others}
+    related = (paths for paths in commits if story.path in paths or (own & paths and not theirs & paths))
+    return set().union(*commits).difference(*related)
 
 
 def _other_stories(change: Change, story: "Story") -> list["Story"]:
@@ -108,33 +120,35 @@ def _other_stories(change: Change, story: "Story") -> list["Story"]:
 
 def unchanged_target(patch: Patch) -> Iterator[Hit]:
     for claim in new_claims(patch):
-        tasks = [task for task in claim.story.tasks if task.done and task.target and not task.deferred]
-        if not tasks or claim.work.change.is_bookkeeping:
+        tasks = [task for task in claim.story.tasks if task.done and not task.deferred]
+        targets = {task.target: task.line for task in reversed(tasks) if task.target}
+        if not targets or claim.work.change.is_bookkeeping:
             continue
         change = claim.work.change
+        earlier = _at_baseline(claim)
+        ticked_before = {path for task in earlier.tasks if task.done for path in task.files} if earlier else set()
         changed, existing = PathIndex(_touched(change)), PathIndex(change.after.paths)
-        ticked_before, starts_before_work = _at_baseline(claim)
-        reported = set()
-        for task in tasks:
-            path = task.target or ""
-            if path in reported or path in ticked_before or change.classifier.kind(path) not in ("source", "test"):
-                continue
-            if changed.find(path) or changed.namesakes(path) or _is_explained(claim.story, path):
-                continue
-            exists = bool(existing.find(path) or existing.namesakes(path))
-            if starts_before_work if exists else not _is_accounted_for(patch, path):
-                reported.add(path)
-                yield story_hit(claim, task.line, f"{path} {'is unchanged' if exists else 'does not exist'}", path)
+        untouched = [
+            path
+            for path in list(targets)[:_MOST_CHECKED]
+            if change.classifier.kind(path) in ("source", "test")
+            and not (path in ticked_before or changed.has_like(path) or _is_explained(claim.story, path))
+        ]
+        unchanged = [path for path in untouched if existing.has_like(path)]
+        for path in untouched:
+            if path not in unchanged and not _is_accounted_for(patch, path):
+                yield story_hit(claim, targets[path], f"{path} does not exist", path)
+        # Where many look unchanged, a guessed baseline more likely comes after the code.
+        is_plausible = earlier and earlier.status in ("draft", "ready") and len(unchanged) <= _FEW
+        for path in unchanged if claim.work.baseline_known or is_plausible else ():
+            yield story_hit(claim, targets[path], f"{path} is unchanged", path)
 
 
-def _at_baseline(claim: Claim) -> tuple[set[str], bool]:
-    """The files of tasks that were ticked already, and whether the baseline can be trusted to precede the code."""
+def _at_baseline(claim: Claim) -> "Story | None":
     from leadtech_bmad_mcp.rulebook.story_history import story_before
 
-    earlier = claim.work.change.by_path.get(claim.story.path or "")
-    story = story_before(claim.work.change, earlier) if earlier else None
-    ticked = {path for task in story.tasks if task.done for path in task.files} if story else set()
-    return ticked, claim.work.baseline_known or bool(story and story.status in ("draft", "ready"))
+    file = claim.work.change.by_path.get(claim.story.path or "")
+    return story_before(claim.work.change, file) if file else None
 
 
 def _is_explained(story: "Story", path: str) -> bool:

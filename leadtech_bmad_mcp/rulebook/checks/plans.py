@@ -1,6 +1,8 @@
 """Gaps in a plan that show before any code is written."""
 
+import functools
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from leadtech_bmad_mcp.project.text import fold, shorten
@@ -12,7 +14,7 @@ from leadtech_bmad_mcp.story.markdown import list_item
 
 _PLANNING = ("top", "notes", "intent", "criteria", "tasks", "guidance", "gate-records", "checklist")
 _MOST_HITS = 5
-_LONG_CRITERION = 8
+_SHORT_CRITERION = 25
 
 
 def uncovered_criteria(plan: Plan) -> Iterator[Hit]:
@@ -26,18 +28,26 @@ def uncovered_criteria(plan: Plan) -> Iterator[Hit]:
     if not cited or not all(covered) or 2 * sum(bool(task.criteria) for task in outer) < len(outer):
         return  # These tasks do not go by the ids of the criteria.
     covered_ids = {criterion.id for criterion in covered if criterion}
-    task_words = set(_words(" ".join(line for _, role, line in story.prose if role == "tasks")))
+    wish_lines = {number for number, role, _ in story.prose if role in ("top", "intent", "criteria")}
+    planned = _words(" ".join(line for n, line in enumerate(story.plan.split("\n"), 1) if n not in wish_lines))
+    uses = Counter(word for criterion in story.criteria for word in _words(criterion.text))
     for criterion in story.criteria:
-        if criterion.id in covered_ids or says(vocabulary.NO_TASK_NEEDED, criterion.text):
+        if criterion.id in covered_ids or _needs_no_task(criterion.text):
             continue
-        # Where the tasks use most of a long criterion's words, only the citation is missing.
-        words = set(_words(criterion.text))
-        if len(words) < _LONG_CRITERION or 2 * len(words & task_words) <= len(words):
+        # Where the tasks and notes use most of the words that set it apart, only the citation is missing.
+        own = {word for word in _words(criterion.text) if uses[word] == 1}
+        if 2 * len(own & planned) <= len(own):
             yield line_hit(plan, criterion.line, f'AC {criterion.id}, "{shorten(criterion.text, 80)}"')
 
 
-def _words(text: str) -> list[str]:
-    return [word[:6] for word in re.findall(r"\w{4,}", fold(text)) if word not in ("given", "when", "then")]
+def _needs_no_task(text: str) -> bool:
+    is_long = len(text.split()) > _SHORT_CRITERION
+    return bool(says(vocabulary.NO_TASK_NEEDED, text) or (is_long and says(vocabulary.STAYS_AS_IS, text)))
+
+
+def _words(text: str) -> set[str]:
+    """Cut short, so that a word's forms are one."""
+    return {word[:5] for word in re.findall(r"[^\W_]{4,}", fold(text))}
 
 
 def placeholders(plan: Plan) -> Iterator[Hit]:
@@ -75,8 +85,13 @@ def _is_unanswered(lines: list[str]) -> bool:
 
 def says(patterns: list[str], text: str) -> str | None:
     """The words by which `text` matches one of the vocabulary's patterns."""
-    found = re.search(vocabulary.any_of(patterns), fold(text))
+    found = _any_of(*patterns).search(fold(text))
     return found[0].strip(" :([-*") or found[0] if found else None
+
+
+@functools.cache
+def _any_of(*patterns: str) -> re.Pattern[str]:
+    return re.compile(vocabulary.any_of(list(patterns)))
 
 
 def line_hit(plan: Plan, line: int, detail: str = "") -> Hit:

@@ -29,9 +29,10 @@ def untestable_criteria(plan: Plan) -> Iterator[Hit]:
 
 
 def no_user_value(plan: Plan) -> Iterator[Hit]:
-    lines = [(number, role, line) for number, role, line in plan.story.prose if role in ("top", "intent", "notes")]
-    if not any(says(vocabulary.BENEFITS, line) for _, _, line in lines):
-        wish = next((number for number, _, line in lines if re.search(r"\b(?:i want|je veux)\b", fold(line))), None)
+    elsewhere = {number for number, role, _ in plan.story.prose if role in ("criteria", "tasks")}
+    lines = [(number, line) for number, line in enumerate(plan.story.plan.split("\n"), 1) if number not in elsewhere]
+    if not any(says(vocabulary.BENEFITS, line) for _, line in lines):
+        wish = next((number for number, line in lines if re.search(r"\b(?:i want|je veux)\b", fold(line))), None)
         yield line_hit(plan, wish) if wish else Hit(plan.story.path)
 
 
