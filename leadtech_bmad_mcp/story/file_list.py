@@ -61,7 +61,7 @@ def _entry(text: str) -> list[str]:
 def _leading_paths(text: str, position: int) -> Iterator[str]:
     while first := _FIRST.match(text, position):
         word = re.sub(r"(?::|#L)\d[\d,L-]*+$", "", (first[1] or first[2]).strip())
-        paths = [path for path in spellings(word) if _is_entry(path, quoted=bool(first[1]))]
+        paths = [path for path in spellings(word) if path.isprintable() and _is_entry(path, quoted=bool(first[1]))]
         yield from paths
         if not paths or not (joint := _JOINT.match(text, first.end())):
             return

@@ -142,6 +142,7 @@ DEFERRED = [
 ]
 FOLLOW_UP = [r"\[(ai[- ])?(code[- ])?review[^\]]{0,20}\]", r"^\W*(review )?follow[- ]?ups?\b", r"\[revue[^\]]{0,20}\]"]
 
+_NO_MODEL = "(?!or |ou |like|as |from|comme|using|following|per|see|pattern|defined|used|existing|to )"
 _EDIT_VERB = (
     "(create|add|update|modify|edit|extend|implement|write|refactor|rewrite|fix"
     "|creer|ajouter|modifier|mettre a jour|etendre|implementer|ecrire|corriger|refactorer)"
@@ -150,8 +151,7 @@ _EDIT_VERB = (
 EDIT_LEADS = [
     "(in|dans|file|fichier)?",
     _EDIT_VERB + "( (a|the|new|le|un|nouveau|file|fichier|unit|tests?|component|composant))*",
-    _EDIT_VERB
-    + r"( (?!or |ou |like|as |from|comme|using|following|per|see|pattern|defined|used|existing|to )\w+){1,6} (in|to|at|dans)",
+    _EDIT_VERB + rf"( {_NO_MODEL}\w+){{1,6}} (in|to|at|dans)",
 ]
 # Words after the path that leave room for no change.
 NO_EDIT = [
@@ -164,7 +164,8 @@ NO_EDIT = [
 # What a File List says of a file that it does not claim to be there.
 ABSENT_FILE = [
     r"\b(deleted?|removed?|renamed|moved|replaced|obsolete|reverted|supprimee?s?|renommee?s?|deplacee?s?|removid[oa]s?)\b",
-    r"\b(to (be )?(create|add)|planned|expected|not (yet )?(created|committed|needed|implemented)|a creer|prevus?)",
+    r"\b(to (be )?(create|add)|if not exists?|planned|expected)",
+    r"\b(not (yet )?(created|committed|needed|implemented)|a creer|prevus?)",
     r"git-?ignored|untracked|temporary|deferred|optional|удал|删除",
 ]
 
@@ -172,10 +173,12 @@ ABSENT_FILE = [
 NO_TASK_NEEDED = [
     r"^\W*(and |et )?(no (new|change)|nothing|aucune? (nouve|change|modif)|rationale|note|removed|qa|couverture)",
     r"regression|unchanged|inchange|not required|non-goals?|deferred|split out|superseded|~~|ne pas modifier",
-    r"already (exists?|implemented|in place|done)|deja (operationnel|en place|fait|position)|out[- ]of[- ]scope|hors scope",
+    r"already (exists?|implemented|in place|done)|deja (operationnel|en place|fait|position)",
+    r"out[- ]of[- ]scope|hors scope",
     r"\b(tsc|lint|eslint|typecheck|type-check|mypy)\b|existing (tests|behaviou?r)|tests existants|migration propre",
     r"\b(this|cette) story\b|\b(future|later|follow-up) stor(y|ies)|\breportee?s? (en|a)\b",
-    r"\bpreserve|\b(conserve[er]?|maintenue?)s?\b|continues? (to|de|a)\b|keeps? working|still works?|\(existing|\bas (before|today)\b",
+    r"\bpreserve|\b(conserve[er]?|maintenue?)s?\b",
+    r"continues? (to|de|a)\b|keeps? working|still works?|\(existing|\bas (before|today)\b",
     r"^\W*(given|when|etant donne|quand)\b[^,]*+,\W*$",  # Half of a scenario whose steps are numbered.
 ]
 # In a long criterion these mostly describe what stays as it is.
@@ -219,7 +222,8 @@ VAGUE = [
     r"\bfonctionne(nt|r)? (bien|correctement)\b",
 ]
 UNBOUNDED = [
-    r",[^,]{0,60}\betc[.…]*\s*$|\band so on\b|\band (much )?more\W*$|\b(and|or|plus) (anything|everything|whatever) else\b",
+    r",[^,]{0,60}\betc[.…]*\s*$",
+    r"\band so on\b|\band (much )?more\W*$|\b(and|or|plus) (anything|everything|whatever) else\b",
     r"\bnot limited to\b|\b(all|every|any) (possible|conceivable)\b|\bany other (features?|improvements?)\b",
     r"\bet ainsi de suite\b|\bet (bien )?plus encore\b|\btout le reste\b|\btous les cas possibles\b",
 ]

@@ -98,6 +98,15 @@ def test_unrelated_commits_in_a_long_history_are_not_the_story_s(started):
     assert found(judge(started, commit=started.commit({STORY: story("review")})), "unlisted-file") == []
 
 
+@pytest.mark.parametrize(("branch", "omitted"), [("main", []), ("cart", ["src/fix.ts"])])
+def test_with_no_move_to_in_progress_only_a_branch_makes_a_commit_the_story_s(repo, branch, omitted):
+    repo.commit({STORY: story("ready-for-dev", " ", [])})
+    repo.git("checkout", "-qB", branch)
+    repo.commit({"src/fix.ts": "export {};\n"})
+    repo.stage({STORY: story("review"), **CODE})
+    assert found(judge(repo, staged=True), "unlisted-file") == omitted
+
+
 def test_a_ticked_task_whose_file_is_as_it_was(started):
     started.write({STORY: story("review", task="**1.1** Add the tax to `total.ts`"), **CODE})
     assert found(judge(started), "ticked-task-unchanged") == ["total.ts is unchanged"]

@@ -164,6 +164,26 @@ def test_file_list(entry, paths):
     assert [file.path for file in read_story(f"### File List\n{entry}").files] == paths
 
 
+@pytest.mark.parametrize("below", ["  - Deferred: needs the new API", "  - [x] Draft it\n  - [ ] Send it (deferred)"])
+def test_a_task_is_deferred_by_what_stands_under_it(below):
+    assert not any(task.is_open for task in read_story(f"## Tasks\n- [ ] The email\n{below}").tasks)
+
+
+@pytest.mark.parametrize(
+    ("task", "target"),
+    [
+        ("2.1 Create `src/a.ts` like `src/b.ts`", "src/a.ts"),
+        ("`src/a.ts` -- add the field -- the page needs it", "src/a.ts"),
+        ("T1 — Ajouter `total` dans `src/a.ts`", "src/a.ts"),
+        ("Create a service like the one in `src/b.ts`", None),
+        ("Run `src/a.test.ts`", None),
+        ("Add a case in `a.test.ts` / `b.test.ts`", None),
+    ],
+)
+def test_the_file_that_a_task_changes(task, target):
+    assert read_story(f"## Tasks\n- [x] {task}").tasks[0].target == target
+
+
 def test_files_that_the_list_says_are_gone():
     story = read_story("### File List\n- a/deleted.ts\n- a/b.ts (supprimé)\n\n**Deleted:**\n- a/c.ts")
     assert [file.absent for file in story.files] == [False, True, True]

@@ -3,9 +3,11 @@
 import os
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from leadtech_bmad_mcp.change.model import Change, FileChange
+from leadtech_bmad_mcp.change.revisions import branch_start
 from leadtech_bmad_mcp.change.snapshots import Revision
 from leadtech_bmad_mcp.project.git import ask_git
 from leadtech_bmad_mcp.project.text import fold
@@ -29,8 +31,8 @@ def phantom(patch: Patch) -> Iterator[Hit]:
     claims = [claim for claim in patch.claims if claim.story.files]
     existing = PathIndex([*change.after.paths, *_touched(change)] if claims else [])
     for claim in claims:
-        missing = [file for file in claim.story.files if not file.absent and not existing.find(file.path)]
-        for file in missing[:_MOST_CHECKED]:
+        missing = (file for file in claim.story.files if not file.absent and not existing.find(file.path))
+        for file in islice(missing, _MOST_CHECKED):
             if change.classifier.kind(file.path) == "foreign" or _is_accounted_for(patch, file.path):
                 continue
             similar = existing.namesakes(file.path)
@@ -79,12 +81,13 @@ def _omitted(patch: Patch, claim: Claim) -> list[str]:
     story, change = claim.story, claim.work.change
     omitted = _not_among([file.path for file in _sources(change)], story.listed_paths)
     others = _other_stories(change, story) if omitted else []
-    if not omitted or any(other.path in patch.change.by_path and not other.files for other in others):
-        return []
+    beside = [other for other in others if other.path in patch.change.by_path]
+    if len(beside) > _FEW or not all(other.files for other in beside):
+        return []  # Nothing tells which story of the batch they belong to.
     omitted = _not_among(omitted, [path for other in others for path in other.listed_paths])
     if others and not claim.work.baseline_known:
         omitted = [path for path in omitted if path in patch.change.by_path]
-    foreign = _from_other_work(change, story, others) if omitted else set()
+    foreign = _from_other_work(claim, others) if omitted else set()
     return [path for path in omitted if path not in foreign]
 
 
@@ -94,13 +97,16 @@ def _not_among(paths: list[str], written: list[str]) -> list[str]:
     return [path for path in paths if path not in listed]
 
 
-def _from_other_work(change: Change, story: "Story", others: list["Story"]) -> set[str]:
-    """In a long or shared stretch of history, the files that only commits unrelated to the story changed."""
+def _from_other_work(claim: Claim, others: list["Story"]) -> set[str]:
+    """The files that only unrelated commits changed, unless the stretch of history is short and the story's own."""
+    story, change = claim.story, claim.work.change
     if not isinstance(change.before, Revision):
         return set()
-    log = ask_git(change.before.root, "log", "--format=%x01", "--name-only", "-z", commit_range(change), "--")
+    root, span = change.before.root, commit_range(change)
+    log = ask_git(root, "log", "--format=%x01", "--name-only", "-z", span, "--")
     commits = [{name.strip("\n") for name in entry.split("\0")} for entry in (log or "").split("\x01")[1:]]
-    if len(commits) <= _SHORT_HISTORY and not others:
+    is_short = len(commits) <= _SHORT_HISTORY and not others
+    if is_short and (claim.work.baseline_known or branch_start(root, span.partition("..")[2])):
         return set()
     index = PathIndex(file.path for file in change.files if file.kind in ("source", "test"))
     own = {path for name in story.listed_paths or story.named_paths for path in index.find(name)}
