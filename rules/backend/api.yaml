@@ -63,3 +63,178 @@ patterns:
     fix: Put authentication on the router with Depends, yield the database session from a dependency, and give each route a response model.
     keywords: [endpoint, router, depends, dependency injection, response model, routeur, injection de dépendances]
     stack: [fastapi]
+
+red_flags:
+  - id: backend.mass-assignment
+    title: The request body is written to the database as it came
+    why: A caller can add `role`, `ownerId` or `price` to it, and those are saved too.
+    fix: Parse the body with a schema that drops unknown fields, or copy the allowed fields by name.
+    keywords: [update profile, patch endpoint, create endpoint, mass assignment, editable fields, mise à jour du profil, champs modifiables]
+    match:
+      - languages: [typescript, tsx, javascript]
+        kinds: [source]
+        trigger: '(?:\.\.\.|data: |[(,]\s*)req(?:uest)?\.body\b|req(?:uest)?\.json\(\)'
+        when_file: '(?:\.\.\.|data: |(?:create|values|set|insert|save|update|new \w+)\(|(?:assign|[uU]pdate\w*)\(.*, )(?:req\.body|request\.body|body|await req\w*\.json\(\))\s*(?:[,)}]|as |$)'
+        utils:
+          raw: {regex: '^(req(uest)?\.body|await req(uest)?\.json\(\))( as \w+)?$'}
+          body:
+            any:
+              - matches: raw
+              - kind: identifier
+                regex: '^body$'
+                inside:
+                  stopBy: end
+                  kind: statement_block
+                  has: {kind: lexical_declaration, has: {regex: '^body\b', has: {field: value, matches: raw}}}
+          fields:
+            any:
+              - matches: body
+              - {kind: object, has: {kind: spread_element, has: {matches: body}}}
+              - {kind: object, has: {kind: pair, regex: '^(data|create|update|\$set):', has: {field: value, matches: fields}}}
+        ast:
+          any:
+            - kind: call_expression
+              has: {field: function, regex: '(^[A-Z]\w+|(?i:prisma|db|tx|repo|repository|model|supabase)\b[\s\S]*)\.(create|update|upsert|insert|values|set|save|updateOne|updateMany|find\w+AndUpdate)$|^Object\.assign$'}
+              not: {regex: '^\w+(Service|Controller|Schema)\.|^Object\.assign\(\{'}
+            - {kind: new_expression, has: {field: constructor, regex: '^(User|Account|Profile|\w+Model)$'}}
+          has: {field: arguments, has: {matches: fields}}
+        unless_near: {regex: '(?i)validat\w*\(|\.(?:safe)?parse\(|\bschema:', lines: 15}
+      - languages: [python]
+        kinds: [source]
+        trigger: '\*\*(?:await )?request\.|__all__["'']'
+        regex: '(?:\.(?:create|update)|\bUser)\([^()]*\*\*(?:await )?request\.(?:data|POST|json|form|get_json)\b|^[ \t]+fields = ["'']__all__["'']'
+        within: code-and-strings
+        unless_near: {regex: 'read_only_fields|FilterSet|Admin', lines: 4}
+    examples:
+      bad:
+        - 'await prisma.user.update({ where: { id }, data: req.body });'
+        - await User.findByIdAndUpdate(id, req.body);
+        - |
+          export async function PATCH(request) {
+            const body = await request.json();
+            await db.update(users).set({ ...body, updatedAt }).where(eq(users.id, id));
+          }
+        - {path: shop/views.py, code: "User.objects.create(**request.data)\n"}
+        - {path: shop/serializers.py, code: "class Meta:\n    model = User\n    fields = \"__all__\"\n"}
+      good:
+        - 'await prisma.user.update({ where: { id }, data: { name: req.body.name } });'
+        - 'await prisma.user.update({ where: { id }, data: profileSchema.parse(req.body) });'
+        - const digest = createHmac("sha256", key).update(req.body).digest();
+
+  - id: backend.unvalidated-body
+    title: The request body has no type that is checked at run time
+    why: NestJS validates only DTO classes. `any`, an inline type and Partial<> let every value through.
+    fix: Declare a DTO class with validators (PartialType for updates), or give @Body() a schema pipe.
+    keywords: [controller, dto, request body, validation pipe, contrôleur, corps de requête]
+    stack: [nestjs]
+    match:
+      languages: [typescript]
+      kinds: [source]
+      trigger: '@Body\(\)'
+      regex: '@Body\(\)\s+\w+\??: (?:any\b|\{|Partial<|Record<)'
+      within: code
+      unless_near: {regex: '@UsePipes\(|\.(?:safeParse|parse)\(|[wW]ebhook', lines: 6}
+    examples:
+      bad:
+        - 'class Orders { create(@Body() body: any) {} }'
+        - 'class Orders { update(@Body() body: Partial<CreateOrderDto>) {} }'
+      good:
+        - 'class Orders { create(@Body() body: CreateOrderDto) {} }'
+        - 'class Orders { create(@Body(new ZodPipe(orderSchema)) body: { sku: string }) {} }'
+
+  - id: backend.leaked-error
+    title: An unexpected error is sent to the client
+    why: Its text and stack show SQL, paths and host names to whoever can make the request fail.
+    fix: Log the error with a request id, and answer with a fixed message and that id.
+    keywords: [error handler, internal server error, stack trace, exception, erreur interne, trace d'erreur]
+    match:
+      - languages: [typescript, javascript]
+        kinds: [source]
+        trigger: '\.stack\b'
+        regex: '\.(?:json|send)\((?:[^()]|\([^()]*\))*\b(?:e|err|error|exception)\.stack\b'
+        within: code
+        unless_near: {regex: 'NODE_ENV|(?i:is_?(?:dev|prod)|debug)', lines: 2}
+      - languages: [python]
+        kinds: [source]
+        trigger: ['except Exception as', '(?:detail|content)=.*(?:str\(|\{e)|format_exc']
+        ast:
+          kind: call
+          has: {field: function, regex: '^(HTTPException|JSONResponse|JsonResponse)$'}
+          regex: '\bstr\((e|ex|exc|err|error)\)|\{(e|ex|exc|err|error)(![sr])?\}|format_exc\('
+          inside: {stopBy: {kind: except_clause}, kind: except_clause, regex: '^except Exception as'}
+        unless: '(?i)debug'
+    examples:
+      bad:
+        - 'res.status(500).json({ message: err.message, stack: err.stack });'
+        - {path: app/orders.py, code: "try:\n    save()\nexcept Exception as e:\n    raise HTTPException(500, detail=f\"Failed: {e}\")\n"}
+      good:
+        - "logger.error({ stack: err.stack });\nres.status(500).json({ code: 'INTERNAL', requestId });"
+        - 'res.json({ stack: isDev ? err.stack : undefined });'
+        - {path: app/orders.py, code: "try:\n    save()\nexcept OutOfStock as e:\n    raise HTTPException(409, detail=str(e))\n"}
+
+  - id: backend.request-chosen-target
+    title: The request chooses which file or URL the server opens
+    why: With `../` or an internal address, a caller reads files and services that only the server can reach.
+    fix: Look the target up by id, or check the resolved path or host against a fixed root or list.
+    keywords: [download, file path, path traversal, ssrf, proxy, fetch url, téléchargement, chemin de fichier]
+    match:
+      - languages: [typescript, javascript]
+        kinds: [source]
+        trigger: 'req\.(?:query|params|body)\.'
+        regex: '\b(?:fetch|axios(?:\.get|\.post)?|got)\(\s*req\.(?:query|params|body)\.|\b(?:sendFile|download|readFile(?:Sync)?|createReadStream|unlink(?:Sync)?)\(\s*(?:(?:path\.)?(?:join|resolve)\([^()]*)?req\.(?:query|params|body)\.'
+        within: code
+        unless_near: &checked {regex: '(?i)\broot:|basename|starts_?with|allow|is_relative_to|secure_filename', lines: 5}
+      - languages: [python]
+        kinds: [source]
+        trigger: 'request\.(?:GET|POST|args|query_params|data)\b'
+        regex: '(?:\b(?:requests|httpx)\.(?:get|post)|\b(?:urlopen|open|send_file|FileResponse))\(\s*(?:os\.path\.join\([^()]*)?request\.(?:GET|POST|args|query_params|data)[.\[]'
+        within: code
+        unless_near: *checked
+    examples:
+      bad:
+        - res.sendFile(path.join(UPLOADS, req.params.name));
+        - const preview = await fetch(req.query.url);
+        - {path: shop/views.py, code: "page = requests.get(request.GET[\"url\"], timeout=5)\n"}
+      good:
+        - 'res.sendFile(req.params.name, { root: UPLOADS });'
+        - 'const order = await fetch(`${ORDERS_API}/${req.params.id}`);'
+
+  - id: backend.debug-mode
+    title: Debug mode is switched on in code that ships
+    why: The error page then shows settings and source to anyone, and Flask's runs code.
+    fix: Read the flag from the environment, and default to off.
+    keywords: [debug mode, production settings, deploy, mode debug, paramètres de production]
+    stack: [django, flask, fastapi]
+    match:
+      languages: [python]
+      kinds: [source]
+      exclude: ['*{dev,local,test}*.py', '{scripts,examples}/']
+      trigger: 'DEBUG = True|debug=True'
+      regex: '^DEBUG = True\b|\b(?:app\.run|FastAPI)\([^()]*\bdebug=True'
+      within: code
+      when_file: 'ALLOWED_HOSTS|import \*|FastAPI\(|0\.0\.0\.0'
+    examples:
+      bad:
+        - "DEBUG = True\nALLOWED_HOSTS = [\"shop.example.com\"]\n"
+        - "app.run(host=\"0.0.0.0\", debug=True)\n"
+      good:
+        - "DEBUG = os.environ.get(\"DEBUG\") == \"1\"\nALLOWED_HOSTS = []\n"
+        - {path: config/settings/local.py, code: "from .base import *\nDEBUG = True\n"}
+
+  - id: backend.duplicated-contract
+    title: A shared type is declared again
+    why: The copy does not change with the original, so client and server drift apart and both still compile.
+    fix: Import it from the shared package, and derive variants with Pick or Omit.
+    keywords: [shared types, api contract, dto, monorepo, types partagés, contrat d'api]
+    stack: [typescript]
+    match:
+      changed: {any: ['*.{ts,tsx,vue}'], check: contract_copies.in_patch}
+    examples:
+      bad:
+        - base: &shared {packages/shared/src/order.ts: "export interface Order {\n  id: string;\n  total: number;\n}\n"}
+          files: {apps/api/src/orders.ts: "interface Order {\n  id: string;\n  total: number;\n}\n"}
+      good:
+        - base: *shared
+          files: {apps/api/src/orders.ts: "import type { Order as Shared } from '@shop/shared';\ntype Order = Pick<Shared, 'id' | 'total'>;\n"}
+        - base: *shared
+          files: {apps/api/src/sorting.ts: "interface Order {\n  column: string;\n  descending: boolean;\n}\n"}

@@ -43,3 +43,161 @@ patterns:
     fix: Enable RLS in the migration that creates the table, write a policy for each operation, and test as another user. Keep the service key on the server.
     keywords: [rls, row level security, policy, new table, service role, security definer, rpc, politique d'accès, nouvelle table]
     stack: [supabase]
+
+red_flags:
+  - id: backend.unverified-jwt
+    title: A JWT is trusted without being verified
+    why: Anyone can write a token's claims. Only the signature and the expiry make them true.
+    fix: Call verify with the key and a fixed list of algorithms, and leave the expiry check on.
+    keywords: [jwt, bearer token, decode token, claims, auth middleware, jeton, vérification du jeton]
+    match:
+      - languages: [typescript, javascript]
+        kinds: [source]
+        trigger: '(?:jwt|jwtService|jsonwebtoken)\.decode\b'
+        regex: '\b(?:jwt|jwtService|jsonwebtoken)\.decode[(<]'
+        within: code
+        # Reading the key id or the expiry beside a real check is sound.
+        unless_near: {regex: '[vV]erify(?:Async)?[(<]|\.exp\b|\bkid\b', lines: 12}
+      - languages: [typescript, javascript, python]
+        kinds: [source]
+        trigger: 'ignoreExpiration|verify_(?:signature|exp)|get_unverified_claims|["'']none["'']\s*[\],]'
+        regex: '\bignoreExpiration: true|verify_(?:signature|exp)["'']\s*:\s*False|\.get_unverified_claims\(|\balgorithms\s*[:=]\s*\[[^\]]*["'']none["'']'
+        within: code-and-strings
+    examples:
+      bad:
+        - req.user = jwt.decode(token);
+        - 'super({ secretOrKey: key, ignoreExpiration: true });'
+        - 'jwt.verify(token, key, { algorithms: ["HS256", "none"] });'
+        - {path: app/auth.py, code: "claims = jwt.decode(token, options={\"verify_signature\": False})\n"}
+      good:
+        - "const { header } = jwt.decode(token, { complete: true });\nreq.user = jwt.verify(token, keys[header.kid]);"
+        - {path: app/auth.py, code: "claims = jwt.decode(token, key, algorithms=[\"HS256\"])\n"}
+
+  - id: backend.exposed-cookie
+    title: An authentication cookie is open to scripts or to plain HTTP
+    why: Without HttpOnly one injected script steals the session, and without Secure so does the network.
+    fix: Set httpOnly and sameSite, and secure everywhere but on localhost.
+    keywords: [cookie, httponly, samesite, session cookie, refresh token, cookie de session]
+    match:
+      - languages: [typescript, tsx, javascript]
+        kinds: [source]
+        trigger: '[cC]ookie\w*(?:\(\)\)?)?(?:\.set)?\(\s*\S*(?i:token|session|auth|jwt|sid)'
+        ast:
+          kind: call_expression
+          all:
+            - has: {field: function, regex: '^(res|response|reply)\b[\s\S]*\.(cookie|setCookie)$|(cookies(\(\)\)?)?|cookieStore)\.set$'}
+            - has:
+                field: arguments
+                regex: &auth_cookie '^\(\s*(key=)?[^\s,]*(?i:token|session|auth|jwt|\bsid)'
+                any:
+                  - regex: '\b(httpOnly|secure): false'
+                  - {has: {nthChild: 2}, not: {has: {nthChild: 3}}}
+                  - has: {nthChild: 3, kind: object, not: {regex: 'httpOnly|\.\.\.'}}
+        unless: &harmless '(?i)[cx]srf|,\s*(?:value=)?(?:""|'''')'
+      - languages: [typescript, javascript]
+        kinds: [source]
+        trigger: 'httpOnly: false'
+        regex: '\bcookie: \{[^{}]*\bhttpOnly: false'
+        within: code
+        unless_near: {regex: '(?i)[cx]srf'}
+      - languages: [python]
+        kinds: [source]
+        trigger: 'set_cookie\('
+        ast:
+          kind: call
+          all:
+            - has: {field: function, regex: '\.set_cookie$'}
+            - has: {field: arguments, regex: *auth_cookie}
+          any:
+            - regex: '\b(httponly|secure)=False'
+            - not: {regex: 'httponly=|\*\*'}
+        unless: *harmless
+      - languages: [python]
+        kinds: [source]
+        regex: '^SESSION_COOKIE_HTTPONLY = False'
+    examples:
+      bad:
+        - res.cookie("access_token", token);
+        - 'cookies().set("session", id, { maxAge: 3600, sameSite: "lax" });'
+        - 'res.cookie("sid", id, { httpOnly: true, secure: false });'
+        - {path: app/auth.py, code: "response.set_cookie(key=\"session\", value=token, max_age=3600)\n"}
+      good:
+        - 'res.cookie("access_token", token, { httpOnly: true, secure: isProduction, maxAge });'
+        - res.cookie("access_token", token, COOKIE_OPTIONS);
+        - 'res.cookie("csrf_token", token, { sameSite: "strict" });'
+        - 'res.cookie("session", "", { maxAge: 0 });'
+        - res.cookie("locale", locale);
+
+  - id: backend.plaintext-password
+    title: A stored password is compared as plain text
+    why: It only works if the database holds passwords in clear, where one leak exposes every account.
+    fix: Store an argon2id or bcrypt hash, and check it with the library's verify function.
+    keywords: [password, login, credentials, mot de passe, connexion]
+    match:
+      languages: [typescript, javascript, python]
+      kinds: [source]
+      trigger: '(?:user|account|admin)\??\.password\b'
+      regex: '\b(?:user|account|admin)\??\.password [!=]==? [\w.]*[pP]assword\b|[pP]assword [!=]==? (?:user|account|admin)\??\.password\b'
+      within: code
+      unless: '(?i)confirm|repeat|hash'
+    examples:
+      bad: ['if (user.password !== dto.password) throw new UnauthorizedException();']
+      good:
+        - const valid = await argon2.verify(user.password, dto.password);
+        - if (user.password !== user.confirmPassword) return mismatch();
+
+  - id: backend.open-cors
+    title: CORS is open to every origin
+    why: Any site can then call the API from a visitor's browser, and with credentials read the answers as that visitor.
+    fix: List the allowed origins in the configuration of each environment.
+    keywords: [cors, allowed origins, cross-origin, origines autorisées]
+    match:
+      - languages: [typescript, javascript]
+        kinds: [source]
+        trigger: '(?i)cors'
+        regex: '(?:\b(?:cors|enableCors)\(|[cC]ors(?:Options)?(?::|,| =) )\s*\{[^{}]*\borigin: (?:true|\[?["'']\*["''])|\.use\(cors\(\)\)|\.enableCors\(\)|\bcors: true'
+        within: code-and-strings
+        unless_near: &development {regex: 'NODE_ENV|(?i:\bis_?dev|if .*debug)', lines: 2}
+      - languages: [python]
+        kinds: [source]
+        exclude: ['{dev,development,local}.py']
+        trigger: 'allow_origin|CORS'
+        regex: '\ballow_origins\s*=\s*\[\s*["'']\*["'']|\ballow_origin_regex\s*=\s*r?["'']\.\*["'']|^CORS_(?:ALLOW_ALL_ORIGINS|ORIGIN_ALLOW_ALL) = True|^\s*CORS\(app(?:, supports_credentials=True)?\)'
+        within: code-and-strings
+        unless_near: *development
+      # A bare `*` on one route is how a public endpoint is served, so the header counts only beside credentials.
+      - languages: [typescript, javascript, python]
+        kinds: [source]
+        trigger: 'Allow-Credentials'
+        regex: 'Allow-Origin["'']\]?\s*[:,=]\s*(?:["'']\*["'']|req(?:uest)?\.headers)'
+        within: code-and-strings
+        unless_near: {regex: '\.(?:includes|has|test)\(|\borigin in ', lines: 4}
+    examples:
+      bad:
+        - 'app.enableCors({ origin: true, credentials: true });'
+        - 'app.use(cors({ origin: "*" }));'
+        - "res.setHeader('Access-Control-Allow-Origin', req.headers.origin);\nres.setHeader('Access-Control-Allow-Credentials', 'true');"
+        - {path: app/main.py, code: "app.add_middleware(CORSMiddleware, allow_origins=[\"*\"], allow_credentials=True)\n"}
+      good:
+        - 'app.enableCors({ origin: config.allowedOrigins, credentials: true });'
+        - 'return Response.json(spec, { headers: { "Access-Control-Allow-Origin": "*" } });'
+
+  - id: backend.open-redirect
+    title: The request chooses where it is redirected
+    why: A link to your own login page can then land the user on a copy of it elsewhere.
+    fix: Accept only a path that starts with a single slash, or a host from a fixed list.
+    keywords: [redirect, return url, callback url, next parameter, redirection, url de retour]
+    match:
+      languages: [typescript, tsx, javascript, python]
+      kinds: [source]
+      trigger: 'edirect\w*\(\s*(?:req|searchParams|url=req)'
+      regex: '(?:\bredirect|RedirectResponse|HttpResponseRedirect)\(\s*(?:url=)?(?:req\.(?:query|body)\b|searchParams\??\.\w|request\.(?:GET|POST|args|query_params|query)\b)'
+      within: code
+      unless_near: {regex: '(?i)starts_?with\(|allowed|is_?safe', lines: 5}
+    examples:
+      bad:
+        - res.redirect(req.query.next);
+        - {path: shop/views.py, code: "def done(request):\n    return redirect(request.GET.get(\"next\", \"/\"))\n"}
+      good:
+        - res.redirect(localPath(req.query.next));
+        - 'res.redirect(`/orders/${req.params.id}`);'

@@ -18,3 +18,62 @@ patterns:
     why: A missing variable otherwise shows in production, on the first request that needs it.
     fix: Parse the environment once against a schema, refuse to start when it fails, and list new variables in .env.example.
     keywords: [environment variable, configuration, env file, startup, health check, variable d'environnement, démarrage]
+
+red_flags:
+  - id: backend.secret-in-log
+    title: A credential is written to the log
+    why: Logs are kept for months and read by more people and services than the secret ever was.
+    fix: Log the record's id, or only whether the value is there.
+    keywords: [logging, debug log, token, password, redact, journalisation, jeton, mot de passe, masquer]
+    match:
+      - languages: [typescript, tsx, javascript]
+        kinds: [source]
+        exclude: &prints_on_purpose ['{scripts,seeds,bin,cli,examples,commands}/', '*seed*']
+        trigger: ['(?:console|log|ogger)\.\w+\(', &ending '(?i:password|secret|token|key|otp|jwt|authorization|headers|cookies?|env)["''\]]*\s*[,)}+]']
+        when_file: '(?:console|log|ogger)\.\w+\((?:[^()]|\([^()]*\))*(?:[(,{:+]\s*|\.)[\w.]*(?i:password|secret|token|key|otp|jwt|authorization|headers|cookies?|env)\s*[,)}+]'
+        utils:
+          credential:
+            any: [{kind: identifier}, {kind: member_expression}, {kind: shorthand_property_identifier}]
+            regex: &credential '(?i)(password|secret|(api|secret|private)_?key|(^|\.|access|refresh|auth|session|reset|bearer|api|jwt|verification)_?token|(^|\.)(otp|jwt|id_?token)|headers\.(authorization|cookie))$|^(req|request)\.(headers|cookies)$|^(process\.env|os\.environ)$'
+            not: {regex: &no_value '(^|\.)(has|is|with|use|needs|requires?|masked|redacted|show|missing|valid)[A-Z_]'}
+          shown:
+            any:
+              - matches: credential
+              - {kind: pair, has: {field: value, matches: shown}}
+              - any: [{kind: object}, {kind: template_string}, {kind: template_substitution}, {kind: binary_expression, has: {field: operator, regex: '^\+$'}}]
+                has: {matches: shown}
+              - {kind: call_expression, regex: '^JSON\.stringify', has: {field: arguments, has: {matches: shown}}}
+        ast:
+          kind: call_expression
+          all:
+            - has: {field: function, regex: '(^console|\b_?log|[lL]ogger)\.(log|info|debug|warn|error|trace|verbose|fatal)$'}
+            - has: {field: arguments, has: {matches: shown}}
+      - languages: [python]
+        kinds: [source]
+        exclude: *prints_on_purpose
+        trigger: ['(?:log|ogger|logging)\.\w+\(|print\(', '(?i:password|secret|token|_key|otp|jwt|headers|cookies|environ)\s*[,)}]']
+        when_file: '(?:(?:log|ogger|logging)\.\w+|print)\((?:[^()]|\([^()]*\))*(?:[(,{=:%+]\s*|\.)\w*(?i:password|secret|token|_key|otp|jwt|headers|cookies|environ)\s*[,)}]'
+        utils:
+          shown:
+            any:
+              - {any: [{kind: identifier}, {kind: attribute}], regex: *credential, not: {regex: *no_value}}
+              - {any: [{kind: keyword_argument}, {kind: pair}], has: {field: value, matches: shown}}
+              - any: [{kind: string}, {kind: interpolation}, {kind: concatenated_string}, {kind: dictionary}, {kind: binary_operator}, {kind: tuple}]
+                has: {matches: shown}
+        ast:
+          kind: call
+          all:
+            - has: {field: function, regex: '^print$|(\b_?log|logger|logging)\.(info|debug|warning|error|exception|critical)$'}
+            - has: {field: arguments, has: {matches: shown}}
+    examples:
+      bad:
+        - 'logger.info("login", { email, password });'
+        - 'console.log(`issued ${session.accessToken}`);'
+        - this.logger.debug(JSON.stringify(req.headers));
+        - {path: app/auth.py, code: "logger.info(\"reset for %s: %s\", user.id, reset_token)\n"}
+        - {path: app/auth.py, code: "logger.debug(f\"calling with {settings.api_key}\")\n"}
+      good:
+        - console.error("Could not refresh the token", error);
+        - 'logger.info("login", { hasPassword, token: token ? "present" : "missing", tokenId });'
+        - 'logger.info("page", { nextPageToken, maxTokens, key });'
+        - {path: app/auth.py, code: "logger.info(\"password changed\", user_id=user.id, token=bool(token))\n"}

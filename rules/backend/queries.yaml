@@ -62,3 +62,234 @@ patterns:
     fix: Filter in get_queryset, set the permission classes, and add select_related or prefetch_related. Pin the count with assertNumQueries.
     keywords: [view, viewset, queryset, serializer, orm, rest framework, sérialiseur, modèle de données]
     stack: [django]
+
+red_flags:
+  - id: backend.unsafe-raw-query
+    title: Raw SQL bypasses parameter binding
+    why: Text joined into a query can change the query.
+    fix: Use the $queryRaw or sql tagged template, which binds its values. Take column names from a fixed list.
+    keywords: [raw sql, raw query, queryRawUnsafe, sql injection, sql brut, requête brute, injection sql]
+    stack: [prisma, drizzle]
+    match:
+      languages: &scripts [typescript, tsx, javascript]
+      kinds: [source]
+      exclude: &one_off ['{scripts,seeds,seeders,fixtures,migrations,alembic}/', '*{seed,migrate}*']
+      trigger: 'RawUnsafe|(?:sql|Prisma)\.raw\('
+      utils:
+        constant: {regex: '^[A-Z][A-Z0-9_]+$'}
+        built:
+          any:
+            - kind: template_string
+              has: {kind: template_substitution, not: {has: {matches: constant}}}
+            - kind: binary_expression
+              has: {stopBy: end, kind: identifier, not: {matches: constant}}
+        passed-on:
+          any: [{kind: identifier}, {kind: member_expression}]
+          not: {matches: constant}
+      ast:
+        kind: call_expression
+        has: {field: function, regex: '\.\$(query|execute)RawUnsafe$|^(sql|Prisma)\.raw$'}
+        any:
+          - has: {field: arguments, has: {nthChild: 1, matches: built}}
+          # Text from elsewhere, with no parameters beside it.
+          - has: {field: arguments, has: {nthChild: 1, matches: passed-on}, not: {has: {nthChild: 2}}}
+            any:
+              - has: {field: function, regex: 'Unsafe$'}
+              - inside: {kind: template_substitution}
+    examples:
+      bad:
+        - 'db.$queryRawUnsafe(`SELECT * FROM t WHERE id = ${id}`)'
+        - await prisma.$executeRawUnsafe("DELETE FROM t WHERE id = " + id);
+        - const rows = await this.prisma.$queryRawUnsafe<Row[]>(query);
+        - 'db.execute(sql`SELECT * FROM t ORDER BY ${sql.raw(params.sort)}`)'
+      good:
+        - 'db.$queryRaw`SELECT * FROM t WHERE id = ${id}`'
+        - db.$queryRawUnsafe("SELECT * FROM t WHERE id = $1", id)
+        - db.$queryRawUnsafe(query, ...values)
+        - 'sql.raw(`excluded.${NAME_COLUMN}`)'
+
+  - id: backend.built-sql
+    title: SQL is built from a value
+    why: Whoever controls the value can rewrite the query, and read or destroy any table.
+    fix: Pass values as parameters. Take column names and sort directions from a fixed list.
+    keywords: [sql injection, sql query, search filter, dynamic sort, order by, injection sql, requête sql, tri dynamique]
+    match:
+      - languages: *scripts
+        kinds: [source]
+        exclude: *one_off
+        trigger: &sql '(?:["''`]|^)[ \t(]*(?:SELECT|INSERT|UPDATE|DELETE|SET|WHERE|AND|OR|ORDER|LIMIT)\s|(?i:["''`]\s*(?:select\s.*\sfrom|insert into|delete from|update \S+ set)\s|select \*)'
+        when_file: '\$\{|["''`]\s*\+'
+        check: built_sql.from_values
+      - languages: [python]
+        kinds: [source]
+        exclude: *one_off
+        trigger: *sql
+        when_file: '\b[fF]r?["'']|["'']\s*(?:[+%]|\.format\()'
+        check: built_sql.from_values
+    examples:
+      bad:
+        - 'await pool.query(`SELECT * FROM orders WHERE customer = ''${name}''`);'
+        - 'const query = "select * from orders where id = " + req.params.id;'
+        - 'query += ` ORDER BY ${req.query.sort}`;'
+        - {path: app/orders.py, code: "rows = db.execute(text(f\"SELECT {column} FROM orders\"))\n"}
+        - {path: app/orders.py, code: "cursor.execute(\"UPDATE orders SET note = '%s'\" % note)\n"}
+        - {path: app/orders.py, code: "Order.objects.raw(\"SELECT * FROM orders WHERE id = {}\".format(pk))\n"}
+      good:
+        - 'await sql`SELECT * FROM orders WHERE id = ${id}`;'
+        - 'const hint = `Select a plan from the ${count} below`, title = `Update ${name}`;'
+        - 'pool.query(`SELECT * FROM ${ORDERS} LIMIT $${values.length}`, values);'
+        - |
+          const direction = newestFirst ? "DESC" : "ASC";
+          pool.query(`SELECT * FROM orders ORDER BY day ${direction}`);
+        - {path: app/orders.py, code: "db.execute(text(f\"SELECT * FROM orders WHERE id = :id\"), {\"id\": pk})\n"}
+        - {path: app/orders.py, code: "cursor.execute(\"SELECT * FROM orders WHERE id = %s\", (pk,))\n"}
+
+  - id: backend.unbounded-write
+    title: A delete or update has no filter
+    why: It changes every row of the table, for every user and tenant.
+    fix: Add the condition that names the rows. Keep deliberate wipes in seed or maintenance scripts.
+    keywords: [bulk delete, delete all, purge, clean up, bulk update, suppression en masse, tout supprimer, nettoyage]
+    match:
+      - languages: *scripts
+        kinds: [source]
+        exclude: *one_off
+        trigger: 'deleteMany\(\s*[{)]|updateMany\('
+        when_file: 'deleteMany\(\s*(?:\{\s*(?:where:\s*\{\s*\},?\s*)?\}\s*)?\)|updateMany\(\s*\{\s*(?:data|\})'
+        ast:
+          kind: call_expression
+          has: {field: function, regex: '\.(delete|update)Many$'}
+          any:
+            - has: {field: arguments, regex: '^\(\s*(\{\s*(where:\s*\{\s*\},?\s*)?\}\s*)?[,)]'}
+            - has: {field: arguments, regex: '^\(\s*\{\s*data\b', not: {regex: '\bwhere\b'}}
+      - languages: *scripts
+        kinds: [source]
+        exclude: *one_off
+        trigger: ['drizzle|/schema|/db\b', '\b(?:db|tx|trx)\s*\.(?:delete|update)\(']
+        within: code
+        regex: '\b(?:await|return)\s+(?:\w+\.)?(?:db|tx|trx)\s*\.(?:delete\([\w.]+\)|update\([\w.]+\)\s*\.set\((?:[^()]|\([^()]*\))*\))(?:\s*\.(?:returning|execute|run)\(\))?\s*(?:;|\n\s*[\w}]|\z)'
+      - languages: [python]
+        kinds: [source]
+        exclude: *one_off
+        trigger: '\)\.delete\(|\(delete\('
+        within: code
+        regex: '\.objects\.all\(\)\.delete\(|\.query\(\w+\)\.delete\(|\.exec(?:ute)?\(\s*delete\(\w+\)\s*\)'
+      - languages: [typescript, tsx, javascript, python]
+        kinds: [source]
+        exclude: *one_off
+        trigger: 'DELETE FROM \S+["''`]'
+        within: code-and-strings
+        regex: '\(\s*(?:sql)?["''`]DELETE FROM "?\w+"?;?["''`]\s*\)'
+    examples:
+      bad:
+        - await prisma.session.deleteMany();
+        - 'await prisma.order.updateMany({ data: { status: "closed" } });'
+        - "import { orders } from './db/schema';\nawait db.delete(orders);"
+        - await pool.query("DELETE FROM orders");
+        - {path: shop/views.py, code: "Order.objects.all().delete()\n"}
+        - {path: app/orders.py, code: "await session.execute(delete(Order))\n"}
+      good:
+        - 'await prisma.session.deleteMany({ where: { userId } });'
+        - 'await prisma.order.updateMany({ data: { status: "closed" }, where: { id } });'
+        - "import { orders } from './db/schema';\nawait db.delete(orders)\n  .where(eq(orders.id, id));"
+        - {path: prisma/seed.ts, code: 'await prisma.order.deleteMany();'}
+        - {path: app/orders.py, code: "await session.execute(delete(Order).where(Order.id == pk))\n"}
+
+  - id: backend.query-in-loop
+    title: A query runs once for each item
+    why: A page of 100 rows makes 101 round trips, and the time grows with the data.
+    fix: Fetch all the rows in one query (IN, a join or an include), then look them up in a map.
+    keywords: [n+1, list with details, related records, dashboard, query in loop, requête en boucle, tableau de bord]
+    match:
+      - languages: *scripts
+        kinds: [source]
+        exclude: *one_off
+        trigger:
+          - 'for \(const |\.map\(\s*async'
+          - '\.find(?:Unique|First|Many|One|ById)|\b(?:db|tx)\s*\.select\(|\.query\('
+        # The read comes before the function that holds the loop is closed.
+        when_file: '(?:for \(const |\.map\(\s*async).*(?:\n(?:[ \t]{3}|\t\t|[ \t]*[^}\s]).*|\n)*\.(?:find[A-Z]|select\(|query\()'
+        utils:
+          read:
+            kind: call_expression
+            any:
+              - has: {field: function, regex: '(?i:prisma|db|tx|repo|repository|model)(\.\w+)*\s*\.find(Unique|First|Many|One|ById)\w*$'}
+              - has: {field: function, regex: '^(this\.)?(db|tx)\s*\.select\([\s\S]*\.where$'}
+              - regex: '^[\w.]+\.query\(\s*["''`]\s*SELECT\s'
+          uses-item: {has: {field: arguments, has: {stopBy: end, kind: identifier, pattern: $ITEM}}}
+          # A loop that also writes each item gains little from one read.
+          writes: {regex: '\.(create|insert|update|upsert|save)\w*\(|\b(INSERT|UPDATE)\b'}
+          boundary: {any: [{kind: for_in_statement}, {kind: arrow_function}, {kind: function_declaration}, {kind: method_definition}]}
+        ast:
+          all:
+            - matches: read
+            - inside:
+                stopBy: {matches: boundary}
+                any:
+                  - {kind: for_in_statement, has: {field: left, pattern: $ITEM}, not: {matches: writes}}
+                  - kind: arrow_function
+                    inside: {kind: arguments, follows: {regex: '\.map$'}}
+                    any:
+                      - has: {field: parameter, pattern: $ITEM}
+                      - has: {field: parameters, has: {nthChild: 1, any: [{kind: identifier, pattern: $ITEM}, {has: {kind: identifier, pattern: $ITEM}}]}}
+            - matches: uses-item
+        unless: 'inArray\(|\bin:|ANY\('
+      - languages: [python]
+        kinds: [source]
+        exclude: *one_off
+        trigger: ['\bfor \w+ in ', '\.objects\.(?:get|filter)\(|\.query\([A-Z]|\bselect\(|(?:session|db)\.get\(']
+        ast:
+          all:
+            - kind: call
+              has: {field: function, regex: '\.objects\.(get|filter)$|(session|db)\.get$|^(select|[\w.]+\.query)\([^()]*\)\s*\.(where|filter|filter_by|get)$'}
+            - inside:
+                stopBy: {any: [{kind: for_statement}, {kind: function_definition}, {kind: list_comprehension}]}
+                any:
+                  - {kind: for_statement, has: {field: left, pattern: $ITEM}}
+                  - {kind: list_comprehension, has: {kind: for_in_clause, has: {field: left, pattern: $ITEM}}}
+            - has: {field: arguments, has: {stopBy: end, kind: identifier, pattern: $ITEM}}
+        unless: '\.in_\(|__in=|\((?:url|f?["'']http)'
+    examples:
+      bad:
+        - |
+          for (const order of orders) {
+            order.customer = await prisma.customer.findUnique({ where: { id: order.customerId } });
+          }
+        - |
+          await Promise.all(orders.map(async (order) => db.select().from(lines).where(eq(lines.orderId, order.id))));
+        - {path: shop/views.py, code: "for order in orders:\n    customer = Customer.objects.get(pk=order.customer_id)\n"}
+      good:
+        - |
+          for (const order of await prisma.order.findMany({ where: { userId } })) total += order.total;
+        - |
+          for (const batch of batches) rows.push(await prisma.order.findMany({ where: { id: { in: batch } } }));
+        - {path: shop/views.py, code: "for order in Order.objects.filter(user=user):\n    total += order.total\n"}
+
+  - id: backend.escaped-transaction
+    title: A write inside a transaction does not use it
+    why: It runs on another connection, so a rollback leaves it in place, and it can wait for ever on the transaction's locks.
+    fix: Call it on the handle that the callback receives.
+    keywords: [transaction, rollback, atomic, atomique]
+    stack: [prisma, drizzle]
+    match:
+      languages: *scripts
+      kinds: [source]
+      trigger: 'ransaction\(\s*async \(?(?:tx|trx)\b'
+      ast:
+        kind: call_expression
+        has: {field: function, regex: '^(this\.)?(prisma\.\w+\.(create|update|upsert|delete)\w*|db\s*\.(insert|update|delete))$'}
+        inside:
+          stopBy: end
+          kind: arrow_function
+          regex: '^async \(?(tx|trx)\b'
+          inside: {kind: arguments, follows: {regex: '\b(prisma|db)\.\$?transaction$'}}
+    examples:
+      bad:
+        - |
+          await prisma.$transaction(async (tx) => {
+            await tx.order.create({ data });
+            await prisma.stock.update({ where, data: taken });
+          });
+      good:
+        - |
+          await db.transaction(async (tx) => { await tx.insert(orders).values(order); });
+          await db.insert(audit).values(entry);

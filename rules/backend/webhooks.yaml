@@ -12,3 +12,61 @@ patterns:
     why: Anyone can open the success URL, and a retried call charges twice.
     fix: Fulfil from the verified webhook, and send an idempotency key with each charge or refund. Handle failed and cancelled payments too.
     keywords: [payment, checkout, subscription, billing, refund, stripe, paypal, paiement, abonnement, facturation, remboursement]
+
+red_flags:
+  - id: backend.unverified-webhook
+    title: A webhook is accepted without checking who sent it
+    why: The URL is public, so anyone can post "payment succeeded" to it.
+    fix: Verify the provider's signature on the raw body before reading it, and answer 400 when it fails.
+    keywords: [webhook, signature, hmac, callback, stripe, vérification de signature]
+    match:
+      - languages: [typescript, javascript, python]
+        kinds: [source]
+        trigger: '(?i)webhook'
+        regex: '(?i)(?:\b(?:app|\w*router|fastify|server|bp)\.(?:post|route)|@Post)\(\s*["''`][\w/-]*webhook(?:s?/[a-z][\w/-]*)?["''`]'
+        within: code-and-strings
+        unless: '(?i)/(?:test|retry|register|config|subscri)'
+        unless_file: &verified '(?i)signature|hmac|construct_?event|svix|(?:verif|validat)\w*(?:webhook|request)|webhooks?\w*(?:\.verify|secret|token|guard|auth)|webhook\w*\(.*(?:headers|raw)'
+        unless_near: {regex: &authenticated '(?i)guard|auth|token|secret|api.?key|verif|current_?user|\bsig\b', lines: 12}
+      - languages: [typescript, javascript]
+        kinds: [source]
+        files: ['**/*webhook/{route,index,+server}.{ts,js}', '**/webhooks/[a-z]*/{route,index,+server}.{ts,js}', '*webhook*.controller.ts']
+        trigger: '\bPOST\b|serve\(|@Post\('
+        regex: '^export (?:async function|const) POST\b|^(?:Deno\.)?serve\(|@Post\((?:["''][\w/-]*["''])?\)'
+        within: code-and-strings
+        unless_file: *verified
+        unless_near: {regex: *authenticated, lines: 40}
+    examples:
+      bad:
+        - 'app.post("/webhooks/stripe", async (req, res) => { await markPaid(req.body.data.object.id); });'
+        - path: app/api/webhooks/stripe/route.ts
+          code: "export async function POST(request) {\n  await markPaid(await request.json());\n}\n"
+        - {path: app/billing.py, code: "@router.post(\"/webhook\")\nasync def paid(request: Request):\n    await mark_paid(await request.json())\n"}
+      good:
+        - |
+          app.post("/webhooks/stripe", (req, res) => {
+            const event = stripe.webhooks.constructEvent(req.body, req.get("stripe-signature"), key);
+          });
+        - router.post("/webhooks", createSubscription);
+        - await http.post("/webhooks/crm", payload);
+
+  - id: backend.signature-comparison
+    title: A signature is compared in variable time
+    why: An ordinary comparison stops at the first wrong byte, and the timing helps to forge the rest.
+    fix: Use crypto.timingSafeEqual or hmac.compare_digest.
+    keywords: [hmac, signature, constant time, timing, temps constant]
+    match:
+      languages: [typescript, javascript, python]
+      kinds: [source]
+      trigger: 'createHmac|hmac\.new'
+      regex: '(?i)(?:signature|hmac|digest|\bsig)\w*(?:\([^()]*\))? [!=]==? [a-z`]|[!=]==? \w*(?:signature|hmac|digest)\b'
+      within: code
+      unless: '[!=]= (?:null|undefined|None)\b|\.length|\blen\('
+    examples:
+      bad:
+        - "const expected = createHmac('sha256', key).update(body).digest('hex');\nif (signature !== expected) throw new Error();"
+        - {path: app/hooks.py, code: "valid = hmac.new(key, body, sha256).hexdigest() == given\n"}
+      good:
+        - |
+          const expected = createHmac("sha256", key).update(body).digest();
+          const valid = signature.length === expected.length && timingSafeEqual(signature, expected);

@@ -1,0 +1,73 @@
+"""A type that the project's shared package already exports, declared again somewhere else."""
+
+import re
+from collections.abc import Iterator
+
+from leadtech_bmad_mcp.change.model import Change, FileChange
+from leadtech_bmad_mcp.change.snapshots import source_text
+from leadtech_bmad_mcp.rulebook.hit import Hit
+from leadtech_bmad_mcp.rulebook.masks import masked
+from leadtech_bmad_mcp.rulebook.source import Source
+from leadtech_bmad_mcp.rulebook.subjects import Patch
+
+_SHARED_FILE = re.compile(
+    r"(?:^|/)(?:packages|libs)/(?:[\w.]+-)?(?:shared|common|contracts?|types|schemas?|dtos?)(?:-types)?/"
+    r"|^(?:shared|contracts)/"
+)
+_DECLARATION = re.compile(
+    r"^(export )?(?:(?:interface|enum|class) (\w+)\b[^\n{]{0,200}+\{|type (\w+) =(?=\s*[{|'\"])|const (\w+) = z\.)",
+    re.MULTILINE,
+)
+# A declaration ends before the next line that is not indented.
+_NEXT_STATEMENT = re.compile(r"\n\S")
+_MEMBER = re.compile(r"""\b(\w++)(?=[?!]?:|,?\n| = )|(?<=['"])([\w.-]++)(?=['"])""")
+_LOCAL_NAME = re.compile(r"(?:Props|State|Options|Context|Service|Controller|Module|Repository)$")
+
+
+def in_patch(patch: Patch) -> Iterator[Hit]:
+    change = patch.change
+    declared = [(file, names) for file in change.files if (names := _new_names(file))]
+    shared = _shared_exports(change, {name for _, names in declared for name in names}) if declared else {}
+    for file, names in declared:
+        if names.isdisjoint(shared):
+            continue
+        source = Source(file.after, file, change.after)
+        for found, members in _declarations(source.view("code-and-strings")):
+            name = _name(found)
+            if name in names and name in shared:
+                path, original = shared[name]
+                # The same name for another thing is no copy.
+                if len(members & original) >= max(2, len(members) / 2):
+                    yield source.hit(*found.span(), f"`{name}` is in {path}")
+
+
+def _new_names(file: FileChange) -> set[str]:
+    if file.kind != "source" or not file.path.endswith((".ts", ".tsx", ".vue")) or _SHARED_FILE.search(file.path):
+        return set()
+    names = {_name(found) for found in _DECLARATION.finditer(file.added_text)}
+    old = {_name(found) for found in _DECLARATION.finditer(file.removed_text)}
+    return {name for name in names - old if not _LOCAL_NAME.search(name)}
+
+
+def _shared_exports(change: Change, names: set[str]) -> dict[str, tuple[str, set[str]]]:
+    """The file and the members of each of these names that the shared package exports."""
+    paths = [path for path in change.after.paths if path.endswith(".ts") and _SHARED_FILE.search(path)]
+    paths = [path for path in paths if change.classifier.kind(path) == "source"]
+    exports: dict[str, tuple[str, set[str]]] = {}
+    for path, data in zip(paths, change.after.read_many(paths), strict=True):
+        text = source_text(data or b"")
+        if not names.isdisjoint(map(_name, _DECLARATION.finditer(text))):
+            declarations = _declarations(masked(text, "typescript", "code-and-strings"))
+            exports |= {_name(found): (path, members) for found, members in declarations if found[1]}
+    return exports
+
+
+def _declarations(code: str) -> Iterator[tuple[re.Match[str], set[str]]]:
+    for found in _DECLARATION.finditer(code):
+        end = _NEXT_STATEMENT.search(code, found.end())
+        body = code[found.end() : end.start() + 1 if end else None]
+        yield found, {field or literal for field, literal in _MEMBER.findall(body)}
+
+
+def _name(declaration: re.Match[str]) -> str:
+    return declaration[2] or declaration[3] or declaration[4]
