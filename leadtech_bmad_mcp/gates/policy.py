@@ -4,7 +4,7 @@ import functools
 from dataclasses import dataclass
 
 from leadtech_bmad_mcp.project.config import Config, Level
-from leadtech_bmad_mcp.project.errors import raise_all
+from leadtech_bmad_mcp.project.errors import LeadtechError, raise_all
 from leadtech_bmad_mcp.project.project import Project
 from leadtech_bmad_mcp.rulebook.loading import Rulebook, load_rulebook
 from leadtech_bmad_mcp.rulebook.model import Rule
@@ -34,7 +34,11 @@ class Policy:
 
 
 def load_policy(project: Project) -> Policy:
-    policy = Policy(project.config, load_rulebook(project))
+    try:
+        config = project.config
+    except LeadtechError as error:
+        raise LeadtechError("\n".join([str(error), *_rule_faults(project)])) from error
+    policy = Policy(config, load_rulebook(project))
     # With `--rules`, the configuration rightly names rules that are not loaded.
     if not project.rules_only:
         raise_all(
@@ -43,3 +47,12 @@ def load_policy(project: Project) -> Policy:
             if rule_id not in policy.rulebook.rules
         )
     return policy
+
+
+def _rule_faults(project: Project) -> list[str]:
+    """Those that can be found without the configuration, so that they are reported with its own."""
+    try:
+        load_rulebook(project, base=project.base_for(Config()))
+    except LeadtechError as error:
+        return [str(error)]
+    return []

@@ -59,7 +59,7 @@ def _validate(data: bytes, name: str) -> Config:
 
     file = parse_yaml(data, name)
     settings = file.typed(Settings, file.data or {}) or Settings()
-    if settings.phase not in PHASES:
+    if isinstance(file.data, dict) and file.data.get("phase", "2") not in map(str, PHASES):
         file.report(("phase",), "`phase` must be 1, 2 or 3")
     regexes = {}
     for key, globs in vars(settings.paths).items():

@@ -64,9 +64,9 @@ class Rulebook:
         )
 
 
-def load_rulebook(project: Project, refuse_dead: bool = True) -> Rulebook:
+def load_rulebook(project: Project, base: Path | None = None, refuse_dead: bool = True) -> Rulebook:
     """`refuse_dead` is off only to run the examples, which tells more about a rule that finds nothing."""
-    layers = layers_of(project, project.base, _read_layer(project.root / PROJECT_RULES, PROJECT_RULES))
+    layers = layers_of(project, base or project.base, _read_layer(project.root / PROJECT_RULES, PROJECT_RULES))
     return combine(layers if refuse_dead else [Layer(layer.files, proven=True) for layer in layers])
 
 

@@ -28,7 +28,14 @@ def statement_end(code: str, start: int) -> int:
 
 def block_end(code: str, start: int) -> int:
     """The end of the indented block whose header starts at `start`."""
-    line_start = code.rfind("\n", 0, start) + 1
-    indent = len(code[line_start:start]) - len(code[line_start:start].lstrip())
+    line = code[code.rfind("\n", 0, start) + 1 : start]
+    indent = len(line) - len(line.lstrip())
     dedent = re.compile(rf"\n[ \t]{{0,{indent}}}[^\s)\"']").search(code, start, start + _REACH)
     return dedent.start() if dedent else min(len(code), start + _REACH)
+
+
+def scope_end(code: str, start: int) -> int:
+    """Where the next function or class is defined."""
+    keywords = "public|private|protected|export|async|def|function|func|class"
+    definition = re.compile(rf"\n[ \t]*(?:{keywords}) (?!with|for)").search(code, start, start + _REACH)
+    return definition.start() if definition else min(len(code), start + _REACH)

@@ -16,7 +16,8 @@ _CONTRACTS = "|".join(
     [
         rf"\b(?:shared|common)[ _-]+{_ADJECTIVE}{_THING}\b",
         r"\bshared[ -](?:package|lib|library|workspace)\b|\b(?:contracts?|types) package\b",
-        rf"\b{_THING} +{_ADJECTIVE}(?:shared|partage|commun)e?s?\b|\b(?:package|paquet|librairie) +(?:partagee?|shared)\b",
+        rf"\b{_THING} +{_ADJECTIVE}(?:shared|partage|commun)e?s?\b",
+        r"\b(?:package|paquet|librairie) +(?:partagee?|shared)\b",
         r"\bapi[ -]contracts?\b|\bcontrats? +(?:d'|de l')?api\b|\bcontracts?[ -]first\b|\bopen-?api\b",
         r"\bswagger[ .](?:json|ya?ml|spec|doc)|\w\.proto\b|\bschema\.graphql\b|\bgraphql schema\b",
         r"(?:\b(?:packages|libs)/|@[\w.-]+/)(?:[\w.]+-)?(?:shared|contracts?|types|schemas)\b",

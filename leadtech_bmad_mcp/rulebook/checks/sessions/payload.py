@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from leadtech_bmad_mcp.rulebook.checks.sessions.sites import Site
 from leadtech_bmad_mcp.rulebook.source import Source
-from leadtech_bmad_mcp.rulebook.statements import block_end, closing, statement_end
+from leadtech_bmad_mcp.rulebook.statements import block_end, closing, scope_end, statement_end
 
 _NEARBY = 4000
 _DEPTH = 3
@@ -14,7 +14,7 @@ _REFERENCE = r"(?:await )?(?:this\.|self\.)?([A-Za-z_][\w.]{0,80})(?![\w.])"
 _CARRIED = re.compile(
     rf"(?:\.\.\.|\*\*|\b(?:data|create|values|defaults)\s*[:=]\s*){_REFERENCE}|[{{,]\s*(data)\s*[,}}]"
 )
-_ARGUMENT = re.compile(rf"(?:^|,)\s*\[?\s*(?:JSON\.stringify\(|json\.dumps\()?{_REFERENCE}(?!\s*=)")
+_ARGUMENT = re.compile(rf"(?:^|,)\s*\[?\s*(?:JSON\.stringify\(|json\.dumps\()?{_REFERENCE}(?!\s*[=:])")
 _EMPTY_CONSTANT = re.compile(r"\bconst (\w+ = (?:null|undefined))\b")
 _NOT_A_RECORD = re.compile(
     r"(?i:(?:secret|key|id|token|algorithm|hash)$|^(?:new|true|false|null|none|process\..*)$)|^[A-Z][a-z]"
@@ -48,7 +48,7 @@ def payload_of(source: Source, site: Site) -> Payload:
     line_start = code.rfind("\n", 0, site.start) + 1
     if target := re.search(r"(\w+)\s*(?::[^=]+|:)?=[^=(]*$", code[max(line_start, site.start - 200) : site.start]):
         # What is set on the object before it is saved; reading a field of the result sets nothing.
-        tracer.payload.parts += _uses(source, target[1], site.end)
+        tracer.payload.parts += _uses(source, target[1], site.end, scope_end(code, site.start))
     if site.form == "key":
         tracer.payload.parts += re.findall(r"\.p?[eE]xpire(?:[aA]t)?\(", code[site.end : site.end + 600])
     return tracer.payload

@@ -33,7 +33,7 @@ _PATTERNS: list[tuple[Form, str]] = [
     ("token", r"\bnew JwtSecurityToken\(|\bJwts\.builder\(|\bJWT\.create\("),
     (
         "cookie",
-        r"""(?:\.cookie|[cC]ookie(?:s|Store)(?:\(\)\)?)?\.set|\.set_cookie|\.setCookie)\(\s*(?:key=)?["']([\w.-]+)["']""",
+        r"""(?:\.cookie|[cC]ookie(?:s|Store)(?:\(\)\)?)?\.set|\.set_?[cC]ookie|\.Cookies\.Append)\(\s*(?:key=)?["']([\w.-]+)["']""",
     ),
 ]
 
@@ -69,6 +69,9 @@ def _site(source: Source, form: Form, entity: str, start: int, matched_end: int)
         in_string = source.view("code")[start] == " "
         sql_end = statement_end(source.view("code"), start) if in_string else text.find(";", start) + 1
         return Site(form, entity, start, matched_end, sql_end or len(text))
+    # Elsewhere, `GenerateAccessToken(user)` is a call.
+    if form == "object" and not head.startswith("new") and source.language not in ("python", "go"):
+        return None
     if head.startswith("class"):
         return _model_class(source, entity, start, matched_end)
     is_sql = head.lower().startswith("create ")

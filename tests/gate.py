@@ -1,0 +1,25 @@
+"""The patch gate, called in this process, and code that it has something to say about."""
+
+from leadtech_bmad_mcp.gates.patch import validate_patch
+from leadtech_bmad_mcp.gates.selection import Selection
+from leadtech_bmad_mcp.project.project import Project
+
+EVAL = "const probe = eval(userInput);\n"
+SESSION = "await prisma.session.create({ data: { userId, token } });\n"
+
+
+def numbered(count, start=1):
+    return "".join(f"const v{number} = {number};\n" for number in range(start, start + count))
+
+
+def gate(repo, story=None, claimed=False, strict=True, **selection):
+    path = repo.root / story if story else None
+    return validate_patch(Project(repo.root), Selection(**selection), story_path=path, claimed=claimed, strict=strict)
+
+
+def places(report, rule="common.dynamic-code"):
+    return [(f.path, f.line) for f in (*report.blocking_issues, *report.red_flags) if f.rule == rule]
+
+
+def blockers(report):
+    return [finding.rule for finding in report.blocking_issues]

@@ -1,0 +1,107 @@
+import pytest
+
+from tests.gate import EVAL, SESSION, blockers, gate, places
+
+CONFIG = ".leadtech/config.yaml"
+STORY = "docs/stories/1.1.login.md"
+
+
+def story(status):
+    return f"# Story 1.1: Login\n\nStatus: {status}\n\n## Acceptance Criteria\n\n1. A user signs in.\n\n## Tasks\n\n- [x] Sign in (AC: 1)\n"
+
+
+@pytest.mark.parametrize(
+    ("config", "blocked", "flagged"),
+    [
+        ("", ["backend.session-expiry"], ["common.dynamic-code"]),
+        ("phase: 1\nrules: {common.dynamic-code: block}", [], ["backend.session-expiry", "common.dynamic-code"]),
+        ("rules:\n  backend.session-expiry: off\n  common.dynamic-code: block", ["common.dynamic-code"], []),
+        ("paths: {ignore: src/}", [], []),
+    ],
+)
+def test_phases_and_levels(repo, config, blocked, flagged):
+    repo.commit({CONFIG: config})
+    repo.write({"src/auth.ts": SESSION + EVAL})
+    report = gate(repo)
+    assert (blockers(report), [finding.rule for finding in report.red_flags]) == (blocked, flagged)
+    assert report.verdict == ("block" if blocked else "pass")
+
+
+def test_advisory_moves_blocks_to_red_flags_but_never_passes_the_unread(repo):
+    repo.write({"src/auth.ts": SESSION, "b.ts": bytes(range(256))})
+    report = gate(repo, strict=False)
+    assert (report.verdict, report.blocking_issues) == ("incomplete", [])
+    assert [finding.rule for finding in report.red_flags] == ["backend.session-expiry", "gate.incomplete"]
+    assert repo.run("check", "--advisory").returncode == 0
+
+
+REPLACEMENT = "domain: backend\npatterns:\n  - {id: backend.session-expiry, title: a, why: a, fix: a}\n"
+
+
+@pytest.mark.parametrize(
+    "loosening",
+    [{CONFIG: "phase: 1\n"}, {CONFIG: "rules: {backend.session-expiry: flag}\n"}, {CONFIG: "paths: {tests: [src/]}\n"}, {".leadtech/rules/a.yaml": REPLACEMENT}],
+)
+def test_a_change_that_loosens_the_policy_is_judged_by_its_base(repo, loosening):
+    repo.commit({CONFIG: "phase: 2\n"})
+    repo.stage({"src/auth.ts": SESSION})
+    repo.write(loosening)
+    reports = [gate(repo), gate(repo, staged=True), gate(repo, commit=repo.commit({}))]
+    for report in reports:
+        assert blockers(report) == ["backend.session-expiry"]
+        assert [finding.rule for finding in report.red_flags] == ["gate.policy-loosened"]
+    repo.write({"src/more.ts": SESSION})
+    assert gate(repo).verdict == "pass"
+
+
+def test_a_stricter_policy_applies_at_once(repo):
+    repo.commit({CONFIG: "phase: 1\n"})
+    repo.write({CONFIG: "phase: 2\n", "src/auth.ts": SESSION})
+    assert (blockers(report := gate(repo)), report.red_flags) == (["backend.session-expiry"], [])
+
+
+@pytest.mark.parametrize(
+    ("files", "blocked"),
+    [
+        ({}, True),
+        ({STORY: story("review"), "_bmad-output/implementation-artifacts/sprint-status.yaml": "a: review\n"}, True),
+        ({"work/stories/1.md": "a\n", "_bmad/bmm/config.yaml": "implementation_artifacts: '{project-root}/work/stories'\n"}, True),
+        ({STORY: story("review"), "docs/runbook.md": "# Runbook\n"}, False),
+        ({"tsconfig.json": "{}\n"}, False),
+        ({"logo.png": b"\0"}, False),
+    ],
+)
+def test_artefacts_only_needs_a_claim(repo, files, blocked):
+    repo.write(files)
+    assert blockers(gate(repo, claimed=True)) == (["workflow.artefacts-only"] if blocked else [])
+    assert gate(repo).verdict == "pass"
+
+
+def test_a_story_is_judged_on_its_whole_work(repo):
+    repo.commit({STORY: story("in-progress")})
+    repo.write({STORY: story("review")})
+    assert blockers(gate(repo)) == ["workflow.artefacts-only"]
+    repo.commit({STORY: story("in-progress"), "src/a.ts": EVAL})
+    repo.write({STORY: story("review")})
+    assert gate(repo).verdict == "pass"
+    assert (places(report := gate(repo, STORY)), report.verdict) == ([("src/a.ts", 1)], "pass")
+
+
+def test_a_guessed_baseline_flags_and_marking_done_is_bookkeeping(repo):
+    repo.commit({STORY: story("ready-for-dev")})
+    report = gate(repo, commit=repo.commit({STORY: story("review")}))
+    assert (report.verdict, places(report, "workflow.artefacts-only")) == ("pass", [(STORY, 3)])
+    assert places(gate(repo, commit=repo.commit({STORY: story("done")})), "workflow.artefacts-only") == []
+
+
+def test_a_secret_is_found_outside_source_and_shown_nowhere(repo):
+    value = "gh" + "p_" + "u7Kq2Lm9Xr4Tn8Vb3Zc6Wd1Yf5Hg0JsAePi2"
+    files = {".env.example": f"TOKEN={value}\n", ".claude/settings.json": f'{{"t": "{value}"}}\n', "src/a.ts": f"eval('{value}' + x);\n"}
+    repo.write(files)
+    assert {path for path, _ in places(gate(repo), "common.secret")} == set(files)
+    for config in ("", "rules: {common.secret: off}"):
+        repo.write({CONFIG: config})
+        for output_format in ("text", "json", "sarif", "github", "markdown"):
+            output = repo.run("check", "--format", output_format).stdout
+            assert "dynamic-code" in output
+            assert value[4:] not in output
