@@ -104,7 +104,11 @@ def _contents(after: WorkTree | Revision, headers: list[FileHeader]) -> dict[str
     headers = [header for header in headers if header.status != "deleted"]
     if isinstance(after, Revision):
         names = [header.blobs[1] if header.blobs else after.object_name(header.path) for header in headers]
-        return contents | dict(zip((header.path for header in headers), read_blobs(after.root, names), strict=True))
+        for header, data in zip(headers, read_blobs(after.root, names), strict=True):
+            if data is None and header.blobs:
+                raise LeadtechError(f"git has lost the content of {header.path}. Fetch the repository again.")
+            contents[header.path] = data
+        return contents
     added_size = 0
     for header in headers:
         contents[header.path] = data = after.read_listed(header.path)

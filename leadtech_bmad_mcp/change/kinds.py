@@ -35,7 +35,7 @@ _TOOLING_PREFIXES = (
 _FOREIGN_FOLDERS = _words(
     "third_party third-party vendored generated __generated__ __snapshots__ .next .nuxt .output .svelte-kit .turbo "
     ".expo .yarn .vercel .cache .gradle pods playwright-report test-results htmlcov lcov-report storybook-static "
-    "cdk.out"
+    "cdk.out .obsidian .idea"
 )
 # Also ordinary words: `src/pages/vendor/` and `app/build/` hold a project's own code.
 _OUTPUT_FOLDERS = _words("dist build out coverage target vendor obj")
@@ -72,7 +72,7 @@ class Classifier:
     def kind(self, path: str) -> Kind:
         *folders, name = path.lower().split("/")
         suffix = suffix_of(name)
-        if path == self.story or path.startswith(self.artefact_folders) or "_bmad-output" in folders:
+        if path in (self.story, ".director-mode-state.json") or path.startswith(self.artefact_folders) or "_bmad-output" in folders:
             return "artefact"
         if suffix in _BINARY_SUFFIXES or not _DEPENDENCY_FOLDERS.isdisjoint(folders):
             return "opaque"

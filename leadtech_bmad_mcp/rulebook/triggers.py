@@ -36,7 +36,7 @@ def _pattern_triggers(pattern: str) -> list[str]:
     for first, second in pairwise(words):
         if not re.search(r"[\w$]", pattern[first.end() : second.start()]):
             # Only signs, a skipped keyword or a comment can stand between them.
-            triggers.append(rf"\b{first[0]}\W+(?:(?:{_SKIPPED})\W+)*{second[0]}\b|\b{first[0]}\W*(?:{_COMMENT_START})")
+            triggers.append(rf"\b{first[0]}\b\W*(?:(?:{_SKIPPED})\W*)*(?:{second[0]}\b|{_COMMENT_START})")
             paired.add(first)
     for word in words:
         if word not in paired:

@@ -71,7 +71,7 @@ def _with_example_keys(value: Any) -> Any:
 def _checked(file: YamlFile, place: Place, rule: Rule) -> tuple[Rule, list[Detector]]:
     for key, problem in _rule_faults(rule):
         file.report((*place, key), f"{rule.id}: {problem}")
-    rule = replace(rule, match=[replace(match, languages=_full_names(match.languages)) for match in rule.match])
+    rule = replace(rule, match=[_normalised(match) for match in rule.match])
     detectors = []
     for index, match in enumerate(rule.match):
         at = (*place, "match", index) if (*place, "match", index) in file.lines else (*place, "match")
@@ -100,6 +100,22 @@ def _rule_faults(rule: Rule) -> Iterator[tuple[str, str]]:
         yield "match", "a pattern has no `match`; move it to `red_flags`"
     if rule.match and not (rule.examples.bad and rule.examples.good):
         yield "examples", "a rule with `match` needs `examples`, at least one `bad` and one `good`"
+
+
+def _normalised(match: Match) -> Match:
+    parts = {key: _ast_scalars(getattr(match, key)) for key in ("ast", "constraints", "utils")}
+    return replace(match, languages=_full_names(match.languages), **parts)
+
+
+def _ast_scalars(part: Any, key: str = "") -> Any:
+    """The few values that ast-grep does not take as text."""
+    if isinstance(part, dict):
+        return {name: _ast_scalars(value, name) for name, value in part.items()}
+    if isinstance(part, list):
+        return [_ast_scalars(value) for value in part]
+    if key == "reverse" and part in ("true", "false"):
+        return part == "true"
+    return int(part) if key in ("line", "column") and str(part).isdecimal() else part
 
 
 def _full_names(languages: list[str]) -> list[str]:

@@ -49,7 +49,14 @@ def test_one_commit_is_read_whatever_came_after(tmp_path):
 
 @pytest.mark.parametrize("staged", [True, False])
 def test_code_that_was_renamed_moved_or_reformatted_is_not_new(repo, staged):
-    repo.commit({"a.ts": numbered(9) + EVAL, "b.ts": "eval(b);\n" + numbered(5), "c.ts": "eval(c, 'x');\n", "d.ts": "eval(d);\nf();\n"})
+    repo.commit(
+        {
+            "a.ts": numbered(9) + EVAL,
+            "b.ts": "eval(b);\n" + numbered(5),
+            "c.ts": "eval(c, 'x');\n",
+            "d.ts": "eval(d);\nf();\n",
+        }
+    )
     (repo.stage if staged else repo.write)(
         {
             "a.ts": None,
@@ -91,11 +98,15 @@ def test_from_a_subfolder_of_a_linked_worktree(repo, tmp_path):
     assert "--> top.ts:1" in leadtech(tmp_path / "linked/app", "check").stdout
 
 
-@pytest.mark.parametrize("name", ["my file.ts", "résumé.ts", "plan b/a.ts", "[id]/(shop)/a.ts", 'q"uo\te.ts', "a\nb.ts"])
+@pytest.mark.parametrize(
+    "name", ["my file.ts", "résumé.ts", "plan b/a.ts", "[id]/(shop)/a.ts", 'q"uo\te.ts', "a\nb.ts"]
+)
 def test_user_settings_and_odd_names_change_nothing(repo, monkeypatch, name):
     repo.commit({name: numbered(6), ".gitattributes": "*.ts diff=shout\n"})
     settings = "diff.noprefix=true diff.mnemonicPrefix=true color.ui=always diff.external=false diff.context=9"
-    for setting in f"{settings} diff.interHunkContext=9 diff.renames=copies diff.shout.textconv=rev diff.relative=true".split():
+    for (
+        setting
+    ) in f"{settings} diff.interHunkContext=9 diff.renames=copies diff.shout.textconv=rev diff.relative=true".split():
         repo.git("config", *setting.split("="))
     monkeypatch.setenv("GIT_DIFF_OPTS", "-u5")
     repo.stage({name: numbered(3) + EVAL + numbered(3, 4)})
@@ -133,7 +144,16 @@ def test_source_that_is_not_text_is_unread(repo):
 
 
 @pytest.mark.parametrize(
-    "path", ["_bmad/x/a.js", ".claude/skills/a.js", "vendor/a.js", "web/dist/a.js", "a.min.js", "src/generated/a.ts", "node_modules/a/a.js"]
+    "path",
+    [
+        "_bmad/x/a.js",
+        ".claude/skills/a.js",
+        "vendor/a.js",
+        "web/dist/a.js",
+        "a.min.js",
+        "src/generated/a.ts",
+        "node_modules/a/a.js",
+    ],
 )
 def test_what_is_not_the_projects_own_code(repo, path):
     repo.write({path: EVAL, "src/pages/vendor/a.js": EVAL})

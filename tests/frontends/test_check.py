@@ -28,11 +28,14 @@ def test_sarif_holds_every_finding(repo):
     repo.write({"src/my auth.ts": SESSION + EVAL * 200})
     results = json.loads(repo.run("check", "--format", "sarif").stdout)["runs"][0]["results"]
     assert [result["level"] for result in results] == ["error"] + ["warning"] * 200
-    assert results[0]["locations"][0]["physicalLocation"] == {"artifactLocation": {"uri": "src/my%20auth.ts"}, "region": {"startLine": 1}}
+    assert results[0]["locations"][0]["physicalLocation"] == {
+        "artifactLocation": {"uri": "src/my%20auth.ts"},
+        "region": {"startLine": 1},
+    }
 
 
 def test_control_characters_and_markup_cannot_act(repo):
-    repo.write({"a\x1b[2J\n::error ,`<b>.ts": "eval(a + '\x1b]0;x\x07\u202e\r`<img src=x>');\n"})
+    repo.write({"a\x1b[2J\n::error ,`<b>.ts": "eval(a + '\x1b]0;x\x07\u202e`<img src=x>'); // \r!\n"})
     outputs = {name: repo.run("check", "--format", name).stdout for name in ("text", "github", "markdown")}
     outputs["record"] = repo.json("check")["gate_record"]
     for output in outputs.values():
@@ -44,13 +47,24 @@ def test_control_characters_and_markup_cannot_act(repo):
 
 
 def test_a_check_imports_no_slow_library(repo):
-    repo.stage({"src/a.ts": EVAL, ".leadtech/config.yaml": "phase: 2\n", "_bmad/bmm/config.yaml": "output_folder: out\n"})
+    repo.stage(
+        {"src/a.ts": EVAL, ".leadtech/config.yaml": "phase: 2\n", "_bmad/bmm/config.yaml": "output_folder: out\n"}
+    )
     command = [sys.executable, "-X", "importtime", "-m", "leadtech_bmad_mcp", "check", "--staged"]
     for _ in ("fills the cache", "uses it"):
         imports = subprocess.run(command, cwd=repo.root, capture_output=True, text=True).stderr
     imported = {line.rpartition("|")[2].strip() for line in imports.split("\n")}
     assert "ast_grep_py" in imported
-    assert not imported & {"mcp", "pydantic", "yaml", "markdown_it", "rich", "pathspec", "filelock", "charset_normalizer"}
+    assert not imported & {
+        "mcp",
+        "pydantic",
+        "yaml",
+        "markdown_it",
+        "rich",
+        "pathspec",
+        "filelock",
+        "charset_normalizer",
+    }
 
 
 def test_replay_judges_each_commit_as_check_does_and_goes_on_past_a_broken_one(repo):
@@ -58,9 +72,14 @@ def test_replay_judges_each_commit_as_check_does_and_goes_on_past_a_broken_one(r
     blob = repo.git("rev-parse", "HEAD:lost.ts").strip()
     (repo.root / ".git/objects" / blob[:2] / blob[2:]).unlink()
     replay = repo.json("replay", "--limit", "3")
-    assert [(commit["commit"], commit["verdict"]) for commit in replay["commits"]] == list(zip(commits[::-1], ["pass", "error", "block"], strict=True))
+    assert [(commit["commit"], commit["verdict"]) for commit in replay["commits"]] == list(
+        zip(commits[::-1], ["pass", "error", "block"], strict=True)
+    )
     assert replay["commits"][2]["blocking_issues"] == repo.json("check", "--commit", commits[0])["blocking_issues"]
-    assert [(rule["rule"], rule["share"], rule["blocked"]) for rule in replay["rules"] if rule["hits"]] == [("backend.session-expiry", 0.5, 1), ("common.dynamic-code", 0.5, 0)]
+    assert [(rule["rule"], rule["share"], rule["blocked"]) for rule in replay["rules"] if rule["hits"]] == [
+        ("backend.session-expiry", 0.5, 1),
+        ("common.dynamic-code", 0.5, 0),
+    ]
     text = repo.run("replay", "--rule", "common.dynamic-code").stdout
     assert "a.ts:1" in text
     assert "session" not in text

@@ -18,16 +18,22 @@ BIN = Path(sys.executable).parent
 def published(tmp_path):
     """This checkout, committed or not, as a repository of its own."""
     copy = Repo(tmp_path / "published")
-    shutil.copytree(ROOT, copy.root, dirs_exist_ok=True, ignore=shutil.ignore_patterns(".git", ".venv", "*_cache", "__pycache__"))
+    shutil.copytree(
+        ROOT, copy.root, dirs_exist_ok=True, ignore=shutil.ignore_patterns(".git", ".venv", "*_cache", "__pycache__")
+    )
     copy.commit({})
     return copy
 
 
 def test_a_built_wheel_holds_the_rules_and_skills(published, repo, tmp_path):
     uv = BIN / "uv"
-    subprocess.run([uv, "build", "-q", "--python", sys.executable, "-o", tmp_path / "dist"], cwd=published.root, check=True)
+    subprocess.run(
+        [uv, "build", "-q", "--python", sys.executable, "-o", tmp_path / "dist"], cwd=published.root, check=True
+    )
     subprocess.run([uv, "venv", "-q", "--python", sys.executable, tmp_path / "env"], check=True)
-    subprocess.run([uv, "pip", "install", "-q", "--python", tmp_path / "env", *(tmp_path / "dist").glob("*.whl")], check=True)
+    subprocess.run(
+        [uv, "pip", "install", "-q", "--python", tmp_path / "env", *(tmp_path / "dist").glob("*.whl")], check=True
+    )
     repo.write({"src/auth.ts": SESSION})
     done = subprocess.run([tmp_path / "env/bin/leadtech", "check"], cwd=repo.root, capture_output=True, text=True)
     assert "block[backend.session-expiry]" in done.stdout
@@ -37,7 +43,11 @@ def test_a_built_wheel_holds_the_rules_and_skills(published, repo, tmp_path):
 def test_pre_commit_installs_the_hook_from_git_and_refuses_a_commit(published, repo, tmp_path, monkeypatch):
     monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path / "pre-commit"))
     revision = published.git("rev-parse", "HEAD").strip()
-    repo.commit({".pre-commit-config.yaml": f"repos:\n- {{repo: '{published.root.as_uri()}', rev: '{revision}', hooks: [{{id: leadtech}}]}}\n"})
+    repo.commit(
+        {
+            ".pre-commit-config.yaml": f"repos:\n- {{repo: '{published.root.as_uri()}', rev: '{revision}', hooks: [{{id: leadtech}}]}}\n"
+        }
+    )
     subprocess.run([BIN / "pre-commit", "install"], cwd=repo.root, check=True, capture_output=True)
     for code, exit_code in ((SESSION, 1), (SESSION.replace("token", "token, expiresAt"), 0)):
         repo.stage({"src/auth.ts": code})

@@ -16,7 +16,9 @@ async def test_the_default_server_lists_seven_tools_briefly(repo):
         tools = (await client.list_tools()).tools
     assert len(tools) == 7
     assert all(tool.annotations and tool.output_schema for tool in tools)
-    listed = [tool.model_dump(mode="json", by_alias=True, exclude_none=True, exclude={"output_schema"}) for tool in tools]
+    listed = [
+        tool.model_dump(mode="json", by_alias=True, exclude_none=True, exclude={"output_schema"}) for tool in tools
+    ]
     assert len(json.dumps(listed)) < 10_000
 
 
@@ -76,7 +78,9 @@ async def test_calls_at_the_same_time_each_get_their_own_answer(repo):
 
     async def call(client, line):
         diff = f"--- a/a.ts\n+++ b/a.ts\n@@ -{line - 1},0 +{line} @@\n+{EVAL}"
-        answers[line] = (await client.call_tool("validate_patch", {"diff_text": diff})).structured_content["red_flags"][0]["line"]
+        answers[line] = (await client.call_tool("validate_patch", {"diff_text": diff})).structured_content["red_flags"][
+            0
+        ]["line"]
 
     async with serve(repo.root) as client, anyio.create_task_group() as group:
         for line in range(1, 65):
@@ -88,6 +92,14 @@ async def test_calls_at_the_same_time_each_get_their_own_answer(repo):
 @pytest.mark.parametrize("call", [["validate_patch"], ["validate_plan", "--tool-arg", "plan_text=Add POST /orders."]])
 def test_the_mcp_inspector_calls_the_gates(repo, call):
     repo.write({"src/auth.ts": SESSION})
-    command = [npm_program(INSPECTOR, "mcp-inspector"), "--cli", f"{LEADTECH}-bmad-mcp", "--method", "tools/call", "--tool-name", *call]
+    command = [
+        npm_program(INSPECTOR, "mcp-inspector"),
+        "--cli",
+        f"{LEADTECH}-bmad-mcp",
+        "--method",
+        "tools/call",
+        "--tool-name",
+        *call,
+    ]
     done = subprocess.run(command, cwd=repo.root, capture_output=True, text=True, check=True)
     assert json.loads(done.stdout)["structuredContent"]["verdict"] == "block"

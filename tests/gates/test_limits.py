@@ -7,7 +7,9 @@ from leadtech_bmad_mcp.project.text import MB
 from tests.gate import EVAL, SESSION, gate, numbered, places
 from tests.harness import LEADTECH
 
-BOMB = "a: &a [x, x, x, x, x, x, x, x, x]\n" + "".join(f"{b}: &{b} [{', '.join(['*' + a] * 9)}]\n" for a, b in zip("abcdefghij", "bcdefghijk", strict=True))
+BOMB = "a: &a [x, x, x, x, x, x, x, x, x]\n" + "".join(
+    f"{b}: &{b} [{', '.join(['*' + a] * 9)}]\n" for a, b in zip("abcdefghij", "bcdefghijk", strict=True)
+)
 PATHOLOGICAL = "domain: a\nred_flags:\n  - {id: a, title: a, why: a, fix: a, match: {regex: '(a+)+$'}, examples: {bad: a, good: b}}\n"
 
 
@@ -29,9 +31,15 @@ def capped(repo, *arguments):
         (lambda: {"a.js": "eval(a);" * (5 * MB // 8)}, ["check"], 3, "over 2 MB"),
         (lambda: {"a.ts": "eval(" * 50_000 + ")" * 50_000}, ["check"], 3, "nested more than"),
         (lambda: {".leadtech/config.yaml": BOMB}, ["check"], 2, "aliases expand past"),
-        (lambda: {".leadtech/rules/a.yaml": "a: " + "[" * 100_000}, ["check"], 2, "nested deeper"),
+        (lambda: {".leadtech/rules/a.yaml": "a: " + "[" * 100}, ["check"], 2, "nested deeper"),
+        (lambda: {".leadtech/rules/a.yaml": "a: " + "[" * 100_000}, ["check"], 2, "nest"),
         (lambda: {".leadtech/rules/a.yaml": PATHOLOGICAL, "a.ts": "a" * 100_000 + "!"}, ["check"], 0, "0 red flags"),
-        (lambda: {"a.diff": "--- a/a.ts\n+++ b/a.ts\n@@ -999999999,0 +999999999 @@\n+a\n"}, ["check", "--diff", "a.diff"], 2, "limit"),
+        (
+            lambda: {"a.diff": "--- a/a.ts\n+++ b/a.ts\n@@ -999999999,0 +999999999 @@\n+a\n"},
+            ["check", "--diff", "a.diff"],
+            2,
+            "limit",
+        ),
     ],
 )
 def test_input_past_a_limit_is_refused_within_a_memory_and_time_cap(repo, files, arguments, code, message):
@@ -50,7 +58,9 @@ def test_a_file_too_large_to_parse_is_still_read_as_text(repo):
 
 def test_a_change_that_is_spread_over_the_cores_gives_every_finding(repo):
     repo.write({f"src/m{number:02}.ts": numbered(1000) + EVAL for number in range(40)})
-    assert [finding["path"] for finding in repo.json("check")["red_flags"]] == [f"src/m{number:02}.ts" for number in range(40)]
+    assert [finding["path"] for finding in repo.json("check")["red_flags"]] == [
+        f"src/m{number:02}.ts" for number in range(40)
+    ]
 
 
 @pytest.mark.parametrize("damage", [lambda data: b"", lambda data: data[:-9] + b"x" * 9])

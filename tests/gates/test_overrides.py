@@ -55,7 +55,14 @@ def test_unread_input_can_be_overridden_and_stays_visible(repo, tmp_path):
     assert repo.run("check", "--diff", "-", stdin="+b();\n").returncode == 3
 
 
-@pytest.mark.parametrize("arguments", [("0123456789ab", "--reason", "x"), ("nonsense", "--reason", "x"), ("0123456789ab", "--rule", "common.secret", "--reason", " ")])
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ("0123456789ab", "--reason", "x"),
+        ("nonsense", "--reason", "x"),
+        ("0123456789ab", "--rule", "common.secret", "--reason", " "),
+    ],
+)
 def test_a_wrong_override_writes_nothing(repo, arguments):
     assert repo.run("override", *arguments).returncode == 2
     assert not (repo.root / OVERRIDES).exists()

@@ -40,7 +40,12 @@ REPLACEMENT = "domain: backend\npatterns:\n  - {id: backend.session-expiry, titl
 
 @pytest.mark.parametrize(
     "loosening",
-    [{CONFIG: "phase: 1\n"}, {CONFIG: "rules: {backend.session-expiry: flag}\n"}, {CONFIG: "paths: {tests: [src/]}\n"}, {".leadtech/rules/a.yaml": REPLACEMENT}],
+    [
+        {CONFIG: "phase: 1\n"},
+        {CONFIG: "rules: {backend.session-expiry: flag}\n"},
+        {CONFIG: "paths: {tests: [src/]}\n"},
+        {".leadtech/rules/a.yaml": REPLACEMENT},
+    ],
 )
 def test_a_change_that_loosens_the_policy_is_judged_by_its_base(repo, loosening):
     repo.commit({CONFIG: "phase: 2\n"})
@@ -65,7 +70,13 @@ def test_a_stricter_policy_applies_at_once(repo):
     [
         ({}, True),
         ({STORY: story("review"), "_bmad-output/implementation-artifacts/sprint-status.yaml": "a: review\n"}, True),
-        ({"work/stories/1.md": "a\n", "_bmad/bmm/config.yaml": "implementation_artifacts: '{project-root}/work/stories'\n"}, True),
+        (
+            {
+                "work/stories/1.md": "a\n",
+                "_bmad/bmm/config.yaml": "implementation_artifacts: '{project-root}/work/stories'\n",
+            },
+            True,
+        ),
         ({STORY: story("review"), "docs/runbook.md": "# Runbook\n"}, False),
         ({"tsconfig.json": "{}\n"}, False),
         ({"logo.png": b"\0"}, False),
@@ -96,7 +107,11 @@ def test_a_guessed_baseline_flags_and_marking_done_is_bookkeeping(repo):
 
 def test_a_secret_is_found_outside_source_and_shown_nowhere(repo):
     value = "gh" + "p_" + "u7Kq2Lm9Xr4Tn8Vb3Zc6Wd1Yf5Hg0JsAePi2"
-    files = {".env.example": f"TOKEN={value}\n", ".claude/settings.json": f'{{"t": "{value}"}}\n', "src/a.ts": f"eval('{value}' + x);\n"}
+    files = {
+        ".env.example": f"TOKEN={value}\n",
+        ".claude/settings.json": f'{{"t": "{value}"}}\n',
+        "src/a.ts": f"eval('{value}' + x);\n",
+    }
     repo.write(files)
     assert {path for path, _ in places(gate(repo), "common.secret")} == set(files)
     for config in ("", "rules: {common.secret: off}"):

@@ -36,7 +36,9 @@ def faults(repo, files):
 
 def test_later_layers_win_by_id(repo, tmp_path, monkeypatch):
     (tmp_path / "base/rules").mkdir(parents=True)
-    (tmp_path / "base/rules/a.yml").write_text(rule_file("{regex: send}", title="Team").replace("team.send", "common.secret"))
+    (tmp_path / "base/rules/a.yml").write_text(
+        rule_file("{regex: send}", title="Team").replace("team.send", "common.secret")
+    )
     monkeypatch.setenv("LEADTECH", str(tmp_path / "base"))
     assert load_policy(Project(repo.root)).rulebook.rule("common.secret").title == "Team"
     repo.write({RULES: SEND.replace("team.send", "common.secret")})
@@ -52,7 +54,7 @@ def test_a_missing_base_is_an_error_and_not_fewer_rules(repo):
 @pytest.mark.parametrize(
     ("text", "line", "fault"),
     [
-        (SEND.replace("    why:", "    whi: x\n    why:"), 5, "unknown key `whi`; did you mean `why`?"),
+        (SEND.replace("    why:", "    keyword: x\n    why:"), 5, "unknown key `keyword`; did you mean `keywords`?"),
         (SEND.replace("    fix:", "    why: again\n    fix:"), 6, "duplicate key `why`"),
         (SEND + SEND.partition("red_flags:\n")[2], 9, "duplicate id"),
         (SEND.replace("    fix: Queue it.\n", ""), 3, "`fix` is missing"),
@@ -60,7 +62,11 @@ def test_a_missing_base_is_an_error_and_not_fewer_rules(repo):
         (SEND.replace("typescript", "sql"), 7, "cannot parse sql"),
         (SEND.replace("send($A)", "'a; b'"), 7, "bad pattern"),
         (SEND.replace("send($A)", "send($a)"), 3, "finds none of its bad examples"),
-        (SEND.replace("{pattern: send($A)}", "{kind: call_expression, has: {kind: identifier, stopby: end}}"), 7, "`stopby`"),
+        (
+            SEND.replace("{pattern: send($A)}", "{kind: call_expression, has: {kind: identifier, stopby: end}}"),
+            7,
+            "`stopby`",
+        ),
         (SEND.partition("    examples")[0], 3, "needs `examples`"),
         (rule_file("{regex: 'send('}"), 7, "bad regex"),
         (rule_file("{regex: 'send(?!er)'}"), 7, "no lookaround"),
@@ -95,7 +101,10 @@ def test_a_level_for_an_unknown_rule_is_a_fault(repo):
     ]
 
 
-@pytest.mark.parametrize("save", [lambda t: t.encode("utf-16"), lambda t: t.encode("utf-8-sig"), lambda t: t.replace("\n", "\r\n").encode("cp1252")])
+@pytest.mark.parametrize(
+    "save",
+    [lambda t: t.encode("utf-16"), lambda t: t.encode("utf-8-sig"), lambda t: t.replace("\n", "\r\n").encode("cp1252")],
+)
 def test_a_rule_is_read_however_it_was_saved(repo, save):
     repo.write({RULES: save(SEND.replace("Sent directly", "Envoyé")), "a.ts": "send(mail);\n"})
     assert [finding.message for finding in gate(repo).red_flags] == ["Envoyé"]
@@ -123,10 +132,22 @@ def test_every_built_in_language_of_ast_grep_can_be_named(repo):
         ("{regex: send, unless: later}", "send", "", "send(later);\nsend(now);\n", [2]),
         ("{regex: send, exclude: ['src/*.{js,ts}']}", "send", "", "send();\n", []),
         ("{regex: send, side: removed}", "send", "a();\nsend();\nb();\n", "a();\nb();\n", [2]),
-        ("{regex: send, unless_near: {regex: retry, lines: 2}}", "send", "retry();\na();\nsend();\n", "a();\nsend();\n", [2]),
+        (
+            "{regex: send, unless_near: {regex: retry, lines: 2}}",
+            "send",
+            "retry();\na();\nsend();\n",
+            "a();\nsend();\n",
+            [2],
+        ),
         ("{regex: send, unless_file: retry}", "send", "", "// retry\nsend();\n", [2]),
         ("{regex: send, when_file: mailer}", "mailer.send", "", "send();\n", []),
-        ("{changed: {any: [src/], none: ['*.md'], status: modified}}", "{path: src/a.ts, was: a, code: b}", "a\n", "b\n", [None]),
+        (
+            "{changed: {any: [src/], none: ['*.md'], status: modified}}",
+            "{path: src/a.ts, was: a, code: b}",
+            "a\n",
+            "b\n",
+            [None],
+        ),
         ("{languages: ts, ast: {pattern: send($A)}}", "send(x)", "", "class { @ @ ) ( if {\nsend(x);\n", [2]),
     ],
 )
@@ -137,7 +158,13 @@ def test_matchers(repo, match, bad, before, after, expected):
 
 
 def test_a_plan_rule_ignores_case_and_accents_and_keeps_to_its_domain(repo):
-    repo.commit({RULES: rule_file("{plan: {when: 'Tâche planifiée', unless: verrou}}", "tache planifiee", section="blocking_rules")})
+    repo.commit(
+        {
+            RULES: rule_file(
+                "{plan: {when: 'Tâche planifiée', unless: verrou}}", "tache planifiee", section="blocking_rules"
+            )
+        }
+    )
     project = Project(repo.root)
 
     def verdict(plan, domain):

@@ -25,7 +25,10 @@ CASES = [
 
 
 @settings(derandomize=True, database=None, deadline=None, max_examples=600)
-@given(st.sampled_from(CASES), st.lists(st.sampled_from(["", " ", " ", "\n  ", " /* é */ ", " // c\n", "\u00a0"]), min_size=12, max_size=12))
+@given(
+    st.sampled_from(CASES),
+    st.lists(st.sampled_from(["", " ", " ", "\n  ", " /* é */ ", " // c\n", "\u00a0"]), min_size=12, max_size=12),
+)
 def test_a_derived_trigger_is_in_every_file_that_matches(case, gaps):
     pattern, tokens = case
     code = "".join(token + gap for token, gap in zip(tokens.split(), gaps, strict=False))
@@ -44,5 +47,7 @@ def test_no_trigger_of_a_built_in_rule_hides_a_wrong_match(tmp_path):
     rulebook = load_rulebook(Project(tmp_path))
     for rule in rulebook.rules.values():
         # A syntax match must be right on its own: a file may hold the trigger for another reason.
-        untriggered = [replace(found, triggers=()) if found.match.ast else found for found in rulebook.detectors_of(rule.id)]
+        untriggered = [
+            replace(found, triggers=()) if found.match.ast else found for found in rulebook.detectors_of(rule.id)
+        ]
         assert list(failing_examples(rule, untriggered)) == []
