@@ -10,6 +10,8 @@ red_flags:
       - languages: [typescript, tsx, javascript]
         kinds: [source]
         trigger: ['use(?:Layout)?Effect\(', 'setInterval\(|\.addEventListener\(|\.subscribe\(|new (?:WebSocket|EventSource|\w+Observer)\(']
+        # With a condition on the file, deleting the clean-up further down brings the finding too.
+        when_file: 'Effect\('
         ast:
           any:
             - kind: call_expression
@@ -25,7 +27,7 @@ red_flags:
             kind: statement_block
             stopBy: end
             inside:
-              kind: arrow_function
+              any: [{kind: arrow_function}, {kind: function_expression}]
               inside: {kind: arguments, inside: {has: {field: function, regex: '^(React\.)?use(Layout)?Effect$'}}}
             not:
               has:

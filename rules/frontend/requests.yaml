@@ -10,15 +10,17 @@ red_flags:
       languages: [typescript, tsx, javascript]
       kinds: [source]
       trigger: ['(?:^|[^\w.]|window\.)fetch\(', '\.json\(\)|^\s*await fetch\(']
+      # With a condition on the file, deleting the check further down brings the finding too.
+      when_file: 'fetch\('
       ast:
         any:
           # The body is read.
-          - kind: lexical_declaration
+          - any: [{kind: lexical_declaration}, {kind: expression_statement}]
             all:
               - has:
                   all:
-                    - has: {field: value, kind: await_expression, has: {matches: fetch}}
-                    - has: {field: name, kind: identifier, pattern: $RESPONSE}
+                    - has: {kind: await_expression, has: {matches: fetch}}
+                    - has: {kind: identifier, pattern: $RESPONSE}
               - not: {precedes: {stopBy: end, matches: checked}}
               - precedes: {stopBy: end, has: {stopBy: end, pattern: $RESPONSE.json()}}
               - not: {precedes: {stopBy: end, has: {stopBy: end, kind: arguments, has: {pattern: $RESPONSE}}}}

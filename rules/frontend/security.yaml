@@ -28,7 +28,7 @@ red_flags:
                 - has: {field: function, regex: '\bdocument\.write(ln)?$'}
                 - has: {field: arguments, has: {nthChild: 1, matches: untrusted}}
         utils:
-          cleaned: {regex: '(?i)saniti[sz]|purif|escape|\bxss\(|(\b|_)(safe|clean|esc\()'}
+          cleaned: {regex: '(?i)saniti[sz]|purif|escape|\bxss\(|(\b|_)(safe|clean|esc\()|(?-i:Safe)'}
           untrusted:
             pattern: $HTML
             not:
@@ -48,7 +48,7 @@ red_flags:
       - languages: [vue, svelte]
         kinds: [source]
         trigger: 'v-html|\{@html'
-        regex: '\bv-html="[^"]+"|\{@html\s[^}]+\}'
+        regex: '\bv-html=(?:"[^"]+"|''[^'']+'')|\{@html\s[^}]+\}'
         within: code-and-strings
         unless: '(?i)saniti[sz]|purif|escape|\b(?:safe|clean)'
         unless_file: 'DOMPurify|\bsanitize\w*\('
@@ -124,7 +124,7 @@ red_flags:
           SECRET(?:_ACCESS)?(?:_KEY)?|PASSWORD|SERVICE_ROLE(?:_KEY)?|\
           (?:PRIVATE|SERVICE|ADMIN|MASTER|SIGNING|ENCRYPTION)(?:_API)?_KEY|\
           (?:OPENAI|ANTHROPIC|CLAUDE|GEMINI|MISTRAL|GROQ|DEEPSEEK|OPENROUTER|ELEVENLABS|RESEND|SENDGRID|BREVO)(?:_API)?_KEY|\
-          (?:GITHUB|BOT|ADMIN|TWILIO_AUTH)_TOKEN|MONGO(?:DB)?_UR[IL])\\b"
+          (?:GITHUB|BOT|ADMIN|TWILIO_AUTH)_TOKEN|MONGO(?:DB)?_UR[IL])\\b(?:[ \\t]*[=:].*)?"
         within: code-and-strings
         secret: true
       - kinds: [source, config]
@@ -153,7 +153,7 @@ red_flags:
     match:
       languages: [typescript, tsx, javascript]
       kinds: [source]
-      trigger: '[pP]arams\)?\??\.get\(.(?:redirect|return|next|callback|continue)'
+      trigger: '[pP]arams(?:\([^()]*\))?\??\.get\(.(?:redirect|return|next|callback|continue)'
       ast:
         any:
           - pattern: $GO($TARGET $$$)
@@ -170,7 +170,7 @@ red_flags:
                   kind: lexical_declaration
                   has: {all: [{has: {field: name, pattern: $TARGET}}, {has: {field: value, matches: from-url}}]}
       utils:
-        from-url: {regex: '^[\w.?]*[pP]arams\??\.get\(.(redirect|return|next|callback|continue)_?(?i:to|ur[il]|path)?.\)'}
+        from-url: {regex: '^([\w.?]*[pP]arams|useSearchParams\(\)|new URLSearchParams\([^)]*\))\??\.get\(.(redirect|return|next|callback|continue)_?(?i:to|ur[il]|path)?.\)'}
       unless_file: '\.startsWith\(["'']/|\.origin\s*[!=]=|(?i:(?:safe|valid|allowed|internal|relative)\w*(?:url|path|redirect))'
     examples:
       bad:

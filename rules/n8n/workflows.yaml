@@ -118,7 +118,7 @@ red_flags:
            {"type": "n8n-nodes-base.gmail", "parameters": {"query": "=Select from {{ $json.sender }}"}}]
 
   - id: n8n.shell-expression
-    title: An expression is built into a shell command
+    title: Outside input is built into a shell command
     why: A quote or `$(...)` in the value runs as a command on the host.
     fix: Check the value against a strict pattern first, or pass it base64-encoded or in a file.
     keywords: [n8n, Execute Command node, SSH node, shell, script, commande]
@@ -128,8 +128,8 @@ red_flags:
       trigger: 'n8n-nodes-base\.(?:executeCommand|ssh)'
       ast:
         kind: pair
-        # Ids and paths that earlier nodes made are left alone: these fields hold what someone typed.
-        regex: '^"command"\s*:\s*"=.*\{\{[^}]*(\$fromAI\(|\.(body|query|headers)\b|\.(?i:\w*(prompt|text|message|subject|title|input|filename))\s*\}\})'
+        # These come straight from a caller, a chat, a mail or a model. An earlier node may have escaped other fields.
+        regex: '^"command"\s*:\s*"=.*\{\{[^}]*(\$fromAI\(|json\.(body|query|headers|chatInput|message\.text|subject)\b|\.fileName\b)'
       unless: 'base64Encode|\.(?:replace|replaceAll|split)\('
     examples:
       bad:

@@ -25,7 +25,10 @@ red_flags:
               - has: {kind: jsx_attribute, regex: '^(className|style|data-testid)\s*=', all: [{regex: '(?i)overlay|backdrop|scrim|inset|\bfixed\b'}]}
               # A control inside takes the focus, and its click bubbles up.
               - kind: jsx_opening_element
-                precedes: {stopBy: end, regex: '<([bB]utton|input|Checkbox|Link|a)\s|^\{children\}$'}
+                precedes:
+                  stopBy: end
+                  regex: '<([bB]utton|input|Checkbox|Link|a)\s|^\{children\}$'
+                  not: {regex: '^<input\s[^<]*className="hidden"'}
       - languages: [vue, svelte]
         kinds: [source]
         trigger: '<(?:div|span|li|t[rdh]|p|img|a)\s[^<]*(?:@|on:)click'
@@ -36,6 +39,7 @@ red_flags:
       bad:
         - '<div className="card" onClick={() => open(room)}>{room.name}</div>'
         - '<th onClick={sortByPrice}>Price</th>'
+        - '<div onClick={browse}>Choose a file<input type="file" className="hidden" /></div>'
         - '<a onClick={signOut}>Sign out</a>'
         - {path: src/Room.vue, code: '<template><li v-if="beds > 0" @click="open(room)">Open</li></template>'}
       good:
@@ -77,7 +81,7 @@ red_flags:
         exclude: [docs/]
         trigger: 'outline:\s*(?:none|0)'
         regex: '^[ \t]*(?:\*|a|button|[^{}\n]*:focus(?:-visible)?)\s*\{[^{}]*\boutline:\s*(?:none|0)\b[^{}]*\}'
-        unless: 'box-shadow|border(?:-\w+)*:\s*[^n0\s]|background|text-decoration|ring|:not\(|tabindex|^\s*(?:/?\*\s+\w|//)'
+        unless: 'box-shadow|border(?:-\w+)*:\s*[^n0\s]|background|text-decoration|ring|:not\(|tabindex|\b(?:h[1-6]|main|dialog):focus|^\s*(?:/?\*\s+\w|//)'
         unless_file: ':focus-(?:within|visible)[^{}]*\{[^{}]*(?:box-shadow|border|outline:\s*[^n0\s])'
     examples:
       bad:
@@ -87,6 +91,7 @@ red_flags:
         - '<button className="outline-none focus-visible:ring-2">Save</button>'
         - '<main tabIndex={-1} className="outline-none" />'
         - {path: src/base.css, code: "input:focus {\n  outline: none;\n  box-shadow: 0 0 0 2px navy;\n}\n"}
+        - {path: src/base.css, code: "h1:focus { outline: none }\n"}
         - {path: src/base.css, code: "a:focus { outline: 0 }\na:focus-visible { outline: 2px solid }\n"}
 
   - id: ux.positive-tabindex
@@ -114,7 +119,7 @@ red_flags:
         kinds: [source]
         exclude: [docs/]
         trigger: 'user-scalable|userScalable|maximum-scale|maximumScale'
-        regex: 'user-scalable\s*=\s*(?:no|0)|userScalable:\s*(?:false|.no)|maximum(?:-scale\s*=|Scale:)\s*1(?:\.\d+)?\b'
+        regex: '(?:(?:user-scalable\s*=\s*(?:no|0)|userScalable:\s*(?:false|.no)|maximum(?:-scale\s*=|Scale:)\s*1(?:\.\d+)?\b),?\s*)+'
         within: code-and-strings
         when_file: '(?i)viewport'
       - languages: [tsx, javascript, typescript]

@@ -62,18 +62,28 @@ red_flags:
         kinds: [source]
         trigger: '<(?:input|select|textarea)\s'
         # A label is matched whole and then excused, and with it the field that it wraps.
-        regex: '<label\b(?s:.*?)</label\s*>|<(?:input|select|textarea)\s(?:"[^"]*"|\{[^}]*\}|[^<>"{])*>'
+        regex: '<label\b(?:[^<]|<[^l])*?</label\s*>|<(?:input|select|textarea)\s(?:"[^"]*"|\{[^}]*\}|[^<>"{])*>'
         within: code-and-strings
         unless: '<label\b|[\s:](?:id|title)=|aria-(?:label|hidden)|\bhidden\b|type="(?:submit|button|reset)|v-bind=|\{\.\.\.|\{id\}'
         unless_near: {regex: '\slabel=', lines: 2}
+      # A component may label itself, so it counts only where a loose label stands before it.
+      - languages: [tsx, javascript, vue, svelte]
+        kinds: [source]
+        trigger: '<[lL]abel(?: class(?:Name)?="[^"]*")?>[^<]*(?:<span[^<]*</span>\s*)?</[lL]abel>\s*<[DIST]'
+        regex: '<[lL]abel(?: class(?:Name)?="[^"]*")?>[^<]*(?:<span[^<]*</span>\s*)?</[lL]abel>\s*<(?:Input(?:Text|Number)?|Text[aA]rea|Select|Dropdown|DatePicker)\s'
+        within: code-and-strings
+        unless_near: {regex: 'aria-label|accessibilityLabel', lines: 8}
+        unless_file: 'react-aria|@headlessui|<Field\b'
     examples:
       bad:
         - '<div><label>Town</label><input value={town} onChange={edit} /></div>'
+        - '<div><Label className="mb-1">Town</Label><Input value={town} /></div>'
         - '<textarea placeholder="Your message" {...register("message")} />'
         - {path: src/Town.vue, code: "<template>\n  <label>Town</label>\n  <input v-model=\"town\" />\n</template>\n"}
       good:
         - '<div><label htmlFor="town">Town</label><input id="town" /></div>'
         - '<label>Town <span><input value={town} /></span></label>'
+        - '<div><Label htmlFor="town">Town</Label><Input id="town" /><Input label="Street" /></div>'
         - '<Row label="Town"><select value={town}></select></Row>'
         - '<><input type="hidden" name="step" /><input type="file" className="hidden" /><input {...props} /></>'
         - {path: src/Town.vue, code: "<template>\n  <label>\n    Town\n    <input v-model=\"town\" />\n  </label>\n</template>\n"}
@@ -86,10 +96,10 @@ red_flags:
     match:
       - languages: [tsx, javascript]
         kinds: [source]
-        trigger: '[^/]>\s*(?:<[A-Zi][^<]*/>\s*</(?:[bB]utton|IconButton|Pressable|Touchable)|<svg\s)|>\s*[×✕✖]\s*</button'
+        trigger: '(?:>\s*<[A-Zi][^<]*/>|</svg>|</i>|>\s*(?:×|✕|✖|&times;))\s*</(?:[bB]utton|IconButton|Pressable|Touchable)'
         ast:
           kind: jsx_opening_element
-          regex: '^<([bB]utton|IconButton|Pressable|TouchableOpacity)\s'
+          regex: '^<([bB]utton|IconButton|Pressable|TouchableOpacity)[\s>]'
           not:
             any:
               - regex: '\s(aria-(label|hidden)|accessibilityLabel|title|label|asChild)\b|\{\s*\.\.\.'
@@ -99,12 +109,16 @@ red_flags:
             has: {matches: icon}
             not:
               has:
-                any: [{kind: jsx_text, regex: '\S'}, {kind: jsx_expression}, {kind: jsx_element}, {kind: jsx_self_closing_element}]
+                any:
+                  - {kind: jsx_text, regex: '\S'}
+                  - {kind: jsx_expression}
+                  - {kind: jsx_element}
+                  - {kind: jsx_self_closing_element}
                 not: {matches: icon}
         utils:
           icon:
             any:
-              - {kind: jsx_text, regex: '^\s*[×✕✖]\s*$'}
+              - {regex: '^\s*([×✕✖]|&times;)\s*$'}
               - {kind: jsx_element, regex: '^<(svg|i)\s'}
               - kind: jsx_self_closing_element
                 regex: '^<(i\s|\w*Icon|Ionicons|Feather|FontAwesome|\w+ (size=\{\d|className="(h|w|size)-[3-6]\b))'
@@ -120,6 +134,7 @@ red_flags:
         - '<button onClick={close}><XIcon /></button>'
         - '<Button size="icon" onClick={remove}><Trash className="h-4 w-4" /></Button>'
         - '<button onClick={close}>×</button>'
+        - '<button onClick={close}>&times;</button>'
         - '<Pressable onPress={share}><Ionicons name="share" /></Pressable>'
         - {path: src/Bar.vue, code: '<template><button @click="close"><i class="pi pi-times"></i></button></template>'}
       good:
