@@ -13,23 +13,37 @@ _TOKENS = {
     "an AWS access key": r"(?:AKIA|ASIA)[0-9A-Z]{16}\b",
     "a GitHub token": r"gh[pousr]_[0-9A-Za-z]{30,}|github_pat_\w{30,}",
     "a GitLab token": r"glpat-[\w-]{20,}",
-    "a Stripe key": r"[sr]k_(?:live|test)_[0-9A-Za-z]{20,}|whsec_[0-9A-Za-z]{24,}",
+    "a Stripe or Clerk key": r"[sr]k_(?:live|test)_[0-9A-Za-z]{20,}",
+    "a webhook signing secret": r"whsec_[0-9A-Za-z+/]{24,}",
     "a Slack token": r"xox[abprs]-\d[0-9A-Za-z-]{20,}|hooks\.slack\.com/services/T\w+/B\w+/\w{20,}",
-    "a model provider's key": r"sk-[\w-]{32,}|hf_[0-9A-Za-z]{30,}",
-    "a SendGrid key": r"SG\.[\w-]{20,}\.[\w-]{20,}",
-    "a package registry token": r"npm_[0-9A-Za-z]{30,}|pypi-Ag[\w-]{30,}",
+    "a model provider's key": r"sk-[\w-]{32,}|(?:hf_|gsk_|r8_|xai-|pplx-)[0-9A-Za-z]{30,}",
+    "a mail provider's key": r"SG\.[\w-]{20,}\.[\w-]{20,}|re_[0-9A-Za-z]{8}_[0-9A-Za-z]{24}\b|xkeysib-[\w-]{30,}",
+    "a Discord webhook": r"discord(?:app)?\.com/api/webhooks/\d+/[\w-]{30,}",
+    "a Telegram bot token": r"(?:bot)?\d{8,10}:AA[\w-]{30,}",
+    "a service's access token": r"(?:do[opr]_v1_|shp(?:at|ss)_|lin_api_|ntn_|sntry[su]_|apify_api_)[0-9A-Za-z]{30,}",
+    "a package registry token": r"npm_[0-9A-Za-z]{30,}|pypi-Ag[\w-]{30,}|dckr_pat_[\w-]{20,}",
     "a Google client secret": r"GOCSPX-[\w-]{20,}",
     "a Supabase key": r"sb_secret_[\w-]{20,}|sbp_[0-9a-f]{30,}",
 }
 _PRIVATE_KEY = r"""-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----(?:\s|\\[rn]|["'+]|[\w-]+: .*)*([0-9A-Za-z+/=]{20,})"""
 _JWT = r"eyJ[\w-]{10,}\.(eyJ[\w-]{10,})\.[\w-]{20,}"
 _URL_PASSWORD = r"""://[^\s:/@"'`]*:([^\s/@"'`]{4,})@([\w.-]+)"""
-_SECRET_NAME = r"(?i:secret|passw(?:or)?d|pwd|token|(?:api|access|private|secret|signing|encryption|auth|role)[_-]?key)"
-_ASSIGNED = (
-    rf"""{_SECRET_NAME}["']?[ \t]*(?::[ \t]*str(?:ing)?[ \t]*)?(?::=|=>|[:=])[ \t]*(["'`]?)([\w+/=.!@#%^&*~-]{{8,}})"""
+_SECRET_NAME = (
+    r"(?:(?i:secret|passw(?:or)?d|passphrase|pwd|token|secret_key_base"
+    r"|(?:api|access|account|private|secret|signing|encryption|auth|role|master|service)[_-]?key)|_KEY|_PASS)"
 )
-_PLACEHOLDER = r"(?i)example|sample|dummy|fake|placeholder|change|your|xxx|\*\*\*|\.\.\.|redacted|mock|replace"
-_PUBLIC_NAME = r"(?i)public|publishable|anon|site_?key|firebase|posthog"
+_GIVEN = r"""["'\]]{0,2}[ \t]*(?::[ \t]*str(?:ing)?[ \t]*)?(?::=|=>|[:=])[ \t]*"""
+_ASSIGNED = (
+    rf"""(?:{_SECRET_NAME}{_GIVEN}|\bBearer |Authorization{_GIVEN}["']?Basic )(["'`]?)([\w+/=.!@#$%^&*~-]{{8,}})"""
+)
+_PLACEHOLDER = r"(?i)example|sample|dummy|fake|placeholder|change|your|xxxx|\*\*\*|\.\.\.|redacted|mock|replace"
+_COUNTED_OFF = r"(?i)123456|abcdef|a1b2c3|abc123|1a2b3c"
+_PUBLIC_NAME = (
+    r"(?i)public|publishable|anon|site_?key|firebase|posthog|vite_|react_app|algolia_search|vapid_key"
+    r"|(?:cache|storage|idempotency|page|next|continuation|client|gpg)[_-]?(?:key|token)"
+)
+# Public keys, JWTs that were judged by their claims, Google's browser keys, addresses, variables and password hashes.
+_NO_SECRET_START = ("pk_", "pk.", "phc_", "sb_publishable", "eyJ", "AIza", "0x", "$")
 
 
 class Secret(NamedTuple):
@@ -68,6 +82,19 @@ def hide_strings(line: str) -> str:
     return re.sub(r"""(["'`])(?:\\.|[^\\])*?(?:\1|$)""", hide, line)
 
 
+def is_placeholder(value: str) -> bool:
+    return bool(re.search(_PLACEHOLDER, value)) or len(set(value[-16:])) < 4
+
+
+def is_public(name: str, value: str) -> bool:
+    return bool(re.search(_PUBLIC_NAME, name)) or value.startswith(_NO_SECRET_START)
+
+
+def is_made_up(value: str) -> bool:
+    """It counts through digits or letters, as a value typed for a test or a manual does."""
+    return bool(re.search(_COUNTED_OFF, value))
+
+
 def _token() -> str:
     return rf"\b(?:{'|'.join(_TOKENS.values())})"
 
@@ -79,10 +106,12 @@ def _any_candidate() -> str:
 def _judge(text: str, start: int, end: int) -> Secret | None:
     candidate = text[start:end]
     if found := compiled(_PRIVATE_KEY).match(candidate):
-        return None if _is_placeholder(found[1]) else Secret(start, end, found[1], "a private key", True)
+        return None if is_placeholder(found[1]) else Secret(start, end, found[1], "a private key", True)
     if found := compiled(_token()).search(candidate):
         what = next(what for what, pattern in _TOKENS.items() if re.match(pattern, found[0]))
-        return None if _is_placeholder(found[0]) else Secret(start, end, found[0], what, True)
+        is_slug = re.fullmatch(r"sk(?:-[a-z]+\d?)+", found[0])
+        certain = not is_made_up(found[0])
+        return None if is_slug or is_placeholder(found[0]) else Secret(start, end, found[0], what, certain)
     if found := compiled(_JWT).search(candidate):
         # Supabase's anon key is meant to be public, and its local demo keys are the same for everyone.
         claims = base64.urlsafe_b64decode(found[1][: len(found[1]) // 4 * 4])
@@ -91,22 +120,20 @@ def _judge(text: str, start: int, end: int) -> Secret | None:
     if found := compiled(_URL_PASSWORD).match(candidate):
         password, host = found[1], found[2]
         is_remote = "." in host and not re.search(r"^127\.|^0\.0|\.(?:local|test|internal|invalid)$|example", host)
-        is_real = not _is_placeholder(password) and not re.search(r"(?i)pass|secret|^[$<{\[%]", password)
+        is_real = not is_placeholder(password) and not re.search(
+            r"(?i:pass|secret|token|pwd)|^[$<{\[%#]|^[A-Z_]+$", password
+        )
         return Secret(start, end, password, "a password in a URL", False) if is_remote and is_real else None
     if found := compiled(_ASSIGNED).match(candidate):
-        name = text[max(start - 40, 0) : start].rpartition("\n")[2]
-        if _looks_random(found[2]) and not _is_placeholder(found[2]) and not re.search(_PUBLIC_NAME, name):
+        name = text[max(start - 40, 0) : start + found.start(2)].rpartition("\n")[2]
+        if _looks_random(found[2]) and not is_placeholder(found[2]) and not is_public(name, found[2]):
             return Secret(start, end, found[2], "a literal credential", False)
     return None
 
 
-def _is_placeholder(value: str) -> bool:
-    return bool(re.search(_PLACEHOLDER, value)) or len(set(value[-16:])) < 4
-
-
 def _looks_random(value: str) -> bool:
     """Words, names and dotted paths keep to one class of characters for long; keys do not."""
-    if len(value) < 16 or value.startswith(("pk_", "phc_", "eyJ")) or re.search(r"(?i)test|[a-z]{3}\.[a-z]{3}", value):
+    if len(value) < 16 or re.search(r"(?i)test|[a-z]{3}\.[a-z]{3}", value):
         return False
     runs = re.findall(r"[A-Z]?[a-z]+|[A-Z]+|[0-9]+", value)
     has_digits = any(run.isdigit() for run in runs)

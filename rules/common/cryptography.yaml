@@ -86,12 +86,12 @@ red_flags:
       languages: *languages
       kinds: [source]
       exclude: ['*{mock,Mock,seed,Seed,fixture,factory,factories}*']
-      within: code
+      within: code-and-strings
       trigger:
         - 'Math\.random|\brandom\.(?:rand|choice|getrandbits|sample)|new Random\(|Random\.Shared|\b(?:mt_rand|rand|uniqid)\(|\brand\.Intn'
-        - '(?i)token|secret|passw|otp|nonce|salt|session_?id|api_?key|code|pin'
+        - '(?i)token|secret|passw|otp|nonce|salt|api_?key|code|pin'
       # The generator is in the statement that sets the secret, or in the first lines of the function that makes it.
-      regex: '(?:(?i:token|secret|password|otp|nonce|salt|session_?id|api_?key|(?:verif|reset|invit|auth|sms|confirm|access|recovery|backup|pairing|otp)[a-z]*_?code|\bpin(?:_?code)?)["'']? ?(?::?=|:)[^;,\n]*|(?i:(?:generate|create|make|new|random)\w*(?:token|secret|password|otp|nonce|salt|session_?id|api_?key|(?:verif|reset|invit|auth|sms|confirm|access|recovery|backup|pairing|otp)[a-z]*_?code))(?: = (?:async )?)?\([^()\n]*\)[^;\n]*[{:] *\n(?:[^}\n]*\n){0,5}.*)(?:Math\.random\(|\brandom\.(?:randint|randrange|random|choices?|getrandbits|sample)\(|new Random\(|Random\.Shared|(?:\bmt_rand|[ (]rand|\buniqid)\(|\brand\.Intn\()'
+      regex: '(?:(?i:token|secret|password|otp|nonce|salt|api_?key|(?:verif|reset|invit|auth|sms|confirm|access|recovery|backup|pairing|otp)[a-z]*_?code|\bpin(?:_?code)?)["'']? ?(?:[:+.]?=|:)[^;,\n]*|(?i:(?:generate|create|make|new|random)\w*(?:token|secret|password|otp|nonce|salt|api_?key|(?:verif|reset|invit|auth|sms|confirm|access|recovery|backup|pairing|otp)[a-z]*_?code))(?: = (?:async )?)?\([^()\n]*\)[^;\n]*[{:] *\n(?:[^}\n]*\n){0,5}.*)(?:Math\.random\(|\brandom\.(?:randint|randrange|random|choices?|getrandbits|sample)\(|new Random\(|Random\.Shared|(?:\bmt_rand|[ (]rand|\buniqid)\(|\brand\.Intn\()'
     examples:
       bad:
         - const resetToken = Math.random().toString(36).slice(2);

@@ -16,7 +16,7 @@ blocking_rules:
           kind: call_expression
           has:
             field: function
-            regex: '^(it|test|describe|context|suite|specify|bench|\w+Test)(\s*\.\w+)*(\s*\.only|\[.only.\])(\s*\.\w+)*$'
+            regex: '^(it|test|describe|context|suite|specify|bench|\w+Test|(test|describe)[A-Z]\w*)(\s*\.\w+)*(\s*\.only|\[.only.\])(\s*\.\w+)*$'
       - languages: [typescript, tsx, javascript]
         kinds: [test]
         within: code
@@ -50,7 +50,7 @@ red_flags:
     match:
       - languages: [typescript, tsx, javascript]
         kinds: [test]
-        trigger: '\.(?:skip|fixme)(?:\.|\(\s*(?:["''`)]|true|[\w.]+,\s*(?:async|function|\()))|\[.skip.\]|\bx(?:it|test|describe|context)\b|\bpending\(|\bskip: (?:true|["''])'
+        trigger: '\.(?:skip|fixme)(?:\.|\(\s*(?:["''`)]|true|[\w.]+,\s*(?:async|function|\()))|\[.skip.\]|\bx(?:it|test|describe|context)\b|\bpending\(|(?:^|[^.\w])(?:it|test)\(["''][^"''\n]*["'']\)|\bskip: (?:true|["''])'
         utils:
           skip:
             regex: '^(it|test|describe|context|suite|specify|this|ctx|t|testInfo|\w+Test)(\s*\.\w+)*(\s*\.(skip|fixme)|\[.skip.\])(\s*\.\w+)*$'
@@ -59,6 +59,10 @@ red_flags:
           any:
             - has: {field: function, regex: '^x(it|test|describe|context)(\.\w+)*$'}
             - {pattern: pending($$$WHY), inside: {kind: expression_statement}}
+            # With a title and no body, Mocha and Vitest leave the test pending.
+            - all:
+                - has: {field: function, regex: '^(it|test)$'}
+                - has: {field: arguments, regex: '^\(["''][^"'']*["'']\)$'}
             # Playwright's `test.skip(condition, why)` has neither a title nor a table first.
             - all:
                 - has: {field: function, matches: skip}
@@ -72,6 +76,7 @@ red_flags:
                   stopBy: end
                   any: [{kind: if_statement}, {kind: catch_clause}, {kind: ternary_expression}, {kind: switch_case}]
               - inside: {kind: binary_expression}
+              - inside: {kind: expression_statement, follows: {stopBy: end, kind: if_statement, regex: '\breturn\b'}}
               - inside: {stopBy: end, kind: arguments, follows: {regex: '\.catch$'}}
       - languages: [python]
         trigger: '\bmark\.(?:skip|xfail)\b|@(?:unittest\.)?(?:skip|expectedFailure)\b|(?i:skipif)\(\s*True|pytest\.(?:skip|xfail)\(|\.skipTest\(|\bSkipTest\b'
@@ -94,7 +99,13 @@ red_flags:
           not:
             inside:
               stopBy: end
-              any: [{kind: if_statement}, {kind: except_clause}, {kind: conditional_expression}, {kind: case_clause}, {kind: else_clause}]
+              any:
+                - {kind: if_statement}
+                - {kind: else_clause}
+                - {kind: except_clause}
+                - {kind: case_clause}
+                - {kind: conditional_expression}
+                - {kind: expression_statement, follows: {stopBy: end, kind: if_statement, regex: '\breturn\b'}}
       - languages: [go]
         kinds: [test]
         within: code
@@ -123,6 +134,7 @@ red_flags:
         - "test.describe\n  .skip('refunds', () => {});"
         - test.fixme("refunds an order", async ({ page }) => {});
         - xdescribe("refunds", () => {});
+        - it("refunds an order");
         - it.skip.each([1, 2])("refunds %i items", (count) => {});
         - "test('refunds', async ({ page }) => {\n  test.skip(true, 'broken');\n});"
         - 'test("refunds an order", { skip: true }, () => {});'
@@ -157,8 +169,8 @@ red_flags:
       - languages: [typescript, tsx, javascript]
         kinds: [test]
         within: comments
-        trigger: '(?://|/\*)\s*(?:await )?(?:[xf]?(?:it|test|describe)(?:\.\w+|\[.\w+.\])* ?\(|expect\()'
-        regex: '(?://|/\*)\s*(?:[xf]?(?:it|test|describe)(?:\.\w+|\[.\w+.\])* ?\((?:\s*["''`]|.*[{\[,] *$|\)?;? *$)|(?:await )?expect\(.*\)\.[\w.]+\((?:.*[);{\[])? *$).*(?:\s*//.*)*'
+        trigger: '(?://|/\*)\s*(?:await )?(?:[xf]?(?:it|test|describe)(?:\.\w+|\[.\w+.\])*\s*\(|expect\()'
+        regex: '(?://|/\*)\s*(?:[xf]?(?:it|test|describe)(?:\.\w+|\[.\w+.\])*\s*\((?:\s*["''`]|.*[{\[,] *$|\)?;? *$)|(?:await )?expect\(.*\)\.[\w.]+\((?:.*[);{\[])? *$).*(?:\s*//.*)*'
       - languages: [python]
         kinds: [test]
         within: comments

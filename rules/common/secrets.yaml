@@ -8,15 +8,24 @@ blocking_rules:
     fix: Revoke it, read the new value from the environment or a secret store, and keep a placeholder in examples.
     keywords: [secret, credential, api key, password, identifiant, clé API, mot de passe]
     match:
-      check: credentials.in_text
-      kinds: [source, test, config, docs, artefact, tooling, foreign]
+      - check: credentials.in_text
+        kinds: [source, test, config, docs, artefact, tooling, foreign]
+      - check: credentials.chosen_by_hand
+        kinds: [source]
+        exclude: ['*{seed,Seed,mock,Mock,demo,example,fixture}*']
+        trigger: '(?i)(?:password|passwd|secret|(?:secret|api|or)_?key)["'']?(?:: ?str\w*)? ?:?[:=] ?["''][^\s"'']{8}'
+        unless_near: {regex: '(?i)example|placeholder', lines: 3}
     examples:
       bad:
         - 'const apiKey = "q7Rv2LmZ8xKp4TnW9cYb3HdF";'
+        - 'const client = connect({ user: "shop", password: "MadeUp2031!" });'
+        - {path: settings.py, code: "JWT_SECRET = 'made-up-signing-words'\n"}
         - {path: .env.example, code: "DATABASE_URL=postgres://app:v9Kq2xLm7Rt4@db.acme.io/app\n"}
       good:
         - 'const apiKey = process.env.API_KEY;'
-        - 'const publishableKey = "pk_live_51Hq7Rv2LmZ8xKp4TnW9cYb3";'
+        - 'const PUBLIC_API_KEY = "q7Rv2LmZ8xKp4TnW9cYb3HdF";'
+        - 'const routes = { resetPassword: "/reset-password", password: "Password" };'
+        - 'const JWT_SECRET = "JWT_SECRET";'
         - {path: .env.example, code: "DATABASE_URL=postgres://app:app@localhost/app\nJWT_SECRET=change-me\n"}
         - {path: src/Row.vue, code: '<template><Row :rowKey="selectedInvoiceIdentifier" /></template>'}
 
@@ -77,7 +86,7 @@ red_flags:
       kinds: [config]
       secret: true
       regex: '^(?:export )?\w*(?:SECRET|PASSWORD|_TOKEN|(?:SECRET|API|PRIVATE|ROLE)_KEY) ?= ?["'']?[^\s"''$<#].*'
-      unless: '(?i)PUBLIC|VITE_|REACT_APP|=.?(?:your|change|xxx|encrypted:|op://)'
+      unless: '(?i)PUBLIC|VITE_|REACT_APP|your|change|placeholder|xxx|encrypted:|op://'
     examples:
       bad:
         - {path: .env, code: "PORT=3000\nDB_PASSWORD=made-up\n"}

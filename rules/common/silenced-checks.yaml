@@ -4,7 +4,7 @@ red_flags:
   - id: common.type-suppression
     title: The type checker is silenced
     why: The error is still there, and every later error on that line is hidden with it.
-    fix: Mend the type. If the checker is wrong, use `@ts-expect-error` with a reason, or `type:ignore[code]`.
+    fix: Mend the type. If the checker is wrong, use `@ts-expect-error` with a reason, or name the error code.
     keywords: [type error, type check, typing, mypy, tsc, erreur de type, typage]
     match:
       - languages: [typescript, tsx, javascript, vue, svelte]
@@ -16,7 +16,9 @@ red_flags:
         within: comments
         trigger: '@ts-expect-error'
         regex: '(?://|/\*) *@ts-expect-error *(?:\*/|$)'
+      # A test passes a wrong type on purpose.
       - languages: [python]
+        kinds: [source]
         within: comments
         trigger: '(?:type|pyright): ?ignore(?:[^\[]|$)|mypy: ?ignore-errors'
         regex: '# *(?:(?:type|pyright): ?ignore *(?:#|$| [^\[ ])|mypy: ?ignore-errors)'
@@ -59,6 +61,7 @@ red_flags:
         within: comments
         trigger: 'noqa: ?S\d'
         regex: '# *noqa: ?S[1-7](?:0[2-9]|[1-9]\d)(?:, *\w+)* *$'
+        unless: S311
       - languages: [go, java, csharp, php]
         kinds: [source]
         trigger: 'nolint|SuppressWarnings\("all|warning disable|phpcs:|NOSONAR'

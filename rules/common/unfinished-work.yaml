@@ -32,7 +32,10 @@ red_flags:
     keywords: [stub, placeholder, not implemented, TODO, bouchon, non implémenté]
     match:
       - kinds: [source]
-        exclude: &not_shipped ['*{mock,Mock,fake,Fake,stub,Stub,seed,demo,example}*', scripts/, docs/]
+        exclude: &not_shipped
+          - '*{mock,Mock,fake,Fake,stub,Stub,seed,Seed,fixture,testing,benchmark,dev-server}*'
+          - '{scripts,docs,demo,demos,examples,storybook,.storybook}/'
+          - '{demo,*Demo,*_demo,*-demo}.*'
         within: comments
         trigger: '(?i)in (?:a )?real|would |todo|fixme|placeholder|for now|mock |en prod'
         regex: '(?i)\bin (?:a )?real(?:-world)? (?:implementation|app|application|system|scenario)\b|\bin production,? (?:this|we|you|it) would\b|\b(?:todo|fixme)\b(?:\([^)]*\))?:? *(?:implement|impl[ée]menter|replace (?:this )?with (?:an? |the )?(?:real|actual)|call (?:the )?(?:real|actual))|\b(?:placeholder|mock) implementation\b|\bfor now,? (?:just |we(?:.ll)? )?(?:simulate|return (?:an? )?(?:mock|fake|dummy|placeholder|hardcoded))'
@@ -84,13 +87,13 @@ red_flags:
     match:
       - languages: [typescript, tsx, javascript, vue, svelte, python]
         kinds: [source]
-        exclude: ['*{mock,Mock,fake,Fake,stub,seed,Seed,demo,Demo,example,fixture,story,stories,testing,bench}*', scripts/, docs/]
+        exclude: *not_shipped
         within: code
         trigger: '\b(?:mock|fake|dummy)[A-Z_]|\b(?:MOCK|FAKE|DUMMY)_'
         regex: '^[ \t]*(?:export )?(?:const |let )?(?:(?:mock|fake|dummy)[A-Z_]|(?:MOCK|FAKE|DUMMY)_)\w+(?: ?:[^=\n(]+)? = [\[{]'
       - languages: [typescript, tsx, javascript, vue, svelte]
         kinds: [source]
-        exclude: ['*{mock,Mock,fake,Fake,stub,seed,Seed,demo,Demo,example,fixture,story,stories,testing,bench}*', scripts/, docs/]
+        exclude: *not_shipped
         within: code-and-strings
         trigger: 'from .*(?i:mock)'
         regex: '^import [^;\n]*\bfrom ["''](?:\.|@/|~/)[^"''\n]*(?:__mocks__/|/(?i:mock[-_]?data)\b)'
@@ -139,14 +142,14 @@ red_flags:
           not:
             any:
               - regex: '\b(ignored?|expected)\)|Cancell?ed|Disposed'
-              - follows: {stopBy: end, regex: '^\{\s*(await )?[\w.?$>-]+[.>](?i:close|disconnect|destroy|dispose|abort|stop|kill|unlink\w*|release\w*)\([^;]*;?\s*\}$'}
+              - follows: {stopBy: end, regex: '^\{\s*(await )?[\w.?$>-]+[.>](?i:close|disconnect|destroy|dispose|abort|stop|kill|unlink\w*|removeItem|release\w*)\([^;]*;?\s*\}$'}
       - languages: [typescript, tsx, javascript, vue, svelte]
         kinds: [source]
         trigger: '\.catch\('
         regex: '^[^/*\n]*\.catch\((?:\(\w*\)|\w+) => \{ *\}\);? *$'
         # Nothing can be done about a failed clean-up, or a browser that refuses to play a sound.
         unless_near:
-          regex: '(?i)\.(?:close|play|resume|disconnect|destroy|dispose|cancel|unlink|rm|quit|end|stop|abort|rollback|release|prefetch\w*)\(|haptic|fullscreen|splash|best.effort|fire.and.forget|non.?(?:blocking|bloquant|critical|fatal)|ignor|silen'
+          regex: '(?i)\.(?:close|play|resume|disconnect|destroy|dispose|cancel|unlink|rm|quit|end|stop|abort|rollback|release|prefetch\w*)\(|roll ?back|clean.?up|haptic|fullscreen|splash|best.effort|fire.and.forget|non.?(?:blocking|bloquant|critical|fatal)|ignor|silen'
           lines: 3
           within: anywhere
       - languages: [python]
@@ -154,6 +157,9 @@ red_flags:
         within: code
         trigger: '\bexcept\b.*:\s*(?:#.*\s*)*(?:pass|continue|\.\.\.)'
         regex: '^[ \t]*except(?: \(?(?:[\w.]+, )*(?:Base)?Exception(?:, [\w.]+)*\)?(?: as \w+)?)?:\s*(?:pass|continue|\.\.\.) *$'
+        # A comment of a few words gives the reason.
+        unless: '# *(?:[^\s:]+ +){2}\S'
+        unless_near: {regex: '\.(?:close|disconnect|cancel|unlink|kill|terminate|rollback)\(', lines: 1}
     examples:
       bad:
         - try { await save(order); } catch (error) {}
@@ -166,6 +172,7 @@ red_flags:
         - video.play().catch(() => {});
         - 'const script = "try { run(); } catch (e) {}";'
         - {path: pay.py, code: "try:\n    path.unlink()\nexcept FileNotFoundError:\n    pass\n"}
+        - {path: pay.py, code: "try:\n    save(order)\nexcept Exception:\n    pass  # The next sync saves it.\n"}
         - {path: Pay.java, code: "try { save(order); } catch (IOException ignored) {}\n"}
 
   - id: common.breakpoint

@@ -23,9 +23,9 @@ _BRACED_TESTS = {
 }
 _BRACKETS = {"(": re.compile(r"[()]"), "{": re.compile(r"[{}]")}
 _TITLE = re.compile(r"""\s*(["'`])(.*?)\1""", re.DOTALL)
-_ASSERTION = re.compile(
-    r"\b(?:expect(?:\.soft|\.poll)?\s*[(<]|assert\b|assert[A-Z_]\w*\s*[(<]|Assert\.|require\.[A-Z]|pytest\.raises\b"
-    r"|[sS]hould[.(]|t\.(?:Error|Fatal))"
+ASSERTION = re.compile(
+    r"\b(?:expect(?:\.soft|\.poll)?\s*[(<]|assert\b|_?(?:assert|expect|verify)[A-Z_]\w*[(<]|Assert\."
+    r"|require\.[A-Z]|pytest\.raises\b|[sS]hould[.(]|t\.(?:Error|Fatal)|waitForURL\()"
 )
 
 
@@ -51,7 +51,7 @@ def cases_of(source: Source) -> list[Case]:
 
 def assertions_of(source: Source, case: Case) -> list[int]:
     """Where each starts."""
-    return [found.start() for found in _ASSERTION.finditer(source.view("code"), case.body, case.end)]
+    return [found.start() for found in ASSERTION.finditer(source.view("code"), case.body, case.end)]
 
 
 def closing(code: str, opening: int) -> int | None:
@@ -98,8 +98,9 @@ def _python_cases(code: str) -> Iterator[Case]:
         above = code[max(found.start() - 1000, 0) : found.start()]
         decorators = re.split(r"\n\s*\n(?=[ \t]*(?:@|$))|\bdef ", above)[-1]
         position = block_end(code, body, len(found["indent"]))
-        # A fixture or a route can be named `test_...` too.
-        if not re.search(r"@[\w.]*(?:fixture|\.get|\.post|\.route|task)\b", decorators):
+        # A fixture, a route or a function with a result can be named `test_...` too.
+        has_result = re.match(r" *-> *(?!None)\w", code[body : body + 20])
+        if not has_result and not re.search(r"@[\w.]*(?:fixture|\.get|\.post|\.route|task)\b", decorators):
             is_off = re.search(r"@[\w.]*\b(?:skip|xfail)\b", decorators)
             yield Case(found["name"], found.end("indent"), body, position, runs=not is_off)
 

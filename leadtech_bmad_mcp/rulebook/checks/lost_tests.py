@@ -1,5 +1,6 @@
 """Tests and assertions that a change takes away while what they checked is still there."""
 
+import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -8,17 +9,20 @@ from functools import cached_property
 from typing import NamedTuple
 
 from leadtech_bmad_mcp.change.model import Change, FileChange
-from leadtech_bmad_mcp.rulebook.checks.cases import Case, assertions_of, cases_of
+from leadtech_bmad_mcp.rulebook.checks.cases import ASSERTION, Case, assertions_of, cases_of
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.novelty import essence
 from leadtech_bmad_mcp.rulebook.source import Source
 from leadtech_bmad_mcp.rulebook.subjects import Patch
 
-_SIGN_OF_TEST = re.compile(r"expect|[aA]ssert|[sS]hould|[tT]est|\bit\b|raises|require\.|\[Fact|\bt\.[EF]")
-_WORD = re.compile(r"\w{3,}")
+_TEST_START = re.compile(r"\b(?:it|specify|[tT]est\w*)[(.]|@\w*Test|\[(?:Fact|Theory|Test)")
+_THROWAWAY_FILE = re.compile(r"(?i)^(?:debug|tmp|temp|scratch|example|sample|unittest1)(?:[-_]|$)")
+_SCAFFOLD = re.compile(r"should (?:work|be defined|create)|has title.*|renders learn react link")
+_IS_THERE = re.compile(r"NotNull\(|toBeDefined|not\.toBeNull|is not None")
+_WORD = re.compile(r"\w[\w-]{2,}")
 _EXACT = re.compile(
-    r"expect\((.+)\)\.to(?:Be|Equal|StrictEqual|HaveLength|HaveText|MatchObject|HaveBeenCalledWith)\((?!true\)|\))"
-    r"|assert (.+?) == |assertEqual\(([^,]+),"
+    r"expect\((.{1,200})\)\.to(?:Be|Equal|StrictEqual|HaveLength|HaveText|MatchObject|HaveBeenCalledWith)\((?!true\)|\))"
+    r"|assert (.{1,200}?) == |assertEqual\(([^,]{1,200}),"
 )
 _VAGUE = re.compile(
     r"expect\((.+)\)\.(?:toBeDefined|toBeTruthy|not\.toBe(?:Null|Undefined)|toHaveBeenCalled)\(\)"
@@ -52,7 +56,7 @@ class _Suite:
     @cached_property
     def edited(self) -> list[tuple[_Test, _Test]]:
         pairs = [(old, self.after[name]) for name, old in self.before.items() if name in self.after]
-        return [(old, new) for old, new in pairs if old.text != new.text]
+        return [(old, new) for old, new in pairs if new.case.runs and old.text != new.text]
 
 
 @dataclass
@@ -68,8 +72,24 @@ class _Reasons:
     def moved(self, line: str) -> bool:
         return essence(line) in self._added_lines
 
-    def retire_subject_of(self, test_path: str) -> bool:
-        return any(file.status == "deleted" and _stem(file.path) == _stem(test_path) for file in self._product)
+    def retire(self, suite: FileChange) -> bool:
+        """The module that it tests is gone, or the file is split into others."""
+        stem = _stem(suite.path)
+        if any(file.status == "deleted" and _stem(file.path) == stem for file in self._product):
+            return True
+        if suite.status != "deleted":
+            return False
+        heirs = [file for file in self.change.files if file.kind == "test" and file.status == "added"]
+        return any(stem in _stem(file.path) for file in heirs) or any(map(self._is_missing, _imports(suite)))
+
+    def _is_missing(self, module: str) -> bool:
+        """Its folder is in the project and it is not, so an earlier change removed it."""
+        folder = module.rpartition("/")[0]
+        return f"/{folder}/" in self._paths and not re.search(rf"/{re.escape(module)}[./]", self._paths)
+
+    @cached_property
+    def _paths(self) -> str:
+        return "".join(f"\n/{path}" for path in self.change.after.paths)
 
     @cached_property
     def _product(self) -> list[FileChange]:
@@ -85,19 +105,19 @@ class _Reasons:
 
     @cached_property
     def _added_lines(self) -> set[str]:
+        """What is only commented out has a rule of its own."""
         tests = [file for file in self.change.files if file.kind == "test"]
-        return {essence(line) for file in tests for line in file.added_text.split("\n")}
+        return {essence(line).lstrip("#/") for file in tests for line in file.added_text.split("\n")}
 
 
 def deleted(patch: Patch) -> Iterator[Hit]:
     reasons = _Reasons(patch.change)
-    for suite in _suites(patch.change):
+    for suite in _suites(patch.change, _TEST_START):
         gone = [test for name, test in suite.before.items() if name not in suite.after]
         # As many new names as lost ones is a rewrite.
-        if len(suite.before) <= len(suite.after) or reasons.retire_subject_of(suite.file.path):
+        if len(suite.before) <= len(suite.after) or reasons.retire(suite.file):
             continue
-        live = [test for test in gone if test.case.runs and test.assertions]
-        lost = [test for test in live if not all(map(reasons.moved, test.assertions)) or not _is_moved(test, reasons)]
+        lost = [test for test in gone if _had_worth(test) and not _is_moved(test, reasons)]
         if lost and not any(reasons.explain(test.text) for test in gone):
             first = lost[0].source.hit(lost[0].case.start, lost[0].case.end)
             line = None if suite.file.status == "deleted" else suite.file.reverse.old_line(first.line or 1)[0]
@@ -108,18 +128,20 @@ def deleted(patch: Patch) -> Iterator[Hit]:
 
 def assertions_removed(patch: Patch) -> Iterator[Hit]:
     reasons = _Reasons(patch.change)
-    for suite in _suites(patch.change):
+    for suite in _suites(patch.change, ASSERTION):
         for old, new in suite.edited:
-            if len(new.assertions) < len(old.assertions):
-                dropped = Counter(old.assertions) - Counter(new.assertions)
-                lost = [line for line in dropped if not reasons.moved(line)]
-                if lost and not any(map(reasons.explain, dropped)):
-                    line = new.source.line_at(new.case.start)
-                    yield Hit(suite.file.path, line, f"in “{new.case.name}”", lost[0], "\n".join(lost))
+            had, has = ({essence(line): line for line in test.assertions} for test in (old, new))
+            lost = [line for code, line in had.items() if code not in has and not reasons.moved(line)]
+            # A test that also gains an assertion is rewritten, and the next assertion implies "is not null".
+            is_cut_down = len(new.assertions) < len(old.assertions) and has.keys() <= had.keys()
+            lost = [line for line in lost if not (has and _IS_THERE.search(line))]
+            if lost and is_cut_down and not any(map(reasons.explain, lost)):
+                line = new.source.line_at(new.case.start)
+                yield Hit(suite.file.path, line, f"in “{new.case.name}”", lost[0], "\n".join(lost))
 
 
 def assertions_weakened(patch: Patch) -> Iterator[Hit]:
-    for suite in _suites(patch.change):
+    for suite in _suites(patch.change, _EXACT):
         for old, new in suite.edited:
             loosened = _subjects(_EXACT, old.assertions).keys() - _subjects(_EXACT, new.assertions).keys()
             was_vague = _subjects(_VAGUE, old.assertions)
@@ -129,9 +151,10 @@ def assertions_weakened(patch: Patch) -> Iterator[Hit]:
                     yield new.source.hit(start, start + len(line))
 
 
-def _suites(change: Change) -> Iterator[_Suite]:
+def _suites(change: Change, removed: re.Pattern[str]) -> Iterator[_Suite]:
+    """Only the files that lose a line with `removed` in it are worth reading."""
     for file in change.files:
-        if file.kind == "test" and _SIGN_OF_TEST.search(file.removed_text):
+        if file.kind == "test" and removed.search(file.removed_text):
             before = Source(file.before, file, change.before, is_before=True)
             yield _Suite(file, _by_name(before), _by_name(Source(file.after, file, change.after)))
 
@@ -146,15 +169,30 @@ def _by_name(source: Source) -> dict[str, _Test]:
     return tests
 
 
+def _had_worth(test: _Test) -> bool:
+    is_throwaway = _THROWAWAY_FILE.search(_stem(test.source.path)) or _SCAFFOLD.fullmatch(test.case.name)
+    return test.case.runs and bool(test.assertions) and not is_throwaway
+
+
 def _is_moved(test: _Test, reasons: _Reasons) -> bool:
+    """Its title comes back, or most of its assertions. A single one, such as a status of 200, can be chance."""
     line = test.source.line_at(test.case.start)
-    return reasons.moved(test.source.lines(line, line))
+    moved = sum(map(reasons.moved, test.assertions))
+    return reasons.moved(test.source.lines(line, line)) or moved > max(1, len(test.assertions) / 2)
 
 
 def _subjects(form: re.Pattern[str], assertions: list[str]) -> dict[str, str]:
     """What the assertions of this form are about, each with its line."""
     found = [(form.search(line[:300]), line) for line in assertions]
     return {essence(match[match.lastindex or 0]): line for match, line in found if match}
+
+
+def _imports(suite: FileChange) -> list[str]:
+    """Dotted Python modules and relative scripts, as paths with no suffix."""
+    dotted = re.findall(r"(?m)^[ \t]*(?:from|import) (\w+(?:\.\w+)+)", suite.before)
+    relative = re.findall(r"""from ["'](\.\.?/[^"'\n]+?)(?:\.js)?["']""", suite.before)
+    folder = posixpath.dirname(suite.path)
+    return [name.replace(".", "/") for name in dotted] + [posixpath.normpath(f"{folder}/{name}") for name in relative]
 
 
 def _stem(path: str) -> str:
