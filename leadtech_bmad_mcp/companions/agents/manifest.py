@@ -62,6 +62,12 @@ class Agent:
         own = ". ".join(str(self.metadata[key]) for key in ("title", "whenToUse") if self.metadata.get(key))
         return str(self.front_matter.get("description") or self.metadata.get("description") or own or self.name)
 
+    @property
+    def skills(self) -> list[str]:
+        """Those that a 6.12 agent's menu offers."""
+        menu = self.metadata.get("menu")
+        return [str(_table(item).get("skill")) for item in menu] if isinstance(menu, list) else []
+
     def instructions(self) -> str:
         places = {"{project-root}": self.source.project, "{skill-root}": self.source.path.parent}
         text = self.body.replace("{skill-name}", self.source.stem)

@@ -83,7 +83,7 @@ def find_agents(shelves: Iterable[Shelf]) -> Registry:
         for source in _sources(shelf):
             try:
                 real = inside(shelf.folder, source.path)
-                if real in seen or (source.skill and not _is_agent(source.skill)):
+                if real in seen or (source.skill and not is_agent(source.skill)):
                     continue
                 seen.add(real)
                 name = slug(re.sub(r"^bmad-(?:(\w+-))?agent-", r"\1", source.stem)) or "agent"
@@ -99,7 +99,7 @@ def _aliases(agent: Agent) -> set[str]:
     return {slug(str(name)) for name in (tool_name(agent), agent.source.stem, agent.name, *declared) if name}
 
 
-def _is_agent(skill: Skill) -> bool:
+def is_agent(skill: Skill) -> bool:
     if skill.defaults_file.is_file():
         return "agent" in read_layer(skill.defaults_file)
     return skill.name.startswith("bmad-agent-")

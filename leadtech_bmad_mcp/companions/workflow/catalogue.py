@@ -1,0 +1,112 @@
+"""The workflows of the installed BMAD, from the tables in its `_bmad/_config/`."""
+
+import csv
+import io
+import re
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from leadtech_bmad_mcp.companions.agents.registry import is_agent, slug
+from leadtech_bmad_mcp.project.customization import Skill, installed_skills
+from leadtech_bmad_mcp.project.errors import LeadtechError
+from leadtech_bmad_mcp.project.text import read_text
+
+ANYTIME = "anytime"
+
+_HELP = "_bmad/_config/bmad-help.csv"
+_MANIFESTS = ("_bmad/_config/workflow-manifest.csv", "_bmad/_config/skill-manifest.csv")
+
+Row = dict[str, str]
+
+
+@dataclass(frozen=True)
+class Workflow:
+    id: str
+    command: str
+    """BMAD's own name for it. One command can be several workflows, each with its `action`."""
+    name: str
+    description: str
+    entry: Path
+    skill: Skill | None = None
+    module: str = ""
+    phase: str = ANYTIME
+    sequence: int | None = None
+    required: bool = False
+    preceded_by: tuple[str, ...] = ()
+    agent: str = ""
+    action: str = ""
+    output_location: str = ""
+    outputs: str = ""
+
+    @property
+    def needs_output(self) -> bool:
+        return bool(self.outputs and self.output_location) and "(optional)" not in self.outputs
+
+    @property
+    def output_words(self) -> list[str]:
+        """Of the first thing that it produces: `epics` for "epics and stories"."""
+        return re.findall(r"[a-z0-9]+", re.split(r" and | \+ |/|\.", self.outputs.lower())[0])
+
+    def answers_to(self, name: str) -> bool:
+        return slug(name) in (self.id, slug(self.command), slug(self.name))
+
+
+def read_workflows(root: Path) -> list[Workflow]:
+    """In the order of BMAD's help table, then those that only a manifest lists."""
+    if not (root / _HELP).is_file():
+        raise LeadtechError(f"{root} has no {_HELP}. Install BMAD 6 there: `npx bmad-method install`.")
+    skills = installed_skills(root)
+    workflows: dict[str, Workflow] = {}
+    # A command's plain row takes its name; a row for one of its actions is named after its title.
+    for row in sorted(_rows(root / _HELP, "phase"), key=lambda row: bool(row.get("action"))):
+        if workflow := _from_row(row, root, skills):
+            twin = workflows.get(workflow.id)
+            if twin and twin.module == workflow.module:
+                workflow = replace(workflow, id=slug(workflow.name))
+            workflows.setdefault(workflow.id, workflow)
+    listed = {workflow.entry for workflow in workflows.values()}
+    for row in (row for name in _MANIFESTS if (root / name).is_file() for row in _rows(root / name, "path")):
+        named = {"skill": row["name"]} if "canonicalId" in row else {"command": row["name"]}
+        workflow = _from_row(row | named | {"workflow-file": row["path"]}, root, skills)
+        if workflow and workflow.entry not in listed and not (workflow.skill and is_agent(workflow.skill)):
+            workflows.setdefault(workflow.id, workflow)
+    return list(workflows.values())
+
+
+def _rows(path: Path, expected_column: str) -> list[Row]:
+    reader = csv.DictReader(io.StringIO(read_text(path)), restval="")
+    try:
+        rows = [{key: value.strip() for key, value in row.items() if key} for row in reader]
+    except csv.Error as error:
+        raise LeadtechError(f"{path}:{reader.line_num}: not valid CSV: {error}. Run BMAD's installer again.") from error
+    columns = set(reader.fieldnames or ())
+    if expected_column not in columns or not columns & {"name", "skill"}:
+        raise LeadtechError(f"{path} lacks the header that BMAD writes. Run BMAD's installer again.")
+    return rows
+
+
+def _from_row(row: Row, root: Path, skills: dict[str, Skill]) -> Workflow | None:
+    """None for a row that is no installed workflow, such as an item of an agent's menu."""
+    command = row.get("skill") or row.get("command", "")
+    skill = skills.get(command) if "skill" in row else None
+    entry = skill.manifest if skill else root / row.get("workflow-file", "")
+    if not command or not entry.is_file():
+        return None
+    module, sequence = row.get("module", ""), row.get("sequence", "")
+    return Workflow(
+        id=slug(command.removeprefix("bmad-").removeprefix(f"{module}-")),
+        command=command,
+        name=row.get("display-name") or row.get("name") or command,
+        description=row.get("description", ""),
+        entry=entry,
+        skill=skill,
+        module=module,
+        phase=row.get("phase") or ANYTIME,
+        sequence=int(sequence) if sequence.isdecimal() else None,
+        required=row.get("required", "").lower() == "true",
+        preceded_by=tuple(re.findall(r"(?<![:\w-])[\w-]+", row.get("preceded-by") or row.get("after", ""))),
+        agent=row.get("agent-name", ""),
+        action=row.get("action") or row.get("options", ""),
+        output_location=row.get("output-location", "").split("|")[0],
+        outputs=row.get("outputs", ""),
+    )

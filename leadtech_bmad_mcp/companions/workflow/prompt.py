@@ -1,0 +1,61 @@
+"""The task prompt for a fresh specialist."""
+
+from pathlib import Path
+
+import jinja2
+
+from leadtech_bmad_mcp.companions.agents.manifest import Agent
+from leadtech_bmad_mcp.companions.agents.registry import Shelf, find_agents
+from leadtech_bmad_mcp.companions.results import ROOM, leading_items, leading_text, size
+from leadtech_bmad_mcp.companions.workflow.catalogue import Workflow
+from leadtech_bmad_mcp.companions.workflow.run import Run
+from leadtech_bmad_mcp.companions.workflow.state import Active, State
+from leadtech_bmad_mcp.project.project import Project
+from leadtech_bmad_mcp.project.text import shorten
+
+_TEMPLATE = Path(__file__).with_name("task.md.jinja")
+
+
+def specialist_for(project: Project, workflow: Workflow) -> Agent | None:
+    """BMAD 6.0 names the agent in its table. In 6.12 it is the one whose menu offers the skill."""
+    agents = find_agents([Shelf(project.root, project.root)]).agents.values()
+    if workflow.skill:
+        return next((agent for agent in agents if workflow.command in agent.skills), None)
+    named = [agent for agent in agents if agent.source.stem == workflow.agent]
+    return min(named, key=lambda agent: not agent.source.shown.startswith(f"_bmad/{workflow.module}/"), default=None)
+
+
+def task_prompt(run: Run, state: State, active: Active, agent: Agent | None) -> str:
+    """Moves `active` to the first step, of which the prompt holds as much as fits."""
+    project = run.outputs.project
+    pattern = run.outputs.pattern(run.route) or ""
+    opening = jinja2.Template(_TEMPLATE.read_text(encoding="utf-8"), trim_blocks=True).render(
+        agent=agent,
+        persona=leading_text(_persona(agent), 1800) if agent else "",
+        workflow=run.workflow,
+        description=shorten(run.workflow.description, 400),
+        project_name=state.project_name,
+        root=project.root,
+        folder=run.workflow.entry.parent,
+        has_overview=run.route.overview is not None,
+        output_file=active.output_file,
+        pattern=pattern if "{" in pattern else None,
+        yolo=active.mode == "yolo",
+        artefacts=leading_items([path for path in state.artefact_paths() if (project.root / path).exists()], 1500),
+        guidance=_guidance(project, run.workflow),
+    )
+    step = run.move_to(active, run.route.first, room=ROOM - size(opening) - size(active))
+    return f"{opening}\n# Step {step.step}: {step.title}\n\n{step.content.strip()}\n\n---\n{step.instruction}\n"
+
+
+def _persona(agent: Agent) -> str:
+    facts = agent.persona | {"persistent_facts": agent.metadata.get("persistent_facts")}
+    return "\n".join(
+        f"{key.replace('_', ' ').capitalize()}: {' '.join(map(str, value)) if isinstance(value, list) else value}"
+        for key, value in facts.items()
+        if value
+    )
+
+
+def _guidance(project: Project, workflow: Workflow) -> str:
+    return ""

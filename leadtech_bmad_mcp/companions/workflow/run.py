@@ -1,0 +1,92 @@
+"""One workflow, ready to run in one project."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from leadtech_bmad_mcp.companions.results import ROOM, Record, leading_text, size
+from leadtech_bmad_mcp.companions.workflow.artefacts import Outputs
+from leadtech_bmad_mcp.companions.workflow.catalogue import Workflow
+from leadtech_bmad_mcp.companions.workflow.placeholders import Placeholders
+from leadtech_bmad_mcp.companions.workflow.state import Active
+from leadtech_bmad_mcp.companions.workflow.steps import Route, Step, read_route
+from leadtech_bmad_mcp.project.project import Project
+
+_INSTRUCTION_ROOM = 500
+_FINISH = "Save any output with bmad_save_artifact, and call bmad_complete_workflow."
+
+
+class StepText(Record):
+    workflow: str
+    step: str | None = None
+    title: str = ""
+    content: str = ""
+    continues: bool = False
+    """The step is longer than one result, and the next call gives more of it."""
+    next_step: str | None = None
+    branches: tuple[str, ...] = ()
+    done: bool = False
+    """Nothing is left to load."""
+    pause: bool = False
+    instruction: str = ""
+
+
+@dataclass(frozen=True)
+class Run:
+    workflow: Workflow
+    route: Route
+    outputs: Outputs
+
+    @classmethod
+    def of(cls, project: Project, project_name: str, workflow: Workflow) -> "Run":
+        placeholders = Placeholders(project, project_name, workflow)
+        return cls(workflow, read_route(project.root, workflow, placeholders), Outputs(project, workflow, placeholders))
+
+    def current(self, active: Active) -> Step:
+        """The OpenClaw plugin records no id, only a file and a number."""
+        steps = self.route.steps.values()
+        file = Path(active.current_step_file).name
+        numbered = sorted(
+            (step for step in steps if step.number == active.current_step), key=lambda step: step.file.name != file
+        )
+        return self.route.steps.get(active.step_id or "") or next(iter(numbered), self.route.first)
+
+    def load(self, active: Active, name: str | None) -> StepText:
+        """The named step, else the rest of the current one, else the next."""
+        current = self.current(active)
+        if name is None and active.resume_at is not None:
+            return self.move_to(active, current, active.resume_at)
+        if name is None and current.next is None:
+            return StepText(workflow=self.workflow.id, done=True, instruction=_FINISH)
+        step = self.route.named(name or current.next or "")
+        if step is not self.route.overview:
+            return self.move_to(active, step)
+        text = leading_text(step.text, ROOM - 1000)
+        rest = "" if text == step.text else f"Read the rest in {step.file}. "
+        instruction = f"{rest}Follow these rules, then carry on with step {current.id}."
+        return StepText(workflow=self.workflow.id, step=step.id, content=text, instruction=instruction)
+
+    def move_to(self, active: Active, step: Step, offset: int = 0, room: int = ROOM) -> StepText:
+        shown = StepText(
+            workflow=self.workflow.id, step=step.id, title=step.title, next_step=step.next, branches=step.branches
+        )
+        shown.content = leading_text(step.text[offset:], room - size(shown) - _INSTRUCTION_ROOM)
+        end = offset + len(shown.content)
+        shown.continues = end < len(step.text)
+        shown.done = not shown.continues and step.next is None
+        shown.pause = not shown.continues and active.mode != "yolo"
+        shown.instruction = _instruction(shown)
+        active.step_id, active.current_step = step.id, step.number
+        active.current_step_file, active.resume_at = str(step.file), end if shown.continues else None
+        return shown
+
+
+def _instruction(shown: StepText) -> str:
+    if shown.continues:
+        return "This step goes on. Call bmad_load_step for the rest before you act on it."
+    parts = ["Carry out this step."]
+    if shown.pause:
+        parts.append("Then show the user the result, and wait for their answer.")
+    parts.append(_FINISH if shown.done else f"Then call bmad_load_step for step {shown.next_step}.")
+    if shown.branches:
+        parts.append(f"If the step sends you elsewhere, pass that as `step`: {', '.join(shown.branches)}.")
+    return " ".join(parts)
