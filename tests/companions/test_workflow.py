@@ -103,6 +103,7 @@ async def test_a_project_goes_through_its_phases(repo):
         assert steps == ["2"]
         assert f"- {PLANS}/prd.md" in prompt
         assert "{{story_key}}.md" in prompt
+        assert "Gates de validation" in prompt
     saved = json.loads((repo.root / STATE).read_text())
     assert [each["outputFile"] for each in saved["completedWorkflows"]] == [f"{PLANS}/prd.md", f"{PLANS}/story.md"]
 

@@ -94,7 +94,7 @@ def _from_row(row: Row, root: Path, skills: dict[str, Skill]) -> Workflow | None
         return None
     module, sequence = row.get("module", ""), row.get("sequence", "")
     return Workflow(
-        id=slug(command.removeprefix("bmad-").removeprefix(f"{module}-")),
+        id=slug(command.replace("_", "-").removeprefix("bmad-").removeprefix(f"{module}-")),
         command=command,
         name=row.get("display-name") or row.get("name") or command,
         description=row.get("description", ""),

@@ -10,10 +10,21 @@ from leadtech_bmad_mcp.companions.results import ROOM, leading_items, leading_te
 from leadtech_bmad_mcp.companions.workflow.catalogue import Workflow
 from leadtech_bmad_mcp.companions.workflow.run import Run
 from leadtech_bmad_mcp.companions.workflow.state import Active, State
+from leadtech_bmad_mcp.gates.audience import TaskType
+from leadtech_bmad_mcp.gates.guidance import get_guidance
+from leadtech_bmad_mcp.gates.stories import load_story
 from leadtech_bmad_mcp.project.project import Project
-from leadtech_bmad_mcp.project.text import shorten
+from leadtech_bmad_mcp.project.text import read_text, shorten
 
 _TEMPLATE = Path(__file__).with_name("task.md.jinja")
+_GUIDING_DOCUMENTS = 3
+_GUIDING_CHARACTERS = 20_000
+_TASK_TYPES: dict[str, TaskType] = {
+    "review": "review",
+    "architecture": "architecture",
+    "build": "implementation",
+    "dev": "implementation",
+}
 
 
 def specialist_for(project: Project, workflow: Workflow) -> Agent | None:
@@ -28,6 +39,8 @@ def specialist_for(project: Project, workflow: Workflow) -> Agent | None:
 def task_prompt(run: Run, state: State, active: Active, agent: Agent | None) -> str:
     """Moves `active` to the first step, of which the prompt holds as much as fits."""
     project = run.outputs.project
+    files = [(project.root / path).resolve() for path in state.artefact_paths()]
+    artefacts = [project.relative(file) for file in files if file.is_file() and file.is_relative_to(project.root)]
     pattern = run.outputs.pattern(run.route) or ""
     opening = jinja2.Template(_TEMPLATE.read_text(encoding="utf-8"), trim_blocks=True).render(
         agent=agent,
@@ -41,8 +54,8 @@ def task_prompt(run: Run, state: State, active: Active, agent: Agent | None) -> 
         output_file=active.output_file,
         pattern=pattern if "{" in pattern else None,
         yolo=active.mode == "yolo",
-        artefacts=leading_items([path for path in state.artefact_paths() if (project.root / path).exists()], 1500),
-        guidance=_guidance(project, run.workflow),
+        artefacts=leading_items(artefacts, 1500),
+        guidance=_guidance(project, run.workflow, artefacts),
     )
     step = run.move_to(active, run.route.first, room=ROOM - size(opening) - size(active))
     return f"{opening}\n# Step {step.step}: {step.title}\n\n{step.content.strip()}\n\n---\n{step.instruction}\n"
@@ -57,5 +70,10 @@ def _persona(agent: Agent) -> str:
     )
 
 
-def _guidance(project: Project, workflow: Workflow) -> str:
-    return ""
+def _guidance(project: Project, workflow: Workflow, artefacts: list[str]) -> str:
+    """The latest documents say best what the project is about just now."""
+    files = [project.root / path for path in artefacts if path.endswith(".md")][:_GUIDING_DOCUMENTS]
+    texts = [workflow.description, *(read_text(file)[:_GUIDING_CHARACTERS] for file in files)]
+    task_type = next((_TASK_TYPES[word] for word in workflow.id.split("-") if word in _TASK_TYPES), None)
+    story = load_story(project, text="\n\n".join(texts))
+    return leading_text(get_guidance(project, story, task_type=task_type, max_tokens=400).markdown, 2500)

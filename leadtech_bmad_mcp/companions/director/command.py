@@ -1,0 +1,88 @@
+"""The command that runs a project's tests: the configured one, else the one that its files imply."""
+
+import importlib.util
+import json
+import shlex
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from leadtech_bmad_mcp.project.config import CONFIG_PATH
+from leadtech_bmad_mcp.project.errors import LeadtechError
+from leadtech_bmad_mcp.project.project import Project
+from leadtech_bmad_mcp.project.text import read_text
+
+Framework = Literal["pytest", "vitest", "jest"]
+
+REPORT = "{report}"
+_NODE_FLAGS: dict[Framework, str] = {
+    "vitest": f"--run --reporter=json --outputFile={REPORT}",
+    "jest": f"--watchAll=false --json --outputFile={REPORT}",
+}
+_PYTHON_SIGNS = ("pytest.ini", "conftest.py", "pyproject.toml", "setup.py", "test_*.py", "test*/**/*.py")
+
+
+@dataclass(frozen=True)
+class Command:
+    line: str
+    """For `sh`. `{report}` stands for the file that the runner writes; pytest is told through its environment."""
+    framework: Framework | None
+
+
+def command_for(project: Project) -> Command:
+    package = _package(project.root)
+    line = (project.config.settings.test_command or "").strip()
+    framework = _named_in(line) or _detected(project.root, package)
+    if not line:
+        if framework is None:
+            raise LeadtechError(f"No pytest, Vitest or Jest was found. Set `test_command` in {CONFIG_PATH}.")
+        line = _usual_line(project.root, framework, package)
+    if REPORT in line or framework not in _NODE_FLAGS:
+        return Command(line, framework)
+    words = line.rpartition("&&")[2].split()
+    # npm keeps for itself the flags that come before a `--`.
+    separator = " --" if "npm" in words and "--" not in words else ""
+    return Command(f"{line}{separator} {_NODE_FLAGS[framework]}", framework)
+
+
+def _named_in(text: str) -> Framework | None:
+    names: tuple[Framework, ...] = ("pytest", "vitest", "jest")
+    return next((name for name in names if name in text), None)
+
+
+def _detected(root: Path, package: dict[str, Any]) -> Framework | None:
+    dependencies = {*_table(package, "dependencies"), *_table(package, "devDependencies")}
+    return (
+        _named_in(_test_script(package))
+        or _named_in(" ".join(dependencies & _NODE_FLAGS.keys()))
+        or ("pytest" if any(any(root.glob(sign)) for sign in _PYTHON_SIGNS) else None)
+    )
+
+
+def _usual_line(root: Path, framework: Framework, package: dict[str, Any]) -> str:
+    if framework != "pytest":
+        ends_with_runner = framework in _test_script(package).rpartition("&&")[2]
+        return "npm test" if ends_with_runner else f"node_modules/.bin/{framework}"
+    own = (python for python in (".venv/bin/python", "venv/bin/python") if (root / python).exists())
+    # The server has pytest only where it was installed into the project's own environment.
+    python = next(own, shlex.quote(sys.executable) if importlib.util.find_spec("pytest") else "python3")
+    return f"{python} -m pytest"
+
+
+def _package(root: Path) -> dict[str, Any]:
+    path = root / "package.json"
+    try:
+        package = json.loads(read_text(path)) if path.is_file() else {}
+    except ValueError as error:
+        raise LeadtechError(f"{path} is not valid JSON: {error}.") from error
+    return package if isinstance(package, dict) else {}
+
+
+def _test_script(package: dict[str, Any]) -> str:
+    return str(_table(package, "scripts").get("test", ""))
+
+
+def _table(package: dict[str, Any], key: str) -> dict[str, Any]:
+    value = package.get(key)
+    return value if isinstance(value, dict) else {}

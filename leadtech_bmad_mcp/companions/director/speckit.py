@@ -1,0 +1,115 @@
+"""Reads a spec-kit feature: a folder with `spec.md`, and later `plan.md` and `tasks.md`."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from leadtech_bmad_mcp.companions.director.spec import Issue, Requirement, Spec, SpecTask, error, repeated_ids, warning
+from leadtech_bmad_mcp.companions.statefile import inside
+from leadtech_bmad_mcp.project.project import Project
+from leadtech_bmad_mcp.project.text import fold, read_text
+from leadtech_bmad_mcp.story.markdown import Heading, Outline, list_item, read_outline
+from leadtech_bmad_mcp.story.paths import named_paths
+
+_SECTIONS = ("User Scenarios", "Requirements", "Success Criteria")
+_STORY = re.compile(r"\b(?:user story|US)\s?#?0*(\d{1,4})\b[\s:–—-]*+(.*)", re.IGNORECASE)
+_DEFINITION = re.compile(r"[\s*+|-]*+((?:N?FR|SC)-\d++[a-z]?)\b")
+_REFERENCE = re.compile(r"\b(?:N?FR|SC)-\d++[a-z]?\b")
+_GIVEN = re.compile(r"\W*+(?:given|etant donne)\b")
+_TASK_ID = re.compile(r"\W*+(T\d++[a-z]?)\b")
+_TAG = re.compile(r"\[US[^\]]{0,40}\]")
+
+
+def read_feature(project: Project, spec_file: Path) -> Spec:
+    files = [spec_file, spec_file.with_name("plan.md"), spec_file.with_name("tasks.md")]
+    path, plan_path, tasks_path = map(project.relative, files)
+    documents = {
+        project.relative(file): read_outline(read_text(inside(project.root, file))) for file in files if file.exists()
+    }
+    outline = documents[path]
+    stories = [(heading, found) for heading in outline.headings if (found := _STORY.match(heading.title.strip("* ")))]
+    goals = [Requirement(f"US{found[1]}", found[2], heading.start + 1) for heading, found in stories]
+    scenarios = [_scenarios(outline, heading, goal.id) for goal, (heading, _) in zip(goals, stories, strict=True)]
+    defined = [(found[1], number) for number, line in enumerate(outline.prose, 1) if (found := _DEFINITION.match(line))]
+
+    issues = [
+        *_structure(path, outline, goals, defined),
+        *_unknown_references(documents, {name for name, _ in defined}),
+    ]
+    issues += [
+        error(path, goal.line, f"{goal.id} has no acceptance scenario.")
+        for goal, own in zip(goals, scenarios, strict=True)
+        if not own
+    ]
+    issues += [warning(name, None, "Not written yet.") for name in (plan_path, tasks_path) if name not in documents]
+    tasks, task_issues = _tasks(tasks_path, documents[tasks_path], goals) if tasks_path in documents else ([], [])
+    prose = {name: list(enumerate(document.prose, 1)) for name, document in documents.items()}
+    criteria = [scenario for own in scenarios for scenario in own]
+    return Spec("spec-kit", spec_file.parent.name, path, goals, criteria, tasks, issues + task_issues, prose)
+
+
+def is_feature(text: str) -> bool:
+    return any(fold(heading.title).startswith("feature specification") for heading in read_outline(text).headings)
+
+
+def _scenarios(outline: Outline, story: Heading, story_id: str) -> list[Requirement]:
+    """Each starts with Given, or is a numbered item under the label "Acceptance Scenarios"."""
+    found: list[tuple[int, list[str]]] = []
+    labelled = continuing = False
+    for index in range(story.body_start, story.end):
+        line = outline.prose[index]
+        item = list_item(line)
+        text = (item.text if item else line).replace("**", "").strip()
+        if _GIVEN.match(fold(text)) or (labelled and item and item.number and not item.indent):
+            if continuing and line[:1].isspace() and "given" not in fold(" ".join(found[-1][1])):
+                found[-1][1].append(text)
+            else:
+                found.append((index + 1, [text]))
+            continuing = True
+        elif continuing and text and not line.startswith(("#", "---")) and (not item or item.indent):
+            found[-1][1].append(text)
+        else:
+            continuing = False
+            labelled = "acceptance" in fold(text) if line.startswith(("#", "**")) else labelled
+    return [Requirement(f"{story_id}-{number}", " ".join(parts), line) for number, (line, parts) in enumerate(found, 1)]
+
+
+def _structure(
+    path: str, outline: Outline, goals: list[Requirement], defined: list[tuple[str, int]]
+) -> Iterator[Issue]:
+    titles = "\n".join(fold(heading.title) for heading in outline.headings)
+    yield from (
+        error(path, None, f"The section `{name}` is missing.") for name in _SECTIONS if fold(name) not in titles
+    )
+    if not goals:
+        yield error(path, None, "There is no heading such as `### User Story 1 - Title`.")
+    for prefix, name in (("FR-", "functional requirement"), ("SC-", "success criterion")):
+        if not any(each.startswith(prefix) for each, _ in defined):
+            yield error(path, None, f"There is no {name} such as `**{prefix}001**`.")
+    yield from repeated_ids(path, [*((goal.id, goal.line) for goal in goals), *defined])
+
+
+def _unknown_references(documents: dict[str, Outline], defined: set[str]) -> Iterator[Issue]:
+    for path, outline in documents.items():
+        for number, line in enumerate(outline.prose, 1):
+            unknown = dict.fromkeys(name for name in _REFERENCE.findall(line) if name not in defined)
+            yield from (error(path, number, f"{name} is not defined in the spec.") for name in unknown)
+
+
+def _tasks(path: str, outline: Outline, goals: list[Requirement]) -> tuple[list[SpecTask], list[Issue]]:
+    tasks, ids, issues = [], [], []
+    known = {goal.id for goal in goals}
+    for number, line in enumerate(outline.prose, 1):
+        item = list_item(line)
+        if item is None or item.box is None:
+            continue
+        if found := _TASK_ID.match(item.text):
+            serves = [f"US{int(story)}" for tag in _TAG.findall(item.text) for story in re.findall(r"\d+", tag)]
+            tasks.append(SpecTask(found[1], "x" in item.box.lower(), serves, named_paths(item.text)))
+            ids.append((found[1], number))
+            issues += [
+                error(path, number, f"{name} is not a story of the spec.") for name in serves if name not in known
+            ]
+        elif not item.indent:
+            issues.append(warning(path, number, "This task has no id such as T001."))
+    return tasks, issues + repeated_ids(path, ids)

@@ -1,0 +1,168 @@
+import pytest
+
+from leadtech_bmad_mcp.companions.director.coverage import trace_spec
+from leadtech_bmad_mcp.companions.director.locate import open_spec
+from leadtech_bmad_mcp.companions.director.snapshot import Code
+from leadtech_bmad_mcp.companions.director.validation import validate
+from leadtech_bmad_mcp.project.errors import LeadtechError
+from leadtech_bmad_mcp.project.project import Project
+from tests.companions.client import in_process
+
+pytestmark = pytest.mark.anyio
+
+SPEC, TASKS, STORY = "specs/001-cart/spec.md", "specs/001-cart/tasks.md", "docs/stories/1.1.cart.md"
+FEATURE = {
+    SPEC: """\
+# Feature Specification: Cart
+
+## User Scenarios & Testing *(mandatory)*
+
+<!-- A comment may say [NEEDS CLARIFICATION: anything]. -->
+
+### User Story 1 - Add an item (Priority: P1)
+
+**Acceptance Scenarios**:
+
+1. **Given** an empty cart, **When** I add "tea\\",
+   **Then** it holds one item
+2. Adding it again raises the quantity
+
+### User Story 2 - Pay (Priority: P2)
+
+- Given a full cart
+  - When I pay
+  - Then I get a receipt
+
+## Requirements
+
+- **FR-001**: The cart MUST keep its items
+- **FR-002**: Payment MUST follow FR-001
+
+## Success Criteria
+
+- **SC-001**: Paying takes one screen
+""",
+    "specs/001-cart/plan.md": "# Plan\n",
+    TASKS: "- [x] T001 Set up\n- [x] T002 [P] [US1] Write the cart in src/cart.py\n- [ ] T003 [US2] Pay in src/pay.py\n",
+}
+STORY_TEXT = """\
+# Story 1.1: Cart
+
+Status: in-progress
+
+## Acceptance Criteria
+
+1. The cart keeps its items
+2. The cart shows a total
+
+## Tasks / Subtasks
+
+- [x] Keep items (AC: 1)
+
+## Dev Agent Record
+
+### File List
+
+- `src/cart.py`
+- `src/gone.py`
+"""
+
+
+def spec_in(repo, name=None):
+    return open_spec(Project(repo.root), name)
+
+
+def traces(repo):
+    return {trace.id: trace for trace in trace_spec(spec_in(repo), Code(Project(repo.root))).items}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+async def test_a_sound_feature_is_valid(repo, encoding):
+    repo.write({name: text.replace("\n", "\r\n").encode(encoding) for name, text in FEATURE.items()})
+    async with in_process("director", repo.root) as call:
+        result = await call("validate_spec", specPath="specs/001-cart")
+    assert (result["valid"], result["issues"], result["criteria"], result["tasks"]) == (True, [], 3, 3)
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new", "line", "message"),
+    [
+        (SPEC, "## Success Criteria", "## Other", None, "`Success Criteria` is missing"),
+        (SPEC, "**FR-002**", "**FR-001**", 24, "FR-001 is defined again"),
+        (SPEC, "follow FR-001", "follow FR-009", 24, "FR-009 is not defined"),
+        (SPEC, "one screen", "[NEEDS CLARIFICATION: how long?]", 28, "how long?"),
+        (SPEC, "- Given a full cart", "- Pay somehow", 15, "US2 has no acceptance scenario"),
+        (TASKS, "[US2]", "[US7]", 3, "US7 is not a story"),
+        (TASKS, "T003", "T002", 3, "T002 is defined again"),
+        (STORY, "(AC: 1)", "(AC: 5)", 12, "cites AC5"),
+        (STORY, "## Acceptance Criteria", "## Thoughts", None, "no acceptance criteria"),
+    ],
+)
+def test_each_fault_is_reported_at_its_line(repo, path, old, new, line, message):
+    files = FEATURE | {STORY: STORY_TEXT}
+    repo.write(files | {path: files[path].replace(old, new)})
+    result = validate(spec_in(repo, path))
+    errors = [issue for issue in result.issues if issue.severity == "error"]
+    assert (result.valid, [(issue.path, issue.line) for issue in errors]) == (False, [(path, line)])
+    assert message in errors[0].message
+
+
+def test_the_active_feature_is_the_default_and_none_is_guessed(repo, monkeypatch):
+    repo.write(FEATURE | {"specs/002-other/spec.md": "# Other\n"})
+    with pytest.raises(LeadtechError, match="It could be: specs/001-cart"):
+        spec_in(repo)
+    repo.write({".specify/feature.json": '{"feature_directory": "specs/002-other"}'})
+    assert spec_in(repo).name == "002-other"
+    monkeypatch.setenv("SPECIFY_FEATURE_DIRECTORY", "specs/001-cart")
+    assert spec_in(repo).name == "001-cart"
+    with pytest.raises(LeadtechError, match="leads outside"):
+        spec_in(repo, "../spec.md")
+
+
+def test_coverage_follows_a_feature_to_its_tests(repo):
+    repo.write(FEATURE | {"src/cart.py": "items = []\n"})
+    assert {name: trace.status for name, trace in traces(repo).items()} == {"US1": "no-test", "US2": "no-file"}
+    repo.write({"tests/test_cart.py": "def test_cart(): ...\n"})
+    found = traces(repo)
+    assert (found["US1"].status, found["US1"].tasks, found["US1"].tests) == (
+        "covered",
+        ["T002"],
+        ["tests/test_cart.py"],
+    )
+    assert (found["US2"].missing_files, found["US2"].open_tasks) == (["src/pay.py"], 1)
+
+
+def test_coverage_of_a_story_falls_back_on_its_file_list(repo):
+    repo.write({STORY: STORY_TEXT, "api/src/cart.py": "items = []\n", "api/tests/test_cart.py": "def test(): ...\n"})
+    found = traces(repo)
+    assert (found["AC1"].status, found["AC1"].inferred, found["AC1"].missing_files) == (
+        "covered",
+        True,
+        ["src/gone.py"],
+    )
+    assert found["AC2"].status == "no-task"
+
+
+async def test_scaffolds_run_and_fail_and_cover_nothing_until_they_are_filled_in(repo):
+    repo.write(FEATURE | {"pytest.ini": "", "src/cart.py": "items = []\n"})
+    async with in_process("director", repo.root) as call:
+        result = await call("generate_tests")
+        assert (result["criteria"], (repo.root / result["path"]).exists()) == (["US1-1", "US1-2", "US2-1"], False)
+        assert "When I pay Then I get a receipt" in result["content"]
+        repo.write({result["path"]: result["content"]})
+        status = await call("check_tdd_status")
+        assert (status["failingTests"], status["passingTests"]) == (3, 0)
+        assert (await call("check_spec_coverage"))["covered"] == 0
+        repo.write({result["path"]: result["content"].replace('pytest.fail("US1', 'print("done')})
+        assert (await call("check_spec_coverage"))["covered"] == 1
+
+
+async def test_many_scaffolds_come_in_parts(repo):
+    criteria = "".join(f"{number}. The cart handles case {number} well\n" for number in range(1, 201))
+    repo.write({STORY: f"## Acceptance Criteria\n\n{criteria}"})
+    content, offset = "", 0
+    async with in_process("director", repo.root) as call:
+        while offset is not None:
+            part = await call("generate_tests", specPath=STORY, framework="vitest", offset=offset)
+            content, offset = content + part["content"], part["nextOffset"]
+    assert (content.count("throw new Error"), content.count("import")) == (200, 1)
