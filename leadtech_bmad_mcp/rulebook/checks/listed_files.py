@@ -108,10 +108,15 @@ def _from_other_work(claim: Claim, others: list["Story"]) -> set[str]:
     is_short = len(commits) <= _SHORT_HISTORY and not others
     if is_short and (claim.work.baseline_known or branch_start(root, span.partition("..")[2])):
         return set()
-    index = PathIndex(file.path for file in change.files if file.kind in ("source", "test"))
+    code = {file.path for file in change.files if file.kind in ("source", "test")}
+    index = PathIndex(code)
     own = {path for name in story.listed_paths or story.named_paths for path in index.find(name)}
     theirs = {other.path for other in others}
-    related = (paths for paths in commits if story.path in paths or (own & paths and not theirs & paths))
+    related = (
+        paths
+        for paths in commits
+        if story.path in paths or (2 * len(own & paths) >= len(code & paths) and not theirs & paths)
+    )
     return set().union(*commits).difference(*related)
 
 
