@@ -25,7 +25,12 @@ _TOKENS = {
     "a Google client secret": r"GOCSPX-[\w-]{20,}",
     "a Supabase key": r"sb_secret_[\w-]{20,}|sbp_[0-9a-f]{30,}",
 }
-_PRIVATE_KEY = r"""-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----(?:\s|\\[rn]|["'+]|[\w-]+: .*)*([0-9A-Za-z+/=]{20,})"""
+_KEY_BREAK = r"""(?:\s|\\[rn]|["'+,>])"""
+_PRIVATE_KEY = (
+    rf"-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----(?:{_KEY_BREAK}|[\w-]+: .*)*"
+    rf"([0-9A-Za-z+/=]{{20,}}(?:{_KEY_BREAK}+[0-9A-Za-z+/=]{{20,}})*"
+    rf"(?:{_KEY_BREAK}+[0-9A-Za-z+/=]+{_KEY_BREAK}*-----END)?)"
+)
 _JWT = r"eyJ[\w-]{10,}\.(eyJ[\w-]{10,})\.[\w-]{20,}"
 _URL_PASSWORD = r"""://[^\s:/@"'`]*:([^\s/@"'`]{4,})@([\w.-]+)"""
 _SECRET_NAME = (
@@ -33,10 +38,11 @@ _SECRET_NAME = (
     r"|(?:api|access|account|private|secret|signing|encryption|auth|role|master|service)[_-]?key)|_KEY|_PASS)"
 )
 _GIVEN = r"""["'\]]{0,2}[ \t]*(?::[ \t]*str(?:ing)?[ \t]*)?(?::=|=>|[:=])[ \t]*"""
-_ASSIGNED = (
-    rf"""(?:{_SECRET_NAME}{_GIVEN}|\bBearer |Authorization{_GIVEN}["']?Basic )(["'`]?)([\w+/=.!@#$%^&*~-]{{8,}})"""
-)
+# No value starts with a dash, or `-----BEGIN` would pass for one. A Telegram token has a colon in it.
+_VALUE = r"(?:\d{8,10}:)?[\w+/=.!@#$%^&*~][\w+/=.!@#$%^&*~-]{7,}"
+_ASSIGNED = rf"""(?:{_SECRET_NAME}{_GIVEN}|\bBearer |Authorization{_GIVEN}["']?Basic )(["'`]?)({_VALUE})"""
 _PLACEHOLDER = r"(?i)example|sample|dummy|fake|placeholder|change|your|xxxx|\*\*\*|\.\.\.|redacted|mock|replace"
+_STANDS_FOR_PASSWORD = r"(?i)^[a-z_-]{0,20}(?:pass|secret|token|pwd)[a-z_-]*(?:123)?$|^[$<{\[%#]|(?-i:^[A-Z_]+$)"
 _COUNTED_OFF = r"(?i)123456|abcdef|a1b2c3|abc123|1a2b3c"
 _PUBLIC_NAME = (
     r"(?i)public|publishable|anon|site_?key|firebase|posthog|vite_|react_app|algolia_search|vapid_key"
@@ -65,12 +71,11 @@ def find_secrets(text: str) -> Iterator[Secret]:
 
 def redact(text: str) -> str:
     """`text` without anything that may be a secret. It hides more than `find_secrets` reports."""
-    text = compiled(rf"{_token()}|{_JWT}").sub(HIDDEN, text)
-    for pattern, group in ((_PRIVATE_KEY, 1), (_URL_PASSWORD, 1), (_ASSIGNED, 2)):
-        for found in list(compiled(pattern).finditer(text)):
-            if pattern != _ASSIGNED or found[1] or _looks_random(found[group]):
-                text = text.replace(found[group], HIDDEN)
-    return text
+    for pattern in (_PRIVATE_KEY, rf"({_token()}|{_JWT})", _URL_PASSWORD):
+        text = compiled(pattern).sub(lambda found: _hiding(found, 1), text)
+    return compiled(_ASSIGNED).sub(
+        lambda found: _hiding(found, 2) if found[1] or _looks_random(found[2]) else found[0], text
+    )
 
 
 def hide_strings(line: str) -> str:
@@ -95,6 +100,11 @@ def is_made_up(value: str) -> bool:
     return bool(re.search(_COUNTED_OFF, value))
 
 
+def _hiding(found: re.Match[str], group: int) -> str:
+    start, end = (position - found.start() for position in found.span(group))
+    return found[0][:start] + HIDDEN + found[0][end:]
+
+
 def _token() -> str:
     return rf"\b(?:{'|'.join(_TOKENS.values())})"
 
@@ -106,7 +116,9 @@ def _any_candidate() -> str:
 def _judge(text: str, start: int, end: int) -> Secret | None:
     candidate = text[start:end]
     if found := compiled(_PRIVATE_KEY).match(candidate):
-        return None if is_placeholder(found[1]) else Secret(start, end, found[1], "a private key", True)
+        # A whole key is long enough to hold a word such as `fake` by chance.
+        is_sample = is_placeholder(found[1][:40])
+        return None if is_sample else Secret(start, end, found[1], "a private key", True)
     if found := compiled(_token()).search(candidate):
         what = next(what for what, pattern in _TOKENS.items() if re.match(pattern, found[0]))
         is_slug = re.fullmatch(r"sk(?:-[a-z]+\d?)+", found[0])
@@ -120,9 +132,7 @@ def _judge(text: str, start: int, end: int) -> Secret | None:
     if found := compiled(_URL_PASSWORD).match(candidate):
         password, host = found[1], found[2]
         is_remote = "." in host and not re.search(r"^127\.|^0\.0|\.(?:local|test|internal|invalid)$|example", host)
-        is_real = not is_placeholder(password) and not re.search(
-            r"(?i:pass|secret|token|pwd)|^[$<{\[%#]|^[A-Z_]+$", password
-        )
+        is_real = not is_placeholder(password) and not re.search(_STANDS_FOR_PASSWORD, password)
         return Secret(start, end, password, "a password in a URL", False) if is_remote and is_real else None
     if found := compiled(_ASSIGNED).match(candidate):
         name = text[max(start - 40, 0) : start + found.start(2)].rpartition("\n")[2]

@@ -52,12 +52,13 @@ red_flags:
         kinds: [source]
         within: code-and-strings
         trigger: '(?i)\b(?:md5|sha-?1)\b'
-        regex: '(?i)(?:createHash|hashlib\.new|getInstance|\bhash|\bdigest)\(\s*["''](?:md5|sha-?1)["'']|\b(?:md5|sha1)(?:\.(?:New|Sum|Create|HashData))?\('
-        when_file: '(?i)passw|pwd|secret|token|signature|credential|session|api_?key'
+        # A secret is named on the line of the hash, or in the heading of the short function that holds it.
+        regex: |-
+          (?i)(?:passw|pwd|secret|token|signature|credential|api_?key)(?:.*|.*\).*[{:] *\n(?:.+\n){0,2}.*)(?:(?:createHash|hashlib\.new|getInstance|\bhash|\bdigest)\(\s*["'](?:md5|sha-?1)["']|\b(?:md5|sha1)(?:\.(?:New|Sum|Create|HashData))?\()|(?:createHash\(["'](?:md5|sha1)["']\)\s*\.update|\b(?:md5|sha1)(?:\.(?:Sum|HashData))?)\(.*(?:passw|pwd|secret|token|api_?key)
         # Cache keys, checksums and other people's protocols are no secrets.
         unless_near:
-          regex: '(?i)usedforsecurity|cache|etag|checksum|gravatar|fingerprint|dedup|bucket|shard|pwned|hmac|websocket|content|file|colou?r|seed|slug|\block'
-          lines: 3
+          regex: '(?i)usedforsecurity|cache|etag|checksum|gravatar|fingerprint|dedup|bucket|shard|pwned|hmac|websocket|file'
+          lines: 1
           within: anywhere
       - languages: *languages
         kinds: [source]
@@ -71,6 +72,7 @@ red_flags:
         - const stored = createHash("sha256").update(password).digest("hex");
         - {path: auth.py, code: "stored = hashlib.md5(password.encode()).hexdigest()\n"}
         - {path: Auth.java, code: "byte[] signature = MessageDigest.getInstance(\"SHA-1\").digest(body);\n"}
+        - {path: auth.py, code: "def hash_password(text):\n    return hashlib.sha1(text.encode()).hexdigest()\n"}
         - {path: auth.php, code: "<?php\n$stored = md5($password);\n"}
       good:
         - const cacheKey = createHash("md5").update(token).digest("hex");

@@ -147,8 +147,8 @@ red_flags:
       - languages: [python]
         kinds: [source]
         within: code
-        trigger: '(?:ickle|dill|marshal)\.(?:load|decode)|yaml\.(?:unsafe_)?load'
-        regex: '\b(?:(?:c?[pP]ickle|dill|marshal)\.loads?|jsonpickle\.decode|yaml\.(?:unsafe_)?load(?:_all)?)\((?:[^()]|\([^()]*\))*'
+        trigger: '(?:ickle|dill|marshal)\.(?:load|decode)|Unpickler|yaml\.(?:unsafe_)?load'
+        regex: '\b(?:(?:c?[pP]ickle|dill|marshal)\.loads?|jsonpickle\.decode|pickle\.Unpickler|yaml\.(?:unsafe_)?load(?:_all)?)\((?:[^()]|\([^()]*\))*'
         unless: 'Safe|BaseLoader|FullLoader'
         unless_file: 'ruamel'
       - languages: [php]

@@ -22,7 +22,7 @@ _ONLY_RUNS = re.compile(
     r"|no[ _-]?op\b|smoke|contextLoads|sans (?:erreur|planter)|ne (?:l[eè]ve|plante)|compiles|type[ -]?check"
 )
 _CALL = re.compile(r"\b(\w+)\(")
-_HELPER = re.compile(r"(?m)^([ \t]*)(?:\w+ ){0,3}?(?:def|function|const|func|void|Task) (\w+)\b[^\n(]{0,80}\(")
+_HELPER = re.compile(r"(?m)(?:^|;)([ \t]*)(?:\w+ ){0,3}?(?:def|function|const|func|void|Task) (\w+)\b[^\n(]{0,80}\(")
 _HELPER_REACH = 5000
 _SELF_COMPARISON = re.compile(
     r"""(?m)expect\(([\w.]++|'[^'\n]*+'|"[^"\n]*+")\)\.to(?:Be|Equal|StrictEqual)\(\1\)"""

@@ -1,0 +1,114 @@
+"""Tokens are put together from pieces, so that no scanner takes this file for a leak."""
+
+import base64
+import json
+
+import pytest
+
+from leadtech_bmad_mcp.rulebook.secrets import HIDDEN, find_secrets, hide_strings, redact
+
+RANDOM = "q7Rv2LmZ8xKp4TnW" + "9cYb3HdF6sJe5GuA" + "1wNi"
+HEADER, FOOTER = (f"-----{edge} RSA PRIVATE " + "KEY-----" for edge in ("BEGIN", "END"))
+KEY_LINES = [RANDOM + RANDOM[::-1], RANDOM[::-1] + RANDOM, "Zk4Qp=="]
+
+
+def jwt(**claims):
+    parts = [json.dumps(part).encode() for part in ({"alg": "HS256"}, claims)]
+    return ".".join([*(base64.urlsafe_b64encode(part).decode().rstrip("=") for part in parts), RANDOM])
+
+
+TOKENS = [
+    "AKIA" + RANDOM[:16].upper(),
+    *(prefix + RANDOM for prefix in ("ghp_", "glpat-", "sk_live_", "whsec_", "sk-proj-", "gsk_", "npm_", "shpat_")),
+    "xoxb-" + "4" + RANDOM,
+    "re_" + RANDOM[:8] + "_" + RANDOM[8:32],
+    "583920174" + ":AA" + RANDOM,
+    jwt(role="service_role", iss="supabase"),
+]
+
+
+@pytest.mark.parametrize("token", TOKENS, ids=range(len(TOKENS)))
+@pytest.mark.parametrize("line", ["use {} here", "BOT_TOKEN={}", 'clé = {{"apiKey": "{}"}}'])
+def test_a_providers_token_is_certain_and_is_redacted(token, line):
+    text = line.format(token)
+    assert [(secret.value, secret.certain) for secret in find_secrets(text)] == [(token, True)]
+    assert redact(text) == line.format(HIDDEN)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "SECRET_KEY_BASE={}",
+        "MAIL_PASS={}",
+        "client_secret: {}",
+        'config["api_key"] = "{}"',
+        "Server=db;User Id=shop;Password={};",
+        'curl -H "Authorization: Bearer {}"',
+        "postgres://shop:{}@db.acme.io/shop",
+    ],
+)
+def test_a_random_value_under_a_secrets_name_is_found_but_not_certain(line):
+    assert [(secret.value, secret.certain) for secret in find_secrets(line.format(RANDOM))] == [(RANDOM, False)]
+    assert redact(line.format(RANDOM)) == line.format(HIDDEN)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        f"NEXT_PUBLIC_MAPS_API_KEY={RANDOM}",
+        f"STRIPE_KEY=pk_live_{RANDOM}",
+        f"SUPABASE_KEY={jwt(role='anon')}",
+        f"SUPABASE_SERVICE_KEY={jwt(role='service_role', iss='supabase-demo')}",
+        f'apiKey: "AIza{RANDOM}"',
+        f'"nextPageToken": "{RANDOM}"',
+        "STRIPE_SECRET_KEY=sk_live_" + "x" * 24,
+        '<Table :rowKey="selectedInvoiceIdentifier" :api-key="settings.s3ApiKey2" />',
+        'class="sk-folding-cube-spinner-wrapper-large-dark"',
+        "https://x-access-token:TOKEN@github.com/acme/shop",
+        "postgres://shop:${DB_PASSWORD}@db.acme.io/shop",
+        "Send the Bearer authentication header.",
+        f'if pem.startswith("{HEADER}"):',
+    ],
+)
+def test_public_keys_names_and_placeholders_are_no_secrets(line):
+    assert list(find_secrets(line)) == []
+
+
+@pytest.mark.parametrize("start, separator", [("", "\n"), ('"private_key": "', "\\n"), ("SIGNING_KEY=", "\n  ")])
+def test_a_private_key_is_found_and_hidden_to_its_last_line(start, separator):
+    text = start + separator.join([HEADER, *KEY_LINES, FOOTER])
+    assert [secret.what for secret in find_secrets(text)] == ["a private key"]
+    assert not any(line in redact(text) for line in KEY_LINES)
+
+
+def test_a_value_is_hidden_only_where_it_is_a_secret():
+    text = "Put the password in postgres://shop:password@db/shop."
+    assert redact(text) == f"Put the password in postgres://shop:{HIDDEN}@db/shop."
+
+
+def test_hidden_strings_keep_the_names_of_variables():
+    assert hide_strings('getenv("JWT_SECRET", "open sesame")') == f'getenv("JWT_SECRET", "{HIDDEN}")'
+
+
+def test_only_a_certain_secret_blocks_and_no_value_is_shown(repo):
+    repo.commit({".leadtech/config.yaml": "phase: 3\n"})
+    repo.write(
+        {
+            "docs/setup.md": f"Run with ghp_{RANDOM}\nOr with API_KEY=a1b2c3d4e5f6g7h8i9j0\n",
+            "src/db.ts": f'const password = "Tulip2031!";\nconst apiKey = "{RANDOM}";\n',
+            "src/auth.py": 'KEY = os.getenv("JWT_SECRET", "open-sesame")\n',
+            "tests/db.test.ts": f'const apiKey = "{RANDOM}";\n',
+        }
+    )
+    report = repo.json("check")
+
+    def places(findings):
+        return [(found["rule"], found["path"], found["line"]) for found in findings if "secret" in found["rule"]]
+
+    assert places(report["blocking_issues"]) == [("common.secret", "docs/setup.md", 1)]
+    assert places(report["red_flags"]) == [
+        ("common.secret-fallback", "src/auth.py", 1),
+        ("common.secret", "src/db.ts", 1),
+        ("common.secret", "src/db.ts", 2),
+    ]
+    assert not any(value in json.dumps(report) for value in (RANDOM, "Tulip2031", "open-sesame"))
