@@ -21,9 +21,12 @@ red_flags:
                   all:
                     - has: {kind: await_expression, has: {matches: fetch}}
                     - has: {kind: identifier, pattern: $RESPONSE}
-              - not: {precedes: {stopBy: end, matches: checked}}
-              - precedes: {stopBy: end, has: {stopBy: end, pattern: $RESPONSE.json()}}
-              - not: {precedes: {stopBy: end, has: {stopBy: end, kind: arguments, has: {pattern: $RESPONSE}}}}
+              - not: {precedes: {stopBy: {matches: next-fetch}, matches: checked}}
+              - precedes: {stopBy: {matches: next-fetch}, has: {stopBy: end, pattern: $RESPONSE.json()}}
+              - not:
+                  precedes:
+                    stopBy: {matches: next-fetch}
+                    has: {stopBy: end, kind: arguments, has: {pattern: $RESPONSE}}
           - kind: call_expression
             has: {field: function, regex: '\.then$', has: {field: object, matches: fetch}}
             regex: '\.then\(\s*\(?\w+\)?\s*=>\s*\w+\.json\(\)\s*\)$'
@@ -40,6 +43,7 @@ red_flags:
                 - inside: {precedes: {kind: catch_clause, regex: '^[^{]*\{\s*((//.*|/\*.*\*/)\s*)*\}$'}}
       utils:
         fetch: {kind: call_expression, has: {field: function, regex: '^(window\.)?fetch$'}}
+        next-fetch: {kind: lexical_declaration, regex: '^\w+ \w+ = await fetch\('}
         checked: {regex: '\.(ok|status|success)\b|if \([^)]*\b(ok|status|success|errors?|code)\b'}
     examples:
       bad:

@@ -23,12 +23,12 @@ red_flags:
               - has: {kind: jsx_attribute, regex: '^(onKey|href|aria-(hidden|modal)|role=.(presentation|none|dialog|option))'}
               - has: {kind: jsx_expression, regex: '^\{\s*\.\.\.'}
               - has: {kind: jsx_attribute, regex: '^(className|style|data-testid)\s*=', all: [{regex: '(?i)overlay|backdrop|scrim|inset|\bfixed\b'}]}
-              # A control inside takes the focus, and its click bubbles up.
+              # A control inside takes the focus, and its click bubbles up unless it is stopped.
               - kind: jsx_opening_element
                 precedes:
                   stopBy: end
                   regex: '<([bB]utton|input|Checkbox|Link|a)\s|^\{children\}$'
-                  not: {regex: '^<input\s[^<]*className="hidden"'}
+                  not: {regex: '^<input\s[^<]*className="hidden"|onClick=\{\(?\w+\)? => \{\s*\w+\.stopPropagation'}
       - languages: [vue, svelte]
         kinds: [source]
         trigger: '<(?:div|span|li|t[rdh]|p|img|a)\s[^<]*(?:@|on:)click'
@@ -40,6 +40,7 @@ red_flags:
         - '<div className="card" onClick={() => open(room)}>{room.name}</div>'
         - '<th onClick={sortByPrice}>Price</th>'
         - '<div onClick={browse}>Choose a file<input type="file" className="hidden" /></div>'
+        - '<li onClick={open}>{name}<button onClick={(e) => { e.stopPropagation(); remove(); }}>Remove</button></li>'
         - '<a onClick={signOut}>Sign out</a>'
         - {path: src/Room.vue, code: '<template><li v-if="beds > 0" @click="open(room)">Open</li></template>'}
       good:
