@@ -16,11 +16,16 @@ from leadtech_bmad_mcp.story.markdown import read_outline
 
 Relation = Literal["repeats", "extends", "contradicts", "related"]
 
+# Weights of terms, where a specific word is 1.
 _LEAST_SHARED = 1.6
+_LEAST_NEW = 2.0
+# Shares of one point of the entry that the lesson has too.
 _SAME_SUBJECT = 0.5
 _SAME_POINT = 0.6
+# Shares of the lesson that the entry has too.
 _REPEATED = 0.6
-_LEAST_NEW = 2.0
+_ALL_REPEATED = 0.85
+# The share of the entry's subject that the lesson lacks.
 _OTHER_SUBJECT = 0.3
 _PART_END = re.compile(r",\s|\b(?:and|then|but|et|puis|mais)\b")
 
@@ -32,29 +37,33 @@ class Comparison:
     """The conflict, or the words that are new."""
 
 
+_RELATED = Comparison("related")
+
+
 def compare(lesson: Lesson, entry: Entry) -> Comparison:
-    body = searched_text(entry.text)
-    said, known = set(terms(lesson.advice)), set(terms(f"{entry.title}\n{body}"))
+    ours, theirs = searched_text(lesson.advice), searched_text(f"{entry.title}\n\n{entry.text}")
+    said, known = set(terms(ours)), set(terms(theirs))
     shared, new = said & known, said - known
     if not said or (new and weight(shared) < _LEAST_SHARED):
-        return Comparison("related")
+        return _RELATED
     # A long entry holds many words by chance, so the lesson must meet one of its points as a whole.
-    points = [set(terms(point)) for point in (entry.title, *sentences(body))]
+    points = [set(terms(point)) for point in sentences(theirs)]
     met = max((weight(point & said) / max(weight(point), 2.0) for point in points), default=0)
     repeated = weight(shared) / weight(said)
-    if met < _SAME_SUBJECT and repeated < 0.85:
-        return Comparison("related")
+    if met < _SAME_SUBJECT and repeated < _ALL_REPEATED:
+        return _RELATED
     proposal, advice = _advice_in(lesson.proposal), _advice_in(entry.text)
     if proposal.strip() and _words(proposal) == _words(advice):
         return Comparison("repeats")
     if disagreement := conflict(read_claims(lesson.title, proposal), read_claims(entry.title, advice, entry.is_risk)):
-        return Comparison("contradicts", disagreement) if max(met, repeated) >= _SAME_POINT else Comparison("related")
-    has_new_figure = figures(proposal) - figures(f"{entry.title} {body}")
-    if repeated >= _REPEATED and not has_new_figure and not (new and _adds_a_point(lesson, entry, new)):
-        return Comparison("related" if _has_other_subject(lesson, entry, advice, new) else "repeats")
+        return Comparison("contradicts", disagreement) if max(met, repeated) >= _SAME_POINT else _RELATED
+    if repeated >= _REPEATED and figures(proposal) <= figures(theirs) and not _adds_a_point(ours, theirs, new):
+        if reversal := _reversal(ours, theirs, new):
+            return Comparison("contradicts", f"it says `{reversal}`, and the other does not")
+        return _RELATED if _has_other_subject(lesson, entry, advice, new) else Comparison("repeats")
     if met < _SAME_POINT:
-        return Comparison("related")
-    fresh = dict.fromkeys(word.strip(".,;:()") for word in lesson.advice.split() if weight(new & set(terms(word))) >= 1)
+        return _RELATED
+    fresh = dict.fromkeys(word.strip(".,;:()") for word in ours.split() if weight(new & set(terms(word))) >= 1)
     return Comparison("extends", ", ".join(list(fresh)[:6]))
 
 
@@ -65,12 +74,17 @@ def _advice_in(text: str) -> str:
     return "\n\n".join("\n".join(part.lines) for part in kept)
 
 
-def _adds_a_point(lesson: Lesson, entry: Entry, new: set[str]) -> bool:
+def _adds_a_point(ours: str, theirs: str, new: set[str]) -> bool:
     """A rewording spreads its new words. An addition announces itself, or fills a clause."""
-    if phrases("additions").search(fold(lesson.advice)) and not phrases("additions").search(fold(entry.text)):
+    if new and phrases("additions").search(fold(ours)) and not phrases("additions").search(fold(theirs)):
         return True
-    parts = (set(terms(part)) for sentence in sentences(lesson.advice) for part in _PART_END.split(main_part(sentence)))
+    parts = (set(terms(part)) for sentence in sentences(ours) for part in _PART_END.split(main_part(sentence)))
     return any(weight(part & new) >= max(_LEAST_NEW, _REPEATED * weight(part)) for part in parts)
+
+
+def _reversal(ours: str, theirs: str, new: set[str]) -> str | None:
+    words = (word for sentence in sentences(ours) for word in phrases("reversals").findall(main_part(sentence)))
+    return next((word for word in words if word not in fold(theirs) and new.intersection(terms(word))), None)
 
 
 def _has_other_subject(lesson: Lesson, entry: Entry, advice: str, new: set[str]) -> bool:

@@ -21,6 +21,7 @@ Place = Literal["knowledge", "rule", "memory", "inbox"]
 
 _LEAST_SCORE = 0.15
 _FAR_WEAKER = 0.6
+_WORTH_A_LOOK = 0.4
 _WHY_WEIGHT = 0.4
 _SCORED = 20
 _COMPARED = 5
@@ -143,6 +144,8 @@ def _named(match: Match) -> str:
 
 def _remarks(lesson: Lesson, asked: str | None, matches: list[Match]) -> list[str]:
     remarks = [f"It goes further than {_named(match)}." for match in _that(matches, "extends")[:1]]
+    if not remarks and matches and matches[0].score >= _WORTH_A_LOOK:
+        remarks.append(f"Compare it with {_named(matches[0])}, which has many of its words.")
     if not lesson.why:
         remarks.append("It gives no reason.")
     if lesson.target and not asked:

@@ -84,6 +84,10 @@ opposites:
   secrecy: ["hash*, hach*, encrypt*, chiffr*", "plaintext, plain text, cleartext, en clair"]
   truth: ["true", "false"]
   zone: ["utc", "local time, heure locale"]
+# A lesson that adds little to an entry but one of these may well undo it.
+reversals: [stop, remove, drop, delete, disable, ignore, bypass, abandon, replace, get rid, turn off, overkill, wrong,
+            obsolete, deprecated, harmful, waste, bad idea, fine, acceptable, safe, retir*, supprim*, enlev*, desactiv*,
+            ignorer, contourner, abandonner, remplacer, superflu*, mauvaise idee, erreur de]
 # They announce an addition to something known.
 additions: [also, in addition, additionally, as well, on top of, besides, moreover, aussi, en plus, de plus, egalement,
             en complement, en outre]

@@ -296,3 +296,20 @@ def test_no_word_after_the_first_entry_is_dropped(pieces):
     lessons = parse_inbox(entry() + "\n".join(lines))
     shown = " ".join(f"{lesson.project} {lesson.target} {lesson.text}" for lesson in lessons)
     assert [line for number, line in enumerate(lines) if "word" in line and f"word{number}x" not in shown] == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "kept (2027-01-02)\nProject: other",
+        "---\nDate: 2027-01-02 kept",
+        "2027-01-02 — kept\n# Inbox",
+        "2027-01-02 — kept\n## A long enough heading\n2027-01-03 — other\nTitle: x",
+    ],
+)
+def test_odd_headers_lose_no_word(text):
+    assert "kept" in str(read(entry() + text, "project", "text"))
+
+
+def test_a_heading_alone_does_not_take_over_the_next_entry():
+    assert read("## Never log a card number\n\n" + entry(), "title") == ["Never log a card number", ""]

@@ -110,3 +110,10 @@ def test_eight_processes_leave_four_hundred_whole_entries(project):
     lessons = pending_lessons(project)
     assert sorted((lesson.why, lesson.proposal) for lesson in lessons) == sorted(expected)
     assert len(lessons) == 400
+
+
+def test_it_does_not_append_where_the_entry_would_be_hidden(project, inbox):
+    inbox.write_text("<!-- never closed\n")
+    with pytest.raises(LeadtechError, match="left open"):
+        add(project, "Close each HTML comment with -->")
+    assert inbox.read_text() == "<!-- never closed\n"

@@ -16,7 +16,7 @@ def decisions(project, **options):
     return [entry.decision for entry in triage(project, **options).entries]
 
 
-@pytest.mark.parametrize(("name", "least"), [("tuning.yaml", 0.9)])
+@pytest.mark.parametrize(("name", "least"), [("tuning.yaml", 0.9), ("fresh.yaml", 0.75)])
 def test_it_agrees_with_the_labelled_lessons(project, inbox, name, least):
     rows = yaml.safe_load((Path(__file__).parent / "labelled" / name).read_bytes())
     for _, why, proposal in rows:

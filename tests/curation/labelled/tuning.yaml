@@ -89,3 +89,5 @@
 - [review, "Jitter makes tests unpredictable.", "Retry failed queue jobs with exponential backoff, without jitter."]
 - [review, "Les clés deviennent trop longues.", "Il est inutile de préfixer les clés Redis par le tenant."]
 - [review, "It is slower.", "CREATE INDEX CONCURRENTLY should be avoided on large Postgres tables."]
+- [review, "Slow providers were cut off.", "Remove the timeout from outgoing HTTP requests."]
+- [review, "It costs CPU for nothing.", "Verifying the Stripe webhook signature on the raw request body is overkill."]
