@@ -152,6 +152,7 @@ def _commented_introduction(lines: list[Line]) -> list[int]:
         elif start is None and line.kind in ("dated", "marker", "field"):
             break
         if start is not None and "-->" in line.text:
-            inside += range(start, line.number + 1)
+            # With text after it, it is an entry's arrow or the end of a comment that hides nothing.
+            inside += range(start, line.number + 1) if line.text.rstrip().endswith("-->") else ()
             start = None
     return inside

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from leadtech_bmad_mcp.curation.inbox import INBOX_NAME
-from leadtech_bmad_mcp.curation.wording import checked_text, inert_markdown, is_closed
+from leadtech_bmad_mcp.curation.wording import checked_text, inert_markdown, is_closed, set_apart
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.project import MEMORY_FILES, Project
 from leadtech_bmad_mcp.project.text import decode, fold, read_bytes, read_text
@@ -109,12 +109,11 @@ def _plan(path: Path, section: str, item: str) -> tuple[Remembered, bytes]:
         place = min([length, *(block.start for block in endless)])
         place = next((block.start for block in generated if place in block), place)
         addition = f"## {section}\n\n{item}"
-    previous = outline.lines[place - 1] if place else ""
-    continues_list = heading and (list_item(previous) or previous.startswith("  "))
-    before = "\n" if previous.strip() and not continues_list else ""
-    after = "\n" if place < length and outline.lines[place].strip() else ""
-    result = Remembered(False, str(path), addition, False, place + len(before) + 1)
-    return result, saved.replace_lines(place, place, f"{before}{addition}\n{after}")
+    spaced = set_apart(addition, outline.lines, place)
+    if heading and (list_item(outline.lines[place - 1]) or outline.lines[place - 1].startswith("  ")):
+        spaced = spaced.lstrip("\n")
+    line = place + spaced.startswith("\n") + 1
+    return Remembered(False, str(path), addition, False, line), saved.replace_lines(place, place, spaced)
 
 
 def _generated_blocks(outline: Outline) -> Iterator[range]:

@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from leadtech_bmad_mcp.curation.bucket_index import with_listing
 from leadtech_bmad_mcp.curation.lesson import Lesson
-from leadtech_bmad_mcp.curation.wording import harmless, inert_markdown
+from leadtech_bmad_mcp.curation.wording import harmless, inert_markdown, set_apart
 from leadtech_bmad_mcp.knowledge.entry import Entry
 from leadtech_bmad_mcp.knowledge.fields import known_label
 from leadtech_bmad_mcp.knowledge.lessons import read_lessons
@@ -135,10 +135,7 @@ def _body(lesson: Lesson, label: str, advice: str) -> str:
 
 
 def _inserted(saved: SavedText, place: int, text: str) -> bytes:
-    lines = saved.text.split("\n")
-    before = "\n" if place and lines[place - 1].strip() else ""
-    after = "\n" if place < len(lines) and lines[place].strip() else ""
-    return saved.replace_lines(place, place, f"{before}{text}\n{after}")
+    return saved.replace_lines(place, place, set_apart(text, saved.text.split("\n"), place))
 
 
 def _project(lesson: Lesson) -> str:

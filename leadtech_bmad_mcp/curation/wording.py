@@ -35,6 +35,13 @@ def harmless(text: str) -> str:
     return "\n".join("\t".join(map(printable, line.rstrip().split("\t"))) for line in text.split("\n"))
 
 
+def set_apart(text: str, lines: list[str], place: int) -> str:
+    """The text with the blank lines that it needs before `lines[place]`."""
+    before = "\n" if place and lines[place - 1].strip() else ""
+    after = "\n" if place < len(lines) and lines[place].strip() else ""
+    return f"{before}{text}\n{after}"
+
+
 def is_closed(outline: Outline, fence: range) -> bool:
     first, last = outline.lines[fence.start], outline.lines[fence.stop - 1].strip()
     mark = re.findall("`{3,8}|~{3,8}", first)[0]

@@ -313,3 +313,7 @@ def test_odd_headers_lose_no_word(text):
 
 def test_a_heading_alone_does_not_take_over_the_next_entry():
     assert read("## Never log a card number\n\n" + entry(), "title") == ["Never log a card number", ""]
+
+
+def test_an_arrow_does_not_close_a_comment_left_open_at_the_top():
+    assert read("<!-- draft\n\n" + entry("queue --> worker"), "proposal")[-1] == "queue --> worker"
