@@ -11,7 +11,7 @@ from leadtech_bmad_mcp.project.text import fold
 
 _SENTENCE_END = re.compile(r"[.!?;](?=\s|$)|\n\s*(?=\n|[-*+#]|\d+[.)])|\s?:\s")
 _CLAUSE_END = re.compile(r",\s|\s[—–]\s|[()]|\b(?:but|mais)\b(?! (?:not|never|pas|jamais)\b)")
-_NUMBER = re.compile(r"(?<![\w.-])\d+(?:[.,]\d+)?")
+_NUMBER = re.compile(r"(?<![\w.#/-])(?<![Ss]tory )(?<![Ee]pic )\d+(?:[.,]\d+)?")
 _READ_LENGTH = 4000
 _COMMON_WEIGHT = 0.3
 _SAME_CLAIM = 0.6
@@ -27,6 +27,8 @@ class Clause:
 @dataclass(frozen=True)
 class Claims:
     clauses: list[Clause]
+    faults: list[Clause]
+    """What its descriptions deny or warn of."""
     instructions: str
     """The folded text without its descriptions and explanations."""
 
@@ -49,20 +51,17 @@ def main_part(sentence: str) -> str:
 def read_claims(title: str, text: str, is_risk: bool = False) -> Claims:
     stated = [main_part(sentence) for sentence in sentences(text)]
     instructions = [sentence for sentence in stated if _instructs(sentence)] or stated
-    clauses = [
-        clause
-        for sentence in stated
-        for clause in _clauses(sentence)
-        if clause.is_against or _instructs(sentence) or instructions is stated
-    ]
+    asked = [clause for sentence in instructions for clause in _clauses(sentence)]
     # The title of a risk mostly names the fault, though it may name the remedy.
-    clauses += [Clause(clause.terms, clause.is_against or is_risk, is_risk) for clause in _clauses(fold(title))]
-    return Claims(clauses, " . ".join(instructions if is_risk else [fold(title), *instructions]))
+    asked += [Clause(clause.terms, clause.is_against or is_risk, is_risk) for clause in _clauses(fold(title))]
+    described = (clause for sentence in stated if sentence not in instructions for clause in _clauses(sentence))
+    faults = [clause for clause in described if clause.is_against]
+    return Claims(asked, faults, " . ".join(instructions if is_risk else [fold(title), *instructions]))
 
 
 def conflict(new: Claims, known: Claims) -> str | None:
     """How two pieces of advice on one subject disagree."""
-    if any(_is_opposed(clause, known.clauses) for clause in new.clauses):
+    if any(_is_opposed(clause, known.clauses + known.faults) for clause in new.clauses):
         return "one forbids what the other asks for"
     for one, other in _opposites():
         for ours, theirs in ((one, other), (other, one)):

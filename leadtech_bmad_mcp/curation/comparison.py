@@ -37,6 +37,7 @@ class Comparison:
     """The conflict, or the words that are new."""
 
 
+VERBATIM = Comparison("repeats", "word for word")
 _RELATED = Comparison("related")
 
 
@@ -54,7 +55,7 @@ def compare(lesson: Lesson, entry: Entry) -> Comparison:
         return _RELATED
     proposal, advice = _advice_in(lesson.proposal), _advice_in(entry.text)
     if proposal.strip() and _words(proposal) == _words(advice):
-        return Comparison("repeats")
+        return VERBATIM
     if disagreement := conflict(read_claims(lesson.title, proposal), read_claims(entry.title, advice, entry.is_risk)):
         return Comparison("contradicts", disagreement) if max(met, repeated) >= _SAME_POINT else _RELATED
     if repeated >= _REPEATED and figures(proposal) <= figures(theirs) and not _adds_a_point(ours, theirs, new):

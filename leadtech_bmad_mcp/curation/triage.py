@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, cast
 
-from leadtech_bmad_mcp.curation.comparison import Comparison, Relation, compare
+from leadtech_bmad_mcp.curation.comparison import VERBATIM, Comparison, Relation, compare
 from leadtech_bmad_mcp.curation.inbox import INBOX_NAME
 from leadtech_bmad_mcp.curation.lesson import Lesson
 from leadtech_bmad_mcp.curation.scope import why_local, why_vague
@@ -22,6 +22,7 @@ Place = Literal["knowledge", "rule", "memory", "inbox"]
 _LEAST_SCORE = 0.15
 _FAR_WEAKER = 0.6
 _WORTH_A_LOOK = 0.4
+_LEAST_COMPARED_IN_INBOX = 0.3
 _WHY_WEIGHT = 0.4
 _SCORED = 20
 _COMPARED = 5
@@ -98,7 +99,8 @@ class Assessor:
         repeated = next((match for match in _that(matches, "repeats") if self._came_first(match, lesson, local)), None)
         extended = next((match for match in _that(matches, "extends") if match.place == "knowledge"), None)
         agreed = repeated if repeated and repeated.place != "inbox" else extended
-        for match in _that(matches, "contradicts"):
+        # A copy of what the base says brings no new conflict into it.
+        for match in [] if agreed and agreed.comparison == VERBATIM else _that(matches, "contradicts"):
             # A lesson that agrees with the base is not in doubt for a pending entry, or for a far weaker match.
             if not (agreed and (match.place == "inbox" or match.score < agreed.score * _FAR_WEAKER)):
                 return "review", f"It may contradict {_named(match)}: {match.comparison.detail}.", match
@@ -128,7 +130,9 @@ def _as_entry(lesson: Lesson) -> Entry:
 
 
 def _match(lesson: Lesson, hit: Hit, place: str) -> Match:
-    return Match(hit.entry, cast(Place, place), hit.score, compare(lesson, hit.entry))
+    is_faint = place == "inbox" and hit.score < _LEAST_COMPARED_IN_INBOX
+    comparison = Comparison("related") if is_faint else compare(lesson, hit.entry)
+    return Match(hit.entry, cast(Place, place), hit.score, comparison)
 
 
 def _that(matches: list[Match], relation: Relation) -> list[Match]:
