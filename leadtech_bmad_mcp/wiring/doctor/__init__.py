@@ -1,0 +1,1 @@
+"""`leadtech doctor`: proves the wiring, and says how to mend it. It changes nothing."""

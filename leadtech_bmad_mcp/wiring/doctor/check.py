@@ -1,0 +1,15 @@
+"""One line of the doctor's answer."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+RUN_INIT = "Run `leadtech init`."
+
+
+@dataclass(frozen=True)
+class Check:
+    status: Literal["ok", "warn", "fail"]
+    """`fail`: a gate that should run does not."""
+    detail: str
+    fix: str | None = None
+    subject: str = ""

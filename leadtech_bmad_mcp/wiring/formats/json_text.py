@@ -1,0 +1,112 @@
+"""JSON, with the comments and trailing commas that VS Code allows."""
+
+import json
+import re
+from typing import Any, NamedTuple
+
+from leadtech_bmad_mcp.wiring.formats import Place
+
+# The closers are optional, so that an unclosed string or comment is read once.
+_STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
+_COMMENT = re.compile(rf"({_STRING})|//[^\n]*+|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?")
+_TRAILING_COMMA = re.compile(rf"({_STRING})|,(?=\s*+[\]}}])")
+_FILLER = re.compile(r"[\s,:]*+")
+_DECODER = json.JSONDecoder()
+
+
+class _Member(NamedTuple):
+    start: int
+    value_start: int
+    end: int
+    key: str | int
+
+
+class _Container(NamedTuple):
+    opening: int
+    closing: int
+    members: list[_Member]
+
+
+def parse(text: str) -> Any:
+    plain = _blanked(_TRAILING_COMMA, _blanked(_COMMENT, text))
+    return json.loads(plain) if plain.strip() else {}
+
+
+def insert(text: str, place: Place, key: str | None, value: Any) -> str:
+    if not _blanked(_COMMENT, text).strip():
+        text += "{}\n"
+    opening, closing, members = _container(text, place)
+    margin = _margin(text, opening)
+    first_indent = re.search(r'(?m)^[ \t]+(?=")', text)
+    step = first_indent[0] if first_indent else "  "
+    label = "" if key is None else f"{json.dumps(key)}: "
+    if members and "\n" not in text[opening : members[0].start]:
+        addition = f" {label}{json.dumps(value)}"
+    else:
+        indent = _margin(text, members[-1].start) if members else margin + step
+        addition = f"\n{label}{json.dumps(value, indent=step)}".replace("\n", f"\n{indent}")
+    if not members:
+        content = text[opening:closing].rstrip()
+        return f"{text[:opening]}{content}{addition}\n{margin}{text[closing:]}"
+    # After the last member's comment, unless the addition would then be part of that comment.
+    last = members[-1].end
+    comma = _comma(text, last, closing)
+    end = len(text[:closing].rstrip()) if addition[0] == "\n" else last if comma is None else comma + 1
+    if comma is None:
+        return f"{text[:last]},{text[last:end]}{addition}{text[end:]}"
+    return f"{text[:end]}{addition},{text[end:]}"
+
+
+def delete(text: str, place: Place, key: str | int) -> str:
+    opening, closing, members = _container(text, place)
+    position = max(index for index, member in enumerate(members) if member.key == key)
+    member = members[position]
+    head, tail = text[: member.start].rstrip(), text[member.end :]
+    if (comma := _comma(text, member.end, closing)) is not None:
+        tail = text[member.end : comma] + text[comma + 1 :]
+    elif position and (comma := _comma(text, members[position - 1].end, member.start)) is not None:
+        head = head[:comma] + head[comma + 1 :]
+    if len(head) == opening + 1 and not text[member.end : closing].strip():
+        return head + text[closing:]
+    return head + tail
+
+
+def _container(text: str, place: Place) -> _Container:
+    plain = _blanked(_TRAILING_COMMA, _blanked(_COMMENT, text))
+    container = _read_container(plain, _skip(plain, 0))
+    for key in place:
+        container = _read_container(plain, {member.key: member for member in container.members}[key].value_start)
+    return container
+
+
+def _read_container(plain: str, opening: int) -> _Container:
+    members: list[_Member] = []
+    position = _skip(plain, opening + 1)
+    while plain[position] not in "]}":
+        key, key_end = _DECODER.raw_decode(plain, position) if plain[opening] == "{" else (len(members), position)
+        value_start = _skip(plain, key_end)
+        end = _DECODER.raw_decode(plain, value_start)[1]
+        members.append(_Member(position, value_start, end, key))
+        position = _skip(plain, end)
+    return _Container(opening, position, members)
+
+
+def _blanked(pattern: re.Pattern[str], text: str) -> str:
+    """Spaces for what the pattern finds outside strings, so that every position stays as it is."""
+    return pattern.sub(lambda found: found[1] or re.sub(r"[^\n]", " ", found[0]), text)
+
+
+def _skip(plain: str, position: int) -> int:
+    filler = _FILLER.match(plain, position)
+    return filler.end() if filler else position
+
+
+def _comma(text: str, start: int, end: int) -> int | None:
+    """The comma that follows the member which ends at `start`."""
+    gap = _blanked(_COMMENT, text[start:end])
+    return start + gap.index(",") if gap.lstrip().startswith(",") else None
+
+
+def _margin(text: str, position: int) -> str:
+    line = text[text.rfind("\n", 0, position) + 1 : position]
+    return line[: len(line) - len(line.lstrip())]

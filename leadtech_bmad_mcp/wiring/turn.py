@@ -1,0 +1,87 @@
+"""What an agent's turn changed. Snapshots add unreferenced objects to git, and leave its index and refs alone."""
+
+import contextlib
+import os
+import shutil
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from leadtech_bmad_mcp.change.revisions import empty_tree, find_commit, merge_in_progress
+from leadtech_bmad_mcp.project.git import ask_git, git, output_of, start_git
+
+_IDENTITY = ("-c", "user.name=leadtech", "-c", "user.email=leadtech@localhost")
+
+
+class Moment(NamedTuple):
+    tree: str
+    """The work tree, untracked files included."""
+    tips: list[str]
+    """Where HEAD and every ref pointed."""
+    seconds: int
+
+
+def capture(root: Path) -> Moment:
+    seconds = int(time.time())
+    with start_git(root, "show-ref", "--head", "--hash") as refs:
+        tree = _snapshot(root)
+        # It fails where there is no commit yet.
+        return Moment(tree, refs.communicate()[0].decode().split(), seconds)
+
+
+def starting_tree(root: Path, start: Moment | None) -> str:
+    """HEAD's, where the start is not known or git has pruned it."""
+    candidates = [start.tree, "HEAD"] if start else ["HEAD"]
+    trees = (ask_git(root, "rev-parse", "--verify", "--quiet", f"{name}^{{tree}}") for name in candidates)
+    return next(filter(None, trees), None) or empty_tree(root)
+
+
+def changed_paths(root: Path, before: str, after: str) -> list[str]:
+    return git(root, "diff-tree", "-r", "-z", "--name-only", before, after).split("\0")[:-1]
+
+
+def as_commit(root: Path, tree: str) -> str:
+    """The tree on top of HEAD, so that a story's baseline can be looked up in its history."""
+    parents = ["-p", head] if (head := find_commit(root, "HEAD")) else []
+    return git(root, *_IDENTITY, "commit-tree", "--no-gpg-sign", *parents, "-m", "End of a turn", tree)
+
+
+def inherited_commits(root: Path, start: Moment | None) -> list[str]:
+    """The newest commits that the work stands on and that the turn did not make: pulled, merged or checked out."""
+    merging = ["MERGE_HEAD"] if merge_in_progress(root) else []
+    if start is None or not find_commit(root, "HEAD"):
+        return merging
+    walk = start_git(
+        root, "rev-list", "--boundary", "--ignore-missing", f"--max-age={start.seconds}", "HEAD", "--stdin"
+    )
+    lines = output_of(walk, "".join(f"^{tip}\n" for tip in start.tips).encode()).decode().split()
+    return merging + ([line[1:] for line in lines if line.startswith("-")] if lines else ["HEAD"])
+
+
+def _snapshot(root: Path) -> str:
+    with start_git(root, "ls-files", "-z", "--modified", "--others", "--exclude-standard") as listing:
+        index = root / git(root, "rev-parse", "--git-path", "index")
+        paths = output_of(listing)
+    with _copy_of_index(index):
+        if paths:
+            # `git add -A` would fail on a nested repository that has no commit.
+            update = ("update-index", "--no-split-index", "--add", "--remove", "--replace", "-z", "--stdin")
+            output_of(start_git(root, *update), paths)
+        return git(root, "-c", "core.splitIndex=false", "write-tree")
+
+
+@contextlib.contextmanager
+def _copy_of_index(index: Path) -> Iterator[None]:
+    outer = os.environ.get("GIT_INDEX_FILE")
+    with tempfile.TemporaryDirectory(prefix="leadtech-") as folder:
+        if index.exists():
+            # With its time, by which git tells which entries may be out of date.
+            shutil.copy2(index, f"{folder}/index")
+        os.environ["GIT_INDEX_FILE"] = f"{folder}/index"
+        try:
+            yield
+        finally:
+            del os.environ["GIT_INDEX_FILE"]
+            os.environ.update({"GIT_INDEX_FILE": outer} if outer else {})
