@@ -10,7 +10,7 @@ from leadtech_bmad_mcp.project.text import printable, shorten
 
 # Below the 12,000 characters of a tool's result, with room for what the protocol wraps around it.
 _RESULT_SIZE = 11_500
-_PIECE = re.compile(r"[A-Za-z]{1,8}|\d{1,3}|[^\sA-Za-z\d]")
+_PIECE = re.compile(r"[A-Za-z]{1,6}|\d{1,3}|[^ A-Za-z\d]")
 
 
 def inline(text: str, width: int) -> str:

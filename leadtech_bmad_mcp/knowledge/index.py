@@ -20,8 +20,9 @@ _TAG = 0.7
 _COMMON = 0.25
 # Candidates come from the heaviest entries of the query's heaviest terms. They are then scored in full.
 _ENTRIES_PER_TERM = 200
-_TERMS_PER_QUERY = 150
-_CANDIDATES = 100
+_FEWEST_TERMS = 8
+_LOOKED_AT_PER_CANDIDATE = 10
+_CANDIDATES = 80
 
 
 @dataclass(frozen=True)
@@ -128,9 +129,9 @@ class Index:
         """The best entries for a query, and those whose ids are in `also`, the best first."""
         vector = self._unit_vector(query)
         rough: defaultdict[int, float] = defaultdict(float)
-        for number in heapq.nlargest(_TERMS_PER_QUERY, vector, key=vector.__getitem__):
+        for number in heapq.nlargest(_FEWEST_TERMS + candidates, vector, key=vector.__getitem__):
             weight = vector[number]
-            for position, value in self._holders[number]:
+            for position, value in islice(self._holders[number], _LOOKED_AT_PER_CANDIDATE * candidates):
                 rough[position] += weight * value
         ranked = sorted(rough, key=rough.__getitem__, reverse=True)
         best = islice((position for position in ranked if not accept or accept(self.entries[position])), candidates)

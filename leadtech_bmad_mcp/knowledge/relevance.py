@@ -18,6 +18,9 @@ _SHARE_OF_BEST = 0.35
 _WORTH_OF_NEXT_TERM = 0.8
 _HEAVIEST_TERM = 1.2
 _COMMON_TERM = 0.4
+_ONE_PASSAGE = 0.56
+"""What a match with one criterion or task is worth, beside one with the whole story."""
+_ENTRIES_FOR_A_PASSAGE = 3
 _SAME_FILE = 0.75
 _MOST_ENTRIES_FOR_A_FILE = 20
 
@@ -30,30 +33,51 @@ class Ranked:
 
 def rank(index: Index, subject: Subject, fit: Callable[[Entry], float]) -> list[Ranked]:
     """The entries that matter, the best first. `fit` scales an entry's score, and 0 rules it out."""
+
+    def accept(entry: Entry) -> bool:
+        return fit(entry) > 0
+
     by_file = _file_evidence(index, subject.paths)
+    by_passage = _passage_evidence(index, subject.passages, accept)
     query = {term: count**0.6 for term, count in subject.mentions.items()}
     # However large the base, its entries do not keep a rule from being considered.
-    hits = index.search(query, lambda entry: fit(entry) > 0, also=[*by_file, *index.rule_ids])
-    worth = {term: _worth(index, subject, term) for term in {term for hit in hits for term in hit.weights}}
+    hits = index.search(query, accept, also=[*by_file, *by_passage, *index.rule_ids])
+    by_story = _word_evidence(index, hits, subject.salience)
     bar = _BAR_FOR_A_SENTENCE + subject.breadth * (_BAR_FOR_TEN_PAGES - _BAR_FOR_A_SENTENCE)
-    scored = (
-        Ranked(it.entry, fit(it.entry) * (_word_evidence(it, worth) + by_file.get(it.entry.id, 0))) for it in hits
-    )
-    ranked = sorted((item for item in scored if item.score >= bar), key=lambda item: -item.score)
+    ranked = []
+    for entry in (hit.entry for hit in hits):
+        score = fit(entry) * (max(by_story[entry.id], by_passage.get(entry.id, 0)) + by_file.get(entry.id, 0))
+        if score >= bar:
+            ranked.append(Ranked(entry, score))
+    ranked.sort(key=lambda item: -item.score)
     # Each origin is measured against its own best: a note that quotes the story must not push the rules out.
     best = {item.entry.origin: item.score for item in reversed(ranked)}
     return [it for it in ranked if it.score >= _SHARE_OF_BEST * best[it.entry.origin] or it.entry.id in by_file]
 
 
-def _worth(index: Index, subject: Subject, term: str) -> float:
-    return subject.salience[term] * math.sqrt(index.rarity(term)) * (_COMMON_TERM if term in common_terms() else 1)
-
-
-def _word_evidence(hit: Hit, worth: Weights) -> float:
+def _word_evidence(index: Index, hits: list[Hit], salience: Weights) -> dict[str, float]:
     """Each further term counts for less, or a long entry would match any long story."""
-    parts = [worth[term] * min(math.sqrt(weight / HEADLINE), _HEAVIEST_TERM) for term, weight in hit.weights.items()]
-    evidence = sum(part * _WORTH_OF_NEXT_TERM**place for place, part in enumerate(sorted(parts, reverse=True)))
-    return evidence * math.sqrt(hit.score + 0.05)
+    worth = {
+        term: salience[term] * math.sqrt(index.rarity(term)) * (_COMMON_TERM if term in common_terms() else 1)
+        for term in {term for hit in hits for term in hit.weights}
+    }
+    evidence = {}
+    for hit in hits:
+        parts = [
+            worth[term] * min(math.sqrt(weight / HEADLINE), _HEAVIEST_TERM) for term, weight in hit.weights.items()
+        ]
+        total = sum(part * _WORTH_OF_NEXT_TERM**place for place, part in enumerate(sorted(parts, reverse=True)))
+        evidence[hit.entry.id] = total * math.sqrt(hit.score + 0.05)
+    return evidence
+
+
+def _passage_evidence(index: Index, passages: list[Weights], accept: Callable[[Entry], bool]) -> dict[str, float]:
+    evidence: dict[str, float] = {}
+    for passage in passages:
+        hits = index.search(passage, accept, candidates=_ENTRIES_FOR_A_PASSAGE)
+        for name, value in _word_evidence(index, hits, passage).items():
+            evidence[name] = max(evidence.get(name, 0), _ONE_PASSAGE * value)
+    return evidence
 
 
 def _file_evidence(index: Index, paths: Weights) -> dict[str, float]:

@@ -12,6 +12,7 @@ _EMPHASIS = {"intent": 2.0, "criteria": 1.5, "tasks": 1.0, "top": 1.0, "question
 _TITLE_EMPHASIS = 5.0
 # In a story of this many terms, one mention makes a term half as salient as it can be.
 _TERMS_PER_MENTION = 200
+_MOST_PASSAGES = 24
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,8 @@ class Subject:
     """1 for a file that a task works on; less for one that a long story only refers to."""
     breadth: float
     """From 0 for a sentence towards 1 for ten pages, which have a few words in common with any entry."""
+    passages: list[Weights]
+    """The terms of its criteria and main tasks, one by one. Each can raise a subject that the rest never mentions."""
 
 
 def subject_of(story: Story) -> Subject:
@@ -44,4 +47,10 @@ def subject_of(story: Story) -> Subject:
     breadth = half / (half + 1)
     worked_on = [path for task in story.tasks for path in task.files]
     paths = dict.fromkeys(story.named_paths, 1 - breadth / 2) | dict.fromkeys(worked_on, 1.0)
-    return Subject(dict(mentions), salience, paths, breadth)
+    return Subject(dict(mentions), salience, paths, breadth, _passages(story))
+
+
+def _passages(story: Story) -> list[Weights]:
+    tasks = [task.text for task in story.tasks if not (task.depth or task.deferred or task.follow_up)]
+    texts = [*(criterion.text for criterion in story.criteria), *tasks][:_MOST_PASSAGES]
+    return [dict.fromkeys([*words, *pairs(words)], 1.0) for words in map(terms, texts)]

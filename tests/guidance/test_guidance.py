@@ -84,6 +84,13 @@ def test_an_earlier_lesson_comes_back_for_its_file(repo, shop, story):
     assert [name for name in advised(shop, story) if "#sorting" in name] == []
 
 
+def test_in_a_long_story_one_criterion_raises_a_subject_and_one_word_does_not(shop):
+    notes = "".join(f"- The shelf label {n} prints the aisle, the barcode and the origin.\n" for n in range(150))
+    story = "# Shelf labels\n\n## Acceptance Criteria\n\n1. A label prints.\n{}\n## Dev Notes\n\n{}" + notes
+    assert advised(shop, story.format("", "- Unlike the webhook.\n")) == []
+    assert advised(shop, story.format("2. Each webhook event is idempotent.\n", "")) == ["backend.once"]
+
+
 def test_with_no_story_the_domain_gives_its_essentials(shop):
     assert "backend.once" in advised(shop, "", domain="backend")
     assert advised(shop, "", domain="ux") == []
