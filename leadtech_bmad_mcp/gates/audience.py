@@ -27,6 +27,8 @@ class Audience:
     rule_domains: frozenset[str]
     stack: frozenset[str]
     """Empty where it is unknown."""
+    named: frozenset[str]
+    """The technologies that the story itself names."""
     task_type: TaskType | None
 
     def fit(self, entry: Entry) -> float:
@@ -52,11 +54,15 @@ class Audience:
     def _stack_fit(self, entry: Entry) -> float:
         if self.lacks(entry.stack):
             return 0
-        return _ASIDE**2 if not entry.stack and self.lacks(entry.mentions) else 1
+        if entry.stack:
+            return 1 if self.stack or self.named.intersection(entry.stack) else _ASIDE
+        return _ASIDE**2 if self.lacks(entry.mentions) else 1
 
     def lacks(self, names: tuple[str, ...]) -> bool:
         """A technology that we cannot detect is never taken for missing."""
-        return bool(self.stack and names) and all(name in TECHNOLOGIES and name not in self.stack for name in names)
+        return bool(self.stack and names) and all(
+            name in TECHNOLOGIES and name not in self.stack and name not in self.named for name in names
+        )
 
     def _task_fit(self, entry: Entry) -> float:
         if self.task_type is None:

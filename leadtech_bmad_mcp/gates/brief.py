@@ -1,5 +1,6 @@
 """What matters for a story: the patterns to follow, the risks to avoid and the rules that will judge it."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -9,17 +10,29 @@ from leadtech_bmad_mcp.gates.domain import domains_of
 from leadtech_bmad_mcp.gates.plan import EVERY_PLAN
 from leadtech_bmad_mcp.gates.policy import Policy, load_policy
 from leadtech_bmad_mcp.knowledge.entry import Entry
+from leadtech_bmad_mcp.knowledge.index import Index
 from leadtech_bmad_mcp.knowledge.library import Unread, open_library
 from leadtech_bmad_mcp.knowledge.relevance import rank
 from leadtech_bmad_mcp.knowledge.subject import subject_of
 from leadtech_bmad_mcp.project.config import Settings
 from leadtech_bmad_mcp.project.project import Project
-from leadtech_bmad_mcp.project.stack import stack_for
+from leadtech_bmad_mcp.project.stack import named_in, project_stack, with_implied
 from leadtech_bmad_mcp.rulebook.model import Rule
 from leadtech_bmad_mcp.story.model import Story
 
 # A project's notes share its stories' words, and would crowd out the rest.
 _MOST_NOTES = {"memory": 2, "deferred": 3}
+
+
+@dataclass(frozen=True)
+class Gate:
+    entry: Entry
+    blocks: bool
+    judges_plan: bool
+    is_due: bool
+    """The story must act on it: it is about the story's subject, or it stops any plan that ignores it."""
+    is_routine: bool
+    """It checks every story alike, and stops none."""
 
 
 @dataclass(frozen=True)
@@ -29,9 +42,7 @@ class Brief:
     domains: list[str]
     patterns: list[Entry]
     risks: list[Entry]
-    gates: list[Entry]
-    blocking: set[str]
-    """The ids of the gates that block in the project's phase."""
+    gates: list[Gate]
     unread: list[Unread]
 
 
@@ -43,7 +54,8 @@ def brief_for(project: Project, story: Story, domain: str | None, task_type: Tas
         domains=domains_of(story, policy.rulebook, domain),
         is_stated=bool(domain) or story.domain in policy.rulebook.domains,
         rule_domains=frozenset(policy.rulebook.domains),
-        stack=stack_for(project.root, story.plan),
+        stack=project_stack(project.root),
+        named=with_implied(named_in(story.plan)),
         task_type=task_type,
     )
 
@@ -56,13 +68,11 @@ def brief_for(project: Project, story: Story, domain: str | None, task_type: Tas
     else:
         relevant = _essentials(audience, (entry for entry in library.index.entries if fit(entry)))
     relevant = list(_without_repeats(relevant))
-    gates = [entry for rule in _gates(policy, audience, relevant) if (entry := library.index.get(rule.id))]
     return Brief(
         domains=audience.domains,
         patterns=[entry for entry in relevant if not entry.is_risk],
         risks=[entry for entry in relevant if entry.is_risk],
-        gates=gates,
-        blocking={gate.id for gate in gates if policy.level(rules[gate.id]) == "block"},
+        gates=_gates(policy, library.index, audience, relevant),
         unread=library.unread,
     )
 
@@ -98,7 +108,7 @@ def _without_repeats(entries: list[Entry]) -> Iterator[Entry]:
                 yield entry
 
 
-def _gates(policy: Policy, audience: Audience, relevant: list[Entry]) -> list[Rule]:
+def _gates(policy: Policy, index: Index, audience: Audience, relevant: list[Entry]) -> list[Gate]:
     """The rules that can stop the story, then those that flag what it touches, then those that check any story."""
     places = {entry.id: place for place, entry in enumerate(relevant)}
     # Phase 1 blocks nothing, but it is the rehearsal of the default phase.
@@ -114,8 +124,18 @@ def _gates(policy: Policy, audience: Audience, relevant: list[Entry]) -> list[Ru
         is_standing = in_domain and (can_stop(rule) or _checks_the_story(rule))
         return rule.id in places or (is_standing and not audience.lacks(tuple(rule.stack)))
 
-    def order(rule: Rule) -> tuple[bool, int, int]:
-        return not can_stop(rule), rule.phase if can_stop(rule) else 0, places.get(rule.id, len(places))
+    def order(rule: Rule) -> tuple[float, int, bool]:
+        return rule.phase if can_stop(rule) else math.inf, places.get(rule.id, len(places)), not rule.judges_plan
 
     rules = [rule for rule in policy.rulebook.rules.values() if rule.match and policy.level(rule) != "off"]
-    return sorted(filter(judges, rules), key=order)
+    return [
+        Gate(
+            entry,
+            blocks=policy.level(rule) == "block",
+            judges_plan=rule.judges_plan,
+            is_due=rule.id in places or (rule.judges_plan and can_stop(rule)),
+            is_routine=rule.id not in places and not can_stop(rule),
+        )
+        for rule in sorted(filter(judges, rules), key=order)
+        if (entry := index.get(rule.id))
+    ]

@@ -83,8 +83,13 @@ def _from_guidance(wording: Wording, brief: Brief, room: _Room) -> Iterator[str]
         for entry in [entry for entry in entries if _line_for(wording, entry)][: room.others]:
             shown.add(entry.id)
             yield signed(_line_for(wording, entry).format(text=advice_from(entry).statement), entry.id)
-    for gate in [gate for gate in brief.gates if gate.id not in shown][: room.others]:
-        yield signed(wording.gate.format(text=inline(gate.title, room.width)), gate.id)
+    gates = [
+        signed(line.format(text=inline(gate.entry.title, room.width)), gate.entry.id)
+        for gate in brief.gates
+        if (line := wording.plan_gate if gate.judges_plan else wording.patch_gate)
+        and not (gate.is_routine or gate.entry.id in shown)
+    ]
+    yield from gates[: room.others]
 
 
 def _line_for(wording: Wording, entry: Entry) -> str:

@@ -19,22 +19,24 @@ class Wording:
     """In place of `pattern` and `risk`, for an entry of the team's knowledge or the project's memory."""
     deferred: str = ""
     """In place of `risk`, for an item of `deferred-work.md`."""
-    gate: str = ""
+    plan_gate: str = ""
+    patch_gate: str = ""
     postponed_task: str = ""
     follow_up: str = ""
     file_list: str = ""
 
 
+_GATE_LESSON = "If this gate was overridden or wrong, the inbox says why: {text}"
 WORDING: dict[AgentRole, Wording] = {
     "analyst": Wording(
         criterion="AC {id} names a result that a test can observe: {text}",
         other_criteria="AC {ids} each name a result that a test can observe.",
         no_criteria="The story has numbered acceptance criteria, each with a result that a test can observe.",
         uncovered="A task cites each of AC {ids}.",
-        pattern="A task or a note plans for this. {text}",
-        risk="A criterion or a task guards against this. {text}",
-        deferred="The story takes on this deferred item, or says that it does not. {text}",
-        gate="The plan leaves no cause for this gate to stop it: {text}",
+        pattern="A task or a note provides for: {text}",
+        risk="A criterion or a task guards against: {text}",
+        deferred="The story takes on this deferred item, or says that it does not: {text}",
+        plan_gate="`validate_plan` on the story does not report: {text}",
         closing=(
             "The story says who gains what, and what is out of scope.",
             "The sections Patterns a appliquer, Risques a eviter and Gates de validation are filled in.",
@@ -45,10 +47,11 @@ WORDING: dict[AgentRole, Wording] = {
         other_criteria="A passing test shows each of AC {ids}.",
         no_criteria="A passing test shows each behaviour that the story asks for.",
         uncovered="No task cites AC {ids}: the diff has the code for each all the same.",
-        pattern="The code follows this. {text}",
-        risk="The code is free of this. {text}",
-        deferred="This deferred item is mended, or no worse than before. {text}",
-        gate="The gate reports nothing for: {text}",
+        pattern="The code follows: {text}",
+        risk="The code avoids: {text}",
+        deferred="This deferred item is mended, or no worse than before: {text}",
+        plan_gate="Before coding, `validate_plan` does not report: {text}",
+        patch_gate="`validate_patch` does not report: {text}",
         file_list="The File List names each file in `git status`, and no other.",
         closing=(
             "Each ticked task has its change in the diff, and each open one has a reason.",
@@ -60,10 +63,11 @@ WORDING: dict[AgentRole, Wording] = {
         other_criteria="The diff has the code and a test for each of AC {ids}.",
         no_criteria="Each change in the diff serves something that the story asks for, and has a test.",
         uncovered="No task cites AC {ids}: the diff shows that none was forgotten.",
-        pattern="The diff shows where this is done. {text}",
-        risk="No line of the diff does this. {text}",
-        deferred="The diff does not build on this known fault. {text}",
-        gate="The last gate record has no open finding for: {text}",
+        pattern="The diff shows: {text}",
+        risk="The diff is free of: {text}",
+        deferred="The diff does not build on this known fault: {text}",
+        plan_gate="The plan's gate record has no open finding for: {text}",
+        patch_gate="The patch's gate record has no open finding for: {text}",
         follow_up="This review follow-up is mended in the diff: {text}",
         file_list="The File List and the diff name the same files.",
         closing=(
@@ -74,9 +78,10 @@ WORDING: dict[AgentRole, Wording] = {
     "curator": Wording(
         criterion="If AC {id} took rework, the inbox has the lesson: {text}",
         other_criteria="If any of AC {ids} took rework, the inbox has the lesson.",
-        lesson="The story's record shows that this lesson held, or the inbox corrects it. {text}",
-        deferred="`deferred-work.md` marks this item resolved if the story mended it. {text}",
-        gate="If this gate was overridden or wrong, the inbox says why: {text}",
+        lesson="The story's record shows that this lesson held, or the inbox corrects it: {text}",
+        deferred="`deferred-work.md` marks this item resolved if the story mended it: {text}",
+        plan_gate=_GATE_LESSON,
+        patch_gate=_GATE_LESSON,
         postponed_task="`deferred-work.md` has this postponed task: {text}",
         follow_up="If this review finding can recur, the inbox has its lesson: {text}",
         closing=(

@@ -15,6 +15,7 @@ DEFAULT_TOKENS = 600
 """A whole BMAD 6.12 spec has 1,600."""
 _TOKENS_PER_ROW = 100
 _MOST_ROWS = 12
+_EXTRA_GATES = 4
 _MOST_UNREAD = 5
 _FIRST_STEP: dict[TaskType, str] = {
     "analysis": "Paste `markdown` into the story, and give each risk a criterion or a task.",
@@ -55,11 +56,16 @@ def get_guidance(
 
 
 def _with_rows(brief: Brief, rows: int, task_type: TaskType, max_tokens: int) -> Guidance:
-    patterns, risks, gates = (
-        [advice_from(entry) for entry in entries]
-        for entries in (brief.patterns[:rows], brief.risks[:rows], brief.gates[: 2 * rows])
+    patterns = [advice_from(entry) for entry in brief.patterns[:rows]]
+    risks = [advice_from(entry) for entry in brief.risks[:rows]]
+    gates = brief.gates[: rows + _EXTRA_GATES]
+    due = [advice_from(gate.entry) for gate in gates if gate.blocks and gate.is_due]
+    return Guidance(
+        domains=brief.domains,
+        patterns=patterns,
+        red_flags=risks,
+        gates=[advice_from(gate.entry) for gate in gates],
+        must_do=[_FIRST_STEP[task_type], *(signed(gate.advice, gate.id) for gate in due)],
+        markdown=render(patterns, risks, gates, max_tokens),
+        unread=brief.unread[:_MOST_UNREAD],
     )
-    blockers = [signed(gate.advice, gate.id) for gate in gates[:3] if gate.id in brief.blocking]
-    must_do = [_FIRST_STEP[task_type], *blockers]
-    markdown = render(patterns, risks, gates, brief.blocking, max_tokens)
-    return Guidance(brief.domains, patterns, risks, gates, must_do, markdown, brief.unread[:_MOST_UNREAD])

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from leadtech_bmad_mcp.gates.brief import Gate
 from leadtech_bmad_mcp.gates.bullets import count_tokens, inline, signed
 from leadtech_bmad_mcp.knowledge.entry import Entry
 from leadtech_bmad_mcp.knowledge.fields import ADVICE_WIDTH
@@ -37,15 +38,13 @@ def advice_from(entry: Entry) -> Advice:
     )
 
 
-def render(
-    patterns: list[Advice], risks: list[Advice], gates: list[Advice], blocking: set[str], max_tokens: int
-) -> str:
+def render(patterns: list[Advice], risks: list[Advice], gates: list[Gate], max_tokens: int) -> str:
     """Each section takes its next best line in turn, for as long as lines fit."""
     advised = {risk.id for risk in risks}
     offers = [
         [signed(pattern.statement, pattern.id) for pattern in patterns],
         [signed(risk.statement, risk.id) for risk in risks],
-        [signed(_gate_line(gate, gate.id in blocking, gate.id in advised), gate.id) for gate in gates],
+        [_gate_line(gate, gate.entry.id in advised) for gate in gates if not gate.is_routine],
     ]
     taken: list[list[str]] = [[], [], []]
     for section, position in _turns(offers):
@@ -56,9 +55,10 @@ def render(
     return _sections(taken)
 
 
-def _gate_line(gate: Advice, blocks: bool, is_advised: bool) -> str:
-    text = gate.statement if blocks and not is_advised else inline(gate.title, _TITLE_WIDTH)
-    return f"**{'Blocks' if blocks else 'Flags'} if:** {text}"
+def _gate_line(gate: Gate, is_advised: bool) -> str:
+    advice = advice_from(gate.entry)
+    text = advice.statement if gate.is_due and not is_advised else inline(advice.title, _TITLE_WIDTH)
+    return signed(f"**{'Blocks' if gate.blocks else 'Flags'} if:** {text}", advice.id)
 
 
 def _turns(offers: list[list[str]]) -> list[tuple[int, int]]:

@@ -2,6 +2,7 @@
 
 import functools
 import math
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -15,7 +16,7 @@ from leadtech_bmad_mcp.knowledge.vocabulary import vocabulary
 _BAR_FOR_A_SENTENCE = 0.36
 _BAR_FOR_TEN_PAGES = 0.54
 _SHARE_OF_BEST = 0.35
-_WORTH_OF_NEXT_TERM = 0.8
+_WORTH_OF_NEXT = 0.8
 _HEAVIEST_TERM = 1.2
 _COMMON_TERM = 0.4
 _ONE_PASSAGE = 0.56
@@ -52,7 +53,19 @@ def rank(index: Index, subject: Subject, fit: Callable[[Entry], float]) -> list[
     ranked.sort(key=lambda item: -item.score)
     # Each origin is measured against its own best: a note that quotes the story must not push the rules out.
     best = {item.entry.origin: item.score for item in reversed(ranked)}
-    return [it for it in ranked if it.score >= _SHARE_OF_BEST * best[it.entry.origin] or it.entry.id in by_file]
+    return _varied(
+        [it for it in ranked if it.score >= _SHARE_OF_BEST * best[it.entry.origin] or it.entry.id in by_file]
+    )
+
+
+def _varied(ranked: list[Ranked]) -> list[Ranked]:
+    """Five rules on a subject must not bury the team's one lesson on it."""
+    seen: Counter[str] = Counter()
+    varied = []
+    for item in ranked:
+        varied.append(Ranked(item.entry, item.score * _WORTH_OF_NEXT ** seen[item.entry.origin]))
+        seen[item.entry.origin] += 1
+    return sorted(varied, key=lambda item: -item.score)
 
 
 def _word_evidence(index: Index, hits: list[Hit], salience: Weights) -> dict[str, float]:
@@ -66,7 +79,7 @@ def _word_evidence(index: Index, hits: list[Hit], salience: Weights) -> dict[str
         parts = [
             worth[term] * min(math.sqrt(weight / HEADLINE), _HEAVIEST_TERM) for term, weight in hit.weights.items()
         ]
-        total = sum(part * _WORTH_OF_NEXT_TERM**place for place, part in enumerate(sorted(parts, reverse=True)))
+        total = sum(part * _WORTH_OF_NEXT**place for place, part in enumerate(sorted(parts, reverse=True)))
         evidence[hit.entry.id] = total * math.sqrt(hit.score + 0.05)
     return evidence
 

@@ -3,7 +3,7 @@
 import functools
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -96,7 +96,7 @@ def project_stack(root: Path) -> frozenset[str]:
             found.add(str(sign.lastgroup))
             if sign.lastgroup in _MANIFESTS:
                 found |= _packages_in(_manifest_bytes(entry.path), entry.name.endswith(".json"))
-    return _with_implied(found) if found & _MANIFESTS.keys() else frozenset()
+    return with_implied(found) if found & _MANIFESTS.keys() else frozenset()
 
 
 def named_in(text: str) -> frozenset[str]:
@@ -104,15 +104,9 @@ def named_in(text: str) -> frozenset[str]:
     return frozenset(list(TECHNOLOGIES)[number] for number in _names().Match(text.encode(errors="replace")) or ())
 
 
-def stack_for(root: Path, text: str) -> frozenset[str]:
-    """The project's stack with what a story brings to it. Empty where the project's stack is unknown."""
-    stack = project_stack(root)
-    return stack and stack | _with_implied(set(named_in(text)))
-
-
-def _with_implied(names: set[str]) -> frozenset[str]:
+def with_implied(names: Set[str]) -> frozenset[str]:
     implied = {other for name in names for other in TECHNOLOGIES[name].implies}
-    return frozenset(names) if implied <= names else _with_implied(names | implied)
+    return frozenset(names) if implied <= names else with_implied(names | implied)
 
 
 def _entries(root: Path) -> Iterator[os.DirEntry[str]]:

@@ -1,6 +1,6 @@
 import pytest
 
-from leadtech_bmad_mcp.project.stack import named_in, project_stack, stack_for
+from leadtech_bmad_mcp.project.stack import named_in, project_stack
 
 
 def test_a_monorepo_has_the_stack_of_all_its_packages(repo):
@@ -30,11 +30,11 @@ def test_an_edited_manifest_shows_at_once_even_if_it_is_broken(repo):
     assert project_stack(repo.root) == {"javascript", "drizzle"}
 
 
-def test_a_story_adds_to_a_known_stack_only(repo):
+def test_the_stack_is_unknown_until_a_manifest_tells_the_language(repo):
     repo.write({"Dockerfile": ""})
-    assert stack_for(repo.root, "Move to Prisma") == frozenset()
+    assert project_stack(repo.root) == frozenset()
     repo.write({"go.mod": "module shop\n"})
-    assert stack_for(repo.root, "Move to Prisma") == {"go", "docker", "prisma"}
+    assert project_stack(repo.root) == {"go", "docker"}
 
 
 def test_ordinary_words_are_not_technologies():
