@@ -13,7 +13,7 @@ from leadtech_bmad_mcp.knowledge.terms import common_terms, terms
 from leadtech_bmad_mcp.knowledge.vocabulary import vocabulary
 
 # A rare word of an entry's title, on which the story dwells, is evidence of 1. The closeness of the texts scales it.
-_BAR_FOR_A_SENTENCE = 0.36
+_BAR_FOR_A_SENTENCE = 0.38
 _BAR_FOR_TEN_PAGES = 0.54
 _SHARE_OF_BEST = 0.35
 _WORTH_OF_NEXT = 0.8
@@ -39,11 +39,11 @@ def rank(index: Index, subject: Subject, fit: Callable[[Entry], float]) -> list[
         return fit(entry) > 0
 
     by_file = _file_evidence(index, subject.paths)
-    by_passage = _passage_evidence(index, subject.passages, accept)
+    by_passage = _passage_evidence(index, subject, accept)
     query = {term: count**0.6 for term, count in subject.mentions.items()}
     # However large the base, its entries do not keep a rule from being considered.
     hits = index.search(query, accept, also=[*by_file, *by_passage, *index.rule_ids])
-    by_story = _word_evidence(index, hits, subject.salience)
+    by_story = _word_evidence(index, hits, subject.salience, subject.breadth)
     bar = _BAR_FOR_A_SENTENCE + subject.breadth * (_BAR_FOR_TEN_PAGES - _BAR_FOR_A_SENTENCE)
     ranked = []
     for entry in (hit.entry for hit in hits):
@@ -68,27 +68,29 @@ def _varied(ranked: list[Ranked]) -> list[Ranked]:
     return sorted(varied, key=lambda item: -item.score)
 
 
-def _word_evidence(index: Index, hits: list[Hit], salience: Weights) -> dict[str, float]:
+def _word_evidence(index: Index, hits: list[Hit], salience: Weights, breadth: float) -> dict[str, float]:
     """Each further term counts for less, or a long entry would match any long story."""
     worth = {
         term: salience[term] * math.sqrt(index.rarity(term)) * (_COMMON_TERM if term in common_terms() else 1)
         for term in {term for hit in hits for term in hit.weights}
     }
+    # The longer the story, the likelier that a word of an entry's text is in it by chance, and the more titles matter.
+    stress = 0.25 + 0.3 * breadth
     evidence = {}
     for hit in hits:
         parts = [
-            worth[term] * min(math.sqrt(weight / HEADLINE), _HEAVIEST_TERM) for term, weight in hit.weights.items()
+            worth[term] * min((weight / HEADLINE) ** stress, _HEAVIEST_TERM) for term, weight in hit.weights.items()
         ]
         total = sum(part * _WORTH_OF_NEXT**place for place, part in enumerate(sorted(parts, reverse=True)))
         evidence[hit.entry.id] = total * math.sqrt(hit.score + 0.05)
     return evidence
 
 
-def _passage_evidence(index: Index, passages: list[Weights], accept: Callable[[Entry], bool]) -> dict[str, float]:
+def _passage_evidence(index: Index, subject: Subject, accept: Callable[[Entry], bool]) -> dict[str, float]:
     evidence: dict[str, float] = {}
-    for passage in passages:
+    for passage in subject.passages:
         hits = index.search(passage, accept, candidates=_ENTRIES_FOR_A_PASSAGE)
-        for name, value in _word_evidence(index, hits, passage).items():
+        for name, value in _word_evidence(index, hits, passage, subject.breadth).items():
             evidence[name] = max(evidence.get(name, 0), _ONE_PASSAGE * value)
     return evidence
 
