@@ -16,6 +16,8 @@ _ASIDE = 0.75
 # What a team chose to keep outranks general advice. The agent has read its memory file already, so a line of it must
 # be well on the subject to be worth repeating.
 _ORIGINS = {"knowledge": 1.2, "rule": 1, "deferred": 0.9, "memory": 0.8}
+# A gate catches the fault anyway, so the warning is worth less of the story's room.
+_RED_FLAG = 0.88
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,8 @@ class Audience:
 
     def fit(self, entry: Entry) -> float:
         """From 0, for an entry that is not for this audience, to a little over 1."""
-        return _ORIGINS[entry.origin] * self._domain_fit(entry) * self._stack_fit(entry) * self._task_fit(entry)
+        weight = _RED_FLAG if entry.origin == "rule" and entry.is_risk else _ORIGINS[entry.origin]
+        return weight * self._domain_fit(entry) * self._stack_fit(entry) * self._task_fit(entry)
 
     def covers(self, domain: str) -> bool:
         """A folder of knowledge that is named after no domain is for all of them."""

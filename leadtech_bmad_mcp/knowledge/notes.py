@@ -19,6 +19,7 @@ _IS_SETTLED = re.compile(
     rf"^\W{{0,8}}(?:summary: )?(?:~~|✅|\[[xX]\])|(?:^|[\[(*—]\s?){_SETTLED}|status: (?i:{_SETTLED})", re.MULTILINE
 )
 _MARKER = re.compile(r"^(?:`?\[[A-Z][\w-]{0,20}\]`?|[A-Z]{1,3}-?\d{1,3} ?[:—])\s*+")
+_FOLDER_LABEL = re.compile(r"`?[\w./-]{1,100}/`? ?[-—–:] ")
 _END_OF_TITLE = re.compile(r" [—–] |\. |; | \[")
 
 
@@ -36,7 +37,7 @@ def read_memory(text: str, source: str) -> list[Entry]:
         replace(note, tags=(block.heading,), is_risk=_has_any(f"{block.heading} {note.title}", warnings))
         for block in _blocks(outline)
         if (note := _note(outline, block, "memory", source))
-        and (_count_words(note.advice) > _WORDS_OF_A_LABEL or _has_any(note.advice, [*warnings, *orders]))
+        and (not _is_label(note.advice) or _has_any(note.advice, [*warnings, *orders]))
     ]
 
 
@@ -50,6 +51,10 @@ def read_deferred(text: str, source: str) -> list[Entry]:
         if (note := _note(outline, block, "deferred", source))
         and not _IS_SETTLED.search(f"{block.heading}\n{note.text}")
     ]
+
+
+def _is_label(text: str) -> bool:
+    return _count_words(text) <= _WORDS_OF_A_LABEL or _FOLDER_LABEL.match(text) is not None
 
 
 def _has_any(text: str, words: list[str]) -> bool:

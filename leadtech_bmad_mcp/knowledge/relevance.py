@@ -14,15 +14,15 @@ from leadtech_bmad_mcp.knowledge.vocabulary import vocabulary
 
 # A rare word of an entry's title, on which the story dwells, is evidence of 1. The closeness of the texts scales it.
 _BAR_FOR_A_SENTENCE = 0.38
-_BAR_FOR_TEN_PAGES = 0.54
+_BAR_FOR_TEN_PAGES = 0.55
 _SHARE_OF_BEST = 0.35
 _WORTH_OF_NEXT = 0.8
 _HEAVIEST_TERM = 1.2
 _COMMON_TERM = 0.4
-_ONE_PASSAGE = 0.56
+_ONE_PASSAGE = 0.6
 """What a match with one criterion or task is worth, beside one with the whole story."""
 _ENTRIES_FOR_A_PASSAGE = 3
-_SAME_FILE = 0.75
+_SAME_FILE = 0.8
 _MOST_ENTRIES_FOR_A_FILE = 20
 
 

@@ -75,5 +75,5 @@ def _markdown_under(folder: str, name: str) -> Iterator[tuple[str, str]]:
             continue
         if entry.is_dir(follow_symlinks=False):
             yield from _markdown_under(entry.path, f"{name}/{entry.name}")
-        elif lower.endswith((".md", ".markdown")) or entry.is_dir():
+        elif entry.is_dir() or (lower.endswith((".md", ".markdown")) and entry.is_file()):
             yield f"{name}/{entry.name}", entry.path

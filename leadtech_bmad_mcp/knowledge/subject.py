@@ -46,7 +46,7 @@ def subject_of(story: Story) -> Subject:
     salience = {term: count**2 / (count**2 + half**2) for term, count in mentions.items()}
     breadth = half / (half + 1)
     worked_on = [path for task in story.tasks for path in task.files]
-    paths = dict.fromkeys(story.named_paths, 1 - breadth / 2) | dict.fromkeys(worked_on, 1.0)
+    paths = dict.fromkeys(story.named_paths, 1 - 0.75 * breadth) | dict.fromkeys(worked_on, 1.0)
     return Subject(dict(mentions), salience, paths, breadth, _passages(story))
 
 
