@@ -20,8 +20,8 @@ red_flags:
         kinds: [source]
         within: code
         trigger: ['(?:verify(?:_ssl|_certs)?|check_hostname) ?= ?False|CERT_NONE|_create_unverified']
-        regex: '\b(?:verify(?:_ssl|_certs)?|check_hostname) ?= ?False|= ?ssl\.CERT_NONE|\bssl\._create_unverified_context'
-        unless: 'jwt|decode\('
+        regex: '\b(?:verify(?:_ssl|_certs)?|check_hostname) ?= ?False|(?:verify_mode|\bcert_reqs) ?= ?ssl\.CERT_NONE|\bssl\._create_unverified_context'
+        unless: 'jwt|decode\(|\bdef '
       - languages: [go, java, kotlin, csharp, php]
         kinds: [source]
         within: code-and-strings
@@ -115,7 +115,7 @@ red_flags:
       kinds: [source]
       within: code-and-strings
       trigger: 'ECB|[cC]ipher|openssl_|\b(?:DES3?|ARC4|TripleDES)\.'
-      regex: '\bcrypto\.createCipher\(|(?:createCipheriv\(|openssl_encrypt\(.*, )\s*["''](?i:des|rc[24]|bf|aes-\d+-ecb)|\b(?:MODE_ECB|modes?\.ECB|CipherMode\.ECB)\b|\bCipher\.getInstance\("(?:DES|RC[24]|Blowfish|AES"|AES/ECB)|\b(?:DES3?|ARC4|TripleDES)\.(?:new|Create|encrypt)\(|\b(?:des|rc4)\.New\w*Cipher\('
+      regex: '\bcrypto\.createCipher\(|(?:createCipheriv\(|openssl_encrypt\(.*, )\s*["''](?i:des|rc[24]|bf|aes-\d+-ecb)|\b(?:MODE_ECB\b|modes\.ECB\(|mode\.ECB\b|CipherMode\.ECB\b)|\bCipher\.getInstance\("(?:DES|RC[24]|Blowfish|AES"|AES/ECB)|\b(?:DES3?|ARC4|TripleDES)\.(?:new|Create|encrypt)\(|\b(?:des|rc4)\.New\w*Cipher\('
     examples:
       bad:
         - const cipher = createCipheriv("aes-128-ecb", key, null);

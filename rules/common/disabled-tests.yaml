@@ -50,7 +50,7 @@ red_flags:
     match:
       - languages: [typescript, tsx, javascript]
         kinds: [test]
-        trigger: '\.(?:skip|fixme)(?:\.|\(\s*(?:["''`)]|true|[\w.]+,\s*(?:async|function|\()))|\[.skip.\]|\bx(?:it|test|describe|context)\b|\bpending\(|(?:^|[^.\w])(?:it|test)\(["''][^"''\n]*["'']\)|\bskip: (?:true|["''])'
+        trigger: '\.(?:skip|fixme)(?:\.|\(\s*(?:["''`)]|true|[\w.]+,\s*(?:async|function|\()))|\[.skip.\]|(?:it|describe)\.skip\(|If\((?:true|false)\)|\bx(?:it|test|describe|context)\b|\bpending\(|(?:^|[^.\w])(?:it|test)\(["''][^"''\n]*["'']\)|\bskip: (?:true|["''])'
         utils:
           skip:
             regex: '^(it|test|describe|context|suite|specify|this|ctx|t|testInfo|\w+Test)(\s*\.\w+)*(\s*\.(skip|fixme)|\[.skip.\])(\s*\.\w+)*$'
@@ -59,6 +59,8 @@ red_flags:
           any:
             - has: {field: function, regex: '^x(it|test|describe|context)(\.\w+)*$'}
             - {pattern: pending($$$WHY), inside: {kind: expression_statement}}
+            - has: {field: function, regex: '^(it|(test\.)?describe)\.skip$'}
+            - regex: '^(it|test|describe)\.(skipIf\(true|runIf\(false)\)$'
             # With a title and no body, Mocha and Vitest leave the test pending.
             - all:
                 - has: {field: function, regex: '^(it|test)$'}
@@ -76,7 +78,7 @@ red_flags:
                   stopBy: end
                   any: [{kind: if_statement}, {kind: catch_clause}, {kind: ternary_expression}, {kind: switch_case}]
               - inside: {kind: binary_expression}
-              - inside: {kind: expression_statement, follows: {stopBy: end, kind: if_statement, regex: '\breturn\b'}}
+              - inside: {kind: expression_statement, follows: {kind: if_statement, regex: '\breturn\b'}}
               - inside: {stopBy: end, kind: arguments, follows: {regex: '\.catch$'}}
       - languages: [python]
         trigger: '\bmark\.(?:skip|xfail)\b|@(?:unittest\.)?(?:skip|expectedFailure)\b|(?i:skipif)\(\s*True|pytest\.(?:skip|xfail)\(|\.skipTest\(|\bSkipTest\b'
@@ -105,7 +107,7 @@ red_flags:
                 - {kind: except_clause}
                 - {kind: case_clause}
                 - {kind: conditional_expression}
-                - {kind: expression_statement, follows: {stopBy: end, kind: if_statement, regex: '\breturn\b'}}
+                - {kind: expression_statement, follows: {kind: if_statement, regex: '\breturn\b'}}
       - languages: [go]
         kinds: [test]
         within: code
@@ -135,6 +137,8 @@ red_flags:
         - test.fixme("refunds an order", async ({ page }) => {});
         - xdescribe("refunds", () => {});
         - it("refunds an order");
+        - it.skip(title, refunds);
+        - it.skipIf(true)("refunds an order", () => {});
         - it.skip.each([1, 2])("refunds %i items", (count) => {});
         - "test('refunds', async ({ page }) => {\n  test.skip(true, 'broken');\n});"
         - 'test("refunds an order", { skip: true }, () => {});'

@@ -78,21 +78,20 @@ red_flags:
               - {kind: template_string, has: {kind: template_substitution, not: {regex: '^\$\{([A-Z_\d]+|__dirname|\w*(?i:quote|escape)\w*\(.*\))\}$'}}}
               - {kind: binary_expression, has: {any: [{kind: identifier}, {kind: member_expression}, {kind: call_expression}, {kind: binary_expression}]}}
           input: {regex: '^(req|request|ctx)\.|^user[A-Z]'}
-          assigned:
-            kind: identifier
-            pattern: $COMMAND
-            inside:
-              stopBy: end
-              follows:
-                stopBy: end
-                has: {kind: variable_declarator, all: [{has: {field: name, pattern: $COMMAND}}, {has: {field: value, matches: built}}]}
         ast:
           kind: call_expression
           all:
-            - has: {field: arguments, has: {nthChild: 1, any: [{matches: built}, {matches: input}, {matches: assigned}]}}
+            - has: {field: arguments, has: {nthChild: 1, any: [{matches: built}, {matches: input}]}}
             - any:
                 - has: {field: function, regex: '^((cp|child_?[pP]rocess|shell|require\(.*\)|promisify)\.)?(exec(Sync|Async|Promise)?|execaCommand(Sync)?)$'}
                 - has: {field: arguments, has: {kind: object, has: {kind: pair, regex: '^shell: *true'}}}
+      # The command is built in one statement and run in one of the next.
+      - languages: [typescript, tsx, javascript]
+        kinds: [source]
+        within: code-and-strings
+        trigger: ['child_process|shelljs', '\bexec\w*\(\w*(?i:cmd|command)']
+        regex: '\b(?:const|let|var) \w*(?i:cmd|command) = (?:`[^`]*\$\{[a-z]|["''].*["''] \+ [a-z])(?:.*\n){1,5}.*\bexec(?:Sync|Async)?\(\w*(?i:cmd|command)\b'
+        unless: '(?i)quote|escape'
       - languages: [python]
         kinds: [source]
         trigger: 'shell ?= ?True|\bos\.(?:system|popen)\(|get(?:status)?output\(|subprocess_shell\(|import .*\bsystem\b'

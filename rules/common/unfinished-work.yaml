@@ -65,7 +65,7 @@ red_flags:
             any:
               - inside: {stopBy: end, kind: class_definition}
               - inside: {stopBy: end, kind: decorated_definition, regex: '^@[\w.]*(singledispatch|overload)'}
-              - follows: {stopBy: end, any: [{kind: if_statement}, {kind: match_statement}]}
+              - follows: {stopBy: end, regex: '^(if|match|for|try)\b'}
     examples:
       bad:
         - "// TODO: implement the refund\nreturn true;"
@@ -91,6 +91,7 @@ red_flags:
         within: code
         trigger: '\b(?:mock|fake|dummy)[A-Z_]|\b(?:MOCK|FAKE|DUMMY)_'
         regex: '^[ \t]*(?:export )?(?:const |let )?(?:(?:mock|fake|dummy)[A-Z_]|(?:MOCK|FAKE|DUMMY)_)\w+(?: ?:[^=\n(]+)? = [\[{]'
+        unless: ' for \w+(?:, \w+)* in '
       - languages: [typescript, tsx, javascript, vue, svelte]
         kinds: [source]
         exclude: *not_shipped

@@ -9,16 +9,16 @@ from leadtech_bmad_mcp.rulebook.source import Source
 
 # Wide on purpose: a helper such as `verifyInvoice(...)`, or a query that throws, fails the test just as well.
 _CHECK = re.compile(
-    r"(?:[aA]ssert|[eE]xpect)(?!ed)|[sS]hould\w*\s*[.(]|(?:[vV]erify|[eE]nsure|(?<!\.)[cC]heck)\w*\s*[(<.]"
-    r"|\.check[A-Z_]\w*\(|\b(?:validate[A-Z_]\w*|fail|raises|warns|deprecated_call|benchmark|raise_for_status)\("
-    r"|\b(?:throw|raise|satisfies)\b|\bget(?:All)?By(?:Text|Role|LabelText|TestId)\([^()]*\)\s*;"
+    r"(?:[aA]ssert|[eE]xpect)(?!ed)|(?:[sS]hould|[vV]erify|[eE]nsure|(?<!\.)[cC]heck)\w{0,60}+[(<.]"
+    r"|\.check[A-Z_]\w*\(|\b(?:validate\w*|fail|raises|warns|deprecated_call|benchmark|raise_for_status)\("
+    r"|\b(?:throw|raise|satisfies)\b|\bget(?:All)?By(?:Text|Role|LabelText|TestId)\([^()]*\) *(?:;|\n *[\w}])"
     r"|\bfind(?:All)?By(?:Text|Role|LabelText|TestId)|\bcy\.(?:contains|get)\("
     r"|\bwaitFor(?:URL|Selector|ElementToBeRemoved|Function|Request|Response|Event)?\("
     r"|\bt\.(?!Parallel|Log|Helper|Skip)\w+\(|[(,] ?t[,)]|\brequire\.[A-Z]|\bdone\(\w|\.(?:DidNot)?Receive\w*\("
 )
 _SKIP = re.compile(r"\b(?:[sS]kip|fixme|skipTest|markTest\w+)\(")
 _ONLY_RUNS = re.compile(
-    r"(?i)(?:not|n't|never|without|no)[ _]?(?:to[ _])?(?:throw|rais|crash|error|fail|panic|exception)"
+    r"(?i)(?:not|n'?t|never|without|no)[ _]?(?:to[ _])?(?:throw|rais|crash|error|fail|panic|exception)"
     r"|no[ _-]?op\b|smoke|contextLoads|sans (?:erreur|planter)|ne (?:l[eè]ve|plante)|compiles|type[ -]?check"
 )
 _CALL = re.compile(r"\b(\w+)\(")
@@ -33,16 +33,15 @@ _SELF_COMPARISON = re.compile(
 def missing(source: Source) -> Iterator[Hit]:
     code = source.view("code")
     silent = [case for case in cases_of(source) if case.runs and not _checks(code[case.body : case.end])]
-    helpers = _checking_helpers(source) if silent else set()
+    helpers = _helpers(source) if silent else {}
     for case in silent:
         body = code[case.body : case.end]
-        # A test may say that running without an error is all it is for.
-        is_excused = _ONLY_RUNS.search(case.name) or _SKIP.search(body) or helpers.intersection(_CALL.findall(body))
-        if not is_excused and _is_whole(source, case) and not _is_defined_elsewhere(source, case, helpers):
-            remarks = source.text[case.body : case.end]
-            has_code = re.search(r"\w[(.]", re.sub(r"\b(?:async|function)\b", "", body))
-            if not (has_code and _ONLY_RUNS.search(remarks)) and "@ts-expect-error" not in remarks:
-                yield source.hit(case.start, case.end)
+        delegates = any(helpers.get(name) for name in _CALL.findall(body))
+        if source.language in SCRIPTS and not re.search(r"=>|\bfunction\b", body):
+            # `it("works", body)`: only a function of this file is known not to assert.
+            delegates = helpers.get(body.strip(", )"), True)
+        if not (delegates or _SKIP.search(body) or _only_has_to_run(source, case)) and _is_whole(source, case):
+            yield source.hit(case.start, case.end)
 
 
 def _checks(code: str) -> bool:
@@ -50,27 +49,22 @@ def _checks(code: str) -> bool:
     return "expect(" in code or "assert " in code or _CHECK.search(code) is not None
 
 
-def _checking_helpers(source: Source) -> set[str]:
-    """The functions of this file that assert."""
-    code, names = source.view("code"), set()
+def _helpers(source: Source) -> dict[str, bool]:
+    """The functions of this file, each with whether it asserts."""
+    code, helpers = source.view("code"), {}
     for found in _HELPER.finditer(code):
-        rest = code[found.end() - 1 : found.end() + _HELPER_REACH]
-        body = closing(rest, 0) or 0
-        if source.language != "python":
-            rest = rest.replace("\n" + found[1] + "{", "{", 1)
-        if _checks(rest[body : block_end(rest, body, len(found[1]))]):
-            names.add(found[2])
-    return names
+        if found[2] not in helpers:
+            rest = code[found.end() - 1 : found.end() + _HELPER_REACH].replace(f"\n{found[1]}{{", "{", 1)
+            body = closing(rest, 0) or 0
+            helpers[found[2]] = _checks(rest[body : block_end(rest, body, len(found[1]))])
+    return helpers
 
 
-def _is_defined_elsewhere(source: Source, case: Case, helpers: set[str]) -> bool:
-    """`it("works", body)` with a body that asserts or is imported, or a title alone."""
-    code = source.view("code")
-    arguments = code[case.body : case.end]
-    if source.language not in SCRIPTS or re.search(r"=>|\bfunction\b", arguments):
-        return False
-    named = re.fullmatch(r", ?(\w+)\)", arguments)
-    return not named or named[1] in helpers or f"function {named[1]}(" not in code
+def _only_has_to_run(source: Source, case: Case) -> bool:
+    """It says that running, or compiling, without an error is all that it is for."""
+    text = source.text[case.body : case.end]
+    runs_code = re.search(r"\w[(.]", re.sub(r"\b(?:async|function)\b", "", source.view("code")[case.body : case.end]))
+    return bool(_ONLY_RUNS.search(case.name) or (runs_code and _ONLY_RUNS.search(text)) or "@ts-expect-error" in text)
 
 
 def _is_whole(source: Source, case: Case) -> bool:

@@ -24,7 +24,7 @@ _BRACED_TESTS = {
 _BRACKETS = {"(": re.compile(r"[()]"), "{": re.compile(r"[{}]")}
 _TITLE = re.compile(r"""\s*(["'`])(.*?)\1""", re.DOTALL)
 ASSERTION = re.compile(
-    r"\b(?:expect(?:\.soft|\.poll)?\s*[(<]|assert\b|_?(?:assert|expect|verify)[A-Z_]\w*[(<]|Assert\."
+    r"\b(?:expect(?:\.soft|\.poll)?\s*[(<]|assert\b|_?(?:assert|expect|verify)[A-Z_]\w{0,60}+[(<]|Assert\."
     r"|require\.[A-Z]|pytest\.raises\b|[sS]hould[.(]|t\.(?:Error|Fatal)|waitForURL\()"
 )
 
@@ -100,7 +100,7 @@ def _python_cases(code: str) -> Iterator[Case]:
         position = block_end(code, body, len(found["indent"]))
         # A fixture, a route or a function with a result can be named `test_...` too.
         has_result = re.match(r" *-> *(?!None)\w", code[body : body + 20])
-        if not has_result and not re.search(r"@[\w.]*(?:fixture|\.get|\.post|\.route|task)\b", decorators):
+        if not has_result and not re.search(r"@[\w.]*(?:fixture|property|\.get|\.post|\.route|task)\b", decorators):
             is_off = re.search(r"@[\w.]*\b(?:skip|xfail)\b", decorators)
             yield Case(found["name"], found.end("indent"), body, position, runs=not is_off)
 

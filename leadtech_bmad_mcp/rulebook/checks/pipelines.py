@@ -27,11 +27,12 @@ def disabled_checks(source: Source) -> Iterator[Hit]:
         if _runs_check(hit.excerpt.partition("||")[0]):
             yield hit
     lines = text.split("\n")
+    checks = {line for line in lines if _runs_check(line)}
+    # A later step may read the outcome, and fail the job itself.
+    judged_later = set(re.findall(r"steps\.([\w-]+)\.outcome", text))
     for found in compiled(_SWITCHED_OFF).finditer(text):
         step = _mapping_around(lines, source.line_at(found.start()) - 1)
-        # A later step may read the outcome, and fail the job itself.
-        is_judged_later = any(f"steps.{name}.outcome" in text for name in re.findall(r"\bid: *(\S+)", "\n".join(step)))
-        if any(map(_runs_check, step)) and not is_judged_later:
+        if checks.intersection(step) and judged_later.isdisjoint(re.findall(r"\bid: *(\S+)", "\n".join(step))):
             yield source.hit(*found.span())
 
 
