@@ -19,18 +19,20 @@ _OWN_PATH = re.compile(
 _UNSPACED = re.compile(r"[\u3040-\u9fff]{6}")
 _OWN_HOST = re.compile(r"\b(?:port |localhost:)\d{4,5}\b|\b[a-z]{2,20}-\d{2}\b|\w\.(?:internal|local|lan)\b")
 _OWN_PLAN = re.compile(r"\b(?:epic|story|sprint) \d")
+_SHORT_REPORT = 12
 _ENOUGH = 2
 
 
 def why_vague(lesson: Lesson) -> str | None:
     if not lesson.advice:
         return "It is empty."
-    concrete = set(terms(lesson.advice)) - _vague_terms()
-    if phrases("progress").search(fold(lesson.advice)) and len(lesson.advice.split()) <= 12:
+    if phrases("progress").search(fold(lesson.advice)) and len(lesson.advice.split()) <= _SHORT_REPORT:
         return "It reports progress, and teaches nothing."
-    # Plain words can make a precise instruction, but it takes many of them.
-    is_long = len(set(terms(lesson.advice)) - set(terms(vocabulary()["vague"]))) >= 6
-    if len(concrete) < 2 and not is_long and not _CODE.search(lesson.advice) and not _UNSPACED.search(lesson.advice):
+    said = set(terms(lesson.advice))
+    plain = said - _vague_terms()
+    # Plain words can make a precise instruction. It takes more of them beside a vague one.
+    is_precise = len(plain - common_terms()) >= 2 or len(plain) >= (4 if plain == said else 6)
+    if not (is_precise or _CODE.search(lesson.advice) or _UNSPACED.search(lesson.advice)):
         return "It is too vague to act on: it names nothing to do or to look for."
     return None
 
@@ -69,4 +71,4 @@ def _is_proper_name(project: str) -> bool:
 
 @functools.cache
 def _vague_terms() -> frozenset[str]:
-    return common_terms().union(terms(vocabulary()["vague"]))
+    return frozenset(terms(vocabulary()["vague"]))

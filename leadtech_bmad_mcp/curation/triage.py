@@ -22,7 +22,8 @@ Place = Literal["knowledge", "rule", "memory", "inbox"]
 _LEAST_SCORE = 0.15
 _FAR_WEAKER = 0.6
 _WORTH_A_LOOK = 0.4
-_LEAST_COMPARED_IN_INBOX = 0.3
+# Among hundreds of rules or pending entries, some share a few words with any lesson.
+_LEAST_COMPARED_SCORE = {"inbox": 0.3, "rule": 0.35}
 _WHY_WEIGHT = 0.4
 _SCORED = 20
 _COMPARED = 5
@@ -130,7 +131,7 @@ def _as_entry(lesson: Lesson) -> Entry:
 
 
 def _match(lesson: Lesson, hit: Hit, place: str) -> Match:
-    is_faint = place == "inbox" and hit.score < _LEAST_COMPARED_IN_INBOX
+    is_faint = hit.score < _LEAST_COMPARED_SCORE.get(place, 0) and lesson.proposal != hit.entry.advice
     comparison = Comparison("related") if is_faint else compare(lesson, hit.entry)
     return Match(hit.entry, cast(Place, place), hit.score, comparison)
 
