@@ -72,7 +72,11 @@ class Classifier:
     def kind(self, path: str) -> Kind:
         *folders, name = path.lower().split("/")
         suffix = suffix_of(name)
-        if path in (self.story, ".director-mode-state.json") or path.startswith(self.artefact_folders) or "_bmad-output" in folders:
+        if (
+            path in (self.story, ".director-mode-state.json")
+            or path.startswith(self.artefact_folders)
+            or "_bmad-output" in folders
+        ):
             return "artefact"
         if suffix in _BINARY_SUFFIXES or not _DEPENDENCY_FOLDERS.isdisjoint(folders):
             return "opaque"

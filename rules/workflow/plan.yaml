@@ -41,10 +41,16 @@ red_flags:
         unless:
           - '(\b|_)(test(s|ed|ing|er|es|e|ar)?|tdd|e2e|vitest|jest|pytest|playwright|cypress|[jx]unit|qa)(\b|_)'
           - '\.spec\.|тест|测试|테스트|^\W*(verification|vérification|validation)\W*$'
+          # A story whose title says that it sets up tools or writes documentation.
+          - '\A(?s:.{0,200}?)^# [^:\n]{0,30}[:—-] ?(set[ -]?up|initiali[sz]|configur|scaffold|document)'
         check: plans.untested
     examples:
       bad: ['Add a refund route and its service.', 'Créer la page du panier.']
-      good: ['Add a refund route, with unit tests.', 'Créer `cart.ts` et `cart.spec.ts`.', 'Interview five customers.']
+      good:
+        - 'Add a refund route, with unit tests.'
+        - 'Créer `cart.ts` et `cart.spec.ts`.'
+        - 'Interview five customers.'
+        - "# Story 0.1: Set up the monorepo\nCreate the workspace."
 
   - id: workflow.placeholder
     title: The plan still holds a placeholder

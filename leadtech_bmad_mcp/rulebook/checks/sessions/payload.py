@@ -107,7 +107,9 @@ def _assignment(code: str, name: str, before: int) -> tuple[int, int] | None:
 
 
 def _function(code: str, name: str, language: str | None) -> tuple[int, int] | None:
-    header = re.search(rf"(?m)(?:\b(?:function|def|private|static|async) (?:[\w<>]+ )?|^[ \t]+){re.escape(name)}\(", code)
+    header = re.search(
+        rf"(?m)(?:\b(?:function|def|private|static|async) (?:[\w<>]+ )?|^[ \t]+){re.escape(name)}\(", code
+    )
     if header is None:
         return None
     if language == "python":
