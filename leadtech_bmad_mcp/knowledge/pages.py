@@ -29,6 +29,7 @@ def index_page(project: Project, number: str = "1") -> str:
         raise LeadtechError(f"The index has no page {number}. It has pages 1 to {pages}.")
     page = int(number)
     lines = [f"# Leadtech index, page {page} of {pages}"]
+    lines += [f"Next page: {INDEX_URI}/{page + 1}"] if page < pages else []
     lines += [f"Not read: {unread.path}. {unread.reason}" for unread in library.unread]
     source = None
     for entry in entries[(page - 1) * _ENTRIES_PER_PAGE : page * _ENTRIES_PER_PAGE]:
@@ -36,8 +37,6 @@ def index_page(project: Project, number: str = "1") -> str:
             source = entry.source
             lines += ["", f"## {source}"]
         lines.append(f"- {shorten(entry.title, 100)}: {uri_of(entry)}")
-    if page < pages:
-        lines += ["", f"Next page: {INDEX_URI}/{page + 1}"]
     return "".join(f"{printable(line)}\n" for line in lines)
 
 

@@ -26,7 +26,7 @@ def _register_tools(server: Sidecar) -> None:
     def get_guidance(
         domain: str | None = None,
         task_type: TaskType | None = None,
-        story_text: str = "",
+        story_text: str | None = None,
         story_path: str | None = None,
         max_tokens: int = guidance.DEFAULT_TOKENS,
         project_path: str | None = None,
@@ -45,7 +45,7 @@ def _register_tools(server: Sidecar) -> None:
     def emit_checklist(
         agent_role: str,
         domain: str | None = None,
-        story_text: str = "",
+        story_text: str | None = None,
         story_path: str | None = None,
         project_path: str | None = None,
     ) -> Checklist:
