@@ -94,7 +94,7 @@ red_flags:
         ast:
           any:
             - kind: call_expression
-              has: {field: function, regex: '(^[A-Z]\w+|(?i:prisma|db|tx|repo|repository|model|supabase)\b[\s\S]*)\.(create|update|upsert|insert|values|set|save|updateOne|updateMany|find\w+AndUpdate)$|^Object\.assign$'}
+              has: {field: function, regex: '(^[A-Z]\w+|(?i:prisma|db|tx|repo|repository|model|supabase|knex)\b[\s\S]*)\.(create|update|upsert|insert|values|set|save|updateOne|updateMany|find\w+AndUpdate)$|^Object\.assign$'}
               not: {regex: '^\w+(Service|Controller|Schema)\.|^Object\.assign\(\{'}
             - {kind: new_expression, has: {field: constructor, regex: '^(User|Account|Profile|\w+Model)$'}}
           has: {field: arguments, has: {matches: fields}}

@@ -155,7 +155,7 @@ red_flags:
       - languages: [typescript, javascript]
         kinds: [source]
         trigger: '(?i)cors'
-        regex: '(?:\b(?:cors|enableCors)\(|[cC]ors(?:Options)?(?::|,| =) )\s*\{[^{}]*\borigin: (?:true|\[?["'']\*["''])|\.use\(cors\(\)\)|\.enableCors\(\)|\bcors: true'
+        regex: '(?:\b(?:cors|enableCors)\(|[cC]ors(?:Options)?(?::|,| =) )\s*\{[^{}]*\borigin: (?:true|\[?["'']\*["'']|\([^()]*\) => \w+\(null, true\))|\.use\(cors\(\)\)|\.enableCors\(\)|\bcors: true'
         within: code-and-strings
         unless_near: &development {regex: 'NODE_ENV|(?i:\bis_?dev|if .*debug)', lines: 2}
       - languages: [python]
@@ -193,6 +193,7 @@ red_flags:
       trigger: 'edirect\w*\(\s*(?:req|searchParams|url=req)'
       regex: '(?:\bredirect|RedirectResponse|HttpResponseRedirect)\(\s*(?:url=)?(?:req\.(?:query|body)\b|searchParams\??\.\w|request\.(?:GET|POST|args|query_params|query)\b)'
       within: code
+      unless: 'searchParams\??\.get\('  # frontend.open-redirect has these
       unless_near: {regex: '(?i)starts_?with\(|allowed|is_?safe', lines: 5}
     examples:
       bad:

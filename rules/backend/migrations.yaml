@@ -13,8 +13,9 @@ patterns:
     fix: Declare NOT NULL, foreign keys, unique and check constraints, and commit the generated migration with the schema.
     keywords: [data model, create table, database schema, entity, constraint, foreign key, modèle de données, contrainte, clé étrangère, entité]
 
-red_flags:
+blocking_rules:
   - id: backend.destructive-migration
+    phase: 3
     title: A migration destroys data
     why: Rolling the deploy back does not bring the rows back, and the version still running reads them until it stops.
     fix: Stop using the table or column first, copy what must be kept, and drop it in a later release.
@@ -52,6 +53,7 @@ red_flags:
         - {path: migrations/3_copy.sql, code: "CREATE TABLE new_notes (id int);\nDROP TABLE notes;\nALTER TABLE new_notes RENAME TO notes;"}
         - {path: alembic/versions/a1_note.py, code: "def upgrade():\n    pass\n\ndef downgrade():\n    op.drop_table('notes')\n"}
 
+red_flags:
   - id: backend.breaking-migration
     title: A migration breaks on existing rows or running code
     why: It passes on an empty development database and fails in production, halfway through a deploy.
@@ -152,7 +154,7 @@ red_flags:
       - languages: [typescript, python]
         kinds: [source]
         trigger: '\breal\(|doublePrecision\(|\bFloat(?:Field)?\b'
-        regex: '(?i:price|amount|balance|fee|salary|prix|montant)(?:: (?:real|doublePrecision)\(|(?::[^=\n]+)? = (?:\w+\.)?(?:FloatField\(|(?:Column|mapped_column)\((?:\w+\.)?Float\b))'
+        regex: '(?i:price|amount|balance|fee|salary|prix|montant)(?:: (?:real|doublePrecision)\(|(?::[^=\n]+)? = (?:models\.FloatField\(|(?:\w+\.)?(?:Column|mapped_column)\((?:\w+\.)?Float\b))'
         within: code
         when_file: *about_money
     examples:

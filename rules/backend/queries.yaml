@@ -117,7 +117,7 @@ red_flags:
       - languages: *scripts
         kinds: [source]
         exclude: *one_off
-        trigger: &sql '(?:["''`]|^)[ \t(]*(?:SELECT|INSERT|UPDATE|DELETE|SET|WHERE|AND|OR|ORDER|LIMIT)\s|(?i:["''`]\s*(?:select\s.*\sfrom|insert into|delete from|update \S+ set)\s|select \*)'
+        trigger: &sql '(?:["''`]|^)[ \t(]*(?:SELECT|INSERT|UPDATE|DELETE|SET|WHERE|AND|OR|ORDER|LIMIT)\s|(?i:["''`]\s*(?:select\s.*\sfrom|insert into|delete from|update \S+ set)\s|select \*)|(?:[wW]here|Raw|text|literal)\(\s*f?["''`]\S+ '
         when_file: '\$\{|["''`]\s*\+'
         check: built_sql.from_values
       - languages: [python]
@@ -157,28 +157,33 @@ red_flags:
         when_file: 'deleteMany\(\s*(?:\{\s*(?:where:\s*\{\s*\},?\s*)?\}\s*)?\)|updateMany\(\s*\{\s*(?:data|\})'
         ast:
           kind: call_expression
-          has: {field: function, regex: '\.(delete|update)Many$'}
+          has: {field: function, regex: '\.(delete|update)Many$', not: {regex: '(?i)service|repo'}}
           any:
             - has: {field: arguments, regex: '^\(\s*(\{\s*(where:\s*\{\s*\},?\s*)?\}\s*)?[,)]'}
             - has: {field: arguments, regex: '^\(\s*\{\s*data\b', not: {regex: '\bwhere\b'}}
+        # A function that says it empties the table is no accident.
+        unless_near: &on_purpose {regex: '\b(?:def|function|async) \w*(?:All|_all|[rR]eset|[fF]lush|[wW]ipe|[sS]eed)', lines: 8}
       - languages: *scripts
         kinds: [source]
         exclude: *one_off
         trigger: ['drizzle|/schema|/db\b', '\b(?:db|tx|trx)\s*\.(?:delete|update)\(']
         within: code
         regex: '\b(?:await|return)\s+(?:\w+\.)?(?:db|tx|trx)\s*\.(?:delete\([\w.]+\)|update\([\w.]+\)\s*\.set\((?:[^()]|\([^()]*\))*\))(?:\s*\.(?:returning|execute|run)\(\))?\s*(?:;|\n\s*[\w}]|\z)'
+        unless_near: *on_purpose
       - languages: [python]
         kinds: [source]
         exclude: *one_off
-        trigger: '\)\.delete\(|\(delete\('
+        trigger: '\)\.delete\(|\((?:delete|update)\([A-Z]'
         within: code
-        regex: '\.objects\.all\(\)\.delete\(|\.query\(\w+\)\.delete\(|\.exec(?:ute)?\(\s*delete\(\w+\)\s*\)'
+        regex: '\.objects\.all\(\)\.delete\(|\.query\(\w+\)\.delete\(|\.exec(?:ute)?\(\s*(?:delete\(\w+\)|update\(\w+\)\s*\.values\([^()]*\))\s*\)'
+        unless_near: *on_purpose
       - languages: [typescript, tsx, javascript, python]
         kinds: [source]
         exclude: *one_off
         trigger: 'DELETE FROM \S+["''`]'
         within: code-and-strings
         regex: '\(\s*(?:sql)?["''`]DELETE FROM "?\w+"?;?["''`]\s*\)'
+        unless_near: *on_purpose
     examples:
       bad:
         - await prisma.session.deleteMany();
@@ -191,6 +196,7 @@ red_flags:
         - 'await prisma.session.deleteMany({ where: { userId } });'
         - 'await prisma.order.updateMany({ data: { status: "closed" }, where: { id } });'
         - "import { orders } from './db/schema';\nawait db.delete(orders)\n  .where(eq(orders.id, id));"
+        - 'await this.quoteService.updateMany({ data: quotes });'
         - {path: prisma/seed.ts, code: 'await prisma.order.deleteMany();'}
         - {path: app/orders.py, code: "await session.execute(delete(Order).where(Order.id == pk))\n"}
 
@@ -204,50 +210,47 @@ red_flags:
         kinds: [source]
         exclude: *one_off
         trigger:
-          - 'for \(const |\.map\(\s*async'
-          - '\.find(?:Unique|First|Many|One|ById)|\b(?:db|tx)\s*\.select\(|\.query\('
-        # The read comes before the function that holds the loop is closed.
-        when_file: '(?:for \(const |\.map\(\s*async).*(?:\n(?:[ \t]{3}|\t\t|[ \t]*[^}\s]).*|\n)*\.(?:find[A-Z]|select\(|query\()'
+          - 'for \(|\.map\('
+          - '\.find(?:Unique|First|Many|One|ById|ByPk)|\.count\(\{|\.select\(|\.query\(\s*.\s*SELECT'
+        # The read comes inside a loop, before the function that holds the loop is closed.
+        when_file: '(?:(?:for \(|\.map\(\s*async).*(?:\n(?:[ \t]{3}|\t\t|[ \t]*[^}\s]).*|\n)*|\.map\(.*=>\s*[\w.]+)\.(?:find[A-Z]|count\(|select\(|query\()'
         utils:
           read:
-            kind: call_expression
             any:
-              - has: {field: function, regex: '(?i:prisma|db|tx|repo|repository|model)(\.\w+)*\s*\.find(Unique|First|Many|One|ById)\w*$'}
-              - has: {field: function, regex: '^(this\.)?(db|tx)\s*\.select\([\s\S]*\.where$'}
+              - has: {field: function, regex: '^[\w.]*((?i:prisma|db|tx|repo|repository|model)(\.\w+)*|\b[A-Z][a-z]+)\s*\.(find(Unique|First|Many|One|ById|ByPk)\w*|count)$'}
+              - has: {field: function, regex: '^(this\.)?(db|tx)\s*\.select\([\s\S]*\.where$|^supabase\s*\.from\([^()]*\)\s*\.select$'}
               - regex: '^[\w.]+\.query\(\s*["''`]\s*SELECT\s'
-          uses-item: {has: {field: arguments, has: {stopBy: end, kind: identifier, pattern: $ITEM}}}
-          # A loop that also writes each item gains little from one read.
-          writes: {regex: '\.(create|insert|update|upsert|save)\w*\(|\b(INSERT|UPDATE)\b'}
-          boundary: {any: [{kind: for_in_statement}, {kind: arrow_function}, {kind: function_declaration}, {kind: method_definition}]}
+          each-item:
+            any:
+              - inside: {kind: for_in_statement, field: body}
+              - inside: {kind: for_statement, field: body, regex: '^for \([^;]*;[^;]*\.length; \w+\+\+\)'}
+              - {kind: arrow_function, inside: {kind: arguments, follows: {regex: '\.map$'}}}
         ast:
-          all:
-            - matches: read
-            - inside:
-                stopBy: {matches: boundary}
-                any:
-                  - {kind: for_in_statement, has: {field: left, pattern: $ITEM}, not: {matches: writes}}
-                  - kind: arrow_function
-                    inside: {kind: arguments, follows: {regex: '\.map$'}}
-                    any:
-                      - has: {field: parameter, pattern: $ITEM}
-                      - has: {field: parameters, has: {nthChild: 1, any: [{kind: identifier, pattern: $ITEM}, {has: {kind: identifier, pattern: $ITEM}}]}}
-            - matches: uses-item
-        unless: 'inArray\(|\bin:|ANY\('
+          kind: call_expression
+          matches: read
+          inside:
+            stopBy: {any: [{kind: while_statement}, {kind: arrow_function}, {kind: function_declaration}, {kind: method_definition}]}
+            matches: each-item
+            # A loop that also writes each item, or takes them in batches, gains little from one read.
+            not: {regex: '\.(create|insert|update|upsert|save|delete)\w*\(|\b(INSERT|UPDATE)\b|(?i:batch|chunk)'}
       - languages: [python]
         kinds: [source]
         exclude: *one_off
-        trigger: ['\bfor \w+ in ', '\.objects\.(?:get|filter)\(|\.query\([A-Z]|\bselect\(|(?:session|db)\.get\(']
+        trigger: ['\bfor \w+ in ', '\.objects\.(?:get|filter)\(|\.query\([A-Z]|\bselect\(|(?:session|db)\.get\([A-Z]']
+        when_file: '\bfor \w+ in .*\n?.*(?:\n(?: {5}|\t\t).*|\n)*(?:\.objects\.|\.query\(|select\(|\.get\([A-Z])|\.objects\..*\s+for \w+ in '
         ast:
           all:
             - kind: call
-              has: {field: function, regex: '\.objects\.(get|filter)$|(session|db)\.get$|^(select|[\w.]+\.query)\([^()]*\)\s*\.(where|filter|filter_by|get)$'}
+              has: {field: function, regex: '\.objects\.(get|filter)$|\b_?(session|db)\.get$|^(select|[\w.]+\.query)\([A-Z][^()]*\)\s*\.(where|filter|filter_by|get)$'}
             - inside:
                 stopBy: {any: [{kind: for_statement}, {kind: function_definition}, {kind: list_comprehension}]}
                 any:
-                  - {kind: for_statement, has: {field: left, pattern: $ITEM}}
+                  - kind: for_statement
+                    has: {field: left, pattern: $ITEM}
+                    not: {regex: '\.(create|update|save|delete|commit)\(|(session|db)\.add\('}
                   - {kind: list_comprehension, has: {kind: for_in_clause, has: {field: left, pattern: $ITEM}}}
             - has: {field: arguments, has: {stopBy: end, kind: identifier, pattern: $ITEM}}
-        unless: '\.in_\(|__in=|\((?:url|f?["'']http)'
+        unless: '\.in_\(|__in=|(?:session|db)\.get\([^A-Z]'
     examples:
       bad:
         - |

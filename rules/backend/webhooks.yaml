@@ -26,14 +26,23 @@ red_flags:
         regex: '(?i)(?:\b(?:app|\w*router|fastify|server|bp)\.(?:post|route)|@Post)\(\s*["''`][\w/-]*webhook(?:s?/[a-z][\w/-]*)?["''`]'
         within: code-and-strings
         unless: '(?i)/(?:test|retry|register|config|subscri)'
-        unless_file: &verified '(?i)signature|hmac|construct_?event|svix|(?:verif|validat)\w*(?:webhook|request)|webhooks?\w*(?:\.verify|secret|token|guard|auth)|webhook\w*\(.*(?:headers|raw)'
+        # A file that can also delete webhooks manages the ones that we send.
+        unless_file: &verified '(?i)signature|hmac|construct_?event|svix|(?:verif|validat)\w*(?:webhook|request)|webhooks?\w*(?:\.verify|secret|token|guard|auth)|webhook\w*\(.*(?:headers|raw)|@(?:Delete|Patch|Put)\(|function DELETE'
         unless_near: {regex: &authenticated '(?i)guard|auth|token|secret|api.?key|verif|current_?user|\bsig\b', lines: 12}
       - languages: [typescript, javascript]
         kinds: [source]
-        files: ['**/*webhook/{route,index,+server}.{ts,js}', '**/webhooks/[a-z]*/{route,index,+server}.{ts,js}', '*webhook*.controller.ts']
-        trigger: '\bPOST\b|serve\(|@Post\('
-        regex: '^export (?:async function|const) POST\b|^(?:Deno\.)?serve\(|@Post\((?:["''][\w/-]*["''])?\)'
+        files: ['**/*webhook/{route,index,+server}.{ts,js}', '**/webhooks/[a-z]*/{route,index,+server}.{ts,js}']
+        trigger: '\bPOST\b|serve\('
+        regex: '^export (?:async function|const) POST\b|^(?:Deno\.)?serve\('
         within: code-and-strings
+        unless_file: *verified
+        unless_near: {regex: *authenticated, lines: 40}
+      - languages: [typescript]
+        kinds: [source]
+        trigger: '@Controller\(\S*webhook'
+        regex: '@Post\('
+        within: code
+        unless: 'webhook'  # the first match has these
         unless_file: *verified
         unless_near: {regex: *authenticated, lines: 40}
     examples:

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from leadtech_bmad_mcp.project.text import shorten
 from leadtech_bmad_mcp.rulebook.hit import Hit
@@ -31,14 +31,15 @@ _LOWER_CASE_STATEMENT = (
 _SQL = rf"\A[\s(]*(?:--.*\n\s*)*(?:{_STATEMENT}|{_LOWER_CASE_STATEMENT})"
 # A constant, or what by its name is a table or a piece of SQL that other code made.
 _OWN_NAME = re.compile(
-    r"(?:^|\.)_?[A-Z][A-Z0-9_]+$|^(?:this|self|cls)\.\w*(?i:table|schema)\w*$|\.(?:db_table|__tablename__|length)$"
+    r"(?:^|\.)_?[A-Z][A-Z0-9_]+$|^(?:this|self|cls)\.\w*(?i:table|schema)\w*$|\.(?:db_table|__tablename__)$"
     r"|(?i:clauses?|placeholders?|_sql|fragment|(?:^|[._])(?:sql|where|conditions?))$|Sql$|SQL$"
 )
-_REQUEST = re.compile(r"(?:req|request|ctx|body|params|query)\??\.(?!length$|join$|format$|map$)")
+_REQUEST = re.compile(r"(?:req|request|ctx|body|params|query)\??\.")
 _SAFE_CALL = re.compile(r"(?i)(?:^|\.)(?:number|parseint|parsefloat|int|float|len|floor|\w*(?:escape|quote)\w*)$")
 # A message is no query, and `backend.unsafe-raw-query` reports these calls.
 _OTHER_CALL = re.compile(r"(?:console|log|logger|logging)\.\w+$|^print$|RawUnsafe$|(?:sql|Prisma)\.raw$")
-_TAKES_IN = re.compile(r"\.(?:push|append)$")
+_TAKES_CONDITION = re.compile(r"\.(?:where|(?:and|or)Where|\w+Raw|literal)$|^(?:sa\.)?text$")
+_LOOKED_UP = r"\.(?:includes|has)\(([\w.]+)\)|\bif \(?([\w.]+) (?:not )?in "
 
 _STRINGS = ("string", "template_string")
 _SUMS = ("binary_expression", "binary_operator")
@@ -46,11 +47,23 @@ _CALLS = ("call_expression", "call")
 _GROUPS = ("parenthesized_expression", "concatenated_string")
 _NAMES = ("identifier", "member_expression", "attribute")
 _LITERALS = ("number", "integer", "float", "true", "false", "none", "null")
-_LISTS = ("array", "list", "tuple", "object", "dictionary")
-_FUNCTIONS = ("function_declaration", "method_definition", "function_definition", "program", "module")
+_LISTS = ("array", "list", "tuple", "set", "object", "dictionary")
+_FUNCTIONS = (
+    "function_declaration",
+    "method_definition",
+    "function_definition",
+    "arrow_function",
+    "function_expression",
+)
 _ASSIGNMENTS = {
-    "python": ("assignment", "augmented_assignment", "call"),
-    "script": ("variable_declarator", "assignment_expression", "augmented_assignment_expression", "call_expression"),
+    "python": ("assignment", "augmented_assignment", "for_statement", "for_in_clause", "call"),
+    "script": (
+        "variable_declarator",
+        "assignment_expression",
+        "augmented_assignment_expression",
+        "for_in_statement",
+        "call_expression",
+    ),
 }
 _MOST_STEPS = 8
 
@@ -59,7 +72,7 @@ def from_values(source: Source) -> Iterator[Hit]:
     is_python = source.language == "python"
     origins = _Origins(_ASSIGNMENTS["python" if is_python else "script"])
     kinds = [{"kind": kind} for kind in (_STRINGS[:1] if is_python else _STRINGS)]
-    opening = r"(?i)\b(?:select|insert|update|delete|with|set|where|having|and|or|by|limit|offset)\s"
+    opening = r"(?i)\b(?:select|insert|update|delete|with|set|where|having|and|or|by|limit|offset|i?like|in)\s|[=<>]"
     covered = 0
     for string in source.tree.find_all(any=kinds, regex=opening):  # type: ignore[arg-type]
         if string.range().start.index < covered:
@@ -67,20 +80,18 @@ def from_values(source: Source) -> Iterator[Hit]:
         whole = _whole_expression(string)
         covered = whole.range().end.index
         text, values = _pieces(whole)
-        if values and compiled(_SQL).search(text) and not _goes_elsewhere(whole):
+        if values and _is_sql(text, whole):
             value = next((value for value in values if not origins.is_own(value)), None)
             if value:
                 yield source.node_hit(whole, f"`{shorten(value.text(), 60)}` is joined into it")
 
 
 def _whole_expression(node: "SgNode") -> "SgNode":
-    while parent := node.parent():
-        if parent.kind() in _GROUPS or _operator(parent) in ("+", "%"):
-            node = parent
-        elif parent.kind() == "attribute" and (call := parent.parent()) and _callee(call).endswith(".format"):
-            node = call
-        else:
+    for parent in node.ancestors():
+        formats = (parent.text() if parent.kind() == "attribute" else _callee(parent)).endswith(".format")
+        if not (formats or parent.kind() in _GROUPS or _operator(parent) in ("+", "%")):
             break
+        node = parent
     return node
 
 
@@ -110,58 +121,79 @@ def _pieces(expression: "SgNode") -> tuple[str, list["SgNode"]]:
     return "".join(text), values
 
 
-def _goes_elsewhere(expression: "SgNode") -> bool:
-    """A tagged template binds its values."""
+def _is_sql(text: str, expression: "SgNode") -> bool:
     parent = expression.parent()
-    if parent is None or parent.kind() in _CALLS:
+    # A tagged template binds its values. The parser reads sql<Row>`...` as a comparison.
+    if parent is None or parent.kind() in _CALLS or _operator(parent) == ">":
+        return False
+    callee = _callee(parent.parent() or parent)
+    if _TAKES_CONDITION.search(callee) and compiled(rf"\A\s*{_COMPARED}").search(text):
         return True
-    call = parent.parent()
-    return call is not None and _OTHER_CALL.search(_callee(call)) is not None
+    return not _OTHER_CALL.search(callee) and compiled(_SQL).search(text) is not None
+
+
+class _Scope(NamedTuple):
+    assigned: dict[str, list["SgNode"]]
+    parameters: set[str]
+    listed: set[str]
+    """Expressions that it looks for in a list of allowed values."""
 
 
 @dataclass
 class _Origins:
-    """Follows a value back through the assignments of its function."""
+    """Follows a value back through the assignments of the functions around it."""
 
     assignment_kinds: tuple[str, ...]
-    _scopes: dict[tuple[int, str], dict[str, list["SgNode"]]] = field(default_factory=dict)
-    _known: dict[tuple[int, str, str], bool] = field(default_factory=dict)
+    _scopes: dict[tuple[int, str], _Scope] = field(default_factory=dict)
+    _known: dict[tuple[int, str], bool] = field(default_factory=dict)
 
     def is_own(self, node: "SgNode", steps: int = 0) -> bool:
         """Whether the code itself wrote all the text that this expression can give."""
         kind = node.kind()
         name = _callee(node) or (node.text() if kind in _NAMES else "")
-        if steps > _MOST_STEPS or _REQUEST.match(name):
-            return False
-        if kind in _LITERALS or _OWN_NAME.search(name):
+        if kind in _LITERALS or (name and name in next(self._scopes_around(node)).listed):
             return True
+        if name.endswith(".length") or (_OWN_NAME.search(name) and not _REQUEST.match(name)):
+            return True
+        if steps > _MOST_STEPS:
+            return False
         if kind == "identifier":
             return self._holds_own(node, steps)
         inputs = _inputs(node)
         return inputs is not None and all(self.is_own(part, steps + 1) for part in inputs)
 
-    def _holds_own(self, name: "SgNode", steps: int) -> bool:
-        scope = next((node for node in name.ancestors() if node.kind() in _FUNCTIONS), name)
-        place = (scope.range().start.index, scope.kind())
-        if place not in self._scopes:
-            self._scopes[place] = self._assignments(scope)
-        key = (*place, name.text())
+    def _holds_own(self, node: "SgNode", steps: int) -> bool:
+        name = node.text()
+        scope = next((it for it in self._scopes_around(node) if name in it.assigned or name in it.parameters), None)
+        if scope is None or name in scope.parameters:
+            return False
+        key = (id(scope), name)
         if key not in self._known:
             # `query = query + x` depends on x alone.
             self._known[key] = True
-            assigned = self._scopes[place].get(name.text())
-            self._known[key] = bool(assigned) and all(self.is_own(value, steps + 1) for value in assigned or ())
+            self._known[key] = all(self.is_own(value, steps + 1) for value in scope.assigned[name])
         return self._known[key]
 
-    def _assignments(self, scope: "SgNode") -> dict[str, list["SgNode"]]:
+    def _scopes_around(self, node: "SgNode") -> Iterator[_Scope]:
+        """From the nearest function out to the file."""
+        *inner, root = node.ancestors()
+        for holder in (*(it for it in inner if it.kind() in _FUNCTIONS), root):
+            place = (holder.range().start.index, holder.kind())
+            if place not in self._scopes:
+                self._scopes[place] = self._read_scope(holder)
+            yield self._scopes[place]
+
+    def _read_scope(self, holder: "SgNode") -> _Scope:
         assigned = defaultdict(list)
-        for node in scope.find_all(any=[{"kind": kind} for kind in self.assignment_kinds]):
+        for node in holder.find_all(any=[{"kind": kind} for kind in self.assignment_kinds]):
             target, value = node.field("name") or node.field("left"), node.field("value") or node.field("right")
             if target and value:
                 assigned[target.text()].append(value)
-            elif _TAKES_IN.search(callee := _callee(node)):
+            elif (callee := _callee(node)).endswith((".push", ".append")):
                 assigned[callee.rpartition(".")[0]] += _parts(_parts(node)[-1])
-        return assigned
+        parameters = holder.field("parameters") or holder.field("parameter")
+        listed = {found[1] or found[2] for found in compiled(_LOOKED_UP).finditer(holder.text())}
+        return _Scope(assigned, set(re.findall(r"\w+", parameters.text() if parameters else "")), listed)
 
 
 def _inputs(node: "SgNode") -> list["SgNode"] | None:

@@ -21,7 +21,7 @@ _DECLARATION = re.compile(
 # A declaration ends before the next line that is not indented.
 _NEXT_STATEMENT = re.compile(r"\n\S")
 _MEMBER = re.compile(r"""\b(\w++)(?=[?!]?:|,?\n| = )|(?<=['"])([\w.-]++)(?=['"])""")
-_LOCAL_NAME = re.compile(r"(?:Props|State|Options|Context|Service|Controller|Module|Repository)$")
+_LOCAL_NAME = re.compile(r"(?:Props|Service|Controller|Module|Repository)$")
 
 
 def in_patch(patch: Patch) -> Iterator[Hit]:

@@ -35,6 +35,8 @@ _CREATED = (
 )
 _RENAMED_TO = rf"(?i)\bRENAME\s+TO\s+{_TABLE}"
 _ALTER_TABLE = rf"(?i)\bALTER\s+TABLE\s+{_TABLE}(?P<actions>[^;]*)"
+# SQL in a program's string often has no semicolon.
+_END_OF_CALL = r"""["'`],?\s*\),?[ \t]*$"""
 _NO_COLUMN = re.compile(
     r"(?i)constraint|default|not|index|key|primary|foreign|check|identity|expression|partition|unique|trigger|policy"
 )
@@ -61,12 +63,12 @@ _REQUIRED = "a required column without a default fails on existing rows"
 
 def destructive(source: Source) -> Iterator[Hit]:
     text = _run_forward(source)
-    # SQLite changes a table by copying it, dropping it and giving the copy its name.
-    rebuilt = {found["table"].lower() for found in compiled(_RENAMED_TO).finditer(text)}
+    # SQLite changes a table by copying it, dropping it and giving the copy its name. `TRUNCATE ON` is a privilege.
+    spared = {"on", *(found["table"].lower() for found in compiled(_RENAMED_TO).finditer(text))}
     created = _created_tables(text)
     for pattern in _DROPS:
         for found in compiled(pattern).finditer(text):
-            if not _is_new(found, created) and found["table"].lower() not in rebuilt:
+            if not _is_new(found, created) and found["table"].lower() not in spared:
                 yield _hit(source, found.end() - len(found[0].lstrip("; \t")), found.end())
     for start, action in _actions(text, created):
         dropped = re.match(r"(?i)DROP\s+(\S+)", action)
@@ -144,6 +146,7 @@ def _is_new(found: re.Match[str], created: dict[str, int]) -> bool:
 
 def _actions(text: str, created: dict[str, int]) -> Iterator[tuple[int, str]]:
     """Each action of each ALTER TABLE on a table that has rows, with its position."""
+    text = compiled(_END_OF_CALL).sub(lambda found: f";{found[0][1:]}", text)
     for statement in compiled(_ALTER_TABLE).finditer(text):
         if not _is_new(statement, created):
             start = statement.end() - len(statement["actions"])
