@@ -81,7 +81,7 @@ red_flags:
   - id: backend.edited-migration
     title: An existing migration was edited
     why: A database that already ran it never gets the edit, so environments drift apart or the checksum fails the deploy.
-    fix: Restore the file and put the change in a new migration, unless this one has never left your machine.
+    fix: Restore the file and put the change in a new migration, unless no database has been able to run this one.
     keywords: [migration, schema drift, checksum, fix migration, modifier une migration, dérive du schéma]
     match:
       check: migrations.edited
@@ -106,8 +106,8 @@ red_flags:
           was: "CREATE TABLE tags (id int);\n"
           code: "-- Labels of an order.\nCREATE TABLE tags (\n  id int\n);\n"
         - path: alembic/versions/a1_tags.py
-          was: "from typing import Union\ndown_revision: Union[str, None] = 'a0'\n"
-          code: "down_revision: str | None = \"a0\"\n"
+          was: "from typing import Union\nrevision: Union[str, None] = 'a1'\ndown_revision = 'a0'\n"
+          code: "revision: str | None = \"a1\"\ndown_revision = \"b0\"\n"
 
   - id: backend.schema-sync
     title: The schema is pushed to the database without a migration

@@ -231,8 +231,8 @@ red_flags:
           inside:
             stopBy: {any: [{kind: while_statement}, {kind: arrow_function}, {kind: function_declaration}, {kind: method_definition}]}
             matches: each-item
-            # A loop that also writes each item, or takes them in batches, gains little from one read.
-            not: {regex: '\.(create|insert|update|upsert|save|delete)\w*\(|\b(INSERT|UPDATE)\b|(?i:batch|chunk)'}
+            # A loop that also writes each item, takes them in batches or keeps the answer gains little from one read.
+            not: {regex: '\.(create|insert|update|upsert|save|delete)\w*\(|\b(INSERT|UPDATE)\b|(?i:batch|chunk|memoi[sz]|cached)'}
       - languages: [python]
         kinds: [source]
         exclude: *one_off

@@ -43,6 +43,10 @@ FILES = {
           console.log(`SELECT took ${page} ms FROM the cache`);
           return [`Select a shop from ${column}`, `Update ${column} settings`, `Delete from ${column}?`, `OR ${page}`];
         }
+        export function byId(id) {
+          if (cache.has(id)) return cache.get(id);
+          return pool.query(`SELECT * FROM orders WHERE id = ${id}`); «built-sql
+        }
         export function byState(state) {
           if (!STATES.includes(state)) throw new Error("unknown state");
           return pool.query(`SELECT * FROM orders WHERE state = '${state}'`);
@@ -66,6 +70,8 @@ FILES = {
             marks = ", ".join("?" for _ in ids)
             db.execute(f"SELECT * FROM shops WHERE id IN ({marks})", ids)
             db.execute(f"SELECT * FROM shops WHERE id IN ({','.join(['%s'] * len(ids))})", ids)
+            db.execute(f"INSERT INTO shops ({', '.join(row.keys())}) VALUES (?, ?)", ids)
+            db.execute(f"INSERT INTO shops ({', '.join(request.json.keys())}) VALUES (?, ?)", ids) «built-sql
             order = "DESC" if newest else "ASC"
             db.execute(f"SELECT * FROM shops ORDER BY id {order}")
             for table in ("shops", "orders"):

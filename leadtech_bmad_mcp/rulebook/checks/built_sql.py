@@ -29,17 +29,20 @@ _LOWER_CASE_STATEMENT = (
     rf"|delete\s+from\s+{_NAME}\s+where\s)|select {_NAME} from {_NAME}(?: where \?|;)"
 )
 _SQL = rf"\A[\s(]*(?:--.*\n\s*)*(?:{_STATEMENT}|{_LOWER_CASE_STATEMENT})"
-# A constant, or what by its name is a table or a piece of SQL that other code made.
+# A constant, the keys of a record, or what by its name is a table or a piece of SQL that other code made.
 _OWN_NAME = re.compile(
     r"(?:^|\.)_?[A-Z][A-Z0-9_]+$|^(?:this|self|cls)\.\w*(?i:table|schema)\w*$|\.(?:db_table|__tablename__)$"
-    r"|(?i:clauses?|placeholders?|_sql|fragment|(?:^|[._])(?:sql|where|conditions?))$|Sql$|SQL$"
+    r"|(?i:clauses?|placeholders?|_sql|fragment|(?:^|[._])(?:sql|where|conditions?))$|Sql$|SQL$|(?<!Object)\.keys$"
 )
 _REQUEST = re.compile(r"(?:req|request|ctx|body|params|query)\??\.")
 _SAFE_CALL = re.compile(r"(?i)(?:^|\.)(?:number|parseint|parsefloat|int|float|len|floor|\w*(?:escape|quote)\w*)$")
 # A message is no query, and `backend.unsafe-raw-query` reports these calls.
 _OTHER_CALL = re.compile(r"(?:console|log|logger|logging)\.\w+$|^print$|RawUnsafe$|(?:sql|Prisma)\.raw$")
 _TAKES_CONDITION = re.compile(r"\.(?:where|(?:and|or)Where|\w+Raw|literal)$|^(?:sa\.)?text$")
-_LOOKED_UP = r"\.(?:includes|has)\(([\w.]+)\)|\bif \(?([\w.]+) (?:not )?in "
+_ALLOWED = r"(?:\b[A-Z][A-Z_]+\b|\w*(?i:allow|valid|permit|whitelist|sortable|columns|fields)\w*)"
+_LOOKED_UP = (
+    rf"""(?:{_ALLOWED}|["']\])\.(?:includes|has)\(([\w.]+)\)|\bif \(?([\w.]+) (?:not )?in (?:{_ALLOWED}|[\[({{]["'])"""
+)
 
 _STRINGS = ("string", "template_string")
 _SUMS = ("binary_expression", "binary_operator")

@@ -21,8 +21,11 @@ _NOT_RUN = (
     r"|\breverse_sql\s*=\s*(?:\"\"\".*?\"\"\"|\"[^\"]*\"|'[^']*'|\[[^\]]*\])"
 )
 _DOCSTRING = r'(?s)(?:\A\s*|:\n\s+)""".*?"""'
-# Formatters and linters rewrite these in every Python file.
-_PYTHON_PREAMBLE = r"^\s*(?:from \S+ import \([^)]*\)|(?:from \S+ )?import .*)|^(\w+):[^=\n]+|\s*-> None|^\s*pass$"
+# Linters rewrite imports and annotations, and a new `down_revision` is how two branches are put in order.
+_PYTHON_PREAMBLE = (
+    r"^\s*(?:from \S+ import \([^)]*\)|(?:from \S+ )?import .*)|^down_revision\b[^(\n]*(?:\([^)]*\))?"
+    r"|^(\w+):[^=\n]+|\s*-> None|^\s*pass$"
+)
 # Where the migration has run, it gives the same schema with or without these.
 _NO_EFFECT = r"(?i)\bIF\s+(?:NOT\s+)?EXISTS\b|\bOR\s+REPLACE\b|[()]"
 
