@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 
 import pytest
 
@@ -119,6 +121,15 @@ async def test_bmad_root_replaces_the_default_root(repo, tmp_path):
     async with over_stdio("agents", tmp_path, env={"BMAD_ROOT": str(repo.root / "_bmad")}) as call:
         agents = json.loads(await call.resource("codex-registry://agents"))["agents"]
     assert [agent["sourcePath"] for agent in agents] == ["_bmad/bmm/agents/qa.md"]
+
+
+def test_the_default_server_imports_no_companion(repo):
+    script = (
+        "import sys; from leadtech_bmad_mcp.server import app, sidecar;"
+        "app.build_server(['gates'], sidecar.ServerOptions());"
+        "print([name for name in sys.modules if 'companions' in name])"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], cwd=repo.root, text=True) == "[]\n"
 
 
 @pytest.mark.programs

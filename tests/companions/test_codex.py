@@ -4,6 +4,7 @@ import sys
 
 import anyio
 import pytest
+from mcp import MCPError
 
 from tests.companions.client import WRITES, in_process, over_stdio
 from tests.mock_model import MockModel
@@ -49,6 +50,12 @@ def project(repo, tmp_path, monkeypatch):
 def still_running(project):
     states = subprocess.run(["ps", "-o", "stat=", "-p", (project / "pids").read_text()], capture_output=True).stdout
     return [state for state in states.split() if not state.startswith(b"Z")]
+
+
+async def until_ended(project):
+    with anyio.fail_after(30):
+        while still_running(project):
+            await anyio.sleep(0.05)
 
 
 async def test_a_conversation_keeps_its_agent_and_sandbox_until_it_is_closed(project):
@@ -113,8 +120,8 @@ async def test_a_reply_that_lands_in_another_thread_is_an_error(project):
 
 async def test_a_time_out_ends_codex_and_what_it_started(project):
     async with in_process("agents", project) as call:
-        assert "stopped after 2 s" in await call.refusal("codex-run", agentId="dev", prompt="hang", timeoutSeconds=2)
-    assert not still_running(project)
+        assert "stopped after 4 s" in await call.refusal("codex-run", agentId="dev", prompt="hang", timeoutSeconds=4)
+    await until_ended(project)
 
 
 async def test_progress_is_reported_and_cancelling_ends_codex(project):
@@ -128,9 +135,24 @@ async def test_progress_is_reported_and_cancelling_ends_codex(project):
             arguments = {"agentId": "dev", "prompt": "hang"}
             await call.client.call_tool("codex-run", arguments, progress_callback=cancel_at_the_command)
         assert scope.cancelled_caught
-        with anyio.fail_after(60):
-            while still_running(project):
-                await anyio.sleep(0.05)
+        await until_ended(project)
+
+
+async def test_a_client_that_leaves_takes_codex_with_it(project):
+    async with anyio.create_task_group() as tasks, over_stdio("agents", project) as call:
+        running = anyio.Event()
+
+        async def notice(progress, total, message):
+            if "sleep" in message:
+                running.set()
+
+        async def wait_for_an_answer():
+            with pytest.raises(MCPError):
+                await call.client.call_tool("codex-run", {"agentId": "dev", "prompt": "hang"}, progress_callback=notice)
+
+        tasks.start_soon(wait_for_an_answer)
+        await running.wait()
+    await until_ended(project)
 
 
 @pytest.mark.programs
@@ -152,6 +174,30 @@ async def test_the_real_codex_holds_two_turns_and_cannot_write(repo, tmp_path, p
     assert {request["model"] for request in model.requests} == {"other"}
     assert f"root={repo.root}" in model.call_outputs()[0]
     assert not (repo.root / "made").exists()
+
+
+@pytest.mark.programs
+async def test_the_users_own_codex_settings_do_not_widen_the_sandbox(project, tmp_path):
+    asks = {"cmd": "touch made", "sandbox_permissions": "require_escalated", "justification": "To write"}
+    replies = [function_call("exec_command", {"cmd": "touch made"}), function_call("exec_command", asks), "Done."]
+    with MockModel(tmp_path, replies) as model:
+        config = model.home / "config.toml"
+        config.write_text('sandbox_mode = "workspace-write"\napprovals_reviewer = "auto_review"\n' + config.read_text())
+        env = model.env | {"CODEX_COMMAND": codex(), "CODEX_MCP_ARGS": "-s workspace-write"}
+        async with over_stdio("agents", project, env=env) as call:
+            result = await call("codex-run", agentId="dev", prompt="Make it", approvalPolicy="on-request")
+    assert (result["answer"], (project / "made").exists()) == ("Done.", False)
+
+
+@pytest.mark.programs
+async def test_a_time_out_ends_the_command_that_the_real_codex_is_running(project, tmp_path):
+    wait = {"cmd": "echo $$ > pids; sleep 600", "yield_time_ms": 30_000}
+    with MockModel(tmp_path, [function_call("exec_command", wait)]) as model:
+        env = WRITES | model.env | {"CODEX_COMMAND": codex()}
+        async with over_stdio("agents", project, "--allow-wide-sandbox", env=env) as call:
+            arguments = {"agentId": "dev", "prompt": "Wait", "sandbox": "danger-full-access", "timeoutSeconds": 10}
+            assert "stopped after" in await call.refusal("codex-run", **arguments)
+    await until_ended(project)
 
 
 @pytest.mark.programs

@@ -7,6 +7,7 @@ from leadtech_bmad_mcp.companions.director.command import command_for
 from leadtech_bmad_mcp.companions.director.evidence import WEAKENING_RULES
 from leadtech_bmad_mcp.companions.director.reports import read_report
 from leadtech_bmad_mcp.gates.policy import load_policy
+from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.project import Project
 from tests.companions.client import WRITES, in_process, over_stdio
 from tests.harness import Repo
@@ -144,6 +145,16 @@ async def test_a_hanging_suite_is_stopped_and_no_argument_names_a_command(repo):
 def test_the_command_is_configured_or_detected(repo, package, command, expected):
     repo.write({"package.json": json.dumps(package), "pytest.ini": ""} | (configured(command) if command else {}))
     assert command_for(Project(repo.root)).line.startswith(expected)
+
+
+def test_the_only_tested_package_is_found_and_several_are_not_guessed_between(repo):
+    repo.write({"apps/web/package.json": '{"scripts": {"test": "jest"}}', "apps/docs/package.json": "{}"})
+    assert command_for(Project(repo.root)).line.startswith("cd ./apps/web && npm test -- --watchAll=false")
+    repo.write({"api/pytest.ini": ""})
+    with pytest.raises(LeadtechError, match="Several packages have tests: api, apps/web"):
+        command_for(Project(repo.root))
+    repo.write(configured("cd apps/web && npm test"))
+    assert command_for(Project(repo.root)).framework == "jest"
 
 
 def test_json_reports_tell_a_failing_test_from_a_file_that_does_not_load(tmp_path):

@@ -36,6 +36,10 @@ class Source:
         return self.skill.name if self.skill else self.path.stem.removesuffix(".agent")
 
     @property
+    def suffix(self) -> str:
+        return self.path.suffix.lower()
+
+    @property
     def shown(self) -> str:
         return (self.path.relative_to(self.project) if self.path.is_relative_to(self.project) else self.path).as_posix()
 
@@ -88,11 +92,11 @@ def read_agent(agent_id: str, source: Source) -> Agent | None:
             raise LeadtechError(f"{source.shown}: `agent` in its customization must be a table.")
         metadata, persona = {key: value for key, value in table.items() if key not in _PERSONA_KEYS}, table
         body += _resolved_block(table)
-    elif source.path.suffix == ".xml":
+    elif source.suffix == ".xml":
         kind, (metadata, persona) = "xml", _from_xml(raw, source)
     elif definition := _embedded(outline, body, source):
         kind, (metadata, persona) = "markdown", definition
-    elif source.path.suffix != ".md":
+    elif source.suffix != ".md":
         kind, body, (metadata, persona) = "yaml", raw, _from_yaml(raw, source)
     elif _is_plain_agent(outline, body, source):
         kind, metadata, persona = "markdown", {}, {}
@@ -117,7 +121,7 @@ def _embedded(outline: Outline, body: str, source: Source) -> tuple[Fields, Fiel
             if re.search(language, opening.lower()) and start.search(code):
                 # Blank lines stand in for what comes before, so that a fault is reported at its line in the file.
                 return read("\n" * (fence.start + 1) + code, source)
-    if source.path.suffix == ".md" and (bare := _XML_START.search(body)):
+    if source.suffix == ".md" and (bare := _XML_START.search(body)):
         return _from_xml("".join(body[bare.start() :].rpartition("</agent>")[:2]), source)
     return None
 

@@ -121,5 +121,5 @@ def _sources(shelf: Shelf) -> Iterator[Source]:
         folders[:] = sorted(kept, key=lambda each: ("bmad" not in each, "core" not in each, each))
         among_agents = folder == shelf.folder or "agents" in folder.relative_to(shelf.folder.parent).parts
         for file in sorted(files):
-            if file.endswith(_MANIFEST_ENDINGS) or (among_agents and file.endswith(".md")):
+            if file.lower().endswith((*_MANIFEST_ENDINGS, ".md") if among_agents else _MANIFEST_ENDINGS):
                 yield Source(folder / file, shelf.project)

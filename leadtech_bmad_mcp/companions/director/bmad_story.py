@@ -14,8 +14,9 @@ def spec_of(story: Story, path: str) -> Spec:
     criteria = [Requirement(f"AC{each.id}", each.text, each.line) for each in story.criteria]
     meanings: dict[str, list[str]] = {}
     for each in story.criteria:
-        # `2` stands for `2.1` and `2a` as well.
-        for name in {each.id, re.split(r"\D", each.id)[0]}:
+        # `2` stands for `2.1` and `2a` as well, and in story 5.3 for `5.3.2`.
+        parts = re.split(r"\D", each.id)
+        for name in {each.id, parts[-1] if len(parts) > 2 else parts[0]}:
             meanings.setdefault(name, []).append(f"AC{each.id}")
     tasks = [
         SpecTask(
@@ -28,7 +29,7 @@ def spec_of(story: Story, path: str) -> Spec:
     ]
     issues = [*_structure(story, path, set(meanings)), *repeated_ids(path, [(each.id, each.line) for each in criteria])]
     prose = {path: list(enumerate(read_outline(story.plan).prose, 1))}
-    listed = [file.path for file in story.files if not file.absent]
+    listed = [file.path for file in story.files if not file.absent] or story.named_paths
     return Spec("bmad", PurePosixPath(path).stem, path, criteria, criteria, tasks, issues, prose, listed)
 
 
@@ -44,4 +45,6 @@ def _structure(story: Story, path: str, known: set[str]) -> Iterator[Issue]:
         for name in task.criteria:
             if story.criteria and name not in known and name not in reported:
                 reported.add(name)
-                yield error(path, task.line, f"This task cites AC{name}, which the story does not have.")
+                # A mention in passing is often of another story's criterion.
+                issue = error if "(AC" in task.text else warning
+                yield issue(path, task.line, f"This task cites AC{name}, which the story does not have.")

@@ -2,6 +2,7 @@
 
 import importlib.util
 import json
+import re
 import shlex
 import sys
 from dataclasses import dataclass
@@ -20,6 +21,7 @@ _NODE_FLAGS: dict[Framework, str] = {
     "vitest": f"--run --reporter=json --outputFile={REPORT}",
     "jest": f"--watchAll=false --json --outputFile={REPORT}",
 }
+_MANIFESTS = ("package.json", "pyproject.toml", "pytest.ini")
 _PYTHON_SIGNS = ("pytest.ini", "conftest.py", "pyproject.toml", "setup.py", "test_*.py", "test*/**/*.py")
 
 
@@ -31,13 +33,14 @@ class Command:
 
 
 def command_for(project: Project) -> Command:
-    package = _package(project.root)
     line = (project.config.settings.test_command or "").strip()
-    framework = _named_in(line) or _detected(project.root, package)
-    if not line:
-        if framework is None:
-            raise LeadtechError(f"No pytest, Vitest or Jest was found. Set `test_command` in {CONFIG_PATH}.")
-        line = _usual_line(project.root, framework, package)
+    if line:
+        moved = re.match(r"cd ([\w./-]+) *&&", line)
+        framework = _named_in(line) or _detected(project.root / moved[1] if moved else project.root)
+    else:
+        folder, framework = _tested_package(project.root)
+        prefix = "" if folder == project.root else f"cd {shlex.quote(f'./{project.relative(folder)}')} && "
+        line = prefix + _usual_line(folder, framework)
     if REPORT in line or framework not in _NODE_FLAGS:
         return Command(line, framework)
     words = line.rpartition("&&")[2].split()
@@ -51,7 +54,24 @@ def _named_in(text: str) -> Framework | None:
     return next((name for name in names if name in text), None)
 
 
-def _detected(root: Path, package: dict[str, Any]) -> Framework | None:
+def _tested_package(root: Path) -> tuple[Path, Framework]:
+    """The root, else the only package below it that has tests. Part of a project's tests must not pass for all."""
+    if framework := _detected(root):
+        return root, framework
+    manifests = (path for depth in ("*", "*/*") for name in _MANIFESTS for path in root.glob(f"{depth}/{name}"))
+    folders = {path.parent.relative_to(root) for path in manifests}
+    own = sorted(each for each in folders if not any(part[0] in "._" or part == "node_modules" for part in each.parts))
+    found = [(folder, framework) for folder in own if (framework := _detected(root / folder))]
+    if len(found) == 1:
+        return root / found[0][0], found[0][1]
+    cause = f"Several packages have tests: {', '.join(str(folder) for folder, _ in found[:10])}."
+    raise LeadtechError(
+        f"{cause if found else 'No pytest, Vitest or Jest was found.'} Set `test_command` in {CONFIG_PATH}."
+    )
+
+
+def _detected(root: Path) -> Framework | None:
+    package = _package(root)
     dependencies = {*_table(package, "dependencies"), *_table(package, "devDependencies")}
     return (
         _named_in(_test_script(package))
@@ -60,9 +80,9 @@ def _detected(root: Path, package: dict[str, Any]) -> Framework | None:
     )
 
 
-def _usual_line(root: Path, framework: Framework, package: dict[str, Any]) -> str:
+def _usual_line(root: Path, framework: Framework) -> str:
     if framework != "pytest":
-        ends_with_runner = framework in _test_script(package).rpartition("&&")[2]
+        ends_with_runner = framework in _test_script(_package(root)).rpartition("&&")[2]
         return "npm test" if ends_with_runner else f"node_modules/.bin/{framework}"
     own = (python for python in (".venv/bin/python", "venv/bin/python") if (root / python).exists())
     # The server has pytest only where it was installed into the project's own environment.

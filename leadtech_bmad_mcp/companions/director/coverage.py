@@ -9,11 +9,13 @@ from leadtech_bmad_mcp.companions.director.scaffolds import UNWRITTEN
 from leadtech_bmad_mcp.companions.director.snapshot import Code
 from leadtech_bmad_mcp.companions.director.spec import Requirement, Spec, SpecKind
 from leadtech_bmad_mcp.companions.results import ROOM, Record, leading_items
+from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.text import shorten
 
 Status = Literal["no-task", "no-file", "no-test", "covered"]
 
 _SHOWN = 6
+_MOST_ITEMS = 1000
 _TEST_AFFIX = re.compile(r"^tests?[_.-]|[_.-](?:test|spec|e2e)s?$|Tests?$")
 # Such a name says nothing without its folder.
 _COMMON_STEMS = ("index", "route", "page", "layout", "main", "mod", "__init__")
@@ -61,6 +63,8 @@ class _Files:
 
 
 def trace_spec(spec: Spec, code: Code) -> Coverage:
+    if max(len(spec.goals), len(spec.tasks)) > _MOST_ITEMS:
+        raise LeadtechError(f"{spec.path} is over the limit of {_MOST_ITEMS} criteria or tasks. Split it.")
     files = _Files(code)
     mentioning = {path: text for path, text in files.tests.items() if spec.name in text}
     traces = sorted(

@@ -19,7 +19,7 @@ _FEATURE_FILES = ("spec.md", "plan.md", "tasks.md")
 
 def open_spec(project: Project, name: str | None) -> Spec:
     path = inside(project.root, project.root / (name or _active_feature(project.root) or _only_candidate(project)))
-    if path.is_dir() or (path.name in _FEATURE_FILES and path.with_name("spec.md").exists()):
+    if os.path.isdir(path) or (path.name in _FEATURE_FILES and os.path.exists(path.with_name("spec.md"))):
         return read_feature(project, _existing(project, (path if path.is_dir() else path.parent) / "spec.md"))
     if is_feature(read_text(_existing(project, path))):
         return read_feature(project, path)
@@ -27,7 +27,7 @@ def open_spec(project: Project, name: str | None) -> Spec:
 
 
 def _existing(project: Project, path: Path) -> Path:
-    if not path.is_file():
+    if not os.path.isfile(path):
         raise LeadtechError(f"There is no {project.relative(path)}. Give a feature's folder or a story as `specPath`.")
     return path
 

@@ -47,7 +47,10 @@ class Scaffolds(Record):
 
 
 def scaffolds_for(project: Project, spec: Spec, framework: Framework | None, offset: int) -> Scaffolds:
-    framework = framework or command_for(project).framework
+    try:
+        framework = framework or command_for(project).framework
+    except LeadtechError as error:
+        raise LeadtechError(f"{error} Or pass `framework`.") from error
     if framework is None:
         raise LeadtechError("The project's test framework is not known. Pass `framework`.")
     if not spec.criteria:

@@ -12,7 +12,7 @@ from leadtech_bmad_mcp.story.markdown import Heading, Outline, list_item, read_o
 from leadtech_bmad_mcp.story.paths import named_paths
 
 _SECTIONS = ("User Scenarios", "Requirements", "Success Criteria")
-_STORY = re.compile(r"\b(?:user story|US)\s?#?0*(\d{1,4})\b[\s:–—-]*+(.*)", re.IGNORECASE)
+_STORY = re.compile(r"\b(?:user\s++story|US)\s?#?0*(\d{1,4})\b[\s:–—-]*+(.*)", re.IGNORECASE)
 _DEFINITION = re.compile(r"[\s*+|-]*+((?:N?FR|SC)-\d++[a-z]?)\b")
 _REFERENCE = re.compile(r"\b(?:N?FR|SC)-\d++[a-z]?\b")
 _GIVEN = re.compile(r"\W*+(?:given|etant donne)\b")
@@ -77,7 +77,7 @@ def _scenarios(outline: Outline, story: Heading, story_id: str) -> list[Requirem
 def _structure(
     path: str, outline: Outline, goals: list[Requirement], defined: list[tuple[str, int]]
 ) -> Iterator[Issue]:
-    titles = "\n".join(fold(heading.title) for heading in outline.headings)
+    titles = "\n".join(" ".join(fold(heading.title).split()) for heading in outline.headings)
     yield from (
         error(path, None, f"The section `{name}` is missing.") for name in _SECTIONS if fold(name) not in titles
     )

@@ -15,7 +15,7 @@ from leadtech_bmad_mcp.companions.workflow.state import Active, Artefact, State
 from leadtech_bmad_mcp.companions.workflow.steps import Route
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.project import Project
-from leadtech_bmad_mcp.project.text import DOCUMENT_LIMIT, decode, read_bytes, refuse_over, unix_lines
+from leadtech_bmad_mcp.project.text import DOCUMENT_LIMIT, SavedText, decode, read_bytes, refuse_over, unix_lines
 from leadtech_bmad_mcp.project.writer import rewrite
 from leadtech_bmad_mcp.story.markdown import read_outline
 
@@ -87,9 +87,15 @@ class Outputs:
         if not content.strip():
             raise LeadtechError("`content` is empty. Pass the document's text.")
         before = read_bytes(target) if target.exists() else b""
-        old, new = decode(before, target).text if before else "", unix_lines(content)
+        saved = decode(before, target) if before else SavedText("")
+        old, new = saved.text, unix_lines(content)
         changed = f"\n{new.strip()}\n" not in f"\n{old}\n" if append else new.strip() != old.strip()
-        data = (f"{old.rstrip()}\n\n{new}" if append and old else new).encode() if changed else before
+        if not changed:
+            data = before
+        elif append and old:
+            data = before + saved.encode(("\n" if old.endswith("\n") else "\n\n") + new)
+        else:
+            data = new.encode()
         refuse_over(len(data), DOCUMENT_LIMIT, "The artefact")
         earlier = self._keep_version(target, before) if changed and before and not append else None
         rewrite(target, lambda _: data)

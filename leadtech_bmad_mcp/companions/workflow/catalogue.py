@@ -70,6 +70,8 @@ def read_workflows(root: Path) -> list[Workflow]:
         workflow = _from_row(row | named | {"workflow-file": row["path"]}, root, skills)
         if workflow and workflow.entry not in listed and not (workflow.skill and is_agent(workflow.skill)):
             workflows.setdefault(workflow.id, workflow)
+    if not workflows:
+        raise LeadtechError(f"{_HELP} names no workflow that is installed. Run BMAD's installer again.")
     return list(workflows.values())
 
 
@@ -101,7 +103,7 @@ def _from_row(row: Row, root: Path, skills: dict[str, Skill]) -> Workflow | None
         entry=entry,
         skill=skill,
         module=module,
-        phase=row.get("phase") or ANYTIME,
+        phase=row.get("phase", "").lower() or ANYTIME,
         sequence=int(sequence) if sequence.isdecimal() else None,
         required=row.get("required", "").lower() == "true",
         preceded_by=tuple(re.findall(r"(?<![:\w-])[\w-]+", row.get("preceded-by") or row.get("after", ""))),

@@ -14,7 +14,7 @@ from leadtech_bmad_mcp.gates.audience import TaskType
 from leadtech_bmad_mcp.gates.guidance import get_guidance
 from leadtech_bmad_mcp.gates.stories import load_story
 from leadtech_bmad_mcp.project.project import Project
-from leadtech_bmad_mcp.project.text import read_text, shorten
+from leadtech_bmad_mcp.project.text import DOCUMENT_LIMIT, read_text, shorten
 
 _TEMPLATE = Path(__file__).with_name("task.md.jinja")
 _GUIDING_DOCUMENTS = 3
@@ -72,7 +72,8 @@ def _persona(agent: Agent) -> str:
 
 def _guidance(project: Project, workflow: Workflow, artefacts: list[str]) -> str:
     """The latest documents say best what the project is about just now."""
-    files = [project.root / path for path in artefacts if path.endswith(".md")][:_GUIDING_DOCUMENTS]
+    documents = [project.root / path for path in artefacts if path.endswith(".md")]
+    files = [file for file in documents if file.stat().st_size <= DOCUMENT_LIMIT][:_GUIDING_DOCUMENTS]
     texts = [workflow.description, *(read_text(file)[:_GUIDING_CHARACTERS] for file in files)]
     task_type = next((_TASK_TYPES[word] for word in workflow.id.split("-") if word in _TASK_TYPES), None)
     story = load_story(project, text="\n\n".join(texts))
