@@ -49,6 +49,10 @@ red_flags:
             cart.py: "coupon = 1\n"
             test_cart.py: "def test_pay():\n    assert cart.total\n    assert cart.coupon\n"
           files: {cart.py: "\n", test_cart.py: "def test_pay():\n    assert cart.total\n"}
+        - base:
+            form.py: "FIELDS = ['City', 'Fax']\nlog('no fax')\n"
+            test_form.py: "def test_form():\n    assert 'City' in page\n    assert 'fax' in page\n"
+          files: {form.py: "FIELDS = ['City']\nlog('no fax')\n", test_form.py: "def test_form():\n    assert 'City' in page\n"}
 
   - id: common.weakened-assertion
     title: An exact assertion is replaced by a vague one

@@ -50,12 +50,14 @@ red_flags:
         regex: '# *(?:(?:(?:ruff|flake8): *)?(?i:noqa) *(?:#|$| [^: ])|nosec *$|pylint: ?(?:skip-file|disable=all))'
       - languages: [typescript, tsx, javascript, vue, svelte]
         kinds: [source]
+        exclude: ['*.d.ts']
         within: comments
         trigger: 'lint-disable|biome-ignore'
         regex: '(?://|/\*|<!--) *(?:(?:es|ox)lint-disable(?:-next-line|-line)? +[\w@][\w@/-]*(?:, *[\w@/-]+)* *(?:\*/|-->|$)|biome-ignore(?:-all)? \S+ <explanation>)'
         # Rules on style and on imports are not worth a flag.
-        unless: 'import/|prettier/|turbo/|max-|naming|camelcase|no-require|no-var-req|unused-styles|no-img-element|only-export|no-namespace|no-empty-(?:interface|object)|ban-ts-comment'
-        unless_near: {regex: '(?://|/\*)\s*[\pL`][^\s-]*\s+\S+\s+\S+', lines: 1, within: comments}
+        unless: 'import/|prettier/|turbo/|max-|naming|camelcase|no-require|no-var-req|unused-styles|no-img-element|only-export|no-namespace|no-empty-(?:interface|object)|no-alert|ban-ts-comment'
+        # The reason can be a comment of its own, of three words or more.
+        unless_near: {regex: '(?://|/\*)\s*[\pL`](?:[^\s-]*|[^\s-]*-[^d\s]\S*) +\S+ +\S+', lines: 2, within: comments}
       - languages: [python]
         kinds: [source]
         within: comments

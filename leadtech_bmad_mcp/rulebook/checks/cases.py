@@ -8,12 +8,12 @@ from leadtech_bmad_mcp.rulebook.source import Source
 
 SCRIPTS = ("javascript", "typescript", "tsx")
 
-_SCRIPT_TEST = re.compile(
+_SCRIPT_TEST = (
     r"(?m)^[ \t]*(?:await )?(?P<test>[xf]?(?:it|test)|specify|Deno\.test)"
     r"(?P<how>(?:\s*\.(?:only|skip|fixme|todo|concurrent|sequential|serial|failing|fails|each|for|skipIf|runIf))*+)"
     r"(?:<[^()\n]{1,200}>)?\s*[(`]"
 )
-_PYTHON_TEST = re.compile(r"(?m)^(?P<indent>[ \t]*)(?:async )?def (?P<name>test\w*)\(")
+_PYTHON_TEST = r"(?m)^(?P<indent>[ \t]*)(?:async )?def (?P<name>test\w*)\("
 _METHOD = r"[^{};]{0,1000}?\b(?:void|Task|fun|function) (?P<name>\w+)\("
 _BRACED_TESTS = {
     "go": r"(?m)^func (?P<name>Test\w*)\(\w+ \*testing\.T\)",
@@ -23,7 +23,7 @@ _BRACED_TESTS = {
 }
 _BRACKETS = {"(": re.compile(r"[()]"), "{": re.compile(r"[{}]")}
 _TITLE = re.compile(r"""\s*(["'`])(.*?)\1""", re.DOTALL)
-ASSERTION = re.compile(
+ASSERTION = (
     r"\b(?:expect(?:\.soft|\.poll)?\s*[(<]|assert\b|_?(?:assert|expect|verify)[A-Z_]\w{0,60}+[(<]|Assert\."
     r"|require\.[A-Z]|pytest\.raises\b|[sS]hould[.(]|t\.(?:Error|Fatal)|waitForURL\()"
 )
@@ -51,7 +51,7 @@ def cases_of(source: Source) -> list[Case]:
 
 def assertions_of(source: Source, case: Case) -> list[int]:
     """Where each starts."""
-    return [found.start() for found in ASSERTION.finditer(source.view("code"), case.body, case.end)]
+    return [found.start() for found in re.compile(ASSERTION).finditer(source.view("code"), case.body, case.end)]
 
 
 def closing(code: str, opening: int) -> int | None:
@@ -71,8 +71,8 @@ def block_end(code: str, start: int, indent: int) -> int:
 
 
 def _script_cases(code: str, text: str) -> Iterator[Case]:
-    position = 0
-    while found := _SCRIPT_TEST.search(code, position):
+    position, starts = 0, re.compile(_SCRIPT_TEST)
+    while found := starts.search(code, position):
         opening = found.end() - 1
         # `it.each(rows)(title, body)` has its table first.
         if code[opening] == "`" or found["how"].endswith(("each", "for", "If")):
@@ -93,8 +93,8 @@ def _script_cases(code: str, text: str) -> Iterator[Case]:
 
 
 def _python_cases(code: str) -> Iterator[Case]:
-    position = 0
-    while (found := _PYTHON_TEST.search(code, position)) and (body := closing(code, found.end() - 1)):
+    position, starts = 0, re.compile(_PYTHON_TEST)
+    while (found := starts.search(code, position)) and (body := closing(code, found.end() - 1)):
         above = code[max(found.start() - 1000, 0) : found.start()]
         decorators = re.split(r"\n\s*\n(?=[ \t]*(?:@|$))|\bdef ", above)[-1]
         position = block_end(code, body, len(found["indent"]))

@@ -15,16 +15,18 @@ from leadtech_bmad_mcp.rulebook.novelty import essence
 from leadtech_bmad_mcp.rulebook.source import Source
 from leadtech_bmad_mcp.rulebook.subjects import Patch
 
-_TEST_START = re.compile(r"\b(?:it|specify|[tT]est\w*)[(.]|@\w*Test|\[(?:Fact|Theory|Test)")
-_THROWAWAY_FILE = re.compile(r"(?i)^(?:debug|tmp|temp|scratch|example|sample|unittest1)(?:[-_]|$)")
-_SCAFFOLD = re.compile(r"should (?:work|be defined|create)|has title.*|renders learn react link")
-_IS_THERE = re.compile(r"NotNull\(|toBeDefined|not\.toBeNull|is not None")
-_WORD = re.compile(r"\w[\w-]{2,}")
-_EXACT = re.compile(
+# Every check imports this module and few need it, so no regex is compiled here.
+_TEST_START = r"\b(?:it|specify|[tT]est\w*)[(.]|@\w*Test|\[(?:Fact|Theory|Test)"
+_THROWAWAY_FILE = r"(?i)^(?:debug|tmp|temp|scratch|example|sample|unittest1)(?:[-_]|$)"
+_SCAFFOLD = r"should (?:work|be defined|create)|has title.*|renders learn react link"
+_IS_THERE = r"NotNull\(|toBeDefined|not\.toBeNull|is not None"
+_QUOTED = r"""["']([^"']*)["']"""
+_WORD = r"\w[\w-]{2,}"
+_EXACT = (
     r"expect\((.{1,200})\)\.to(?:Be|Equal|StrictEqual|HaveLength|HaveText|MatchObject|HaveBeenCalledWith)\((?!true\)|\))"
     r"|assert (.{1,200}?) == |assertEqual\(([^,]{1,200}),"
 )
-_VAGUE = re.compile(
+_VAGUE = (
     r"expect\((.+)\)\.(?:toBeDefined|toBeTruthy|not\.toBe(?:Null|Undefined)|toHaveBeenCalled)\(\)"
     r"|assert (.+?)(?: is not None)?$|assert(?:IsNotNone|True)\((.+)\)"
 )
@@ -67,7 +69,12 @@ class _Reasons:
 
     def explain(self, test_code: str) -> bool:
         """It names something that the change removes from the product."""
-        return not self._retired_words.isdisjoint(_WORD.findall(test_code))
+        return not self._retired_words.isdisjoint(re.findall(_WORD, test_code))
+
+    def explain_assertion(self, line: str) -> bool:
+        """As `explain`, or it looks for a label or a class that the product now has less often."""
+        quoted = [word for text in re.findall(_QUOTED, line) for word in re.findall(_WORD, text.lower())]
+        return self.explain(line) or (bool(quoted) and all(word in self._rarer_words for word in quoted))
 
     def moved(self, line: str) -> bool:
         return essence(line) in self._added_lines
@@ -100,8 +107,13 @@ class _Reasons:
         retired: set[str] = set()
         for file in self._product:
             if file.removed_text:
-                retired |= set(_WORD.findall(file.removed_text)) - set(_WORD.findall(file.after))
+                retired |= set(re.findall(_WORD, file.removed_text)) - set(re.findall(_WORD, file.after))
         return {word for word in retired if not word.isdigit()}
+
+    @cached_property
+    def _rarer_words(self) -> Counter[str]:
+        removed = Counter(re.findall(_WORD, "".join(file.removed_text for file in self._product).lower()))
+        return removed - Counter(re.findall(_WORD, "\n".join(file.added_text for file in self._product).lower()))
 
     @cached_property
     def _added_lines(self) -> set[str]:
@@ -134,8 +146,8 @@ def assertions_removed(patch: Patch) -> Iterator[Hit]:
             lost = [line for code, line in had.items() if code not in has and not reasons.moved(line)]
             # A test that also gains an assertion is rewritten, and the next assertion implies "is not null".
             is_cut_down = len(new.assertions) < len(old.assertions) and has.keys() <= had.keys()
-            lost = [line for line in lost if not (has and _IS_THERE.search(line))]
-            if lost and is_cut_down and not any(map(reasons.explain, lost)):
+            lost = [line for line in lost if not (has and re.search(_IS_THERE, line))]
+            if lost and is_cut_down and not any(map(reasons.explain_assertion, lost)):
                 line = new.source.line_at(new.case.start)
                 yield Hit(suite.file.path, line, f"in “{new.case.name}”", lost[0], "\n".join(lost))
 
@@ -151,10 +163,10 @@ def assertions_weakened(patch: Patch) -> Iterator[Hit]:
                     yield new.source.hit(start, start + len(line))
 
 
-def _suites(change: Change, removed: re.Pattern[str]) -> Iterator[_Suite]:
+def _suites(change: Change, removed: str) -> Iterator[_Suite]:
     """Only the files that lose a line with `removed` in it are worth reading."""
     for file in change.files:
-        if file.kind == "test" and removed.search(file.removed_text):
+        if file.kind == "test" and re.search(removed, file.removed_text):
             before = Source(file.before, file, change.before, is_before=True)
             yield _Suite(file, _by_name(before), _by_name(Source(file.after, file, change.after)))
 
@@ -170,7 +182,7 @@ def _by_name(source: Source) -> dict[str, _Test]:
 
 
 def _had_worth(test: _Test) -> bool:
-    is_throwaway = _THROWAWAY_FILE.search(_stem(test.source.path)) or _SCAFFOLD.fullmatch(test.case.name)
+    is_throwaway = re.search(_THROWAWAY_FILE, _stem(test.source.path)) or re.fullmatch(_SCAFFOLD, test.case.name)
     return test.case.runs and bool(test.assertions) and not is_throwaway
 
 
@@ -181,9 +193,9 @@ def _is_moved(test: _Test, reasons: _Reasons) -> bool:
     return reasons.moved(test.source.lines(line, line)) or moved > max(1, len(test.assertions) / 2)
 
 
-def _subjects(form: re.Pattern[str], assertions: list[str]) -> dict[str, str]:
+def _subjects(form: str, assertions: list[str]) -> dict[str, str]:
     """What the assertions of this form are about, each with its line."""
-    found = [(form.search(line[:300]), line) for line in assertions]
+    found = [(re.search(form, line[:300]), line) for line in assertions]
     return {essence(match[match.lastindex or 0]): line for match, line in found if match}
 
 
