@@ -39,6 +39,7 @@ red_flags:
         within: comments
         trigger: '(?i)in (?:a )?real|would |todo|fixme|placeholder|for now|mock |en prod'
         regex: '(?i)\bin (?:a )?real(?:-world)? (?:implementation|app|application|system|scenario)\b|\bin production,? (?:this|we|you|it) would\b|\b(?:todo|fixme)\b(?:\([^)]*\))?:? *(?:implement|impl[ée]menter|replace (?:this )?with (?:an? |the )?(?:real|actual)|call (?:the )?(?:real|actual))|\b(?:placeholder|mock) implementation\b|\bfor now,? (?:just |we(?:.ll)? )?(?:simulate|return (?:an? )?(?:mock|fake|dummy|placeholder|hardcoded))'
+        unless: '(?i)non-goal|out of scope|hors p[ée]rim'
       - languages: [typescript, tsx, javascript, go, java, kotlin, php, python]
         kinds: [source]
         exclude: *not_shipped
@@ -91,7 +92,7 @@ red_flags:
         within: code
         trigger: '\b(?:mock|fake|dummy)[A-Z_]|\b(?:MOCK|FAKE|DUMMY)_'
         regex: '^[ \t]*(?:export )?(?:const |let )?(?:(?:mock|fake|dummy)[A-Z_]|(?:MOCK|FAKE|DUMMY)_)\w+(?: ?:[^=\n(]+)? = [\[{]'
-        unless: ' for \w+(?:, \w+)* in '
+        unless: ' for \w+(?:, \w+)* in |dummy\w*(?:Port|Logger|Context|Adapter)\b'
       - languages: [typescript, tsx, javascript, vue, svelte]
         kinds: [source]
         exclude: *not_shipped
@@ -150,7 +151,7 @@ red_flags:
         regex: '^[^/*\n]*\.catch\((?:\(\w*\)|\w+) => \{ *\}\);? *$'
         # Nothing can be done about a failed clean-up, or a browser that refuses to play a sound.
         unless_near:
-          regex: '(?i)\.(?:close|play|resume|disconnect|destroy|dispose|cancel|unlink|rm|quit|end|stop|abort|rollback|release|incr|track\w*|prefetch\w*)\(|roll ?back|clean.?up|haptic|fullscreen|splash|best.effort|fire.and.forget|non.?(?:blocking|bloquant|critical|fatal)|ignor|silen'
+          regex: '(?i)\.(?:close|play|resume|disconnect|destroy|dispose|cancel|unlink|rm|quit|end|stop|abort|rollback|release|incr|setEx|track\w*|prefetch\w*)\(|roll ?back|clean.?up|haptic|fullscreen|splash|best.effort|fire.and.forget|non.?(?:blocking|bloquant|critical|fatal)|ignor|silen'
           lines: 3
           within: anywhere
       - languages: [python]

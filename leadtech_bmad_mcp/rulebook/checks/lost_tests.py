@@ -19,7 +19,7 @@ from leadtech_bmad_mcp.rulebook.subjects import Patch
 _TEST_START = r"\b(?:it|specify|[tT]est\w*)[(.]|@\w*Test|\[(?:Fact|Theory|Test)"
 _THROWAWAY_FILE = r"(?i)^(?:debug|tmp|temp|scratch|example|sample|unittest1)(?:[-_]|$)"
 _SCAFFOLD = r"should (?:work|be defined|create)|has title.*|renders learn react link"
-_IS_THERE = r"NotNull\(|toBeDefined|not\.toBeNull|is not None"
+_IMPLIED = r"waitForURL|NotNull\(|toBeDefined|not\.toBeNull|is not None"
 _QUOTED = r"""["']([^"']*)["']"""
 _WORD = r"\w[\w-]{2,}"
 _EXACT = (
@@ -144,9 +144,9 @@ def assertions_removed(patch: Patch) -> Iterator[Hit]:
         for old, new in suite.edited:
             had, has = ({essence(line): line for line in test.assertions} for test in (old, new))
             lost = [line for code, line in had.items() if code not in has and not reasons.moved(line)]
-            # A test that also gains an assertion is rewritten, and the next assertion implies "is not null".
+            # A test that also gains an assertion is rewritten, and later assertions imply a wait or "is not null".
             is_cut_down = len(new.assertions) < len(old.assertions) and has.keys() <= had.keys()
-            lost = [line for line in lost if not (has and re.search(_IS_THERE, line))]
+            lost = [line for line in lost if not (has and re.search(_IMPLIED, line))]
             if lost and is_cut_down and not any(map(reasons.explain_assertion, lost)):
                 line = new.source.line_at(new.case.start)
                 yield Hit(suite.file.path, line, f"in “{new.case.name}”", lost[0], "\n".join(lost))

@@ -12,7 +12,8 @@ _CHECK = (
     r"(?: +[^\s|&;]+){0,4}? +(?:test|lint|type-?check|verify|e2e)\b"
     r"|(?:^|[ /])(?:pytest|jest|vitest|eslint|tsc|mypy|pyright|ruff check|flake8|phpunit|golangci-lint run)(?: |$))"
 )
-_NOT_A_RUN = r"\b(?:install|add|echo|name:|pkill|grep)\s"
+# Benchmarks are too noisy on shared runners to fail a build.
+_NOT_A_RUN = r"\b(?:install|add|echo|name:|pkill|grep)\s|benchmark"
 _SWITCHED_OFF = r"^[ \t-]*(?:(?:continue-on-error|continueOnError|allow_failure): *true|if: *(?:\$\{\{ *)?false\b)"
 _RESULT_DROPPED = rf"{_CHECK}[^|;\n]*\|\| *(?:true|exit 0|: *$|echo [^;&\n]*$)"
 _SCRIPT = r'"((?:test|lint|type-?check)(?::[\w:-]+)?)": *"([^"]*)"'
