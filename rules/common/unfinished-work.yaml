@@ -151,7 +151,7 @@ red_flags:
         regex: '^[^/*\n]*\.catch\((?:\(\w*\)|\w+) => \{ *\}\);? *$'
         # Nothing can be done about a failed clean-up, or a browser that refuses to play a sound.
         unless_near:
-          regex: '(?i)\.(?:close|play|resume|disconnect|destroy|dispose|cancel|unlink|rm|quit|end|stop|abort|rollback|release|incr|setEx|track\w*|prefetch\w*)\(|roll ?back|clean.?up|haptic|fullscreen|splash|best.effort|fire.and.forget|non.?(?:blocking|bloquant|critical|fatal)|ignor|silen'
+          regex: '(?i)\.(?:close|play|resume|disconnect|destroy|dispose|cancel|unlink|rm|quit|end|stop|abort|rollback|release|incr|setEx|track\w*|prefetch\w*)\(|roll ?back|clean.?up|redis|haptic|fullscreen|splash|best.effort|fire.and.forget|non.?(?:blocking|bloquant|critical|fatal)|ignor|silen'
           lines: 3
           within: anywhere
       - languages: [python]
@@ -161,7 +161,7 @@ red_flags:
         regex: '^[ \t]*except(?: \(?(?:[\w.]+, )*(?:Base)?Exception(?:, [\w.]+)*\)?(?: as \w+)?)?:\s*(?:pass|continue|\.\.\.) *$'
         # A comment of a few words gives the reason.
         unless: '# *(?:[^\s:]+ +){2}\S'
-        unless_near: {regex: '\b(?:close|disconnect|cancel|unlink|kill|stop|terminate|rollback)\w*\(', lines: 1}
+        unless_near: {regex: '\.(?:close|disconnect|cancel|unlink|kill|terminate|rollback)\(', lines: 1}
     examples:
       bad:
         - try { await save(order); } catch (error) {}

@@ -46,6 +46,11 @@ class _Test(NamedTuple):
         lines = map(self.source.line_at, assertions_of(self.source, self.case))
         return [self.source.lines(line, line, "code-and-strings").strip() for line in lines]
 
+    @property
+    def steps(self) -> list[str]:
+        """The lines that call something and assert nothing."""
+        return [essence(line) for line in self.text.split("\n") if "(" in line and not re.search(ASSERTION, line)]
+
 
 @dataclass(frozen=True)
 class _Suite:
@@ -78,6 +83,10 @@ class _Reasons:
 
     def moved(self, line: str) -> bool:
         return essence(line) in self._added_lines
+
+    def rework(self, suite: FileChange) -> bool:
+        """The module that it tests loses code too."""
+        return any(file.removed_text and _stem(file.path) == _stem(suite.path) for file in self._product)
 
     def retire(self, suite: FileChange) -> bool:
         """The module that it tests is gone, or the file is split into others."""
@@ -147,7 +156,8 @@ def assertions_removed(patch: Patch) -> Iterator[Hit]:
             # A test that also gains an assertion is rewritten, and later assertions imply a wait or "is not null".
             is_cut_down = len(new.assertions) < len(old.assertions) and has.keys() <= had.keys()
             lost = [line for line in lost if not (has and re.search(_IMPLIED, line))]
-            if lost and is_cut_down and not any(map(reasons.explain_assertion, lost)):
+            is_adapted = reasons.rework(suite.file) and new.steps != old.steps
+            if lost and is_cut_down and not is_adapted and not any(map(reasons.explain_assertion, lost)):
                 line = new.source.line_at(new.case.start)
                 yield Hit(suite.file.path, line, f"in “{new.case.name}”", lost[0], "\n".join(lost))
 
