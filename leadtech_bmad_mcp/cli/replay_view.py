@@ -1,11 +1,19 @@
 """A replay in the terminal."""
 
+import argparse
 import sys
 from collections.abc import Iterator
 
 from leadtech_bmad_mcp.cli.terminal import count, paint
-from leadtech_bmad_mcp.curation.replay import Replay, ReplayedCommit, Sample
+from leadtech_bmad_mcp.curation.replay import DEFAULT_LIMIT, Replay, ReplayedCommit, Sample
 from leadtech_bmad_mcp.project.text import printable, shorten
+
+
+def add_history_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "range", nargs="?", metavar="RANGE", help=f"such as v1..HEAD; default: the last {DEFAULT_LIMIT}"
+    )
+    parser.add_argument("--limit", type=int, metavar="N", help="at most N commits, the newest first")
 
 
 def with_progress_bar(commits: Iterator[ReplayedCommit], total: int) -> Iterator[ReplayedCommit]:

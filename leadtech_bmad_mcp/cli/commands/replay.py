@@ -3,15 +3,12 @@
 import argparse
 
 from leadtech_bmad_mcp.cli.options import add_format, add_rules, current_project, print_json
-from leadtech_bmad_mcp.cli.replay_view import render_replay, with_progress_bar
-from leadtech_bmad_mcp.curation.replay import DEFAULT_LIMIT, replay
+from leadtech_bmad_mcp.cli.replay_view import add_history_options, render_replay, with_progress_bar
+from leadtech_bmad_mcp.curation.replay import replay
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "range", nargs="?", metavar="RANGE", help=f"such as v1..HEAD; default: the last {DEFAULT_LIMIT}"
-    )
-    parser.add_argument("--limit", type=int, metavar="N", help="at most N commits, the newest first")
+    add_history_options(parser)
     parser.add_argument("--rule", metavar="ID", help="try this rule alone, and show more samples")
     add_rules(parser)
     add_format(parser)
