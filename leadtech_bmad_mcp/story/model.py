@@ -58,6 +58,8 @@ class GateRecord:
     timestamp: str | None = None
     digest: str | None = None
     decision: str | None = None
+    rules: tuple[str, ...] = ()
+    """The rule of each of its findings."""
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ _FIELD = re.compile(
 )
 _TOOL = re.compile(r"validate\\?_(?:plan|patch)|get_guidance|emit_checklist")
 _VERDICT = re.compile(r"\b(pass|block|incomplete)\W*+$")
+_RULE_COUNT = re.compile(r"(?<![\w.-])([a-z]\w*+\.[\w-]++)(?:`? x(\d{1,3})\b|`|(?=,|$))")
 _SUMMARY = re.compile(r"\s*+[-*+]\s++\**+leadtech gate\**+\s?:", re.IGNORECASE)
 _SIGNATURE = re.compile(r"\(`[^`]++`\)\.?$|^None\.$")
 
@@ -69,8 +70,11 @@ def _records(lines: list[str]) -> Iterator[tuple[range, GateRecord]]:
             continue
         fields, end = _fields(lines, start + 1)
         verdict = _VERDICT.search(first[2])
-        details = (fields.get(key) for key in ("timestamp", "digest", "decision"))
-        yield range(start, end), GateRecord(tool[0].replace("\\", ""), start + 1, verdict and verdict[1], *details)
+        details = (fields.get("timestamp"), fields.get("digest"), fields.get("decision"))
+        counts = _RULE_COUNT.findall(f"{fields.get('red_flags', '')}, {fields.get('blocking_issues', '')}"[:5000])
+        rules = tuple(rule for rule, count in counts for _ in range(int(count or 1)))
+        record = GateRecord(tool[0].replace("\\", ""), start + 1, verdict and verdict[1], *details, rules)
+        yield range(start, end), record
 
 
 def _fields(lines: list[str], end: int) -> tuple[dict[str, str], int]:
