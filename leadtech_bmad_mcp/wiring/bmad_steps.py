@@ -1,5 +1,6 @@
 """Where each version of BMAD takes the five steps."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -37,8 +38,10 @@ class Bmad:
         return self.version is not None and not self.skills and not self.lacks_skills
 
     @property
-    def compile_command(self) -> str:
-        return f"npx bmad-method@{self.version} install --directory . --action compile-agents --yes"
+    def rebuild_advice(self) -> str:
+        if re.fullmatch(r"6\.\d+\.\d+", self.version or ""):
+            return f"Run `npx bmad-method@{self.version} install --directory . --action compile-agents --yes`."
+        return "Run the installer of your version of BMAD, and choose to compile the agents."
 
 
 def find_bmad(project: Project) -> Bmad:

@@ -99,9 +99,11 @@ CLIENTS = {
 }
 
 
-def clients_in_use(root: Path, bmad_tools: list[str], asked: list[str], is_first_run: bool) -> list[Client]:
-    # Many clients read AGENTS.md, and `init` may write it, so it counts only once.
-    asked = [*asked, "codex"] if is_first_run and (root / "AGENTS.md").exists() else asked
+def clients_in_use(root: Path, bmad_tools: list[str], asked: list[str], wired: set[str]) -> list[Client]:
+    """`wired`: the files that an earlier run changed. This clone lacks those that git ignores."""
+    asked = [*asked, *(name for name, client in CLIENTS.items() if client.server_file in wired)]
+    # Many clients read AGENTS.md, and `init` may write it, so it counts only on the first run.
+    asked += ["codex"] if not wired and (root / "AGENTS.md").exists() else []
     found = [
         client
         for name, client in CLIENTS.items()

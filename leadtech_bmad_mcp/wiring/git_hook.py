@@ -63,6 +63,8 @@ def pre_commit_piece() -> Piece:
     hook = {"id": "leadtech", "name": "leadtech", "entry": CHECK, "language": "system"}
     # Without the stage it would also run for each other kind of hook that is installed.
     hook_options = {"pass_filenames": False, "always_run": True, "stages": ["pre-commit"]}
+    # Red flags do not fail the hook, and would otherwise never be shown.
+    hook_options["verbose"] = True
     slot = Slot(PRE_COMMIT_CONFIG, "item", ("repos",), "'id': 'leadtech'")
     return Piece(slot, {"repo": "local", "hooks": [hook | hook_options]}, _PURPOSE)
 

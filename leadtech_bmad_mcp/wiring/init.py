@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import partial
 
 from leadtech_bmad_mcp.project.config import CONFIG_PATH
-from leadtech_bmad_mcp.project.customization import CUSTOM_FOLDER
 from leadtech_bmad_mcp.project.errors import LeadtechError, raise_all
 from leadtech_bmad_mcp.project.project import Project
 from leadtech_bmad_mcp.project.stack import project_stack
@@ -35,7 +34,8 @@ class Survey:
 
 def survey(project: Project, asked_clients: list[str]) -> Survey:
     root, bmad = project.root, find_bmad(project)
-    clients = clients_in_use(root, bmad.tools, asked_clients, is_first_run=not (root / RECEIPT_PATH).exists())
+    wired = {slot.path for slot in Receipt(Draft(root)).filled}
+    clients = clients_in_use(root, bmad.tools, asked_clients, wired)
     manager = git_hook.manager_of(root) if project.is_repository else None
     return Survey(project, bmad, clients, sorted(project_stack(root)), manager)
 
@@ -66,7 +66,7 @@ def plan_removal(project: Project) -> Draft:
     if not receipt.filled:
         draft.notes.append(f"There is no {RECEIPT_PATH}, which lists what init added.")
     if any(slot.path.endswith(".customize.yaml") for slot in receipt.filled):
-        draft.notes.append(f"BMAD's agents keep the steps until you run `{find_bmad(project).compile_command}`.")
+        draft.notes.append(f"BMAD's agents keep the steps until they are rebuilt. {find_bmad(project).rebuild_advice}")
     _reconcile(receipt, list(receipt.filled), [])
     if project.is_repository:
         git_hook.remove_from_scripts(draft)
@@ -77,7 +77,7 @@ def next_steps(found: Survey) -> list[str]:
     """What only the user can do."""
     steps = [] if shutil.which(COMMAND) else [NOT_ON_PATH]
     if found.bmad.agent_files:
-        steps.append(f"Rebuild BMAD's agents: `{found.bmad.compile_command}`.")
+        steps.append(f"Rebuild BMAD's agents. {found.bmad.rebuild_advice}")
     if found.hook_manager and not git_hook.is_active(found.project.root, found.hook_manager):
         steps.append(git_hook.ACTIVATION[found.hook_manager])
     steps += [f"{client.title}: {client.first_use}." for client in found.clients]
@@ -96,9 +96,11 @@ def wanted_pieces(found: Survey) -> Iterator[Piece]:
 
 def outdated_slots(found: Survey, receipt: Receipt, pieces: list[Piece]) -> list[Slot]:
     """What an earlier run added and this one would not, such as the steps for an older BMAD."""
-    untouched = (CONFIG_PATH, f"{CUSTOM_FOLDER}/") if found.bmad.lacks_skills else (CONFIG_PATH,)
+    if found.bmad.version is None or found.bmad.lacks_skills:
+        # A teammate may have the BMAD that this clone lacks.
+        return []
     wanted = {piece.slot for piece in pieces}
-    return [slot for slot in receipt.filled if slot not in wanted and not slot.path.startswith(untouched)]
+    return [slot for slot in receipt.filled if slot not in wanted and slot.path != CONFIG_PATH]
 
 
 def _reconcile(receipt: Receipt, outdated: list[Slot], pieces: list[Piece]) -> None:

@@ -86,8 +86,11 @@ class Receipt:
         return None if (slot.path, ()) in self._made and text.strip() in ("", "{}") else text
 
     def _note_folders(self, path: str) -> None:
-        parents = PurePosixPath(path).parents
-        self._folders.update(folder.as_posix() for folder in parents if not (self._draft.root / folder).exists())
+        for folder in PurePosixPath(path).parents:
+            if not (self._draft.root / folder).exists():
+                self._folders.add(folder.as_posix())
+            elif not (self._draft.root / folder).is_dir():
+                raise LeadtechError(f"{folder} is a file, where init needs a folder. Move or delete it.")
 
 
 def _rendered(stored: _Stored) -> str:

@@ -12,6 +12,8 @@ from typing import NamedTuple
 from leadtech_bmad_mcp.change.revisions import empty_tree, find_commit, merge_in_progress
 from leadtech_bmad_mcp.project.git import ask_git, git, output_of, start_git
 
+# A split index would keep a part of our copy in the repository.
+_ONE_FILE = ("-c", "core.splitIndex=false")
 _IDENTITY = ("-c", "user.name=leadtech", "-c", "user.email=leadtech@localhost")
 
 
@@ -61,15 +63,12 @@ def inherited_commits(root: Path, start: Moment | None) -> list[str]:
 
 
 def _snapshot(root: Path) -> str:
-    with start_git(root, "ls-files", "-z", "--modified", "--others", "--exclude-standard") as listing:
-        index = root / git(root, "rev-parse", "--git-path", "index")
-        paths = output_of(listing)
-    with _copy_of_index(index):
-        if paths:
-            # `git add -A` would fail on a nested repository that has no commit.
-            update = ("update-index", "--no-split-index", "--add", "--remove", "--replace", "-z", "--stdin")
-            output_of(start_git(root, *update), paths)
-        return git(root, "-c", "core.splitIndex=false", "write-tree")
+    with _copy_of_index(root / git(root, "rev-parse", "--git-path", "index")):
+        # In two steps, since `git add -A` fails on a nested repository that has no commit.
+        git(root, *_ONE_FILE, "add", "--update")
+        if untracked := output_of(start_git(root, "ls-files", "-z", "--others", "--exclude-standard")):
+            output_of(start_git(root, *_ONE_FILE, "update-index", "--add", "--remove", "-z", "--stdin"), untracked)
+        return git(root, *_ONE_FILE, "write-tree")
 
 
 @contextlib.contextmanager

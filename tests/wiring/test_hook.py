@@ -217,6 +217,17 @@ def test_it_leaves_the_index_and_the_refs_alone(repo, agent):
     assert ((repo.root / ".git/index").read_bytes(), repo.git("show-ref", "--head")) == before
 
 
+def test_files_that_became_folders_or_links_and_the_reverse_are_read(repo, agent):
+    repo.commit({"a": "1", "b/one.ts": MENDED, "c/one.ts": MENDED})
+    agent.start()
+    repo.write({"a": None, "b/one.ts": None, "c/one.ts": None})
+    for folder in "bc":
+        (repo.root / folder).rmdir()
+    repo.write({"a/pay.ts": FAULT, "b": "1"})
+    (repo.root / "c").symlink_to("a")
+    assert "a/pay.ts:1" in agent.stop()["reason"]
+
+
 def test_it_works_before_the_first_commit_and_in_a_linked_worktree(repo, agent, tmp_path):
     fresh = Repo(tmp_path / "fresh")
     fresh.write(RULES)

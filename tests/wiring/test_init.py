@@ -49,6 +49,14 @@ def test_it_wires_the_clients_in_use_and_no_more_on_a_second_run(repo, files, ex
     assert init(repo).edits() == []
 
 
+def test_a_clone_without_the_files_that_git_ignores_gets_them_and_changes_nothing_shared(repo):
+    init(repo, "cursor")
+    repo.commit({".gitignore": ".cursor/\n"})
+    shutil.rmtree(repo.root / ".cursor")
+    repo.write({HOOK: None})
+    assert [edit.path for edit in init(repo).edits()] == [".cursor/mcp.json", HOOK]
+
+
 def test_shared_files_hold_nothing_of_this_machine_and_keep_writes_off(repo, monkeypatch, tmp_path):
     monkeypatch.setenv("LEADTECH", str(tmp_path))
     repo.write(SKILLS | {".husky/pre-commit": "npm test\n"})

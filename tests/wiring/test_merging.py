@@ -35,6 +35,7 @@ LAYOUTS = [
     (BUILD, '[workflow]\non_complete = "x" # Keep.\n'),
     (BUILD, '[workflow]\npersistent_facts = ["a", "b"] # Keep.\n'),
     (BUILD, '[workflow]\npersistent_facts = [\n  "a", # Keep.\n  "b",\n]\n\non_complete = ""\n'),
+    (BUILD, '[workflow]\npersistent_facts = [\n  "a" # Keep.\n]\n'),
     (BUILD, '# Keep.\n[[workflow.review_layers]]\nid = "own"\ninstruction = "x"\n'),
     (BUILD, '[workflow]\nreview_layers = [{ id = "own", instruction = "x" }]\n'),
     (BUILD, 'workflow.persistent_facts = ["a"]\n'),
@@ -99,6 +100,13 @@ def test_every_faulty_file_is_named_and_nothing_is_written(repo):
     assert files_of(repo) == before
 
 
+def test_a_file_in_the_place_of_a_folder_is_named_before_anything_is_written(repo):
+    repo.write({".codex": ""})
+    with pytest.raises(LeadtechError, match="codex is a file"):
+        init(repo)
+    assert not (repo.root / ".leadtech").exists()
+
+
 def test_remove_keeps_what_the_user_added_inside_what_init_made(repo):
     repo.write(SKILLS)
     init(repo)
@@ -130,10 +138,3 @@ def test_remove_keeps_the_comment_of_a_table_that_the_user_added_after_ours(repo
     repo.write({".codex/config.toml": f"{read(repo, '.codex/config.toml')}\n{own}"})
     remove(repo)
     assert read(repo, ".codex/config.toml").lstrip() == own
-
-
-def test_a_list_whose_last_item_has_a_comment_and_no_comma_gains_only_the_comma(repo):
-    repo.write(SKILLS | {BUILD: '[workflow]\npersistent_facts = [\n  "a" # Why.\n]\n'})
-    init(repo)
-    remove(repo)
-    assert read(repo, BUILD) == '[workflow]\npersistent_facts = [\n  "a", # Why.\n]\n'

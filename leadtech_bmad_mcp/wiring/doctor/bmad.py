@@ -98,7 +98,7 @@ def _check_older(root: Path, bmad: Bmad) -> Iterator[Check]:
         elif agent := next((name for name, path in bmad.agent_files.items() if path == slot.path), None):
             built = (root / bmad.settings_folder).parent / f"bmm/agents/{agent}.md"
             if built.is_file() and slot.name not in read_text(built):
-                yield Check("fail", "Its agents were not rebuilt with the steps.", f"Run `{bmad.compile_command}`.")
+                yield Check("fail", "Its agents were not rebuilt with the steps.", bmad.rebuild_advice)
 
 
 def _check_layer(skill: Skill, file: Path, path: str) -> Iterator[Check]:

@@ -34,7 +34,7 @@ def diagnose(project: Project) -> Diagnosis:
     try:
         found = survey(project, [])
     except LeadtechError as error:
-        return Diagnosis(False, [*checks, Check("fail", str(error), _MEND, "BMAD")])
+        return Diagnosis(False, [*checks, Check("fail", str(error), _MEND, "Project")])
     if checks[0].status != "fail":
         checks += _run("Overrides", partial(check_overrides, project))
     checks += _run("Files", partial(_check_files, found))

@@ -3,6 +3,7 @@
 import difflib
 import functools
 import operator
+import re
 import tomllib
 from typing import Any
 
@@ -10,6 +11,8 @@ import tomlkit
 from tomlkit.items import Array, InlineTable
 
 from leadtech_bmad_mcp.wiring.formats import Place
+
+_LAST_COMMA = re.compile(r",(?=(?:\s*+#[^\n]*+)*+\s*+\]\Z)")
 
 
 def parse(text: str) -> Any:
@@ -40,9 +43,13 @@ def delete(text: str, place: Place, key: str | int) -> str:
         return (head + tail)[1:]
     document = tomlkit.parse(text)
     parent: Any = functools.reduce(operator.getitem, place, document)
+    had_comma = not isinstance(parent, Array) or _LAST_COMMA.search(parent.as_string())
     del parent[key]
+    edited = document.as_string()
+    if not had_comma:
+        edited = edited.replace(parent.as_string(), _LAST_COMMA.sub("", parent.as_string()), 1)
     # A table at the end of the file leaves behind the blank line that set it off.
-    return _with_comments(text, document.as_string()).rstrip("\n") + text[len(text.rstrip("\n")) :]
+    return _with_comments(text, edited).rstrip("\n") + text[len(text.rstrip("\n")) :]
 
 
 def _as_tables(place: Place, key: str | None, value: Any) -> str:
