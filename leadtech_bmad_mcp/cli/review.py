@@ -12,12 +12,12 @@ from rich.text import Text
 
 from leadtech_bmad_mcp.cli.review_view import show_assessment, show_outcome, show_problem
 from leadtech_bmad_mcp.curation.decisions import ACTIONS, Action, Choice, carry_out, choose
-from leadtech_bmad_mcp.curation.inbox import pending_lessons
-from leadtech_bmad_mcp.curation.inbox_writer import as_entry, from_entry
+from leadtech_bmad_mcp.curation.inbox.file import pending_lessons
+from leadtech_bmad_mcp.curation.inbox.writer import as_entry, from_entry
 from leadtech_bmad_mcp.curation.lesson import Lesson
-from leadtech_bmad_mcp.curation.listing import of_project
 from leadtech_bmad_mcp.curation.memory import DEFAULT_SECTION
-from leadtech_bmad_mcp.curation.triage import Assessment, Assessor, is_from
+from leadtech_bmad_mcp.curation.triage.assessment import Assessment, Assessor, is_from
+from leadtech_bmad_mcp.curation.triage.listing import of_project
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.git import git
 from leadtech_bmad_mcp.project.project import Project

@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import Literal
 
 from leadtech_bmad_mcp.curation.archive import archive_folder, decided_ids, record_decision
-from leadtech_bmad_mcp.curation.inbox import pending_lessons
+from leadtech_bmad_mcp.curation.inbox.file import pending_lessons
 from leadtech_bmad_mcp.curation.lesson import Lesson
-from leadtech_bmad_mcp.curation.listing import quoted
 from leadtech_bmad_mcp.curation.memory import DEFAULT_SECTION, remember
 from leadtech_bmad_mcp.curation.shelving import add_entry, extend_entry
-from leadtech_bmad_mcp.curation.targets import TARGET_FORM, knowledge_target
-from leadtech_bmad_mcp.curation.triage import Assessor, is_from
+from leadtech_bmad_mcp.curation.triage.assessment import Assessor, is_from
+from leadtech_bmad_mcp.curation.triage.listing import quoted
+from leadtech_bmad_mcp.curation.triage.targets import TARGET_FORM, knowledge_target
 from leadtech_bmad_mcp.curation.wording import holds_secret
 from leadtech_bmad_mcp.knowledge.entry import Entry
 from leadtech_bmad_mcp.project.errors import LeadtechError, raise_all

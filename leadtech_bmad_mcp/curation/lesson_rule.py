@@ -5,7 +5,7 @@ from typing import Any
 
 import yaml
 
-from leadtech_bmad_mcp.curation.inbox import pending_lessons
+from leadtech_bmad_mcp.curation.inbox.file import pending_lessons
 from leadtech_bmad_mcp.curation.replay import Replay, replay
 from leadtech_bmad_mcp.curation.shelving import entry_of_lesson
 from leadtech_bmad_mcp.curation.wording import holds_secret

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from leadtech_bmad_mcp.curation.inbox import INBOX_NAME
+from leadtech_bmad_mcp.curation.inbox.file import INBOX_NAME
 from leadtech_bmad_mcp.curation.wording import checked_text, inert_markdown, is_closed, set_apart
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.project import MEMORY_FILES, Project

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from leadtech_bmad_mcp.curation.inbox import pending_lessons
+from leadtech_bmad_mcp.curation.inbox.file import pending_lessons
 from leadtech_bmad_mcp.curation.replay import Progress, Replay, RuleRecord, Sample, replay
 from leadtech_bmad_mcp.gates.overrides import Override, read_overrides
 from leadtech_bmad_mcp.gates.policy import load_policy

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import PureWindowsPath
 
 from leadtech_bmad_mcp.curation.archive import decided_ids
-from leadtech_bmad_mcp.curation.inbox import (
+from leadtech_bmad_mcp.curation.inbox.file import (
     INBOX_NAME,
     inbox_bytes,
     inbox_path,
@@ -15,13 +15,13 @@ from leadtech_bmad_mcp.curation.inbox import (
     pending_lessons,
     saved_inbox,
 )
-from leadtech_bmad_mcp.curation.inbox_lines import SEPARATOR
-from leadtech_bmad_mcp.curation.inbox_reader import parse_inbox
-from leadtech_bmad_mcp.curation.inbox_writer import as_entry
+from leadtech_bmad_mcp.curation.inbox.lines import SEPARATOR
+from leadtech_bmad_mcp.curation.inbox.reader import parse_inbox
+from leadtech_bmad_mcp.curation.inbox.writer import as_entry
 from leadtech_bmad_mcp.curation.lesson import Lesson
-from leadtech_bmad_mcp.curation.listing import Similar, similar_to
-from leadtech_bmad_mcp.curation.targets import TARGET_FORM, knowledge_target
-from leadtech_bmad_mcp.curation.triage import Assessor
+from leadtech_bmad_mcp.curation.triage.assessment import Assessor
+from leadtech_bmad_mcp.curation.triage.listing import Similar, similar_to
+from leadtech_bmad_mcp.curation.triage.targets import TARGET_FORM, knowledge_target
 from leadtech_bmad_mcp.curation.wording import checked_text
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.project import Project

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from leadtech_bmad_mcp.curation.decisions import apply_orders
-from leadtech_bmad_mcp.curation.inbox import pending_lessons, purge
+from leadtech_bmad_mcp.curation.inbox.file import pending_lessons, purge
 from leadtech_bmad_mcp.curation.propose import propose
 from leadtech_bmad_mcp.knowledge.library import open_library
 from leadtech_bmad_mcp.project.errors import LeadtechError

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from leadtech_bmad_mcp.curation.inbox import inbox_text
-from leadtech_bmad_mcp.curation.inbox_reader import parse_inbox
+from leadtech_bmad_mcp.curation.inbox.file import inbox_text
+from leadtech_bmad_mcp.curation.inbox.reader import parse_inbox
 
 
 def entry(proposal="Pin the base image.", header="2027-01-02 — shop"):

@@ -8,7 +8,7 @@ from rich.console import Console
 from skills_ref import validate
 
 from leadtech_bmad_mcp.cli.review import review
-from leadtech_bmad_mcp.curation.inbox import pending_lessons
+from leadtech_bmad_mcp.curation.inbox.file import pending_lessons
 from leadtech_bmad_mcp.curation.lesson_rule import RuleRequest, new_rule
 from leadtech_bmad_mcp.project.bundled import bundled
 from leadtech_bmad_mcp.project.errors import LeadtechError

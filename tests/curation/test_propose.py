@@ -6,7 +6,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from leadtech_bmad_mcp.curation.inbox import pending_lessons
+from leadtech_bmad_mcp.curation.inbox.file import pending_lessons
 from leadtech_bmad_mcp.curation.propose import propose
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from tests.curation.entries import MISLEADING_LINES, SECRET, append_entry, snapshot

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from leadtech_bmad_mcp.curation.listing import pending_markdown, triage
+from leadtech_bmad_mcp.curation.triage.listing import pending_markdown, triage
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from tests.curation.entries import SECRET, append_entry, snapshot
 

@@ -3,7 +3,7 @@ from dataclasses import asdict
 
 import pytest
 
-from leadtech_bmad_mcp.gates.checklist import make_checklist
+from leadtech_bmad_mcp.gates.advice.checklist import make_checklist
 from leadtech_bmad_mcp.gates.roles import role_of
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.story.reader import read_story

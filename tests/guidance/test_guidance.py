@@ -4,8 +4,8 @@ from dataclasses import asdict, replace
 
 import pytest
 
-from leadtech_bmad_mcp.gates.bullets import count_tokens
-from leadtech_bmad_mcp.gates.guidance import get_guidance
+from leadtech_bmad_mcp.gates.advice.bullets import count_tokens
+from leadtech_bmad_mcp.gates.advice.guidance import get_guidance
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.project import Project
 from leadtech_bmad_mcp.story.reader import read_story

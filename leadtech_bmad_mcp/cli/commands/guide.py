@@ -4,8 +4,8 @@ import argparse
 
 from leadtech_bmad_mcp.cli.advice_output import print_advice
 from leadtech_bmad_mcp.cli.options import add_format, current_project, story_argument
-from leadtech_bmad_mcp.gates.audience import TASK_TYPES
-from leadtech_bmad_mcp.gates.guidance import DEFAULT_TOKENS, get_guidance
+from leadtech_bmad_mcp.gates.advice.audience import TASK_TYPES
+from leadtech_bmad_mcp.gates.advice.guidance import DEFAULT_TOKENS, get_guidance
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -8,8 +8,8 @@ from leadtech_bmad_mcp.cli.options import add_format, current_project, print_jso
 from leadtech_bmad_mcp.cli.review import review
 from leadtech_bmad_mcp.cli.review_view import show_outcome, show_page, terminal
 from leadtech_bmad_mcp.curation.decisions import apply_orders
-from leadtech_bmad_mcp.curation.inbox import purge
-from leadtech_bmad_mcp.curation.listing import triage
+from leadtech_bmad_mcp.curation.inbox.file import purge
+from leadtech_bmad_mcp.curation.triage.listing import triage
 from leadtech_bmad_mcp.project.text import printable
 
 

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from mcp.server.mcpserver.exceptions import ResourceNotFoundError
 
-from leadtech_bmad_mcp.gates import guidance
-from leadtech_bmad_mcp.gates.audience import TaskType
-from leadtech_bmad_mcp.gates.checklist import Checklist, make_checklist
+from leadtech_bmad_mcp.gates.advice import guidance
+from leadtech_bmad_mcp.gates.advice.audience import TaskType
+from leadtech_bmad_mcp.gates.advice.checklist import Checklist, make_checklist
 from leadtech_bmad_mcp.gates.stories import load_story
 from leadtech_bmad_mcp.knowledge import pages
 from leadtech_bmad_mcp.project.errors import LeadtechError

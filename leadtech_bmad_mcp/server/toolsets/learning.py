@@ -3,10 +3,10 @@
 import os
 from pathlib import Path
 
-from leadtech_bmad_mcp.curation.inbox import inbox_path
-from leadtech_bmad_mcp.curation.listing import TriagePage, pending_markdown, triage
+from leadtech_bmad_mcp.curation.inbox.file import inbox_path
 from leadtech_bmad_mcp.curation.memory import Remembered, remember
 from leadtech_bmad_mcp.curation.propose import Proposed, propose
+from leadtech_bmad_mcp.curation.triage.listing import TriagePage, pending_markdown, triage
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.project import Project
 from leadtech_bmad_mcp.project.text import fold

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from leadtech_bmad_mcp.gates.brief import Gate
-from leadtech_bmad_mcp.gates.bullets import count_tokens, inline, signed
+from leadtech_bmad_mcp.gates.advice.brief import Gate
+from leadtech_bmad_mcp.gates.advice.bullets import count_tokens, inline, signed
 from leadtech_bmad_mcp.knowledge.entry import Entry
 from leadtech_bmad_mcp.knowledge.fields import ADVICE_WIDTH
 from leadtech_bmad_mcp.project.text import shorten

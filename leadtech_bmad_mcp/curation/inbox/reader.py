@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from leadtech_bmad_mcp.curation.inbox_draft import Draft
-from leadtech_bmad_mcp.curation.inbox_introduction import is_group_heading, without_introduction
-from leadtech_bmad_mcp.curation.inbox_lines import SEPARATOR, Line, read_lines
+from leadtech_bmad_mcp.curation.inbox.draft import Draft
+from leadtech_bmad_mcp.curation.inbox.introduction import is_group_heading, without_introduction
+from leadtech_bmad_mcp.curation.inbox.lines import SEPARATOR, Line, read_lines
 from leadtech_bmad_mcp.curation.lesson import Lesson
 from leadtech_bmad_mcp.curation.vocabulary import phrases
 from leadtech_bmad_mcp.project.text import fold

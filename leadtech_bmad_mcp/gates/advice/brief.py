@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from leadtech_bmad_mcp.gates.audience import Audience, TaskType
+from leadtech_bmad_mcp.gates.advice.audience import Audience, TaskType
 from leadtech_bmad_mcp.gates.domain import domains_of
 from leadtech_bmad_mcp.gates.plan import EVERY_PLAN
 from leadtech_bmad_mcp.gates.policy import Policy, load_policy

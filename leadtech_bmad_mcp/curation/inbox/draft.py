@@ -4,8 +4,8 @@ import re
 import textwrap
 from dataclasses import dataclass, field
 
-from leadtech_bmad_mcp.curation.dates import DATE, iso_date
-from leadtech_bmad_mcp.curation.inbox_lines import SEPARATOR, Line, unescape
+from leadtech_bmad_mcp.curation.inbox.dates import DATE, iso_date
+from leadtech_bmad_mcp.curation.inbox.lines import SEPARATOR, Line, unescape
 from leadtech_bmad_mcp.curation.lesson import Lesson
 from leadtech_bmad_mcp.curation.vocabulary import vocabulary
 

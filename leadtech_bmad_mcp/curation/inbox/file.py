@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from leadtech_bmad_mcp.curation.archive import archive_folder, decided_ids
-from leadtech_bmad_mcp.curation.inbox_reader import parse_inbox
+from leadtech_bmad_mcp.curation.inbox.reader import parse_inbox
 from leadtech_bmad_mcp.curation.lesson import Lesson
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.project import Project

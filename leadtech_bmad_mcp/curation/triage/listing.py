@@ -4,10 +4,10 @@ import json
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 
-from leadtech_bmad_mcp.curation.comparison import Relation
-from leadtech_bmad_mcp.curation.inbox import inbox_path, pending_lessons
+from leadtech_bmad_mcp.curation.inbox.file import inbox_path, pending_lessons
 from leadtech_bmad_mcp.curation.lesson import Lesson
-from leadtech_bmad_mcp.curation.triage import Assessment, Assessor, Decision, Place
+from leadtech_bmad_mcp.curation.triage.assessment import Assessment, Assessor, Decision, Place
+from leadtech_bmad_mcp.curation.triage.comparison import Relation
 from leadtech_bmad_mcp.knowledge.library import Unread
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.project import Project

@@ -9,7 +9,7 @@ import re
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from leadtech_bmad_mcp.curation.dates import DATE
+from leadtech_bmad_mcp.curation.inbox.dates import DATE
 from leadtech_bmad_mcp.curation.vocabulary import vocabulary
 from leadtech_bmad_mcp.project.text import fold
 

@@ -5,8 +5,8 @@ import re
 from collections import Counter
 from pathlib import PurePosixPath
 
-from leadtech_bmad_mcp.curation.claims import is_negative, main_part, sentences
 from leadtech_bmad_mcp.curation.lesson import Lesson
+from leadtech_bmad_mcp.curation.triage.claims import is_negative, main_part, sentences
 from leadtech_bmad_mcp.curation.vocabulary import phrases, vocabulary
 from leadtech_bmad_mcp.knowledge.index import Hit
 from leadtech_bmad_mcp.knowledge.terms import terms

@@ -7,7 +7,7 @@ import itertools
 import re
 from collections.abc import Iterator
 
-from leadtech_bmad_mcp.curation.inbox_lines import Line
+from leadtech_bmad_mcp.curation.inbox.lines import Line
 from leadtech_bmad_mcp.curation.vocabulary import phrases, vocabulary
 from leadtech_bmad_mcp.project.text import fold
 

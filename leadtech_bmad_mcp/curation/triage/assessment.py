@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import Literal, cast
 
-from leadtech_bmad_mcp.curation.comparison import VERBATIM, Comparison, Relation, compare
-from leadtech_bmad_mcp.curation.inbox import INBOX_NAME
+from leadtech_bmad_mcp.curation.inbox.file import INBOX_NAME
 from leadtech_bmad_mcp.curation.lesson import Lesson
-from leadtech_bmad_mcp.curation.scope import why_local, why_vague
-from leadtech_bmad_mcp.curation.targets import is_risk, knowledge_target, suggest_target
+from leadtech_bmad_mcp.curation.triage.comparison import VERBATIM, Comparison, Relation, compare
+from leadtech_bmad_mcp.curation.triage.scope import why_local, why_vague
+from leadtech_bmad_mcp.curation.triage.targets import is_risk, knowledge_target, suggest_target
 from leadtech_bmad_mcp.curation.wording import holds_secret
 from leadtech_bmad_mcp.knowledge.entry import Entry
 from leadtech_bmad_mcp.knowledge.index import Hit, Index, weigh_text

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from leadtech_bmad_mcp.gates.audience import TaskType
-from leadtech_bmad_mcp.gates.brief import Brief, brief_for
-from leadtech_bmad_mcp.gates.bullets import fits_a_result, signed
-from leadtech_bmad_mcp.gates.guidance_markdown import FEWEST_TOKENS, Advice, advice_from, render
+from leadtech_bmad_mcp.gates.advice.audience import TaskType
+from leadtech_bmad_mcp.gates.advice.brief import Brief, brief_for
+from leadtech_bmad_mcp.gates.advice.bullets import fits_a_result, signed
+from leadtech_bmad_mcp.gates.advice.guidance_markdown import FEWEST_TOKENS, Advice, advice_from, render
 from leadtech_bmad_mcp.knowledge.library import Unread
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.project import Project

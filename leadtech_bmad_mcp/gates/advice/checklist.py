@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from leadtech_bmad_mcp.gates.audience import TaskType
-from leadtech_bmad_mcp.gates.brief import Brief, brief_for
-from leadtech_bmad_mcp.gates.bullets import fits_a_result, inline, signed
-from leadtech_bmad_mcp.gates.checklist_wording import WORDING, Wording
-from leadtech_bmad_mcp.gates.guidance_markdown import advice_from
+from leadtech_bmad_mcp.gates.advice.audience import TaskType
+from leadtech_bmad_mcp.gates.advice.brief import Brief, brief_for
+from leadtech_bmad_mcp.gates.advice.bullets import fits_a_result, inline, signed
+from leadtech_bmad_mcp.gates.advice.checklist_wording import WORDING, Wording
+from leadtech_bmad_mcp.gates.advice.guidance_markdown import advice_from
 from leadtech_bmad_mcp.gates.roles import AgentRole, role_of
 from leadtech_bmad_mcp.knowledge.entry import Entry
 from leadtech_bmad_mcp.knowledge.fields import plain

@@ -3,8 +3,8 @@
 import datetime
 from dataclasses import replace
 
-from leadtech_bmad_mcp.curation.inbox_lines import MARKER, escape
-from leadtech_bmad_mcp.curation.inbox_reader import parse_inbox
+from leadtech_bmad_mcp.curation.inbox.lines import MARKER, escape
+from leadtech_bmad_mcp.curation.inbox.reader import parse_inbox
 from leadtech_bmad_mcp.curation.lesson import Lesson
 from leadtech_bmad_mcp.project.errors import LeadtechError
 

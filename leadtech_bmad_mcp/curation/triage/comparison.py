@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from leadtech_bmad_mcp.curation.claims import conflict, figures, main_part, read_claims, sentences, weight
 from leadtech_bmad_mcp.curation.lesson import Lesson
+from leadtech_bmad_mcp.curation.triage.claims import conflict, figures, main_part, read_claims, sentences, weight
 from leadtech_bmad_mcp.curation.vocabulary import phrases
 from leadtech_bmad_mcp.knowledge.entry import Entry
 from leadtech_bmad_mcp.knowledge.fields import read_fields, searched_text

@@ -1,0 +1,1 @@
+"""The file to which agents append lessons, in our form or in their own."""

@@ -1,0 +1,1 @@
+"""What to do with each pending lesson. Nothing here writes."""
