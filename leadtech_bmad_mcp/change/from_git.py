@@ -1,21 +1,23 @@
 """Reads a change from git. Plumbing commands ignore the user's diff settings and never write the index."""
 
+import contextlib
 import os
 import re
-import subprocess
 from pathlib import Path
 from typing import NamedTuple
 
-from leadtech_bmad_mcp.change.headers import FileHeader
+from leadtech_bmad_mcp.change.headers import FileHeader, added_file
 from leadtech_bmad_mcp.change.kinds import Classifier, Kind, is_readable
 from leadtech_bmad_mcp.change.model import Change, FileChange, Gap, Hunk, compare_texts
 from leadtech_bmad_mcp.change.revisions import empty_tree, find_commit, merge_in_progress
-from leadtech_bmad_mcp.change.snapshots import CHANGE_LIMIT, Revision, WorkTree, read_blobs, source_text
+from leadtech_bmad_mcp.change.snapshots import CHANGE_LIMIT, Revision, WorkTree, read_blobs, source_text, stream_blobs
 from leadtech_bmad_mcp.project.errors import LeadtechError
-from leadtech_bmad_mcp.project.git import output_of, start_git
-from leadtech_bmad_mcp.project.text import decode, refuse_over
+from leadtech_bmad_mcp.project.git import output_of, output_up_to, start_git
+from leadtech_bmad_mcp.project.text import MB, decode, refuse_over
 
-_PATCH = ("-p", "-U0", "-M", "-l1000", "--full-index", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty")
+_RENAMES = ("-M", "-l1000", "--ignore-submodules=dirty")
+_PATCH = ("-p", "-U0", "--full-index", "--no-ext-diff", "--no-textconv")
+_SMALL_PATCH = MB // 2
 _HUNK = re.compile(rb"\n@@ -\d+(?:,(\d+))? \+(\d+)(?:,(\d+))? @@[^\n]*")
 _UNMERGED = b"* Unmerged path "
 _NAME = "The change (is build output missing from .gitignore?)"
@@ -29,35 +31,44 @@ class _Section(NamedTuple):
 def read_git(before: str, after: WorkTree | Revision, classifier: Classifier) -> Change:
     """The change from the commit or tree `before` to the work tree, the index or a commit."""
     root = after.root
+    change = Change([], Revision(root, before), after, classifier)
     try:
-        patch, untracked = _ask(before, after)
+        sections = _changed_files(before, after, change.gaps)
     except LeadtechError:
         if before != "HEAD" or find_commit(root, "HEAD"):
             raise
         return read_git(empty_tree(root), after, classifier)
-    change = Change([], Revision(root, before), after, classifier)
-    _add_files(change, after, _sections(patch, change.gaps), untracked)
+    _add_files(change, after, sections)
     if before == "HEAD" and merge_in_progress(root):
         _leave_out_merged(change, root)
     return change
 
 
-def _ask(before: str, after: WorkTree | Revision) -> tuple[bytes, list[str]]:
+def _changed_files(before: str, after: WorkTree | Revision, gaps: list[Gap]) -> dict[str, _Section]:
     if isinstance(after, Revision):
-        sides = ("diff-tree", before, after.name) if after.name else ("diff-index", "--cached", before)
-        return _bounded(start_git(after.root, *sides, *_PATCH, "--")), []
+        sides = ("diff-tree", "-r", before, after.name) if after.name else ("diff-index", "--cached", before)
+        return _tracked(after.root, sides, gaps)
     with start_git(after.root, "ls-files", "-z", "--others", "--exclude-standard") as listing:
-        patch = _bounded(start_git(after.root, "diff-index", before, *_PATCH, "--"))
-        return patch, os.fsdecode(output_of(listing)).split("\0")[:-1]
+        sections = _tracked(after.root, ("diff-index", before), gaps)
+        untracked = os.fsdecode(output_of(listing)).split("\0")[:-1]
+    for path in untracked:
+        # After `git rm --cached` it is deleted too; compare the two texts, as for a binary file.
+        known = sections[path].header.blobs if path in sections else None
+        sections[path] = _Section(FileHeader(path, "modified" if known else "added", None, known, bool(known)), b"")
+    return sections
 
 
-def _bounded(process: subprocess.Popen[bytes]) -> bytes:
-    with process:
-        assert process.stdout
-        # Read to the end here, unless it is too long: then leaving closes the pipe, which stops git.
-        patch = process.stdout.read(CHANGE_LIMIT + 1)
-        refuse_over(len(patch), CHANGE_LIMIT, _NAME)
-        return patch + output_of(process)
+def _tracked(root: Path, sides: tuple[str, ...], gaps: list[Gap]) -> dict[str, _Section]:
+    patch = output_up_to(start_git(root, *sides, *_RENAMES, *_PATCH, "--"), _SMALL_PATCH)
+    if len(patch) <= _SMALL_PATCH:
+        return _sections(patch, gaps)
+    # A large change is mostly new files. They need no diff, which is worth a second call.
+    with start_git(root, *sides, *_RENAMES, "--raw", "-z", "--diff-filter=A", "--") as listing:
+        patch = output_up_to(start_git(root, *sides, *_RENAMES, *_PATCH, "--diff-filter=a", "--"), CHANGE_LIMIT)
+        fields = os.fsdecode(output_of(listing)).split("\0")
+    refuse_over(len(patch), CHANGE_LIMIT, _NAME)
+    added = {path: _Section(added_file(path, raw), b"") for raw, path in zip(fields[::2], fields[1::2], strict=False)}
+    return _sections(patch, gaps) | added
 
 
 def _sections(patch: bytes, gaps: list[Gap]) -> dict[str, _Section]:
@@ -78,11 +89,7 @@ def _sections(patch: bytes, gaps: list[Gap]) -> dict[str, _Section]:
     return sections
 
 
-def _add_files(change: Change, after: WorkTree | Revision, sections: dict[str, _Section], untracked: list[str]) -> None:
-    for path in untracked:
-        # After `git rm --cached` it is deleted too; compare the two texts, as for a binary file.
-        known = sections[path].header.blobs if path in sections else None
-        sections[path] = _Section(FileHeader(path, "modified" if known else "added", None, known, bool(known)), b"")
+def _add_files(change: Change, after: WorkTree | Revision, sections: dict[str, _Section]) -> None:
     kinds = {path: change.classifier.kind(path) for path in sections}
     readable = [header for path, (header, _) in sections.items() if is_readable(path, kinds[path])]
     contents = _contents(after, [header for header in readable if not header.is_link])
@@ -104,17 +111,18 @@ def _contents(after: WorkTree | Revision, headers: list[FileHeader]) -> dict[str
     headers = [header for header in headers if header.status != "deleted"]
     if isinstance(after, Revision):
         names = [header.blobs[1] if header.blobs else after.object_name(header.path) for header in headers]
-        for header, data in zip(headers, read_blobs(after.root, names), strict=True):
-            if data is None and header.blobs:
-                raise LeadtechError(f"git has lost the content of {header.path}. Fetch the repository again.")
-            contents[header.path] = data
-        return contents
+        found = stream_blobs(after.root, names)
+    else:
+        found = (after.read_listed(header.path) for header in headers)
     added_size = 0
-    for header in headers:
-        contents[header.path] = data = after.read_listed(header.path)
-        if data and header.status == "added" and b"\0" not in data[:8000]:
-            added_size += len(data)
-            refuse_over(added_size, CHANGE_LIMIT, _NAME)
+    with contextlib.closing(found):
+        for header, data in zip(headers, found, strict=True):
+            if data is None and header.blobs and isinstance(after, Revision):
+                raise LeadtechError(f"git has lost the content of {header.path}. Fetch the repository again.")
+            if data and header.status == "added" and b"\0" not in data[:8000]:
+                added_size += len(data)
+                refuse_over(added_size, CHANGE_LIMIT, _NAME)
+            contents[header.path] = data
     return contents
 
 

@@ -59,6 +59,12 @@ class FileHeader:
             self.path = name if old == new else _without_prefix(name)
 
 
+def added_file(path: str, raw: str) -> FileHeader:
+    """From a line of `--raw`: two modes, two blobs and the status."""
+    _, mode, old, new, _ = raw.split(" ")
+    return FileHeader(path, "added", blobs=(old, new), is_link=mode in _LINK_MODES)
+
+
 def unquote(name: str) -> str:
     """Undo the C-style quoting of a path."""
     if len(name) < 2 or not name.startswith('"') or not name.endswith('"'):

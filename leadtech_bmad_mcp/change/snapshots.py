@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Mapping, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -12,6 +12,7 @@ from leadtech_bmad_mcp.project.git import ask_git, git, output_of, start_git
 from leadtech_bmad_mcp.project.text import MB, read_bytes
 
 CHANGE_LIMIT = 64 * MB
+_NAMES_AT_ONCE = 32
 
 
 @dataclass(frozen=True)
@@ -97,22 +98,27 @@ Snapshot = WorkTree | Revision | InMemory
 
 
 def read_blobs(root: Path, names: Sequence[str]) -> list[bytes | None]:
-    """The contents of git objects, in one call. None for one that is missing or is no file."""
+    return list(stream_blobs(root, names))
+
+
+def stream_blobs(root: Path, names: Sequence[str]) -> Generator[bytes | None, None, None]:
+    """The contents of git objects, from one process. None for one that is missing or is no file."""
     if not names:
-        return []
-    output = output_of(start_git(root, "cat-file", "--batch", "--buffer"), os.fsencode("\n".join(names) + "\n"))
-    blobs: list[bytes | None] = []
-    position = 0
-    for _ in names:
-        header_end = output.index(b"\n", position)
-        *_, kind, size = output[position:header_end].split(b" ")
-        position = header_end + 1
-        if size.isdigit():
-            blobs.append(output[position : position + int(size)] if kind == b"blob" else None)
-            position += int(size) + 1
-        else:
-            blobs.append(None)
-    return blobs
+        return
+    with start_git(root, "cat-file", "--batch") as process:
+        assert process.stdin
+        assert process.stdout
+        # A few names at a time: more would fill the pipe while git waits for its answers to be read.
+        for start in range(0, len(names), _NAMES_AT_ONCE):
+            batch = names[start : start + _NAMES_AT_ONCE]
+            process.stdin.write(os.fsencode("\n".join(batch) + "\n"))
+            process.stdin.flush()
+            for _ in batch:
+                if not (header := process.stdout.readline()):
+                    output_of(process)
+                *_, kind, size = (b"  " + header.rstrip()).split(b" ")
+                data = process.stdout.read(int(size) + 1)[:-1] if size.isdigit() else None
+                yield data if kind == b"blob" else None
 
 
 def source_text(data: bytes) -> str:

@@ -1,6 +1,8 @@
 """The `leadtech` command. Only the module of the command that runs is imported."""
 
 import argparse
+import atexit
+import gc
 import importlib
 import io
 import sys
@@ -31,6 +33,9 @@ COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # Most objects live to the end, so looking for cycles often, or once more at exit, only costs time.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     words = list(sys.argv[1:] if argv is None else argv)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

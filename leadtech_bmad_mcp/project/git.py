@@ -10,10 +10,12 @@ from leadtech_bmad_mcp.project.errors import LeadtechError
 _PINNED = ("--no-optional-locks", "--literal-pathspecs", "-c", "core.quotePath=false", "-c", "core.safecrlf=false")
 
 
-def start_git(root: Path, *arguments: str) -> subprocess.Popen[bytes]:
-    """Start git without waiting, so that several calls run side by side."""
-    # GIT_DIFF_OPTS would win over `-U0` on the command line.
-    environment = os.environ | {"GIT_DIFF_OPTS": "-u0"} if "GIT_DIFF_OPTS" in os.environ else None
+def start_git(root: Path, *arguments: str, index: Path | None = None) -> subprocess.Popen[bytes]:
+    """Start git without waiting, so that several calls run side by side. `index` stands in for the user's."""
+    variables = {"GIT_INDEX_FILE": str(index)} if index else {}
+    # It would win over `-U0` on the command line.
+    variables |= {"GIT_DIFF_OPTS": "-u0"} if "GIT_DIFF_OPTS" in os.environ else {}
+    environment = os.environ | variables if variables else None
     pipe = subprocess.PIPE
     try:
         command = ["git", *_PINNED, *arguments]
@@ -27,6 +29,17 @@ def output_of(process: subprocess.Popen[bytes], stdin: bytes | None = None) -> b
     if process.returncode:
         raise LeadtechError(f"git failed: {errors.decode(errors='replace').strip()}")
     return output
+
+
+def output_up_to(process: subprocess.Popen[bytes], limit: int) -> bytes:
+    """Stops git once it has printed more than `limit` bytes."""
+    with process:
+        assert process.stdout
+        output = process.stdout.read(limit + 1)
+        if len(output) > limit:
+            process.kill()
+            return output
+        return output + output_of(process)
 
 
 def git(root: Path, *arguments: str) -> str:

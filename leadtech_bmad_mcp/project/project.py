@@ -10,6 +10,7 @@ from leadtech_bmad_mcp.project.config import CONFIG_PATH, Config, parse_config
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.text import read_bytes
 
+WRITE_VARIABLE = "LEADTECH_MCP_ALLOW_WRITE"
 MEMORY_FILES = ("CLAUDE.md", "AGENTS.md")
 
 

@@ -34,20 +34,47 @@ _SYNTAX = {
 _C_LIKE = (_SLASHES, rf"{_TRIPLE}|{_QUOTED}")
 
 
-def masked(text: str, language: str | None, keep: Within) -> str:
-    """`text` with only the part `keep` left. In `code`, a string keeps its quotes."""
-    if keep == "anywhere":
-        return text
-    pieces = _lexer(language).split(text)
-    code, comments, strings = pieces[::3], pieces[1::3], pieces[2::3]
-    if keep == "comments":
-        pieces[::3] = map(blank, code)
-        pieces[2::3] = [string and blank(string) for string in strings]
-    else:
-        pieces[1::3] = [comment and blank(comment) for comment in comments]
-    if keep == "code":
-        pieces[2::3] = [s[0] + blank(s[1:-1]) + s[-1] if s and len(s) > 2 else s for s in strings]
-    return "".join(filter(None, pieces))
+_BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
+
+
+class Masks:
+    """A text split once into code, comments and strings."""
+
+    def __init__(self, text: str, language: str | None) -> None:
+        self._text = text
+        self._language = language
+        self._views: dict[Within, str] = {"anywhere": text}
+
+    def view(self, keep: Within) -> str:
+        """The text with only the part `keep` left. In `code`, a string keeps its quotes."""
+        if keep not in self._views:
+            self._views[keep] = self._masked(keep)
+        return self._views[keep]
+
+    def _masked(self, keep: Within) -> str:
+        comments, insides = self._spans
+        spans = sorted(comments + insides) if keep == "code" else comments
+        outside, inside = self._text, blank(self._text)
+        if keep == "comments":
+            outside, inside = inside, outside
+        pieces: list[str] = []
+        position = 0
+        for start, end in spans:
+            pieces += outside[position:start], inside[start:end]
+            position = end
+        return "".join(pieces) + outside[position:]
+
+    @functools.cached_property
+    def _spans(self) -> tuple[list[tuple[int, int]], list[tuple[int, int]]]:
+        """Of the comments, and of the insides of the strings."""
+        comments, insides = [], []
+        for found in _lexer(self._language).finditer(self._text):
+            start, end = found.span()
+            if found.lastindex == 1:
+                comments.append((start, end))
+            elif end - start > 2:
+                insides.append((start + 1, end - 1))
+        return comments, insides
 
 
 def scripts_only(component: str) -> str:
@@ -57,11 +84,12 @@ def scripts_only(component: str) -> str:
 
 
 def blank(text: str) -> str:
-    return "\n".join(" " * len(line) for line in text.split("\n")) if "\n" in text else " " * len(text)
+    """Each character that is not ASCII is encoded as one `?`, so positions hold."""
+    return text.encode("ascii", "replace").translate(_BLANKS).decode()
 
 
 @functools.cache
 def _lexer(language: str | None) -> re.Pattern[str]:
     comments, strings = next((syntax for names, syntax in _SYNTAX.items() if language in names.split()), _C_LIKE)
     # The look ahead lets the scan skip plain code quickly.
-    return re.compile(rf"""(?=[-/#<"'`])(?:({comments})|({strings}))""")
+    return re.compile(rf"""(?=[-/#<"'`])(?:({comments})|{strings})""")

@@ -39,12 +39,11 @@ def _syntax_hits(detector: Detector, source: Source) -> Iterator[Hit]:
     hits = [source.node_hit(node) for node in source.tree.find_all(config)]
     yield from hits
     # A syntax error can swallow a match, but a line that stands alone can still be read.
-    found = {hit.line for hit in hits}
-    if detector.triggers and source.broken_lines and not _needs_context(config):
-        for line in source.broken_lines:
-            text = source.lines(line, line, "code-and-strings")
-            if line not in found and all(compiled(trigger).search(text) for trigger in detector.triggers):
-                yield from _hits_in_line(config, source, line, text)
+    if detector.triggers and not _needs_context(config):
+        suspects = {source.line_at(found.start()) for found in compiled(detector.triggers[0]).finditer(source.text)}
+        suspects -= {hit.line for hit in hits}
+        for line in sorted(suspects and suspects & source.broken_lines):
+            yield from _hits_in_line(config, source, line, source.lines(line, line, "code-and-strings"))
 
 
 def _hits_in_line(config: "Config", source: Source, line: int, text: str) -> Iterator[Hit]:

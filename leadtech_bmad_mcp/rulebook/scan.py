@@ -16,7 +16,7 @@ from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.matchers import find_hits
 from leadtech_bmad_mcp.rulebook.novelty import essence, new_hits, without
 from leadtech_bmad_mcp.rulebook.regexes import RegexSet
-from leadtech_bmad_mcp.rulebook.source import Source, UnparsableError
+from leadtech_bmad_mcp.rulebook.source import Sides, Source, UnparsableError
 
 Detectors = tuple[Detector, ...]
 # Characters of code from which starting workers pays.
@@ -49,45 +49,32 @@ def scan_files(detectors: Detectors, change: Change) -> Scan:
     return Scan([(detector.rule, _placed(change, hit)) for detector, hits in kept for hit in hits], gaps)
 
 
-@dataclass
-class _Sides:
-    """A file before and after the change."""
+def _gained(detector: Detector, sides: Sides) -> list[Hit]:
+    file = sides.file
+    hits = new_hits(detector.match, file, find_hits(detector, sides.after), lambda: find_hits(detector, sides.before))
+    if hits and file.merged is not None:
+        return without(hits, find_hits(detector, Source(file.merged, file, sides.change.after)))
+    return hits
 
-    change: Change
-    file: FileChange
 
-    @cached_property
-    def after(self) -> Source:
-        return Source(self.file.after, self.file, self.change.after)
+def _lost(detector: Detector, sides: Sides) -> list[Hit]:
+    hits = find_hits(detector, sides.before)
+    return new_hits(detector.match, sides.file.reverse, hits, lambda: find_hits(detector, sides.after))
 
-    @cached_property
-    def before(self) -> Source:
-        return Source(self.file.before, self.file, self.change.before, is_before=True)
 
-    def gained(self, detector: Detector) -> list[Hit]:
-        hits = find_hits(detector, self.after)
-        hits = new_hits(detector.match, self.file, hits, lambda: find_hits(detector, self.before))
-        if hits and self.file.merged is not None:
-            return without(hits, find_hits(detector, Source(self.file.merged, self.file, self.change.after)))
-        return hits
-
-    def lost(self, detector: Detector) -> list[Hit]:
-        hits = find_hits(detector, self.before)
-        return new_hits(detector.match, self.file.reverse, hits, lambda: find_hits(detector, self.after))
-
-    def hits(self, detector: Detector) -> list[Hit]:
-        if detector.match.compare:
-            return list(named_check(detector.match.compare)(self.before, self.after))
-        return self.lost(detector) if detector.reads_removed else self.gained(detector)
+def _hits(detector: Detector, sides: Sides) -> list[Hit]:
+    if detector.match.compare:
+        return list(named_check(detector.match.compare)(sides.before, sides.after))
+    return _lost(detector, sides) if detector.reads_removed else _gained(detector, sides)
 
 
 def _scan_file(detectors: Detectors, change: Change, file: FileChange) -> tuple[list[tuple[int, Hit]], str]:
     """The hits, each with the position of its detector, and the limit that kept the file from being parsed."""
-    sides = _Sides(change, file)
+    sides = Sides(change, file)
     hits, limit = [], ""
     for index in _triggered(detectors, file):
         try:
-            hits += [(index, hit) for hit in sides.hits(detectors[index])]
+            hits += [(index, hit) for hit in _hits(detectors[index], sides)]
         except UnparsableError as error:
             limit = str(error)
     return hits, limit
@@ -132,9 +119,9 @@ class _Moves:
         counterparts = []
         for file in map(self.change.by_path.__getitem__, sorted(paths)):
             if not detector.match.compare and detector.takes(language_of(file.path), file.kind):
-                sides = _Sides(self.change, file)
+                sides = Sides(self.change, file)
                 try:
-                    counterparts += sides.gained(detector) if detector.reads_removed else sides.lost(detector)
+                    counterparts += (_gained if detector.reads_removed else _lost)(detector, sides)
                 except UnparsableError:
                     continue
         return without(hits, counterparts) if counterparts else hits

@@ -1,17 +1,17 @@
 """One side of a changed file, as matchers read it. Each view of it is made once, when first asked for."""
 
 import bisect
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from leadtech_bmad_mcp.change.languages import COMPONENT_LANGUAGES, language_of
-from leadtech_bmad_mcp.change.model import PARSE_LIMIT, FileChange
+from leadtech_bmad_mcp.change.model import PARSE_LIMIT, Change, FileChange
 from leadtech_bmad_mcp.change.snapshots import Snapshot
 from leadtech_bmad_mcp.project.text import MB
 from leadtech_bmad_mcp.rulebook.hit import Hit
-from leadtech_bmad_mcp.rulebook.masks import masked, scripts_only
+from leadtech_bmad_mcp.rulebook.masks import Masks, scripts_only
 from leadtech_bmad_mcp.rulebook.model import Within
 
 if TYPE_CHECKING:
@@ -34,7 +34,6 @@ class Source:
     project: Snapshot
     """Every other file, on the same side of the change."""
     is_before: bool = False
-    _views: dict[Within, str] = field(default_factory=dict)
 
     @property
     def path(self) -> str:
@@ -51,9 +50,11 @@ class Source:
 
     def view(self, keep: Within) -> str:
         """The text with comments, strings or code blanked. Positions stay as they are."""
-        if keep not in self._views:
-            self._views[keep] = masked(self.text, self.language, keep)
-        return self._views[keep]
+        return self._masks.view(keep)
+
+    @cached_property
+    def _masks(self) -> Masks:
+        return Masks(self.text, self.language)
 
     @cached_property
     def tree(self) -> "SgNode":
@@ -66,10 +67,10 @@ class Source:
         return self.parse(scripts_only(self.text) if self.language in COMPONENT_LANGUAGES else self.text)
 
     @cached_property
-    def broken_lines(self) -> list[int]:
+    def broken_lines(self) -> set[int]:
         """The lines that the parser could not place in the tree."""
         spans = [node.range() for node in self.tree.find_all(kind="ERROR")]
-        return sorted({line + 1 for span in spans for line in range(span.start.line, span.end.line + 1)})
+        return {line + 1 for span in spans for line in range(span.start.line, span.end.line + 1)}
 
     def parse(self, code: str) -> "SgNode":
         from ast_grep_py import SgRoot
@@ -80,7 +81,7 @@ class Source:
     @cached_property
     def line_starts(self) -> list[int]:
         """The position of each line, and one past the end."""
-        return [0, *accumulate(len(line) + 1 for line in self.text.split("\n"))]
+        return [0, *accumulate([len(line) + 1 for line in self.text.split("\n")])]
 
     def line_at(self, position: int) -> int:
         return bisect.bisect_right(self.line_starts, position)
@@ -101,6 +102,22 @@ class Source:
     def node_hit(self, node: "SgNode", detail: str = "", certain: bool = True) -> Hit:
         span = node.range()
         return self.hit(span.start.index, span.end.index, detail, certain)
+
+
+class Sides:
+    """A file before and after the change."""
+
+    def __init__(self, change: Change, file: FileChange) -> None:
+        self.change = change
+        self.file = file
+
+    @cached_property
+    def after(self) -> Source:
+        return Source(self.file.after, self.file, self.change.after)
+
+    @cached_property
+    def before(self) -> Source:
+        return Source(self.file.before, self.file, self.change.before, is_before=True)
 
 
 def _nested_too_deep(data: bytes) -> bool:

@@ -2,15 +2,16 @@
 
 import re
 
-_REACH = 20_000
+_PAIRS = {"(": re.compile(r"[()]"), "{": re.compile(r"[{}]"), "[": re.compile(r"[\[\]]")}
+_REACH = 50_000
 """Nothing longer is followed, which keeps a file with many unclosed brackets linear."""
 
 
 def closing(code: str, opening: int) -> int | None:
     """The position after the bracket that closes the one at `opening`."""
-    depth = 0
-    for bracket in re.compile(r"[(\[{]|([)\]}])").finditer(code, opening, opening + _REACH):
-        depth += -1 if bracket[1] else 1
+    opener, depth = code[opening], 0
+    for bracket in _PAIRS[opener].finditer(code, opening, opening + _REACH) if opener in _PAIRS else ():
+        depth += 1 if bracket[0] == opener else -1
         if depth == 0:
             return bracket.end()
     return None
@@ -26,12 +27,13 @@ def statement_end(code: str, start: int) -> int:
     return min(len(code), start + _REACH)
 
 
-def block_end(code: str, start: int) -> int:
-    """The end of the indented block whose header starts at `start`."""
-    line = code[code.rfind("\n", 0, start) + 1 : start]
-    indent = len(line) - len(line.lstrip())
-    dedent = re.compile(rf"\n[ \t]{{0,{indent}}}[^\s)\"']").search(code, start, start + _REACH)
-    return dedent.start() if dedent else min(len(code), start + _REACH)
+def block_end(code: str, start: int, indent: int | None = None) -> int:
+    """Where a Python block ends. `indent` is its header's, by default that of the line at `start`."""
+    if indent is None:
+        line = code[code.rfind("\n", 0, start) + 1 : start]
+        indent = len(line) - len(line.lstrip())
+    dedent = re.compile(rf"""\n[ \t]{{0,{indent}}}[^\s"')\]}}]""").search(code, start, start + _REACH)
+    return start + len(code[start : dedent.start() if dedent else start + _REACH].rstrip())
 
 
 def scope_end(code: str, start: int) -> int:

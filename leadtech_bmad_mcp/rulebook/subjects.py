@@ -9,6 +9,7 @@ from leadtech_bmad_mcp.change.model import Change
 from leadtech_bmad_mcp.project.project import Project
 from leadtech_bmad_mcp.project.text import fold
 from leadtech_bmad_mcp.rulebook.hit import Hit
+from leadtech_bmad_mcp.rulebook.source import Sides
 
 if TYPE_CHECKING:
     from leadtech_bmad_mcp.story.model import Story, StoryStatus
@@ -46,6 +47,11 @@ class Patch:
     claims: list[Claim] = field(default_factory=list)
     claimed: bool = False
     """The caller says that this is an implementation."""
+
+    @cached_property
+    def sides(self) -> dict[str, Sides]:
+        """By path, so that checks which read the same file share that work."""
+        return {file.path: Sides(self.change, file) for file in self.change.files}
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,7 @@ from pathlib import Path
 
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.git import ask_git
-from leadtech_bmad_mcp.project.project import Project, open_project
-
-WRITE_VARIABLE = "LEADTECH_MCP_ALLOW_WRITE"
+from leadtech_bmad_mcp.project.project import WRITE_VARIABLE, Project, open_project
 
 
 def writes_allowed() -> bool:

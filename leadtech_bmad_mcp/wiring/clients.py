@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from leadtech_bmad_mcp.project.bundled import bundled
+from leadtech_bmad_mcp.project.project import WRITE_VARIABLE
 from leadtech_bmad_mcp.wiring.hook import START, STOP
 from leadtech_bmad_mcp.wiring.slots import Piece, Slot
 
@@ -13,7 +14,6 @@ from leadtech_bmad_mcp.wiring.slots import Piece, Slot
 COMMAND = "leadtech"
 HOOK_COMMAND = f"{COMMAND} hook"
 SERVER_NAME = "leadtech"
-WRITE_VARIABLE = "LEADTECH_MCP_ALLOW_WRITE"
 
 _AGENTS_FILE = Slot("AGENTS.md", "passage")
 _NO_WRITES = {WRITE_VARIABLE: "0"}

@@ -1,11 +1,8 @@
 """What an agent's turn changed. Snapshots add unreferenced objects to git, and leave its index and refs alone."""
 
-import contextlib
-import os
 import shutil
 import tempfile
 import time
-from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -63,24 +60,18 @@ def inherited_commits(root: Path, start: Moment | None) -> list[str]:
 
 
 def _snapshot(root: Path) -> str:
-    with _copy_of_index(root / git(root, "rev-parse", "--git-path", "index")):
-        # In two steps, since `git add -A` fails on a nested repository that has no commit.
-        git(root, *_ONE_FILE, "add", "--update")
-        if untracked := output_of(start_git(root, "ls-files", "-z", "--others", "--exclude-standard")):
-            output_of(start_git(root, *_ONE_FILE, "update-index", "--add", "--remove", "-z", "--stdin"), untracked)
-        return git(root, *_ONE_FILE, "write-tree")
-
-
-@contextlib.contextmanager
-def _copy_of_index(index: Path) -> Iterator[None]:
-    outer = os.environ.get("GIT_INDEX_FILE")
+    own_index = root / git(root, "rev-parse", "--git-path", "index")
     with tempfile.TemporaryDirectory(prefix="leadtech-") as folder:
-        if index.exists():
+        index = Path(folder, "index")
+        if own_index.exists():
             # With its time, by which git tells which entries may be out of date.
-            shutil.copy2(index, f"{folder}/index")
-        os.environ["GIT_INDEX_FILE"] = f"{folder}/index"
-        try:
-            yield
-        finally:
-            del os.environ["GIT_INDEX_FILE"]
-            os.environ.update({"GIT_INDEX_FILE": outer} if outer else {})
+            shutil.copy2(own_index, index)
+
+        def on_copy(*arguments: str, stdin: bytes | None = None) -> bytes:
+            return output_of(start_git(root, *_ONE_FILE, *arguments, index=index), stdin)
+
+        # In two steps, since `git add -A` fails on a nested repository that has no commit.
+        on_copy("add", "--update")
+        if untracked := on_copy("ls-files", "-z", "--others", "--exclude-standard"):
+            on_copy("update-index", "--add", "--remove", "-z", "--stdin", stdin=untracked)
+        return on_copy("write-tree").decode().strip()

@@ -4,10 +4,12 @@
 """
 
 import argparse
+import compileall
 import os
 import tempfile
 from pathlib import Path
 
+from leadtech_bmad_mcp.project.bundled import PACKAGE
 from tests.benchmarks import advice, gate, load
 from tests.benchmarks.bench import Bench
 
@@ -28,6 +30,8 @@ def main():
     parser.add_argument("repository", type=Path)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS), metavar="PART", help=", ".join(PARTS))
     args = parser.parse_args()
+    # As an installer does, and as the peers' installers did.
+    compileall.compile_dir(PACKAGE, quiet=1)
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(args.repository.resolve(), Path(scratch))
         os.environ.pop("LEADTECH", None)

@@ -14,6 +14,7 @@ def small_change(bench):
     commit, files, lines = inputs.typical_commit(bench.repository)
     folder = inputs.clone(bench, "small", commit)
     inputs.stage_commit(folder, commit)
+    inputs.settle(folder)
     bench.notes.append(f"Small change: commit {commit[:8]}, {files} code files, {lines:,} added lines of code.")
     rules = peers.our_rules(bench.scratch / "rules")
     ast_grep, semgrep = peers.ast_grep(bench.scratch, folder), peers.semgrep(bench.scratch, folder)

@@ -5,6 +5,7 @@ import random
 import re
 import subprocess
 import sys
+import time
 
 from leadtech_bmad_mcp.change.kinds import Classifier, looks_generated
 from tests.benchmarks.peers import SUFFIXES
@@ -34,6 +35,12 @@ def stage_commit(folder, commit):
     """Leave the commit's change staged, as it was just before it was made."""
     git(folder, "checkout", "-q", "-f", commit)
     git(folder, "reset", "-q", "--soft", "HEAD^")
+
+
+def settle(folder):
+    """git reads every file that was written in the same second as the index. A real checkout is older."""
+    time.sleep(1.1)
+    git(folder, "status")
 
 
 def typical_commit(repository):
@@ -80,6 +87,7 @@ def added_lines(bench, name, lines):
         if total >= lines:
             break
     repo.stage(files)
+    settle(repo.root)
     return repo.root, len(files), total
 
 

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from leadtech_bmad_mcp.rulebook.checks.cases import SCRIPTS, Case, block_end, cases_of, closing
+from leadtech_bmad_mcp.rulebook.checks.cases import SCRIPTS, Case, cases_of
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.source import Source
+from leadtech_bmad_mcp.rulebook.statements import block_end, closing
 
 # Wide on purpose: a helper such as `verifyInvoice(...)`, or a query that throws, fails the test just as well.
 _CHECK = re.compile(

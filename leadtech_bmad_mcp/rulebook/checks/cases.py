@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from leadtech_bmad_mcp.rulebook.source import Source
+from leadtech_bmad_mcp.rulebook.statements import block_end, closing
 
 SCRIPTS = ("javascript", "typescript", "tsx")
 
@@ -21,7 +22,6 @@ _BRACED_TESTS = {
     "csharp": rf"\[(?:Fact|Theory|Test|TestCase|TestMethod)\b{_METHOD}",
     "php": r"\bfunction (?P<name>test\w+)\(",
 }
-_BRACKETS = {"(": re.compile(r"[()]"), "{": re.compile(r"[{}]")}
 _TITLE = re.compile(r"""\s*(["'`])(.*?)\1""", re.DOTALL)
 ASSERTION = (
     r"\b(?:expect(?:\.soft|\.poll)?\s*[(<]|assert\b|_?(?:assert|expect|verify)[A-Z_]\w{0,60}+[(<]|Assert\."
@@ -52,22 +52,6 @@ def cases_of(source: Source) -> list[Case]:
 def assertions_of(source: Source, case: Case) -> list[int]:
     """Where each starts."""
     return [found.start() for found in re.compile(ASSERTION).finditer(source.view("code"), case.body, case.end)]
-
-
-def closing(code: str, opening: int) -> int | None:
-    """The position after the bracket that closes the one at `opening`."""
-    depth = 0
-    for bracket in _BRACKETS[code[opening]].finditer(code, opening):
-        depth += 1 if bracket[0] == code[opening] else -1
-        if not depth:
-            return bracket.end()
-    return None
-
-
-def block_end(code: str, start: int, indent: int) -> int:
-    """Where a Python block ends: at the first line after `start` that is indented by `indent` or less."""
-    found = re.compile(rf"""\n[ \t]{{0,{indent}}}[^\s"')\]}}]""").search(code, start)
-    return start + len(code[start : found.start() if found else None].rstrip())
 
 
 def _script_cases(code: str, text: str) -> Iterator[Case]:

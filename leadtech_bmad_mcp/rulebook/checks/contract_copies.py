@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from leadtech_bmad_mcp.change.model import Change, FileChange
 from leadtech_bmad_mcp.change.snapshots import source_text
 from leadtech_bmad_mcp.rulebook.hit import Hit
-from leadtech_bmad_mcp.rulebook.masks import masked
+from leadtech_bmad_mcp.rulebook.masks import Masks
 from leadtech_bmad_mcp.rulebook.source import Source
 from leadtech_bmad_mcp.rulebook.subjects import Patch
 
@@ -57,7 +57,7 @@ def _shared_exports(change: Change, names: set[str]) -> dict[str, tuple[str, set
     for path, data in zip(paths, change.after.read_many(paths), strict=True):
         text = source_text(data or b"")
         if not names.isdisjoint(map(_name, _DECLARATION.finditer(text))):
-            declarations = _declarations(masked(text, "typescript", "code-and-strings"))
+            declarations = _declarations(Masks(text, "typescript").view("code-and-strings"))
             exports |= {_name(found): (path, members) for found, members in declarations if found[1]}
     return exports
 

@@ -133,7 +133,7 @@ class _Reasons:
 
 def deleted(patch: Patch) -> Iterator[Hit]:
     reasons = _Reasons(patch.change)
-    for suite in _suites(patch.change, _TEST_START):
+    for suite in _suites(patch, _TEST_START):
         gone = [test for name, test in suite.before.items() if name not in suite.after]
         # As many new names as lost ones is a rewrite.
         if len(suite.before) <= len(suite.after) or reasons.retire(suite.file):
@@ -149,7 +149,7 @@ def deleted(patch: Patch) -> Iterator[Hit]:
 
 def assertions_removed(patch: Patch) -> Iterator[Hit]:
     reasons = _Reasons(patch.change)
-    for suite in _suites(patch.change, ASSERTION):
+    for suite in _suites(patch, ASSERTION):
         for old, new in suite.edited:
             had, has = ({essence(line): line for line in test.assertions} for test in (old, new))
             lost = [line for code, line in had.items() if code not in has and not reasons.moved(line)]
@@ -163,7 +163,7 @@ def assertions_removed(patch: Patch) -> Iterator[Hit]:
 
 
 def assertions_weakened(patch: Patch) -> Iterator[Hit]:
-    for suite in _suites(patch.change, _EXACT):
+    for suite in _suites(patch, _EXACT):
         for old, new in suite.edited:
             loosened = _subjects(_EXACT, old.assertions).keys() - _subjects(_EXACT, new.assertions).keys()
             was_vague = _subjects(_VAGUE, old.assertions)
@@ -173,12 +173,12 @@ def assertions_weakened(patch: Patch) -> Iterator[Hit]:
                     yield new.source.hit(start, start + len(line))
 
 
-def _suites(change: Change, removed: str) -> Iterator[_Suite]:
+def _suites(patch: Patch, removed: str) -> Iterator[_Suite]:
     """Only the files that lose a line with `removed` in it are worth reading."""
-    for file in change.files:
-        if file.kind == "test" and re.search(removed, file.removed_text):
-            before = Source(file.before, file, change.before, is_before=True)
-            yield _Suite(file, _by_name(before), _by_name(Source(file.after, file, change.after)))
+    for file in patch.change.files:
+        if file.kind == "test" and file.hunks and re.search(removed, file.removed_text):
+            sides = patch.sides[file.path]
+            yield _Suite(file, _by_name(sides.before), _by_name(sides.after))
 
 
 def _by_name(source: Source) -> dict[str, _Test]:

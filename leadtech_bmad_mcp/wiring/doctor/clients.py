@@ -16,8 +16,9 @@ from mcp import StdioServerParameters
 from mcp.client.stdio import stdio_client
 from mcp.shared.exceptions import MCPError
 
+from leadtech_bmad_mcp.project.project import WRITE_VARIABLE
 from leadtech_bmad_mcp.project.text import read_text, shorten
-from leadtech_bmad_mcp.wiring.clients import CLIENTS, HOOK_COMMAND, SERVER_NAME, WRITE_VARIABLE, Client
+from leadtech_bmad_mcp.wiring.clients import CLIENTS, HOOK_COMMAND, SERVER_NAME, Client
 from leadtech_bmad_mcp.wiring.doctor.check import RUN_INIT, Check
 from leadtech_bmad_mcp.wiring.formats import Place
 from leadtech_bmad_mcp.wiring.hook import START, STOP
