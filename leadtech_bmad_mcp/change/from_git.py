@@ -17,7 +17,7 @@ from leadtech_bmad_mcp.project.text import MB, decode, refuse_over
 
 _RENAMES = ("-M", "-l1000", "--ignore-submodules=dirty")
 _PATCH = ("-p", "-U0", "--full-index", "--no-ext-diff", "--no-textconv")
-_SMALL_PATCH = MB // 2
+_SMALL_PATCH = MB
 _HUNK = re.compile(rb"\n@@ -\d+(?:,(\d+))? \+(\d+)(?:,(\d+))? @@[^\n]*")
 _UNMERGED = b"* Unmerged path "
 _NAME = "The change (is build output missing from .gitignore?)"
