@@ -12,9 +12,9 @@ def numbered(count, start=1):
     return "".join(f"const v{number} = {number};\n" for number in range(start, start + count))
 
 
-def gate(repo, story=None, claimed=False, strict=True, **selection):
+def gate(repo, story=None, strict=True, **selection):
     path = repo.root / story if story else None
-    return validate_patch(Project(repo.root), Selection(**selection), story_path=path, claimed=claimed, strict=strict)
+    return validate_patch(Project(repo.root), Selection(**selection), story_path=path, strict=strict)
 
 
 def places(report, rule="common.dynamic-code"):

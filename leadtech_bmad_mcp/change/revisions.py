@@ -7,11 +7,8 @@ from leadtech_bmad_mcp.project.git import ask_git, git
 
 _DEEPEN = "This clone is shallow: run `git fetch --unshallow` (in GitHub Actions, check out with `fetch-depth: 0`)."
 _DEFAULT_BRANCHES = (
-    "remotes/origin/HEAD",
-    "remotes/origin/main",
-    "remotes/origin/master",
-    "heads/main",
-    "heads/master",
+    *(f"refs/remotes/origin/{name}" for name in ("HEAD", "main", "master")),
+    *(f"refs/heads/{name}" for name in ("main", "master")),
 )
 
 
@@ -34,12 +31,19 @@ def merge_base(root: Path, base: str, tip: str = "HEAD") -> str:
     raise LeadtechError(f"`{base}` and {tip} have no common commit here.{_shallow_advice(root)}")
 
 
-def branch_start(root: Path, tip: str = "HEAD") -> str | None:
-    """The merge base with the default branch, unless `tip` is on that branch."""
-    refs = [f"refs/{name}" for name in _DEFAULT_BRANCHES]
-    present = git(root, "for-each-ref", "--format=%(refname)", *refs).split("\n")
-    default = next((ref for ref in refs if ref in present), None)
-    start = default and ask_git(root, "merge-base", default, tip)
+def branch_start(root: Path, tip: str = "HEAD", unpushed: bool = False) -> str | None:
+    """The merge base with the default branch, unless `tip` is on that branch.
+
+    Commits there that are not pushed yet may be any story's work, so they count only with `unpushed`.
+    """
+    listing = git(root, "for-each-ref", "--format=%(refname) %(symref)", *_DEFAULT_BRANCHES)
+    present = dict(line.split(" ") for line in listing.split("\n") if line)
+    default = next((present[ref] or ref for ref in _DEFAULT_BRANCHES if ref in present), None)
+    if default is None:
+        return None
+    local = [] if unpushed else list(filter(None, [find_commit(root, f"refs/heads/{default.rpartition('/')[2]}")]))
+    # With several, git takes the merge base with a merge of them: the later of the two.
+    start = ask_git(root, "merge-base", tip, default, *local)
     return start if start and start != find_commit(root, tip) else None
 
 

@@ -146,11 +146,11 @@ def _evidence(record: RuleRecord, events: _Events, overrides: list[Override]) ->
         readiness = "blocks already"
     elif overrides:
         readiness = "overridden"
-    elif record.share > TOLERABLE_SHARE:
-        readiness = "too frequent"
     # The two counts can be the same faults, so they are not added.
     elif max(record.hits, recorded) < ENOUGH_HITS:
         readiness = "too few hits"
+    elif record.share > TOLERABLE_SHARE:
+        readiness = "too frequent"
     evidence = (
         f"hits in history: {record.hits}, in {record.share:.1%} of commits; "
         f"in gate records: {recorded}; overrides: {len(overrides)}"

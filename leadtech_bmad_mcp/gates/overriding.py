@@ -3,6 +3,7 @@
 import getpass
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from leadtech_bmad_mcp.change.revisions import find_commit
@@ -58,4 +59,4 @@ def _likely_reports(project: Project, story: Path | None) -> Iterator[Report]:
     if project.is_repository:
         last_commit = [Selection(commit="HEAD")] if find_commit(project.root, "HEAD^") else []
         for selection in (Selection(), Selection(staged=True), *last_commit):
-            yield validate_patch(project, selection, story_path=story, claimed=True)
+            yield validate_patch(project, replace(selection, claimed=True), story_path=story)

@@ -1,5 +1,6 @@
 """The gate after coding."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -23,18 +24,17 @@ def validate_patch(
     selection: Selection,
     *,
     story_path: Path | None = None,
-    claimed: bool = False,
     strict: bool = True,
     decision: str | None = None,
     policy: Policy | None = None,
 ) -> Report:
-    """`claimed`: the caller says that this implements something, as naming a story does too."""
     policy = policy or load_policy(project)
     story = None
     if story_path:
         from leadtech_bmad_mcp.gates.stories import load_story
 
         story = load_story(project, story_path)
+        selection = replace(selection, claimed=True)
     story_name = story.path if story else None
 
     change = read_change(project, selection, Classifier.of(project, policy.config, story_name), story)
@@ -43,7 +43,7 @@ def validate_patch(
         change = read_change(project, selection, Classifier.of(project, ruling.policy.config, story_name), story)
 
     claims = _claims(project, change, story, selection, ruling.policy)
-    scan = judge_patch(ruling.policy.detectors, Patch(project, change, claims, claimed or story is not None))
+    scan = judge_patch(ruling.policy.detectors, Patch(project, change, claims, selection.claimed))
     digest = (claims[0].work.change if story and claims else change).digest
     gaps = change.gaps + scan.gaps
     return conclude(project, Judgement("validate_patch", ruling, scan.hits, digest, strict, decision, story_name, gaps))

@@ -28,6 +28,8 @@ class Selection:
     commit: str | None = None
     trees: tuple[str, str] | None = None
     """From one git tree or commit to another, both known to exist."""
+    claimed: bool = False
+    """The caller says that the change implements something, as naming a story does too."""
 
 
 def read_change(project: Project, selection: Selection, classifier: Classifier, story: "Story | None") -> Change:
@@ -66,8 +68,9 @@ def _from_git(project: Project, selection: Selection, classifier: Classifier, st
     if story and (baseline := _story_baseline(root, story)):
         return read_git(baseline, after, classifier)
     change = read_git("HEAD", after, classifier)
-    # With the code committed and only the story edited since, the work is on the branch.
-    start = branch_start(root) if change.is_bookkeeping else None
+    # With the code committed and only the story edited since, the work that is claimed is on the branch.
+    is_elsewhere = not change.files or (selection.claimed and change.is_bookkeeping)
+    start = branch_start(root, unpushed=not change.files) if is_elsewhere else None
     return read_git(start, after, classifier) if start else change
 
 
@@ -97,7 +100,7 @@ def _add_listed(project: Project, change: Change, listed: list[str]) -> None:
     missing = {path for path in listed if path not in known}
     if missing and project.is_repository:
         disk = WorkTree(project.root)
-        for start in ("HEAD", branch_start(project.root)):
+        for start in ("HEAD", branch_start(project.root, unpushed=True)):
             if missing and start:
                 found = read_git(start, disk, change.classifier)
                 change.files += [file for file in found.files if file.path in missing]

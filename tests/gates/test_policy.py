@@ -120,3 +120,17 @@ def test_a_secret_is_found_outside_source_and_shown_nowhere(repo):
             output = repo.run("check", "--format", output_format).stdout
             assert "dynamic-code" in output
             assert value[4:] not in output
+
+
+def test_unpushed_commits_on_the_default_branch_are_not_a_new_storys_work(repo):
+    repo.git("update-ref", "refs/remotes/origin/main", "HEAD")
+    repo.commit({"src/earlier.ts": EVAL})
+    assert places(gate(repo)) == [("src/earlier.ts", 1)]
+    repo.write({STORY: story("review")})
+    assert blockers(gate(repo, STORY)) == ["workflow.artefacts-only"]
+    repo.git("switch", "-qc", "login")
+    repo.write({"src/login.ts": "eval(login);\n"})
+    repo.git("add", "src")
+    repo.git("commit", "-qm", "Sign in")
+    assert (places(report := gate(repo, STORY)), report.verdict) == ([("src/login.ts", 1)], "pass")
+    assert places(gate(repo)) == []

@@ -48,8 +48,8 @@ def register(server: Sidecar) -> None:
         """
         project = server.roots.project(project_path)
         story = server.roots.confine(project, story_path) if story_path else None
-        selection = Selection(diff_text, changed_files or [], staged, base or None)
-        return _answer(patch.validate_patch(project, selection, story_path=story, claimed=True, strict=strict))
+        selection = Selection(diff_text, changed_files or [], staged, base or None, claimed=True)
+        return _answer(patch.validate_patch(project, selection, story_path=story, strict=strict))
 
 
 def _answer(report: Report) -> Report:

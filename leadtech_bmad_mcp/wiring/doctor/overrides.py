@@ -45,6 +45,6 @@ def _reports(project: Project, overrides: list[Override]) -> Iterator[Report]:
     for story in stories:
         yield validate_plan(project, load_story(project, story))
     if project.is_repository:
-        work = Selection(base=branch_start(project.root))
+        work = Selection(base=branch_start(project.root, unpushed=True), claimed=True)
         for story_path in (None, *stories):
-            yield validate_patch(project, work, story_path=story_path, claimed=True)
+            yield validate_patch(project, work, story_path=story_path)
