@@ -10,7 +10,12 @@ from leadtech_bmad_mcp.project.text import decode, printable
 
 
 def configure_new(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--lesson", required=True, metavar="ID", help="an accepted lesson, by its id or title")
+    parser.add_argument(
+        "--lesson",
+        required=True,
+        metavar="LESSON",
+        help="an accepted or pending lesson's id, its title, or the lesson in a sentence",
+    )
     snippet = "code, or a file that holds it; repeatable"
     parser.add_argument("--bad", required=True, action="append", metavar="CODE", help=f"what to flag: {snippet}")
     parser.add_argument("--good", required=True, action="append", metavar="CODE", help=f"what to pass: {snippet}")

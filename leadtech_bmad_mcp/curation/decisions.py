@@ -6,7 +6,7 @@ from typing import Literal
 
 from leadtech_bmad_mcp.curation.archive import archive_folder, decided_ids, record_decision
 from leadtech_bmad_mcp.curation.inbox.file import pending_lessons
-from leadtech_bmad_mcp.curation.lesson import Lesson
+from leadtech_bmad_mcp.curation.lesson import Lesson, with_id
 from leadtech_bmad_mcp.curation.memory import DEFAULT_SECTION, remember
 from leadtech_bmad_mcp.curation.shelving import add_entry, extend_entry
 from leadtech_bmad_mcp.curation.triage.assessment import Assessor, is_from
@@ -34,7 +34,6 @@ ACTIONS: dict[str, Action] = {
     "skip": "skip",
     "review": "skip",
 }
-_SHORTEST_ID = 4
 
 
 @dataclass(frozen=True)
@@ -128,9 +127,7 @@ def carry_out(project: Project, choice: Choice) -> Outcome:
 
 
 def _pending_lesson(assessor: Assessor, name: str) -> Lesson:
-    if name in assessor.pending:
-        return assessor.pending[name]
-    found = [lesson for lesson in assessor.pending.values() if len(name) >= _SHORTEST_ID and lesson.id.startswith(name)]
+    found = with_id(assessor.pending.values(), name)
     if len(found) == 1:
         return found[0]
     if name in decided_ids(assessor.project):

@@ -1,11 +1,13 @@
 """One entry of the inbox."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from leadtech_bmad_mcp.project.cache import digest
 from leadtech_bmad_mcp.project.text import fold
 
 _ID_LENGTH = 10
+_SHORTEST_ID = 4
 
 
 @dataclass(frozen=True)
@@ -41,3 +43,9 @@ class Lesson:
     def content_id(self) -> str:
         parts = (self.project, self.title, self.why, self.proposal)
         return digest(" ".join(fold(part).split()) for part in parts)[:_ID_LENGTH]
+
+
+def with_id(lessons: Iterable[Lesson], name: str) -> list[Lesson]:
+    """The lesson of this id, else those whose id starts so."""
+    found = [lesson for lesson in lessons if len(name) >= _SHORTEST_ID and lesson.id.startswith(name)]
+    return [lesson for lesson in found if lesson.id == name] or found

@@ -1,17 +1,19 @@
 """Turns a lesson into a rule. It starts as a red flag; a human promotes it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import yaml
 
 from leadtech_bmad_mcp.curation.inbox.file import pending_lessons
+from leadtech_bmad_mcp.curation.lesson import Lesson, with_id
 from leadtech_bmad_mcp.curation.replay import Replay, replay
-from leadtech_bmad_mcp.curation.shelving import entry_of_lesson
-from leadtech_bmad_mcp.curation.wording import holds_secret
+from leadtech_bmad_mcp.curation.shelving import entry_of_lesson, preview_entry
+from leadtech_bmad_mcp.curation.triage.assessment import Assessor
+from leadtech_bmad_mcp.curation.wording import checked_text, holds_secret
 from leadtech_bmad_mcp.knowledge.entry import Entry
-from leadtech_bmad_mcp.knowledge.fields import read_fields, slug
-from leadtech_bmad_mcp.knowledge.library import open_library
+from leadtech_bmad_mcp.knowledge.fields import ADVICE_WIDTH, read_fields, slug
+from leadtech_bmad_mcp.knowledge.vocabulary import vocabulary
 from leadtech_bmad_mcp.project.errors import LeadtechError, raise_all
 from leadtech_bmad_mcp.project.project import Project
 from leadtech_bmad_mcp.project.text import fold, shorten
@@ -21,14 +23,14 @@ from leadtech_bmad_mcp.rulebook.loading import load_rulebook
 from leadtech_bmad_mcp.rulebook.validation import read_rule_file
 from leadtech_bmad_mcp.story.markdown import read_outline
 
-_REASON_LABELS = ("why", "pourquoi", "risque", "risques", "risk", "risks", "probleme", "problem")
+_FEWEST_WORDS = 3
 _SCRIPT_LANGUAGES = ["typescript", "tsx", "javascript"]
 
 
 @dataclass(frozen=True)
 class RuleRequest:
     lesson: str
-    """The id of a knowledge entry, or the id that it had in the inbox."""
+    """The id or title of an entry, the id of a lesson of the inbox, or the lesson itself in a sentence."""
     bad: list[str]
     good: list[str]
     pattern: str | None = None
@@ -65,7 +67,9 @@ def new_rule(project: Project, request: RuleRequest) -> NewRule:
     path = folder / f"{_ascii_slug(rule_id.split('.', 1)[-1])}.yaml"
     text = _rule_file(entry, rule_id, request)
     if holds_secret(text):
-        raise LeadtechError("A snippet holds a secret, so nothing was written. Put a placeholder in its place.")
+        raise LeadtechError(
+            "The lesson or a snippet holds a secret, so nothing was written. Put a placeholder in its place."
+        )
     rules, faults = read_rule_file(text.encode(), "the new rule")
     raise_all(fault.split(": ", 1)[-1] for fault in faults)
     raise_all(
@@ -83,21 +87,33 @@ def new_rule(project: Project, request: RuleRequest) -> NewRule:
 
 
 def _lesson(project: Project, name: str) -> Entry:
-    index = open_library(project).index
+    assessor = Assessor(project, pending_lessons(project))
+    index = assessor.library.index
     lessons = [entry for entry in index.entries if entry.origin in ("knowledge", "memory")]
-    named = (entry for entry in lessons if name == entry.id or fold(name) == fold(entry.title))
+    named = (entry for entry in lessons if name == entry.id or fold(name) in (fold(entry.title), fold(entry.advice)))
     if found := next(named, None) or entry_of_lesson(lessons, name):
         return found
-    if any(lesson.id == name for lesson in pending_lessons(project)):
-        raise LeadtechError(f"{name} is still in the inbox. Accept it first: leadtech triage --apply {name}=accept")
+    if len(pending := with_id(assessor.pending.values(), name)) == 1:
+        return _as_entry(assessor, pending[0], pending[0].id)
+    if len(name.split()) >= _FEWEST_WORDS:
+        text = checked_text("--lesson", name)
+        return _as_entry(assessor, Lesson(proposal=text), shorten(text, ADVICE_WIDTH))
     close = [f"  {hit.entry.id}" for hit in index.similar(name, 3, lambda entry: entry.origin == "knowledge")]
-    raise LeadtechError(
-        "\n".join([f"The knowledge base has no lesson `{name}`.{' The closest:' * bool(close)}", *close])
-    )
+    problem = f"There is no lesson `{name}`. Give its id, or say it in a sentence.{' The closest:' * bool(close)}"
+    raise LeadtechError("\n".join([problem, *close]))
+
+
+def _as_entry(assessor: Assessor, lesson: Lesson, link: str) -> Entry:
+    """The entry that a lesson would become if it were accepted."""
+    return replace(preview_entry(lesson, assessor.assess(lesson).new_entry_file), id=link)
 
 
 def _rule_file(entry: Entry, rule_id: str, request: RuleRequest) -> str:
-    reasons = (part.sentence for part in read_fields(read_outline(entry.text).prose) if part.label in _REASON_LABELS)
+    reasons = (
+        part.sentence
+        for part in read_fields(read_outline(entry.text).prose)
+        if part.label in vocabulary().reason_labels
+    )
     languages = request.languages or (_SCRIPT_LANGUAGES if request.pattern else [])
     matcher = {"ast": {"pattern": request.pattern}} if request.pattern else {"regex": request.regex}
     rule = {

@@ -9,11 +9,11 @@ from pathlib import PureWindowsPath
 from leadtech_bmad_mcp.curation.archive import decided_ids
 from leadtech_bmad_mcp.curation.inbox.file import (
     INBOX_NAME,
+    append_whole,
     inbox_bytes,
     inbox_path,
     inbox_text,
     pending_lessons,
-    saved_inbox,
 )
 from leadtech_bmad_mcp.curation.inbox.lines import SEPARATOR
 from leadtech_bmad_mcp.curation.inbox.reader import parse_inbox
@@ -25,7 +25,7 @@ from leadtech_bmad_mcp.curation.triage.targets import TARGET_FORM, knowledge_tar
 from leadtech_bmad_mcp.curation.wording import checked_text
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.project import Project
-from leadtech_bmad_mcp.project.writer import append, locked
+from leadtech_bmad_mcp.project.writer import locked
 
 _WHY_LIMIT = 2000
 _NAME_LIMIT = 200
@@ -61,7 +61,7 @@ def propose(
     with contextlib.nullcontext() if dry_run else locked(path):
         entry, is_new = _entry_after(inbox_text(inbox_bytes(project)), lesson)
         is_new = is_new and lesson.content_id not in decided_ids(project)
-        written = is_new and not dry_run and append(path, lambda data: saved_inbox(data).encode(entry))
+        written = is_new and not dry_run and append_whole(project, entry)
     return Proposed(
         written=written,
         path=str(path),

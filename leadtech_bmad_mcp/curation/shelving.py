@@ -72,6 +72,12 @@ def extend_entry(project: Project, lesson: Lesson, entry: Entry) -> str:
     return entry.id
 
 
+def preview_entry(lesson: Lesson, target: str) -> Entry:
+    """What `add_entry` would make of a lesson. Nothing is written."""
+    title, proposal = _title_and_proposal(lesson)
+    return read_lessons(f"## {title}\n\n{_body(lesson, 'Proposal', proposal)}\n", target)[0]
+
+
 def entry_of_lesson(entries: list[Entry], lesson_id: str) -> Entry | None:
     """The entry that a lesson of the inbox became, or was merged into."""
     return next((entry for entry in entries if f"(lesson {lesson_id})" in entry.text), None)

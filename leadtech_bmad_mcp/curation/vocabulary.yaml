@@ -24,27 +24,33 @@ placeholder_dates: [yyyy-mm-dd, aaaa-mm-jj, yyyy/mm/dd, dd/mm/yyyy, jj/mm/aaaa, 
 group_headings: [inbox, entries, entrees, lessons, lessons learned, lecons, propositions, proposals, pending, en attente,
                  a capitaliser, a trier, capitalisation, capitalization, notes, misc, divers, backend, frontend, ux, n8n,
                  product, workflow, common]
-# First words of the headings under which an introduction explains the inbox.
-explaining_headings: [format, expected format, entry format, template, modele, gabarit, example*, exemple*, rules, regles,
-                      how to, how it works, mode d'emploi, usage, utilisation, instructions, consignes, about, a propos,
-                      purpose, role]
+# A heading that is made of these words and those below explains the inbox.
+explaining_headings: [format, template, modele, gabarit, example*, exemple*, rules, regles, how to, how it works,
+                      mode d'emploi, usage, utilisation, instructions, consignes, about, a propos, purpose, role,
+                      guidelines, fonctionnement, objectif]
 # First words of the headings that divide one lesson.
 part_headings: [example*, exemple*, symptom*, risque*, risk*, checklist, validation, implementation, analyse, analysis,
                 bonnes pratiques, before, after, avant, apres, code, details, notes, see also, voir aussi]
-# Only an introduction says these...
-about_the_file: [this file, ce fichier, this inbox, cette inbox, one entry, une entree, each entry, chaque entree,
-                 no entries, aucune entree]
-# ...and these mark a paragraph at the top as one.
-about_the_inbox: [inbox, capitalis*, capitaliz*, lessons, lecons, entry, entries, entree*, proposal*, propos*, curat*,
-                  append*, format, template, modele, triage, knowledge, connaissance*, below, ci-dessous, tampon,
-                  lead_tech, leadtech, agents]
+# They tie a paragraph to the one before it.
+connectives: [also, and, but, then, so, it, this, that, these, they, otherwise, instead, if, when, for example, e.g, see,
+              note, finally, in addition, however, aussi, et, mais, puis, ensuite, cela, ca, ceci, sinon, si, quand,
+              par exemple, ex, voir, enfin, de plus, en plus, attention]
+# Text at the top is an introduction where these outweigh its other words. They name the inbox...
+names_of_the_inbox: [this file, ce fichier, this inbox, cette inbox, inbox, boite de reception, capitalis*, capitaliz*,
+                     lessons, lecons, learnings, apprentissages, proposals, propositions, curator*, curateur*, curation,
+                     triage*, zone tampon, lead_tech, leadtech, knowledge base, base de connaissance*]
+# ...and these say how it is used, but a lesson may have them too.
+uses_of_the_inbox: [lesson, lecon, entry, entries, entree*, propos*, append*, format, template, modele, gabarit, example*,
+                    exemple*, knowledge, connaissance*, below, bottom, ci-dessous, here, ici, agents, pending, waiting,
+                    await*, attente, collect*, recueill*, depos*, tri, trier, learn*, appris, notes, attendu, expected,
+                    following, suivant*, moment, copy, copier, copiez]
 
 # What a lesson claims -------------------------------------------------------------------------------------------------
 
 # They turn their clause into a prohibition or a denial.
 negations: [not, never, "no", don't, dont, doesn't, shouldn't, mustn't, can't, cannot, isn't, aren't, won't, needn't,
             avoid*, stop using, ban, banned, forbid*, prohibit*, unnecessary, needless, useless, skip, omit, nothing,
-            rien, pas, jamais, aucun*,
+            ignore, ignorer, rien, pas, jamais, aucun*,
             evit*, interdi*, proscri*, banni*, arreter de, cesser, inutile*, ne plus, omettre, se passer]
 # What follows them is the rejected alternative.
 alternatives: [instead of, rather than, but not, and not, and never, but never, in place of, au lieu d*, plutot qu*,
@@ -64,6 +70,35 @@ harms: [breaks, causes, leaks, fails, crashes, corrupts, loses, hides, exposes, 
 # A sentence that starts with one of these describes; it instructs only with a word of `duties`.
 subjects: [a, an, the, this, that, these, it, they, we, our, un, une, le, la, les, l, des, ce, cette, ces, il, elle, nous]
 duties: [must, should, always, has to, have to, needs to, need to, doit, doivent, devrait, toujours, faut]
+# They open an instruction, as do the words that end in -ize, -ify and the like.
+verbs: >-
+  abort accept add allow announce answer append apply archive ask assert attach await batch bind block build bump cache
+  call cancel cap catch check choose clamp clean clear close commit compare compress compute configure confirm convert
+  copy cover create debounce declare decode dedupe deduplicate default define delete deploy derive describe design detect
+  disable discard display do document drain drop emit enable encode encrypt enforce ensure escape exclude explain export
+  expose extract fail fetch filter flush follow force format generate give group guard handle hash have hide hold honor
+  honour ignore implement import include index inject insert install invalidate isolate keep let limit link list load
+  lock log make map mark mask measure merge mock monitor mount move name offer open order page paginate parse pass
+  persist pick pin place prefer prefix preload preserve protect provide publish purge put queue raise read record redact
+  redirect refresh refuse register reject release reload remember remove rename render replace require reserve reset
+  resolve restore restrict retain retry return reuse review revoke roll rotate round route run save scope seed select
+  send separate serve set share ship show sign skip snapshot sort split start state stop store stream strip switch tag
+  take tell test throttle throw track treat trim turn type update upgrade upload use validate version wait warm warn wrap
+  write
+  acheminer activer afficher ajouter annoncer annuler appeler appliquer arreter attendre borner cacher calculer charger
+  chiffrer choisir comparer configurer conserver construire controler convertir couvrir creer declarer decouper
+  dedoublonner definir demander demarrer deplacer deployer desactiver documenter donner echapper ecrire effacer
+  encapsuler enregistrer envelopper envoyer epingler executer exiger exposer extraire faire fermer figer filtrer fixer
+  forcer fournir garder generer gerer hacher ignorer imposer inclure indexer indiquer injecter invalider isoler jouer
+  laisser lancer limiter lire lister marquer masquer mesurer mettre migrer nettoyer nommer ouvrir paginer passer penser
+  persister placer plafonner porter poser preferer prefixer prendre prevoir privilegier proposer proteger publier purger
+  rafraichir ranger reessayer refuser regrouper rejeter rejouer relancer remplacer rendre renvoyer reserver respecter
+  retirer retourner revoquer sauvegarder separer servir signer sortir stocker suivre supprimer surveiller tenir tester
+  tracer traiter trier valider verrouiller versionner vider
+# A statement with one of these recommends what it describes.
+benefits: [prevents, avoids, ensures, guarantees, keeps, helps, lets, protects, saves, speeds, solves, fixes, explains,
+           belong*, go in, goes in, works best, better, best, safer, faster, simpler, enough, need*, require*, each, every,
+           permet*, evite*, garanti*, protege*, accelere*, resout, suffi*, mieux, preferable, chaque, tout, toute, sont a]
 earlier: [before, avant, ahead of]
 later: [after, apres]
 # Advice that says one side, where similar advice says the other, conflicts with it.
@@ -82,12 +117,13 @@ opposites:
   showing: ["show, display, afficher", "hide, masquer, cacher"]
   form: ["raw, brut", "parsed, parse"]
   secrecy: ["hash*, hach*, encrypt*, chiffr*", "plaintext, plain text, cleartext, en clair"]
+  bound: ["at most, no more than, maximum, au plus", "at least, minimum, au moins"]
   truth: ["true", "false"]
   zone: ["utc", "local time, heure locale"]
 # A lesson that adds little to an entry but one of these may well undo it.
-reversals: [stop, remove, drop, delete, disable, ignore, bypass, abandon, replace, get rid, turn off, overkill, wrong,
+reversals: [stop, remove, drop, delete, disable, bypass, abandon, replace, get rid, turn off, overkill, wrong,
             obsolete, deprecated, harmful, waste, bad idea, fine, acceptable, safe, retir*, supprim*, enlev*, desactiv*,
-            ignorer, contourner, abandonner, remplacer, superflu*, mauvaise idee, erreur de]
+            contourner, abandonner, remplacer, superflu*, mauvaise idee, erreur de]
 # They announce an addition to something known.
 additions: [also, in addition, additionally, as well, on top of, besides, moreover, aussi, en plus, de plus, egalement,
             en complement, en outre]
@@ -95,21 +131,28 @@ additions: [also, in addition, additionally, as well, on top of, besides, moreov
 # Whom a lesson is for, and whether it can be used ---------------------------------------------------------------------
 
 this_project: [this repo*, this project, this codebase, this app, this application, this monorepo, this service,
-               this client, this customer, our repo*, our project, our codebase, our monorepo, project-specific, only here,
-               ce projet, ce depot, ce repo*, ce monorepo, cette app*, cette base de code, ce client, notre projet,
-               notre depot, notre repo*]
-only_for: [specific*, only, particular, local to, propre*, specifique*, uniquement, seulement]
-ours: [our, we use, here, notre, nos, chez nous, ici, on utilise, nous utilisons]
-surroundings: [staging, preprod*, recette, vps, server, serveur, branch, branche, team, equipe, legacy, seed*, port, ci,
-               database, bucket, cluster, account, compte, vpn]
+               this client, this customer, this product, this team, our repo*, our project, our codebase, our monorepo,
+               our app, project-specific, repo-specific, only here, ce projet, ce depot, ce repo*, ce monorepo, cette app*,
+               cette base de code, ce client, ce produit, ce service, notre projet, notre depot, notre repo*, notre app*]
+only_for: [specific*, only, particular, local to, propre*, specifique*, uniquement, seulement, convention]
+ours: [our, here, notre, nos, ici]
+our_habits: [we use, we chose, we keep, we deploy, we name, we call, we run, we decided, we agreed, our convention,
+             our team, the team uses, the team decided, chez nous, on utilise, on a choisi, on a decide, on deploie,
+             nous utilisons, nous avons choisi, nous deployons, notre convention, notre equipe, l'equipe a]
+whereabouts: [live in, lives in, is at, is in, are in, runs on, listens on, is hosted, is deployed, is reset, is called,
+              is named, holds, is owned, managed by, is kept in, are kept in, defined in, se trouve*, est dans, sont dans,
+              tourne sur, ecoute sur, est heberge*, est deploye*, se fait avec, s'appelle, gere par, geres par, geree par]
+surroundings: [staging, preprod*, recette, vps, legacy, seed*, vpn, jenkins, branche release, release branch,
+               develop branch, branche develop, monday*, friday*, lundi*, vendredi*, historique]
 any_project: [any project, every project, all projects, in general, other projects, tout projet, tous les projets,
               en general, autres projets, de maniere generale]
 examples: [e.g, for example, for instance, such as, par exemple, ex, comme]
 # Words that fit any lesson, and so say nothing of one.
 vague: >-
+  tricky hard painful annoying complicated complique difficile delicat
   careful carefully care better best practice practices quality improve improving improvement maybe perhaps point things
   stuff properly important problem problems bug bugs todo tbd wip misc remember think attention everything always
-  sure cleaner nice nicer good bad more refactor performance security handling communicate communication rigorous
+  sure cleaner maintainable readable nice nicer good bad more refactor performance security handling communicate communication rigorous
   thorough double cleanup investigate look sometimes somehow weird strange broken works soon ok fine pay mistakes faster
   qualite ameliorer amelioration gestion gerer penser verifier prochaine prochain mieux meilleur bonnes pratiques
   vigilant vigilance rigoureux rigueur prudent soin probleme problemes trucs revoir regarder faudrait peut-etre

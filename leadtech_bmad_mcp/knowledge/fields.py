@@ -96,4 +96,4 @@ def _one_line_labels() -> frozenset[str]:
 
 @functools.cache
 def _labels() -> frozenset[str]:
-    return _one_line_labels().union(vocabulary().advice_labels, vocabulary().other_labels)
+    return _one_line_labels().union(vocabulary().advice_labels, vocabulary().reason_labels, vocabulary().other_labels)

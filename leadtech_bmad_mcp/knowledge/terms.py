@@ -3,6 +3,7 @@
 import functools
 import itertools
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from leadtech_bmad_mcp.knowledge.vocabulary import vocabulary
@@ -11,6 +12,7 @@ from leadtech_bmad_mcp.project.text import fold
 _WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f])+")
 _CAMEL_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _LONGEST_WORD = 40
+_COMMON_WEIGHT = 0.3
 # Endings of both languages in one list, so that `validé`, `validation` and `validated` meet.
 _ENDING = re.compile(
     r"(?:(?<=....)(?:at(?:ion|ing|ed|e)|ement|(?<=is)er)|(?<=.....)ion|(?<=...)(?:ing|(?<!e)ed|ee|e))$"
@@ -54,6 +56,12 @@ def pairs(sequence: list[str]) -> list[str]:
 @functools.cache
 def common_terms() -> frozenset[str]:
     return frozenset(term for word in vocabulary().common.split() for term in terms(word))
+
+
+def weight(found: Iterable[str]) -> float:
+    """How much these terms say, where a specific one is 1."""
+    common = common_terms()
+    return sum(_COMMON_WEIGHT if term in common else 1 for term in sorted(found))
 
 
 @functools.lru_cache(maxsize=50_000)

@@ -18,6 +18,7 @@ class Vocabulary:
     warnings: list[str]
     orders: list[str]
     advice_labels: list[str]
+    reason_labels: list[str]
     other_labels: list[str]
     origin_labels: list[str]
     keyword_labels: list[str]

@@ -165,7 +165,7 @@ synonyms:
   - dark, sombre
   - dashboard, tableau de bord
   - data, donnee
-  - database, db, bdd, base de donnees
+  - database, db, bdd, base de donnees, en base
   - day, jour, daily, quotidien
   - deadlock, interblocage
   - debounce, anti rebond
@@ -331,6 +331,7 @@ synonyms:
   - open, ouvrir, ouverture, ouvert
   - optimistic, optimiste
   - optional, optionnel, facultatif
+  - order, commande
   - organization, organisation
   - origin, origine
   - orphan, orphelin, orpheline
@@ -528,8 +529,9 @@ advice_labels: [
   bonnes pratiques, bonne pratique, mitigation, mitigations, a faire, do, recommandation, recommendation, conseil, advice,
   lecon, lesson, prevention, remede, best practices, best practice, principe, objectif, goal, summary, description,
 ]
+reason_labels: [pourquoi, why, risque, risques, risk, risks, probleme, problem]
 other_labels: [
-  pourquoi, why, risque, risques, risk, risks, symptome, symptomes, symptom, symptoms, probleme, problem, cause, contexte,
+  symptome, symptomes, symptom, symptoms, cause, contexte,
   context, quand l'utiliser, quand l'eviter, when to use, when to avoid, avantage, avantages, limites / vigilance, limites,
   exemple, exemples, example, examples, implementation, checklist, evidence, notes, note, impact, signal review, complement,
 ]

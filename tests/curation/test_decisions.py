@@ -4,6 +4,7 @@ import itertools
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -148,7 +149,13 @@ def test_purge_does_not_join_the_entries_on_each_side(project, inbox):
     assert proposals(project) == [NEW, "Stays."]
 
 
-def test_what_an_agent_appends_during_a_purge_survives(project, inbox, monkeypatch):
+def no_hard_links(*_):
+    raise OSError(errno.EPERM, os.strerror(errno.EPERM))
+
+
+@pytest.mark.parametrize(("link", "writes"), [(Path.hardlink_to, 2), (no_hard_links, 3)])
+def test_what_an_agent_appends_during_a_purge_survives(project, inbox, monkeypatch, link, writes):
+    monkeypatch.setattr(Path, "hardlink_to", link)
     append_entry(inbox, NEW)
     decide(project, "reject")
     sync, numbers = os.fsync, itertools.count()
@@ -158,8 +165,8 @@ def test_what_an_agent_appends_during_a_purge_survives(project, inbox, monkeypat
         sync(descriptor)
 
     monkeypatch.setattr(os, "fsync", append_then_sync)
-    purge(project)
-    assert proposals(project) == ["Late 0.", "Late 1."]
+    assert NEW in Path(purge(project).copy).read_text()
+    assert proposals(project) == [f"Late {number}." for number in range(writes)]
 
 
 KILLED_AT_STEP = """

@@ -245,6 +245,45 @@ def test_an_introduction_is_no_entry_and_hides_none(introduction, appended, expe
     assert read(introduction + appended, "proposal", "placed") == expected
 
 
+@pytest.mark.parametrize("title", ["", "# Inbox\n\n", INTRODUCTION])
+@pytest.mark.parametrize(
+    "note",
+    [
+        "One of the lessons from the outage: always drain the queue before a deploy.",
+        "Agents forget to run the migrations before the tests.",
+        "This file upload endpoint must check the MIME type.",
+        "- Give each entry of the cache a TTL.",
+        "## Rules for retries\n\nStop after three attempts.",
+        "## Format dates in UTC\n\nConvert on display.",
+        "# Pin Docker images\n\nA moving tag broke the build.",
+        "Why: the hook leaked\nProposal: [Return a cleanup]",
+    ],
+)
+def test_a_first_note_in_the_words_of_an_introduction_is_kept(title, note):
+    first, _ = read(title + note + "\n\n" + entry(), "text")
+    words = [word for word in note.split() if word.isalpha()]
+    assert [word for word in words if word not in first] == []
+
+
+@pytest.mark.parametrize(
+    ("appended", "placed"), [("ask about the cron", False), ("- Close the Postgres pool on SIGTERM.", True)]
+)
+def test_an_undated_note_on_another_subject_is_not_part_of_the_entry_above(appended, placed):
+    assert read(entry() + appended, "proposal", "placed") == [
+        ("Pin the base image.", True),
+        (appended.removeprefix("- "), placed),
+    ]
+
+
+@pytest.mark.parametrize("paragraph", ["An image tag moves.", "Then rebuild weekly.", "Renovate bumps digests.\n\n---"])
+def test_a_further_paragraph_stays_in_its_proposal(paragraph):
+    assert len(parse_inbox(entry() + paragraph)) == 1
+
+
+def test_a_dated_bullet_of_two_words_names_no_project():
+    assert read("- 2027-01-04: Pin images", "project", "proposal") == [("", "Pin images")]
+
+
 def test_text_between_entries_is_kept_as_unplaced():
     text = entry() + "---\n\nask about the cron\n\n" + entry("Next.")
     assert read(text, "proposal", "placed")[1] == ("ask about the cron", False)

@@ -95,6 +95,18 @@ def test_a_regex_rule_from_a_french_lesson(project):
     assert (rule.section, rule.lesson) == ("red_flags", "backend/patterns/stripe#montants-en-centimes")
 
 
+@pytest.mark.parametrize("is_pending", [True, False])
+def test_a_rule_from_a_pending_lesson_or_a_sentence(project, base, inbox, is_pending):
+    sentence = "Never call the Redis KEYS command."
+    append_entry(inbox, sentence)
+    name = pending_lessons(project)[0].id if is_pending else sentence
+    before = snapshot(base)
+    made = new_rule(project, RuleRequest(name, ["redis.keys('a')"], ["redis.scan(0)"], "redis.keys($A)"))
+    rule = load_rulebook(project).rule(made.id)
+    assert (rule.domain, rule.section, rule.fix, rule.lesson) == ("backend", "red_flags", sentence, name)
+    assert snapshot(base) == before
+
+
 def test_the_review_carries_out_each_answer_and_loses_no_late_entry(project, base, inbox, tmp_path, monkeypatch):
     lessons = [
         "Stream CSV exports in batches. [bold]\x1b[2J",

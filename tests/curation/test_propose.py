@@ -1,4 +1,6 @@
 import datetime
+import resource
+import subprocess
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 
@@ -11,6 +13,7 @@ from leadtech_bmad_mcp.curation.propose import propose
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from tests.curation.entries import MISLEADING_LINES, SECRET, append_entry, snapshot
 from tests.curation.writers import propose_fifty
+from tests.harness import LEADTECH
 
 WHY, PROPOSAL = "The cron ran on three replicas.", "Never run a cron job in every replica: take a lock first."
 
@@ -110,6 +113,26 @@ def test_eight_processes_leave_four_hundred_whole_entries(project):
     lessons = pending_lessons(project)
     assert sorted((lesson.why, lesson.proposal) for lesson in lessons) == sorted(expected)
     assert len(lessons) == 400
+
+
+def test_a_disk_that_fills_up_in_mid_entry_leaves_the_inbox_as_it_was(project, inbox):
+    add(project)
+    before = inbox.read_bytes()
+    done = subprocess.run(
+        [LEADTECH, "propose", "--why", "The pool leaked.", "--proposal", "Close it on SIGTERM."],
+        cwd=project.root,
+        capture_output=True,
+        text=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (len(before) + 40,) * 2),
+    )
+    assert (done.returncode, inbox.read_bytes()) == (2, before)
+    assert "Cannot write" in done.stderr
+
+
+def test_paragraphs_on_two_subjects_stay_one_entry(project):
+    add(project, proposal := "Pin the base image.\n\nRenovate bumps digests.")
+    add(project)
+    assert [lesson.proposal for lesson in pending_lessons(project)] == [proposal, PROPOSAL]
 
 
 def test_it_does_not_append_where_the_entry_would_be_hidden(project, inbox):

@@ -16,7 +16,7 @@ def decisions(project, **options):
     return [entry.decision for entry in triage(project, **options).entries]
 
 
-@pytest.mark.parametrize(("name", "least"), [("tuning.yaml", 0.9), ("fresh.yaml", 0.75)])
+@pytest.mark.parametrize(("name", "least"), [("tuning.yaml", 0.9), ("fresh.yaml", 0.85)])
 def test_it_agrees_with_the_labelled_lessons(project, inbox, name, least):
     rows = yaml.safe_load((Path(__file__).parent / "labelled" / name).read_bytes())
     for _, why, proposal in rows:
@@ -51,6 +51,41 @@ def test_two_that_disagree_in_the_inbox_both_need_review(project, inbox):
     append_entry(inbox, NEW)
     append_entry(inbox, "Do not stream CSV exports in batches with a database cursor.")
     assert decisions(project) == ["review", "review"]
+
+
+THEME = "Store the theme preference in localStorage, with a version, for at most 30 days."
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "decision"),
+    [
+        ("Store", "Keep", "duplicate"),
+        ("localStorage", "a cookie", "review"),
+        ("localStorage", "sessionStorage", "review"),
+        ("at most", "at least", "review"),
+        ("days.", "days. Also clear it after a 401 from the gateway.", "merge"),
+    ],
+)
+def test_one_changed_word_can_make_other_advice(project, base, inbox, old, new, decision):
+    (base / "knowledge/theme.md").write_text(f"## Theme preference\n\n{THEME}\n")
+    append_entry(inbox, THEME.replace(old, new))
+    assert decisions(project) == [decision]
+
+
+@pytest.mark.parametrize(
+    ("proposal", "place"),
+    [
+        ("We use pnpm, not npm.", "CLAUDE.md"),
+        ("The local Postgres listens on port 5433.", "CLAUDE.md"),
+        ("Feature flags live in config/flags.ts.", "CLAUDE.md"),
+        ("Run the migrations in a separate job before our services start.", "/patterns/"),
+        ("Python default arguments are shared between calls.", "/risques/"),
+        ("A composite index speeds up the monthly report.", "/patterns/"),
+    ],
+)
+def test_facts_are_told_from_instructions(project, inbox, proposal, place):
+    append_entry(inbox, proposal)
+    assert place in triage(project).entries[0].target_file
 
 
 def test_what_the_project_remembers_already_is_a_duplicate(project, inbox):

@@ -87,6 +87,8 @@ class Draft:
         values = {name: _joined(lines, self.first.is_bullet) for name, lines in self.values.items()}
         header = self.header or self.group
         project, title = _project_and_title(header, self.has_marker) if header else ("", "")
+        if self.first.is_bullet and " " in project and not (title or self.has_body):
+            project, title = "", project  # `- 2027-01-04: Pin images` names no project.
         if values.get("project", project) != project:
             title = f"{project} {title}".strip()
         note = values.get(_UNLABELLED, "")

@@ -1,8 +1,11 @@
 """The inbox file. Agents append to it without our lock, so only `purge` ever replaces it."""
 
+import contextlib
 import datetime
+import os
 import re
 import time
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -57,6 +60,20 @@ def saved_inbox(data: bytes) -> SavedText:
     return decode(data, INBOX_NAME) if is_utf_16 else SavedText(data.decode(errors="surrogateescape"))
 
 
+def append_whole(project: Project, entry: str) -> bool:
+    """A disk that fills up in mid-write leaves no half of an entry."""
+    with locked(inbox_path(project)) as path:
+        before = inbox_bytes(project)
+        data = saved_inbox(before).encode(entry)
+        try:
+            return append(path, lambda _: data)
+        except LeadtechError:
+            # Not if an agent has appended meanwhile: its text would go too.
+            if path.exists() and data.startswith(path.read_bytes()[len(before) :]):
+                os.truncate(path, len(before))
+            raise
+
+
 def purge(project: Project) -> Purge:
     """Take decided entries out of the inbox, and keep a copy of it."""
     with locked(inbox_path(project)) as path:
@@ -65,12 +82,25 @@ def purge(project: Project) -> Purge:
         if not removed:
             return Purge(0, None)
         copy = archive_folder(project) / f"inbox-{datetime.datetime.now():%Y%m%d-%H%M%S-%f}.md"
-        # The copy is the old file itself, so it also gets what an agent appends while that file is replaced.
-        copy.hardlink_to(path)
-        rewrite(path, lambda _: kept)
-        time.sleep(_LATE_WRITER_SECONDS)
-        append(path, lambda _: copy.read_bytes()[len(before) :])
+        with _kept_as(copy, path) as read_old_file:
+            rewrite(path, lambda _: kept)
+            time.sleep(_LATE_WRITER_SECONDS)
+            append(path, lambda _: read_old_file()[len(before) :])
         return Purge(removed, str(copy))
+
+
+@contextlib.contextmanager
+def _kept_as(copy: Path, path: Path) -> Iterator[Callable[[], bytes]]:
+    """Keep a file that is about to be replaced, and read it later with what agents have still appended to it."""
+    try:
+        # A link has those late entries on disk, should we be killed.
+        copy.hardlink_to(path)
+    except OSError:
+        rewrite(copy, lambda _: path.read_bytes())
+        with path.open("rb") as old_file:
+            yield old_file.read
+    else:
+        yield copy.read_bytes
 
 
 def _without_decided(data: bytes, decided: set[str]) -> tuple[bytes, int]:
@@ -92,7 +122,7 @@ def _without_lines(saved: SavedText, numbers: set[int], filler: str) -> bytes:
     kept = [saved.bom]
     in_gap = False
     for number, line in enumerate(_LINE.findall(saved.raw)):
-        if number in numbers or (in_gap and not line.strip()):
+        if number in numbers or (in_gap and line.strip() in ("", "---")):
             kept.append(b"" if in_gap else saved.encode(filler))
             in_gap = True
         else:

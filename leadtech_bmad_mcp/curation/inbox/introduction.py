@@ -7,13 +7,15 @@ import itertools
 import re
 from collections.abc import Iterator
 
-from leadtech_bmad_mcp.curation.inbox.lines import Line
+from leadtech_bmad_mcp.curation.inbox.lines import MARKER, Line
 from leadtech_bmad_mcp.curation.vocabulary import phrases, vocabulary
+from leadtech_bmad_mcp.knowledge.terms import common_terms, terms
 from leadtech_bmad_mcp.project.text import fold
 
 _GROUP_HEADINGS = frozenset(vocabulary()["group_headings"])
 _PLACEHOLDER = re.compile(r"[`*_]*(?:<[^<>]*>|\{[^{}]*\}|\[[^][]*\]|\([^()]*\)|\.\.\.|…)[`*_]*")
 _TEMPLATE_LENGTH = 16
+_NAME_POINTS = 2
 
 
 def is_group_heading(line: Line) -> bool:
@@ -52,7 +54,9 @@ def _template_length(lines: list[Line]) -> int:
     if lines[0].kind == "dated" and lines[0].date[-1].isdigit():
         return 0
     names_no_project = lines[0].kind == "dated" and re.search(r"[<{\[]|proje[ct]", fold(lines[0].value))
-    return length if names_no_project or _PLACEHOLDER.fullmatch(lines[:length][-1].value) else 0
+    values = [line.value for line in lines[:length] if line.kind != "dated" and line.field in ("", "why", "proposal")]
+    is_blank = all(_PLACEHOLDER.fullmatch(value) for value in values if value and MARKER not in value)
+    return length if names_no_project or is_blank else 0
 
 
 def _entries_among(top: list[Line]) -> Iterator[Line]:
@@ -62,7 +66,7 @@ def _entries_among(top: list[Line]) -> Iterator[Line]:
     for at, block in enumerate(blocks):
         first = block[0]
         if first.kind in ("heading", "rule"):
-            is_title = first.level and at == 0 and _is_title(first)
+            is_title = first.level and at == 0 and _is_title(first, blocks[1:2])
             is_part = in_entry and first.level > 1
             explaining = announced = _explains(first) and not is_part
             in_entry = first.kind == "heading" and not (is_title or explaining or is_group_heading(first))
@@ -102,24 +106,47 @@ def _announces(block: list[Line], following: Line, explaining: bool) -> bool:
 
 
 def _explains(line: Line) -> bool:
-    is_short = len(line.value.split()) <= 5
-    return line.kind == "heading" and is_short and bool(phrases("explaining_headings").match(fold(line.value)))
+    """`Expected format` does, and `Format dates in UTC` does not."""
+    words, found = fold(line.value), phrases("explaining_headings")
+    return line.kind == "heading" and bool(found.search(words)) and not _other_terms(found.sub(" ", words))
 
 
-def _is_title(heading: Line) -> bool:
-    is_short = heading.level == 1 and len(heading.value.split()) <= 3
-    return is_short or (heading.level <= 2 and bool(phrases("about_the_inbox").search(fold(heading.value))))
+def _is_title(heading: Line, following: list[list[Line]]) -> bool:
+    if heading.level <= 2 and _speaks_of_inbox(fold(heading.value)):
+        return True
+    has_own_text = any(block[0].kind in ("text", "field") and not _speaks_of_inbox(_text(block)) for block in following)
+    return heading.level == 1 and len(heading.value.split()) <= 3 and not has_own_text
+
+
+def _speaks_of_inbox(text: str) -> bool:
+    """In doubt it does not: an introduction shown for review costs one key, and a lesson passed over is lost."""
+    names, uses = (len(phrases(key).findall(text)) for key in ("names_of_the_inbox", "uses_of_the_inbox"))
+    others = len(_other_terms(text))
+    if not names:
+        return bool(uses) and not others
+    _, colon, announced = text.partition(": ")
+    is_lead_in = colon and len(_other_terms(announced)) > 1 and not phrases("names_of_the_inbox").search(announced)
+    return _NAME_POINTS * names + uses > others and not is_lead_in
+
+
+def _other_terms(text: str) -> set[str]:
+    rest = phrases("uses_of_the_inbox").sub(" ", phrases("names_of_the_inbox").sub(" ", text))
+    return set(terms(rest)) - common_terms()
+
+
+def _text(block: list[Line]) -> str:
+    return fold(" ".join(line.text for line in block))
 
 
 def _is_about_inbox(block: list[Line], explaining: bool, announced: bool, is_enclosed: bool) -> bool:
     first = block[0]
-    text = fold(" ".join(line.text for line in block))
-    if announced or phrases("about_the_file").search(text):
+    text = _text(block)
+    if announced:
         return True
     if first.kind == "code":
         is_template = "<" in text or "..." in text or phrases("placeholder_dates").search(text)
         return is_enclosed or text.lstrip().startswith("<!--") or bool(is_template and re.search("propos", text))
     if first.is_bullet and not explaining:
         is_path = " " not in first.value and ("/" in first.value or ".md" in first.value)
-        return is_path or (is_enclosed and bool(phrases("about_the_inbox").search(text)))
-    return is_enclosed or (first.kind != "field" and bool(phrases("about_the_inbox").search(text)))
+        return is_path or _speaks_of_inbox(text)
+    return is_enclosed or (first.kind != "field" and _speaks_of_inbox(text))

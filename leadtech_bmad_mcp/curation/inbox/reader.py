@@ -11,6 +11,7 @@ from leadtech_bmad_mcp.curation.inbox.introduction import is_group_heading, with
 from leadtech_bmad_mcp.curation.inbox.lines import SEPARATOR, Line, read_lines
 from leadtech_bmad_mcp.curation.lesson import Lesson
 from leadtech_bmad_mcp.curation.vocabulary import phrases
+from leadtech_bmad_mcp.knowledge.terms import common_terms, terms
 from leadtech_bmad_mcp.project.text import fold
 
 _END = Line(-1, "", "blank")
@@ -31,8 +32,9 @@ def parse_inbox(text: str) -> list[Lesson]:
 def _drafts(lines: list[Line]) -> Iterator[Draft]:
     draft: Draft | None = None
     group: Line | None = None
+    enclosed = _above_a_rule(lines)
     for line, following in itertools.pairwise([*lines, _END]):
-        if draft and _continues(draft, line, following):
+        if draft and _continues(draft, line, following) and (line.number in enclosed or not _digresses(draft, line)):
             draft.add(line)
             continue
         is_layout = line.kind == "rule" or is_group_heading(line)
@@ -48,6 +50,35 @@ def _drafts(lines: list[Line]) -> Iterator[Draft]:
             draft.add(line)
     if draft:
         yield draft
+
+
+def _above_a_rule(lines: list[Line]) -> set[int]:
+    """The lines that a rule closes before the next entry starts. Their writer has said where the entry ends."""
+    numbers = set()
+    is_closed = False
+    for line in reversed(lines):
+        is_closed = line.kind == "rule" or (is_closed and line.kind in ("text", "bullet", "code"))
+        if is_closed:
+            numbers.add(line.number)
+    return numbers
+
+
+def _digresses(draft: Draft, line: Line) -> bool:
+    """Whether a paragraph or a bullet after a one-paragraph proposal is on another subject, and so someone else's."""
+    last, proposal = draft.lines[-1], draft.values.get("proposal", [])
+    if line.kind not in ("text", "bullet") or line.is_indented or line.number == last.number + 1:
+        return False
+    if draft.current != "proposal" or not proposal or draft.proposal_heading or last.kind not in ("text", "field"):
+        return False
+    if any(part.startswith("\n") for part in proposal) or any(
+        it.text.rstrip("* ").endswith(":") for it in (last, line)
+    ):
+        return False
+    is_fragment = line.is_bullet and not (line.value[:1].isupper() and line.value.endswith("."))
+    subject = set(terms(line.value)) - common_terms()
+    if is_fragment or not subject or phrases("connectives").match(fold(line.value)):
+        return False
+    return subject.isdisjoint(terms(" ".join(earlier.value for earlier in draft.lines)))
 
 
 def _only_dates(draft: Draft) -> bool:

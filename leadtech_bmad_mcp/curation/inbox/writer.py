@@ -20,7 +20,7 @@ Pourquoi :
 Proposition :
 {proposal}
 
-"""
+{end}"""
 
 
 def as_entry(lesson: Lesson) -> str:
@@ -31,6 +31,8 @@ def as_entry(lesson: Lesson) -> str:
         target=lesson.target,
         why=escape(lesson.why),
         proposal=escape(lesson.proposal),
+        # Without it, a further paragraph could be taken for someone else's note.
+        end="---\n\n" if "\n\n" in lesson.proposal else "",
     )
 
 

@@ -95,7 +95,7 @@ class Assessor:
             return "review", "This text belongs to no entry.", None
         if lesson.why and not (lesson.proposal or lesson.title):
             return "review", "It says why, but proposes nothing.", None
-        if vague := why_vague(lesson):
+        if vague := why_vague(lesson, bool(local)):
             return "reject", vague, None
         repeated = next((match for match in _that(matches, "repeats") if self._came_first(match, lesson, local)), None)
         extended = next((match for match in _that(matches, "extends") if match.place == "knowledge"), None)

@@ -1,19 +1,23 @@
 """What a piece of advice is for and against, to tell a contradiction from a rewording."""
 
 import functools
+import itertools
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
+from http import HTTPStatus
 
 from leadtech_bmad_mcp.curation.vocabulary import any_of, phrases, vocabulary
-from leadtech_bmad_mcp.knowledge.terms import common_terms, terms
+from leadtech_bmad_mcp.knowledge.terms import terms, weight
 from leadtech_bmad_mcp.project.text import fold
 
 _SENTENCE_END = re.compile(r"[.!?;](?=\s|$)|\n\s*(?=\n|[-*+#]|\d+[.)])|\s?:\s")
 _CLAUSE_END = re.compile(r",\s|\s[—–]\s|[()]|\b(?:but|mais)\b(?! (?:not|never|pas|jamais)\b)")
 _NUMBER = re.compile(r"(?<![\w.#/-])(?<![Ss]tory )(?<![Ee]pic )\d+(?:[.,]\d+)?")
+_VERB_ENDING = re.compile(r"^[a-z]{3,}(?:i[sz]e|ify|i[sf]i?er|ionner|ez)$")
+# Without the round ones, which are as often a size or a delay.
+_STATUSES = {str(status.value) for status in HTTPStatus if status.value % 100}
 _READ_LENGTH = 4000
-_COMMON_WEIGHT = 0.3
 _SAME_CLAIM = 0.6
 
 
@@ -31,11 +35,6 @@ class Claims:
     """What its descriptions deny or warn of."""
     instructions: str
     """The folded text without its descriptions and explanations."""
-
-
-def weight(words: Iterable[str]) -> float:
-    common = common_terms()
-    return sum(_COMMON_WEIGHT if word in common else 1 for word in sorted(words))
 
 
 def sentences(text: str) -> list[str]:
@@ -71,10 +70,7 @@ def conflict(new: Claims, known: Claims) -> str | None:
     (first, second), (known_first, known_second) = _order(new), _order(known)
     if first & known_second and second & known_first:
         return "it gives the opposite order"
-    numbers, known_numbers = figures(new.instructions), figures(known.instructions)
-    if numbers - known_numbers and known_numbers - numbers:
-        return f"it says {min(numbers - known_numbers)} where the other says {min(known_numbers - numbers)}"
-    return None
+    return _other_figure(figures(new.instructions), figures(known.instructions))
 
 
 def figures(text: str) -> set[str]:
@@ -85,6 +81,29 @@ def is_negative(clause: str) -> bool:
     """Whether a folded clause forbids, denies or warns. A `not` in its condition does none of these."""
     main = phrases("conditions").split(phrases("neutral").sub(" ", clause), 1)[0]
     return bool(phrases("negations").search(main) or phrases("harms").search(main))
+
+
+def is_verb(word: str) -> bool:
+    """Whether a folded word can open an instruction."""
+    return word in _verbs() or _VERB_ENDING.search(word) is not None
+
+
+def is_statement(sentence: str) -> bool:
+    """Whether a folded sentence tells how things are, rather than what to do."""
+    openings = (words[0] for clause in _CLAUSE_END.split(sentence) if (words := re.findall(r"[\w.'-]+", clause)))
+    return not (any(map(is_verb, openings)) or phrases("duties").search(sentence))
+
+
+@functools.cache
+def _verbs() -> frozenset[str]:
+    return frozenset(vocabulary()["verbs"].split())
+
+
+def _other_figure(ours: set[str], theirs: set[str]) -> str | None:
+    """An HTTP status is no other value for a count or a delay."""
+    pairs = itertools.product(sorted(ours - theirs), sorted(theirs - ours))
+    alike = (pair for pair in pairs if (pair[0] in _STATUSES) == (pair[1] in _STATUSES))
+    return next((f"it says {one} where the other says {other}" for one, other in alike), None)
 
 
 def _instructs(sentence: str) -> bool:

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from typing import Literal
 
 from leadtech_bmad_mcp.curation.lesson import Lesson
-from leadtech_bmad_mcp.curation.triage.claims import conflict, figures, main_part, read_claims, sentences, weight
+from leadtech_bmad_mcp.curation.triage.claims import conflict, figures, main_part, read_claims, sentences
+from leadtech_bmad_mcp.curation.triage.swaps import swapped_word
 from leadtech_bmad_mcp.curation.vocabulary import phrases
 from leadtech_bmad_mcp.knowledge.entry import Entry
 from leadtech_bmad_mcp.knowledge.fields import read_fields, searched_text
-from leadtech_bmad_mcp.knowledge.terms import common_terms, terms
+from leadtech_bmad_mcp.knowledge.terms import common_terms, terms, weight
 from leadtech_bmad_mcp.knowledge.vocabulary import vocabulary
 from leadtech_bmad_mcp.project.text import fold
 from leadtech_bmad_mcp.story.markdown import read_outline
@@ -48,7 +49,7 @@ def compare(lesson: Lesson, entry: Entry) -> Comparison:
     if not said or (new and weight(shared) < _LEAST_SHARED):
         return _RELATED
     # A long entry holds many words by chance, so the lesson must meet one of its points as a whole.
-    points = [set(terms(point)) for point in sentences(theirs)]
+    points = [set(terms(point)) for sentence in sentences(theirs) for point in {sentence, main_part(sentence)}]
     met = max((weight(point & said) / max(weight(point), 2.0) for point in points), default=0)
     repeated = weight(shared) / weight(said)
     if met < _SAME_SUBJECT and repeated < _ALL_REPEATED:
@@ -61,7 +62,10 @@ def compare(lesson: Lesson, entry: Entry) -> Comparison:
     if repeated >= _REPEATED and figures(proposal) <= figures(theirs) and not _adds_a_point(ours, theirs, new):
         if reversal := _reversal(ours, theirs, new):
             return Comparison("contradicts", f"it says `{reversal}`, and the other does not")
-        return _RELATED if _has_other_subject(lesson, entry, advice, new) else Comparison("repeats")
+        if _has_other_subject(lesson, entry, advice, new):
+            return _RELATED
+        swap = swapped_word(proposal or lesson.title, advice, said ^ known) if new else None
+        return Comparison("contradicts", swap) if swap else Comparison("repeats")
     if met < _SAME_POINT:
         return _RELATED
     fresh = dict.fromkeys(word.strip(".,;:()") for word in ours.split() if weight(new & set(terms(word))) >= 1)

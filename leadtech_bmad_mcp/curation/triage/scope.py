@@ -5,6 +5,7 @@ import re
 from pathlib import PurePosixPath
 
 from leadtech_bmad_mcp.curation.lesson import Lesson
+from leadtech_bmad_mcp.curation.triage.claims import is_statement, sentences
 from leadtech_bmad_mcp.curation.vocabulary import phrases, vocabulary
 from leadtech_bmad_mcp.knowledge.terms import common_terms, terms
 from leadtech_bmad_mcp.project.project import MEMORY_FILES
@@ -13,17 +14,26 @@ from leadtech_bmad_mcp.story.markdown import read_outline
 
 _CODE = re.compile(r"`[^`]+`|\b[a-z]+[A-Z]\w|\w_\w|\w\(\)")
 _OWN_PATH = re.compile(
-    r"(?<![\w/.@-])(?:\./)?(?:apps|packages|services|libs|src|scripts|infra|tools)/[\w./@\[\]-]{2,200}"
+    r"(?<![\w/.@-])(?:(?:\./)?(?:apps|packages|services|libs|src/[\w-]+|scripts|infra|tools)/|\./|src/(?=[\w-]+\.))"
+    r"[\w./@\[\]-]{2,200}"
+)
+_ANY_PATH = re.compile(r"(?<![\w/.@-])[\w.-]{1,60}/[\w./-]{0,200}(?:\.\w+|/)|\bmake [a-z]+-[a-z]+|`(?:make|just) \w")
+_OWN_PEOPLE = re.compile(
+    r"\b(?:[Aa]sk|[Pp]ing|[Dd]emander à|[Vv]oir avec|[Pp]révenir|(?:[Tt]he|[Ll]e) (?:customer|client)) [A-Z][a-z]+\b"
 )
 # Scripts without spaces have no words to count.
 _UNSPACED = re.compile(r"[\u3040-\u9fff]{6}")
-_OWN_HOST = re.compile(r"\b(?:port |localhost:)\d{4,5}\b|\b[a-z]{2,20}-\d{2}\b|\w\.(?:internal|local|lan)\b")
+_OWN_HOST = re.compile(
+    r"\b(?:port\b[^.]{0,30}?|localhost:)\b\d{4,5}\b|\b[a-z]{2,20}-\d{2}\b|\w\.(?:internal|local|lan)\b"
+    r"|\b(?:staging|preprod|recette)[.-]\w+"
+)
 _OWN_PLAN = re.compile(r"\b(?:epic|story|sprint) \d")
 _SHORT_REPORT = 12
+_PLAIN_WORDS = 4
 _ENOUGH = 2
 
 
-def why_vague(lesson: Lesson) -> str | None:
+def why_vague(lesson: Lesson, is_local: bool) -> str | None:
     if not lesson.advice:
         return "It is empty."
     if phrases("progress").search(fold(lesson.advice)) and len(lesson.advice.split()) <= _SHORT_REPORT:
@@ -31,7 +41,8 @@ def why_vague(lesson: Lesson) -> str | None:
     said = set(terms(lesson.advice))
     plain = said - _vague_terms()
     # Plain words can make a precise instruction. It takes more of them beside a vague one.
-    is_precise = len(plain - common_terms()) >= 2 or len(plain) >= (4 if plain == said else 6)
+    enough = _PLAIN_WORDS + (2 if plain != said else -1 if is_local else 0)
+    is_precise = len(plain - common_terms()) >= 2 or len(plain) >= enough
     if not (is_precise or _CODE.search(lesson.advice) or _UNSPACED.search(lesson.advice)):
         return "It is too vague to act on: it names nothing to do or to look for."
     return None
@@ -45,23 +56,32 @@ def why_local(lesson: Lesson) -> str | None:
     if phrases("any_project").search(f"{advice} {why}"):
         return None
     advice = phrases("examples").split(advice, 1)[0]
-    name = re.escape(fold(lesson.project))
-    ours = phrases("ours").search(advice)
-    signs = [
-        (2, phrases("this_project").search(advice)),
-        (2, phrases("only_for").search(why) and phrases("this_project").search(why)),
-        (2, name and re.search(rf"\b(?:in|for|on|dans|pour|sur|chez|projet|project) `?{name}(?![\w-])", advice)),
-        (2 if _is_proper_name(lesson.project) else 0, name and re.search(rf"(?<![\w-]){name}(?![\w-])", advice)),
-        (2, _OWN_PATH.search(advice)),
-        (1, _OWN_HOST.search(advice)),
-        (1, _OWN_PLAN.search(advice)),
-        (1, ours),
-        (1, ours and phrases("surroundings").search(advice)),
-    ]
-    found = {shorten(sign[0], 50): points for points, sign in reversed(signs) if sign and points}
+    found = {shorten(sign[0], 50): points for points, sign in reversed(_signs(lesson, advice, why)) if sign}
     if sum(found.values()) < _ENOUGH:
         return None
     return f"It is about one project: {', '.join(f'`{words}`' for words in reversed(found))}."
+
+
+def _signs(lesson: Lesson, advice: str, why: str) -> list[tuple[int, re.Match[str] | None]]:
+    """What ties a lesson to its project, each with its points."""
+    name = rf"{re.escape(fold(lesson.project))}(?![\w-])" if lesson.project else "(?!)"
+    # That something is so is local more often than that something should be done.
+    as_fact = 2 if is_statement("".join(sentences(advice)[:1])) else 1
+    return [
+        (2, phrases("this_project").search(advice)),
+        (2 if phrases("only_for").search(why) else 1, phrases("this_project").search(why)),
+        (2, re.search(rf"\b(?:in|for|on|dans|pour|sur|chez|projet|project) `?{name}|\b{name}'s", advice)),
+        (2 if _is_proper_name(lesson.project) else 1, re.search(rf"(?<![\w-]){name}", advice)),
+        (2, _OWN_PATH.search(advice)),
+        (2, _OWN_PEOPLE.search(lesson.advice)),
+        (2, phrases("our_habits").search(advice)),
+        (as_fact, _OWN_HOST.search(advice)),
+        (as_fact, phrases("ours").search(advice)),
+        (1, _ANY_PATH.search(advice)),
+        (1, _OWN_PLAN.search(advice)),
+        (1, phrases("whereabouts").search(advice)),
+        (1, phrases("surroundings").search(advice)),
+    ]
 
 
 def _is_proper_name(project: str) -> bool:

@@ -6,7 +6,7 @@ from collections import Counter
 from pathlib import PurePosixPath
 
 from leadtech_bmad_mcp.curation.lesson import Lesson
-from leadtech_bmad_mcp.curation.triage.claims import is_negative, main_part, sentences
+from leadtech_bmad_mcp.curation.triage.claims import is_negative, is_statement, main_part, sentences
 from leadtech_bmad_mcp.curation.vocabulary import phrases, vocabulary
 from leadtech_bmad_mcp.knowledge.index import Hit
 from leadtech_bmad_mcp.knowledge.terms import terms
@@ -19,6 +19,7 @@ _TARGET = re.compile(r"(?:^|/)(?:knowledge/|^)([\w-]{1,40})/(patterns|risques)/(
 _CONTRAST = re.compile(r", (?=not|never|pas|jamais)")
 _NEIGHBOUR_SCORE = 0.3
 _ADVICE_WEIGHT = 2
+_SHORTEST_FACT = 5
 
 
 def knowledge_target(written: str) -> str | None:
@@ -30,14 +31,18 @@ def knowledge_target(written: str) -> str | None:
 
 
 def is_risk(lesson: Lesson) -> bool:
-    """A risk warns against something; a pattern says what to do."""
+    """A risk warns against something, or tells how it behaves; a pattern says what to do."""
     outline = read_outline(lesson.proposal)
     title = lesson.title or next((heading.title for heading in outline.headings), "")
     if fold(title).startswith("pattern"):
         return False
     prose = "\n".join(line for line in outline.prose if not line.startswith("#"))
     openings = (phrases("alternatives").split(main_part(text), 1)[0] for text in (title, *sentences(prose)[:1]))
-    return any(is_negative(_CONTRAST.split(opening)[0]) for opening in openings)
+    if any(is_negative(_CONTRAST.split(opening)[0]) for opening in openings):
+        return True
+    first = "".join(map(main_part, sentences(prose)[:1]))
+    is_fact = len(first.split()) >= _SHORTEST_FACT and is_statement(first) and not phrases("benefits").search(first)
+    return is_fact and not title
 
 
 def suggest_target(lesson: Lesson, hits: list[Hit]) -> str:
