@@ -1,4 +1,8 @@
-"""Authentication sessions with no expiry. It reads text, not a tree, since schemas and SQL have no grammar here."""
+"""Authentication sessions with no expiry. It reads text, not a tree, since schemas and SQL have no grammar here.
+
+`sites` finds where a session is stored, `payload` gathers its fields, `expiry` looks for an expiry among them,
+`lookup` asks the other files, and `purpose` tells whether the session keeps someone signed in.
+"""
 
 from collections.abc import Iterator
 
@@ -14,26 +18,33 @@ from leadtech_bmad_mcp.rulebook.source import Source
 def without_expiry(source: Source) -> Iterator[Hit]:
     for site in find_sites(source):
         payload = payload_of(source, site)
-        if sets_expiry(payload.text) or payload.is_built_elsewhere or purpose_of(source, site, payload.text) == "other":
+        if payload.is_built_elsewhere or sets_expiry(payload.text) or purpose_of(source, site, payload.text) == "other":
             continue
         models = models_of(source, site.entity) if site.form in ("row", "object", "sql") else []
-        if any(map(has_default_expiry, models)) or (site.form == "token" and module_sets_token_expiry(source, site)):
+        if _expires_elsewhere(source, site, payload, models):
             continue
-        # What cannot be seen here must hold the expiry, if the model has one.
-        if payload.is_opaque and any(map(sets_expiry, models)):
-            continue
+        # The model's fields tell more of what it is for than the call's do.
         purpose = purpose_of(source, site, "\n".join([payload.text, *models]))
         if purpose != "other":
             doubt = "if this session is for authentication" if purpose == "unclear" else _doubt(source, site, payload)
             yield source.hit(site.start, site.end, doubt, certain=not doubt)
 
 
+def _expires_elsewhere(source: Source, site: Site, payload: Payload, models: list[str]) -> bool:
+    if site.form == "token":
+        return module_sets_token_expiry(source, site)
+    # If the model has an expiry, the fields that cannot be seen here must hold it.
+    return any(map(sets_expiry if payload.is_opaque else has_default_expiry, models))
+
+
 def _doubt(source: Source, site: Site, payload: Payload) -> str:
     """Why the expiry may exist out of sight, if it may."""
-    if mentions_expiry(source.file.removed_text) and not sets_expiry(source.file.added_text):
+    is_deleted = mentions_expiry(source.file.removed_text) and not sets_expiry(source.file.added_text)
+    if is_deleted:
         return ""
     if site.form == "cookie":
         return "the cookie has no lifetime of its own"
+    # The lines between a diff's hunks are blank.
     if source.file.partial and (not site.is_closed or "\n\n\n" in source.text[site.start : site.end]):
         return "the diff shows only part of it"
     return "its fields are set elsewhere" if payload.is_opaque else ""

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
+from leadtech_bmad_mcp.rulebook.checks.sessions.expiry import NOTHING, is_expiry
 from leadtech_bmad_mcp.rulebook.checks.sessions.sites import Site
 from leadtech_bmad_mcp.rulebook.source import Source
 from leadtech_bmad_mcp.rulebook.statements import block_end, closing, scope_end, statement_end
@@ -15,10 +16,19 @@ _CARRIED = re.compile(
     rf"(?:\.\.\.|\*\*|\b(?:data|create|values|defaults)\s*[:=]\s*){_REFERENCE}|[{{,]\s*(data)\s*[,}}]"
 )
 _ARGUMENT = re.compile(rf"(?:^|,)\s*\[?\s*(?:JSON\.stringify\(|json\.dumps\()?{_REFERENCE}(?!\s*[=:])")
-_EMPTY_CONSTANT = re.compile(r"\bconst (\w+ = (?:null|undefined))\b")
 _NOT_A_RECORD = re.compile(
-    r"(?i:(?:secret|key|id|token|algorithm|hash)$|^(?:new|true|false|null|none|process\..*)$)|^[A-Z][a-z]"
+    r"(?i:(?:secret|key|id|token|algorithm|hash)$|^(?:new|dict|true|false|null|none|process\..*)$)|^[A-Z][a-z]"
 )
+_EMPTY_VARIABLE = re.compile(rf"(?m)^[ \t]*(?:(?:const|let|var) )?(\w+) = {NOTHING}(?:;|$)(?!\s*\))")
+_ASSIGNED_TO = re.compile(r"(\w+)\s*(?::[^=]+|:)?=[^=(]*$")
+# Prisma's arguments that name fields and set none.
+_READ_ONLY = re.compile(r"\b(?:select|include|where|omit)\s*:\s*\{")
+_MADE_OR_LOADED = re.compile(r"\s*(?:new \w*(?:Session|Token)|(?:await )?[\w.]+\.(?:create|find\w*|get\w*)\()")
+_EXPIRE_CALL = re.compile(r"(\)\s*)?\.p?[eE]xpire(?:[aA]t)?\(\s*([^,\n]*)")
+_SQL_COLUMNS = re.compile(r"""[\s\\"`]*\(([^()]*)\)""")
+_SQL_ASSIGNMENTS = re.compile(r"(?i)\s*set\s+\W?\w+\W?\s*=")
+_SQL_VALUES = re.compile(r"(?is)\bvalues\s*\((.*)")
+_SQL_PARAMETERS = re.compile(r"""(?s)["'`]\s*,\s*[\[(](.*)[\])]""")
 
 
 @dataclass
@@ -35,35 +45,76 @@ class Payload:
 
 
 def payload_of(source: Source, site: Site) -> Payload:
-    text, code = source.view("code-and-strings"), source.view("code")
+    text = source.view("code-and-strings")
     if site.form == "sql":
         return _sql_payload(text[site.opening : site.end])
     if site.form == "model":
-        return Payload([text[site.opening : site.end].replace('"', " "), *_uses(source, site.entity, site.end)])
-    tracer = _Tracer(source, site, Payload([text[site.opening : site.end]]))
+        variable = re.match(r"(\w+)[^(]*=", text[site.start : site.opening])
+        uses = _uses(source, variable[1] if variable else site.entity, site.end)
+        return Payload([text[site.opening : site.end].replace('"', " "), *uses])
+    return _call_payload(source, site)
+
+
+def _call_payload(source: Source, site: Site) -> Payload:
+    text, code = source.view("code-and-strings"), source.view("code")
+    payload = Payload([_written_fields(text[site.opening : site.end], code[site.opening : site.end])])
     arguments = _top_level(code[site.opening + 1 : site.end - 1]) if code[site.opening] == "(" else ""
-    tracer.follow(code[site.opening : site.end], arguments, _DEPTH)
-    # A constant that is nothing sets nothing where the call passes it on.
-    tracer.payload.parts += _EMPTY_CONSTANT.findall(code, max(site.start - 1000, 0), site.start)
+    _Tracer(source, site, payload).follow(code[site.opening : site.end], arguments, _DEPTH)
     line_start = code.rfind("\n", 0, site.start) + 1
-    if target := re.search(r"(\w+)\s*(?::[^=]+|:)?=[^=(]*$", code[max(line_start, site.start - 200) : site.start]):
+    if target := _ASSIGNED_TO.search(code, max(line_start, site.start - 200), site.start):
         # What is set on the object before it is saved; reading a field of the result sets nothing.
-        tracer.payload.parts += _uses(source, target[1], site.end, scope_end(code, site.start))
-    if site.form == "key":
-        tracer.payload.parts += re.findall(r"\.p?[eE]xpire(?:[aA]t)?\(", code[site.end : site.end + 600])
-    return tracer.payload
+        payload.parts += _uses(source, target[1], site.end, scope_end(code, site.start))
+    if site.form == "key" and _key_expires(source, site, arguments):
+        payload.parts.append("ttl")
+    if site.form == "row" and not re.search(r"[{=]", payload.text):
+        # With no field in sight, it saves an object that exists, or it is a method that picks the fields itself.
+        payload.is_opaque = True
+        payload.is_built_elsewhere |= not arguments.strip()
+    payload.is_built_elsewhere |= payload.is_opaque and code.endswith("save", 0, site.opening) and "#" not in arguments
+    payload.parts += _empty_variables(code[max(site.start - 1000, 0) : line_start])
+    return payload
+
+
+def _written_fields(text: str, code: str) -> str:
+    for found in reversed(list(_READ_ONLY.finditer(code))):
+        if end := closing(code, found.end() - 1):
+            text = text[: found.start()] + " " * (end - found.start()) + text[end:]
+    return text
+
+
+def _empty_variables(code: str) -> list[str]:
+    """Those that are nothing and stay so. They set nothing where the call passes them on."""
+    names = _EMPTY_VARIABLE.findall(code)
+    return [f"{name} = null" for name in names if is_expiry(name) and len(re.findall(rf"\b{name} =", code)) == 1]
+
+
+def _key_expires(source: Source, site: Site, arguments: str) -> bool:
+    """By a lifetime that follows the value, or by a call to `expire` for the same key."""
+    text = source.view("code-and-strings")
+    after_value = arguments.split(",")[2:3] if text.endswith(".set", 0, site.opening) else []
+    if any(
+        re.fullmatch(r"[\w. *]*\w", value.strip()) and not re.fullmatch(NOTHING, value.strip()) for value in after_value
+    ):
+        return True
+    key = text[site.opening + 1 : site.end].partition(",")[0].strip()
+    calls = _EXPIRE_CALL.findall(text, site.end - 1, site.end + 600)
+    return any(is_chained or other == key or "sess" in other.lower() for is_chained, other in calls)
 
 
 def _sql_payload(statement: str) -> Payload:
     """Its columns, less those that it sets to NULL."""
-    listed = re.match(r"""[\s\\"`]*\(([^()]*)\)""", statement)
+    listed = _SQL_COLUMNS.match(statement)
     if not listed:
-        return Payload([statement], is_opaque=True)
+        return Payload([statement], is_opaque=not _SQL_ASSIGNMENTS.match(statement))
     columns = [column.strip(" \n\t\\\"'`+") for column in listed[1].split(",")]
-    values = re.search(r"(?is)\bvalues\s*\((.*)", statement)
-    given = [value.strip().upper() for value in _top_level(values[1]).split(",")] if values else []
-    nulls = {column for column, value in zip(columns, given, strict=False) if re.match(r"NULL\b", value)}
+    values, parameters = (_items(pattern.search(statement)) for pattern in (_SQL_VALUES, _SQL_PARAMETERS))
+    given = zip(columns, parameters if len(parameters) == len(columns) else values, strict=False)
+    nulls = {column for column, value in given if re.match(r"(?i)(?:null|none)\b", value)}
     return Payload([", ".join(column for column in columns if column not in nulls)], is_opaque="{" in listed[1])
+
+
+def _items(found: re.Match[str] | None) -> list[str]:
+    return [item.strip() for item in _top_level(found[1]).split(",")] if found else []
 
 
 @dataclass
@@ -87,7 +138,7 @@ class _Tracer:
         span = _assignment(code, name, self.site.start)
         if span:
             value = code[span[0] : span[1]].partition("=")[2]
-            if self.site.form == "row" and re.match(r"\s*(?:new \w*(?:Session|Token)|[\w.]+\.create\()", value):
+            if self.site.form == "row" and _MADE_OR_LOADED.match(value):
                 self.payload.is_built_elsewhere = True
             self.payload.parts += [text[span[0] : span[1]], *_uses(self.source, name, span[1], self.site.start)]
             self.follow(value, _top_level(value), depth - 1)

@@ -3,114 +3,88 @@
 import re
 from typing import Literal
 
+from leadtech_bmad_mcp.rulebook.checks.sessions import words
 from leadtech_bmad_mcp.rulebook.checks.sessions.sites import Site
+from leadtech_bmad_mcp.rulebook.checks.sessions.words import entity_words, words_of
 from leadtech_bmad_mcp.rulebook.source import Source
 
 Purpose = Literal["authentication", "unclear", "other"]
 
-
-def _set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
-
-_WRAPPERS = _set("repo repository model entity table schema store collection record row orm db dao new tbl")
-_SIGN_IN = _set("auth authentication authenticate login signin signup oauth sso jwt connexion password credential")
-_PEOPLE = _set("user admin account customer member client device web app staff active")
-_CREDENTIALS = _set("token jwt cookie sid jti csrf secret bearer")
-_BUSINESS = _set(
-    "training quiz chat game workout checkout billing payment stripe coach coaching trainer course lesson "
-    "exam study practice therapy therapist appointment booking meeting conference speaker room trading upload "
-    "conversation message prompt title topic score duration scheduled exercise formation seance teacher tutor "
-    "price amount cart interview poker match analytics tracking transcript venue capacity movie"
-)
-_NEUTRAL = _set(
-    "id user userid data session created updated at date now new ip address agent device last seen activity active "
-    "is revoked random uuid crypto expires expire expiry null none undefined nil this self req request headers const "
-    "await string int text primary key not references default timestamp timestamptz varchar relation fields cuid "
-    "time datetime unique true false users on delete cascade integer serial utc email role account sub payload"
-)
+_SIGN_IN_COOKIE = re.compile(r"(?i)(?!.*[cx]srf).*(?:session|auth|token|jwt|sid$)")
+_CLEARED_COOKIE = re.compile(r"""\([^,]*,\s*(?:value=)?(?:""|'')""")
+# `session:${id}`, `'auth:sess/' + id`, `sessionKey(id)`; the group is what stands before the word.
+_SESSION_KEY = re.compile(r"""(?i)\b(\w+[:_-])?(?:sess(?:ion)?s?(?::|[/_-][$%{'"])|session_?(?:key|prefix))""")
+_REFRESH_KEY = re.compile(r"(?i)\b(?:\w+[:_-])?refresh(?:_?token)?s?[:_]")
+_KEYED_BY_ID = re.compile(r"(?i)redis\w*\W+set\(\s*session_?(?:id|token)\s*,")
+_SAVES = re.compile(r"(?i)\.(?:add|save|persist|merge|insert|create)\w*\(")
+_FUNCTION_NAME = re.compile(r"\b(?:function|def|func|async) +(\w+) *\(|\b(\w+) *= *async\b")
+_SPLIT_SIGN_IN = re.compile(r"(?i)(sign|log)[-_]?(in|up)(?![a-z])")
+_OWNERS = re.compile(r"(?:\w+(?:\(\))?[?!]?\s*\.\s*)+$")
+_HTTP_CLIENT = re.compile(r"OAuth\dSession")
 
 
-def words_of(text: str) -> list[str]:
-    return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", text)]
-
-
-def entity_words(entity: str) -> list[str]:
-    """`userSessionsRepo` and `user_session` are the same thing."""
-    return [word if word == "access" else word.removesuffix("s") for word in words_of(entity) if word not in _WRAPPERS]
-
-
-def purpose_of(source: Source, site: Site, fields: str) -> Purpose:
-    around = _surroundings(source, site)
-    words = set(words_of(fields))
+def purpose_of(source: Source, site: Site, code: str) -> Purpose:
+    """`code` is all that gives the session its fields."""
     if site.form == "cookie":
-        clears = re.match(r"""\([^,]*,\s*(?:value=)?(?:""|'')""", fields)
-        named = re.search(r"(?i)session|auth|token|jwt|sid$", site.entity) and not re.search(
-            r"(?i)[cx]srf", site.entity
-        )
-        return "authentication" if named and not clears else "other"
+        return "authentication" if _SIGN_IN_COOKIE.match(site.entity) and not _CLEARED_COOKIE.match(code) else "other"
+    fields, around = set(words_of(code)), _surroundings(source, site)
     if site.form == "token":
-        names_someone = words & {"sub", "subject", "user", "uid", "role", "email"}
-        return "authentication" if names_someone or around & _SIGN_IN else "unclear"
+        return "authentication" if fields & words.TOKEN_SUBJECTS or around & words.SIGN_IN else "unclear"
     if site.form == "key":
-        key = re.search(
-            r"(?i)\b((?:\w+[:_-])?(?:sess(?:ion)?|refresh(?:_?token)?)s?)[:_]|\b(session_?(?:key|prefix))", fields
-        )
-        if key is None:
-            return "other"
-        name = entity_words(re.sub(r"(?i)sess\b|session_?(?:key|prefix)", "session", key[1] or key[2]))
-        return _by_name([*name, "token"] if name[-1:] == ["refresh"] else name, words, around, lean="authentication")
-    if _is_library_call(source, site, words):
+        if key := _SESSION_KEY.search(code):
+            return _by_name([*entity_words(key[1] or ""), "session"], fields, around, otherwise="authentication")
+        if _KEYED_BY_ID.match(source.text, site.start):
+            return _by_name(["session"], fields, around)
+        return "authentication" if _REFRESH_KEY.search(code) else "other"
+    if _is_library_call(source, site, fields):
         return "other"
-    purpose = _by_name(entity_words(site.entity), words, around)
-    is_saved = site.form != "object" or re.search(r"(?i)\.(?:add|save|persist|merge|insert|create)\w*\(", source.text)
+    purpose = _by_name(entity_words(site.entity), fields, around)
+    is_saved = site.form != "object" or _SAVES.search(source.text)
     return "unclear" if purpose == "authentication" and not is_saved else purpose
 
 
-def _by_name(name: list[str], fields: set[str], around: set[str], lean: Purpose = "unclear") -> Purpose:
+def _by_name(name: list[str], fields: set[str], around: set[str], otherwise: Purpose = "unclear") -> Purpose:
     if name[-2:] in (["refresh", "token"], ["auth", "token"]):
         return "authentication"
     if name[-2:] == ["access", "token"]:
         return "unclear"  # Personal access tokens often live until they are revoked.
-    if name[-1:] != ["session"] or _BUSINESS.intersection(name):
+    if name[-1:] != ["session"] or words.BUSINESS.intersection(name):
         return "other"
     qualifiers = set(name[:-1])
-    if qualifiers & _SIGN_IN:
+    if qualifiers & words.SIGN_IN:
         return "authentication"
-    has_credential = bool(fields & _CREDENTIALS) and not fields & {"count", "usage", "total", "prompt"}
-    if qualifiers - _PEOPLE:
+    has_credential = bool(fields & words.CREDENTIALS) and not fields & words.METERING
+    if qualifiers - words.PEOPLE:
         return "unclear" if has_credential else "other"
-    if (fields | around) & _BUSINESS:
-        return "unclear" if has_credential or around & _SIGN_IN else "other"
-    if has_credential or around & _SIGN_IN or ("user" in fields and fields <= _NEUTRAL):
-        return "authentication"
-    return lean
+    signs_in = has_credential or bool(around & words.SIGN_IN)
+    if (fields | around) & words.BUSINESS:
+        return "unclear" if signs_in else "other"
+    return "authentication" if signs_in or ("user" in fields and fields <= words.NEUTRAL) else otherwise
 
 
 def _surroundings(source: Source, site: Site) -> set[str]:
     """The words of the file's path, and of the name of the function that the site is in."""
-    above = source.view("code")[max(site.start - 1500, 0) : site.start]
-    functions = re.findall(r"\b(?:function|def|func|async) +(\w+) *\(|\b(\w+) *= *async\b", above)
+    functions = _FUNCTION_NAME.findall(source.view("code"), max(site.start - 1500, 0), site.start)
     name = "".join(functions[-1]) if functions and site.form != "model" else ""
-    words = words_of(
-        re.sub(r"(?i)(sign|log)[-_]?(in|up)(?![a-z])", lambda m: f"_{m[1]}{m[2]}_".lower(), f"{source.path} {name}")
-    )
-    return {word.removesuffix("s") for word in words}
+    joined = _SPLIT_SIGN_IN.sub(lambda found: f"_{found[1]}{found[2]}_".lower(), f"{source.path} {name}")
+    return {word.removesuffix("s") for word in words_of(joined)}
 
 
 def _is_library_call(source: Source, site: Site, fields: set[str]) -> bool:
-    """Stripe's and other vendors' sessions, an ORM's own, and a request's."""
-    head = source.text[site.start : site.opening]
-    owner = re.search(r"[\w.?!\s]*$", source.text[max(site.start - 80, 0) : site.start].rpartition(";")[2])
-    owners = set(words_of(re.split(r"(?<![.\s])\s+(?![.\s])", owner[0])[-1])) if owner else set()
+    """Stripe's and other vendors' sessions, an ORM's own, an HTTP client's, and a request's."""
     if site.form == "object":
         is_positional = source.language == "python" and not re.search(r"=|\*\*", source.text[site.opening : site.end])
+        is_someones = fields & {"user", "account", *words.CREDENTIALS}
         return (
-            is_positional or not fields & {"user", "account", *_CREDENTIALS} or bool(fields & {"aws", "bind", "engine"})
+            is_positional
+            or not is_someones
+            or bool(fields & words.CONNECTION_FIELDS or _HTTP_CLIENT.match(site.entity))
         )
     if site.form != "row":
         return False
-    is_own_session = site.entity.strip("_") in ("session", "db_session", "dbSession") and not re.search(
-        r"create|upsert|[\"']", head
-    )
-    return is_own_session or bool(owners & {"stripe", "checkout", "billing", "openai", "realtime", "identity", "req"})
+    # An ORM's session saves and inserts other things.
+    names_a_table = re.search(r"create|upsert|[\"']", source.text[site.start : site.opening])
+    if site.entity.strip("_") in ("session", "db_session", "dbSession") and not names_a_table:
+        return True
+    owners = _OWNERS.search(source.text, max(site.start - 80, 0), site.start)
+    return bool(owners and words.VENDORS.intersection(words_of(owners[0])))
