@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from leadtech_bmad_mcp.change.revisions import branch_start, find_commit, parent_of
+from leadtech_bmad_mcp.change.revisions import branch_start, empty_tree, find_commit, parent_of
 from leadtech_bmad_mcp.rulebook.story_history import versions
 from leadtech_bmad_mcp.story.model import Story
 
@@ -25,13 +25,19 @@ def find_baseline(root: Path, story: Story, tip: str) -> Baseline | None:
     if (stated := stated_baseline(story)) and (commit := find_commit(root, stated)):
         return Baseline(commit, True)
     started = waiting = None
-    was_in_progress = False
+    known = False
     for commit, version in versions(root, story.path, tip) if story.path else ():
         if version.status in ("draft", "ready"):
             waiting = commit
             break
-        started, was_in_progress = commit, was_in_progress or version.status == "in-progress"
-    if started and was_in_progress:
-        return Baseline(parent_of(root, started), True)
-    guess = branch_start(root, tip) or waiting or (started and parent_of(root, started))
+        started, known = commit, known or version.status == "in-progress"
+    if started and known:
+        return Baseline(_before(root, started), True)
+    guess = branch_start(root, tip) or waiting or (started and _before(root, started))
     return Baseline(guess, False) if guess else None
+
+
+def _before(root: Path, commit: str) -> str:
+    """A first commit brings in the whole project, which is no story's work."""
+    parent = parent_of(root, commit)
+    return commit if parent == empty_tree(root) else parent

@@ -22,13 +22,13 @@ def find_claims(root: Path, change: Change, given: Story | None, base_given: boo
     if given:
         file = change.by_path.get(given.path or "")
         previous = story_before(change, file).status if file else given.status
-        claims.append(Claim(given, functools.partial(finder.work, given), True, previous))
+        claims.append(Claim(given, functools.partial(finder.work, given, True), True, previous))
     for file in _story_files(change, given):
         story = story_after(change, file)
         if story.status in ("review", "done") and story.is_story:
             previous = story_before(change, file).status
             if previous != story.status:
-                claims.append(Claim(story, functools.partial(finder.work, story), False, previous))
+                claims.append(Claim(story, functools.partial(finder.work, story, False), False, previous))
     return claims
 
 
@@ -49,17 +49,19 @@ class _WorkFinder:
         # Stories that are closed together often share a baseline.
         self.since = functools.cache(self._since)
 
-    def work(self, story: Story) -> Work:
+    def work(self, story: Story, is_given: bool) -> Work:
         after = self.change.after
-        if self.base_given or isinstance(after, InMemory):
-            return Work(self.change, self.base_given)
-        tip = after.name if isinstance(after, Revision) and after.name else "HEAD"
+        if (self.base_given and is_given) or isinstance(after, InMemory):
+            return Work(self.change, self.base_given and is_given)
+        judged_commit = after.name if isinstance(after, Revision) else ""
         try:
-            baseline = find_baseline(self.root, story, tip)
-            return Work(self.since(baseline.commit), baseline.known) if baseline else Work(self.change, False)
+            baseline = find_baseline(self.root, story, judged_commit or "HEAD")
+            # A pull request's base is a better guess than ours, but the story may have started before it.
+            if baseline and baseline.commit != judged_commit and (baseline.known or not self.base_given):
+                return Work(self.since(baseline.commit), baseline.known)
         except LeadtechError:
-            # A shallow clone, or work past the size limit: the change itself is the best guess.
-            return Work(self.change, False)
+            pass  # A shallow clone, or work past the size limit: the change itself is the best guess.
+        return Work(self.change, False)
 
     def _since(self, commit: str) -> Change:
         change = self.change

@@ -42,12 +42,12 @@ def sprint_entry(entries: dict[str, SprintEntry], story_path: str) -> SprintEntr
     for key in (name, name.removeprefix("spec-"), name.removeprefix("story-")):
         if key in entries:
             return entries[key]
-    number = _story_number(name)
-    same = [entry for key, entry in entries.items() if number and _story_number(key) == number]
+    number = story_number(name)
+    same = [entry for key, entry in entries.items() if number and story_number(key) == number]
     return same[0] if len(same) == 1 else None
 
 
-def _story_number(name: str) -> str | None:
+def story_number(name: str) -> str | None:
     number = _NUMBER.match(name)
     return number[1].replace(".", "-") if number else None
 

@@ -5,6 +5,8 @@ import pytest
 from leadtech_bmad_mcp.gates.patch import validate_patch
 from leadtech_bmad_mcp.gates.selection import Selection
 from leadtech_bmad_mcp.project.project import Project
+from tests.gate import blockers
+from tests.harness import Repo
 
 STORY = "docs/stories/1.2.cart.md"
 CODE = {"src/cart.ts": "export const cart = [];\n", "src/cart.test.ts": "test('x', () => expect(cart).toEqual([]));\n"}
@@ -110,6 +112,50 @@ def test_with_no_move_to_in_progress_only_a_branch_makes_a_commit_the_story_s(re
 def test_a_ticked_task_whose_file_is_as_it_was(started):
     started.write({STORY: story("review", task="**1.1** Add the tax to `total.ts`"), **CODE})
     assert found(judge(started), "ticked-task-unchanged") == ["total.ts is unchanged"]
+
+
+@pytest.mark.parametrize("task", ["Change `src/total.ts` to check the tax", "Remove the tax from `src/total.ts`"])
+def test_a_ticked_task_of_a_story_that_was_never_committed(repo, task):
+    repo.commit({"src/total.ts": "export const total = 0;\n"})
+    repo.write({STORY: story("review", task=task), **CODE})
+    assert found(judge(repo, given=True), "ticked-task-unchanged") == ["src/total.ts is unchanged"]
+
+
+def test_a_commit_that_names_another_story_is_not_this_one_s(started):
+    started.commit({"src/search.ts": "export {};\n"}, "Story 1.3: search")
+    started.commit({**CODE, "src/extra.ts": "export {};\n"}, "Story 1.2: cart")
+    assert found(judge(started, commit=started.commit({STORY: story("review")})), "unlisted-file") == ["src/extra.ts"]
+
+
+@pytest.mark.parametrize("first", ["in-progress", "review"])
+def test_a_project_s_first_commit_is_no_story_s_work(tmp_path, first):
+    repo = Repo(tmp_path)
+    repo.commit({STORY: story(first, " ", []), "src/total.ts": "export const total = 0;\n"})
+    repo.write({STORY: story("review", files=[])})
+    assert blockers(judge(repo, given=True)) == ["workflow.artefacts-only"]
+
+
+def test_a_pull_request_that_only_closes_a_story_is_judged_from_the_story_s_start(started):
+    base = started.commit(CODE)
+    started.commit({STORY: story("review")})
+    assert blockers(judge(started, base=base)) == []
+    assert blockers(judge(started, base=f"{base}^")) == []
+
+
+@pytest.mark.parametrize(
+    ("more", "given", "flags"),
+    [
+        ({}, False, 0),
+        ({}, True, 1),
+        ({".leadtech/config.yaml": "phase: 2\n"}, False, 1),
+        ({"docs/stories/0.0.md": "- Tool: validate_patch: pass\n"}, False, 1),
+    ],
+)
+def test_a_project_that_goes_without_records_is_asked_for_one_only_by_a_claim(started, more, given, flags):
+    started.commit({f"docs/stories/0.{number}.md": story("done") for number in range(6)} | more)
+    started.write({STORY: story("review"), **CODE})
+    findings = judge(started, given=given).red_flags
+    assert [(finding.rule, finding.path) for finding in findings].count(("workflow.gate-record", STORY)) == flags
 
 
 def test_criteria_edited_in_an_earlier_commit(started):

@@ -1,5 +1,6 @@
 """What a story says of its own state: its tasks, criteria, status and gate record."""
 
+import posixpath
 import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from leadtech_bmad_mcp.story.model import Story
 
 _FINISHED = ("review", "done")
+_FIRST_STORIES = 5
 
 
 def open_tasks(patch: Patch) -> Iterator[Hit]:
@@ -68,11 +70,21 @@ def no_gate_record(patch: Patch) -> Iterator[Hit]:
         records = [record for record in story.records if record.tool == "validate_patch"]
         digests = {record.digest for record in records if record.digest}
         if not records:
-            yield story_hit(claim, story.status_line, "it has no validate_patch record", "none")
+            if patch.claimed or not _goes_without_records(patch, story):
+                yield story_hit(claim, story.status_line, "it has no validate_patch record", "none")
         elif digests and not _judged_this_code(patch, claim, digests):
             now = claim.work.change.digest
             detail = f"its record is for other code ({records[-1].digest}; the code is now {now})"
             yield Hit(story.path, records[-1].line, detail, text=now)
+
+
+def _goes_without_records(patch: Patch, story: "Story") -> bool:
+    """A project that never set up the gate, and has many stories and no record, does not work that way."""
+    after, folder = patch.change.after, posixpath.dirname(story.path or "")
+    if any(path.startswith(".leadtech/") for path in after.paths):
+        return False
+    others = [path for path in after.paths if path.endswith(".md") and posixpath.dirname(path) == folder]
+    return len(others) > _FIRST_STORIES and not any(b"validate_p" in (data or b"") for data in after.read_many(others))
 
 
 def _judged_this_code(patch: Patch, claim: Claim, digests: set[str]) -> bool:

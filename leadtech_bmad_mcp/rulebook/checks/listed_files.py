@@ -22,8 +22,10 @@ if TYPE_CHECKING:
 _MOST_CHECKED = 200
 _SHORT_HISTORY = 3
 _FEW = 2
+_STORY_IN_SUBJECT = re.compile(r"(?i)\bstory[ -]\d+[-.]\d")
+_NO_PRODUCT_CODE = re.compile(r"(?:\.config|(?:^|/)\.\w+rc|test-?utils?)\.[cm]?[jt]sx?$")
 # Nothing in them can be tested by itself.
-_DECLARATIVE = re.compile(r"\.(?:s?css|sass|less|html|d\.ts|sql|prisma|graphql|tf)$|(?:\.config|rc)\.[cm]?[jt]s$")
+_DECLARATIVE = re.compile(r"\.(?:s?css|sass|less|html|d\.ts|sql|prisma|graphql|tf)$")
 
 
 def phantom(patch: Patch) -> Iterator[Hit]:
@@ -103,21 +105,32 @@ def _from_other_work(claim: Claim, others: list["Story"]) -> set[str]:
     if not isinstance(change.before, Revision):
         return set()
     root, span = change.before.root, commit_range(change)
-    log = ask_git(root, "log", "--format=%x01", "--name-only", "-z", span, "--")
-    commits = [{name.strip("\n") for name in entry.split("\0")} for entry in (log or "").split("\x01")[1:]]
+    log = ask_git(root, "log", "--format=%x01%s", "--name-only", "-z", span, "--") or ""
+    entries = [entry.split("\0") for entry in log.split("\x01")[1:]]
+    commits = [(subject, {name.strip("\n") for name in names}) for subject, *names in entries]
+    unclaimed = [paths for subject, paths in commits if not _names_another_story(subject, story)]
+    everything = set().union(*(paths for _, paths in commits))
     is_short = len(commits) <= _SHORT_HISTORY and not others
     if is_short and (claim.work.baseline_known or branch_start(root, span.partition("..")[2])):
-        return set()
+        return everything.difference(*unclaimed)
     code = {file.path for file in change.files if file.kind in ("source", "test")}
     index = PathIndex(code)
     own = {path for name in story.listed_paths or story.named_paths for path in index.find(name)}
     theirs = {other.path for other in others}
     related = (
         paths
-        for paths in commits
+        for paths in unclaimed
         if story.path in paths or (2 * len(own & paths) >= len(code & paths) and not theirs & paths)
     )
-    return set().union(*commits).difference(*related)
+    return everything.difference(*related)
+
+
+def _names_another_story(subject: str, story: "Story") -> bool:
+    from leadtech_bmad_mcp.story.sprint import story_number
+
+    own = story_number(os.path.basename(story.path or ""))
+    numbers = re.findall(r"\d+[-.]\d+[a-z]?", subject.replace(".", "-"))
+    return bool(own and _STORY_IN_SUBJECT.search(subject)) and own not in numbers
 
 
 def _other_stories(change: Change, story: "Story") -> list["Story"]:
@@ -150,7 +163,8 @@ def unchanged_target(patch: Patch) -> Iterator[Hit]:
             if path not in unchanged and not _is_accounted_for(patch, path):
                 yield story_hit(claim, targets[path], f"{path} does not exist", path)
         # Where many look unchanged, a guessed baseline more likely comes after the code.
-        is_plausible = earlier and earlier.status in ("draft", "ready") and len(unchanged) <= _FEW
+        was_waiting = earlier and earlier.status in ("draft", "ready")
+        is_plausible = (was_waiting or claim.given) and len(unchanged) <= _FEW
         for path in unchanged if claim.work.baseline_known or is_plausible else ():
             yield story_hit(claim, targets[path], f"{path} is unchanged", path)
 
@@ -178,7 +192,8 @@ def untested(patch: Patch) -> Iterator[Hit]:
 
 
 def _sources(change: Change) -> list[FileChange]:
-    return [file for file in change.files if file.kind == "source" and file.added_text.strip()]
+    sources = (file for file in change.files if file.kind == "source" and file.added_text.strip())
+    return [file for file in sources if not _NO_PRODUCT_CODE.search(file.path)]
 
 
 def _touched(change: Change) -> list[str]:
