@@ -28,6 +28,14 @@ _PATHS = {
     "backend": r"\.(?:py|java|cs|go|php|rb|sql|prisma)$|\.(?:controller|module|guard|dto)\.ts$"
     r"|(?:^|/)(?:api|backend|server|functions|db|migrations)/",
 }
+# Each is common in other domains too, so it takes two.
+_BACKEND_HINTS = frozenset(["service", "route", "repository", "table", "schema", "query", "handler", "queue", "cron"])
+_ROUTE = re.compile(r"\b(?:get|post|put|patch|delete) `?/\w")
+# A client calls an API that is already there.
+_CALLED = re.compile(
+    r"\b(?:call\w*|fetch\w*|consum\w+|appel\w*|from|depuis) (?:the |l'|le )?(?:existing )?"
+    r"(?:api\b|endpoint\b|`?(?:get|post|put|patch|delete) `?/\S*|`?/api/\S*)"
+)
 _MENTIONS_COUNTED = 4
 
 
@@ -44,13 +52,17 @@ def _inferred(story: Story, rulebook: Rulebook) -> list[str]:
     domain_of = _DOMAIN_OF | own_domains
     scores: Counter[str] = Counter()
     text = fold(story.plan).replace("back-end", "backend").replace("front-end", "frontend")
-    for word, count in Counter(re.findall(r"[a-z0-9]+", text)).items():
+    text = _CALLED.sub(" ", text)
+    counts = Counter(re.findall(r"[a-z0-9]+", text))
+    for word, count in counts.items():
         if domain := domain_of.get(word) or domain_of.get(word.removesuffix("s")):
             # Nobody names n8n, or a project's own domain, in passing.
             scores[domain] += min(count, _MENTIONS_COUNTED) * (4 if word in ("n8n", *own_domains) else 1)
-    scores["backend"] += min(len(re.findall(r"\b(?:get|post|put|patch|delete) `?/\w", text)), _MENTIONS_COUNTED)
+    scores["backend"] += min(len(_ROUTE.findall(text)), _MENTIONS_COUNTED)
     for path in story.named_paths:
         if domain := next((name for name, pattern in _PATHS.items() if re.search(pattern, path.lower())), None):
             scores[domain] += 2
     best = max(scores.values())
-    return [domain for domain, score in scores.most_common() if score and score * 2 >= best]
+    if not best:
+        return ["backend"] if len(_BACKEND_HINTS.intersection(counts)) > 1 else []
+    return [domain for domain, score in scores.most_common() if score * 2 >= best]

@@ -4,6 +4,7 @@ from leadtech_bmad_mcp.gates.domain import domains_of
 from leadtech_bmad_mcp.gates.loosening import rule_on_work_tree
 from leadtech_bmad_mcp.gates.policy import load_policy
 from leadtech_bmad_mcp.gates.report import Report
+from leadtech_bmad_mcp.gates.roles import find_role
 from leadtech_bmad_mcp.gates.verdict import Judgement, conclude
 from leadtech_bmad_mcp.project.cache import digest
 from leadtech_bmad_mcp.project.errors import LeadtechError
@@ -14,7 +15,6 @@ from leadtech_bmad_mcp.story.model import Story
 
 EVERY_PLAN = ("common", "workflow")
 """The domains whose plan rules always apply."""
-_PRODUCT_ROLES = ("analyst", "pm", "po", "sm")
 
 
 def validate_plan(
@@ -32,7 +32,7 @@ def validate_plan(
     domains = domains_of(story, ruling.policy.rulebook, domain)
     # A plan that only leans towards a domain is not blocked by that domain's rules.
     sure = {*EVERY_PLAN, *(domains if domain or story.domain else domains[:1])}
-    wanted = {*sure, *domains, *(["product"] if (role or "").lower().rpartition("-")[2] in _PRODUCT_ROLES else [])}
+    wanted = {*sure, *domains, *(["product"] if find_role(role or "") == "analyst" else [])}
     detectors = tuple(detector for detector in ruling.policy.detectors if rules[detector.rule].domain in wanted)
 
     plan_digest = _digest(story)

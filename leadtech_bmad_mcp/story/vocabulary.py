@@ -79,6 +79,7 @@ TITLES: dict[Role, list[str]] = {
     "deferred": [r"(deferred|postponed|optional|future|stretch|reportee?s?|differee?s?)\b.*"],
     "questions": [
         r"(open|unresolved|outstanding|pending) (questions?|points?|decisions?)\b.*",
+        "questions",
         r"(questions?|points?) (ouverte?s?|en suspens|a trancher)\b.*",
     ],
     "excluded": [
@@ -144,20 +145,21 @@ FOLLOW_UP = [r"\[(ai[- ])?(code[- ])?review[^\]]{0,20}\]", r"^\W*(review )?follo
 
 _NO_MODEL = "(?!or |ou |like|as |from|comme|using|following|per|see|pattern|defined|used|existing|to )"
 _EDIT_VERB = (
-    "(create|add|update|modify|edit|extend|implement|write|refactor|rewrite|fix"
+    "(create|add|update|modify|change|edit|extend|implement|build|write|refactor|rewrite|fix"
     "|creer|ajouter|modifier|mettre a jour|etendre|implementer|ecrire|corriger|refactorer)"
 )
 # All that may stand before a path for the task to be about changing that file.
 EDIT_LEADS = [
     "(in|dans|file|fichier)?",
-    _EDIT_VERB + "( (a|the|new|le|un|nouveau|file|fichier|unit|tests?|component|composant))*",
-    _EDIT_VERB + rf"( {_NO_MODEL}\w+){{1,6}} (in|to|at|dans)",
+    _EDIT_VERB + "( (a|the|new|existing|le|un|nouveau|file|fichier|unit|tests?|component|composant))*",
+    _EDIT_VERB + rf"( {_NO_MODEL}\w+){{1,6}} (in|into|to|at|dans)",
+    rf"(remove|retirer)( {_NO_MODEL}\w+){{1,6}} (from|de)",
 ]
 # Words after the path that leave room for no change.
 NO_EDIT = [
     r"^\W* / ",
-    r"\b(if|unless|or|verify|confirm|check|ensure|read|already|existing)\b",
-    r"\b(instead|unchanged|no changes?|not needed|pass(es)?)\b",
+    r"\b(if|unless|or|already|existing)\b|(?<!to )\b(verify|confirm|check|ensure|read)\b",
+    r"\b(instead|inlined|inclus|unchanged|no changes?|not needed|pass(es)?)\b",
     r"\b(si|ou|verifier|confirmer|lire|deja|inchangee?|aucune?)\b",
 ]
 
@@ -173,20 +175,24 @@ ABSENT_FILE = [
 NO_TASK_NEEDED = [
     r"^\W*(and |et )?(no (new|change)|nothing|aucune? (nouve|change|modif)|rationale|note|removed|qa|couverture)",
     r"regression|unchanged|inchange|not required|non-goals?|deferred|split out|superseded|~~|ne pas modifier",
-    r"already (exists?|implemented|in place|done)|deja (operationnel|en place|fait|position)",
+    r"\b(not|pas) (be )?(modifie[de]?s?|changed|touched|touchee?s?)\W*$",
+    r"already (exists?|implemented|in place|done)",
     r"out[- ]of[- ]scope|hors scope",
     r"\b(tsc|lint|eslint|typecheck|type-check|mypy)\b|existing (tests|behaviou?r)|tests existants|migration propre",
     r"\b(this|cette) story\b|\b(future|later|follow-up) stor(y|ies)|\breportee?s? (en|a)\b",
-    r"\bpreserve|\b(conserve[er]?|maintenue?)s?\b",
+    r"\b(preserved?|conserve[er]?|maintenue?)s?\b(?! +(for|across|between|after|pendant|entre|apres|\d))",
+    r"\bdeja\b|\baucune? (changement|modification)|\((optional|optionnel)|\bidentique\b|\breste(nt)? (nuls?|clean)",
     r"continues? (to|de|a)\b|keeps? working|still works?|\(existing|\bas (before|today)\b",
     r"^\W*(given|when|etant donne|quand)\b[^,]*+,\W*$",  # Half of a scenario whose steps are numbered.
 ]
 # In a long criterion these mostly describe what stays as it is.
-STAYS_AS_IS = [r"\b(not|nothing|never|already|existing|pas|jamais|aucune?|deja|existante?s?)\b"]
+STAYS_AS_IS = [r"\b(no|not|nothing|never|already|existing|remains?|pas|jamais|aucune?|existante?s?|reste(nt)?)\b"]
 # Left by a template or by an undecided author.
 PLACEHOLDERS = [
     r"\[needs clarification|(?<![/-])\b(tbd|tbc)\b(?!-)|\?\?\?|lorem ipsum|^\W*(todo|fixme)\W*(:|$)",
-    r"\bto be (determined|decided|defined)\b|(\breste a|[(:] ?a) (definir|determiner|trancher|preciser)\b",
+    r"\bto be (determined|decided|defined)\b",
+    r"(\b(reste|est|sont) a|[(:] ?a) (definir|determiner|trancher|preciser|completer)\b",
+    r"[.;(] ?(todo|fixme):|[\[<](todo|placeholder|fixme|insert [^\]>]{1,40})[\]>](?!\()|: xxx\W*$",
     r"\{\{(role|action|benefit|story_title|story_num|epic_num|acceptance_criteria)\}\}",
     r"\[add acceptance criteria|\(ac: #\)|\b(one_to_two_sentences|invariant_rules|expected_result|role_or_relevance)\b",
 ]
@@ -203,6 +209,7 @@ BOOKKEEPING_FIELDS = [
     "date",
     "priority",
 ]
+QUESTION_LABELS = [r"^\W*((open|unresolved) question|question ouverte|question en suspens)s?\W*:"]
 UNDECIDED = [r"\boptions?:|\b(whether|confirm|decide|confirmer|choisir)\b"]
 ANSWERS = [
     r"\b(decision|decided|resolved|answer(ed)?|default|reponse|resolue?|tranchee?)\b|→|->|✅|~~|\[x\]",

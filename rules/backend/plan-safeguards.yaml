@@ -7,30 +7,38 @@ red_flags:
     fix: Say how the migration is rolled back, or why the old code still runs after it.
     keywords: [migration, rollback, retour arrière]
     match:
+      # A step that destroys or rewrites data.
       - plan:
           when:
-            - &migration '\b(add|create|write|generate|run|apply|créer|ajouter|écrire|générer|new|nouvelle)\b( [\w-]+){0,3} \W{0,2}migration\b|\bmigration\b[^.\n]{0,40}\b(add|drop|renam|alter|ajout|supprim|renomm)\w* \S|\bmigrations? (add|dev|generate)\b|\bmakemigrations\b|\balembic revision\b'
-            - '\b(drop|renam|remov|supprim|renomm)\w*\b[^.\n]{0,40}\b(column|colonne)|\b(drop|rename) (the |\w+ )?table\b|\balter column|\bbackfill'
+            - &migration '\b(add|create|write|generate|run|apply|créer|ajouter|écrire|générer|new|nouvelle|an?|une)\b( [\w-]+){0,3} \W{0,2}migration\b|^[^a-z\n]*migration\b|\bmigration\b[^.\n]{0,40}\b(add|drop|renam|alter|ajout|supprim|renomm)\w* \S|\bmigrat(e|ing) (the |all |existing )*(\w+ )?(tables?|schema|database|data|columns?)\b|\bmigrations? (add|dev|generate)\b|\bmakemigrations\b|\balembic revision\b'
+            - '\b(drop|renam|remov|supprim|suppression|renomm)\w*( [\w`]+){0,3} (column|colonne)|\balter column \S+ (type|set not null)|\b(drop|rename)s? the \S+ table\b'
           unless:
-            - &way-back 'roll(ed|ing|s)?[ -]?back|\bdowngrade|\bdown(\(|\.sql| migration| script| method)|\bup\W+(and |et )?down\b|\bréversible|\brevert|retour arrière|\bbackup\b|backwards?[ -]compatib|rétro-?compatib|\badditi(ve|f)|non[ -](destructi|breaking)|expand\W+(and )?contract'
+            - &way-back 'roll(ed|ing|s)?[ -]?back|\bdowngrade|\bdown(\(|\.sql| migration| script| method)|\bup\W+(and |et )?down\b|\bréversible|\brevert|retour arrière|d.annulation|\bbackup\b|expand\W+(and )?contract'
+            - &harmless 'backwards?[ -]compatib|rétro-?compatib|\badditi(ve|f)|non[ -](destructi|breaking)|\bforward[ -]only'
             - &no-migration '\b(no|without|aucune|sans|pas de|pas créer (de|la)|not (add|create|need|require|write) an?y?)( (new|nouvelle|db|database|schema|sql|prisma))* migrations?\b|migration guide'
-      # The old code runs on beside a new table or a nullable column, so those need no way back.
+      # A plan of 40 lines that names no such step only adds. A shorter one does not show it.
       - plan:
           when: [*migration]
           unless:
             - *way-back
+            - *harmless
             - *no-migration
-            - '\b(create|new|créer|nouvelles?)\b[^.\n]{0,40}\b(tables?|entity|models?|schema)\b|pgtable|sqlitetable|\bmodel \w+ \{|create\w*_table|create (or replace )?(view|function)'
-            - '\b(entity|dbset|__tablename__|seed|nullable|if not exists)\b'
+            - &detailed '(\S.*\n\s*){40}'
+            - 'if not exists|n.existe pas|idempotent|\bnullable|\bbaseline migration|de baseline|^# .*\bset[ -]?up\b'
+      - plan:
+          when: [*migration, '\b(no|without( an?y?)?|sans|pas de|aucun) (rollback|down migration|retour arrière)']
+          unless: [*harmless, *no-migration, *detailed]
     examples:
       bad:
         - 'Write a Prisma migration that drops the legacy_total column.'
         - 'Ajouter une migration pour le statut des commandes.'
+        - 'Create a Prisma migration for the orders table.'
+        - 'Migrate the orders table. No rollback is planned.'
       good:
         - 'Write a migration that drops the column. Rollback: restore it from the archive table.'
         - 'Add a migration for a nullable column; it is additive.'
         - 'Do not create a migration: the table is there.'
-        - 'Create the refunds table, and generate its migration.'
+        - 'Add a reversible migration.'
         - 'Write a migration guide for API clients.'
 
   - id: backend.plan-webhook-signature
@@ -39,16 +47,31 @@ red_flags:
     fix: Plan a check of the provider's signature on the raw body, and a test that a bad one is refused.
     keywords: [webhook, signature]
     match:
-      plan:
-        when:
-          - '\b(add|create|implement|build|expose|handle|receive|process|créer|ajouter|implémenter|exposer|recevoir|traiter|gérer)\b[^.\n]{0,40}\bwebhooks?\b|\bpost \W?/\S*webhook'
-        unless:
-          - '\bsign(ature|ed|ing|é)|\bhmac\b|construct_?event|\bsvix\b|secret|\bverif\w+ (the |le )?(webhook|sender|token|origin)|подпис|签名'
-          - '\b(outgoing|outbound|slack|discord) webhook|webhooks? sortant|\b(send|envoyer|deliver)\w* [^.\n]{0,20}webhook'
+      # A detailed plan also names webhooks that it does not build.
+      - plan:
+          when:
+            - '\b(add|create|implement|build|expose|handle|receive|process|créer|ajouter|implémenter|exposer|recevoir|traiter|gérer)\b[^.\n]{0,40}\bwebhooks?\b|\bpost \W?/\S*webhook'
+            - *detailed
+          unless:
+            - &verified '\bsign(ature|ing|ed[^ -]|ed (payload|request|event|webhook|with)|é\b)|\bhmac\b|construct_?event|\bsvix\b|(webhook|shared)[ _-]secret|\bverif\w+ (the |le )?(webhook|sender|token|origin)|подпис|签名'
+            - &outgoing '\b(outgoing|outbound|slack|discord) webhook|webhooks? sortant|\b(send|envoyer|deliver)\w* [^.\n]{0,20}webhook'
+            - secret
+      - plan:
+          when: [&webhook '\bwebhooks?\b']
+          unless: [*verified, *outgoing, *detailed, '\b(no|aucun|pas de|existing|via( \w+)?) webhook']
+      - plan:
+          when:
+            - *webhook
+            - '\b(no|without|skip\w*) signature (check|verif|valid)|\b(not|without|n.t) (verif|check)\w+ (the |its )?signature|\b(sans|pas de) vérifi\w+ (de |la )+signature'
+          unless: [*outgoing, *detailed, '\b(never|reject|refus|rejet|jamais|40[013]\b)']
     examples:
-      bad: ['Add a Stripe webhook endpoint that marks the order as paid.', 'Traiter le webhook de paiement.']
+      bad:
+        - 'Add a Stripe webhook endpoint that marks the order as paid.'
+        - 'Traiter le webhook de paiement.'
+        - 'Listen for Stripe webhooks. Skip signature verification for now.'
       good:
         - 'Add a Stripe webhook endpoint, and verify its signature.'
+        - 'Add a webhook. Reject an event without a valid signature.'
         - 'Add a Slack webhook to announce each order.'
 
   - id: backend.plan-endpoint-authorization
@@ -57,16 +80,29 @@ red_flags:
     fix: Name the role or the ownership check that guards it, or say that it is public.
     keywords: [endpoint, authorization, autorisation]
     match:
-      plan:
-        when:
-          - '\b(add|create|implement|build|expose|créer|ajouter|implémenter|exposer|nouvel(le)?)\b[^.\n]{0,50}(\bendpoints?\b|\bapi routes?\b|\broutes? (d.)?api\b|\b(get|post|put|patch|delete) \W?/\w)'
-        unless:
-          - 'auth(n|z|ent|ori|\b|[_A-Z]*(guard|middleware|user|context))|autoris|guard|permission|\brbac\b|\brls\b|\brôles?\b|\bjwt\b|\bapi[ _-]?key|\b40[13]\b|access control|contrôle d.accès|current_?user'
-          - '\bpubli(c|que|cly)\b|\bowner(ship)?\b|propriétaire|\b(admins?|signed[ -]in|logged[ -]in|connecté)\b|signature|webhook|\bhealth|权限|认证|авториз'
-          - '\b(no|aucun|pas de)( (new|nouvel|nouveau|api|rest|backend))* (endpoints?|routes?)\b'
+      - plan:
+          when:
+            - '\b(add|create|implement|build|expose|créer|ajouter|implémenter|exposer|nouvel(le)?)\b[^.\n]{0,50}(\bendpoints?\b|\bapi routes?\b|\broutes? (d.)?api\b|\b(get|post|put|patch|delete) \W?/\w)'
+            - *detailed
+          unless:
+            - &guarded 'auth(n|z|ent|ori|\b|[_A-Z]*(guard|middleware|user|context))|autoris|guard|permission|\brbac\b|\brls\b|\brôles?\b|\bjwt\b|\bapi[ _-]?key|\b40[13]\b|access control|contrôle d.accès|current_?user'
+            - &public '\bpubli(c|que|cly)\b|\bhealth'
+            - &restricted '\bown(s|er|ership)\b|propriétaire|\b(admins|administrat(or|eur)s?|signed[ -]in|logged[ -]in|connecté)\b|admin[ -](only|user|can|access)|\b(only( an)?|to|for( an)?|by( an)?|un) admin\b|signature|webhook|权限|认证|авториз'
+            - &no-endpoint '\b(no|aucun|pas de)( (new|nouvel|nouveau|api|rest|backend))* (endpoints?|routes?)\b'
+      - plan:
+          when:
+            - &endpoint '\b(add|create|implement|build|expose|new|créer|ajouter|implémenter|exposer|nouvel(le)?)\b[^.\n]{0,50}(\b(endpoint|route)s?\b|\b(get|post|put|patch|delete) \W?/\w)|^[^a-z\n]*(post|put|patch|delete) \W?/\w'
+          unless: [*guarded, *public, *restricted, *no-endpoint, *detailed]
+      - plan:
+          when: [*endpoint, '\b(no|without|skip|sans|pas d.) ?(auth|authori[sz]ation|authenti[cf]\w+|autorisation|access control)\b']
+          unless: [*public, *no-endpoint, '\b(40[13]|reject|refus|rejet)', *detailed]
     examples:
-      bad: ['Add DELETE /api/orders/:id.', 'Créer un endpoint qui exporte les factures.']
+      bad:
+        - 'Add DELETE /api/orders/:id.'
+        - 'Créer un endpoint qui exporte les factures.'
+        - 'New endpoint for the admin export, with no authorization yet.'
       good:
         - 'Add DELETE /api/orders/:id behind the JwtAuthGuard.'
         - 'Add a public endpoint that lists the plans.'
+        - 'Add an endpoint. A call without authentication gets a 401.'
         - 'Call GET /api/orders from the page.'

@@ -36,16 +36,20 @@ red_flags:
     fix: Add a task that tests each criterion, and name the test file.
     keywords: [test plan, plan de test]
     match:
-      plan:
-        when: ['\b(add|create|implement|build|write|update|fix|change|refactor|ajout|créer|implément|modifi|corrig)']
-        unless:
-          - '(\b|_)(test(s|ed|ing|er|es|e|ar)?|tdd|e2e|vitest|jest|pytest|playwright|cypress|[jx]unit|qa)(\b|_)'
-          - '\.spec\.|тест|测试|테스트|^\W*(verification|vérification|validation)\W*$'
-          # A story whose title says that it sets up tools or writes documentation.
-          - '\A(?s:.{0,200}?)^# [^:\n]{0,30}[:—-] ?(set[ -]?up|initiali[sz]|configur|scaffold|document)'
-        check: plans.untested
+      - plan:
+          when: ['\b(add|create|implement|build|write|update|fix|change|refactor|expose|new |ajout|créer|implément|modifi|corrig)']
+          unless:
+            - '(\b|_)(test(s|ed|ing|er|es|e|ar)?|tdd|e2e|vitest|jest|pytest|playwright|cypress|[jx]unit|qa)(\b|_)'
+            - '\.spec\.|тест|测试|테스트|^\W*(verification|vérification|validation)\W*$'
+            # A story whose title says that it sets up tools or writes documentation.
+            - '\A(?s:.{0,200}?)^# [^:\n]{0,30}[:—-] ?(set[ -]?up|initiali[sz]|configur|scaffold|document)'
+          check: plans.untested
+      # It speaks of tests once, to say that there are none.
+      - plan:
+          when: ['\b(no|without|skip( the)?|not (write|add)( any)?|pas de|sans|aucun) tests?\b']
+          unless: ['(?s)test.*test']
     examples:
-      bad: ['Add a refund route and its service.', 'Créer la page du panier.']
+      bad: ['Add a refund route and its service.', 'Créer la page du panier.', 'Add the route. No tests for now.']
       good:
         - 'Add a refund route, with unit tests.'
         - 'Créer `cart.ts` et `cart.spec.ts`.'
@@ -65,6 +69,7 @@ red_flags:
         - 'As a {{role}}, I want to pay.'
         - 'Sign in by [NEEDS CLARIFICATION: which provider?]'
         - 'Durée du panier : à définir'
+        - 'Add the list. TODO: decide on pagination.'
       good:
         - 'Remove the TODO comments from the cart.'
         - 'The mail starts with Hello {{name}}.'
@@ -79,7 +84,7 @@ red_flags:
     match:
       plan: {check: plans.open_questions}
     examples:
-      bad: ["## Open Questions\n- Can a guest be refunded?"]
+      bad: ["## Open Questions\n- Can a guest be refunded?", "Question ouverte : quel fournisseur ?"]
       good:
         - "## Open Questions\n- Can a guest be refunded?\n  - Decision: no."
         - "## Questions ouvertes\n- Aucune."

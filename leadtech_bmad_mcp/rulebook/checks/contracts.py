@@ -1,4 +1,4 @@
-"""Whether a plan builds on the contracts that a project's parts share."""
+"""Whether a plan builds on the contracts that a project's parts share. Every pattern is for folded text."""
 
 import re
 from collections.abc import Iterator
@@ -9,52 +9,69 @@ from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.regexes import compiled
 from leadtech_bmad_mcp.rulebook.subjects import Plan
 
-# All of it is matched against folded text.
-_THING = r"(?:contract|contrat|type|typing|schema|dto|interface|model|modele|enum)s?"
-_ADJECTIVE = r"(?:(?:api|zod|typescript|ts|pydantic|validation|domain|request|response|data)[ /-]+){0,2}"
-_CONTRACTS = "|".join(
+_CONTRACT = r"\bcontrac?ts?\b"
+_SHAPE = r"(?:contract|contrat|type|typing|schema|dto)s?"
+_THING = rf"(?:{_SHAPE}|(?:interface|model|modele|enum)s?)"
+_ADJECTIVES = r"(?:(?:api|zod|typescript|ts|pydantic|validation|domain|request|response|data|and|de|d'api)[ /-]+){0,3}"
+_MENTION = "|".join(
     [
-        rf"\b(?:shared|common)[ _-]+{_ADJECTIVE}{_THING}\b",
-        r"\bshared[ -](?:package|lib|library|workspace)\b|\b(?:contracts?|types) package\b",
-        rf"\b{_THING} +{_ADJECTIVE}(?:shared|partage|commun)e?s?\b",
+        rf"\b(?:shared|common)[ _-]+{_ADJECTIVES}{_THING}\b",
+        rf"\bshared +(?:\w+ +)?\w*{_SHAPE}\b",
+        r"\bshared[ -]+(?:package|lib|library|workspace)\b|\b(?:contracts?|types) +package\b",
+        rf"\b{_THING} +{_ADJECTIVES}(?:shared|partage|commun)e?s?\b",
         r"\b(?:package|paquet|librairie) +(?:partagee?|shared)\b",
         r"\bapi[ -]contracts?\b|\bcontrats? +(?:d'|de l')?api\b|\bcontracts?[ -]first\b|\bopen-?api\b",
-        r"\bswagger[ .](?:json|ya?ml|spec|doc)|\w\.proto\b|\bschema\.graphql\b|\bgraphql schema\b",
+        r"\bswagger[ .](?:json|ya?ml|spec|doc|file)|\w\.proto\b|\bschema\.graphql\b|\bgraphql schema\b",
         r"(?:\b(?:packages|libs)/|@[\w.-]+/)(?:[\w.]+-)?(?:shared|contracts?|types|schemas)\b",
         r"\bshared/(?:src/)?(?:type|schema|contract|dto)s?\b",
     ]
 )
-_CONTRACT = r"\bcontrac?ts?\b"
+_STORAGE = re.compile(r"shared +(?:database|db|prisma|drizzle|sql|postgres)")
+
 _AFFECT = r"(?:affect|chang|touch|alter|modif|impact|concern|involv|updat)\w*"
 _UNAFFECTED = "|".join(
     [
         rf"\b(?:no|aucun|aucune|pas de|sans)\b(?: +[\w'-]+){{0,3}} +{_CONTRACT}(?: +[\w'-]+){{0,3}} +{_AFFECT}",
         rf"(?:\b(?:no|not|nor|never|without|aucun|aucune|pas d[e']|sans|ne|n')|n't)(?: *\w+)? *{_AFFECT}"
         rf"(?: +[\w'-]+){{0,4}} +{_CONTRACT}",
-        rf"{_AFFECT} +no\b(?: +[\w-]+){{0,2}} +{_CONTRACT}|{_AFFECT} +aucun +{_CONTRACT}",
-        rf"{_CONTRACT}[^.\n]{{0,30}}\b(?:un{_AFFECT}|(?:not|pas|non) {_AFFECT}|inchanges?|n/a|none|aucun)\b",
+        rf"{_AFFECT} +(?:no|aucun)\b(?: +[\w-]+){{0,2}} +{_CONTRACT}",
+        rf"{_CONTRACT}[^.\n]{{0,30}}(?:\b(?:un|not |pas |non |ne )|n't ){_AFFECT}",
+        rf"{_CONTRACT}[^.\n]{{0,30}}\b(?:inchanges?|the same|identiques?)\b",
+        rf"{_CONTRACT}[\w ]{{0,20}}[:|?—-][\s-]*(?:n/a|none|no|aucun|non|neant)\b",
     ]
 )
+
+_COPY = r"(?:duplicat|cop(?:y|ie)|redefin|redeclar|re-?creat|re-?implement|fork|dupliqu|recopi)[\w-]*"
+_BYPASS = r"(?:(?:bypass|skip|ignor|circumvent|sidestep|contourn)\w*|(?:work|go)\w* around)"
+_USE = r"(?:(?:re)?us(?:e|ing)|import(?:ing|er)?|rely|go(?:ing)? through|(?:re)?utiliser|passer par)"
 _FILLER = (
-    r"(?:[ `*']+(?:the|our|any|all|existing|these|those|of|from|in|on|to|using|use|importing|reusing"
-    r"|l|le|la|les|des|de|du|d|aux?|pas|utiliser|importer))*[ `*']*"
+    r"(?:[ ']+(?:the|our|any|all|existing|these|those|them|it|of|from|in|on|to|locally|project's"
+    rf"|l|le|la|les|des|de|du|d|aux?|pas|localement|{_USE}))*[ ']*$"
 )
-# Said just before the contracts are named.
+# These stand just before the contracts are named.
 _GOES_AROUND = re.compile(
-    r"(?:\b(?:bypass|skip|ignor|duplicat|cop(?:y|ie)|redefin|redeclar|re-?creat|avoid|fork|contourn|dupliqu|recopi)\w*"
-    r"(?: +(?:the +|les? +)?(?:\w+ +)?(?:type|dto|schema|interface|contract|enum)s?(?= +(?:from|of|de|du)\b))?"
-    r"|\b(?:instead of|rather than|without|au lieu|plutot que|sans)"
-    r"|(?:\bnot|n't|\bnever|\bno need to) +(?:be +)?(?:use|using|import|importing|reuse|rely|go through)"
-    r"|\bn' ?(?:utilis|import)\w+ pas|\bne pas (?:utiliser|importer|reutiliser))"
-    rf"{_FILLER}$"
+    rf"\b(?:(?P<copy>{_COPY})|{_BYPASS})(?: +(?:the +|les? +)?(?:\w+ +)?{_THING}(?= +(?:from|of|de|du)\b))?{_FILLER}"
+    rf"|(?:\bavoid\w*|(?:\bnot|n't|\bnever|\bno need to|\bne pas) +(?:be +)?{_USE}){_FILLER}"
+    rf"|\bn' ?(?:utilis|import)\w+ pas{_FILLER}"
+    rf"|\b(?:(?P<choice>instead of|rather than)|without|au lieu|plutot que|sans){_FILLER}"
 )
+# In the same clause, or before a list of verbs: "do not copy, fork or redefine".
 _FORBIDS = re.compile(
-    r"(?:\b(?:not|never|no|avoid\w*|without|instead of|rather than|pas|jamais|sans|evit\w+|au lieu|plutot)|n't)"
-    r"\b[^.;:]{0,25}$"
+    r"(?:\b(?:not|never|no|nor|avoid\w*|without|instead of|rather than|remov\w+|delet\w+|replac\w+|prevent\w*|stop"
+    r"|ne|ni|pas|jamais|sans|evit\w+|au lieu|plutot|supprim\w+|remplac\w+)|n't)\b"
+    r"(?:[^.;:,]{0,25}|(?: +[\w-]+,)+(?: +[\w-]+)?(?: +n?or| +ou| +ni) +)$"
 )
-_COPIED = re.compile(
-    r"[`* ]*(?:will be|are|is|seront|sera|sont|est) (?:bypass|duplicat|copi|redefin|ignor|dupliqu|contourn)"
+# These follow the contracts, in the same sentence.
+_ARE_AVOIDED = re.compile(
+    rf" *(?:(?:will be|are|is|seront|sera|sont|est) (?:{_COPY}|{_BYPASS})"
+    r"|(?:(?:will not|won't) be|are not|is not|ne (?:seront|sera|sont) pas) (?:used|utilisee?s?)"
+    r"(?: here| ici)? *(?:[.;,\n]|$))"
 )
+_THEN_AVOIDED = re.compile(rf"[^.\n]{{0,80}}?\b(?=(?:{_COPY}|{_BYPASS}) +them\b|les +(?:{_COPY}|{_BYPASS}))")
+
+_COMMENT = re.compile(r"(?s)<!--.*?(?:-->|\Z)")
+_EMPHASIS_OR_WRAP = re.compile(r"[`*]|(?<=[a-z,])\n(?= {0,8}[a-z])")
+_CLAUSE = 120
 
 
 def unreferenced(plan: Plan) -> Iterator[Hit]:
@@ -62,25 +79,34 @@ def unreferenced(plan: Plan) -> Iterator[Hit]:
     packages = project.config.settings.shared_contracts or find_shared_packages(project.root)
     # A plan names `packages/types` also where the monorepo is one folder down.
     names = [re.escape("/".join(fold(name).split("/")[-2:])) for name in packages]
-    text = plan.folded
-    mentions = [found.span() for found in compiled("|".join([*names, _CONTRACTS])).finditer(text)]
+    text = _sentences(plan.folded)
+    found = compiled("|".join([*names, _MENTION])).finditer(text)
+    mentions = [mention.span() for mention in found if not _STORAGE.match(mention[0])]
     for start, end in mentions:
-        if _goes_around(text, start, end):
+        said = _said_before(text[max(start - _CLAUSE, 0) : start].rpartition("\n")[2])
+        if said or _said_after(text[end : end + _CLAUSE]):
             # Keeping one thing out of a package that the plan otherwise uses may be a sound choice.
-            is_choice = len(mentions) > 1 and re.search(r"(?:instead of|rather than)\W+(?:in\W+)?$", text[:start][-30:])
+            is_choice = said and said["choice"] and (mentions[-1][1] - mentions[0][0] > _CLAUSE)
             yield plan.hit(start, "it goes around them")._replace(certain=not is_choice)
             return
     if not mentions and not compiled(_UNAFFECTED).search(text):
         yield Hit(plan.story.path, detail=f"this project keeps them in {packages[0]}" if packages else "")
 
 
-def _goes_around(text: str, start: int, end: int) -> bool:
-    before = text[max(start - 120, 0) : start].rpartition("\n")[2]
+def _sentences(text: str) -> str:
+    """Without comments, emphasis, or line ends inside a sentence. Positions stay as they are."""
+    return _EMPHASIS_OR_WRAP.sub(" ", _COMMENT.sub(lambda comment: " " * len(comment[0]), text))
+
+
+def _said_before(before: str) -> re.Match[str] | None:
     said = _GOES_AROUND.search(before)
-    if said is None:
-        return _COPIED.match(text, end) is not None
     # "Do not duplicate the shared types" and "no change without the shared types" say the opposite.
-    if _FORBIDS.search(before[: said.start()]):
-        return False
+    if said is None or _FORBIDS.search(before, 0, said.start()):
+        return None
     # "Copy the schema to the shared package" moves it in.
-    return not (re.search(r"\b(?:to|in)\b", said[0]) and re.match(r"cop|recopi|re-?creat|redefin", said[0]))
+    return None if said["copy"] and re.search(r"\b(?:to|in)\b", said[0]) else said
+
+
+def _said_after(after: str) -> bool:
+    then = _THEN_AVOIDED.match(after)
+    return bool(_ARE_AVOIDED.match(after) or (then and not _FORBIDS.search(then[0])))

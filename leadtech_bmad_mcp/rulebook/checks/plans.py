@@ -11,38 +11,58 @@ from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Plan
 from leadtech_bmad_mcp.story import vocabulary
 from leadtech_bmad_mcp.story.markdown import list_item
+from leadtech_bmad_mcp.story.model import Criterion, Story
 
 _PLANNING = ("top", "notes", "intent", "criteria", "tasks", "guidance", "gate-records", "checklist")
 _MOST_HITS = 5
-_SHORT_CRITERION = 25
+_SHORT_CRITERION = 12
+_FEW_WORDS = 2
+_SHORT_LIST = 6
 
 
 def uncovered_criteria(plan: Plan) -> Iterator[Hit]:
     story = plan.story
-    tasks = [task for task in story.tasks if not task.follow_up]
-    cited = {name for task in tasks for name in task.criteria}
-    outer = [task for task in tasks if task.depth == 0]
-    # A task may cite `AC 5.3.2` as `AC 2`, and `AC 2` by its part `2a` or `2.1`.
-    names = {name: criterion for criterion in story.criteria for name in (criterion.id.split(".")[-1], criterion.id)}
-    covered = [names.get(name) or names.get(re.split(r"[.a-z]", name)[0]) for name in cited]
-    if not cited or not all(covered) or 2 * sum(bool(task.criteria) for task in outer) < len(outer):
-        return  # These tasks do not go by the ids of the criteria.
-    covered_ids = {criterion.id for criterion in covered if criterion}
+    uncited = _uncited(story)
+    if not uncited:
+        return
     wish_lines = {number for number, role, _ in story.prose if role in ("top", "intent", "criteria")}
     planned = _words(" ".join(line for n, line in enumerate(story.plan.split("\n"), 1) if n not in wish_lines))
+    tasked = _words(" ".join(task.text for task in story.tasks))
     uses = Counter(word for criterion in story.criteria for word in _words(criterion.text))
-    for criterion in story.criteria:
-        if criterion.id in covered_ids or _needs_no_task(criterion.text):
-            continue
-        # Where the tasks and notes use most of the words that set it apart, only the citation is missing.
+    for criterion in uncited:
+        # Where the plan uses the words that set it apart, only the citation is missing.
         own = {word for word in _words(criterion.text) if uses[word] == 1}
-        if 2 * len(own & planned) <= len(own):
+        if len(own) <= _FEW_WORDS:
+            is_planned = 2 * len(own & tasked) > len(own)
+        else:
+            is_planned = (2 if _is_short(criterion.text) else 3) * len(own & planned) > len(own)
+        if not is_planned and not _needs_no_task(criterion.text):
             yield line_hit(plan, criterion.line, f'AC {criterion.id}, "{shorten(criterion.text, 80)}"')
 
 
+def _uncited(story: Story) -> list[Criterion]:
+    """None where the tasks do not go by the ids of the criteria."""
+    tasks = [task for task in story.tasks if not task.follow_up]
+    # A task may cite `AC 5.3.2` as `AC 2`, and `AC 2` by its part `2a` or `2.1`.
+    ids = {name: criterion.id for criterion in story.criteria for name in (criterion.id.split(".")[-1], criterion.id)}
+    names = {name for task in tasks for name in task.criteria}
+    meant = [ids.get(name) or ids.get(re.split(r"[.a-z]", name)[0]) for name in names]
+    cited = set(filter(None, meant))
+    outer = [bool(task.criteria) for task in tasks if task.depth == 0]
+    is_habit = 2 * sum(outer) >= len(outer) or (len(outer) <= _SHORT_LIST and 2 * len(cited) >= len(story.criteria))
+    if not cited or not is_habit or meant.count(None) > 1:
+        return []
+    uncited = [criterion for criterion in story.criteria if criterion.id not in cited]
+    # A long list with several left out mixes requirements with standing rules, which its author never cites.
+    return [] if len(story.criteria) > _SHORT_LIST and len(uncited) > 2 else uncited
+
+
+def _is_short(text: str) -> bool:
+    return len(text.split()) <= _SHORT_CRITERION
+
+
 def _needs_no_task(text: str) -> bool:
-    is_long = len(text.split()) > _SHORT_CRITERION
-    return bool(says(vocabulary.NO_TASK_NEEDED, text) or (is_long and says(vocabulary.STAYS_AS_IS, text)))
+    return bool(says(vocabulary.NO_TASK_NEEDED, text) or (not _is_short(text) and says(vocabulary.STAYS_AS_IS, text)))
 
 
 def _words(text: str) -> set[str]:
@@ -66,13 +86,11 @@ def placeholders(plan: Plan) -> Iterator[Hit]:
 def open_questions(plan: Plan) -> Iterator[Hit]:
     entries: list[tuple[int, list[str]]] = []
     for number, role, line in plan.story.prose:
-        if role != "questions":
-            continue
         item = list_item(line)
-        if item is None or item.indent < 2:
-            entries.append((number, [item.text if item and not (item.box or "").strip() else line]))
-        elif entries:
+        if role == "questions" and item and item.indent >= 2 and entries:
             entries[-1][1].append(line)
+        elif role == "questions" or (role in _PLANNING and says(vocabulary.QUESTION_LABELS, line)):
+            entries.append((number, [item.text if item and not (item.box or "").strip() else line]))
     if unanswered := [(number, lines[0]) for number, lines in entries if _is_unanswered(lines)]:
         yield line_hit(plan, unanswered[0][0], first_few([f'"{shorten(text, 80)}"' for _, text in unanswered], 2))
 

@@ -1,0 +1,112 @@
+"""The plan gate, on plans as people word them."""
+
+import pytest
+
+from leadtech_bmad_mcp.gates.plan import validate_plan
+from leadtech_bmad_mcp.project.project import Project
+from leadtech_bmad_mcp.story.reader import read_story
+
+CONTRACTS = "backend.shared-contracts"
+DETAIL = "".join(f"\n- Step {number} of the work." for number in range(40))
+
+
+@pytest.fixture
+def outcome(tmp_path):
+    def judge(rule, text, domain="backend", role=None):
+        report = validate_plan(Project(tmp_path), read_story(text), domain, role)
+        levels = {"block": report.blocking_issues, "flag": report.red_flags}
+        return next((level for level, found in levels.items() if any(f.rule == rule for f in found)), "pass")
+
+    return judge
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Validate with the shared order schema.",
+        "Reuse the **shared** `OrderDto`.",
+        "Import the shared request and response\ntypes.",
+        "Utiliser les schémas de validation partagés.",
+        "The contract stays the same.",
+        "Contracts: none",
+        "Les contrats ne changent pas.",
+        "Avoid duplicating types from packages/shared.",
+        "Do not copy, fork or redefine the shared types.",
+        "Delete the local copy of the shared types.",
+        "Use the shared types rather than redefining them.",
+        "On ne contourne pas les contrats partagés.",
+        "Utiliser les contrats partagés sans les dupliquer.",
+    ],
+)
+def test_a_plan_that_builds_on_the_contracts(outcome, text):
+    assert outcome(CONTRACTS, text) == "pass"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Update the shared database schema.",
+        "Add the route. <!-- Name the shared contracts here. -->",
+        "The rental contract has no end date; none is required.",
+        "We will bypass the\nproject's shared contracts.",
+        "There is no time, so work around the shared contracts.",
+        "To avoid a rebuild, copy-paste the shared types.",
+        "Define the DTOs here instead of importing them from packages/shared.",
+        "The shared contracts will not be used.",
+        "The shared types are too strict, so we will duplicate them.",
+        "Redéfinir localement les types partagés.",
+        "Sans passer par les contrats partagés.",
+        "Les types partagés sont trop stricts, on va les dupliquer.",
+    ],
+)
+def test_a_plan_that_ignores_the_contracts_or_goes_around_them(outcome, text):
+    assert outcome(CONTRACTS, text) == "block"
+
+
+def test_one_type_kept_local_in_a_plan_that_uses_the_contracts_is_only_flagged(outcome):
+    assert (
+        outcome(CONTRACTS, f"Keep the cursor here rather than in the shared types.{DETAIL} Use the shared DTOs.")
+        == "flag"
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Implement the order service and its repository.", "block"),
+        ("Add a button that calls GET /api/orders.", "pass"),
+        ("Rename the mail service.", "pass"),
+    ],
+)
+def test_the_domain_is_inferred(outcome, text, expected):
+    assert outcome(CONTRACTS, text, domain=None) == expected
+
+
+@pytest.mark.parametrize(
+    ("role", "expected"), [("Mary", "flag"), ("bmad-agent-pm", "flag"), ("dev", "pass"), ("x", "pass")]
+)
+def test_an_analyst_gets_the_product_rules(outcome, role, expected):
+    assert outcome("product.no-criteria", "Add a page.", "frontend", role) == expected
+
+
+@pytest.mark.parametrize(
+    ("step", "expected"),
+    [("Add a migration for the refunds table.", "pass"), ("Add a migration that drops the total column.", "flag")],
+)
+def test_a_detailed_plan_needs_a_rollback_only_for_a_step_that_destroys(outcome, step, expected):
+    assert outcome("backend.plan-migration-rollback", step + DETAIL) == expected
+
+
+@pytest.mark.parametrize(
+    ("second", "rest", "expected"),
+    [
+        ("An order can be deleted", "- [ ] Write tests\n- [ ] Document it", "flag"),
+        ("An order can be deleted", "## Dev Notes\nOrders are soft-deleted.", "flag"),
+        ("The order is preserved across sessions", "", "flag"),
+        ("An order can be deleted", "- [ ] Mark the row as deleted", "pass"),
+        ("The checkout page is not modified", "", "pass"),
+    ],
+)
+def test_uncovered_criteria(outcome, second, rest, expected):
+    story = f"## Acceptance Criteria\n1. An order can be created\n2. {second}\n## Tasks\n- [ ] Create (AC: 1)\n{rest}"
+    assert outcome("workflow.uncovered-criterion", story) == expected
