@@ -2,11 +2,12 @@
 
 import argparse
 import os
+from pathlib import Path
 
-from leadtech_bmad_mcp.cli.options import current_project, print_json, read_input
+from leadtech_bmad_mcp.cli.options import current_project, print_json, text_or_stdin
 from leadtech_bmad_mcp.cli.replay_view import render_replay
 from leadtech_bmad_mcp.cli.terminal import count
-from leadtech_bmad_mcp.project.text import decode, printable
+from leadtech_bmad_mcp.project.text import printable, read_text
 
 
 def configure_new(parser: argparse.ArgumentParser) -> None:
@@ -46,4 +47,4 @@ def _new(args: argparse.Namespace) -> int:
 
 
 def _snippet(argument: str) -> str:
-    return decode(read_input(argument), argument).text if argument == "-" or os.path.isfile(argument) else argument
+    return read_text(Path(argument)) if os.path.isfile(argument) else text_or_stdin(argument)

@@ -36,6 +36,10 @@ def read_input(name: str, limit: int = DOCUMENT_LIMIT) -> bytes:
     return data
 
 
+def text_or_stdin(argument: str) -> str:
+    return decode(read_input("-"), "Standard input").text if argument == "-" else argument
+
+
 def story_argument(project: Project, name: str) -> "Story":
     from leadtech_bmad_mcp.gates.stories import load_story
 

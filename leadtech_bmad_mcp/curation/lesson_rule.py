@@ -90,9 +90,11 @@ def _lesson(project: Project, name: str) -> Entry:
     assessor = Assessor(project, pending_lessons(project))
     index = assessor.library.index
     lessons = [entry for entry in index.entries if entry.origin in ("knowledge", "memory")]
-    named = (entry for entry in lessons if name == entry.id or fold(name) in (fold(entry.title), fold(entry.advice)))
+    named = (entry for entry in lessons if fold(name) in map(fold, _names(entry)))
     if found := next(named, None) or entry_of_lesson(lessons, name):
         return found
+    if len(in_file := [entry for entry in lessons if name == entry.source]) == 1:
+        return in_file[0]
     if len(pending := with_id(assessor.pending.values(), name)) == 1:
         return _as_entry(assessor, pending[0], pending[0].id)
     if len(name.split()) >= _FEWEST_WORDS:
@@ -101,6 +103,10 @@ def _lesson(project: Project, name: str) -> Entry:
     close = [f"  {hit.entry.id}" for hit in index.similar(name, 3, lambda entry: entry.origin == "knowledge")]
     problem = f"There is no lesson `{name}`. Give its id, or say it in a sentence.{' The closest:' * bool(close)}"
     raise LeadtechError("\n".join([problem, *close]))
+
+
+def _names(entry: Entry) -> tuple[str, ...]:
+    return entry.id, entry.title, entry.advice, f"{entry.source}#{entry.id.partition('#')[2]}"
 
 
 def _as_entry(assessor: Assessor, lesson: Lesson, link: str) -> Entry:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from leadtech_bmad_mcp.curation.inbox.file import INBOX_NAME
-from leadtech_bmad_mcp.curation.wording import checked_text, inert_markdown, is_closed, set_apart
+from leadtech_bmad_mcp.curation.wording import checked_text, fenced_lines, inert_markdown, is_closed, set_apart
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.project import MEMORY_FILES, Project
 from leadtech_bmad_mcp.project.text import decode, fold, read_bytes, read_text
@@ -118,7 +118,7 @@ def _plan(path: Path, section: str, item: str) -> tuple[Remembered, bytes]:
 
 def _generated_blocks(outline: Outline) -> Iterator[range]:
     """The lines that a tool replaces when it runs again."""
-    in_fence = {number for fence in outline.fences if is_closed(outline, fence) for number in fence}
+    in_fence = fenced_lines(outline)
     start, name = None, ""
     for number, line in enumerate(outline.lines):
         for comment in () if number in in_fence else _COMMENT.findall(line):

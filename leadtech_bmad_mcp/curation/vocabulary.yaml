@@ -164,14 +164,14 @@ progress: [is done, is complete*, was completed, is finished, is merged, was mer
 topics:
   backend/auth: auth login password token jwt session oauth permission role cookie
   backend/database: database sql postgres mysql migration query transaction column index orm prisma timestamp
-  backend/api: api endpoint http rest graphql pagination webhook upload cors dto
+  backend/api: api endpoint http rest graphql pagination webhook upload cors dto nestjs django fastapi
   backend/payments: payment stripe invoice billing amount subscription
   backend/cache: cache redis
   backend/jobs: queue job cron worker retry batch
   backend/operations: deploy docker log monitoring sigterm replica kubernetes
-  frontend/forms: form input submit
+  frontend/forms: form submit
   frontend/state: zustand redux hook useeffect
-  frontend/rendering: react vue angular nextjs component render hydration css tailwind image browser url dom
+  frontend/rendering: react vue angular nextjs component render hydration css tailwind image browser dom
   ux/accessibility: accessibility aria contrast keyboard focus
   ux/feedback: toast modal wizard onboarding screen wording spinner button
   n8n/workflows: n8n staticdata

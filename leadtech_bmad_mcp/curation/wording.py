@@ -10,10 +10,12 @@ from leadtech_bmad_mcp.story.markdown import Outline, is_rule, read_outline
 
 TEXT_LIMIT = 6000
 
+_SAMPLE_LOGIN = re.compile(r"://\w{0,40}:(?:password|pass|PASSWORD|<\w{1,40}>)@")
 _HEADING = re.compile(r" {0,3}#{1,6}\s+(.*)")
 
 
 def holds_secret(text: str) -> bool:
+    text = _SAMPLE_LOGIN.sub("://", text)
     return redact(text) != text
 
 
@@ -48,12 +50,17 @@ def is_closed(outline: Outline, fence: range) -> bool:
     return len(fence) > 1 and last.startswith(mark) and not last.strip(mark[0])
 
 
+def fenced_lines(outline: Outline) -> set[int]:
+    """Those of the fences that close."""
+    return {number for fence in outline.fences if is_closed(outline, fence) for number in fence}
+
+
 def inert_markdown(text: str) -> str:
     """Text that starts no section, and leaves no fence or comment open, in the file that it joins."""
     # Even in a fence, a generator that looks for its markers would find them.
     text = re.sub(r"<!--(?=[^<>]{0,40}(?i:bmad))", "&lt;!--", text)
     outline = read_outline(f"text\n{text}")
-    fenced = {number for fence in outline.fences if is_closed(outline, fence) for number in fence}
+    fenced = fenced_lines(outline)
     return "\n".join(line if number in fenced else _inert(line) for number, line in enumerate(outline.lines) if number)
 
 

@@ -110,10 +110,7 @@ def _read(project: Project, source: Source, now: Stamp) -> _ReadFile:
         text = decode(read_bytes(real_path, FILE_LIMIT), source.name).text
     except LeadtechError as error:
         return _ReadFile(now, problem=str(error))
-    if redact(text) != text:
-        # A value is hidden wherever it stands, and the `password` of a sample URL is a word in other paragraphs.
-        text = "\n\n".join(map(redact, text.split("\n\n")))
-    entries = _READERS[source.origin](text, source.name)
+    entries = _READERS[source.origin](redact(text), source.name)
     return _ReadFile(now, entries, [weigh_entry(entry) for entry in entries])
 
 

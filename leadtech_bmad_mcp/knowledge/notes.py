@@ -12,7 +12,7 @@ from leadtech_bmad_mcp.story.markdown import Outline, indent_of, is_rule, list_i
 from leadtech_bmad_mcp.story.paths import named_paths
 
 _TITLE_WIDTH = 90
-_FEWEST_WORDS = 4
+_FEWEST_WORDS = 3
 _WORDS_OF_A_LABEL = 7
 _SETTLED = r"(?:FIXED|RESOLVED|RESOLU|RÉSOLU|CORRIG[EÉ]|RETIRED|PROMOTED|DONE|CLOSED|OBSOLETE|WONTFIX)E?\b"
 _IS_SETTLED = re.compile(
@@ -20,6 +20,8 @@ _IS_SETTLED = re.compile(
 )
 _MARKER = re.compile(r"^(?:`?\[[A-Z][\w-]{0,20}\]`?|[A-Z]{1,3}-?\d{1,3} ?[:—])\s*+")
 _FOLDER_LABEL = re.compile(r"`?[\w./-]{1,100}/`? ?[-—–:] ")
+# What `leadtech init` adds tells agents to call us, and is no lesson.
+_OUR_STEPS = re.compile(r"<!-- leadtech:begin -->.{0,4000}?<!-- leadtech:end -->", re.DOTALL)
 _END_OF_TITLE = re.compile(r" [—–] |\. |; | \[")
 
 
@@ -31,13 +33,13 @@ class _Block:
 
 def read_memory(text: str, source: str) -> list[Entry]:
     """Without the short lines that only describe the project: its folders, commands and people."""
-    outline = read_outline(text)
+    outline = read_outline(_OUR_STEPS.sub(lambda found: "\n" * found[0].count("\n"), text, count=1))
     warnings, orders = vocabulary().warnings, vocabulary().orders
     return [
         replace(note, tags=(block.heading,), is_risk=_has_any(f"{block.heading} {note.title}", warnings))
         for block in _blocks(outline)
         if (note := _note(outline, block, "memory", source))
-        and (not _is_label(note.advice) or _has_any(note.advice, [*warnings, *orders]))
+        and (not _is_label(note.advice) or _has_any(f"{block.heading} {note.advice}", [*warnings, *orders]))
     ]
 
 

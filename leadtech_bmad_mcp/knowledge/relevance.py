@@ -3,7 +3,7 @@
 import functools
 import math
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from leadtech_bmad_mcp.knowledge.entry import Entry
@@ -21,7 +21,14 @@ _HEAVIEST_TERM = 1.2
 _COMMON_TERM = 0.4
 _ONE_PASSAGE = 0.6
 """What a match with one criterion or task is worth, beside one with the whole story."""
+_LESSON_IN_A_PASSAGE = 0.7
+"""The same for a lesson of the team, which no gate will bring up later."""
+_AMONG_FEW_LESSONS = 0.4
+"""Added to that in a small base, where a match is seldom chance. Half of it is left at `_FEW_LESSONS`."""
+_FEW_LESSONS = 50
 _ENTRIES_FOR_A_PASSAGE = 3
+_RULE_IN_TEN_PAGES = 0.15
+"""Added to the bar: rules are worded for any project, so a long story has the words of many."""
 _SAME_FILE = 0.8
 _MOST_ENTRIES_FOR_A_FILE = 20
 
@@ -48,14 +55,27 @@ def rank(index: Index, subject: Subject, fit: Callable[[Entry], float]) -> list[
     ranked = []
     for entry in (hit.entry for hit in hits):
         score = fit(entry) * (max(by_story[entry.id], by_passage.get(entry.id, 0)) + by_file.get(entry.id, 0))
-        if score >= bar:
+        if score >= bar + (entry.origin == "rule") * subject.breadth * _RULE_IN_TEN_PAGES:
             ranked.append(Ranked(entry, score))
-    ranked.sort(key=lambda item: -item.score)
+    ranked = list(_without_echoes(sorted(ranked, key=lambda item: -item.score), hits))
     # Each origin is measured against its own best: a note that quotes the story must not push the rules out.
     best = {item.entry.origin: item.score for item in reversed(ranked)}
     return _varied(
         [it for it in ranked if it.score >= _SHARE_OF_BEST * best[it.entry.origin] or it.entry.id in by_file]
     )
+
+
+def _without_echoes(ranked: list[Ranked], hits: list[Hit]) -> Iterator[Ranked]:
+    """One word of the story, outside a rule's title, is chance if a better entry has that word and others."""
+    shared = {hit.entry.id: {term for term in hit.shares if " " not in term} - common_terms() for hit in hits}
+    explained: set[str] = set()
+    for item in ranked:
+        entry, words = item.entry, shared[item.entry.id]
+        is_slight = entry.origin == "rule" and len(words) == 1 and words.isdisjoint(terms(entry.title))
+        if len(words) > 1:
+            explained |= words
+        if not (is_slight and words <= explained):
+            yield item
 
 
 def _varied(ranked: list[Ranked]) -> list[Ranked]:
@@ -87,11 +107,15 @@ def _word_evidence(index: Index, hits: list[Hit], salience: Weights, breadth: fl
 
 
 def _passage_evidence(index: Index, subject: Subject, accept: Callable[[Entry], bool]) -> dict[str, float]:
+    lessons = len(index.entries) - len(index.rule_ids)
+    of_a_lesson = _LESSON_IN_A_PASSAGE + _AMONG_FEW_LESSONS * _FEW_LESSONS / (_FEW_LESSONS + lessons)
     evidence: dict[str, float] = {}
     for passage in subject.passages:
         hits = index.search(passage, accept, candidates=_ENTRIES_FOR_A_PASSAGE)
-        for name, value in _word_evidence(index, hits, passage, subject.breadth).items():
-            evidence[name] = max(evidence.get(name, 0), _ONE_PASSAGE * value)
+        found = _word_evidence(index, hits, passage, breadth=0)
+        for entry in (hit.entry for hit in hits):
+            worth = of_a_lesson if entry.origin == "knowledge" else _ONE_PASSAGE
+            evidence[entry.id] = max(evidence.get(entry.id, 0), worth * found[entry.id])
     return evidence
 
 

@@ -519,9 +519,10 @@ synonyms:
   - write, ecrire, ecriture, written
   - year, annee, yearly, annuel, annual
 
-# A short line of the project's memory is a lesson only with one of these. The warnings make it a risk.
+# A short line of the project's memory is a lesson only with one of these, in it or in its heading. Warnings make a risk.
 warnings: [never, don't, do not, avoid, jamais, ne pas, eviter, interdit, risk, risque, pitfall, piege, gotcha]
-orders: [always, must, only, use, prefer, should, toujours, doit, doivent, uniquement, obligatoire, utiliser, preferer]
+orders: [always, must, only, use, prefer, should, lesson, learning, convention, rule, decision, toujours, doit, doivent,
+         uniquement, obligatoire, utiliser, preferer, lecon, regle]
 
 # Labels inside a lesson, as a heading or before a colon. The best source of advice comes first.
 advice_labels: [

@@ -88,8 +88,9 @@ def test_a_rule_that_does_not_hold_is_not_written(project, tmp_path, changes, me
     assert snapshot(tmp_path) == before
 
 
-def test_a_regex_rule_from_a_french_lesson(project):
-    request = RuleRequest("Montants en centimes", ["-- a\nprice FLOAT,\n"], ["price INT"], regex=r"price\s+FLOAT\b")
+@pytest.mark.parametrize("name", ["Montants en centimes", "knowledge/backend/patterns/stripe.md#montants-en-centimes"])
+def test_a_regex_rule_from_a_french_lesson(project, name):
+    request = RuleRequest(name, ["-- a\nprice FLOAT,\n"], ["price INT"], regex=r"price\s+FLOAT\b")
     new_rule(project, request)
     rule = load_rulebook(project).rule("backend.montants-en-centimes")
     assert (rule.section, rule.lesson) == ("red_flags", "backend/patterns/stripe#montants-en-centimes")

@@ -129,6 +129,10 @@ def test_a_disk_that_fills_up_in_mid_entry_leaves_the_inbox_as_it_was(project, i
     assert "Cannot write" in done.stderr
 
 
+def test_a_sample_url_is_no_secret(project):
+    assert add(project, "Write the URL as postgres://user:password@localhost/db in the README.").written
+
+
 def test_paragraphs_on_two_subjects_stay_one_entry(project):
     add(project, proposal := "Pin the base image.\n\nRenovate bumps digests.")
     add(project)

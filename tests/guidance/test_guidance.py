@@ -27,6 +27,29 @@ def gates(project, text, **options):
     return [gate.id for gate in guide(project, text, **options).gates]
 
 
+def test_one_criterion_of_a_long_story_finds_its_lesson(shop, repo):
+    repo.write({f"{KNOWLEDGE}/exports.md": "## Spreadsheet formulas\n\nPrefix CSV cells that start with `=`.\n"})
+    notes = "".join(f"The warehouse dock shows pallet{number} and its carrier.\n" for number in range(300))
+    text = f"# Dock board\n\n## Acceptance Criteria\n\n1. Docks are listed.\n2. %s\n\n## Dev Notes\n\n{notes}"
+    assert advised(shop, text % "The board downloads as CSV for a spreadsheet.") == ["exports#spreadsheet-formulas"]
+    assert advised(shop, text % "The board is sorted by carrier.") == []
+
+
+def test_a_rule_that_only_echoes_one_word_of_a_better_one_is_left_out(shop):
+    extra = (
+        "{id: backend.tunnel, title: Close dev tunnels, why: They stay open., fix: Close them., keywords: [webhook]}"
+    )
+    (shop.rules_only / "more.yaml").write_text(f"domain: backend\npatterns: [{extra}]\n")
+    assert advised(shop, "Add a webhook") == ["backend.once", "backend.tunnel"]
+    assert advised(shop, "Add an idempotent webhook") == ["backend.once"]
+
+
+def test_a_short_remembered_lesson_comes_back_and_our_own_steps_do_not(shop, repo):
+    ours = "<!-- leadtech:begin -->\nAlways call get_guidance before an invoice story.\n<!-- leadtech:end -->\n"
+    repo.write({"CLAUDE.md": f"{ours}\n## Lessons learned\n\n- Invoices are numbered per shop.\n"})
+    assert advised(shop, "Generate invoices") == ["memory#invoices-are-numbered-per-shop"]
+
+
 def test_a_story_gets_what_concerns_it_and_not_what_it_excludes(shop, story):
     guidance = guide(shop, story)
     assert advised(shop, story) == ["backend.once"]

@@ -2,8 +2,7 @@
 
 import argparse
 
-from leadtech_bmad_mcp.cli.lesson_text import text_or_stdin
-from leadtech_bmad_mcp.cli.options import add_format, current_project, print_json
+from leadtech_bmad_mcp.cli.options import add_format, current_project, print_json, text_or_stdin
 from leadtech_bmad_mcp.curation.propose import propose
 from leadtech_bmad_mcp.project.text import printable
 

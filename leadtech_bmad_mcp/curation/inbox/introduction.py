@@ -76,7 +76,7 @@ def _entries_among(top: list[Line]) -> Iterator[Line]:
             announced = False
             yield from block
         else:
-            announced = any(_announces(block, later[0], explaining) for later in blocks[at + 1 : at + 2])
+            announced = any(_vouches_for(block, later[0], explaining) for later in blocks[at + 1 : at + 2])
 
 
 def _blocks(lines: list[Line]) -> Iterator[list[Line]]:
@@ -98,9 +98,9 @@ def _same_block(previous: Line, line: Line) -> bool:
     return line.is_indented or not line.is_bullet
 
 
-def _announces(block: list[Line], following: Line, explaining: bool) -> bool:
+def _vouches_for(block: list[Line], following: Line, explaining: bool) -> bool:
     """Whether a block of the introduction vouches for the next one. `Add lessons below:` does not."""
-    if block[-1].text.rstrip("*_ ").endswith(":"):
+    if block[-1].announces:
         return following.kind == "code" or (explaining and following.is_bullet)
     return all(line.is_bullet and line.text.lstrip()[0].isdigit() for line in (block[0], following))
 

@@ -50,6 +50,10 @@ class Line:
     is_firm: bool = False
     """The label is not one that lessons use in their own text."""
 
+    @property
+    def announces(self) -> bool:
+        return self.text.rstrip("*_ ").endswith(":")
+
 
 def read_lines(text: str) -> list[Line]:
     lines = [_classify(number, line) for number, line in enumerate(text.split("\n"))]

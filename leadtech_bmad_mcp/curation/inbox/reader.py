@@ -70,9 +70,8 @@ def _digresses(draft: Draft, line: Line) -> bool:
         return False
     if draft.current != "proposal" or not proposal or draft.proposal_heading or last.kind not in ("text", "field"):
         return False
-    if any(part.startswith("\n") for part in proposal) or any(
-        it.text.rstrip("* ").endswith(":") for it in (last, line)
-    ):
+    has_paragraphs = any(part.startswith("\n") for part in reversed(proposal))
+    if has_paragraphs or last.announces or line.announces:
         return False
     is_fragment = line.is_bullet and not (line.value[:1].isupper() and line.value.endswith("."))
     subject = set(terms(line.value)) - common_terms()
@@ -94,7 +93,7 @@ def _only_groups(draft: Draft, line: Line) -> bool:
 def _continues(draft: Draft, line: Line, following: Line) -> bool:
     last = draft.lines[-1]
     is_spaced = line.number > last.number + 1
-    is_announced = draft.awaits_value or (last.text.rstrip("* ").endswith(":") and not draft.is_stray)
+    is_announced = draft.awaits_value or (last.announces and not draft.is_stray)
     if line.kind == "rule":
         return not draft.has_body and not is_spaced
     if line.kind == "marker":
