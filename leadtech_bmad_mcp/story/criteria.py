@@ -12,6 +12,8 @@ _LABEL = re.compile(rf"[\W_]*+(?:AC|CA|Crit[eè]re|Criterion)[\s#_.:-]{{0,3}}((?
 _NUMBERED_TITLE = re.compile(r"(?:#++\s++\**+|\*\*)(\d{1,3})[.)]\s++")
 _SCENARIO = re.compile(rf"[\W_]*+{vocabulary.any_of(vocabulary.SCENARIO_STARTS)}\b")
 _SCENARIO_TITLE = re.compile(r"[\W_]*+scenario\b")
+_OUTCOME = re.compile(r"(?i)\b(?:then|alors)\b")
+_SCENARIO_STEP = re.compile(r"[*_]*+(?:When|Then|And|Quand|Alors|Et)[*_]")
 _RANGE = r"(?:-|–|—|\.\.|to|through|a)"
 _CITED = rf"(?:acs?[\s:-]{{0,2}})?#?{_ID}"
 _JOINT = rf"(?: ?\([^()]{{0,60}}\))?\s{{0,2}}(?:, and|[,;&/+]|and|et|{_RANGE})\s{{0,2}}"
@@ -32,7 +34,9 @@ def read_criteria(lines: list[tuple[int, str]]) -> list[Criterion]:
     # In a numbered list, later additions often carry a label of their own.
     opens_numbered = next((_numbered(line) for _, line in lines if _labelled(line) or _numbered(line)), None)
     explicit = _labelled_or_numbered if opens_numbered and any(_labelled(line) for _, line in lines) else _labelled
-    for style in (explicit, _numbered_title, _numbered, _scenario_title, _scenario, _bullet, _row, _subheading, _prose):
+    has_step_bullets = any(_OUTCOME.match(_text(line)) for _, line in lines if list_item(line))
+    bullet = _given_bullet if has_step_bullets and _given_bullet(lines[0][1]) else _bullet
+    for style in (explicit, _numbered_title, _numbered, _scenario_title, _scenario, bullet, _row, _subheading, _prose):
         starts = {index: start for index, (_, line) in enumerate(lines) if (start := style(line))}
         if style is _row:
             starts = dict(list(starts.items())[1:])
@@ -98,11 +102,16 @@ def _scenario(line: str) -> Start | None:
     return (None, _text(line)) if not list_item(line) and _SCENARIO.match(fold(line[:40])) else None
 
 
+def _given_bullet(line: str) -> Start | None:
+    """A scenario with a bullet for each step."""
+    item = list_item(line)
+    is_one_step = item and _SCENARIO.match(fold(item.text[:40])) and not _OUTCOME.search(item.text)
+    return (None, item.text) if item and is_one_step else None
+
+
 def _bullet(line: str) -> Start | None:
     item = list_item(line)
-    if not item or re.match(r"[*_]*+(?:When|Then|And|Quand|Alors|Et)[*_]", item.text):
-        return None
-    return None, item.text
+    return (None, item.text) if item and not _SCENARIO_STEP.match(item.text) else None
 
 
 def _row(line: str) -> Start | None:

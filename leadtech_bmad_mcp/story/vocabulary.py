@@ -105,7 +105,7 @@ STATUSES: dict[StoryStatus, list[str]] = {
         "code complete",
         "implemented",
         "(prete? pour (la )?|en )?(revue|relecture)",
-        "a (relire|valider)",
+        "a (relire|revoir|valider)",
         "implementee?",
     ],
     "in-progress": ["in ?progress", "in dev(elopment)?", "wip", "doing", "en cours", "em andamento", "进行中"],
@@ -135,13 +135,20 @@ SCENARIO_STARTS = ["given", "etant donne(e|s|es)?", "soit", "sachant", "dado", "
 
 # Marks on a task that say it is not for now, or not for the agent.
 DEFERRED = [
-    r"deferred|defer\b|postponed|descoped|de-scoped|out[- ]of[- ]scope|won'?t (do|fix)|\bskipped\b|\bn/a\b",
-    r"not (applicable|needed|required)|cancelled\W*$|superseded|moved to (story|epic|backlog|\d)",
+    r"postponed|descoped|de-scoped|out[- ]of[- ]scope|won'?t (do|fix)|not (applicable|needed|required)",
+    r"superseded|moved to (story|epic|backlog|\d)",
+    # These are also ordinary words: "add deferred loading", "show N/A", "mark the order as cancelled".
+    r"(^|[^\w\s] ?)(deferred|defer|skipped|n/a|cancell?ed)\b",
+    r"\bskipped ?[,—]|\bdefer(red)?( (to|until|for|per|pending|as|from|by)\b|\W*$| ?[-—:(),\]*])",
     r"(future|later|separate|next|follow-up) (story|epic|sprint|work|enhancement)|post-mvp",
     r"(^|[(\[*]|[-—:] )(optional|optionnel(le)?|facultati(f|ve)|stretch|bonus|future|blocked|removed)\W*?([)\]*:,—]|$)",
     r"\b(reporte|differe)e?s?( (a|en|vers|au|dans)\b|\W*$|[)\]*:])|hors[- ](scope|perimetre)|non applicable|sans objet",
 ]
-FOLLOW_UP = [r"\[(ai[- ])?(code[- ])?review[^\]]{0,20}\]", r"^\W*(review )?follow[- ]?ups?\b", r"\[revue[^\]]{0,20}\]"]
+FOLLOW_UP = [
+    r"\[(ai[- ])?(code[- ])?review[^\]]{0,20}\]|\[revue[^\]]{0,20}\]",
+    r"^\W*(review )?follow[- ]?ups?\b",
+    r"^\W*(code review|revue de code)( and \w+ feedback)?\W*$",
+]
 
 _NO_MODEL = "(?!or |ou |like|as |from|comme|using|following|per|see|pattern|defined|used|existing|to )"
 _EDIT_VERB = (

@@ -86,6 +86,11 @@ SESSIONS = [
         "db/1.sql",
         "CREATE TABLE sessions (\n  id BIGSERIAL,\n«  expires_at DATE,\n»  user_id BIGINT REFERENCES users\n);",
     ),
+    ("src/a.ts", "prisma.user.update({ data: { sessions: { create: { token«, expiresAt» } } } });"),
+    ("src/a.ts", "const data = { token };\n«Object.assign(data, { expiresAt });\n»prisma.session.create({ data });"),
+    ("app/a.py", 'r.set(f"session:{sid}", user_id«, timedelta(days=1)»)'),
+    ("app/a.py", 'class AuthSession(Base):\n    """Expires soon."""\n    id = Column()\n«    ttl = Column()\n»'),
+    ("db/1.sql", "CREATE TABLE sessions (token text);\n«ALTER TABLE sessions ADD COLUMN expires_at date;»"),
     ("db/1.py", 'op.create_table("sessions", sa.Column("token", sa.Text)«, sa.Column("expires_at", sa.Date)»)'),
 ]
 

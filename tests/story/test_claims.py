@@ -121,6 +121,13 @@ def test_a_ticked_task_of_a_story_that_was_never_committed(repo, task):
     assert found(judge(repo, given=True), "ticked-task-unchanged") == ["src/total.ts is unchanged"]
 
 
+def test_a_file_edited_in_the_commit_of_a_guessed_baseline_may_be_the_story_s_work(repo):
+    repo.commit({"src/total.ts": "export const total = 0;\n"})
+    repo.commit({STORY: story("ready-for-dev", " ", []), "src/total.ts": "export const total = 1;\n"})
+    repo.write({STORY: story("review", task="Update `src/total.ts`"), **CODE})
+    assert found(judge(repo), "ticked-task-unchanged") == []
+
+
 def test_a_commit_that_names_another_story_is_not_this_one_s(started):
     started.commit({"src/search.ts": "export {};\n"}, "Story 1.3: search")
     started.commit({**CODE, "src/extra.ts": "export {};\n"}, "Story 1.2: cart")

@@ -233,3 +233,23 @@ def test_the_command_shows_text_and_names_a_missing_file(repo):
     missing = repo.run("story", "nope.md")
     assert missing.returncode == 2
     assert "nope.md" in missing.stderr
+
+
+@pytest.mark.parametrize(
+    ("task", "is_open"),
+    [
+        ("Handle skipped rows", True),
+        ("Add deferred loading", True),
+        ("Mark the order as cancelled", True),
+        ("Add coupons - skipped", False),
+        ("Coupons are deferred to story 1.3", False),
+        ("Code review", False),
+    ],
+)
+def test_an_ordinary_word_does_not_set_a_task_aside(task, is_open):
+    assert read_story(f"## Tasks\n- [ ] {task}\n").tasks[0].is_open is is_open
+
+
+def test_scenarios_with_a_plain_bullet_for_each_step():
+    story = read_story("## Acceptance Criteria\n- Given a\n- When b\n- Then c\n\n- Given d\n- Then e\n")
+    assert [criterion.line for criterion in story.criteria] == [2, 6]

@@ -28,10 +28,10 @@ _MENTION = "|".join(
 )
 _STORAGE = re.compile(r"shared +(?:database|db|prisma|drizzle|sql|postgres)")
 
-_AFFECT = r"(?:affect|chang|touch|alter|modif|impact|concern|involv|updat)\w*"
+_AFFECT = r"(?:[ae]ffect|chang|touch|alter|modif|impact|concern|involv|updat)\w*"
 _UNAFFECTED = "|".join(
     [
-        rf"\b(?:no|aucun|aucune|pas de|sans)\b(?: +[\w'-]+){{0,3}} +{_CONTRACT}(?: +[\w'-]+){{0,3}} +{_AFFECT}",
+        rf"\b(?:no|none|aucun|aucune|pas de|sans)\b(?: +[\w'-]+){{0,3}} +{_CONTRACT}(?: +[\w'-]+){{0,3}} +{_AFFECT}",
         rf"(?:\b(?:no|not|nor|never|without|aucun|aucune|pas d[e']|sans|ne|n')|n't)(?: *\w+)? *{_AFFECT}"
         rf"(?: +[\w'-]+){{0,4}} +{_CONTRACT}",
         rf"{_AFFECT} +(?:no|aucun)\b(?: +[\w-]+){{0,2}} +{_CONTRACT}",
@@ -51,14 +51,14 @@ _FILLER = (
 # These stand just before the contracts are named.
 _GOES_AROUND = re.compile(
     rf"\b(?:(?P<copy>{_COPY})|{_BYPASS})(?: +(?:the +|les? +)?(?:\w+ +)?{_THING}(?= +(?:from|of|de|du)\b))?{_FILLER}"
-    rf"|(?:\bavoid\w*|(?:\bnot|n't|\bnever|\bno need to|\bne pas) +(?:be +)?{_USE}){_FILLER}"
-    rf"|\bn' ?(?:utilis|import)\w+ pas{_FILLER}"
-    rf"|\b(?:(?P<choice>instead of|rather than)|without|au lieu|plutot que|sans){_FILLER}"
+    rf"|(?:\bavoid\w*|(?:\bnot|n't|\bnever|\bno need to|\bne pas) +(?:be +|going to +)?{_USE}){_FILLER}"
+    rf"|\b(?:n' ?(?:utilis|import)\w+ pas|ne pass\w+ pas par|se pass\w+ de?s?){_FILLER}"
+    rf"|\b(?:(?P<choice>instead of|rather than|locally, not)|without|au lieu|plutot que|sans){_FILLER}"
 )
 # In the same clause, or before a list of verbs: "do not copy, fork or redefine".
 _FORBIDS = re.compile(
-    r"(?:\b(?:not|never|no|nor|avoid\w*|without|instead of|rather than|remov\w+|delet\w+|replac\w+|prevent\w*|stop"
-    r"|ne|ni|pas|jamais|sans|evit\w+|au lieu|plutot|supprim\w+|remplac\w+)|n't)\b"
+    r"(?:\b(?:not|cannot|never|no|nor|avoid\w*|without|instead of|rather than|remov\w+|delet\w+|replac\w+"
+    r"|prevent\w*|stop|ne|ni|pas|jamais|sans|evit\w+|au lieu|plutot|supprim\w+|remplac\w+)|n't)\b"
     r"(?:[^.;:,]{0,25}|(?: +[\w-]+,)+(?: +[\w-]+)?(?: +n?or| +ou| +ni) +)$"
 )
 # These follow the contracts, in the same sentence.

@@ -165,8 +165,19 @@ def unchanged_target(patch: Patch) -> Iterator[Hit]:
         # Where many look unchanged, a guessed baseline more likely comes after the code.
         was_waiting = earlier and earlier.status in ("draft", "ready")
         is_plausible = (was_waiting or claim.given) and len(unchanged) <= _FEW
-        for path in unchanged if claim.work.baseline_known or is_plausible else ():
+        if unchanged and not claim.work.baseline_known:
+            just_before = PathIndex(_edited_at_baseline(change))
+            unchanged = [path for path in unchanged if is_plausible and not just_before.has_like(path)]
+        for path in unchanged:
             yield story_hit(claim, targets[path], f"{path} is unchanged", path)
+
+
+def _edited_at_baseline(change: Change) -> list[str]:
+    """The commit that a guess stops at may hold the start of the work."""
+    if not isinstance(change.before, Revision) or not change.before.name:
+        return []
+    options = ("-r", "-z", "--no-commit-id", "--name-only", "--diff-filter=M")
+    return (ask_git(change.before.root, "diff-tree", *options, change.before.name, "--") or "").split("\0")
 
 
 def _at_baseline(claim: Claim) -> "Story | None":

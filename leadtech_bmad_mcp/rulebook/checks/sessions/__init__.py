@@ -7,7 +7,7 @@
 from collections.abc import Iterator
 
 from leadtech_bmad_mcp.rulebook.checks.sessions.expiry import has_default_expiry, mentions_expiry, sets_expiry
-from leadtech_bmad_mcp.rulebook.checks.sessions.lookup import models_of, module_sets_token_expiry
+from leadtech_bmad_mcp.rulebook.checks.sessions.lookup import gains_expiry_later, models_of, module_sets_token_expiry
 from leadtech_bmad_mcp.rulebook.checks.sessions.payload import Payload, payload_of
 from leadtech_bmad_mcp.rulebook.checks.sessions.purpose import purpose_of
 from leadtech_bmad_mcp.rulebook.checks.sessions.sites import Site, find_sites
@@ -33,6 +33,8 @@ def without_expiry(source: Source) -> Iterator[Hit]:
 def _expires_elsewhere(source: Source, site: Site, payload: Payload, models: list[str]) -> bool:
     if site.form == "token":
         return module_sets_token_expiry(source, site)
+    if site.form == "model":
+        return source.language == "sql" and gains_expiry_later(source, site.entity)
     # If the model has an expiry, the fields that cannot be seen here must hold it.
     return any(map(sets_expiry if payload.is_opaque else has_default_expiry, models))
 

@@ -15,6 +15,7 @@ from leadtech_bmad_mcp.rulebook.statements import closing
 
 _MOST_FILES = 400
 _MODEL_PATH = re.compile(r"(?i)\.prisma$|\.sql$|schema|model|entit|session|token|table|\bdb\b")
+_SQL_PATH = re.compile(r"\.sql$")
 _MODULE_PATH = re.compile(r"(?i)module|config|jwt")
 _LIKELIEST_PATH = re.compile(r"(?i)session|schema|auth")
 
@@ -28,6 +29,13 @@ def models_of(source: Source, entity: str) -> list[str]:
         for site in find_sites(other, only="model")
         if entity_words(site.entity) == name
     ]
+
+
+def gains_expiry_later(source: Source, table: str) -> bool:
+    """Another statement or migration adds the column."""
+    altered = re.compile(rf"(?i)\balter\s+table\s+[\w\".`]{{0,40}}\b{re.escape(table)}\W+add\b([^;]{{0,400}})")
+    others = _related(source, _SQL_PATH, table.lower())
+    return any(sets_expiry(added) for other in others for added in altered.findall(other.view("code-and-strings")))
 
 
 def module_sets_token_expiry(source: Source, site: Site) -> bool:

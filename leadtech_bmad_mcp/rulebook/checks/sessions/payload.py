@@ -20,10 +20,13 @@ _NOT_A_RECORD = re.compile(
     r"(?i:(?:secret|key|id|token|algorithm|hash)$|^(?:new|dict|true|false|null|none|process\..*)$)|^[A-Z][a-z]"
 )
 _EMPTY_VARIABLE = re.compile(rf"(?m)^[ \t]*(?:(?:const|let|var) )?(\w+) = {NOTHING}(?:;|$)(?!\s*\))")
+_PUT_INTO = r"(?:\.\w+|\[[^\]\n]*\])\s*=(?!=)|\.(?:update|set\w*|index|pre|put)\("
 _ASSIGNED_TO = re.compile(r"(\w+)\s*(?::[^=]+|:)?=[^=(]*$")
 # Prisma's arguments that name fields and set none.
 _READ_ONLY = re.compile(r"\b(?:select|include|where|omit)\s*:\s*\{")
 _MADE_OR_LOADED = re.compile(r"\s*(?:new \w*(?:Session|Token)|(?:await )?[\w.]+\.(?:create|find\w*|get\w*)\()")
+_DOCSTRING = re.compile(r"(?s)(\"{3}|'{3}).*?\1")
+_DURATION = re.compile(rf"(?!{NOTHING}$)\w[\w. *]*#?")
 _EXPIRE_CALL = re.compile(r"(\)\s*)?\.p?[eE]xpire(?:[aA]t)?\(\s*([^,\n]*)")
 _SQL_COLUMNS = re.compile(r"""[\s\\"`]*\(([^()]*)\)""")
 _SQL_ASSIGNMENTS = re.compile(r"(?i)\s*set\s+\W?\w+\W?\s*=")
@@ -51,7 +54,7 @@ def payload_of(source: Source, site: Site) -> Payload:
     if site.form == "model":
         variable = re.match(r"(\w+)[^(]*=", text[site.start : site.opening])
         uses = _uses(source, variable[1] if variable else site.entity, site.end)
-        return Payload([text[site.opening : site.end].replace('"', " "), *uses])
+        return Payload([_DOCSTRING.sub("", text[site.opening : site.end]).replace('"', " "), *uses])
     return _call_payload(source, site)
 
 
@@ -92,9 +95,7 @@ def _key_expires(source: Source, site: Site, arguments: str) -> bool:
     """By a lifetime that follows the value, or by a call to `expire` for the same key."""
     text = source.view("code-and-strings")
     after_value = arguments.split(",")[2:3] if text.endswith(".set", 0, site.opening) else []
-    if any(
-        re.fullmatch(r"[\w. *]*\w", value.strip()) and not re.fullmatch(NOTHING, value.strip()) for value in after_value
-    ):
+    if any(_DURATION.fullmatch(value.strip()) for value in after_value):
         return True
     key = text[site.opening + 1 : site.end].partition(",")[0].strip()
     calls = _EXPIRE_CALL.findall(text, site.end - 1, site.end + 600)
@@ -172,7 +173,8 @@ def _function(code: str, name: str, language: str | None) -> tuple[int, int] | N
 def _uses(source: Source, name: str, start: int, end: int | None = None) -> list[str]:
     """The statements that put something into `name`."""
     text, code = source.view("code-and-strings"), source.view("code")
-    puts = re.compile(rf"\b{re.escape(name)}(?:(?:\.\w+|\[[^\]\n]*\])\s*=(?!=)|\.(?:update|set\w*|index|pre|put)\()")
+    variable = re.escape(name)
+    puts = re.compile(rf"\b{variable}(?:{_PUT_INTO})|\bObject\.assign\({variable},")
     found = puts.finditer(code, start, start + _NEARBY if end is None else end)
     return [text[use.start() : statement_end(code, use.start())] for use in found]
 

@@ -21,6 +21,8 @@ _SET_COOKIE = r"(?:\.cookie|[cC]ookie(?:s|Store)(?:\(\)\)?)?\.set|\.set_?[cC]ook
 _PATTERNS: list[tuple[Form, str]] = [
     # Prisma, Mongoose, Django, Knex, a TypeORM repository.
     ("row", rf"""\b{_NAME}["']?\)?\s*(?:\.objects|\(\))?\s*(?:\.|::){_STORE}"""),
+    # Prisma's write through a relation.
+    ("row", rf"\b{_NAME}:\s*\{{\s*create:\s*\{{"),
     # Drizzle, Kysely, SQLAlchemy Core, TypeORM's query builder.
     ("row", rf"""\b(?:insert(?:Into)?|into)\(\s*["']?(?:\w+\.)?{_NAME}["']?\s*\)\s*\.values\s*\("""),
     ("row", rf"\b(?:manager|em)\.(?:create|insert|save)\(\s*{_CLASS}\s*,"),
