@@ -69,6 +69,7 @@ harms: [breaks, causes, leaks, fails, crashes, corrupts, loses, hides, exposes, 
         risk, piege, attention, mefier]
 # A sentence that starts with one of these describes; it instructs only with a word of `duties`.
 subjects: [a, an, the, this, that, these, it, they, we, our, un, une, le, la, les, l, des, ce, cette, ces, il, elle, nous]
+articles: [a, an, the, each, every, all, any, your, le, la, les, l, un, une, des, chaque]
 duties: [must, should, always, has to, have to, needs to, need to, doit, doivent, devrait, toujours, faut]
 # They open an instruction, as do the words that end in -ize, -ify and the like.
 verbs: >-
@@ -99,7 +100,7 @@ verbs: >-
 benefits: [prevents, avoids, ensures, guarantees, keeps, helps, lets, protects, saves, speeds, solves, fixes, explains,
            belong*, go in, goes in, works best, better, best, safer, faster, simpler, enough, need*, require*, each, every,
            permet*, evite*, garanti*, protege*, accelere*, resout, suffi*, mieux, preferable, chaque, tout, toute, sont a]
-earlier: [before, avant, ahead of]
+earlier: [before, avant, ahead of, then, puis]
 later: [after, apres]
 # Advice that says one side, where similar advice says the other, conflicts with it.
 opposites:
@@ -108,7 +109,7 @@ opposites:
   including: ["include, inclure", "exclude, exclure"]
   keeping: ["keep, retain, preserve, garder, conserver", "delete, remove, drop, clear, reset, purge, supprimer, vider, reinitialiser"]
   raising: ["increase, raise, augmenter", "decrease, lower, reduce, reduire, diminuer"]
-  sameness: ["same, identical, meme, identique*", "different*, distinct*"]
+  sameness: ["same, identical, meme, identique*", "different*, distinct*, separate, separe*"]
   place: ["inside, within, a l'interieur", "outside, hors, en dehors"]
   side: ["client, clients, browser, navigateur", "server, servers, serveur*"]
   timing: ["sync, synchron*", "async, asynchron*"]
@@ -134,13 +135,13 @@ this_project: [this repo*, this project, this codebase, this app, this applicati
                this client, this customer, this product, this team, our repo*, our project, our codebase, our monorepo,
                our app, project-specific, repo-specific, only here, ce projet, ce depot, ce repo*, ce monorepo, cette app*,
                cette base de code, ce client, ce produit, ce service, notre projet, notre depot, notre repo*, notre app*]
-only_for: [specific*, only, particular, local to, propre*, specifique*, uniquement, seulement, convention]
+only_for: [specific*, only, particul*, local to, propre*, specifique*, uniquement, seulement, convention]
 ours: [our, here, notre, nos, ici]
 our_habits: [we use, we chose, we keep, we deploy, we name, we call, we run, we decided, we agreed, our convention,
              our team, the team uses, the team decided, chez nous, on utilise, on a choisi, on a decide, on deploie,
              nous utilisons, nous avons choisi, nous deployons, notre convention, notre equipe, l'equipe a]
 whereabouts: [live in, lives in, is at, is in, are in, runs on, listens on, is hosted, is deployed, is reset, is called,
-              is named, holds, is owned, managed by, is kept in, are kept in, defined in, se trouve*, est dans, sont dans,
+              is named, holds, is owned, appartient a, managed by, is kept in, are kept in, defined in, se trouve*, est dans, sont dans,
               tourne sur, ecoute sur, est heberge*, est deploye*, se fait avec, s'appelle, gere par, geres par, geree par]
 surroundings: [staging, preprod*, recette, vps, legacy, seed*, vpn, jenkins, branche release, release branch,
                develop branch, branche develop, monday*, friday*, lundi*, vendredi*, historique]
@@ -152,7 +153,7 @@ vague: >-
   tricky hard painful annoying complicated complique difficile delicat
   careful carefully care better best practice practices quality improve improving improvement maybe perhaps point things
   stuff properly important problem problems bug bugs todo tbd wip misc remember think attention everything always
-  sure cleaner maintainable readable nice nicer good bad more refactor performance security handling communicate communication rigorous
+  sure matters lot cleaner maintainable readable nice nicer good bad more refactor performance security handling communicate communication rigorous
   thorough double cleanup investigate look sometimes somehow weird strange broken works soon ok fine pay mistakes faster
   qualite ameliorer amelioration gestion gerer penser verifier prochaine prochain mieux meilleur bonnes pratiques
   vigilant vigilance rigoureux rigueur prudent soin probleme problemes trucs revoir regarder faudrait peut-etre

@@ -62,6 +62,7 @@ THEME = "Store the theme preference in localStorage, with a version, for at most
         ("Store", "Keep", "duplicate"),
         ("localStorage", "a cookie", "review"),
         ("localStorage", "sessionStorage", "review"),
+        ("version", "status", "review"),
         ("at most", "at least", "review"),
         ("days.", "days. Also clear it after a 401 from the gateway.", "merge"),
     ],
@@ -73,6 +74,24 @@ def test_one_changed_word_can_make_other_advice(project, base, inbox, old, new, 
 
 
 @pytest.mark.parametrize(
+    ("known", "proposal", "decision"),
+    [
+        ("Drain the Kafka consumer, then close the pool.", "Close the pool, then drain the Kafka consumer.", "review"),
+        ("Save the Kafka offset and skip replayed batches.", "It is useless to save the Kafka offset.", "review"),
+        (
+            "Post each Kafka consumer crash to the Slack channel.",
+            "Post each Kafka consumer crash to the Slack channel, and include the topic name and the partition number.",
+            "merge",
+        ),
+    ],
+)
+def test_the_same_words_are_not_enough_for_a_duplicate(project, base, inbox, known, proposal, decision):
+    (base / "knowledge/kafka.md").write_text(f"## Kafka consumers\n\n{known}\n")
+    append_entry(inbox, proposal)
+    assert decisions(project) == [decision]
+
+
+@pytest.mark.parametrize(
     ("proposal", "place"),
     [
         ("We use pnpm, not npm.", "CLAUDE.md"),
@@ -80,6 +99,7 @@ def test_one_changed_word_can_make_other_advice(project, base, inbox, old, new, 
         ("Feature flags live in config/flags.ts.", "CLAUDE.md"),
         ("Run the migrations in a separate job before our services start.", "/patterns/"),
         ("Python default arguments are shared between calls.", "/risques/"),
+        ("Offload the PDF rendering to a dedicated worker.", "/patterns/"),
         ("A composite index speeds up the monthly report.", "/patterns/"),
     ],
 )

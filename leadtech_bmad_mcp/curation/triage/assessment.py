@@ -97,7 +97,7 @@ class Assessor:
             return "review", "It says why, but proposes nothing.", None
         if vague := why_vague(lesson, bool(local)):
             return "reject", vague, None
-        repeated = next((match for match in _that(matches, "repeats") if self._came_first(match, lesson, local)), None)
+        repeated = next((match for match in _that(matches, "repeats") if self._stands_for(match, lesson, local)), None)
         extended = next((match for match in _that(matches, "extends") if match.place == "knowledge"), None)
         agreed = repeated if repeated and repeated.place != "inbox" else extended
         # A copy of what the base says brings no new conflict into it.
@@ -113,9 +113,10 @@ class Assessor:
             return "merge", f"It adds to {_named(extended)}: {extended.comparison.detail or 'a detail'}.", extended
         return "integrate", f"A new {'risk' if is_risk(lesson) else 'pattern'}, of use to other projects.", None
 
-    def _came_first(self, match: Match, lesson: Lesson, local: str | None) -> bool:
+    def _stands_for(self, match: Match, lesson: Lesson, local: str | None) -> bool:
         if match.place != "inbox":
-            return True
+            # A rule has the words of a project's habit, and never the habit itself.
+            return not (local and match.place == "rule")
         other = self.pending[match.entry.id]
         is_earlier = not lesson.lines or other.lines[-1] < lesson.lines[-1]
         return is_earlier and other.placed and (not local or other.project == lesson.project)

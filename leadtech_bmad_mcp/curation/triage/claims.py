@@ -12,9 +12,11 @@ from leadtech_bmad_mcp.knowledge.terms import terms, weight
 from leadtech_bmad_mcp.project.text import fold
 
 _SENTENCE_END = re.compile(r"[.!?;](?=\s|$)|\n\s*(?=\n|[-*+#]|\d+[.)])|\s?:\s")
-_CLAUSE_END = re.compile(r",\s|\s[—–]\s|[()]|\b(?:but|mais)\b(?! (?:not|never|pas|jamais)\b)")
+_CLAUSE_END = re.compile(
+    r",\s|\s[—–]\s|[()]|\b(?:but|mais)\b(?! (?:not|never|pas|jamais)\b)|\b(?:and|et) (?=skip|ignor|omit|avoid|evit)"
+)
 _NUMBER = re.compile(r"(?<![\w.#/-])(?<![Ss]tory )(?<![Ee]pic )\d+(?:[.,]\d+)?")
-_VERB_ENDING = re.compile(r"^[a-z]{3,}(?:i[sz]e|ify|i[sf]i?er|ionner|ez)$")
+_VERB_ENDING = re.compile(r"^[a-z]{3,}(?:i[sz]e|ify|i[sf]i?er|ionner|ez|[^d]ate)$")
 # Without the round ones, which are as often a size or a delay.
 _STATUSES = {str(status.value) for status in HTTPStatus if status.value % 100}
 _READ_LENGTH = 4000
@@ -90,8 +92,13 @@ def is_verb(word: str) -> bool:
 
 def is_statement(sentence: str) -> bool:
     """Whether a folded sentence tells how things are, rather than what to do."""
-    openings = (words[0] for clause in _CLAUSE_END.split(sentence) if (words := re.findall(r"[\w.'-]+", clause)))
-    return not (any(map(is_verb, openings)) or phrases("duties").search(sentence))
+    openings = (words[:2] for clause in _CLAUSE_END.split(sentence) if (words := re.findall(r"[\w.-]+", clause)))
+    return not (any(_is_order(*words) for words in openings) or phrases("duties").search(sentence))
+
+
+def _is_order(first: str, second: str = "") -> bool:
+    """A word right before an article is a verb, whether or not we know it."""
+    return is_verb(first) or bool(phrases("articles").fullmatch(second) and terms(first) and not first.endswith("ing"))
 
 
 @functools.cache

@@ -1,5 +1,6 @@
 """How a lesson stands to an entry that the search found close to it."""
 
+import itertools
 import re
 from dataclasses import dataclass
 from typing import Literal
@@ -64,7 +65,7 @@ def compare(lesson: Lesson, entry: Entry) -> Comparison:
             return Comparison("contradicts", f"it says `{reversal}`, and the other does not")
         if _has_other_subject(lesson, entry, advice, new):
             return _RELATED
-        swap = swapped_word(proposal or lesson.title, advice, said ^ known) if new else None
+        swap = swapped_word(proposal or lesson.title, f"{entry.title}\n{advice}", said ^ known) if new else None
         return Comparison("contradicts", swap) if swap else Comparison("repeats")
     if met < _SAME_POINT:
         return _RELATED
@@ -80,11 +81,12 @@ def _advice_in(text: str) -> str:
 
 
 def _adds_a_point(ours: str, theirs: str, new: set[str]) -> bool:
-    """A rewording spreads its new words. An addition announces itself, or fills a clause."""
+    """A rewording spreads its new words. An addition announces itself, or fills a clause or two."""
     if new and phrases("additions").search(fold(ours)) and not phrases("additions").search(fold(theirs)):
         return True
-    parts = (set(terms(part)) for sentence in sentences(ours) for part in _PART_END.split(main_part(sentence)))
-    return any(weight(part & new) >= max(_LEAST_NEW, _REPEATED * weight(part)) for part in parts)
+    parts = [set(terms(part)) for sentence in sentences(ours) for part in _PART_END.split(main_part(sentence))]
+    spans = (*parts, *(one | other for one, other in itertools.pairwise(parts)))
+    return any(weight(span & new) >= max(_LEAST_NEW, _REPEATED * weight(span)) for span in spans)
 
 
 def _reversal(ours: str, theirs: str, new: set[str]) -> str | None:
@@ -97,8 +99,11 @@ def _has_other_subject(lesson: Lesson, entry: Entry, advice: str, new: set[str])
     if not new - common_terms():
         return False
     said, advised = set(terms(lesson.text)), set(terms(advice)) - common_terms()
+    titled = set(terms(entry.title)) - common_terms()
+    if len(titled) > 1 and titled <= said:
+        return False
     # What an entry names in both its title and its advice is what it is about.
-    subject = advised.intersection(terms(entry.title)) or advised
+    subject = advised & titled or advised
     return len(subject - said) >= _OTHER_SUBJECT * len(subject) > 0
 
 

@@ -12,7 +12,7 @@ from leadtech_bmad_mcp.project.project import MEMORY_FILES
 from leadtech_bmad_mcp.project.text import fold, shorten
 from leadtech_bmad_mcp.story.markdown import read_outline
 
-_CODE = re.compile(r"`[^`]+`|\b[a-z]+[A-Z]\w|\w_\w|\w\(\)")
+_CODE = re.compile(r"`[^`]+`|\b[a-z]+[A-Z]\w|\w_\w|\w\(\)|[=!]==?")
 _OWN_PATH = re.compile(
     r"(?<![\w/.@-])(?:(?:\./)?(?:apps|packages|services|libs|src/[\w-]+|scripts|infra|tools)/|\./|src/(?=[\w-]+\.))"
     r"[\w./@\[\]-]{2,200}"
@@ -69,7 +69,7 @@ def _signs(lesson: Lesson, advice: str, why: str) -> list[tuple[int, re.Match[st
     as_fact = 2 if is_statement("".join(sentences(advice)[:1])) else 1
     return [
         (2, phrases("this_project").search(advice)),
-        (2 if phrases("only_for").search(why) else 1, phrases("this_project").search(why)),
+        (2 if phrases("only_for").search(why) else as_fact, phrases("this_project").search(why)),
         (2, re.search(rf"\b(?:in|for|on|dans|pour|sur|chez|projet|project) `?{name}|\b{name}'s", advice)),
         (2 if _is_proper_name(lesson.project) else 1, re.search(rf"(?<![\w-]){name}", advice)),
         (2, _OWN_PATH.search(advice)),
@@ -80,7 +80,7 @@ def _signs(lesson: Lesson, advice: str, why: str) -> list[tuple[int, re.Match[st
         (1, _ANY_PATH.search(advice)),
         (1, _OWN_PLAN.search(advice)),
         (1, phrases("whereabouts").search(advice)),
-        (1, phrases("surroundings").search(advice)),
+        (as_fact, phrases("surroundings").search(advice)),
     ]
 
 
