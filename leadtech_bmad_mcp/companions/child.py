@@ -1,4 +1,4 @@
-"""Runs another program under a time limit. Whatever ends the call ends the program and what it started."""
+"""Runs a program under a time limit. Whatever ends the call or the server ends the program and what it started."""
 
 import contextlib
 import os
@@ -6,7 +6,7 @@ import signal
 import subprocess
 import tempfile
 import time
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
@@ -22,6 +22,7 @@ _GRACE_SECONDS = 2
 _HEARTBEAT_SECONDS = 10
 _CHUNK_BYTES = 1 << 20
 _TAIL_BYTES = 8000
+_GUARD = f'read -r _; kill -TERM "-$0" && sleep {_GRACE_SECONDS} && kill -KILL "-$0"'
 
 
 @dataclass(frozen=True)
@@ -47,12 +48,13 @@ class Child:
             given.seek(0)
             process = self._start(given, output, errors)
             code = None
-            try:
-                with anyio.move_on_after(seconds):
-                    code = await _follow(process, output, progress, on_line)
-            finally:
-                with anyio.CancelScope(shield=True):
-                    await anyio.to_thread.run_sync(_end_group, process)
+            with _guarded(process):
+                try:
+                    with anyio.move_on_after(seconds):
+                        code = await _follow(process, output, progress, on_line)
+                finally:
+                    with anyio.CancelScope(shield=True):
+                        await anyio.to_thread.run_sync(_end_group, process)
             return Ended(code, _tail(output), _tail(errors))
 
     def _start(self, given: IO[bytes], output: IO[bytes], errors: IO[bytes]) -> subprocess.Popen[bytes]:
@@ -68,6 +70,17 @@ class Child:
             )
         except (OSError, ValueError) as error:
             raise LeadtechError(f"Cannot start {self.command[0]}: {error}.") from error
+
+
+@contextlib.contextmanager
+def _guarded(process: subprocess.Popen[bytes]) -> Iterator[None]:
+    """A server that a signal ends runs no `finally`. Its end closes the guard's input, and the guard ends the group."""
+    command, quiet = ["/bin/sh", "-c", _GUARD, str(process.pid)], subprocess.DEVNULL
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, start_new_session=True) as guard:
+        try:
+            yield
+        finally:
+            guard.kill()
 
 
 async def _follow(

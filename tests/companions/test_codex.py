@@ -1,4 +1,6 @@
 import json
+import os
+import signal
 import subprocess
 import sys
 
@@ -23,6 +25,7 @@ say(type="thread.started", thread_id="other" if prompt == "stray" else "thread-1
 if prompt == "hang":
     helper = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"])
     open("pids", "w").write(f"{os.getpid()},{helper.pid}")
+    open("server", "w").write(str(os.getppid()))
     say(type="item.started", item={"type": "command_execution", "command": "sleep"})
     time.sleep(600)
 if prompt == "fail":
@@ -138,7 +141,8 @@ async def test_progress_is_reported_and_cancelling_ends_codex(project):
         await until_ended(project)
 
 
-async def test_a_client_that_leaves_takes_codex_with_it(project):
+@pytest.mark.parametrize("ending", [None, signal.SIGTERM, signal.SIGKILL])
+async def test_codex_ends_when_the_client_leaves_or_a_signal_ends_the_server(project, ending):
     async with anyio.create_task_group() as tasks, over_stdio("agents", project) as call:
         running = anyio.Event()
 
@@ -152,6 +156,8 @@ async def test_a_client_that_leaves_takes_codex_with_it(project):
 
         tasks.start_soon(wait_for_an_answer)
         await running.wait()
+        if ending:
+            os.kill(int((project / "server").read_text()), ending)
     await until_ended(project)
 
 
