@@ -1,6 +1,7 @@
 """The hook protocol of Claude Code and Codex: note where a turn starts, and judge it when the agent stops."""
 
 import json
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -47,23 +48,35 @@ class Objection(NamedTuple):
 def answer(data: bytes) -> Answer:
     """What to print for an event; nothing lets the agent go on. Never raises: clients take a crash for a pass."""
     event, end = Event(), None
+    reply: Answer = {}
     try:
-        event = _read_event(data)
-        if event.name == START:
-            return _begin(event)
-        if event.name != STOP:
-            return {}
-        project = _project(event)
-        end = capture(project.root)
-        return _finish(event, project, end)
+        for event in _in_each_project(_read_event(data)):
+            end = None
+            if event.name == START:
+                _begin(event)
+            elif event.name == STOP and "decision" not in reply:
+                project = _project(event)
+                end = capture(project.root)
+                reply |= _finish(event, project, end)
+        return reply
     except BaseException as error:  # noqa: BLE001 - a panic in a Rust extension is no Exception.
-        problem = str(error) if isinstance(error, LeadtechError) else f"Internal error: {error!r}"
-        details = "\n".join(map(printable, problem[:_TEXT_LIMIT].split("\n")))
-        if event.name == START:
-            # A block here would erase the human's prompt.
-            return {"systemMessage": f"Leadtech could not note the start of this turn. {details}"}
-        advice = "If your change caused this, mend it. If not, tell the human and stop: `leadtech doctor` says more."
-        return _object(event, Objection(details, "Leadtech could not check this turn.", details, advice), end)
+        return _failure(event, error, end)
+
+
+def _failure(event: Event, error: BaseException, end: Moment | None) -> Answer:
+    problem = str(error) if isinstance(error, LeadtechError) else f"Internal error: {error!r}"
+    details = "\n".join(map(printable, problem[:_TEXT_LIMIT].split("\n")))
+    if event.name == START:
+        # A block here would erase the human's prompt.
+        return {"systemMessage": f"Leadtech could not note the start of this turn. {details}"}
+    advice = "If your change caused this, mend it. If not, tell the human and stop: `leadtech doctor` says more."
+    return _object(event, Objection(details, "Leadtech could not check this turn.", details, advice), end)
+
+
+def _in_each_project(event: Event) -> list[Event]:
+    """In Claude Code `cwd` follows the agent, into a submodule too. The project that it left is still judged."""
+    home = event._replace(folder=os.environ.get("CLAUDE_PROJECT_DIR") or event.folder)
+    return [home, event] if _slot(home) != _slot(event) and _recall(home) else [event]
 
 
 def _read_event(data: bytes) -> Event:
@@ -90,14 +103,13 @@ def _project(event: Event) -> Project:
     return project
 
 
-def _begin(event: Event) -> Answer:
+def _begin(event: Event) -> None:
     record = _recall(event)
     # Codex also reports a message that steers a running turn.
     if not (record and event.turn and record.turn == event.turn):
         # If the capture fails, an earlier turn's start must not stand in for this one's.
         _keep(event, Record())
         _keep(event, Record(capture(_project(event).root), event.turn))
-    return {}
 
 
 def _finish(event: Event, project: Project, end: Moment) -> Answer:

@@ -12,6 +12,7 @@ from leadtech_bmad_mcp.project.git import ask_git, git, output_of, start_git
 # A split index would keep a part of our copy in the repository.
 _ONE_FILE = ("-c", "core.splitIndex=false")
 _IDENTITY = ("-c", "user.name=leadtech", "-c", "user.email=leadtech@localhost")
+_MADE_HERE = r"^(commit|cherry-pick|revert|am)[: ]|\((pick|continue|reword|squash|fixup)\): |: Merge made by "
 
 
 class Moment(NamedTuple):
@@ -52,11 +53,21 @@ def inherited_commits(root: Path, start: Moment | None) -> list[str]:
     merging = ["MERGE_HEAD"] if merge_in_progress(root) else []
     if start is None or not find_commit(root, "HEAD"):
         return merging
-    walk = start_git(
-        root, "rev-list", "--boundary", "--ignore-missing", f"--max-age={start.seconds}", "HEAD", "--stdin"
-    )
-    lines = output_of(walk, "".join(f"^{tip}\n" for tip in start.tips).encode()).decode().split()
-    return merging + ([line[1:] for line in lines if line.startswith("-")] if lines else ["HEAD"])
+    own = _own_commits(root, start)
+    below = dict.fromkeys(parent for parents in own.values() for parent in parents if parent not in own)
+    return merging + (list(below) if own else ["HEAD"])
+
+
+def _own_commits(root: Path, start: Moment) -> dict[str, list[str]]:
+    """Those that the turn made, with their parents. A date can be set at will, so the reflog is asked too."""
+    walk = start_git(root, "rev-list", "--timestamp", "--parents", "--ignore-missing", "HEAD", "--stdin")
+    new = output_of(walk, "".join(f"^{tip}\n" for tip in start.tips).encode()).decode().splitlines()
+    made_here = set(git(root, "rev-list", "--walk-reflogs", "-E", f"--grep-reflog={_MADE_HERE}", "HEAD", "--").split())
+    return {
+        commit: parents
+        for seconds, commit, *parents in map(str.split, new)
+        if commit in made_here or int(seconds) >= start.seconds
+    }
 
 
 def _snapshot(root: Path) -> str:

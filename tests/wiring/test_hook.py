@@ -57,6 +57,36 @@ def test_a_fault_is_held_until_it_is_mended_committed_or_not(repo, agent, save):
     assert agent.stop(again=True) == {}
 
 
+def test_a_commit_with_a_date_of_its_own_is_still_the_turns(repo, agent, monkeypatch):
+    monkeypatch.setenv("GIT_COMMITTER_DATE", "2020-01-01T00:00:00Z")
+    agent.start()
+    repo.commit({"src/pay.ts": FAULT})
+    assert agent.stop()["decision"] == "block"
+
+
+def test_what_a_pull_brings_is_not_the_turns(repo, agent, tmp_path, monkeypatch):
+    monkeypatch.setenv("GIT_COMMITTER_DATE", "2020-01-01T00:00:00Z")
+    repo.git("clone", "-q", ".", str(tmp_path / "theirs"))
+    Repo(tmp_path / "theirs").commit({"src/theirs.ts": FAULT})
+    agent.start()
+    repo.commit({"src/ours.ts": FAULT})
+    repo.git("pull", "-q", "--rebase", str(tmp_path / "theirs"), "main")
+    reason = agent.stop()["reason"]
+    assert ("src/ours.ts" in reason, "src/theirs.ts" in reason) == (True, False)
+
+
+def test_an_agent_that_moves_into_another_repository_is_judged_in_both(repo, agent, tmp_path, monkeypatch):
+    monkeypatch.setenv("CLAUDE_PROJECT_DIR", str(repo.root))
+    other = Repo(tmp_path / "library")
+    other.commit(RULES)
+    agent.start()
+    repo.write({"src/pay.ts": FAULT})
+    other.write({"src/refund.ts": FAULT})
+    assert "src/pay.ts" in Agent(other).stop()["reason"]
+    repo.write({"src/pay.ts": MENDED})
+    assert "src/refund.ts" in Agent(other).stop()["reason"]
+
+
 def test_a_humans_earlier_edit_is_not_the_turns_even_when_the_agent_commits_it(repo, agent):
     repo.write({"src/pay.ts": FAULT})
     agent.start()
