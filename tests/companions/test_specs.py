@@ -143,6 +143,15 @@ def test_coverage_of_a_story_falls_back_on_its_file_list(repo):
     assert found["AC2"].status == "no-task"
 
 
+@pytest.mark.parametrize(
+    "task", ["[ ] Show a total", "[x] Write `src/total.py`", "[x] `src/total.py`, `tests/test_cart.py`"]
+)
+def test_undone_or_missing_work_is_not_covered_by_the_rest_of_the_story(repo, task):
+    story = STORY_TEXT.replace("(AC: 1)\n", f"(AC: 1)\n- {task} (AC: 2)\n")
+    repo.write({STORY: story, "src/cart.py": "items = []\n", "tests/test_cart.py": "def test(): ...\n"})
+    assert {name: trace.status for name, trace in traces(repo).items()} == {"AC1": "covered", "AC2": "no-file"}
+
+
 async def test_scaffolds_run_and_fail_and_cover_nothing_until_they_are_filled_in(repo):
     repo.write(FEATURE | {"pytest.ini": "", "src/cart.py": "items = []\n"})
     async with in_process("director", repo.root) as call:

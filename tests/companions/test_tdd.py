@@ -5,6 +5,7 @@ import pytest
 
 from leadtech_bmad_mcp.companions.director.command import command_for
 from leadtech_bmad_mcp.companions.director.evidence import WEAKENING_RULES
+from leadtech_bmad_mcp.companions.director.expectations import lost_expectations
 from leadtech_bmad_mcp.companions.director.reports import read_report
 from leadtech_bmad_mcp.gates.policy import load_policy
 from leadtech_bmad_mcp.project.errors import LeadtechError
@@ -73,6 +74,7 @@ async def test_a_pytest_project_goes_red_green_refactor(repo):
         ({"cart.py": WRONG}, "Fails: tests.test_cart::test_sum"),
         ({TESTS: TEST}, "Removed or skipped: tests.test_cart::test_one"),
         ({TESTS: TEST + ANOTHER.replace("assert total([4]) == 4", "total([4])")}, "Weakened: tests/test_cart.py"),
+        ({TESTS: TEST + ANOTHER.replace("== 4", "> 0")}, "no test expects this any more: assert total([4]) == 4"),
         ({"cart.py": "def total(prices):\n    return eval(f'sum({prices})')\n"}, "common.dynamic-code"),
     ],
 )
@@ -87,6 +89,35 @@ async def test_a_bad_refactoring_is_refused_even_after_another_status_check(repo
     assert not verdict["valid"]
     assert reason in " ".join(verdict["reasons"])
     assert not (repo.root / STATE).exists()
+
+
+@pytest.mark.parametrize(
+    "red", [{"cart.py": ""}, {TESTS: TEST + ANOTHER + "\n\ndef test_new():\n    assert total([5]) == 6\n"}]
+)
+async def test_a_test_that_is_dropped_while_the_suite_is_red_is_missed(repo, red):
+    repo.commit({TESTS: TEST + ANOTHER, "cart.py": RIGHT})
+    async with in_process("director", repo.root) as call:
+        for files in ({}, red, {"cart.py": TIDY, TESTS: TEST + "\n\ndef test_new():\n    assert total([5]) == 5\n"}):
+            repo.write(files)
+            await call("check_tdd_status")
+        assert "Removed or skipped: tests.test_cart::test_one" in (await call("validate_refactor"))["reasons"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_lost"),
+    [
+        ("assert total([1, 2]) == 3", "assert isinstance(total([1, 2]), int)", True),
+        ("assert total([1, 2]) == 3", "assert total([1, 2]) >= 3", True),
+        ("assert total([1, 2]) == 3", "assert total([1, 2]) == 4", True),
+        ("expect(total([1, 2])).toBe(3);", "expect(total([1, 2])).toBeGreaterThan(0);", True),
+        ("assert total([1, 2]) == 3  # 2 prices", "assert Cart(prices).total == 3", False),
+        ("assert total([1, 2]) == 3", "check([1, 2], 3)\n+assert total(prices) == expected", False),
+        ("self.assertEqual(name(), 'Ada')", 'assert name() == "Ada"', False),
+        ("expect(total([1, 2])).toBe(3);", "expect(sum([1, 2])).toStrictEqual(3);", False),
+    ],
+)
+def test_an_assertion_may_be_rewritten_but_not_loosened_or_bent(old, new, is_lost):
+    assert lost_expectations(f"--- a/test_4.py\n+++ b/test_4.py\n@@ -1 +1 @@\n-{old}\n+{new}\n") == [old] * is_lost
 
 
 async def test_without_git_a_moved_test_is_kept_and_a_dropped_one_needs_a_reset(tmp_path):
@@ -139,6 +170,7 @@ async def test_a_hanging_suite_is_stopped_and_no_argument_names_a_command(repo):
         ),
         ({"devDependencies": {"vitest": "3"}}, "npm run unit -- src", "npm run unit -- src --run"),
         ({"devDependencies": {"vitest": "3"}}, "uv run pytest", "uv run pytest"),
+        ({}, "pytest --junitxml=out.xml -q", "pytest --junitxml={report} -q"),
         ({}, None, f"{sys.executable} -m pytest"),
     ],
 )

@@ -21,6 +21,7 @@ _NODE_FLAGS: dict[Framework, str] = {
     "vitest": f"--run --reporter=json --outputFile={REPORT}",
     "jest": f"--watchAll=false --json --outputFile={REPORT}",
 }
+_JUNIT_OPTION = re.compile(r"""--junit-?xml[= ](?:"[^"]*"|'[^']*'|[^\s;&|]+)""")
 _MANIFESTS = ("package.json", "pyproject.toml", "pytest.ini")
 _PYTHON_SIGNS = ("pytest.ini", "conftest.py", "pyproject.toml", "setup.py", "test_*.py", "test*/**/*.py")
 
@@ -41,8 +42,11 @@ def command_for(project: Project) -> Command:
         folder, framework = _tested_package(project.root)
         prefix = "" if folder == project.root else f"cd {shlex.quote(f'./{project.relative(folder)}')} && "
         line = prefix + _usual_line(folder, framework)
-    if REPORT in line or framework not in _NODE_FLAGS:
+    if REPORT in line:
         return Command(line, framework)
+    if framework not in _NODE_FLAGS:
+        # pytest writes one report, and the command line wins over its environment.
+        return Command(_JUNIT_OPTION.sub(f"--junitxml={REPORT}", line), framework)
     words = line.rpartition("&&")[2].split()
     # npm keeps for itself the flags that come before a `--`.
     separator = " --" if "npm" in words and "--" not in words else ""

@@ -82,10 +82,11 @@ def _trace(spec: Spec, goal: Requirement, files: _Files, mentioning: dict[str, s
     cites = spec.kind == "spec-kit" or any(task.serves for task in spec.tasks)
     tasks = [task for task in spec.tasks if goal.id in task.serves or not cites]
     own = [path for task in tasks for path in task.files]
-    borrows = bool(tasks and spec.listed_files) and not any(files.locate(path) for path in own)
+    # Work that nobody has done, or whose own files are missing, must not pass on the strength of the rest.
+    borrows = bool(spec.listed_files) and not own and any(task.done for task in tasks)
     located = {path: files.locate(path) for path in [*own, *(spec.listed_files if borrows else ())]}
     present = list(dict.fromkeys(filter(None, located.values())))
-    sources = [path for path in present if path not in files.tests]
+    sources = [path for path in present if files.code.classifier.kind(path) != "test"]
 
     label = re.compile(rf"\b{re.escape(goal.id)}(?:-\d+)?\b(?!\.\d)")
     scaffold = re.compile(rf"{label.pattern} {UNWRITTEN}")
@@ -95,15 +96,17 @@ def _trace(spec: Spec, goal: Requirement, files: _Files, mentioning: dict[str, s
         *(test for path in sources for test in files.tests_by_subject.get(_subject(path), ())),
     ]
     tests = [path for path in dict.fromkeys(candidates) if not scaffold.search(files.tests[path])]
+    missing = [path for path, found in located.items() if not found]
+    is_built = bool(sources or (present and not missing))
     return Trace(
         id=goal.id,
         text=shorten(goal.text, 100),
-        status="no-task" if not tasks else "no-file" if not present else "no-test" if not tests else "covered",
+        status="no-task" if not tasks else "no-file" if not is_built else "no-test" if not tests else "covered",
         inferred=borrows or not cites,
         tasks=[task.label for task in tasks[:_SHOWN]],
         open_tasks=sum(not task.done for task in tasks),
         files=sources[:_SHOWN],
-        missing_files=[path for path, found in located.items() if not found][:_SHOWN],
+        missing_files=missing[:_SHOWN],
         tests=tests[:_SHOWN],
     )
 

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from leadtech_bmad_mcp.companions.director.reports import TestKey, id_of
+from leadtech_bmad_mcp.companions.director.expectations import lost_expectations
+from leadtech_bmad_mcp.companions.director.reports import TestKey, id_of, plain
 from leadtech_bmad_mcp.companions.director.snapshot import CODE, Code, Snapshot
 from leadtech_bmad_mcp.companions.director.state import Baseline
 from leadtech_bmad_mcp.companions.director.suite import SuiteRun
@@ -70,7 +71,9 @@ class Evidence:
             return []
         report = validate_patch(self.code.project, Selection(diff=diff), strict=False)
         weakenings = [finding for finding in report.red_flags if finding.rule in WEAKENING_RULES]
-        return [_line("Weakened", finding) for finding in weakenings] + _unread(report)
+        if weakenings or report.unread or any(finding.rule in WEAKENING_RULES for finding in report.overridden):
+            return [_line("Weakened", finding) for finding in weakenings] + _unread(report)
+        return [f"Weakened: no test expects this any more: {plain(line)}" for line in lost_expectations(diff)]
 
 
 def _unread(report: Report) -> list[str]:

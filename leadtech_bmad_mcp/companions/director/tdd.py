@@ -19,11 +19,9 @@ class RefactorVerdict(TddStatus):
 
 
 def record_run(state: State, evidence: Evidence, reset_baseline: bool = False) -> TddStatus:
-    """The baseline moves when a new test that failed passes. Deleting a failing test does not move it."""
+    """Moves the baseline where a round of red and green is complete."""
     run = evidence.run
-    # A refactoring that broke a test and mended it is still held against the code from before it.
-    new = sorted(set(state.failing) - set(state.baseline.passing if state.baseline else ()))
-    if run.is_green and (reset_baseline or not state.baseline or (new and not evidence.lost(new))):
+    if run.is_green and (reset_baseline or _gained_a_test(state, evidence)):
         _take_baseline(state, evidence)
     elif not run.problem and not run.is_green:
         state.failing = [case.key for case in run.failures]
@@ -79,6 +77,14 @@ def judge_refactor(state: State, evidence: Evidence) -> RefactorVerdict:
         _take_baseline(state, evidence)
     shown = leading_items(reasons, _LIST_ROOM)
     return RefactorVerdict(**dict(status), valid=not reasons, reasons=shown, omitted=len(reasons) - len(shown))
+
+
+def _gained_a_test(state: State, evidence: Evidence) -> bool:
+    """A new test that failed now passes, and no other is gone. Breaking an old test and mending it is no gain."""
+    if state.baseline is None:
+        return True
+    new = sorted(set(state.failing) - set(state.baseline.passing))
+    return bool(new) and not evidence.lost([*state.baseline.passing, *new])
 
 
 def _take_baseline(state: State, evidence: Evidence) -> None:
