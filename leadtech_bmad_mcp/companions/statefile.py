@@ -10,6 +10,7 @@ from typing import Generic, TypeVar
 
 from pydantic import ConfigDict, ValidationError
 
+from leadtech_bmad_mcp.companions.names import inside
 from leadtech_bmad_mcp.companions.results import Record
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.text import MB, read_text
@@ -29,17 +30,6 @@ State = TypeVar("State", bound=Stored)
 
 def now() -> datetime:
     return datetime.now(UTC)
-
-
-def inside(root: Path, path: Path) -> Path:
-    """`path` with links followed, which must not lead out of the project."""
-    try:
-        resolved = path.resolve()
-    except (OSError, ValueError, RuntimeError) as error:
-        raise LeadtechError(f"{str(path)!r} is not a usable path: {error}.") from error
-    if not resolved.is_relative_to(root):
-        raise LeadtechError(f"{path} leads outside {root}.")
-    return resolved
 
 
 @dataclass(frozen=True)

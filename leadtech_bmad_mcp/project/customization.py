@@ -49,6 +49,12 @@ class Skill:
         files = (self.defaults_file, self.team_file, self.user_file)
         return [file for file in files if file.exists()] if self.defaults_file.is_file() else []
 
+    @property
+    def is_agent(self) -> bool:
+        if self.defaults_file.is_file():
+            return "agent" in read_layer(self.defaults_file)
+        return self.name.startswith("bmad-agent-")
+
     def customization(self) -> Table:
         """What BMAD's `resolve_customization.py` prints: a table under `agent` or `workflow`."""
         return functools.reduce(merge_layer, map(read_layer, self.layer_files), {})
@@ -74,6 +80,11 @@ def read_layer(path: Path) -> Table:
         return tomllib.loads(saved.raw)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise LeadtechError(f"{path}: not valid TOML: {error}") from error
+
+
+def as_table(value: object) -> Table:
+    """A user's file may hold anything where a table belongs."""
+    return value if isinstance(value, dict) else {}
 
 
 def merge_layer(lower: Any, upper: Any) -> Any:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from leadtech_bmad_mcp.project.customization import CUSTOM_FOLDER, Skill, installed_skills, read_layer
+from leadtech_bmad_mcp.project.customization import CUSTOM_FOLDER, Skill, as_table, installed_skills, read_layer
 from leadtech_bmad_mcp.project.project import Project
 from leadtech_bmad_mcp.project.text import read_bytes
 from leadtech_bmad_mcp.project.yamlfile import parse_yaml
@@ -77,9 +77,8 @@ def bmad_pieces(bmad: Bmad) -> Iterator[Piece]:
 def skill_pieces(skill: Skill) -> Iterator[Piece]:
     """Only under keys that the skill's defaults have: BMAD accepts any other, and does nothing with it."""
     book, path = playbook(), f"{CUSTOM_FOLDER}/{skill.team_file.name}"
-    defaults = read_layer(skill.defaults_file)
-    table = "agent" if "agent" in defaults else "workflow"
-    keys = defaults.get(table, {})
+    table = "agent" if skill.is_agent else "workflow"
+    keys = as_table(read_layer(skill.defaults_file).get(table))
     layer_keys = [key for key in keys if key.endswith("review_layers")]
     names = (book.skills | book.spec_skills)[skill.name]
     texts = {name: wrapped(book.instruction(name, skill.name in book.spec_skills)) for name in names}

@@ -92,6 +92,7 @@ async def test_a_long_manifest_comes_whole_in_parts(repo):
 def test_a_broken_manifest_is_reported_and_hides_no_other(repo, tmp_path):
     broken = {
         "agents/a.md": WITH_XML.replace("</role>", ""),
+        "agents/e.md": "---\nname: [Ada\n---\nTest.\n",
         "agents/b.agent.yaml": "agent: [",
         "agents/c.agent.xml": b"\0\1\2\x81",
         "_bmad/custom/bmad-agent-dev.toml": "[agent",
@@ -101,8 +102,34 @@ def test_a_broken_manifest_is_reported_and_hides_no_other(repo, tmp_path):
     (repo.root / "agents/d.md").symlink_to(tmp_path / "elsewhere.md")
     registry = found_in(repo)
     assert set(registry.agents) == {"qa", "sm", "ops", "pm", "scout"}
-    assert len(registry.problems) == 5
+    assert len(registry.problems) == 6
     assert "line 10" in registry.problems["agents/a.md"]
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("agents/a.md", "---\nagent:\n  id: tester\n  name: Ada\n---\nTest.\n"),
+        ("agents/a.md", "# Ada\n\n```yaml\nid: tester\nname: Ada\n```\n"),
+        ("agents/a.md", "```\nagent: {id: tester, name: Ada}\n```\n"),
+        ("agents/a.md", '# Ada\n\n<agent id="tester" name="Ada"/>\n'),
+        ("agents/qa/tester.md", "---\nname: Ada\ndescription: Tests\n---\nTest.\n"),
+        ("tester.md", "---\nname: Ada\ndescription: Tests\n---\nTest.\n"),
+        ("tester.agent.xml", '<agent id="bmm/agents/a.md"><metadata><name>Ada</name></metadata></agent>'),
+    ],
+)
+def test_a_manifest_written_by_hand_is_found(repo, path, text):
+    repo.write({path: text})
+    assert {agent.id: agent.name for agent in found_in(repo).agents.values()} == {"tester": "Ada"}
+
+
+def test_front_matter_keeps_its_case_and_its_nesting(repo):
+    repo.write({"agents/qa.md": "---\nname: Ada\nwhenToUse: Late\ntools: {shell: [git]}\n---\n"})
+    assert found_in(repo).current("qa").front_matter == {
+        "name": "Ada",
+        "whenToUse": "Late",
+        "tools": {"shell": ["git"]},
+    }
 
 
 def test_agents_of_one_name_stay_apart(repo):

@@ -139,7 +139,14 @@ def test_steps_by_name_and_pauses(runner):
         runner.load_step("7")
 
 
-def test_a_long_step_comes_whole_in_parts(runner):
+def test_the_task_prompt_holds_a_long_first_step_whole(runner, repo):
+    step = "A long line of advice.\n" * 1000 + "The last line."
+    repo.write({f"{FLOWS}/sketch/workflow.md": step})
+    assert step in runner.start("sketch", "yolo").prompt
+    assert runner.load_step(None).done
+
+
+def test_a_longer_step_comes_whole_in_parts(runner):
     text = runner.start("sketch", "yolo").prompt
     while (part := runner.load_step(None)).step:
         text += part.content
@@ -154,6 +161,13 @@ def test_saving_twice_and_revising(runner, repo):
     assert (repo.root / PLANS / "prd.md").read_text() == "two\n\nmore\n"
     assert (repo.root / results[2].earlier_version).read_text() == "one\n"
     assert runner.state().artifacts[0].earlier_versions == [results[2].earlier_version]
+
+
+def test_a_text_that_comes_back_is_kept_once(runner):
+    runner.start("create-prd", "yolo")
+    versions = [runner.save(content, None, append=False).earlier_version for content in ("one", "two", "one", "two")]
+    assert runner.state().artifacts[0].earlier_versions == versions[1:3]
+    assert versions[3] == versions[1]
 
 
 @pytest.mark.parametrize("name", ["notes.md", "planning-artifacts/notes.md", f"{PLANS}/notes.md"])
@@ -212,6 +226,21 @@ def test_a_state_from_the_openclaw_plugin_goes_on(runner, repo):
     assert json.loads((repo.root / STATE).read_text())["activeWorkflow"]["lastSavedStep"] == 1
     assert runner.save("# PRD", None, append=False).path == f"{PLANS}/prd.md"
     assert runner.complete().current_phase == "building"
+    saved = json.loads((repo.root / STATE).read_text())
+    assert saved["createdAt"] == saved["completedWorkflows"][0]["completedAt"] == when
+
+
+def test_a_workflow_can_be_marked_as_done_by_its_id(runner, repo):
+    state = json.loads((repo.root / STATE).read_text()) | {"completedWorkflows": ["create-prd"]}
+    repo.write({STATE: json.dumps(state)})
+    assert "story" in offered(runner)
+
+
+@pytest.mark.parametrize("column", ["preceded-by", "required", "outputs"])
+def test_a_table_that_lacks_a_column_is_refused(repo, column):
+    table = "_bmad/_config/bmad-help.csv"
+    with pytest.raises(LeadtechError, match=f"has no column `{column}`"):
+        initialised(repo, WITH_SKILLS | {table: WITH_SKILLS[table].replace(column, "renamed")})
 
 
 @pytest.mark.parametrize("text", ["", '{"projectName": "Sho', "[]", '{"projectName": "Shop"}'])

@@ -8,7 +8,8 @@ from xml.etree import ElementTree
 
 import tomlkit
 
-from leadtech_bmad_mcp.project.customization import Skill
+from leadtech_bmad_mcp.companions.names import slug
+from leadtech_bmad_mcp.project.customization import Skill, as_table
 from leadtech_bmad_mcp.project.errors import LeadtechError, raise_all
 from leadtech_bmad_mcp.project.text import read_text
 from leadtech_bmad_mcp.project.yamlfile import parse_yaml
@@ -18,8 +19,11 @@ ManifestFormat = Literal["markdown", "xml", "yaml", "skill"]
 Fields = dict[str, Any]
 
 _PERSONA_KEYS = ("role", "identity", "communication_style", "style", "focus", "principles", "core_principles")
+_NAMING_KEYS = ("id", "name", "title", "description")
 _XML_START = re.compile(r"^[ \t]*<agent[\s>]", re.MULTILINE)
 _YAML_START = re.compile(r"^agent:", re.MULTILINE)
+_FLAT_START = re.compile(r"(?:id|name): ")
+_UNCLOSED = re.compile(r"""[\w-]++: ++(?:\[[^\]]*+|\{[^}]*+|"[^"]*+|'[^']*+)""")
 # BMAD's compiler leaves `R&D` as it was typed.
 _BARE_AMPERSAND = re.compile(r"&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[0-9a-fA-F]+);)")
 
@@ -38,6 +42,10 @@ class Source:
     @property
     def suffix(self) -> str:
         return self.path.suffix.lower()
+
+    @property
+    def is_filed_as_agent(self) -> bool:
+        return self.path.parent.name == "agents" or self.path.name.endswith(".agent.md")
 
     @property
     def shown(self) -> str:
@@ -70,7 +78,7 @@ class Agent:
     def skills(self) -> list[str]:
         """Those that a 6.12 agent's menu offers."""
         menu = self.metadata.get("menu")
-        return [str(_table(item).get("skill")) for item in menu] if isinstance(menu, list) else []
+        return [str(as_table(item).get("skill")) for item in menu] if isinstance(menu, list) else []
 
     def instructions(self) -> str:
         places = {"{project-root}": self.source.project, "{skill-root}": self.source.path.parent}
@@ -80,11 +88,12 @@ class Agent:
         return text
 
 
-def read_agent(agent_id: str, source: Source) -> Agent | None:
+def read_agent(source: Source) -> Agent | None:
     """None for a Markdown file that defines no agent. A broken definition is a LeadtechError."""
     raw = read_text(source.path)
     outline = read_outline(raw)
     body = outline.text(outline.body_start, len(outline.lines))
+    front_matter = _front_matter(outline, source)
     kind: ManifestFormat
     if source.skill:
         kind, table = "skill", source.skill.customization().get("agent", {})
@@ -98,12 +107,31 @@ def read_agent(agent_id: str, source: Source) -> Agent | None:
         kind, (metadata, persona) = "markdown", definition
     elif source.suffix != ".md":
         kind, body, (metadata, persona) = "yaml", raw, _from_yaml(raw, source)
-    elif _is_plain_agent(outline, body, source):
-        kind, metadata, persona = "markdown", {}, {}
+    elif _is_plain_agent(front_matter, body, source):
+        kind, (metadata, persona) = "markdown", _from_fields(front_matter)
     else:
         return None
     persona = {key: persona[key] for key in _PERSONA_KEYS if persona.get(key)}
-    return Agent(agent_id, source, kind, raw, body, outline.front_matter, metadata, persona)
+    agent_id = _id_of(source, metadata.get("id") or front_matter.get("id"))
+    return Agent(agent_id, source, kind, raw, body, front_matter, metadata, persona)
+
+
+def _id_of(source: Source, declared: object) -> str:
+    """BMAD 6.0 declares a path as the id, which says no more than the file's name."""
+    is_plain = isinstance(declared, str) and re.fullmatch(r"[\w -]+", declared)
+    return slug(re.sub(r"^bmad-(?:(\w+-))?agent-", r"\1", str(declared) if is_plain else source.stem)) or "agent"
+
+
+def _front_matter(outline: Outline, source: Source) -> Fields:
+    """As YAML. People write `description: Use when: ...`, which YAML rejects, and that is read by line."""
+    if not outline.body_start:
+        return {}
+    file = parse_yaml("\n".join(outline.lines[: outline.body_start - 1]), source.shown)
+    if isinstance(file.data, dict):
+        return file.data
+    if source.is_filed_as_agent and any(map(_UNCLOSED.fullmatch, outline.lines[: outline.body_start])):
+        raise_all(file.problems)
+    return outline.front_matter
 
 
 def _resolved_block(table: Fields) -> str:
@@ -116,20 +144,27 @@ def _embedded(outline: Outline, body: str, source: Source) -> tuple[Fields, Fiel
     """The definition inside Markdown. Some `.agent.yaml` files are really such Markdown."""
     for fence in outline.fences:
         opening, *lines = outline.lines[fence.start : fence.stop]
-        code = "\n".join(lines).rstrip("`~ \n")
-        for language, start, read in (("xml", _XML_START, _from_xml), ("ya?ml", _YAML_START, _from_yaml)):
-            if re.search(language, opening.lower()) and start.search(code):
-                # Blank lines stand in for what comes before, so that a fault is reported at its line in the file.
-                return read("\n" * (fence.start + 1) + code, source)
+        language, code = opening.strip("`~ \t").lower(), "\n".join(lines).rstrip("`~ \n")
+        # Blank lines stand in for what comes before, so that a fault is reported at its line in the file.
+        placed = "\n" * (fence.start + 1) + code
+        if language[:3] in ("xml", "") and _XML_START.search(code):
+            return _from_xml(placed, source)
+        is_flat = source.is_filed_as_agent and not outline.body_start and _FLAT_START.match(code)
+        if language[:3] in ("yam", "yml", "") and (is_flat or _YAML_START.search(code)):
+            return _from_yaml(placed, source)
     if source.suffix == ".md" and (bare := _XML_START.search(body)):
-        return _from_xml("".join(body[bare.start() :].rpartition("</agent>")[:2]), source)
+        element = body[bare.start() :]
+        head, closing, _ = element.rpartition("</agent>" if "</agent>" in element else "/>")
+        return _from_xml(head + closing or element, source)
     return None
 
 
-def _is_plain_agent(outline: Outline, body: str, source: Source) -> bool:
+def _is_plain_agent(front_matter: Fields, body: str, source: Source) -> bool:
     """Front matter and prose, as Claude Code's own agents are. BMAD's launchers only point at a manifest."""
-    filed_as_agent = source.path.parent.name == "agents" or source.path.name.endswith(".agent.md")
-    return filed_as_agent and bool(outline.value("name") or outline.value("id")) and "<agent-activation" not in body
+    keys = _from_fields(front_matter)[0].keys()
+    is_named, is_described = bool(keys & {"name", "id"}), "description" in keys
+    is_agent = (is_named or is_described) if source.is_filed_as_agent else (is_named and is_described)
+    return is_agent and "<agent-activation" not in body
 
 
 def _from_xml(text: str, source: Source) -> tuple[Fields, Fields]:
@@ -140,7 +175,8 @@ def _from_xml(text: str, source: Source) -> tuple[Fields, Fields]:
     agent = next(root.iter("agent"), None)
     if agent is None:
         raise LeadtechError(f"{source.shown}: there is no <agent> element.")
-    named = {key: found.strip() for key in ("name", "title", "description") if (found := agent.findtext(key))}
+    parts = [*agent.iterfind("metadata/*"), *agent]
+    named = {part.tag: part.text.strip() for part in parts if part.tag in _NAMING_KEYS and part.text}
     persona = {part.tag: "".join(part.itertext()).strip() for part in agent.iterfind("persona/*")}
     return named | agent.attrib, persona
 
@@ -149,14 +185,14 @@ def _from_yaml(text: str, source: Source) -> tuple[Fields, Fields]:
     file = parse_yaml(text, source.shown)
     if file.data is None:
         raise_all(file.problems)
-    document = _table(file.data)
-    agent = _table(document.get("agent", document))
-    metadata = _table(agent.get("metadata", agent))
+    metadata, persona = _from_fields(as_table(file.data))
     if not metadata.keys() & {"name", "id", "title"}:
         raise LeadtechError(f"{source.shown}: the agent has no `name`, `id` or `title`.")
+    return metadata, persona
+
+
+def _from_fields(document: Fields) -> tuple[Fields, Fields]:
+    agent = as_table(document.get("agent")) or document
+    metadata = agent | as_table(agent.get("metadata"))
     scalars = {key: value for key, value in metadata.items() if isinstance(value, str)}
-    return scalars, _table(agent.get("persona") or document.get("persona"))
-
-
-def _table(value: object) -> Fields:
-    return value if isinstance(value, dict) else {}
+    return scalars, as_table(agent.get("persona") or document.get("persona"))

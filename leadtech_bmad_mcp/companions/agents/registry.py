@@ -2,22 +2,19 @@
 
 import itertools
 import os
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from leadtech_bmad_mcp.companions.agents.manifest import Agent, Source, read_agent
-from leadtech_bmad_mcp.companions.statefile import inside
-from leadtech_bmad_mcp.project.customization import Skill, installed_skills, read_layer
+from leadtech_bmad_mcp.companions.names import inside, slug
+from leadtech_bmad_mcp.project.customization import Skill, installed_skills
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.project import open_project
-from leadtech_bmad_mcp.project.text import fold
 
 _MANIFEST_ENDINGS = (".agent.xml", ".agent.yaml", ".agent.yml", ".agent.md")
 # `commands` holds the installer's copies and launchers for each IDE.
 _SKIPPED_FOLDERS = {".git", ".venv", "venv", "node_modules", "__pycache__", "_bmad-output", "commands"}
-_ID_LENGTH = 40
 
 
 @dataclass(frozen=True)
@@ -43,10 +40,10 @@ class Registry:
         if agent is None:
             broken = "".join(f" Not read: {problem}" for problem in itertools.islice(self.problems.values(), 5))
             raise LeadtechError(f"There is no agent `{name}`. Known: {', '.join(self.agents) or 'none'}.{broken}")
-        fresh = read_agent(agent.id, agent.source)
+        fresh = read_agent(agent.source)
         if fresh is None:
             raise LeadtechError(f"{agent.source.shown} no longer defines an agent.")
-        return fresh
+        return replace(fresh, id=agent.id)
 
     def add(self, agent: Agent) -> None:
         """A second agent of one name takes its module's name too, then a number."""
@@ -55,10 +52,6 @@ class Registry:
         choices = itertools.chain([agent.id, slug(f"{module}-{agent.id}")], numbered)
         free = next(choice for choice in choices if choice not in self.agents)
         self.agents[free] = replace(agent, id=free)
-
-
-def slug(text: str) -> str:
-    return "-".join(re.findall(r"[a-z0-9]+", fold(text)))[:_ID_LENGTH].rstrip("-")
 
 
 def tool_name(agent: Agent) -> str:
@@ -83,11 +76,10 @@ def find_agents(shelves: Iterable[Shelf]) -> Registry:
         for source in _sources(shelf):
             try:
                 real = inside(shelf.folder, source.path)
-                if real in seen or (source.skill and not is_agent(source.skill)):
+                if real in seen or (source.skill and not source.skill.is_agent):
                     continue
                 seen.add(real)
-                name = slug(re.sub(r"^bmad-(?:(\w+-))?agent-", r"\1", source.stem)) or "agent"
-                if agent := read_agent(name, source):
+                if agent := read_agent(source):
                     registry.add(agent)
             except LeadtechError as error:
                 registry.problems[source.shown] = str(error)
@@ -95,14 +87,7 @@ def find_agents(shelves: Iterable[Shelf]) -> Registry:
 
 
 def _aliases(agent: Agent) -> set[str]:
-    declared = (agent.metadata.get("id"), agent.front_matter.get("id"))
-    return {slug(str(name)) for name in (tool_name(agent), agent.source.stem, agent.name, *declared) if name}
-
-
-def is_agent(skill: Skill) -> bool:
-    if skill.defaults_file.is_file():
-        return "agent" in read_layer(skill.defaults_file)
-    return skill.name.startswith("bmad-agent-")
+    return {slug(name) for name in (tool_name(agent), agent.source.stem, agent.name)}
 
 
 def _sources(shelf: Shelf) -> Iterator[Source]:

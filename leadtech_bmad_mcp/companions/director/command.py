@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from leadtech_bmad_mcp.project.config import CONFIG_PATH
+from leadtech_bmad_mcp.project.customization import as_table
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.project import Project
 from leadtech_bmad_mcp.project.text import read_text
@@ -76,7 +77,7 @@ def _tested_package(root: Path) -> tuple[Path, Framework]:
 
 def _detected(root: Path) -> Framework | None:
     package = _package(root)
-    dependencies = {*_table(package, "dependencies"), *_table(package, "devDependencies")}
+    dependencies = {*as_table(package.get("dependencies")), *as_table(package.get("devDependencies"))}
     return (
         _named_in(_test_script(package))
         or _named_in(" ".join(dependencies & _NODE_FLAGS.keys()))
@@ -100,13 +101,8 @@ def _package(root: Path) -> dict[str, Any]:
         package = json.loads(read_text(path)) if path.is_file() else {}
     except ValueError as error:
         raise LeadtechError(f"{path} is not valid JSON: {error}.") from error
-    return package if isinstance(package, dict) else {}
+    return as_table(package)
 
 
 def _test_script(package: dict[str, Any]) -> str:
-    return str(_table(package, "scripts").get("test", ""))
-
-
-def _table(package: dict[str, Any], key: str) -> dict[str, Any]:
-    value = package.get(key)
-    return value if isinstance(value, dict) else {}
+    return str(as_table(package.get("scripts")).get("test", ""))

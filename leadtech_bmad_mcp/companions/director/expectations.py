@@ -1,4 +1,4 @@
-"""Exact assertions that a change loosens or bends. The gate allows that, since behaviour may change: here it may not."""
+"""Exact assertions that a change loosens or bends. The gate allows that; a refactoring must keep behaviour."""
 
 import re
 from collections import Counter

@@ -7,7 +7,7 @@ from pathlib import Path
 from leadtech_bmad_mcp.companions.director.bmad_story import spec_of
 from leadtech_bmad_mcp.companions.director.spec import Spec
 from leadtech_bmad_mcp.companions.director.speckit import is_feature, read_feature
-from leadtech_bmad_mcp.companions.statefile import inside
+from leadtech_bmad_mcp.companions.names import inside
 from leadtech_bmad_mcp.gates.stories import load_story
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.project import Project

@@ -3,9 +3,9 @@
 import json
 from dataclasses import dataclass
 
-from leadtech_bmad_mcp.companions.agents.registry import slug
 from leadtech_bmad_mcp.companions.director.command import Framework, command_for
 from leadtech_bmad_mcp.companions.director.spec import Requirement, Spec
+from leadtech_bmad_mcp.companions.names import slug
 from leadtech_bmad_mcp.companions.results import ROOM, Record, leading_items
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.project import Project

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from leadtech_bmad_mcp.companions.director.spec import Issue, Requirement, Spec, SpecTask, error, repeated_ids, warning
-from leadtech_bmad_mcp.companions.statefile import inside
+from leadtech_bmad_mcp.companions.names import inside
 from leadtech_bmad_mcp.project.project import Project
 from leadtech_bmad_mcp.project.text import fold, read_text
 from leadtech_bmad_mcp.story.markdown import Heading, Outline, list_item, read_outline

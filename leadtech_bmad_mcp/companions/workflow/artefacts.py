@@ -1,165 +1,67 @@
-"""Where a workflow's documents go, and how they are saved."""
+"""Saves a workflow's documents, keeps their earlier versions, and indexes them in the state."""
 
 import hashlib
 import itertools
-import re
-from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 
-from leadtech_bmad_mcp.companions.statefile import inside
-from leadtech_bmad_mcp.companions.workflow.catalogue import Workflow
-from leadtech_bmad_mcp.companions.workflow.placeholders import FOLDER_KEYS, Placeholders
-from leadtech_bmad_mcp.companions.workflow.state import Active, Artefact, State
-from leadtech_bmad_mcp.companions.workflow.steps import Route
+from leadtech_bmad_mcp.companions.names import inside
+from leadtech_bmad_mcp.companions.workflow.state import Artefact, State
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.project import Project
 from leadtech_bmad_mcp.project.text import DOCUMENT_LIMIT, SavedText, decode, read_bytes, refuse_over, unix_lines
 from leadtech_bmad_mcp.project.writer import rewrite
-from leadtech_bmad_mcp.story.markdown import read_outline
 
-_OPEN_PART = re.compile(r"\{++[^{}]*+\}++|\*")
-# A file's time comes from a coarser clock than ours.
-_CLOCK_SLACK_SECONDS = 0.05
+VERSIONS = ".versions"
 
 
 @dataclass(frozen=True)
-class Outputs:
+class Artefacts:
     project: Project
-    workflow: Workflow
-    placeholders: Placeholders
+    state: State
+    workflow_id: str
 
-    @cached_property
-    def allowed(self) -> list[Path]:
-        """`_bmad-output/`, or what BMAD's configuration has in its place. Never the root, nor all of `docs/`."""
-        layout = self.project.bmad
-        configured = [layout.folder(key) or "" for key in FOLDER_KEYS]
-        names = [name if name in layout.artefact_folders else "_bmad-output" for name in configured]
-        return [inside(self.project.root, self.project.root / name) for name in dict.fromkeys(names)]
-
-    @cached_property
-    def location(self) -> Path | None:
-        """Where BMAD's table says that the output goes, which may be a place that we do not write in."""
-        named = self.workflow.output_location
-        key = named.replace("-", "_")
-        filled = self.placeholders.fill(f"{{{key}}}" if key in self.placeholders.values else named)
-        fixed = Path(*itertools.takewhile(lambda part: "{" not in part, Path(filled).parts))
-        return fixed if self.project.root in fixed.parents else None
-
-    @property
-    def folder(self) -> Path:
-        return self.location if self.location and self._allows(self.location) else self.allowed[0]
-
-    def pattern(self, route: Route) -> str | None:
-        """The output's path as the workflow's own files give it. Parts of it may be left open."""
-        declared = [self.placeholders.fill("{default_output_file}")]
-        declared += [read_outline(step.text).value("outputfile") or "" for step in route.steps.values()]
-        texts = [step.text for step in (route.overview, *route.steps.values()) if step]
-        document = re.compile(re.escape(f"{self.folder}/") + r"""([^\s'"`*<>]{1,200}\.(?:md|yaml))""")
-        words = set(self.workflow.output_words)
-        mentioned = (found[0] for text in texts for found in document.finditer(text) if words <= _words(found[1]))
-        candidates = itertools.chain(declared, mentioned if words else ())
-        return next((path for path in candidates if self._allows(Path(path))), None)
-
-    def default_file(self, route: Route) -> Path:
-        pattern = self.pattern(route)
-        if pattern and not _OPEN_PART.search(pattern):
-            return Path(pattern)
-        # An open name stands for one document of many, such as a story, so each run gets a new one.
-        suffixes = itertools.chain([""], (f"-{number}" for number in itertools.count(2)))
-        paths = (self.folder / f"{self.workflow.id}{suffix}.md" for suffix in suffixes)
-        return next(path for path in paths if not (pattern and path.exists()))
-
-    def target(self, name: str) -> Path:
-        """A bare name goes into the workflow's folder; a path is from the root, or else from the output folder."""
-        path = Path(self.placeholders.fill(name).replace("\\", "/"))
-        if not self._allows(self.project.root / path):
-            path = (self.folder if len(path.parts) == 1 else self.allowed[0]) / path
-        target = inside(self.project.root, self.project.root / path)
-        if not self._allows(target) or target.is_dir() or target in self.allowed or ".versions" in target.parts:
-            folder = self.project.relative(self.allowed[0])
-            raise LeadtechError(f"`{name}` is not a file under {folder}/, where artefacts go.")
-        return target
-
-    def save(self, state: State, target: Path, content: str, append: bool) -> tuple[bool, str | None]:
-        """Whether the file changed, and where its earlier version now is."""
+    def save(self, target: Path, base: Path, content: str, append: bool) -> tuple[bool, str | None]:
+        """Whether the file changed, and where under `base` its earlier version now is."""
         if not content.strip():
             raise LeadtechError("`content` is empty. Pass the document's text.")
         before = read_bytes(target) if target.exists() else b""
-        saved = decode(before, target) if before else SavedText("")
-        old, new = saved.text, unix_lines(content)
-        changed = f"\n{new.strip()}\n" not in f"\n{old}\n" if append else new.strip() != old.strip()
-        if not changed:
-            data = before
-        elif append and old:
-            data = before + saved.encode(("\n" if old.endswith("\n") else "\n\n") + new)
-        else:
-            data = new.encode()
-        refuse_over(len(data), DOCUMENT_LIMIT, "The artefact")
-        earlier = self._keep_version(target, before) if changed and before and not append else None
-        rewrite(target, lambda _: data)
-        self.index(state, target, earlier)
+        after = _revised(before, target, unix_lines(content), append)
+        refuse_over(len(after), DOCUMENT_LIMIT, "The artefact")
+        earlier = None
+        if before and after != before and not append:
+            earlier = self._keep_version(base / VERSIONS / target.relative_to(base), before)
+        changed = rewrite(target, lambda _: after)
+        self.index(target, earlier)
         return changed, earlier
 
-    def index(self, state: State, file: Path, earlier: str | None = None) -> None:
-        path = self.project.relative(file)
-        versions = [version for each in state.artifacts if each.path == path for version in each.earlier_versions]
-        versions += [earlier] if earlier else []
-        entry = Artefact(path=path, workflow=self.workflow.id, sha256=_sha256(file), earlier_versions=versions)
-        state.artifacts = [*(each for each in state.artifacts if each.path != path), entry]
+    def index(self, file: Path, earlier: str | None = None) -> None:
+        path, entries = self.project.relative(file), self.state.artifacts
+        known = [version for each in entries if each.path == path for version in each.earlier_versions]
+        versions = list(dict.fromkeys(filter(None, [*known, earlier])))
+        entry = Artefact(path=path, workflow=self.workflow_id, sha256=sha256_of(file), earlier_versions=versions)
+        self.state.artifacts = [*(each for each in entries if each.path != path), entry]
 
-    def produced(self, state: State, active: Active, route: Route) -> list[Path]:
-        """What this run saved, or else what the specialist wrote by itself where the output belongs."""
-        saved = [self.project.root / path for path in active.saved]
-        if present := [file for file in saved if _has_content(file)]:
-            return present
-        known = {(each.path, each.sha256) for each in state.artifacts}
-        since = active.started_at.timestamp() - _CLOCK_SLACK_SECONDS
-        pattern = _OPEN_PART.sub("*", self.pattern(route) or "/none")
-        expected = self.project.root / (active.output_file or "")
-        return [
-            file
-            for file in self._files()
-            if file.stat().st_mtime >= since
-            and (file == expected or file.match(pattern) or self._is_named_for_output(file))
-            and (self.project.relative(file), _sha256(file)) not in known
-        ]
-
-    def existing(self) -> Path | None:
-        """An output that is there already, from work done without the runner."""
-        named = (file for file in self._files() if self.workflow.output_words and self._is_named_for_output(file))
-        return min(named, key=lambda file: len(str(file)), default=None)
-
-    def _files(self) -> Iterator[Path]:
-        for folder in dict.fromkeys([self.location or self.folder, self.folder]):
-            for file in sorted(folder.rglob("*")):
-                if ".versions" not in file.parts and _has_content(file):
-                    yield file
-
-    def _is_named_for_output(self, file: Path) -> bool:
-        return set(self.workflow.output_words) <= _words(self.project.relative(file))
-
-    def _allows(self, path: Path) -> bool:
-        return any(path.is_relative_to(folder) for folder in self.allowed)
-
-    def _keep_version(self, target: Path, data: bytes) -> str:
-        folder = next(folder for folder in self.allowed if target.is_relative_to(folder))
-        kept = folder / ".versions" / target.relative_to(folder)
-        numbered = (kept.with_stem(f"{kept.stem}.v{number}") for number in itertools.count(1))
-        path = inside(self.project.root, next(each for each in numbered if not each.exists()))
+    def _keep_version(self, name: Path, data: bytes) -> str:
+        """Under the first free number, unless a version has these bytes already."""
+        numbered = (name.with_stem(f"{name.stem}.v{number}") for number in itertools.count(1))
+        confined = (inside(self.project.root, each) for each in numbered)
+        path = next(each for each in confined if not each.exists() or read_bytes(each) == data)
         rewrite(path, lambda _: data)
         return self.project.relative(path)
 
 
-def _words(path: str) -> set[str]:
-    return set(re.findall(r"[a-z0-9]+", path.lower()))
-
-
-def _has_content(file: Path) -> bool:
-    return file.is_file() and file.stat().st_size > 0
-
-
-def _sha256(file: Path) -> str:
+def sha256_of(file: Path) -> str:
     with file.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def _revised(before: bytes, target: Path, new: str, append: bool) -> bytes:
+    """`before` itself where it holds the text already."""
+    saved = decode(before, target) if before else SavedText("")
+    old = saved.text
+    if not (append and old):
+        return before if new.strip() == old.strip() else new.encode()
+    if f"\n{new.strip()}\n" in f"\n{old}\n":
+        return before
+    return before + saved.encode(("\n" if old.endswith("\n") else "\n\n") + new)

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from leadtech_bmad_mcp.companions.agents.registry import is_agent, slug
+from leadtech_bmad_mcp.companions.names import slug
 from leadtech_bmad_mcp.project.customization import Skill, installed_skills
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.text import read_text
@@ -14,6 +14,9 @@ from leadtech_bmad_mcp.project.text import read_text
 ANYTIME = "anytime"
 
 _HELP = "_bmad/_config/bmad-help.csv"
+# Of each group, a table needs one column. Without it, a prerequisite or an output would go unnoticed.
+_HELP_COLUMNS = ("skill|command", "phase", "required", "preceded-by|after|sequence", "output-location", "outputs")
+_MANIFEST_COLUMNS = ("name", "path")
 _MANIFESTS = ("_bmad/_config/workflow-manifest.csv", "_bmad/_config/skill-manifest.csv")
 
 Row = dict[str, str]
@@ -58,32 +61,33 @@ def read_workflows(root: Path) -> list[Workflow]:
     skills = installed_skills(root)
     workflows: dict[str, Workflow] = {}
     # A command's plain row takes its name; a row for one of its actions is named after its title.
-    for row in sorted(_rows(root / _HELP, "phase"), key=lambda row: bool(row.get("action"))):
+    for row in sorted(_rows(root / _HELP, _HELP_COLUMNS), key=lambda row: bool(row.get("action"))):
         if workflow := _from_row(row, root, skills):
             twin = workflows.get(workflow.id)
             if twin and twin.module == workflow.module:
                 workflow = replace(workflow, id=slug(workflow.name))
             workflows.setdefault(workflow.id, workflow)
     listed = {workflow.entry for workflow in workflows.values()}
-    for row in (row for name in _MANIFESTS if (root / name).is_file() for row in _rows(root / name, "path")):
+    manifests = [root / name for name in _MANIFESTS if (root / name).is_file()]
+    for row in (row for path in manifests for row in _rows(path, _MANIFEST_COLUMNS)):
         named = {"skill": row["name"]} if "canonicalId" in row else {"command": row["name"]}
         workflow = _from_row(row | named | {"workflow-file": row["path"]}, root, skills)
-        if workflow and workflow.entry not in listed and not (workflow.skill and is_agent(workflow.skill)):
+        if workflow and workflow.entry not in listed and not (workflow.skill and workflow.skill.is_agent):
             workflows.setdefault(workflow.id, workflow)
     if not workflows:
         raise LeadtechError(f"{_HELP} names no workflow that is installed. Run BMAD's installer again.")
     return list(workflows.values())
 
 
-def _rows(path: Path, expected_column: str) -> list[Row]:
+def _rows(path: Path, needed: tuple[str, ...]) -> list[Row]:
     reader = csv.DictReader(io.StringIO(read_text(path)), restval="")
     try:
         rows = [{key: value.strip() for key, value in row.items() if key} for row in reader]
     except csv.Error as error:
         raise LeadtechError(f"{path}:{reader.line_num}: not valid CSV: {error}. Run BMAD's installer again.") from error
     columns = set(reader.fieldnames or ())
-    if expected_column not in columns or not columns & {"name", "skill"}:
-        raise LeadtechError(f"{path} lacks the header that BMAD writes. Run BMAD's installer again.")
+    if absent := [group.replace("|", "` or `") for group in needed if columns.isdisjoint(group.split("|"))]:
+        raise LeadtechError(f"{path} has no column `{absent[0]}`. Run BMAD's installer again.")
     return rows
 
 

@@ -6,6 +6,7 @@ from datetime import date
 from typing import Any
 
 from leadtech_bmad_mcp.companions.workflow.catalogue import Workflow
+from leadtech_bmad_mcp.project.customization import as_table
 from leadtech_bmad_mcp.project.project import Project
 from leadtech_bmad_mcp.project.text import read_text
 from leadtech_bmad_mcp.project.yamlfile import parse_yaml
@@ -42,12 +43,11 @@ class Placeholders:
 
 def _own_values(workflow: Workflow) -> Iterator[tuple[str, str]]:
     if workflow.skill:
-        table = workflow.skill.customization().get("workflow")
-        for key, value in table.items() if isinstance(table, dict) else ():
+        for key, value in as_table(workflow.skill.customization().get("workflow")).items():
             yield f"workflow.{key}", _as_markdown(value)
     elif workflow.entry.suffix == ".yaml":
         settings = parse_yaml(read_text(workflow.entry), workflow.entry).data
-        for key, value in settings.items() if isinstance(settings, dict) else ():
+        for key, value in as_table(settings).items():
             # The others are defaults that the instructions ask about or change.
             if isinstance(value, str) and value.startswith("{") and "/" in value:
                 yield key, value

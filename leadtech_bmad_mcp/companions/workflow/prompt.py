@@ -6,7 +6,7 @@ import jinja2
 
 from leadtech_bmad_mcp.companions.agents.manifest import Agent
 from leadtech_bmad_mcp.companions.agents.registry import Shelf, find_agents
-from leadtech_bmad_mcp.companions.results import ROOM, leading_items, leading_text, size
+from leadtech_bmad_mcp.companions.results import leading_items, leading_text, size
 from leadtech_bmad_mcp.companions.workflow.catalogue import Workflow
 from leadtech_bmad_mcp.companions.workflow.run import Run
 from leadtech_bmad_mcp.companions.workflow.state import Active, State
@@ -17,6 +17,8 @@ from leadtech_bmad_mcp.project.project import Project
 from leadtech_bmad_mcp.project.text import DOCUMENT_LIMIT, read_text, shorten
 
 _TEMPLATE = Path(__file__).with_name("task.md.jinja")
+# The one result that may pass ROOM: BMAD 6.12 has first steps of 17,000 characters, and a task must be whole.
+_PROMPT_ROOM = 32_000
 _GUIDING_DOCUMENTS = 3
 _GUIDING_CHARACTERS = 20_000
 _TASK_TYPES: dict[str, TaskType] = {
@@ -37,7 +39,7 @@ def specialist_for(project: Project, workflow: Workflow) -> Agent | None:
 
 
 def task_prompt(run: Run, state: State, active: Active, agent: Agent | None) -> str:
-    """Moves `active` to the first step, of which the prompt holds as much as fits."""
+    """Moves `active` to the first step."""
     project = run.outputs.project
     files = [(project.root / path).resolve() for path in state.artefact_paths()]
     artefacts = [project.relative(file) for file in files if file.is_file() and file.is_relative_to(project.root)]
@@ -50,6 +52,7 @@ def task_prompt(run: Run, state: State, active: Active, agent: Agent | None) -> 
         project_name=state.project_name,
         root=project.root,
         folder=run.workflow.entry.parent,
+        first_step=run.route.first.id,
         has_overview=run.route.overview is not None,
         output_file=active.output_file,
         pattern=pattern if "{" in pattern else None,
@@ -57,7 +60,7 @@ def task_prompt(run: Run, state: State, active: Active, agent: Agent | None) -> 
         artefacts=leading_items(artefacts, 1500),
         guidance=_guidance(project, run.workflow, artefacts),
     )
-    step = run.move_to(active, run.route.first, room=ROOM - size(opening) - size(active))
+    step = run.move_to(active, run.route.first, room=_PROMPT_ROOM - size(opening) - size(active))
     return f"{opening}\n# Step {step.step}: {step.title}\n\n{step.content.strip()}\n\n---\n{step.instruction}\n"
 
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from leadtech_bmad_mcp.companions.results import ROOM, Record, leading_text, size
-from leadtech_bmad_mcp.companions.workflow.artefacts import Outputs
 from leadtech_bmad_mcp.companions.workflow.catalogue import Workflow
+from leadtech_bmad_mcp.companions.workflow.outputs import Outputs
 from leadtech_bmad_mcp.companions.workflow.placeholders import Placeholders
 from leadtech_bmad_mcp.companions.workflow.state import Active
 from leadtech_bmad_mcp.companions.workflow.steps import Route, Step, read_route

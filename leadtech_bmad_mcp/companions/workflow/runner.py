@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from leadtech_bmad_mcp.companions.results import leading_items
-from leadtech_bmad_mcp.companions.statefile import now
-from leadtech_bmad_mcp.companions.workflow.artefacts import Outputs
+from leadtech_bmad_mcp.companions.workflow.artefacts import Artefacts
 from leadtech_bmad_mcp.companions.workflow.catalogue import read_workflows
 from leadtech_bmad_mcp.companions.workflow.method import Method
+from leadtech_bmad_mcp.companions.workflow.outputs import Outputs
 from leadtech_bmad_mcp.companions.workflow.placeholders import Placeholders
 from leadtech_bmad_mcp.companions.workflow.prompt import specialist_for, task_prompt
 from leadtech_bmad_mcp.companions.workflow.run import Run, StepText
-from leadtech_bmad_mcp.companions.workflow.state import Active, Completed, Mode, State, state_file
+from leadtech_bmad_mcp.companions.workflow.state import Active, Completed, Mode, State, state_file, timestamp
 from leadtech_bmad_mcp.companions.workflow.views import (
     Cancelled,
     Finished,
@@ -48,7 +48,7 @@ class Runner:
         fresh = State(
             project_name=shorten(project_name or "", 200) or self.project.name,
             project_path=str(self.project.root),
-            created_at=now(),
+            created_at=timestamp(),
             current_phase=self.method.phases[0],
             active_workflow=None,
             completed_workflows=[],
@@ -94,7 +94,8 @@ class Runner:
         with self._editing() as state:
             active, run = self._running(state)
             target = run.outputs.target(output_file or active.output_file or str(run.outputs.default_file(run.route)))
-            changed, earlier = run.outputs.save(state, target, content, append)
+            artefacts = Artefacts(self.project, state, run.workflow.id)
+            changed, earlier = artefacts.save(target, run.outputs.base_of(target), content, append)
             path = self.project.relative(target)
             if not active.saved:
                 active.output_file = path
@@ -111,7 +112,7 @@ class Runner:
                     "Save it with bmad_save_artifact, or give up with bmad_cancel_workflow."
                 )
             for file in files:
-                run.outputs.index(state, file)
+                Artefacts(self.project, state, run.workflow.id).index(file)
             paths = [self.project.relative(file) for file in files]
             record = Completed(id=run.workflow.id, agent_id=active.agent_id, output_file=next(iter(paths), ""))
             state.completed_workflows.append(record)
@@ -138,7 +139,7 @@ class Runner:
                 continue
             outputs = Outputs(self.project, workflow, Placeholders(self.project, state.project_name, workflow))
             if file := outputs.existing():
-                outputs.index(state, file)
+                Artefacts(self.project, state, workflow.id).index(file)
                 record = Completed(id=workflow.id, output_file=self.project.relative(file), adopted=True)
                 state.completed_workflows.append(record)
         state.current_phase = self.method.phase_after(state.current_phase, done_ids(self.method, state))

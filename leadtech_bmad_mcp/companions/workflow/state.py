@@ -2,13 +2,26 @@
 
 from datetime import datetime
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, Field, field_validator
 
 from leadtech_bmad_mcp.companions.statefile import StateFile, Stored, now
 
 Mode = Literal["normal", "interactive", "yolo"]
+
+
+def timestamp() -> str:
+    return now().isoformat().replace("+00:00", "Z")
+
+
+def _as_written(text: str) -> str:
+    datetime.fromisoformat(text)
+    return text
+
+
+Timestamp = Annotated[str, AfterValidator(_as_written)]
+"""Text, so that a time that another program wrote keeps its spelling."""
 
 
 class Active(Stored):
@@ -20,7 +33,7 @@ class Active(Stored):
     total_steps: int | None = None
     current_step_file: str = ""
     output_file: str | None = None
-    started_at: datetime = Field(default_factory=now)
+    started_at: Timestamp = Field(default_factory=timestamp)
     step_id: str | None = None
     """`current_step` cannot tell `2` from `2b`."""
     resume_at: int | None = None
@@ -32,7 +45,7 @@ class Completed(Stored):
     id: str
     agent_id: str = ""
     output_file: str | None = None
-    completed_at: datetime = Field(default_factory=now)
+    completed_at: Timestamp = Field(default_factory=timestamp)
     adopted: bool = False
     """Its output was there before the project was initialised."""
 
@@ -41,18 +54,26 @@ class Artefact(Stored):
     path: str
     workflow: str
     sha256: str
-    saved_at: datetime = Field(default_factory=now)
+    saved_at: Timestamp = Field(default_factory=timestamp)
     earlier_versions: list[str] = Field(default_factory=list)
 
 
 class State(Stored):
     project_name: str
     project_path: str
-    created_at: datetime
+    created_at: Timestamp
     current_phase: str
     active_workflow: Active | None
     completed_workflows: list[Completed]
     artifacts: list[Artefact] = Field(default_factory=list)
+
+    @field_validator("completed_workflows", mode="before")
+    @classmethod
+    def _from_bare_ids(cls, entries: object) -> object:
+        """As a person writes one who marks a workflow as done."""
+        if not isinstance(entries, list):
+            return entries
+        return [{"id": each} if isinstance(each, str) else each for each in entries]
 
     def artefact_paths(self) -> list[str]:
         """The latest first."""

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from leadtech_bmad_mcp.companions.statefile import inside
+from leadtech_bmad_mcp.companions.names import inside
 from leadtech_bmad_mcp.companions.workflow.catalogue import Workflow
 from leadtech_bmad_mcp.companions.workflow.placeholders import Placeholders
 from leadtech_bmad_mcp.project.errors import LeadtechError

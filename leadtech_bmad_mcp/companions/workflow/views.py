@@ -1,7 +1,5 @@
 """What the master agent is told."""
 
-from datetime import datetime
-
 from leadtech_bmad_mcp.companions.results import ROOM, Record, leading_items, size
 from leadtech_bmad_mcp.companions.workflow.method import Method
 from leadtech_bmad_mcp.companions.workflow.state import Active, Artefact, Completed, State
@@ -30,7 +28,7 @@ class Listing(Record):
 class StateView(Record):
     project_name: str
     project_path: str
-    created_at: datetime
+    created_at: str
     current_phase: str
     active_workflow: Active | None
     completed_workflows: list[Completed]

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from leadtech_bmad_mcp.project.customization import CUSTOM_FOLDER, Skill, Table, installed_skills, read_layer
+from leadtech_bmad_mcp.project.customization import CUSTOM_FOLDER, Skill, Table, as_table, installed_skills, read_layer
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.text import read_text
 from leadtech_bmad_mcp.wiring.bmad_steps import LAYER_ID, V4_CONFIG, Bmad, bmad_pieces, skill_pieces
@@ -83,7 +83,7 @@ def _check_skill(skill: Skill) -> Iterator[Check]:
 
 def _is_active(slot: Slot, customization: Table) -> bool:
     table, key = slot.place
-    for item in _list(_table(customization.get(table)).get(key)):
+    for item in _list(as_table(customization.get(table)).get(key)):
         # An entry with the same id replaces ours whole, and an empty instruction is how BMAD drops a layer.
         if slot.name in str(item) and (isinstance(item, str) or "validate_patch" in str(item.get("instruction"))):
             return True
@@ -113,8 +113,8 @@ def _check_layer(skill: Skill, file: Path, path: str) -> Iterator[Check]:
                 "warn", f"{path}: {skill.name} has no `{table}`.", f"Put it under [{next(iter(defaults), '')}]."
             )
             continue
-        known = _table(defaults[table])
-        for key, value in _table(keys).items():
+        known = as_table(defaults[table])
+        for key, value in as_table(keys).items():
             if key not in known:
                 fix = f"{_suggestion(key, known)}Rename or delete it."
                 yield Check("warn", f"{path}: {skill.name} does not use `{table}.{key}`.", fix)
@@ -134,8 +134,8 @@ def _check_item(skill: Skill, path: str, item: Any) -> Iterator[Check]:
 
 
 def _check_dropped_layers(path: str, layers: list[Any], defaults: list[Any]) -> Iterator[Check]:
-    known = [_table(layer).get("id") for layer in defaults]
-    for layer in map(_table, layers):
+    known = [as_table(layer).get("id") for layer in defaults]
+    for layer in map(as_table, layers):
         if layer.get("instruction") == "" and layer.get("id") not in (*known, LAYER_ID):
             yield Check(
                 "warn", f"{path} drops the review layer `{layer.get('id')}`, which does not exist.", "Delete the entry."
@@ -144,10 +144,6 @@ def _check_dropped_layers(path: str, layers: list[Any], defaults: list[Any]) -> 
 
 def _suggestion(name: str, known: dict[str, Any]) -> str:
     return "".join(f"Did you mean `{match}`? " for match in difflib.get_close_matches(name, known, 1, 0.8))
-
-
-def _table(value: Any) -> Table:
-    return value if isinstance(value, dict) else {}
 
 
 def _list(value: Any) -> list[Any]:

@@ -1,0 +1,24 @@
+"""From what a call or a project's file names to an id or a path that is safe to use."""
+
+import re
+from pathlib import Path
+
+from leadtech_bmad_mcp.project.errors import LeadtechError
+from leadtech_bmad_mcp.project.text import fold
+
+_ID_LENGTH = 40
+
+
+def slug(text: str) -> str:
+    return "-".join(re.findall(r"[a-z0-9]+", fold(text)))[:_ID_LENGTH].rstrip("-")
+
+
+def inside(root: Path, path: Path) -> Path:
+    """`path` with links followed, which must not lead out of the project."""
+    try:
+        resolved = path.resolve()
+    except (OSError, ValueError, RuntimeError) as error:
+        raise LeadtechError(f"{str(path)!r} is not a usable path: {error}.") from error
+    if not resolved.is_relative_to(root):
+        raise LeadtechError(f"{path} leads outside {root}.")
+    return resolved
