@@ -8,9 +8,10 @@ from leadtech_bmad_mcp.project.project import Project
 from leadtech_bmad_mcp.wiring.bmad_steps import find_bmad
 from leadtech_bmad_mcp.wiring.clients import CLIENTS
 from leadtech_bmad_mcp.wiring.doctor.bmad import check_bmad, check_leftovers
-from leadtech_bmad_mcp.wiring.doctor.clients import check_hooks, check_server
 from leadtech_bmad_mcp.wiring.doctor.diagnosis import diagnose
+from leadtech_bmad_mcp.wiring.doctor.hooks import check_hooks
 from leadtech_bmad_mcp.wiring.doctor.overrides import check_overrides
+from leadtech_bmad_mcp.wiring.doctor.server import check_server
 from tests.wiring.projects import BUILD, FAULT, MENDED, RULES, SKILLS, files_of, init
 
 USER = "_bmad/custom/bmad-build.user.toml"

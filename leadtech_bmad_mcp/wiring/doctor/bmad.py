@@ -12,7 +12,8 @@ from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.text import read_text
 from leadtech_bmad_mcp.wiring.bmad_steps import LAYER_ID, V4_CONFIG, Bmad, bmad_pieces, skill_pieces
 from leadtech_bmad_mcp.wiring.doctor.check import RUN_INIT, Check
-from leadtech_bmad_mcp.wiring.slots import Slot, read_data, read_slot
+from leadtech_bmad_mcp.wiring.doctor.settings import content_of, setting
+from leadtech_bmad_mcp.wiring.slots import Slot
 
 _MEND_LAYER = "Mend it: until then BMAD cannot start the skill."
 _REPLACED = {
@@ -41,7 +42,7 @@ def check_leftovers(root: Path, bmad: Bmad) -> Iterator[Check]:
         yield Check("warn", ".bmad-core is left over from BMAD 4, and its agents are not gated.", "Delete it.")
     for file in sorted((root / bmad.settings_folder).glob("agents/*.customize.yaml")) if bmad.skills else ():
         path = file.relative_to(root).as_posix()
-        if any(read_data(path, read_text(file), (key,)) for key in ("critical_actions", "memories", "menu")):
+        if any(setting(file, (key,)) for key in ("critical_actions", "memories", "menu")):
             fix = f"Move what you still need to {CUSTOM_FOLDER}/, and delete it."
             yield Check("warn", f"{path} is left over from BMAD 6.0, and is no longer read.", fix)
     skills = installed_skills(root)
@@ -69,7 +70,7 @@ def _check_skill(skill: Skill) -> Iterator[Check]:
         slot = piece.slot
         if _is_active(slot, resolved):
             continue
-        if read_slot(slot, read_text(skill.team_file) if skill.team_file.exists() else None) is None:
+        if content_of(skill.root, slot) is None:
             missing.append(piece.purpose)
             continue
         layer = skill.user_file if _is_active(slot, read_layer(skill.team_file)) else skill.team_file
@@ -93,7 +94,7 @@ def _is_active(slot: Slot, customization: Table) -> bool:
 def _check_older(root: Path, bmad: Bmad) -> Iterator[Check]:
     for piece in bmad_pieces(bmad):
         slot = piece.slot
-        if slot.kind == "item" and read_slot(slot, read_text(root / slot.path)) is None:
+        if slot.kind == "item" and content_of(root, slot) is None:
             yield Check("fail", f"{slot.path} lacks the steps.", RUN_INIT)
         elif agent := next((name for name, path in bmad.agent_files.items() if path == slot.path), None):
             built = (root / bmad.settings_folder).parent / f"bmm/agents/{agent}.md"

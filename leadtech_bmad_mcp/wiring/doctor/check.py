@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 RUN_INIT = "Run `leadtech init`."
+PATIENCE_SECONDS = 60
+NO_ANSWER = f"no answer in {PATIENCE_SECONDS} seconds."
 
 
 @dataclass(frozen=True)

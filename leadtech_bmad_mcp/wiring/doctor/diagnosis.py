@@ -13,8 +13,9 @@ from leadtech_bmad_mcp.wiring import git_hook
 from leadtech_bmad_mcp.wiring.clients import COMMAND
 from leadtech_bmad_mcp.wiring.doctor.bmad import check_bmad, check_leftovers
 from leadtech_bmad_mcp.wiring.doctor.check import RUN_INIT, Check
-from leadtech_bmad_mcp.wiring.doctor.clients import check_hooks, check_server
+from leadtech_bmad_mcp.wiring.doctor.hooks import check_hooks
 from leadtech_bmad_mcp.wiring.doctor.overrides import check_overrides
+from leadtech_bmad_mcp.wiring.doctor.server import check_server
 from leadtech_bmad_mcp.wiring.draft import Draft
 from leadtech_bmad_mcp.wiring.init import NOT_ON_PATH, Survey, outdated_slots, survey, wanted_pieces
 from leadtech_bmad_mcp.wiring.receipt import Receipt

@@ -28,7 +28,7 @@ class _Container(NamedTuple):
 
 
 def parse(text: str) -> Any:
-    plain = _blanked(_TRAILING_COMMA, _blanked(_COMMENT, text))
+    plain = _strict(text)
     return json.loads(plain) if plain.strip() else {}
 
 
@@ -72,7 +72,7 @@ def delete(text: str, place: Place, key: str | int) -> str:
 
 
 def _container(text: str, place: Place) -> _Container:
-    plain = _blanked(_TRAILING_COMMA, _blanked(_COMMENT, text))
+    plain = _strict(text)
     container = _read_container(plain, _skip(plain, 0))
     for key in place:
         container = _read_container(plain, {member.key: member for member in container.members}[key].value_start)
@@ -89,6 +89,10 @@ def _read_container(plain: str, opening: int) -> _Container:
         members.append(_Member(position, value_start, end, key))
         position = _skip(plain, end)
     return _Container(opening, position, members)
+
+
+def _strict(text: str) -> str:
+    return _blanked(_TRAILING_COMMA, _blanked(_COMMENT, text))
 
 
 def _blanked(pattern: re.Pattern[str], text: str) -> str:
