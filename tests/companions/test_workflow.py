@@ -190,7 +190,7 @@ def test_an_artefact_stays_in_the_output_folder(runner, repo, name):
 
 def test_completing_needs_the_output_however_it_was_written(runner, repo):
     runner.start("create-prd", "yolo")
-    repo.write({runner.save("# PRD", None, append=False).path: None, f"{PLANS}/unrelated.md": "notes"})
+    repo.write({runner.save("# PRD", None, append=False).path: " \n", f"{PLANS}/unrelated.md": "notes"})
     with pytest.raises(LeadtechError, match="must produce: prd"):
         runner.complete()
     repo.write({f"{PLANS}/prd/index.md": "# PRD"})

@@ -129,3 +129,10 @@ def test_an_override_is_live_while_its_code_is_there_and_stale_after(repo):
     assert problems(check_overrides(Project(repo.root))) == [
         f"warn: {fingerprint} (`backend.legacy-charge` in src/pay.ts) no longer matches a finding."
     ]
+
+
+def test_steps_that_were_emptied_are_missed(repo):
+    init(repo)
+    repo.write({".leadtech/steps.md": "# Ours\n"})
+    failures = [check["detail"] for check in repo.json("doctor")["checks"] if check["status"] == "fail"]
+    assert failures == [".leadtech/steps.md lacks Leadtech step 1."]

@@ -218,3 +218,12 @@ async def test_the_prompts_give_each_role_its_steps_and_name_only_tools_that_exi
         "builder": {"validate_plan", "validate_patch"} | learning,
         "reviewer": {"emit_checklist", "validate_patch"} | learning,
     }
+
+
+@pytest.mark.parametrize("hooks", ["null", '{"Stop": null}'])
+def test_a_null_is_an_empty_place(repo, hooks):
+    repo.write({".mcp.json": '{"mcpServers": null}', ".claude/settings.json": f'{{"hooks": {hooks}, "model": null}}'})
+    init(repo)
+    assert list(json.loads(read(repo, ".mcp.json"))["mcpServers"]) == ["leadtech"]
+    settings = json.loads(read(repo, ".claude/settings.json"))
+    assert (settings["hooks"]["Stop"][0]["hooks"][0]["command"], settings["model"]) == ("leadtech hook", None)

@@ -98,18 +98,19 @@ class Outputs:
             for file in self._files()
             if file.stat().st_mtime >= since
             and (file == expected or file.match(pattern) or self._is_named_for_output(file))
+            and _has_content(file)
             and (self.project.relative(file), sha256_of(file)) not in known
         ]
 
     def existing(self) -> Path | None:
         """An output that is there already, from work done without the runner."""
         named = (file for file in self._files() if self.workflow.output_words and self._is_named_for_output(file))
-        return min(named, key=lambda file: len(str(file)), default=None)
+        return min(filter(_has_content, named), key=lambda file: len(str(file)), default=None)
 
     def _files(self) -> Iterator[Path]:
         for folder in dict.fromkeys([self.location or self.folder, self.folder]):
             for file in sorted(folder.rglob("*")):
-                if VERSIONS not in file.parts and _has_content(file):
+                if VERSIONS not in file.parts and file.is_file():
                     yield file
 
     def _is_named_for_output(self, file: Path) -> bool:
@@ -124,4 +125,7 @@ def _words(path: str) -> set[str]:
 
 
 def _has_content(file: Path) -> bool:
-    return file.is_file() and file.stat().st_size > 0
+    if not file.is_file():
+        return False
+    with file.open("rb") as stream:
+        return any(line.strip() for line in stream)

@@ -44,7 +44,7 @@ def _register_tdd(server: Sidecar, store: Store) -> None:
     async def check_tdd_status(
         call: Call,
         projectPath: str | None = None,
-        resetBaseline: Annotated[bool, Field(description="Only if the user agreed to drop or rename tests")] = False,
+        resetBaseline: Annotated[bool, Field(description="Only if the user agreed to drop or change tests")] = False,
         timeoutSeconds: Seconds = 300,
     ) -> TddStatus:
         """Run the tests, and tell the phase. Call it after each test or piece of code, and before refactoring."""

@@ -20,6 +20,7 @@ from leadtech_bmad_mcp.wiring.draft import Draft
 from leadtech_bmad_mcp.wiring.init import NOT_ON_PATH, Survey, outdated_slots, survey, wanted_pieces
 from leadtech_bmad_mcp.wiring.receipt import Receipt
 from leadtech_bmad_mcp.wiring.slots import Slot, fingerprint, read_slot
+from leadtech_bmad_mcp.wiring.steps import STEPS_PATH, playbook
 
 _MEND = "Mend it, then run `leadtech doctor` again."
 
@@ -69,7 +70,7 @@ def _check_policy(project: Project) -> Iterator[Check]:
 def _check_files(found: Survey) -> Iterator[Check]:
     """Our own files, and whether all that init added is as this version would write it."""
     draft, pieces = Draft(found.project.root), list(wanted_pieces(found))
-    receipt = Receipt(draft)
+    receipt, book = Receipt(draft), playbook()
 
     def content(slot: Slot) -> object:
         return read_slot(slot, draft.text(slot.path))
@@ -77,6 +78,10 @@ def _check_files(found: Survey) -> Iterator[Check]:
     own = dict.fromkeys(piece.slot for piece in pieces if piece.slot.kind in ("file", "passage"))
     if missing := [slot.path for slot in own if content(slot) is None]:
         yield Check("fail", f"Missing: {', '.join(missing)}.", RUN_INIT)
+    elif lost := [name for name in map(book.label, book.steps) if name not in (draft.text(STEPS_PATH) or "")]:
+        yield Check(
+            "fail", f"{STEPS_PATH} lacks {lost[0]}.", "Put it back, or delete the file and run `leadtech init`."
+        )
     else:
         yield Check("ok", "The steps and the skills are installed.")
     for piece in pieces:

@@ -92,7 +92,5 @@ def _probe(server: StdioServerParameters) -> str | None:
             return anyio.run(call)
         except (ExceptionGroup, MCPError, OSError) as error:
             log.seek(0)
-            silence = (
-                NO_ANSWER if isinstance(error, TimeoutError) else "it did not answer."
-            )
+            silence = NO_ANSWER if isinstance(error, TimeoutError) else "it did not answer."
             return log.read().strip().rpartition("\n")[2] or silence

@@ -35,6 +35,8 @@ def parse(text: str) -> Any:
 def insert(text: str, place: Place, key: str | None, value: Any) -> str:
     if not _blanked(_COMMENT, text).strip():
         text += "{}\n"
+    if text.startswith("null", at := _value_start(_strict(text), place)):
+        text = text[:at] + text[at:].replace("null", "[]" if key is None else "{}", 1)
     opening, closing, members = _container(text, place)
     margin = _margin(text, opening)
     first_indent = re.search(r'(?m)^[ \t]+(?=")', text)
@@ -73,10 +75,14 @@ def delete(text: str, place: Place, key: str | int) -> str:
 
 def _container(text: str, place: Place) -> _Container:
     plain = _strict(text)
-    container = _read_container(plain, _skip(plain, 0))
+    return _read_container(plain, _value_start(plain, place))
+
+
+def _value_start(plain: str, place: Place) -> int:
+    start = _skip(plain, 0)
     for key in place:
-        container = _read_container(plain, {member.key: member for member in container.members}[key].value_start)
-    return container
+        start = {member.key: member.value_start for member in _read_container(plain, start).members}[key]
+    return start
 
 
 def _read_container(plain: str, opening: int) -> _Container:
