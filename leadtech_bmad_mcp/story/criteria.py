@@ -65,7 +65,7 @@ def _cut(lines: list[tuple[int, str]], starts: dict[int, Start]) -> list[Criteri
         while rest and re.fullmatch(r"#.*|\*\*[^*]++\*\*:?\s*+", rest[-1]):
             rest.pop()
         text = " ".join(" ".join([head, *rest]).replace("**", "").split())
-        criteria.append(Criterion(label or str(position), text, lines[index][0], numbered=label is not None))
+        criteria.append(Criterion(label or str(position), text, lines[index][0]))
     return criteria
 
 

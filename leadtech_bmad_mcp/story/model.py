@@ -14,7 +14,6 @@ class Criterion:
     """As tasks cite it: `3`, `2.1`. Its position where the story does not number it."""
     text: str
     line: int
-    numbered: bool = True
 
 
 @dataclass(frozen=True)

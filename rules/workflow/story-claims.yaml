@@ -58,7 +58,7 @@ red_flags:
     fix: Add them to the File List, or take them out of this story.
     keywords: [file list, fichiers modifiés]
     match:
-      changed: {check: listed_files.unlisted}
+      changed: {check: unlisted_files.unlisted}
     examples:
       bad:
         - story: *story

@@ -6,12 +6,13 @@ from collections import Counter
 from collections.abc import Iterator
 
 from leadtech_bmad_mcp.project.text import fold, shorten
+from leadtech_bmad_mcp.rulebook.checks import plan_words
 from leadtech_bmad_mcp.rulebook.checks.claims import first_few
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Plan
-from leadtech_bmad_mcp.story import vocabulary
 from leadtech_bmad_mcp.story.markdown import list_item
 from leadtech_bmad_mcp.story.model import Criterion, Story
+from leadtech_bmad_mcp.story.vocabulary import any_of
 
 _PLANNING = ("top", "notes", "intent", "criteria", "tasks", "guidance", "gate-records", "checklist")
 _MOST_HITS = 5
@@ -62,7 +63,7 @@ def _is_short(text: str) -> bool:
 
 
 def _needs_no_task(text: str) -> bool:
-    return bool(says(vocabulary.NO_TASK_NEEDED, text) or (not _is_short(text) and says(vocabulary.STAYS_AS_IS, text)))
+    return bool(says(plan_words.NO_TASK_NEEDED, text) or (not _is_short(text) and says(plan_words.STAYS_AS_IS, text)))
 
 
 def _words(text: str) -> set[str]:
@@ -71,12 +72,12 @@ def _words(text: str) -> set[str]:
 
 
 def placeholders(plan: Plan) -> Iterator[Hit]:
-    field = [rf"^\W*{vocabulary.any_of(vocabulary.BOOKKEEPING_FIELDS)}\b"]
+    field = [rf"^\W*{any_of(plan_words.BOOKKEEPING_FIELDS)}\b"]
     lines = [
         (number, found)
         for number, role, line in plan.story.prose
         if role in _PLANNING
-        and (found := says(vocabulary.PLACEHOLDERS, re.sub(r'`[^`]*+`|"[^"]*+"', "_", line)))
+        and (found := says(plan_words.PLACEHOLDERS, re.sub(r'`[^`]*+`|"[^"]*+"', "_", line)))
         and not says(field, line)
     ]
     for number, found in lines[:_MOST_HITS]:
@@ -89,7 +90,7 @@ def open_questions(plan: Plan) -> Iterator[Hit]:
         item = list_item(line)
         if role == "questions" and item and item.indent >= 2 and entries:
             entries[-1][1].append(line)
-        elif role == "questions" or (role in _PLANNING and says(vocabulary.QUESTION_LABELS, line)):
+        elif role == "questions" or (role in _PLANNING and says(plan_words.QUESTION_LABELS, line)):
             entries.append((number, [item.text if item and not (item.box or "").strip() else line]))
     if unanswered := [(number, lines[0]) for number, lines in entries if _is_unanswered(lines)]:
         yield line_hit(plan, unanswered[0][0], first_few([f'"{shorten(text, 80)}"' for _, text in unanswered], 2))
@@ -97,19 +98,19 @@ def open_questions(plan: Plan) -> Iterator[Hit]:
 
 def _is_unanswered(lines: list[str]) -> bool:
     _, mark, after = lines[0].rpartition("?")
-    asks = (mark and len(after.split()) < 4) or says(vocabulary.UNDECIDED, lines[0])
-    return bool(asks) and not lines[0].startswith("#") and not says(vocabulary.ANSWERS, " ".join(lines))
+    asks = (mark and len(after.split()) < 4) or says(plan_words.UNDECIDED, lines[0])
+    return bool(asks) and not lines[0].startswith("#") and not says(plan_words.ANSWERS, " ".join(lines))
 
 
 def says(patterns: list[str], text: str) -> str | None:
     """The words by which `text` matches one of the vocabulary's patterns."""
-    found = _any_of(*patterns).search(fold(text))
+    found = _compiled(*patterns).search(fold(text))
     return found[0].strip(" :([-*") or found[0] if found else None
 
 
 @functools.cache
-def _any_of(*patterns: str) -> re.Pattern[str]:
-    return re.compile(vocabulary.any_of(list(patterns)))
+def _compiled(*patterns: str) -> re.Pattern[str]:
+    return re.compile(any_of(list(patterns)))
 
 
 def line_hit(plan: Plan, line: int, detail: str = "") -> Hit:
