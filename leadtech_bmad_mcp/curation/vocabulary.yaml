@@ -70,6 +70,7 @@ harms: [breaks, causes, leaks, fails, crashes, corrupts, loses, hides, exposes, 
 # A sentence that starts with one of these describes; it instructs only with a word of `duties`.
 subjects: [a, an, the, this, that, these, it, they, we, our, un, une, le, la, les, l, des, ce, cette, ces, il, elle, nous]
 articles: [a, an, the, each, every, all, any, your, le, la, les, l, un, une, des, chaque]
+prepositions: [in, into, "on", with, from, as, of, dans, en, sur, avec, du]
 duties: [must, should, always, has to, have to, needs to, need to, doit, doivent, devrait, toujours, faut]
 # They open an instruction, as do the words that end in -ize, -ify and the like.
 verbs: >-

@@ -280,6 +280,10 @@ def test_a_further_paragraph_stays_in_its_proposal(paragraph):
     assert len(parse_inbox(entry() + paragraph)) == 1
 
 
+def test_an_empty_label_at_the_top_does_not_take_the_next_header():
+    assert read("Proposition :\n\n" + entry(), "project")[-1] == "shop"
+
+
 def test_a_dated_bullet_of_two_words_names_no_project():
     assert read("- 2027-01-04: Pin images", "project", "proposal") == [("", "Pin images")]
 

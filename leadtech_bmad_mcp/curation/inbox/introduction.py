@@ -7,7 +7,7 @@ import itertools
 import re
 from collections.abc import Iterator
 
-from leadtech_bmad_mcp.curation.inbox.lines import MARKER, Line
+from leadtech_bmad_mcp.curation.inbox.lines import Line
 from leadtech_bmad_mcp.curation.vocabulary import phrases, vocabulary
 from leadtech_bmad_mcp.knowledge.terms import common_terms, terms
 from leadtech_bmad_mcp.project.text import fold
@@ -54,8 +54,8 @@ def _template_length(lines: list[Line]) -> int:
     if lines[0].kind == "dated" and lines[0].date[-1].isdigit():
         return 0
     names_no_project = lines[0].kind == "dated" and re.search(r"[<{\[]|proje[ct]", fold(lines[0].value))
-    values = [line.value for line in lines[:length] if line.kind != "dated" and line.field in ("", "why", "proposal")]
-    is_blank = all(_PLACEHOLDER.fullmatch(value) for value in values if value and MARKER not in value)
+    texts = [line.value for line in lines[: length - 1] if line.kind == "text" or line.field == "why"]
+    is_blank = all(map(_PLACEHOLDER.fullmatch, [*filter(None, texts), lines[:length][-1].value]))
     return length if names_no_project or is_blank else 0
 
 

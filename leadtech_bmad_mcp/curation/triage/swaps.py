@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 from leadtech_bmad_mcp.curation.triage.claims import is_verb
+from leadtech_bmad_mcp.curation.vocabulary import phrases
 from leadtech_bmad_mcp.knowledge.terms import common_terms, terms
 from leadtech_bmad_mcp.project.text import fold
 
@@ -19,6 +20,7 @@ _LONGEST_SWAP = 2
 class _Word:
     written: str
     term: str
+    is_verb: bool
 
 
 def swapped_word(ours: str, theirs: str, unshared: set[str]) -> str | None:
@@ -40,11 +42,20 @@ def swapped_word(ours: str, theirs: str, unshared: set[str]) -> str | None:
 
 
 def _words(text: str) -> list[_Word]:
-    return [_Word(word, found[0]) for word in _WORD.findall(text)[:_MOST_WORDS] if (found := terms(word))]
+    neighbours = itertools.pairwise(["", *_WORD.findall(text)[:_MOST_WORDS]])
+    return [
+        _Word(word, found[0], is_verb(fold(word)) and not _leads_to_a_noun(fold(previous)))
+        for previous, word in neighbours
+        if (found := terms(word))
+    ]
+
+
+def _leads_to_a_noun(word: str) -> bool:
+    return bool(phrases("articles").fullmatch(word) or phrases("prepositions").fullmatch(word))
 
 
 def _things(words: list[_Word], unshared: set[str]) -> list[_Word]:
-    return [word for word in words if word.term in unshared and not is_verb(fold(word.written))]
+    return [word for word in words if word.term in unshared and not word.is_verb]
 
 
 def _copy_share(new: _Word, old: _Word) -> float:
