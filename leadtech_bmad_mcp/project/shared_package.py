@@ -3,12 +3,22 @@
 import json
 import os
 import re
+from itertools import pairwise
 from pathlib import Path
 
-_PARENTS = ("packages", "libs", "lib", "modules")
+_PACKAGE_PARENTS = ("packages", "libs")
+_PARENTS = (*_PACKAGE_PARENTS, "lib", "modules")
+_TOP_FOLDERS = ("shared", "contracts")
 _NAME = re.compile(
     r"(?i)(?:[\w.]+[-_.])?(?:shared|common|contracts?|types|schemas?|dtos?)(?:[-_.](?:types|contracts|schemas))?"
 )
+
+
+def in_shared_package(path: str) -> bool:
+    """From the path alone, so that it holds for a file of any revision."""
+    folders = path.split("/")[:-1]
+    is_at_top = bool(folders) and folders[0] in _TOP_FOLDERS
+    return is_at_top or any(parent in _PACKAGE_PARENTS and _NAME.fullmatch(name) for parent, name in pairwise(folders))
 
 
 def find_shared_packages(root: Path) -> list[str]:
@@ -18,11 +28,11 @@ def find_shared_packages(root: Path) -> list[str]:
         for parent in _PARENTS:
             for name in _folders(root / f"{top}{parent}"):
                 folder = f"{top}{parent}/{name}"
-                is_package = parent in ("packages", "libs") or (root / folder / "package.json").exists()
+                is_package = parent in _PACKAGE_PARENTS or (root / folder / "package.json").exists()
                 if _NAME.fullmatch(name) and is_package:
                     names += [folder, *_package_name(root / folder)]
     for name in _folders(root):
-        if name in ("shared", "contracts") or (_NAME.fullmatch(name) and _package_name(root / name)):
+        if name in _TOP_FOLDERS or (_NAME.fullmatch(name) and _package_name(root / name)):
             names += [f"{name}/", *_package_name(root / name)]
     return list(dict.fromkeys(names))
 

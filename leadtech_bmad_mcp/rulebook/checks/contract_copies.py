@@ -5,15 +5,12 @@ from collections.abc import Iterator
 
 from leadtech_bmad_mcp.change.model import Change, FileChange
 from leadtech_bmad_mcp.change.snapshots import source_text
+from leadtech_bmad_mcp.project.shared_package import in_shared_package
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.masks import Masks
 from leadtech_bmad_mcp.rulebook.source import Source
 from leadtech_bmad_mcp.rulebook.subjects import Patch
 
-_SHARED_FILE = re.compile(
-    r"(?:^|/)(?:packages|libs)/(?:[\w.]+-)?(?:shared|common|contracts?|types|schemas?|dtos?)(?:-types)?/"
-    r"|^(?:shared|contracts)/"
-)
 _DECLARATION = re.compile(
     r"^(export )?(?:(?:interface|enum|class) (\w+)\b[^\n{]{0,200}+\{|type (\w+) =(?=\s*[{|'\"])|const (\w+) = z\.)",
     re.MULTILINE,
@@ -42,7 +39,7 @@ def in_patch(patch: Patch) -> Iterator[Hit]:
 
 
 def _new_names(file: FileChange) -> set[str]:
-    if file.kind != "source" or not file.path.endswith((".ts", ".tsx", ".vue")) or _SHARED_FILE.search(file.path):
+    if file.kind != "source" or not file.path.endswith((".ts", ".tsx", ".vue")) or in_shared_package(file.path):
         return set()
     names = {_name(found) for found in _DECLARATION.finditer(file.added_text)}
     old = {_name(found) for found in _DECLARATION.finditer(file.removed_text)}
@@ -51,7 +48,7 @@ def _new_names(file: FileChange) -> set[str]:
 
 def _shared_exports(change: Change, names: set[str]) -> dict[str, tuple[str, set[str]]]:
     """The file and the members of each of these names that the shared package exports."""
-    paths = [path for path in change.after.paths if path.endswith(".ts") and _SHARED_FILE.search(path)]
+    paths = [path for path in change.after.paths if path.endswith(".ts") and in_shared_package(path)]
     paths = [path for path in paths if change.classifier.kind(path) == "source"]
     exports: dict[str, tuple[str, set[str]]] = {}
     for path, data in zip(paths, change.after.read_many(paths), strict=True):
