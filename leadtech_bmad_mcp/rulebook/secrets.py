@@ -37,10 +37,20 @@ _SECRET_NAME = (
     r"(?:(?i:secret|passw(?:or)?d|passphrase|pwd|token|secret_key_base"
     r"|(?:api|access|account|private|secret|signing|encryption|auth|role|master|service)[_-]?key)|_KEY|_PASS)"
 )
-_GIVEN = r"""["'\]]{0,2}[ \t]*(?::[ \t]*str(?:ing)?[ \t]*)?(?::=|=>|[:=])[ \t]*"""
+# By a sign, after a type, on the next line, as the text of an XML element, or as a Kubernetes variable.
+_GIVEN = (
+    r"""(?:["'\]]{0,2}[ \t]*(?::?[ \t]*str(?:ing)?[ \t]*)?(?::=|=>|[:=]| =\n[ \t]+)[ \t]*|>"""
+    r"""|["']?\n[ \t]+value: )"""
+)
+_INTRODUCED = r"\bBearer |\bPASSWORD |\bENV \w*(?:_KEY|SECRET|TOKEN|PASSWORD) |(?: -u|--user) [\w.@-]+:"
 # No value starts with a dash, or `-----BEGIN` would pass for one. A Telegram token has a colon in it.
 _VALUE = r"(?:\d{8,10}:)?[\w+/=.!@#$%^&*~][\w+/=.!@#$%^&*~-]{7,}"
-_ASSIGNED = rf"""(?:{_SECRET_NAME}{_GIVEN}|\bBearer |Authorization{_GIVEN}["']?Basic )(["'`]?)({_VALUE})"""
+_ASSIGNED = rf"""(?:{_SECRET_NAME}{_GIVEN}|{_INTRODUCED}|Authorization{_GIVEN}["']?Basic )(["'`]?)({_VALUE})"""
+# Any string that stands where a secret would, whatever it is made of.
+_QUOTED = (
+    rf"""(?i:secret(?:_?key)?|passw(?:or)?d|api_?key)(?:{_GIVEN}|(?: as \w+)?\)? (?:\|\||\?\?) )"""
+    r"""(?:"([^"\n]{8,})"|'([^'\n]{8,})')"""
+)
 _PLACEHOLDER = r"(?i)example|sample|dummy|fake|placeholder|change|your|xxxx|\*\*\*|\.\.\.|redacted|mock|replace"
 _STANDS_FOR_PASSWORD = r"(?i)^[a-z_-]{0,20}(?:pass|secret|token|pwd)[a-z_-]*(?:123)?$|^[$<{\[%#]|(?-i:^[A-Z_]+$)"
 _COUNTED_OFF = r"(?i)123456|abcdef|a1b2c3|abc123|1a2b3c"
@@ -73,6 +83,7 @@ def redact(text: str) -> str:
     """`text` without anything that may be a secret. It hides more than `find_secrets` reports."""
     for pattern in (_PRIVATE_KEY, rf"({_token()}|{_JWT})", _URL_PASSWORD):
         text = compiled(pattern).sub(lambda found: _hiding(found, 1), text)
+    text = compiled(_QUOTED).sub(lambda found: _hiding(found, 1 if found[1] else 2), text)
     return compiled(_ASSIGNED).sub(
         lambda found: _hiding(found, 2) if found[1] or _looks_random(found[2]) else found[0], text
     )
@@ -92,7 +103,13 @@ def is_placeholder(value: str) -> bool:
 
 
 def is_public(name: str, value: str) -> bool:
-    return bool(re.search(_PUBLIC_NAME, name)) or value.startswith(_NO_SECRET_START)
+    """Google's keys all look alike: those of Maps and Firebase are public, and those of its models are not."""
+    is_model_key = value.startswith("AIza") and re.search(r"(?i)gemini|generative|google_ai|secret", name)
+    return bool(re.search(_PUBLIC_NAME, name)) or (value.startswith(_NO_SECRET_START) and not is_model_key)
+
+
+def is_remote(host: str) -> bool:
+    return "." in host and not re.search(r"^127\.|^0\.0|^\.|\.(?:local|test|internal|invalid)$|example", host)
 
 
 def is_made_up(value: str) -> bool:
@@ -127,13 +144,16 @@ def _judge(text: str, start: int, end: int) -> Secret | None:
     if found := compiled(_JWT).search(candidate):
         # Supabase's anon key is meant to be public, and its local demo keys are the same for everyone.
         claims = base64.urlsafe_b64decode(found[1][: len(found[1]) // 4 * 4])
-        is_secret = b"service_role" in claims and b"supabase-demo" not in claims
-        return Secret(start, end, found[0], "a Supabase service key", True) if is_secret else None
+        if b"service_role" in claims and b"supabase-demo" not in claims:
+            return Secret(start, end, found[0], "a Supabase service key", True)
+        is_harmless = re.search(rb"anon|supabase-demo|John Doe|1234567890|example|test", claims)
+        is_signed = _looks_random(found[0].rpartition(".")[2])
+        return Secret(start, end, found[0], "a signed token", False) if is_signed and not is_harmless else None
     if found := compiled(_URL_PASSWORD).match(candidate):
         password, host = found[1], found[2]
-        is_remote = "." in host and not re.search(r"^127\.|^0\.0|\.(?:local|test|internal|invalid)$|example", host)
+        is_exposed = is_remote(host) or _looks_random(password)
         is_real = not is_placeholder(password) and not re.search(_STANDS_FOR_PASSWORD, password)
-        return Secret(start, end, password, "a password in a URL", False) if is_remote and is_real else None
+        return Secret(start, end, password, "a password in a URL", False) if is_real and is_exposed else None
     if found := compiled(_ASSIGNED).match(candidate):
         name = text[max(start - 40, 0) : start + found.start(2)].rpartition("\n")[2]
         if _looks_random(found[2]) and not is_placeholder(found[2]) and not is_public(name, found[2]):

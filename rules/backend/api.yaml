@@ -101,10 +101,15 @@ red_flags:
         unless_near: {regex: '(?i)validat\w*\(|\.(?:safe)?parse\(|\bschema:', lines: 15}
       - languages: [python]
         kinds: [source]
-        trigger: '\*\*(?:await )?request\.|__all__["'']'
-        regex: '(?:\.(?:create|update)|\bUser)\([^()]*\*\*(?:await )?request\.(?:data|POST|json|form|get_json)\b|^[ \t]+fields = ["'']__all__["'']'
+        trigger: '\*\*(?:await )?request\.|in request\.\S*\.items\(\)|__all__["'']'
+        regex: '(?:\.(?:create|update)|\b[A-Z][a-z]+)\([^()]*\*\*(?:await )?request\.(?:data|POST|json|form|get_json)\b|\bin request\.(?:data|POST|json|form|get_json\(\))\.items\(\):\s*setattr\(|^[ \t]+fields = ["'']__all__["'']'
         within: code-and-strings
         unless_near: {regex: 'read_only_fields|FilterSet|Admin', lines: 4}
+      - languages: [typescript, javascript]
+        kinds: [source]
+        trigger: 'const data = (?:req\.body|await req\w*\.json\(\))'
+        regex: '\bconst data = (?:req\.body|await req\w*\.json\(\));?\s*.*\bprisma\.\w+\.(?:create|update)\(\{\s*(?:where: \{[^{}]*\},\s*)?data,?\s*\}'
+        within: code
     examples:
       bad:
         - 'await prisma.user.update({ where: { id }, data: req.body });'
@@ -116,6 +121,9 @@ red_flags:
           }
         - {path: shop/views.py, code: "User.objects.create(**request.data)\n"}
         - {path: shop/serializers.py, code: "class Meta:\n    model = User\n    fields = \"__all__\"\n"}
+        - {path: app/shop.py, code: "o = Order(**request.get_json())\n"}
+        - {path: app/shop.py, code: "for k, v in request.data.items():\n    setattr(user, k, v)\n"}
+        - {path: src/shop.ts, code: "const data = req.body;\nawait prisma.user.update({ where: { id }, data });\n"}
       good:
         - 'await prisma.user.update({ where: { id }, data: { name: req.body.name } });'
         - 'await prisma.user.update({ where: { id }, data: profileSchema.parse(req.body) });'

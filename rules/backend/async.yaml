@@ -61,7 +61,7 @@ red_flags:
     match:
       - languages: *scripts
         kinds: [source]
-        trigger: '^\s*(?:void )?(?:this\.)?(?:prisma\.\w+\.(?:create|update|upsert|delete)|(?:db|tx)\.(?:insert|update|delete)\(|supabase\s*\.from\()'
+        trigger: '(?:^\s*|[{;] )(?:void )?(?:this\.)?(?:prisma\.\w+\.(?:create|update|upsert|delete)|(?:db|tx)\.(?:insert|update|delete)\(|supabase\s*\.from\()'
         ast:
           kind: expression_statement
           regex: '^(void )?(this\.)?(prisma\.\w+\.(create|update|upsert|delete)|(db|tx)\.(insert|update|delete)\(\w+\)\s*\.(values|set|where)\(|supabase\s*\.from\([^()]*\)\s*\.(insert|update|upsert|delete)\()'
@@ -79,6 +79,7 @@ red_flags:
         - 'prisma.audit.create({ data: entry });'
         - void db.update(keys).set({ usedAt }).where(eq(keys.id, id));
         - {path: app/orders.py, code: "async def save(session: AsyncSession):\n    session.commit()\n"}
+        - {path: src/shop.ts, code: "async function f() { prisma.user.update({ where: { id }, data: { a: 1 } }); }\n"}
       good:
         - 'prisma.audit.create({ data: entry }).catch(report);'
         - "await prisma.$transaction([\n  prisma.audit.create({ data: entry }),\n]);"

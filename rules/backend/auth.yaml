@@ -53,15 +53,15 @@ red_flags:
     match:
       - languages: [typescript, javascript]
         kinds: [source]
-        trigger: '(?:jwt|jwtService|jsonwebtoken)\.decode\b'
-        regex: '\b(?:jwt|jwtService|jsonwebtoken)\.decode[(<]'
+        trigger: '(?:jwt|jwtService|jsonwebtoken)\.decode\b|decodeJwt\('
+        regex: '\b(?:jwt|jwtService|jsonwebtoken)\.decode[(<]|\breq\w*\.user = (?:jose\.)?decodeJwt\('
         within: code
         # Reading the key id or the expiry beside a real check is sound.
         unless_near: {regex: '[vV]erify(?:Async)?[(<]|\.exp\b|\bkid\b', lines: 12}
       - languages: [typescript, javascript, python]
         kinds: [source]
-        trigger: 'ignoreExpiration|verify_(?:signature|exp)|get_unverified_claims|["'']none["'']\s*[\],]'
-        regex: '\bignoreExpiration: true|verify_(?:signature|exp)["'']\s*:\s*False|\.get_unverified_claims\(|\balgorithms\s*[:=]\s*\[[^\]]*["'']none["'']'
+        trigger: 'ignoreExpiration|verify_(?:signature|exp)|get_unverified_claims|algorithms?\s*[:=].*["'']none|jwt\.decode\(.*verify='
+        regex: '\bignoreExpiration: true|verify_(?:signature|exp)["'']\s*:\s*False|\.get_unverified_claims\(|\balgorithms\s*[:=]\s*\[[^\]]*["'']none["'']|\bjwt\w*\.(?:sign|encode)\(.*algorithm\s*[:=]\s*["'']none|\bjwt\.decode\(.*\bverify=False'
         within: code-and-strings
     examples:
       bad:
@@ -69,6 +69,9 @@ red_flags:
         - 'super({ secretOrKey: key, ignoreExpiration: true });'
         - 'jwt.verify(token, key, { algorithms: ["HS256", "none"] });'
         - {path: app/auth.py, code: "claims = jwt.decode(token, options={\"verify_signature\": False})\n"}
+        - {path: src/shop.ts, code: "import { decodeJwt } from 'jose';\nreq.user = decodeJwt(token);\n"}
+        - {path: src/shop.ts, code: "jwt.sign(p, '', { algorithm: 'none', expiresIn: '1h' });\n"}
+        - {path: app/shop.py, code: "c = jwt.decode(token, verify=False)\n"}
       good:
         - "const { header } = jwt.decode(token, { complete: true });\nreq.user = jwt.verify(token, keys[header.kid]);"
         - {path: app/auth.py, code: "claims = jwt.decode(token, key, algorithms=[\"HS256\"])\n"}
@@ -96,9 +99,9 @@ red_flags:
         unless: &harmless '(?i)[cx]srf|,\s*(?:value=)?(?:""|'''')'
       - languages: [typescript, javascript]
         kinds: [source]
-        trigger: 'httpOnly: false'
-        regex: '\bcookie: \{[^{}]*\bhttpOnly: false'
-        within: code
+        trigger: '(?:httpOnly|secure): false'
+        regex: '(?:\bcookie: \{|\.set\(\{\s*name: \S*(?i:token|session|auth|jwt))[^{}]*\b(?:httpOnly|secure): false'
+        within: code-and-strings
         unless_near: {regex: '(?i)[cx]srf'}
       - languages: [python]
         kinds: [source]
@@ -114,13 +117,18 @@ red_flags:
         unless: *harmless
       - languages: [python]
         kinds: [source]
-        regex: '^SESSION_COOKIE_HTTPONLY = False'
+        exclude: ['{dev,development,local}.py']
+        trigger: SESSION_COOKIE_
+        regex: '^SESSION_COOKIE_(?:HTTPONLY|SECURE) = False'
     examples:
       bad:
         - res.cookie("access_token", token);
         - 'cookies().set("session", id, { maxAge: 3600, sameSite: "lax" });'
         - 'res.cookie("sid", id, { httpOnly: true, secure: false });'
         - {path: app/auth.py, code: "response.set_cookie(key=\"session\", value=token, max_age=3600)\n"}
+        - {path: src/shop.ts, code: "app.use(session({ secret: s, cookie: { secure: false, maxAge: 1000 } }));\n"}
+        - {path: src/shop.ts, code: "cookies().set({ name: 'session', value: t, httpOnly: false, maxAge: 100 });\n"}
+        - {path: app/settings.py, code: "SESSION_COOKIE_SECURE = False\n"}
       good:
         - 'res.cookie("access_token", token, { httpOnly: true, secure: isProduction, maxAge });'
         - res.cookie("access_token", token, COOKIE_OPTIONS);
@@ -162,7 +170,7 @@ red_flags:
         kinds: [source]
         exclude: ['{dev,development,local}.py']
         trigger: 'allow_origin|CORS'
-        regex: '\ballow_origins\s*=\s*\[\s*["'']\*["'']|\ballow_origin_regex\s*=\s*r?["'']\.\*["'']|^CORS_(?:ALLOW_ALL_ORIGINS|ORIGIN_ALLOW_ALL) = True|^\s*CORS\(app(?:, supports_credentials=True)?\)'
+        regex: '(?:\ballow_origins|^origins)\s*=\s*\[\s*["'']\*["'']|\ballow_origin_regex\s*=\s*r?["'']\.\*["'']|^CORS_(?:ALLOW_ALL_ORIGINS|ORIGIN_ALLOW_ALL) = True|^\s*CORS\(app(?:, supports_credentials=True)?\)'
         within: code-and-strings
         unless_near: *development
       # A bare `*` on one route is how a public endpoint is served, so the header counts only beside credentials.
@@ -172,12 +180,21 @@ red_flags:
         regex: 'Allow-Origin["'']\]?\s*[:,=]\s*(?:["'']\*["'']|req(?:uest)?\.headers)'
         within: code-and-strings
         unless_near: {regex: '\.(?:includes|has|test)\(|\borigin in ', lines: 4}
+      # A middleware sets it on every route.
+      - languages: [typescript, javascript]
+        kinds: [source]
+        trigger: 'Allow-Origin["''], ["'']\*'
+        regex: '\.use\((?:function ?)?\(\w+[^()]*\)(?: =>)? \{\s*res\.(?:setHeader|header|set)\(["'']Access-Control-Allow-Origin["''], ["'']\*'
+        within: code-and-strings
+        unless_file: Allow-Credentials
     examples:
       bad:
         - 'app.enableCors({ origin: true, credentials: true });'
         - 'app.use(cors({ origin: "*" }));'
         - "res.setHeader('Access-Control-Allow-Origin', req.headers.origin);\nres.setHeader('Access-Control-Allow-Credentials', 'true');"
         - {path: app/main.py, code: "app.add_middleware(CORSMiddleware, allow_origins=[\"*\"], allow_credentials=True)\n"}
+        - {path: src/shop.ts, code: "app.use((req, res, next) => { res.setHeader('Access-Control-Allow-Origin', '*'); next(); });\n"}
+        - {path: app/shop.py, code: "origins = [\"*\"]\napp.add_middleware(CORSMiddleware, allow_origins=origins)\n"}
       good:
         - 'app.enableCors({ origin: config.allowedOrigins, credentials: true });'
         - 'return Response.json(spec, { headers: { "Access-Control-Allow-Origin": "*" } });'

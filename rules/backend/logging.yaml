@@ -30,12 +30,12 @@ red_flags:
         kinds: [source]
         exclude: &prints_on_purpose ['{scripts,seeds,bin,cli,examples,commands}/', '*seed*']
         trigger: ['(?:console|log|ogger)\.\w+\(', &ending '(?i:password|secret|token|key|otp|jwt|authorization|headers|cookies?|env)["''\]]*\s*[,)}+]']
-        when_file: '(?:console|log|ogger)\.\w+\((?:[^()]|\([^()]*\))*(?:[(,{:+]\s*|\.)[\w.]*(?i:password|secret|token|key|otp|jwt|authorization|headers|cookies?|env)\s*[,)}+]'
+        when_file: '(?:console|log|ogger)\.\w+\((?:[^()]|\([^()]*\))*(?:[(,{:+]\s*|\.|\[["''])[\w.]*(?i:password|secret|token|key|otp|jwt|authorization|headers|cookies?|env)["''\]]*\s*[,)}+]'
         utils:
           credential:
-            any: [{kind: identifier}, {kind: member_expression}, {kind: shorthand_property_identifier}]
-            regex: &credential '(?i)(password|secret|(api|secret|private)_?key|(^|\.|access|refresh|auth|session|reset|bearer|api|jwt|verification)_?token|(^|\.)(otp|jwt|id_?token)|headers\.(authorization|cookie))$|^(req|request)\.(headers|cookies)$|^(process\.env|os\.environ)$'
-            not: {regex: &no_value '(^|\.)(has|is|with|use|needs|requires?|masked|redacted|show|missing|valid)[A-Z_]'}
+            any: [{kind: identifier}, {kind: member_expression}, {kind: subscript_expression}, {kind: shorthand_property_identifier}]
+            regex: &credential '(?i)(password|secret|(api|secret|private)_?key|(^|\.|access|refresh|auth|session|reset|bearer|api|jwt|verification)_?token|(^|\.)(otp|jwt|id_?token)|headers(\.|\[.)(authorization|cookie))(["'']\])?$|^(req|request)\.(headers|cookies)$|^(process\.env|os\.environ)$'
+            not: {regex: &no_value '(^|\.)(has|is|with|use|needs|requires?|masked|redacted|show|missing|valid)[A-Z_]|^(t|labels|messages|errors)\['}
           shown:
             any:
               - matches: credential
@@ -51,12 +51,13 @@ red_flags:
       - languages: [python]
         kinds: [source]
         exclude: *prints_on_purpose
-        trigger: ['(?:log|ogger|logging)\.\w+\(|print\(', '(?i:password|secret|token|_key|otp|jwt|headers|cookies|environ)\s*[,)}]']
-        when_file: '(?:(?:log|ogger|logging)\.\w+|print)\((?:[^()]|\([^()]*\))*(?:[(,{=:%+]\s*|\.)\w*(?i:password|secret|token|_key|otp|jwt|headers|cookies|environ)\s*[,)}]'
+        trigger: ['(?:log|ogger|logging)\.\w+\(|print\(', '(?i:password|secret|token|_key|otp|jwt|authorization|headers|cookies|environ)["''\]]*\s*[,)}]']
+        when_file: '(?:(?:log|ogger|logging)\.\w+|print)\((?:[^()]|\([^()]*\))*(?:[(,{=:%+]\s*|\.|\[["''])\w*(?i:password|secret|token|_key|otp|jwt|authorization|headers|cookies|environ)["''\]]*\s*[,)}]'
         utils:
           shown:
             any:
-              - {any: [{kind: identifier}, {kind: attribute}], regex: *credential, not: {regex: *no_value}}
+              - {any: [{kind: identifier}, {kind: attribute}, {kind: subscript}], regex: *credential, not: {regex: *no_value}}
+              - {kind: call, has: {field: function, regex: '\.format$'}, all: [{has: {field: arguments, has: {matches: shown}}}]}
               - {any: [{kind: keyword_argument}, {kind: pair}], has: {field: value, matches: shown}}
               - any: [{kind: string}, {kind: interpolation}, {kind: concatenated_string}, {kind: dictionary}, {kind: binary_operator}, {kind: tuple}]
                 has: {matches: shown}
@@ -72,8 +73,13 @@ red_flags:
         - this.logger.debug(JSON.stringify(req.headers));
         - {path: app/auth.py, code: "logger.info(\"reset for %s: %s\", user.id, reset_token)\n"}
         - {path: app/auth.py, code: "logger.debug(f\"calling with {settings.api_key}\")\n"}
+        - {path: src/shop.ts, code: "console.log(req.headers['authorization']);\n"}
+        - {path: app/shop.py, code: "logger.info(\"token {}\".format(token))\n"}
+        - {path: app/shop.py, code: "logger.info(\"key %s\", os.environ[\"API_KEY\"])\n"}
+        - {path: app/shop.py, code: "logger.debug(f\"Authorization: {request.headers['Authorization']}\")\n"}
       good:
         - console.error("Could not refresh the token", error);
         - 'logger.info("login", { hasPassword, token: token ? "present" : "missing", tokenId });'
         - 'logger.info("page", { nextPageToken, maxTokens, key });'
         - {path: app/auth.py, code: "logger.info(\"password changed\", user_id=user.id, token=bool(token))\n"}
+        - {path: src/shop.ts, code: "console.log(t['auth.password'], labels['token']);\n"}

@@ -105,6 +105,12 @@ red_flags:
         - path: supabase/migrations/001_tags.sql
           was: "CREATE TABLE tags (id int);\n"
           code: "-- Labels of an order.\nCREATE TABLE tags (\n  id int\n);\n"
+        - path: migrations/003_view.sql
+          was: "CREATE VIEW days AS SELECT o.date FROM orders o;\n"
+          code: "CREATE VIEW days AS SELECT o.placed_at FROM orders o;\n"
+        - path: migrations/004_index.sql
+          was: "CREATE INDEX tags_id ON tags (id);\n"
+          code: "-- tags_id already exists since 001.\n"
         - path: alembic/versions/a1_tags.py
           was: "from typing import Union\nrevision: Union[str, None] = 'a1'\ndown_revision = 'a0'\n"
           code: "revision: str | None = \"a1\"\ndown_revision = \"b0\"\n"

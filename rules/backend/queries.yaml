@@ -117,7 +117,7 @@ red_flags:
       - languages: *scripts
         kinds: [source]
         exclude: *one_off
-        trigger: &sql '(?:["''`]|^)[ \t(]*(?:SELECT|INSERT|UPDATE|DELETE|SET|WHERE|AND|OR|ORDER|LIMIT)\s|(?i:["''`]\s*(?:select\s.*\sfrom|insert into|delete from|update \S+ set)\s|select \*)|(?:[wW]here|Raw|text|literal)\(\s*f?["''`]\S+ '
+        trigger: &sql '(?:["''`]|^)[ \t(]*(?:SELECT|INSERT|UPDATE|DELETE|DROP|TRUNCATE|SET|WHERE|AND|OR|ORDER|LIMIT)\s|(?i:["''`]\s*(?:select\s.*\sfrom|insert into|delete from|update \S+ set)\s|select \*)|(?:[wW]here|Raw|text|literal)\(\s*f?["''`]\S+ '
         when_file: '\$\{|["''`]\s*\+'
         check: built_sql.from_values
       - languages: [python]
@@ -134,6 +134,9 @@ red_flags:
         - {path: app/orders.py, code: "rows = db.execute(text(f\"SELECT {column} FROM orders\"))\n"}
         - {path: app/orders.py, code: "cursor.execute(\"UPDATE orders SET note = '%s'\" % note)\n"}
         - {path: app/orders.py, code: "Order.objects.raw(\"SELECT * FROM orders WHERE id = {}\".format(pk))\n"}
+        - {path: src/shop.ts, code: "await db.query(`select ${col} from users`);\n"}
+        - {path: src/shop.ts, code: "await db.query(`DROP TABLE ${table}`);\n"}
+        - {path: app/shop.py, code: "cur.execute(f\"select {col} from users\")\n"}
       good:
         - 'await sql`SELECT * FROM orders WHERE id = ${id}`;'
         - 'const hint = `Select a plan from the ${count} below`, title = `Update ${name}`;'
@@ -143,6 +146,7 @@ red_flags:
           pool.query(`SELECT * FROM orders ORDER BY day ${direction}`);
         - {path: app/orders.py, code: "db.execute(text(f\"SELECT * FROM orders WHERE id = :id\"), {\"id\": pk})\n"}
         - {path: app/orders.py, code: "cursor.execute(\"SELECT * FROM orders WHERE id = %s\", (pk,))\n"}
+        - {path: src/shop.ts, code: "const r = await client.query(`Select the best answer from ${list}`);\n"}
 
   - id: backend.unbounded-write
     title: A delete or update has no filter
@@ -166,23 +170,25 @@ red_flags:
       - languages: *scripts
         kinds: [source]
         exclude: *one_off
-        trigger: ['drizzle|/schema|/db\b', '\b(?:db|tx|trx)\s*\.(?:delete|update)\(']
+        trigger: '\b(?:db|tx|trx)\s*\.(?:delete|update)\('
+        # On a key-value store, the argument is the key.
+        unless: '\.delete\((?:\w+\.)?\w*(?:\b(?:id|key|name|path)|Id|Key|Ref|Name|Path)\)'
         within: code
         regex: '\b(?:await|return)\s+(?:\w+\.)?(?:db|tx|trx)\s*\.(?:delete\([\w.]+\)|update\([\w.]+\)\s*\.set\((?:[^()]|\([^()]*\))*\))(?:\s*\.(?:returning|execute|run)\(\))?\s*(?:;|\n\s*[\w}]|\z)'
         unless_near: *on_purpose
       - languages: [python]
         kinds: [source]
         exclude: *one_off
-        trigger: '\)\.delete\(|\((?:delete|update)\([A-Z]'
+        trigger: '\)\.delete\(|(?:objects|all\(\))\.update\(|\((?:delete|update)\([A-Z]'
         within: code
-        regex: '\.objects\.all\(\)\.delete\(|\.query\(\w+\)\.delete\(|\.exec(?:ute)?\(\s*(?:delete\(\w+\)|update\(\w+\)\s*\.values\([^()]*\))\s*\)'
+        regex: '\.objects\.(?:all\(\)\.delete|(?:all\(\)\.)?update)\(|\.query\(\w+\)\.delete\(|\.exec(?:ute)?\(\s*(?:delete\(\w+\)|update\(\w+\)\s*\.values\([^()]*\))\s*\)'
         unless_near: *on_purpose
       - languages: [typescript, tsx, javascript, python]
         kinds: [source]
         exclude: *one_off
-        trigger: 'DELETE FROM \S+["''`]'
+        trigger: 'DELETE FROM \S+["''`]|UPDATE \w+ SET \w+ = [\w$%?:]+;?["''`]|where: \{\s*\}|\)\.del(?:ete)?\(\);'
         within: code-and-strings
-        regex: '\(\s*(?:sql)?["''`]DELETE FROM "?\w+"?;?["''`]\s*\)'
+        regex: '\(\s*(?:sql)?["''`](?:DELETE FROM "?\w+"?|UPDATE \w+ SET \w+ = [\w$%?:]+);?["''`]\s*[,)]|\.destroy\(\{\s*where: \{\s*\}|\bawait knex\(["'']\w+["'']\)\.del(?:ete)?\(\);'
         unless_near: *on_purpose
     examples:
       bad:
@@ -192,6 +198,12 @@ red_flags:
         - await pool.query("DELETE FROM orders");
         - {path: shop/views.py, code: "Order.objects.all().delete()\n"}
         - {path: app/orders.py, code: "await session.execute(delete(Order))\n"}
+        - {path: src/shop.ts, code: "await db.delete(users);\n"}
+        - {path: src/shop.ts, code: "await db.update(users).set({ active: false });\n"}
+        - {path: src/shop.ts, code: "await db.query('UPDATE users SET active = false');\n"}
+        - {path: src/shop.ts, code: "await User.destroy({ where: {} });\n"}
+        - {path: src/shop.ts, code: "await knex('users').del();\n"}
+        - {path: app/shop.py, code: "User.objects.update(active=False)\n"}
       good:
         - 'await prisma.session.deleteMany({ where: { userId } });'
         - 'await prisma.order.updateMany({ data: { status: "closed" }, where: { id } });'
@@ -211,14 +223,15 @@ red_flags:
         exclude: *one_off
         trigger:
           - 'for \(|\.map\('
-          - '\.find(?:Unique|First|Many|One|ById|ByPk)|\.count\(\{|\.select\(|\.query\(\s*.\s*SELECT'
+          - '\.find(?:Unique|First|Many|One|ById|ByPk|All\(\{|\(\{)|\.count\(\{|\.select\(|\.query\(\s*.\s*SELECT'
         # The read comes inside a loop, before the function that holds the loop is closed.
-        when_file: '(?:(?:for \(|\.map\(\s*async).*(?:\n(?:[ \t]{3}|\t\t|[ \t]*[^}\s]).*|\n)*|\.map\(.*=>\s*[\w.]+)\.(?:find[A-Z]|count\(|select\(|query\()'
+        when_file: '(?:(?:for \(|\.map\(\s*async).*(?:\n(?:[ \t]{3}|\t\t|[ \t]*[^}\s]).*|\n)*|\.map\(.*=>\s*[\w.]+)\.(?:find[A-Z]|find\(\{|count\(|select\(|query\()'
         utils:
           read:
             any:
               - has: {field: function, regex: '^[\w.]*((?i:prisma|db|tx|repo|repository|model)(\.\w+)*|\b[A-Z][a-z]+)\s*\.(find(Unique|First|Many|One|ById|ByPk)\w*|count)$'}
               - has: {field: function, regex: '^(this\.)?(db|tx)\s*\.select\([\s\S]*\.where$|^supabase\s*\.from\([^()]*\)\s*\.select$'}
+              - regex: '^[\w.]*((?i:repo|repository|model)|\b[A-Z][a-z]+)\.find(All)?\(\{'
               - regex: '^[\w.]+\.query\(\s*["''`]\s*SELECT\s'
           each-item:
             any:
@@ -236,12 +249,14 @@ red_flags:
       - languages: [python]
         kinds: [source]
         exclude: *one_off
-        trigger: ['\bfor \w+ in ', '\.objects\.(?:get|filter)\(|\.query\([A-Z]|\bselect\(|(?:session|db)\.get\([A-Z]']
-        when_file: '\bfor \w+ in .*\n?.*(?:\n(?: {5}|\t\t).*|\n)*(?:\.objects\.|\.query\(|select\(|\.get\([A-Z])|\.objects\..*\s+for \w+ in '
+        trigger: ['\bfor \w+ in ', '\.objects\.(?:get|filter)\(|\.query\([A-Z]|\bselect\(|(?:session|db)\.get\([A-Z]|\.execute\(\s*"SELECT']
+        when_file: '\bfor \w+ in .*\n?.*(?:\n(?: {5}|\t\t).*|\n)*(?:\.objects\.|\.query\(|select\(|"SELECT|\.get\([A-Z])|\.objects\..*\s+for \w+ in '
         ast:
           all:
             - kind: call
-              has: {field: function, regex: '\.objects\.(get|filter)$|\b_?(session|db)\.get$|^(select|[\w.]+\.query)\([A-Z][^()]*\)\s*\.(where|filter|filter_by|get)$'}
+              any:
+                - has: {field: function, regex: '\.objects\.(get|filter)$|\b_?(session|db)\.get$|^(select|[\w.]+\.query)\([A-Z][^()]*\)\s*\.(where|filter|filter_by|get)$'}
+                - regex: '^[\w.]+\.execute\(\s*"SELECT\s'
             - inside:
                 stopBy: {any: [{kind: for_statement}, {kind: function_definition}, {kind: list_comprehension}]}
                 any:
@@ -260,6 +275,9 @@ red_flags:
         - |
           await Promise.all(orders.map(async (order) => db.select().from(lines).where(eq(lines.orderId, order.id))));
         - {path: shop/views.py, code: "for order in orders:\n    customer = Customer.objects.get(pk=order.customer_id)\n"}
+        - {path: src/shop.ts, code: "async function f() {\n  for (const u of users) {\n    u.posts = await Post.find({ user: u.id });\n  }\n}\n"}
+        - {path: src/shop.ts, code: "async function f() {\n  for (const u of users) {\n    u.posts = await this.postRepository.find({ where: { u: u.id } });\n  }\n}\n"}
+        - {path: app/shop.py, code: "def f():\n    for u in users:\n        cur.execute(\"SELECT * FROM p WHERE u = %s\", (u.id,))\n"}
       good:
         - |
           for (const order of await prisma.order.findMany({ where: { userId } })) total += order.total;

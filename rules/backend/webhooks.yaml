@@ -28,7 +28,7 @@ red_flags:
         unless: '(?i)/(?:test|retry|register|config|subscri)'
         # A file that can also delete webhooks manages the ones that we send.
         unless_file: &verified '(?i)signature|hmac|construct_?event|svix|(?:verif|validat)\w*(?:webhook|request)|webhooks?\w*(?:\.verify|secret|token|guard|auth)|webhook\w*\(.*(?:headers|raw)|@(?:Delete|Patch|Put)\(|function DELETE'
-        unless_near: {regex: &authenticated '(?i)guard|auth|token|secret|api.?key|verif|current_?user|\bsig\b', lines: 12}
+        unless_near: {regex: &authenticated '(?i)guard|auth|token|secret(?:[^_]|_[^k])|api.?key|verif|current_?user|\bsig\b', lines: 12}
       - languages: [typescript, javascript]
         kinds: [source]
         files: ['**/*webhook/{route,index,+server}.{ts,js}', '**/webhooks/[a-z]*/{route,index,+server}.{ts,js}']
@@ -45,12 +45,30 @@ red_flags:
         unless: 'webhook'  # the first match has these
         unless_file: *verified
         unless_near: {regex: *authenticated, lines: 40}
+      - languages: [python]
+        kinds: [source]
+        trigger: 'def \w*webhook\w*\(request'
+        regex: '^@csrf_exempt\n(?:@.*\n)*(?:async )?def \w*webhook\w*\(request'
+        within: code
+        unless_file: *verified
+        unless_near: {regex: *authenticated, lines: 12}
+      - languages: [python]
+        kinds: [source]
+        trigger: 'APIRouter\(\s*prefix=\S*webhook'
+        regex: '^@\w*router\.post\(["'']/[a-z]'
+        within: code-and-strings
+        unless: '(?i)webhook|/(?:test|retry|register|config|subscri)'
+        unless_file: *verified
+        unless_near: {regex: *authenticated, lines: 40}
     examples:
       bad:
         - 'app.post("/webhooks/stripe", async (req, res) => { await markPaid(req.body.data.object.id); });'
         - path: app/api/webhooks/stripe/route.ts
           code: "export async function POST(request) {\n  await markPaid(await request.json());\n}\n"
         - {path: app/billing.py, code: "@router.post(\"/webhook\")\nasync def paid(request: Request):\n    await mark_paid(await request.json())\n"}
+        - {path: app/shop.py, code: "@csrf_exempt\ndef stripe_webhook(request):\n    e = json.loads(request.body)\n    handle(e)\n"}
+        - {path: src/shop.ts, code: "const stripe = new Stripe(process.env.STRIPE_SECRET_KEY);\napp.post('/webhook', async (req, res) => {\n  const event = req.body;\n});\n"}
+        - {path: app/shop.py, code: "router = APIRouter(prefix=\"/webhooks\")\n@router.post(\"/stripe\")\nasync def h(request: Request):\n    e = await request.json()\n"}
       good:
         - |
           app.post("/webhooks/stripe", (req, res) => {

@@ -19,6 +19,11 @@ red_flags:
         - {path: test_cart.py, code: "def test_total():\n    \"\"\"We assert the total.\"\"\"\n    total(cart)\n"}
         - {path: cart_test.go, code: "func TestTotal(t *testing.T) {\n\tTotal(cart)\n}\n"}
         - {path: CartTest.java, code: "class CartTest {\n  @Test\n  void totals() { cart.total(); }\n}\n"}
+        - {path: src/shop.test.ts, code: "describe('a', () => { it('b', () => { f(); }); });\n"}
+        - {path: src/shop.test.ts, code: "it('works', function () { const total = checkout(cart); });\n"}
+        - {path: src/shop.test.ts, code: "it('creates', async () => {\n  await checkoutService.create(cart);\n});\n"}
+        - {path: src/shop.test.ts, code: "it('verifies', () => {\n  const ok = verifyToken(token);\n});\n"}
+        - {path: tests/test_shop.py, code: "def test_checkout():\n    result = checkout(cart)\n"}
       good:
         - path: cart.spec.ts
           code: "test('pays', async ({\n  page,\n}) => {\n  await expect(page).toHaveURL('/paid');\n});\n"
@@ -28,6 +33,9 @@ red_flags:
         - {path: cart.test.ts, code: "it('renders without crashing', () => {\n  render(cart);\n});\n"}
         - {path: test_cart.py, code: "def test_empty():\n    with pytest.raises(ValueError):\n        total([])\n"}
         - {path: test_cart.py, code: "@pytest.fixture\ndef test_cart():\n    return Cart()\n"}
+        - {path: src/shop.test.ts, code: "describe.skip('a', () => {\n  it('b', () => { f(); });\n});\n"}
+        - {path: src/ShopTest.java, code: "class ATest {\n  @Disabled(\"x\")\n  @Test\n  void a() { }\n}\n"}
+        - {path: src/ShopTest.java, code: "class ATest { @Test(expected = X.class)\n public void a() { f(); } }\n"}
 
   - id: common.removed-assertion
     title: An assertion is removed from a test
@@ -83,12 +91,12 @@ red_flags:
       - languages: [typescript, tsx, javascript]
         kinds: [test]
         within: code
-        trigger: 'expect\((?:true|false|1)\)|assert(?:\.\w+)?\(true|\|\| true\)|(?:length|size|count\(\))\)\.toBeGreaterThanOrEqual\(0\)'
+        trigger: 'expect\((?:true|false)\)|assert(?:\.\w+)?\(true|\|\| true\)|(?:length|size|count\(\))\)\.toBeGreaterThanOrEqual\(0\)'
         regex: |-
-          \bexpect\(true\)\.(?:to(?:Be|Equal|StrictEqual|\.equal)\(true\)|toBeTruthy|toBeDefined|to\.be\.true)|\bexpect\(false\)\.(?:to(?:Be|Equal)\(false\)|toBeFalsy)|\bexpect\(1\)\.to(?:Be|Equal)\(1\)|\bassert(?:\.ok|\.isTrue)?\(true[,)]|\bexpect\(.*\|\| true\)\.toBe(?:\(true|Truthy)|(?:\.length|\.size|\.count\(\))\)\.toBeGreaterThanOrEqual\(0\)
+          \bexpect\(true\)\.(?:to(?:Be|Equal|StrictEqual|\.equal)\(true\)|toBeTruthy|toBeDefined|to\.be\.true)|\bexpect\(false\)\.(?:to(?:Be|Equal)\(false\)|toBeFalsy)|\bexpect\(true\)\.not\.toBe(?:\(false|Falsy)|\bexpect\(false\)\.not\.toBe(?:\(true|Truthy)|\bassert(?:\.ok|\.isTrue)?\(true[,)]|\bexpect\(.*\|\| true\)\.toBe(?:\(true|Truthy)|(?:\.length|\.size|\.count\(\))\)\.toBeGreaterThanOrEqual\(0\)
       - languages: [typescript, tsx, javascript]
         kinds: [test]
-        trigger: 'expect\((?:\w+|''[^''\n]*''|"[^"\n]*")\)\.to(?:Be|Equal|StrictEqual)\([\w''"]'
+        trigger: 'expect\((?:[\w.]+|''[^''\n]*''|"[^"\n]*")\)\.to(?:Be|Equal|StrictEqual)\([\w''"]'
         check: assertions.compares_itself
       - languages: [python]
         kinds: [test]
@@ -104,6 +112,10 @@ red_flags:
         within: code
         trigger: 'True\((?:t, )?true|assertThat\(true'
         regex: '\b(?:assertTrue|Assert\.(?:Is)?True|(?:assert|require)\.True)\((?:t, )?true[,)]|\bassertThat\(true\)\.isTrue'
+      - languages: [typescript, tsx, javascript, python, java, kotlin, csharp, php, go]
+        kinds: [test]
+        trigger: '[aA]ssert\.?\w*(?:[eE]quals?|Same)\((?:t, )?[^(),]+, ?[^(),]+\)'
+        check: assertions.compares_itself
     examples:
       bad:
         - expect(true).toBe(true);
@@ -114,6 +126,14 @@ red_flags:
         - {path: test_cart.py, code: "def test_total():\n    assert True  # later\n"}
         - {path: test_cart.py, code: "def test_total():\n    assert cart.total == cart.total\n"}
         - {path: CartTests.cs, code: "Assert.True(true, \"later\");\n"}
+        - {path: src/shop.test.ts, code: "it('a', () => { expect(r.total).toBe(r.total); });\n"}
+        - {path: src/shop.test.ts, code: "it('a', () => { assert.equal(1, 1); });\n"}
+        - {path: src/shop.test.ts, code: "it('a', () => { expect(true).not.toBe(false); });\n"}
+        - {path: tests/test_shop.py, code: "class T(TestCase):\n    def test_a(self):\n        self.assertEqual(1, 1)\n"}
+        - {path: tests/test_shop.py, code: "class T(TestCase):\n    def test_a(self):\n        self.assertEqual(r, r)\n"}
+        - {path: src/ShopTest.java, code: "class ATest { @Test void a() { assertEquals(1, 1); } }\n"}
+        - {path: src/ShopTests.cs, code: "class A { [Fact] public void A() { Assert.Equal(1, 1); } }\n"}
+        - {path: shop_test.go, code: "func TestA(t *testing.T) { assert.Equal(t, 1, 1) }\n"}
       good:
         - expect(true).toBe(false); // not reached
         - expect(rows.indexOf(row)).toBeGreaterThanOrEqual(0);

@@ -19,15 +19,21 @@ red_flags:
       - languages: [python]
         kinds: [source]
         within: code
-        trigger: ['(?:verify(?:_ssl|_certs)?|check_hostname) ?= ?False|CERT_NONE|_create_unverified']
-        regex: '\b(?:verify(?:_ssl|_certs)?|check_hostname) ?= ?False|(?:verify_mode|\bcert_reqs) ?= ?ssl\.CERT_NONE|\bssl\._create_unverified_context'
+        trigger: ['(?:verify(?:_ssl|_certs)?|check_hostname) ?= ?False|CERT_NONE|_create_unverified|Connector\(.*ssl=False']
+        regex: '\b(?:verify(?:_ssl|_certs)?|check_hostname) ?= ?False|(?:verify_mode|\bcert_reqs) ?= ?ssl\.CERT_NONE|\bssl\._create_unverified_context|TCPConnector\(.*\bssl=False'
         unless: 'jwt|decode\(|\bdef '
       - languages: [go, java, kotlin, csharp, php]
         kinds: [source]
         within: code-and-strings
-        trigger: 'InsecureSkipVerify|HostnameVerifier|HOSTNAME_VERIFIER|InsecureTrustManager|TrustAllStrategy|CertificateValidator|ValidationCallback|SSL_VERIFY|verify(?:_peer)?. =>'
-        regex: '\bInsecureSkipVerify ?[:=] *true|NoopHostnameVerifier[.(]|ALLOW_ALL_HOSTNAME_VERIFIER|InsecureTrustManagerFactory\.|TrustAllStrategy[.(]|HostnameVerifier\(.*-> *true|DangerousAcceptAnyServerCertificateValidator|ValidationCallback \+?=[^;]*=> *true|CURLOPT_SSL_VERIFY(?:PEER|HOST) *(?:,|=>) *(?:false|0)|["'']verify(?:_peer)?["''] => false'
+        trigger: 'InsecureSkipVerify|checkServerTrusted|HostnameVerifier|HOSTNAME_VERIFIER|InsecureTrustManager|TrustAllStrategy|CertificateValidator|ValidationCallback|SSL_VERIFY|verify(?:_peer)?. =>'
+        regex: '\bInsecureSkipVerify ?[:=] *true|NoopHostnameVerifier[.(]|ALLOW_ALL_HOSTNAME_VERIFIER|InsecureTrustManagerFactory\.|TrustAllStrategy[.(]|HostnameVerifier\(.*-> *true|DangerousAcceptAnyServerCertificateValidator|ValidationCallback \+?=[^;]*(?:=> *|\{\s*return )true|checkServerTrusted\([^()]*\)[\w\s]*\{\s*\}|CURLOPT_SSL_VERIFY(?:PEER|HOST) *(?:,|=>) *(?:false|0)|["'']verify(?:_peer)?["''] => false'
         unless: '^import '
+      - languages: [bash, dockerfile]
+        kinds: [source, config]
+        within: code-and-strings
+        trigger: 'curl .*-(?:\w*k|-insecure)|--no-check-certificate'
+        regex: '\bcurl(?: [^|;&\n]*)? (?:-[fsSL]*k[fsSL]*|--insecure) .*https://[a-z]|\bwget .*--no-check-certificate'
+        unless: 'localhost'
     examples:
       bad:
         - 'const agent = new https.Agent({ rejectUnauthorized: false });'
@@ -37,6 +43,10 @@ red_flags:
         - {path: Bank.cs, code: "handler.ServerCertificateCustomValidationCallback = (_, _, _, _) => true;\n"}
         - {path: Bank.java, code: "client.setHostnameVerifier((host, session) -> true);\n"}
         - {path: bank.php, code: "<?php\ncurl_setopt($curl, CURLOPT_SSL_VERIFYPEER, false);\n"}
+        - {path: app/shop.py, code: "c = aiohttp.TCPConnector(ssl=False)\n"}
+        - {path: deploy.sh, code: "curl -k https://api.acme.io/x\n"}
+        - {path: src/Shop.java, code: "class A implements X509TrustManager { public void checkServerTrusted(X509Certificate[] c, String a) {} }\n"}
+        - {path: src/Shop.cs, code: "ServicePointManager.ServerCertificateValidationCallback += delegate { return true; };\n"}
       good:
         - 'const agent = new https.Agent({ ca, rejectUnauthorized: true }); // not rejectUnauthorized: false'
         - {path: bank.py, code: "requests.get(url, verify='ca.pem')\n"}
@@ -54,7 +64,7 @@ red_flags:
         trigger: '(?i)\b(?:md5|sha-?1)\b'
         # A secret is named on the line of the hash, or in the heading of the short function that holds it.
         regex: |-
-          (?i)(?:passw|pwd|secret|token|signature|credential|api_?key)(?:.*|.*\).*[{:] *\n(?:.+\n){0,2}.*)(?:(?:createHash|hashlib\.new|getInstance|\bhash|\bdigest)\(\s*["'](?:md5|sha-?1)["']|\b(?:md5|sha1)(?:\.(?:New|Sum|Create|HashData))?\()|(?:createHash\(["'](?:md5|sha1)["']\)\s*\.update|\b(?:md5|sha1)(?:\.(?:Sum|HashData))?)\(.*(?:passw|pwd|secret|token|api_?key)
+          (?i)(?:passw|pwd|secret|token|signature|credential|api_?key)(?:.*|.*\).*\s*[{:] *\n(?:.+\n){0,2}.*)(?:(?:createHash|hashlib\.new|getInstance|\bhash|\bdigest)\(\s*["'](?:md5|sha-?1)["']|\b(?:md5|sha1)(?:\.(?:New|Sum|Create|HashData))?\()|(?:createHash\(["'](?:md5|sha1)["']\)\s*\.update|\b(?:md5|sha1)(?:\.(?:Sum|HashData))?)\(.*(?:passw|pwd|secret|token|api_?key)
         # Cache keys, checksums and other people's protocols are no secrets.
         unless_near:
           regex: '(?i)usedforsecurity|cache|etag|checksum|gravatar|fingerprint|dedup|bucket|shard|pwned|hmac|websocket|file'
@@ -64,7 +74,7 @@ red_flags:
         kinds: [source]
         within: code-and-strings
         trigger: ['(?i)md5|sha-?(?:1|256|512)', '(?i)passw|pwd']
-        regex: '(?i)(?:createHash\([^()]*\)\s*\.update|\b(?:md5|sha1|sha256|sha512)(?:\.(?:Sum\d*|HashData))?)\([^;\n]*\b(?:(?:plain|raw|new|user)_?)?(?:password|passwd|pwd)\b'
+        regex: '(?i)(?:createHash\([^()]*\)\s*\.update\(|\b(?:md5|sha1|sha256|sha512)(?:Hex|\.(?:Sum\d*|HashData))?\(|\bhash\(["''](?:md5|sha\d+)["''],)[^;\n]*\b(?:(?:plain|raw|new|user)_?)?(?:password|passwd|pwd)\b'
         unless_near: {regex: '(?i)pwned|bcrypt|argon|scrypt|pbkdf|timingSafeEqual|compare_digest', lines: 3, within: anywhere}
     examples:
       bad:
@@ -74,6 +84,9 @@ red_flags:
         - {path: Auth.java, code: "byte[] signature = MessageDigest.getInstance(\"SHA-1\").digest(body);\n"}
         - {path: auth.py, code: "def hash_password(text):\n    return hashlib.sha1(text.encode()).hexdigest()\n"}
         - {path: auth.php, code: "<?php\n$stored = md5($password);\n"}
+        - {path: src/Shop.java, code: "class A { String h = DigestUtils.md5Hex(password); }\n"}
+        - {path: src/Shop.cs, code: "class A {\n byte[] HashPassword(string password)\n {\n  using var md5 = MD5.Create();\n  return md5.ComputeHash(Encoding.UTF8.GetBytes(password));\n }\n}\n"}
+        - {path: src/Shop.php, code: "<?php\n$h = hash('md5', $password);\n"}
       good:
         - const cacheKey = createHash("md5").update(token).digest("hex");
         - const stored = createHash("sha256").update(resetToken).digest("hex");
@@ -90,16 +103,18 @@ red_flags:
       exclude: ['*{mock,Mock,seed,Seed,fixture,factory,factories}*']
       within: code-and-strings
       trigger:
-        - 'Math\.random|\brandom\.(?:rand|choice|getrandbits|sample)|new Random\(|Random\.Shared|\b(?:mt_rand|rand|uniqid)\(|\brand\.Intn'
-        - '(?i)token|secret|passw|otp|nonce|salt|api_?key|code|pin'
+        - 'Math\.random|\brandom\.(?:rand|choice|getrandbits|sample)|new Random\(|Random\.Shared|\b(?:mt_rand|rand|uniqid)\(|\brand\.Int(?:n|31|63)'
+        - '(?i)token|session_?id|secret|passw|otp|nonce|salt|api_?key|code|pin'
       # The generator is in the statement that sets the secret, or in the first lines of the function that makes it.
-      regex: '(?:(?i:token|secret|password|otp|nonce|salt|api_?key|(?:verif|reset|invit|auth|sms|confirm|access|recovery|backup|pairing|otp)[a-z]*_?code|\bpin(?:_?code)?)["'']? ?(?:[:+.]?=|:)[^;,\n]*|(?i:(?:generate|create|make|new|random)\w*(?:token|secret|password|otp|nonce|salt|api_?key|(?:verif|reset|invit|auth|sms|confirm|access|recovery|backup|pairing|otp)[a-z]*_?code))(?: = (?:async )?)?\([^()\n]*\)[^;\n]*[{:] *\n(?:[^}\n]*\n){0,5}.*)(?:Math\.random\(|\brandom\.(?:randint|randrange|random|choices?|getrandbits|sample)\(|new Random\(|Random\.Shared|(?:\bmt_rand|[ (]rand|\buniqid)\(|\brand\.Intn\()'
+      regex: '(?:(?i:token|\bsession_?id|secret|password|otp|nonce|salt|api_?key|(?:verif|reset|invit|auth|sms|confirm|access|recovery|backup|pairing|otp)[a-z]*_?code|\bpin(?:_?code)?)["'']? ?(?:[:+.]?=|:)[^;,\n]*|(?i:(?:generate|create|make|new|random)\w*(?:token|secret|password|otp|nonce|salt|api_?key|(?:verif|reset|invit|auth|sms|confirm|access|recovery|backup|pairing|otp)[a-z]*_?code))(?: = (?:async )?)?\([^()\n]*\)[^;\n]*(?:[{:] *\n(?:[^}\n]*\n){0,5}.*|\{ return [^;\n]*))(?:Math\.random\(|\brandom\.(?:randint|randrange|random|choices?|getrandbits|sample)\(|new Random\(|Random\.Shared|(?:\bmt_rand|[ (]rand|\buniqid)\(|\brand\.Int(?:n|31n?|63n?)\()'
     examples:
       bad:
         - const resetToken = Math.random().toString(36).slice(2);
         - "function generateOtp() {\n  return Math.floor(100000 + Math.random() * 900000);\n}"
         - {path: auth.py, code: "verification_code = random.randint(100000, 999999)\n"}
         - {path: auth.php, code: "<?php\n$token = md5(uniqid());\n"}
+        - {path: src/shop.ts, code: "const sessionId = Math.random().toString(36).slice(2);\n"}
+        - {path: src/shop.ts, code: "function generateToken() { return Math.random().toString(36); }\n"}
       good:
         - const delay = base * Math.random(); // before the token is refreshed
         - const resetToken = randomBytes(32).toString("hex");

@@ -21,7 +21,7 @@ blocking_rules:
         kinds: [test]
         within: code
         trigger: '\bf(?:it|describe)[(.]'
-        regex: '^[ \t]*(?:fdescribe[(.]|fit\.(?:each|failing)\b|fit\(\s*["''`])|^fit\('
+        regex: '(?:^|[{;])[ \t]*(?:fdescribe[(.]|fit\.(?:each|failing)\b|fit\(\s*["''`] *["''`],\s*(?:async|function|\(|\w+ =>))|^fit\('
       - languages: [typescript, tsx, javascript]
         kinds: [test]
         within: code
@@ -35,6 +35,7 @@ blocking_rules:
         - it["only"]("totals the cart", () => {});
         - fit("totals the cart", () => {});
         - 'test("totals the cart", { only: true }, () => {});'
+        - {path: src/shop.test.ts, code: "describe('a', () => { fit('b', () => { expect(f()).toBe(1); }); });\n"}
       good:
         - '// it.only("totals the cart", () => {});'
         - it("warns about test.only(...)", () => {});
@@ -50,7 +51,7 @@ red_flags:
     match:
       - languages: [typescript, tsx, javascript]
         kinds: [test]
-        trigger: '\.(?:skip|fixme)(?:\.|\(\s*(?:["''`)]|true|[\w.]+,\s*(?:async|function|\()))|\[.skip.\]|(?:it|describe)\.skip\(|If\((?:true|false)\)|\bx(?:it|test|describe|context)\b|\bpending\(|(?:^|[^.\w])(?:it|test)\(["''][^"''\n]*["'']\)|\bskip: (?:true|["''])'
+        trigger: '\.(?:skip|fixme)(?:\.|\(\s*(?:["''`)]|true|[\w.]+,\s*(?:async|function|\()))|\[.skip.\]|(?:it|describe)\.skip\(|If\((?:true|false)\)|\bx(?:it|test|describe|context)\b|\bpending\(|^\s*skip\(\)|(?:^|[^.\w])(?:it|test)\(["''][^"''\n]*["'']\)|\bskip: (?:true|["''])'
         utils:
           skip:
             regex: '^(it|test|describe|context|suite|specify|this|ctx|t|testInfo|\w+Test)(\s*\.\w+)*(\s*\.(skip|fixme)|\[.skip.\])(\s*\.\w+)*$'
@@ -58,7 +59,7 @@ red_flags:
           kind: call_expression
           any:
             - has: {field: function, regex: '^x(it|test|describe|context)(\.\w+)*$'}
-            - {pattern: pending($$$WHY), inside: {kind: expression_statement}}
+            - {any: [{pattern: pending($$$WHY)}, {pattern: skip()}], inside: {kind: expression_statement}}
             - has: {field: function, regex: '^(it|(test\.)?describe)\.skip$'}
             - regex: '^(it|test|describe)\.(skipIf\(true|runIf\(false)\)$'
             # With a title and no body, Mocha and Vitest leave the test pending.
@@ -87,7 +88,7 @@ red_flags:
             - kind: decorator
               regex: '^@((pytest\.)?mark\.skip\b|(unittest\.)?(skip|expectedFailure)\b|[\w.]*skip[iI]f\(\s*True\b)'
             - kind: decorator
-              regex: '^@(pytest\.)?mark\.xfail($|\(\s*(\)|reason|run))'
+              regex: '^@(pytest\.)?mark\.xfail($|\(\s*(\)|reason|run|strict|raises))'
               not: {regex: 'strict\s*=\s*True|condition\s*='}
             - kind: attribute
               regex: '^pytest\.mark\.skip$'
@@ -110,9 +111,12 @@ red_flags:
                 - {kind: expression_statement, follows: {kind: if_statement, regex: '\breturn\b'}}
       - languages: [go]
         kinds: [test]
-        within: code
-        trigger: '\n\tt\.Skip'
-        regex: '^\tt\.Skip(?:f|Now)?\('
+        trigger: '\bt\.Skip'
+        ast:
+          kind: call_expression
+          regex: '^t\.Skip(f|Now)?\('
+          inside: {stopBy: end, kind: function_declaration, regex: '^func Test'}
+          not: {inside: {stopBy: end, any: [{kind: if_statement}, {kind: expression_case}, {kind: default_case}]}}
       - languages: [java, kotlin]
         within: code
         trigger: '@(?:Disabled|Ignore)\b|enabled ?= ?false'
@@ -150,6 +154,10 @@ red_flags:
         - {path: RefundTest.java, code: "class RefundTest {\n  @Disabled @Test void refunds() {}\n}\n"}
         - {path: RefundTests.cs, code: "[Fact(Skip = \"later\")]\npublic void Refunds() {}\n"}
         - {path: RefundTest.php, code: "<?php\nfunction testRefund() { $this->markTestSkipped('later'); }\n"}
+        - {path: src/shop.test.ts, code: "it('a', ({ skip }) => {\n  skip();\n  expect(f()).toBe(1);\n});\n"}
+        - {path: tests/test_shop.py, code: "@pytest.mark.xfail(strict=False)\ndef test_a():\n    assert f() == 1\n"}
+        - {path: shop_test.go, code: "func TestA(t *testing.T) {\n    t.Skip(\"x\")\n}\n"}
+        - {path: shop_test.go, code: "func TestA(t *testing.T) {\n\tt.Run(\"a\", func(t *testing.T) {\n\t\tt.Skip(\"x\")\n\t})\n}\n"}
       good:
         - test.skip(browserName === "webkit", "Safari has no clipboard API");
         - test.skip(({ isMobile }) => isMobile, "No hover on phones");
@@ -173,8 +181,8 @@ red_flags:
       - languages: [typescript, tsx, javascript]
         kinds: [test]
         within: comments
-        trigger: '(?://|/\*)\s*(?:await )?(?:[xf]?(?:it|test|describe)(?:\.\w+|\[.\w+.\])*\s*\(|expect\()'
-        regex: '(?://|/\*)\s*(?:[xf]?(?:it|test|describe)(?:\.\w+|\[.\w+.\])*\s*\((?:\s*["''`]|.*[{\[,] *$|\)?;? *$)|(?:await )?expect\(.*\)\.[\w.]+\((?:.*[);{\[])? *$).*(?:\s*//.*)*'
+        trigger: '(?://|/\*)[\s*]*(?:await )?(?:[xf]?(?:it|test|describe)(?:\.\w+|\[.\w+.\])*\s*\(|expect\()'
+        regex: '(?://|/\*)[\s*]*(?:[xf]?(?:it|test|describe)(?:\.\w+|\[.\w+.\])*\s*\((?:\s*["''`]|.*[{\[,] *$|\)?;? *$)|(?:await )?expect\(.*\)\.[\w.]+\((?:.*[);{\[])? *$).*(?:\s*//.*)*'
       - languages: [python]
         kinds: [test]
         within: comments
@@ -193,6 +201,7 @@ red_flags:
         - {path: tests/test_refund.py, code: "# def test_refund():\n#     refund(order)\n"}
         - {path: tests/test_refund.py, code: "def test_refund():\n    # assert order.total == 42\n    pass\n"}
         - {path: RefundTest.java, code: "class RefundTest {\n  // @Test\n  void refunds() {}\n}\n"}
+        - {path: src/shop.test.ts, code: "/*\n * it('a', () => {\n *   expect(f()).toBe(1);\n * });\n */\n"}
       good:
         - // it (the order) is refunded twice
         - // test.skip() is for missing credentials only

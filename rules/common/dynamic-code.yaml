@@ -70,7 +70,7 @@ red_flags:
     match:
       - languages: [typescript, tsx, javascript]
         kinds: [source]
-        trigger: ['child_process|shelljs|execa', '\bexec\w*\(|\bshell: *true']
+        trigger: ['child_process|shelljs|execa|\bexecSync\(', '\bexec\w*\(|\bshell: *true']
         utils:
           # A name in capitals is a constant.
           built:
@@ -83,7 +83,7 @@ red_flags:
           all:
             - has: {field: arguments, has: {nthChild: 1, any: [{matches: built}, {matches: input}]}}
             - any:
-                - has: {field: function, regex: '^((cp|child_?[pP]rocess|shell|require\(.*\)|promisify)\.)?(exec(Sync|Async|Promise)?|execaCommand(Sync)?)$'}
+                - has: {field: function, regex: '^((cp|child|child_?[pP]rocess|shell|require\(.*\)|promisify)\.)?(exec(Sync|Async|Promise)?|execaCommand(Sync)?)$'}
                 - has: {field: arguments, has: {kind: object, has: {kind: pair, regex: '^shell: *true'}}}
       # The command is built in one statement and run in one of the next.
       - languages: [typescript, tsx, javascript]
@@ -116,11 +116,17 @@ red_flags:
         trigger: '\b(?:exec|shell_exec|system|passthru|popen)\s*\('
         regex: '(?:^|[^\w>:$])(?:exec|shell_exec|system|passthru|popen)\s*\([^,;]*\$'
         unless: 'escapeshell|function '
+      - languages: [typescript, javascript, python]
+        kinds: [source]
+        within: code-and-strings
+        trigger: 'sh["''], *\[?["'']-c'
+        regex: '["''](?:/bin/)?(?:ba)?sh["''], *\[?["'']-c["''], *(?:`[^`]*\$\{[a-z]|f["''].*\{[a-z]|["''][^"''\n]*["''] \+ [a-z])'
+        unless: '(?i)quote|escape'
       - languages: [go, java, kotlin, csharp]
         kinds: [source]
         within: code-and-strings
         trigger: '"(?:-c|/[cC])|getRuntime'
-        regex: '"(?:/bin/)?(?:ba)?sh", *"-c", *(?:[a-z]|"[^"\n]*" *\+)|getRuntime\(\)\.exec\((?:"[^"\n]*" *\+|\w+ *\+|String\.format)|\$"(?:-c|/[cC]) .*\{|"/[cC] [^"\n]*" *\+'
+        regex: '"(?:/bin/)?(?:ba)?sh", *"-c", *(?:[a-z]|"[^"\n]*" *\+)|getRuntime\(\)\.exec\((?:"[^"\n]*" *\+|\w+ *\+|String\.format)|\$"(?:-c|/[cC]) .*\{|"(?:-c|/[cC]) [^"\n]*" *\+'
     examples:
       bad:
         - "import { exec } from 'node:child_process';\nexec(`convert ${upload.name} out.png`);"
@@ -131,6 +137,11 @@ red_flags:
         - {path: Media.java, code: "Runtime.getRuntime().exec(\"convert \" + name);\n"}
         - {path: Media.cs, code: "Process.Start(\"cmd.exe\", $\"/c convert {name}\");\n"}
         - {path: media.php, code: "<?php\nshell_exec(\"convert $name\");\n"}
+        - {path: src/shop.ts, code: "execSync(`git log ${branch}`);\n"}
+        - {path: src/shop.ts, code: "import * as child from 'node:child_process';\nchild.execSync(`ls ${d}`);\n"}
+        - {path: src/shop.ts, code: "import { spawn } from 'child_process';\nspawn('sh', ['-c', `ls ${d}`]);\n"}
+        - {path: app/shop.py, code: "subprocess.run([\"sh\", \"-c\", f\"ls {d}\"])\n"}
+        - {path: src/Shop.cs, code: "Process.Start(\"/bin/bash\", \"-c \" + cmd);\n"}
       good:
         - "import { execFile } from 'node:child_process';\nexecFile('convert', [upload.name]);"
         - "import { execSync } from 'child_process';\nexecSync(`npm run build`);\npattern.exec(`${a}-${b}`);"

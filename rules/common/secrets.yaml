@@ -13,21 +13,34 @@ blocking_rules:
       - check: credentials.chosen_by_hand
         kinds: [source]
         exclude: ['*{seed,Seed,mock,Mock,demo,example,fixture}*']
-        trigger: '(?i)(?:password|passwd|secret|(?:secret|api|or)_?key)["'']?(?:: ?str\w*)? ?:?[:=] ?["''][^\s"'']{8}'
+        trigger: '(?i)(?:password|passwd|secret|(?:secret|api|or)_?key)["'']?\]?(?::? ?str\w*)? ?(?::?[:=]|=>|,) ?["''][^\s"'']{8}|(?:jwt\.\w+|getConnection)\(.*, ["'']'
         unless_near: {regex: '(?i)example|placeholder', lines: 3}
+      - check: credentials.in_settings
+        kinds: [source, config]
+        # The values of these files are meant for a developer's machine or for CI.
+        exclude: ['*{seed,Seed,mock,Mock,demo,example,sample,template,fixture,test,Test,dev,Dev,local,compose}*', '.env*', .github/, '{locales,messages,i18n}/']
+        trigger: '(?i)(?:password|passwd|pwd|secret|(?:secret|api)_?key)"? ?[:=] ?["'']?[\w!@#%^&*+=-]{8}'
+        when_file: '(?i:Password|Pwd)=|(?i:password|passwd|secret|key)"? ?[:=] ?["'']?\S*\d'
     examples:
       bad:
         - 'const apiKey = "q7Rv2LmZ8xKp4TnW9cYb3HdF";'
         - 'const client = connect({ user: "shop", password: "MadeUp2031!" });'
         - {path: settings.py, code: "JWT_SECRET = 'made-up-signing-words'\n"}
         - {path: .env.example, code: "DATABASE_URL=postgres://app:v9Kq2xLm7Rt4@db.acme.io/app\n"}
+        - {path: src/shop.ts, code: "const JWT_SECRET = 'supersecret';\n"}
+        - {path: src/shop.ts, code: "const secret = 'my-super-secret-key';\n"}
       good:
         - 'const apiKey = process.env.API_KEY;'
         - 'const PUBLIC_API_KEY = "q7Rv2LmZ8xKp4TnW9cYb3HdF";'
         - 'const routes = { resetPassword: "/reset-password", password: "Password" };'
         - 'const JWT_SECRET = "JWT_SECRET";'
         - {path: .env.example, code: "DATABASE_URL=postgres://app:app@localhost/app\nJWT_SECRET=change-me\n"}
+        - {path: src/Form.vue, code: '<template><Form :apiKey="currentUserApiKey2" :password="form1Password" /></template>'}
+        - {path: compose.yaml, code: "POSTGRES_PASSWORD: MadeUp2031\n"}
         - {path: src/Row.vue, code: '<template><Row :rowKey="selectedInvoiceIdentifier" /></template>'}
+        - {path: src/shop.ts, code: "const errors = { invalidPassword: 'auth.errors.password1' };\n"}
+        - {path: src/shop.ts, code: "const p = { password: '^(?=.*[A-Z]).{8,}$', secret: 'top-right-corner' };\n"}
+        - {path: src/Shop.tsx, code: "const A = () => <Link href=\"/reset\" data-password=\"field-input-1\">a</Link>;\n"}
 
 red_flags:
   - id: common.secret-fallback
@@ -36,14 +49,14 @@ red_flags:
     fix: Give it no default, and refuse to start when it is missing.
     keywords: [secret, environment variable, JWT, configuration, variable d'environnement]
     match:
-      - languages: [typescript, tsx, javascript, python, java, kotlin, csharp, php]
+      - languages: [typescript, tsx, javascript, python, go, java, kotlin, csharp, php]
         kinds: [source]
         exclude: ['*{seed,Seed,mock,playwright,vitest,jest,cypress}*']
         within: code-and-strings
         secret: true
-        trigger: '(?:SECRET|PASSWORD|_PASS|_KEY|_TOKEN|SALT|PEPPER|Secret|:Key)["''\])!]*\s*(?:,|\|\||\?[?:]|or\b)\s*(?:default=)?["''`]'
+        trigger: '(?:SECRET|PASSWORD|_PASS|_KEY|_TOKEN|SALT|PEPPER|Secret|:Key)["''\])!]*(?: as \w+\)?)?\s*(?:,|\|\||\?[?:]|or\b)\s*(?:default=)?["''`]'
         regex: |-
-          (?:(?:\benv\.|(?i:env|environ|config\w*)\[["'])\w*(?:SECRET|PASSWORD|_PASS|(?:SECRET|API|PRIVATE|SIGNING|ENCRYPTION|ROLE|JWT|MASTER|ACCESS)_KEY|_TOKEN|SALT|PEPPER|:Secret|:Key)["'\]]*\s*(?:\|\||\?\?)|(?:getenv|\benv|\bconfig|(?i:environ|env|config\w*)\.(?:get|str)(?:<\w+>)?|getOrDefault|GetEnvironmentVariable)\(\s*["']\w*(?:SECRET|PASSWORD|_PASS|(?:SECRET|API|PRIVATE|SIGNING|ENCRYPTION|ROLE|JWT|MASTER|ACCESS)_KEY|_TOKEN|SALT|PEPPER)["'](?:,|\)\s*(?:\|\||\?[?:]|or)))\s*(?:default=)?["'`][^"'`\s$]{3,}["'`]
+          (?:(?:\benv\.|(?i:env|environ|config\w*)\[["'])\w*(?:SECRET|PASSWORD|_PASS|(?:SECRET|API|PRIVATE|SIGNING|ENCRYPTION|ROLE|JWT|MASTER|ACCESS|STRIPE|OPENAI)_KEY|_TOKEN|SALT|PEPPER|:Secret|:Key)["'\]]*(?: as \w+\)?)?\s*(?:\|\||\?\?)|(?:(?i:getenv\w*)|\benv|\bconfig|(?i:environ|env|config\w*)\.(?:get|str)(?:<\w+>)?|getOrDefault|GetEnvironmentVariable)\(\s*["']\w*(?:SECRET|PASSWORD|_PASS|(?:SECRET|API|PRIVATE|SIGNING|ENCRYPTION|ROLE|JWT|MASTER|ACCESS|STRIPE|OPENAI)_KEY|_TOKEN|SALT|PEPPER)["'](?:,|\)\s*(?:\|\||\?[?:]|or)))\s*(?:default=)?["'`][^"'`\s$][^"'`\n$]{2,}["'`]
         unless: '(?i)PUBLIC|PUBLISHABLE|VITE_|(?:API|ROLE)_KEY.*(?:placeholder|dummy|mock|test|missing|not.set)'
       # Settings classes and schemas, whose fields are read from the environment.
       - languages: [python]
@@ -62,6 +75,14 @@ red_flags:
         kinds: [config]
         secret: true
         regex: '\$\{\w*(?:SECRET|SIGNING_KEY|ENCRYPTION_KEY):[^}\s$]{3,}\}'
+      # A default in a destructuring, in Spring's @Value, or after Go's test for an empty variable.
+      - languages: [typescript, javascript, java, kotlin, go]
+        kinds: [source]
+        within: code-and-strings
+        secret: true
+        trigger: '\} = process\.env|@Value\(|Getenv\("\w*(?:SECRET|PASSWORD|API_KEY)'
+        regex: |-
+          \b\w*(?:SECRET|PASSWORD|API_KEY) = ["'][^"'\n]{3,}["'][^{};]*\} = process\.env|@Value\("\\?\$\{[\w.-]*(?i:secret|password|api[._-]?key):[^}\s$#]{3,}\}|Getenv\("\w*(?:SECRET(?:_KEY)?|PASSWORD|API_KEY)"\)\s*if \w+ == "" \{\s*\w+ = "[^"\n]{3,}"
     examples:
       bad:
         - const secret = process.env.JWT_SECRET || "dev-secret";
@@ -70,6 +91,12 @@ red_flags:
         - {path: settings.py, code: "SECRET_KEY = os.environ.get('SECRET_KEY', 'change-me')\n"}
         - {path: settings.py, code: "class Settings(BaseSettings):\n    jwt_secret: str = 'change-me'\n"}
         - {path: application.properties, code: "jwt.secret=${JWT_SECRET:change-me}\n"}
+        - {path: src/shop.ts, code: "const { JWT_SECRET = 'dev-secret' } = process.env;\n"}
+        - {path: src/shop.ts, code: "const s = this.configService.get('JWT_SECRET') || 'super secret';\n"}
+        - {path: src/shop.ts, code: "const s = process.env.STRIPE_KEY || 'sk_dev';\n"}
+        - {path: src/Shop.java, code: "class A { @Value(\"${jwt.secret:changeme}\") String s; }\n"}
+        - {path: shop.go, code: "func F() {\n\tsecret := os.Getenv(\"JWT_SECRET\")\n\tif secret == \"\" {\n\t\tsecret = \"dev-secret\"\n\t}\n}\n"}
+        - {path: shop.go, code: "var s = getEnv(\"JWT_SECRET\", \"dev-secret\")\n"}
       good:
         - const secret = process.env.JWT_SECRET ?? "";
         - const lifetime = process.env.ACCESS_TOKEN_TTL || "15m";

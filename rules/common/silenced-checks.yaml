@@ -4,7 +4,7 @@ red_flags:
   - id: common.type-suppression
     title: The type checker is silenced
     why: The error is still there, and every later error on that line is hidden with it.
-    fix: Mend the type. If the checker is wrong, use `@ts-expect-error` with a reason, or name the error code.
+    fix: Mend the type. If the checker is wrong, use `@ts-expect-error` or name the error code, and give the reason.
     keywords: [type error, type check, typing, mypy, tsc, erreur de type, typage]
     match:
       - languages: [typescript, tsx, javascript, vue, svelte]
@@ -22,12 +22,29 @@ red_flags:
         within: comments
         trigger: '(?:type|pyright): ?ignore(?:[^\[]|$)|mypy: ?ignore-errors'
         regex: '# *(?:(?:type|pyright): ?ignore *(?:#|$| [^\[ ])|mypy: ?ignore-errors)'
+      # These codes are about the project's own calls and values. Those on imports and decorators are not.
+      - languages: [python]
+        kinds: [source]
+        within: comments
+        trigger: 'type: ?ignore\['
+        regex: '# *type: ?ignore\[(?:arg-type|return-value|union-attr|index|operator)(?:, ?[\w-]+)*\] *$'
+        unless_near: &reason {regex: '(?:#|//) *\pL+ +\S+ +\S+', lines: 1, within: comments}
+      - languages: [java, csharp, php]
+        kinds: [source]
+        trigger: '"unchecked"|#nullable disable|@phpstan-ignore|@psalm-suppress'
+        regex: '@SuppressWarnings\(\{?"unchecked"|^#nullable disable|@(?:phpstan-ignore(?:-next-line|-line)?|psalm-suppress \w+) *(?:\*/|$)'
+        exclude: [Migrations/]
+        unless_near: *reason
     examples:
       bad:
         - "// @ts-ignore\nsend(order);"
         - // @ts-nocheck
         - {path: src/pay.ts, code: "// @ts-expect-error\nsend(order);\n"}
         - {path: pay.py, code: "send(order)  # type: ignore\n"}
+        - {path: app/shop.py, code: "x = f()  # type: ignore[arg-type]\n"}
+        - {path: src/Shop.java, code: "class A { @SuppressWarnings(\"unchecked\") void a() {} }\n"}
+        - {path: src/Shop.cs, code: "#nullable disable\n"}
+        - {path: src/Shop.php, code: "<?php\n/** @phpstan-ignore-next-line */\nf();\n"}
       good:
         - "// @ts-expect-error: the SDK's types lack `region`\nconnect({ region });"
         - // Never add @ts-ignore here.
@@ -61,19 +78,23 @@ red_flags:
       - languages: [python]
         kinds: [source]
         within: comments
-        trigger: 'noqa: ?S\d'
-        regex: '# *noqa: ?S[1-7](?:0[2-9]|[1-9]\d)(?:, *\w+)* *$'
+        trigger: 'noqa: ?(?:S\d|F8|E722)|pylint: ?disable'
+        regex: '# *(?:noqa: ?(?:S[1-7](?:0[2-9]|[1-9]\d)|F821|F841|E722)(?:, *\w+)*|pylint: ?disable=(?:ba|br|unused-[av]|undefined|no-member|eval|exec)[\w, -]*) *$'
         unless: S311
       - languages: [go, java, csharp, php]
         kinds: [source]
         trigger: 'nolint|SuppressWarnings\("all|warning disable|phpcs:|NOSONAR'
-        regex: '//nolint(?::all)? *$|^[ \t]*@SuppressWarnings\("all"\)|^[ \t]*#pragma warning disable *$|// *(?:phpcs:(?:disable|ignore|ignoreFile)|NOSONAR) *$'
+        regex: '//nolint(?::[\w,]+)? *$|^[ \t]*@SuppressWarnings\("all"\)|^[ \t]*#pragma warning disable(?: CS8\d+(?:, ?\w+)*)? *$|// *(?:phpcs:(?:disable|ignore|ignoreFile)|NOSONAR) *$'
     examples:
       bad:
         - /* eslint-disable */
         - {path: src/cart.ts, code: "// eslint-disable-next-line react-hooks/exhaustive-deps\nuseEffect(load, []);\n"}
         - {path: pay.py, code: "import os  # noqa\n"}
         - {path: pay.go, code: "file.Close() //nolint\n"}
+        - {path: app/shop.py, code: "x = f()  # noqa: F841\n"}
+        - {path: app/shop.py, code: "x = f()  # pylint: disable=broad-except\n"}
+        - {path: shop.go, code: "f() //nolint:errcheck\n"}
+        - {path: src/Shop.cs, code: "#pragma warning disable CS8618\n"}
       good:
         - {path: src/cart.ts, code: "// eslint-disable-next-line no-console -- this is the command's output\nconsole.log(sum);\n"}
         - {path: src/cart.ts, code: "// Runs once, on purpose.\n// eslint-disable-next-line react-hooks/exhaustive-deps\nuseEffect(load, []);\n"}
@@ -90,14 +111,15 @@ red_flags:
       languages: [typescript, tsx, vue, svelte]
       kinds: [source]
       within: code
-      trigger: '\bas any\b'
-      regex: '\bas any(?:\[\])* *(?:[),;}\]:?|&]|as\b|$)'
+      trigger: '\bas any\b|[=(,] ?<any>'
+      regex: '\bas any(?:\[\])* *(?:[),;}\]:?|&]|as\b|$)|[=(,] ?<any>[\w({]'
       # A suppression with its reason is a decision that someone made.
       unless_near: {regex: 'no-explicit-any.* -- \w|noExplicitAny: \w', lines: 1, within: comments}
     examples:
       bad:
         - const total = (order as any).total;
         - save(rows as any[]);
+        - {path: src/shop.ts, code: "const a = <any>b;\n"}
       good:
         - const order = body as unknown as Order;
         - const hint = "as good as any"; // as any
@@ -146,8 +168,8 @@ red_flags:
         compare: pipelines.emptied_scripts
         trigger: '"(?:test|lint|type-?check)'
       - files: *pipelines
-        compare: pipelines.commented_checks
-        trigger: 'test|lint|tsc|check|mypy'
+        compare: pipelines.dropped_checks
+        trigger: 'test|lint|tsc|check|mypy|verify|phpunit'
     examples:
       bad:
         - path: .github/workflows/ci.yml
@@ -157,6 +179,17 @@ red_flags:
         - {path: .github/workflows/ci.yml, was: "steps:\n  - run: npm test\n", code: "steps:\n  # - run: npm test\n"}
         - {path: package.json, code: '{"scripts": {"lint": "eslint . || true"}}'}
         - {path: package.json, was: '{"scripts": {"test": "jest"}}', code: '{"scripts": {"test": "echo ok"}}'}
+        - {path: .github/workflows/ci.yml, code: "jobs:\n  t:\n    steps:\n      - run: npm run build || true\n"}
+        - path: .github/workflows/ci.yml
+          was: "jobs:\n  t:\n    steps:\n      - run: npm ci\n      - run: npm test\n"
+          code: "jobs:\n  t:\n    steps:\n      - run: npm ci\n"
+        - path: .github/workflows/ci.yml
+          was: "jobs:\n  t:\n    steps:\n      - run: npm test\n"
+          code: "jobs:\n  t:\n    steps:\n      - run: echo \"skip tests\"\n"
+        - path: .github/workflows/ci.yml
+          was: "jobs:\n  t:\n    steps:\n      - run: mvn verify\n"
+          code: "jobs:\n  t:\n    steps:\n      - run: mvn verify -DskipTests\n"
+        - {path: .github/workflows/ci.yml, code: "jobs:\n  t:\n    steps:\n      - name: Run tests\n        run: ./scripts/test.sh\n        continue-on-error: true\n"}
       good:
         - path: .github/workflows/ci.yml
           code: "steps:\n  - run: npm test\n  - name: Upload test results\n    uses: codecov/codecov-action@v5\n    continue-on-error: true\n"

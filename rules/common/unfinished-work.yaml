@@ -17,9 +17,17 @@ blocking_rules:
         regex: *conflict
         certain: false
         unless_near: {regex: '^(?:```|~~~)', lines: 1, within: anywhere}
+      # What a half-done resolution leaves.
+      - kinds: [source, config]
+        trigger: '^(?:<{7}|>{7}) '
+        regex: '^(?:<{7}|>{7}) \S'
+        unless_file: *conflict
+        certain: false
     examples:
       bad:
         - {path: src/tax.ts, code: "<<<<<<< HEAD\nconst rate = 20;\n=======\nconst rate = 21;\n>>>>>>> main\n"}
+        - {path: src/shop.ts, code: "a();\n>>>>>>> feature/x\n"}
+        - {path: app/shop.py, code: "<<<<<<< HEAD\na()\n"}
       good:
         - {path: docs/tax.rst, code: "Taxes\n=======\n"}
         - {path: docs/git.md, code: "```\n<<<<<<< HEAD\nours\n=======\ntheirs\n>>>>>>> main\n```\n"}
@@ -37,17 +45,24 @@ red_flags:
           - '{scripts,docs,demo,demos,examples,storybook,.storybook}/'
           - '{demo,*Demo,*_demo,*-demo}.*'
         within: comments
-        trigger: '(?i)in (?:a )?real|would |todo|fixme|placeholder|for now|mock |en prod'
-        regex: '(?i)\bin (?:a )?real(?:-world)? (?:implementation|app|application|system|scenario)\b|\bin production,? (?:this|we|you|it) would\b|\b(?:todo|fixme)\b(?:\([^)]*\))?:? *(?:implement|impl[ée]menter|replace (?:this )?with (?:an? |the )?(?:real|actual)|call (?:the )?(?:real|actual))|\b(?:placeholder|mock) implementation\b|\bfor now,? (?:just |we(?:.ll)? )?(?:simulate|return (?:an? )?(?:mock|fake|dummy|placeholder|hardcoded))'
+        trigger: '(?i)in (?:a )?real|would |todo|fixme|placeholder|for now|mock |stub'
+        regex: '(?i)\bin (?:a )?real(?:-world)? (?:implementation|app|application|system|scenario)\b|\bin production,? (?:this|we|you|it) would\b|\b(?:todo|fixme)\b(?:\([^)]*\))?:? *(?:implement|impl[ée]menter|replace (?:this )?with (?:an? |the )?(?:real|actual)|call (?:the )?(?:real|actual))|\b(?:placeholder|mock) implementation\b|\bfor now,? (?:just |we(?:.ll)? )?(?:simulate|return (?:an? )?(?:mock|fake|dummy|placeholder|hardcoded))|\b(?:(?:mock|fake|dummy) (?:data|response|values?)|hard-?coded) for now\b|(?://|#) *stub(?::| implementation| *$)'
         unless: '(?i)non-goal|out of scope|hors p[ée]rim'
+        # The next matches report the statement itself.
+        unless_near: {regex: '(?i)\b(?:throw|raise|panic)\b.*(?:not (?:yet )?implemented(?: yet)?\.?["''`]|NotImplementedException\(\))', lines: 1}
+      - languages: [typescript, tsx, javascript, python]
+        kinds: [source]
+        exclude: *not_shipped
+        trigger: '(?:pass|return \S+) +(?://|#) *TODO'
+        regex: '^[ \t]*(?:pass|return (?:\[\]|\{\}|null|None|[tT]rue);?) +(?://|#) *TODO\b'
       - languages: [typescript, tsx, javascript, go, java, kotlin, php, python]
         kinds: [source]
         exclude: *not_shipped
         within: code-and-strings
         trigger: '(?i)not (?:yet )?implemented|unimplemented|\(.todo'
-        regex: '(?:\bthrow new \w+|\bpanic|\braise \w+)\(\s*["''`](?i:(?:method |function )?(?:not (?:yet )?implemented|unimplemented)(?: yet)?\.?["''`]|todo\b)'
+        regex: '(?:\bthrow new [\w\\]+|\bpanic|\braise \w+|errors\.New)\(\s*["''`](?i:(?:\w+:? (?:is )?)?(?:not (?:yet )?implemented|unimplemented)(?: yet)?(?:\.?["''`]|: \w)|todo\b)'
         unless_near: {regex: 'abstract|Protocol|\bdefault:', lines: 4}
-      - languages: [csharp]
+      - languages: [csharp, typescript, java]
         kinds: [source]
         exclude: *not_shipped
         within: code
@@ -74,6 +89,15 @@ red_flags:
         - throw new Error("Not implemented");
         - {path: refund.py, code: "def refund(order):\n    raise NotImplementedError\n"}
         - {path: Refund.cs, code: "void Refund() { throw new NotImplementedException(); }\n"}
+        - {path: src/shop.ts, code: "export function f() { throw new Error('Not implemented: refund'); }\n"}
+        - {path: src/shop.ts, code: "export function f() { throw new Error('refund is not implemented'); }\n"}
+        - {path: src/shop.ts, code: "export function f() { throw new NotImplementedException(); }\n"}
+        - {path: src/shop.ts, code: "export function f() {\n  // stub: always succeeds\n  return true;\n}\n"}
+        - {path: src/shop.ts, code: "export function f() {\n  return []; // TODO: fetch from the database\n}\n"}
+        - {path: src/shop.ts, code: "export function f() {\n  // Return mock data for now\n  return [{ id: 1 }];\n}\n"}
+        - {path: src/shop.ts, code: "export function f() {\n  // hardcoded for now\n  return 42;\n}\n"}
+        - {path: app/shop.py, code: "def f():\n    pass  # TODO\n"}
+        - {path: src/Shop.php, code: "<?php\nfunction f() { throw new \\Exception('Not implemented'); }\n"}
       good:
         - "// TODO: rename after the next release"
         - const input = <input placeholder="Not implemented" />;
@@ -98,13 +122,22 @@ red_flags:
         exclude: *not_shipped
         within: code-and-strings
         trigger: 'from .*(?i:mock)'
-        regex: '^import [^;\n]*\bfrom ["''](?:\.|@/|~/)[^"''\n]*(?:__mocks__/|/(?i:mock[-_]?data)\b)'
-        unless: '^import type'
+        regex: '^import [^;\n]*\bfrom ["''](?:\.|@/|~/)[^"''\n]*(?:__mocks__/|/mocks/|/(?i:mock[-_]?data)\b)'
+        # A mock server is started on purpose, behind a switch.
+        unless: '^import type|mocks/(?:browser|server|node|handlers)'
+      - languages: [python]
+        kinds: [source]
+        exclude: *not_shipped
+        within: code
+        trigger: 'unittest\.mock'
+        regex: '^from unittest\.mock import '
     examples:
       bad:
         - 'const mockOrders: Order[] = [{ id: 1, total: 42 }];'
         - import { orders } from "../data/mockData";
         - {path: app/orders.py, code: "FAKE_ORDERS = [{'id': 1}]\n"}
+        - {path: src/shop.ts, code: "import { users } from './mocks/users';\n"}
+        - {path: app/shop.py, code: "from unittest.mock import MagicMock\n"}
       good:
         - const mockupUrl = design.url;
         - const DUMMY_HASH = await hash(randomUUID());
@@ -137,10 +170,10 @@ red_flags:
     match:
       - languages: [typescript, tsx, javascript, java, csharp, php]
         kinds: [source]
-        trigger: '\bcatch\s*(?:\([^()]*\))?\s*\{\s*\}'
+        trigger: '\bcatch\s*(?:\([^()]*\))?\s*\{\s*(?:\}|// *(?:TODO|FIXME))'
         ast:
           kind: catch_clause
-          regex: '\{\s*\}$'
+          regex: '\{\s*(// *(TODO|FIXME).*\s*)?\}$'
           not:
             any:
               - regex: '\b(ignored?|expected)\)|Cancell?ed|Disposed'
@@ -148,7 +181,7 @@ red_flags:
       - languages: [typescript, tsx, javascript, vue, svelte]
         kinds: [source]
         trigger: '\.catch\('
-        regex: '^[^/*\n]*\.catch\((?:\(\w*\)|\w+) => \{ *\}\);? *$'
+        regex: '^[^/*\n]*\.catch\((?:\(\w*\) =>|\w+ =>|function ?\(\w*\)) \{ *\}\);? *$|^[ \t]*await [\w.]+\([^/\n]*\)\.catch\(\(\) => (?:null|undefined)\);? *$'
         # Nothing can be done about a failed clean-up, or a browser that refuses to play a sound.
         unless_near:
           regex: '(?i)\.(?:close|play|resume|disconnect|destroy|dispose|cancel|unlink|rm|quit|end|stop|abort|rollback|release|incr|setEx|track\w*|prefetch\w*)\(|roll ?back|clean.?up|redis|haptic|fullscreen|splash|best.effort|fire.and.forget|non.?(?:blocking|bloquant|critical|fatal)|ignor|silen'
@@ -161,13 +194,27 @@ red_flags:
         regex: '^[ \t]*except(?: \(?(?:[\w.]+, )*(?:Base)?Exception(?:, [\w.]+)*\)?(?: as \w+)?)?:\s*(?:pass|continue|\.\.\.) *$'
         # A comment of a few words gives the reason.
         unless: '# *(?:[^\s:]+ +){2}\S'
-        unless_near: {regex: '\.(?:close|disconnect|cancel|unlink|kill|terminate|rollback)\(', lines: 1}
+        # Nothing can be done about a failed clean-up, and the body of an error may not be JSON.
+        unless_near:
+          regex: '(?:\b|_)(?:a?close|disconnect|cancel|unlink|kill|terminate|rollback|stop|shutdown|cleanup|dispose)(?:_\w+)?\(|\b(?:err|error)_?(?:msg|message|detail|body)\w* = '
+          lines: 1
+      - languages: [go]
+        kinds: [source]
+        trigger: 'err != nil \{\s*\}|_ = err\b'
+        regex: '\berr != nil \{\s*\}|^[ \t]*_ = err *$'
     examples:
       bad:
         - try { await save(order); } catch (error) {}
         - saveOrder(order).catch(() => {});
         - {path: pay.py, code: "try:\n    save(order)\nexcept Exception:\n    pass\n"}
         - {path: Pay.java, code: "try { save(order); } catch (IOException e) {\n}\n"}
+        - {path: src/shop.ts, code: "try { await f(); } catch (e) {\n  // TODO\n}\n"}
+        - {path: src/shop.ts, code: "await save().catch(() => undefined);\n"}
+        - {path: src/shop.ts, code: "await save().catch(() => null);\n"}
+        - {path: shop.go, code: "func F() {\n\tif err := g(); err != nil {\n\t}\n}\n"}
+        - {path: shop.go, code: "func F() {\n\terr := g()\n\t_ = err\n}\n"}
+        - {path: src/shop.ts, code: "try { data = JSON.parse(s); } catch (e) {}\n"}
+        - {path: src/shop.ts, code: "f().then(g).catch(function () {});\n"}
       good:
         - "try { await save(order); } catch {\n  // The next sync saves it again.\n}"
         - try { socket.close(); } catch {}

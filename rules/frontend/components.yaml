@@ -9,13 +9,13 @@ red_flags:
     match:
       - languages: [typescript, tsx, javascript]
         kinds: [source]
-        trigger: ['use(?:Layout)?Effect\(', 'setInterval\(|\.addEventListener\(|\.subscribe\(|new (?:WebSocket|EventSource|\w+Observer)\(']
+        trigger: ['use(?:Layout)?Effect\(', 'setInterval\(|\.add(?:Event)?Listener\(|socket\.on\(|\.subscribe\(|new (?:WebSocket|EventSource|\w+Observer)\(']
         # With a condition on the file, deleting the clean-up further down brings the finding too.
         when_file: 'Effect\('
         ast:
           any:
             - kind: call_expression
-              has: {field: function, regex: '^(window\.)?setInterval$|^(window|document|[A-Z]\w+)\.addEventListener$|\.subscribe$'}
+              has: {field: function, regex: '^(window\.)?setInterval$|^(window|document|[A-Z]\w+)\.add(Event)?Listener$|^socket\.on$|\.subscribe$'}
             - kind: new_expression
               has: {field: constructor, regex: '^(WebSocket|EventSource|(Resize|Mutation|Intersection)Observer)$'}
           not:
@@ -36,18 +36,25 @@ red_flags:
                 stopBy: {any: [{kind: arrow_function}, {kind: function_declaration}, {kind: function_expression}]}
       - languages: [typescript]
         kinds: [source]
-        trigger: ['onMounted\(', 'setInterval\(|(?:window|document)\.addEventListener\(']
-        unless_file: 'on(?:Unmounted|BeforeUnmount|ScopeDispose|Deactivated)\('
+        trigger: ['(?:onM|\bm)ounted\(', 'setInterval\(|(?:window|document)\.addEventListener\(']
+        unless_file: 'on(?:Unmounted|BeforeUnmount|ScopeDispose|Deactivated)\(|\b(?:unmounted|beforeUnmount|beforeDestroy|destroyed)\('
         ast:
           kind: call_expression
           has: {field: function, regex: '^(window\.)?setInterval$|^(window|document)\.addEventListener$'}
-          inside: {stopBy: end, kind: call_expression, has: {field: function, regex: '^onMounted$'}}
+          inside:
+            stopBy: end
+            any:
+              - {kind: call_expression, has: {field: function, regex: '^onMounted$'}}
+              - {kind: method_definition, has: {field: name, regex: '^mounted$'}}
     examples:
       bad:
         - 'useEffect(() => { setInterval(refresh, 5000); }, []);'
         - 'React.useEffect(() => { if (!open) return; window.addEventListener("keydown", close); }, [open]);'
         - 'useEffect(() => { const feed = new EventSource(url); feed.onmessage = () => { return show(); }; }, []);'
         - {path: src/Clock.vue, code: "<script setup>\nonMounted(() => { setInterval(tick, 1000) })\n</script>\n"}
+        - {path: src/Shop.tsx, code: "useEffect(() => {\n  socket.on('message', f);\n}, []);\n"}
+        - {path: src/Shop.tsx, code: "useEffect(() => {\n  Keyboard.addListener('keyboardDidShow', f);\n}, []);\n"}
+        - {path: src/Shop.vue, code: "<script>\nexport default { mounted() { window.addEventListener('resize', this.f) } }\n</script>\n"}
       good:
         - 'useEffect(() => { const id = setInterval(refresh, 5000); return () => clearInterval(id); }, []);'
         - 'useEffect(() => { if (on) { const stop = store.subscribe(draw); return stop; } }, [on]);'

@@ -9,7 +9,7 @@ red_flags:
     match:
       languages: [typescript, tsx, javascript]
       kinds: [source]
-      trigger: ['(?:^|[^\w.]|window\.)fetch\(', '\.json\(\)|^\s*await fetch\(']
+      trigger: ['(?:^|[^\w.]|window\.)fetch\(', '\.(?:json|text)\(\)|^\s*await fetch\(']
       # With a condition on the file, deleting the check further down brings the finding too.
       when_file: 'fetch\('
       ast:
@@ -22,7 +22,7 @@ red_flags:
                     - has: {kind: await_expression, has: {matches: fetch}}
                     - has: {kind: identifier, pattern: $RESPONSE}
               - not: {precedes: {stopBy: {matches: next-fetch}, matches: checked}}
-              - precedes: {stopBy: {matches: next-fetch}, has: {stopBy: end, pattern: $RESPONSE.json()}}
+              - precedes: {stopBy: {matches: next-fetch}, has: {stopBy: end, any: [{pattern: $RESPONSE.json()}, {pattern: $RESPONSE.text()}]}}
               - not:
                   precedes:
                     stopBy: {matches: next-fetch}
@@ -51,6 +51,7 @@ red_flags:
         - 'fetch("/api/rooms").then((reply) => reply.json()).then(setRooms);'
         - 'const rooms = await (await fetch("/api/rooms")).json();'
         - 'await fetch(url, { method: "DELETE" }); toast("Removed");'
+        - {path: src/shop.ts, code: "export async function f() {\n  const res = await fetch('/a');\n  return await res.text();\n}\n"}
       good:
         - 'async function load() { const reply = await fetch(url); if (!reply.ok) fail(); return reply.json(); }'
         - 'async function load() { const reply = await fetch(url); await expectOk(reply); return reply.json(); }'

@@ -9,7 +9,7 @@ red_flags:
     match:
       - languages: [tsx, javascript, typescript]
         kinds: [source]
-        trigger: '__html|\.(?:inner|outer)HTML\s*\+?=[^=]|insertAdjacentHTML|document\.write'
+        trigger: '__html|\.(?:inner|outer)HTML\s*\+?=[^=]|insertAdjacentHTML|document\.write|\$\(.*\)\.html\(\w'
         unless_file: '["'']&lt;["'']'
         unless_near: {regex: '(?i)\b(?:is|already|was) saniti[sz]ed', lines: 2, within: comments}
         ast:
@@ -27,13 +27,20 @@ red_flags:
               all:
                 - has: {field: function, regex: '\bdocument\.write(ln)?$'}
                 - has: {field: arguments, has: {nthChild: 1, matches: untrusted}}
+            - kind: call_expression
+              all:
+                - has: {field: function, regex: '^\$\(.*\)\.html$'}
+                - has: {field: arguments, has: {nthChild: 1, matches: untrusted}}
         utils:
-          cleaned: {regex: '(?i)saniti[sz]|purif|escape|\bxss\(|(\b|_)(safe|clean|esc\()|(?-i:Safe)'}
+          cleaned:
+            regex: '(?i)saniti[sz]|purif|escape|\bxss\(|(\b|_)(safe|clean|esc\()|(?-i:Safe)'
+            not: {regex: '(?i)^[\w.]*un(saniti|escape)'}
           untrusted:
             pattern: $HTML
             not:
               any:
                 - kind: string
+                - {kind: binary_expression, regex: '^(("[^"]*"|''[^'']*'')\s*(\+\s*|$))+$'}
                 - {kind: template_string, not: {has: {kind: template_substitution}}}
                 - regex: '^[A-Z_]+$|\.innerHTML$'
                 - matches: cleaned
@@ -64,6 +71,8 @@ red_flags:
         - 'import rehypeRaw from "rehype-raw";'
         - {path: src/Review.vue, code: '<template><p v-html="review.text" /></template>'}
         - {path: src/Review.svelte, code: '<p>{@html review.text}</p>'}
+        - {path: src/Shop.tsx, code: "const A = ({ unsanitized }) => <div dangerouslySetInnerHTML={{ __html: unsanitized }} />;\n"}
+        - {path: src/shop.js, code: "$('#a').html(userInput);\n"}
       good:
         - '<article dangerouslySetInnerHTML={{ __html: DOMPurify.sanitize(comment.body) }} />'
         - 'const body = sanitizeHtml(raw); const view = <p dangerouslySetInnerHTML={{ __html: body }} />;'
@@ -72,6 +81,7 @@ red_flags:
         - "// The body is sanitised when it is saved.\npreview.innerHTML = post.body;"
         - 'list.innerHTML = ""; list.insertAdjacentHTML(where, `<li>None</li>`);'
         - {path: src/Review.vue, code: '<template><!-- v-html="text" --><p v-html="sanitizedText" /></template>'}
+        - {path: src/shop.ts, code: "el.innerHTML = '<b>' + 'a' + '</b>';\n"}
 
   - id: frontend.token-in-storage
     title: A credential is kept in unprotected storage
@@ -94,7 +104,11 @@ red_flags:
               - has: {field: function, regex: '\b(local|session|Async)Storage\.setItem$'}
               - has:
                   field: arguments
-                  has: {nthChild: 2, any: [{kind: identifier}, {kind: member_expression}], matches: credential}
+                  has:
+                    nthChild: 2
+                    any:
+                      - {any: [{kind: identifier}, {kind: member_expression}], matches: credential}
+                      - regex: '^JSON\.stringify\(\{([^{}]*,)?\s*(token|jwt|password|(access|refresh|auth)_?[tT]oken)\s*[,:}]'
           - kind: assignment_expression
             has: {field: left, regex: '^(window\.)?(local|session)Storage\b', matches: credential}
       utils:
@@ -106,6 +120,7 @@ red_flags:
         - 'window.sessionStorage.setItem(SLOT, session.refreshToken);'
         - 'await AsyncStorage.setItem(Keys.AUTH_TOKEN_KEY, value);'
         - 'localStorage.jwt = reply.value;'
+        - {path: src/shop.ts, code: "localStorage.setItem('auth', JSON.stringify({ accessToken, user }));\n"}
       good:
         - 'await SecureStore.setItemAsync("access_token", token);'
         - 'localStorage.setItem("token_expires_at", String(deadline));'
@@ -121,7 +136,7 @@ red_flags:
       - kinds: [source, config]
         trigger: '(?:_PUBLIC|VITE|_APP|GATSBY)_\w*(?:SECRET|PASSWORD|KEY|ROLE|TOKEN|DATABASE_UR|MONGO)'
         regex: "\\b(?:(?:NEXT|EXPO|NUXT)_PUBLIC|VITE|REACT_APP|VUE_APP|GATSBY)_(?:\\w*_)?(?:\
-          SECRET(?:_ACCESS)?(?:_KEY)?|PASSWORD|SERVICE_ROLE(?:_KEY)?|\
+          SECRET(?:_ACCESS|_API)?(?:_KEY|_TOKEN)?|PASSWORD|SERVICE_ROLE(?:_KEY)?|\
           (?:PRIVATE|SERVICE|ADMIN|MASTER|SIGNING|ENCRYPTION)(?:_API)?_KEY|\
           (?:OPENAI|ANTHROPIC|CLAUDE|GEMINI|MISTRAL|GROQ|DEEPSEEK|OPENROUTER|ELEVENLABS|RESEND|SENDGRID|BREVO)(?:_API)?_KEY|\
           (?:GITHUB|BOT|ADMIN|TWILIO_AUTH)_TOKEN|MONGO(?:DB)?_UR[IL])\\b(?:[ \\t]*[=:].*)?"
@@ -139,6 +154,8 @@ red_flags:
         - 'const client = new OpenAI({ apiKey: import.meta.env.VITE_OPENAI_API_KEY });'
         - {path: .env.example, code: "EXPO_PUBLIC_STRIPE_SECRET_KEY=\n"}
         - {path: .env.example, code: "NEXT_PUBLIC_DATABASE_URL=\n"}
+        - {path: src/shop.ts, code: "const k = process.env.NEXT_PUBLIC_SECRET_TOKEN;\n"}
+        - {path: src/shop.ts, code: "const k = process.env.NEXT_PUBLIC_SECRET_API_KEY;\n"}
       good:
         - 'const client = createClient(url, process.env.NEXT_PUBLIC_SUPABASE_ANON_KEY);'
         - 'const stripe = loadStripe(import.meta.env.VITE_STRIPE_PUBLISHABLE_KEY);'

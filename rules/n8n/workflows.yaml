@@ -18,9 +18,10 @@ red_flags:
           - regex: '^"value"\s*:\s*"=?((Bearer|Basic|Token|Bot) )?[\w+/=.:~!@#%*-]{8,}"$'
             inside:
               has: {regex: '(?i)^"name"\s*:\s*"[\w -]*(authorization|api[-_ ]?key|access[-_]?key|token|secret|password)"$'}
+          - regex: '^"(password|apiKey|(access|api)Token|(client)?[sS]ecret)"\s*:\s*"[\w+/.:~!@#%*-][\w+/=.:~!@#%*-]{7,}"$'
           - regex: '(?i)^"url"\s*:\s*"[^"]*([?&](api_?key|key|(access_)?token|secret|appid)=[\w.-]{16,}|/bot\d+:[\w-]{20,})'
           - regex: '(?i)^"(jsonHeaders|headerParametersJson|jsCode|functionCode)"\s*:.*Bearer [\w.~+/-]{20,}'
-        inside: {kind: pair, regex: '^"parameters"', stopBy: end}
+        inside: {kind: pair, regex: '^"(parameters|credentials)"', stopBy: end}
       unless: '(?i)your[-_]|_here|example|placeholder|replace|change-?me|xxx|\*\*\*|redacted|(?-i:[" ][A-Z_]+"$)'
     examples:
       bad:

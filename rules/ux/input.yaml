@@ -29,12 +29,13 @@ red_flags:
                   stopBy: end
                   regex: '<([bB]utton|input|Checkbox|Link|a)\s|^\{children\}$'
                   not: {regex: '^<input\s[^<]*className="hidden"|onClick=\{\(?\w+\)? => \{\s*\w+\.stopPropagation'}
-      - languages: [vue, svelte]
+      - languages: [vue, svelte, html]
         kinds: [source]
-        trigger: '<(?:div|span|li|t[rdh]|p|img|a)\s[^<]*(?:@|on:)click'
-        regex: '<(?:div|span|li|t[rdh]|p|img|a)\s(?:"[^"]*"|[^<>"])*?(?:@|on:)click(?:\.prevent|\.stop)?=(?:"[^"]*"|\{[^}]*\}|[^<>"{])*>'
+        exclude: ['{docs,design*,mockups,wireframes,prototypes}/']
+        trigger: '<(?:div|span|li|t[rdh]|p|img|a)\s[^<]*(?:@|on:?)click'
+        regex: '<(?:div|span|li|t[rdh]|p|img|a)\s(?:"[^"]*"|[^<>"])*?(?:@|on:?)click(?:\.prevent|\.stop)?=(?:"[^"]*"|\{[^}]*\}|[^<>"{])*>'
         within: code-and-strings
-        unless: '(?i)[@:]key(?:down|up|press)|href=|aria-(?:hidden|modal)|role="(?:presentation|none|dialog|option)|overlay|backdrop|inset'
+        unless: '(?i)(?:[@:]|on)key(?:down|up|press)|href=|aria-(?:hidden|modal)|role="(?:presentation|none|dialog|option)|overlay|backdrop|inset'
     examples:
       bad:
         - '<div className="card" onClick={() => open(room)}>{room.name}</div>'
@@ -43,6 +44,7 @@ red_flags:
         - '<li onClick={open}>{name}<button onClick={(e) => { e.stopPropagation(); remove(); }}>Remove</button></li>'
         - '<a onClick={signOut}>Sign out</a>'
         - {path: src/Room.vue, code: '<template><li v-if="beds > 0" @click="open(room)">Open</li></template>'}
+        - {path: public/shop.html, code: "<div onclick=\"f()\">Open</div>\n"}
       good:
         - '<div role="button" tabIndex={0} onClick={open} onKeyDown={openOnEnter}>Open</div>'
         - '<div className="fixed inset-0" onClick={close}><p onClick={(e) => e.stopPropagation()}>Hello</p></div>'
@@ -81,13 +83,21 @@ red_flags:
         kinds: [source]
         exclude: [docs/]
         trigger: 'outline:\s*(?:none|0)'
-        regex: '^[ \t]*(?:\*|a|button|[^{}\n]*:focus(?:-visible)?)\s*\{[^{}]*\boutline:\s*(?:none|0)\b[^{}]*\}'
+        regex: '^[ \t]*(?:\*|a|button|\.btn|\.button|[^{}\n]*:focus(?:-visible)?)\s*\{[^{}]*\boutline:\s*(?:none|0)\b[^{}]*\}'
         unless: 'box-shadow|border(?:-\w+)*:\s*[^n0\s]|background|text-decoration|ring|:not\(|tabindex|\b(?:h[1-6]|main|dialog):focus|^\s*(?:/?\*\s+\w|//)'
         unless_file: ':focus-(?:within|visible)[^{}]*\{[^{}]*(?:box-shadow|border|outline:\s*[^n0\s])'
+      - languages: [tsx, javascript]
+        kinds: [source]
+        trigger: 'outline: ["'']none'
+        regex: '<(?:button|a)\s(?:=>|[^<>])*\bstyle=\{\{[^{}]*\boutline: ["'']none(?:=>|[^<>])*>'
+        within: code-and-strings
+        unless: 'onFocus|className='
     examples:
       bad:
         - '<button className="rounded px-2 focus:outline-none" onClick={save}>Save</button>'
         - {path: src/base.css, code: "button:focus {\n  outline: none;\n}\n"}
+        - {path: src/shop.css, code: ".btn { outline: none; }\n"}
+        - {path: src/Shop.tsx, code: "const A = () => <button style={{ outline: 'none' }}>A</button>;\n"}
       good:
         - '<button className="outline-none focus-visible:ring-2">Save</button>'
         - '<main tabIndex={-1} className="outline-none" />'

@@ -24,12 +24,21 @@ red_flags:
         trigger: '<img\s'
         regex: '<img\s(?:"[^"]*"|\{[^}]*\}|[^<>"{])*>'
         within: code-and-strings
-        unless: '\balt\b|aria-(?:label|hidden)|role=.(?:presentation|none)|v-bind=|\{\.\.\.'
+        unless: '[\s:{]alt[\s=>/}]|aria-(?:label|hidden)|role=.(?:presentation|none)|v-bind=|\{\.\.\.'
+      # React Native's Image has no `alt`, so only that of Next.js counts.
+      - languages: [tsx, javascript]
+        kinds: [source]
+        trigger: ['next/image', '<Image\s']
+        regex: '<Image\s(?:=>|[^<>])*/>'
+        within: code
+        unless: '\salt\b|aria-hidden|\{\s*\.\.\.'
     examples:
       bad:
         - '<img src={dish.photo} onError={() => hide(dish)} />'
         - '<iframe src={tour.url}></iframe>'
         - {path: src/Dish.vue, code: "<template>\n  <img\n    :src=\"dish.photo\"\n  />\n</template>\n"}
+        - {path: src/Shop.tsx, code: "import Image from 'next/image';\nconst A = () => <Image src=\"a.png\" width={1} height={1} />;\n"}
+        - {path: src/Shop.vue, code: "<template><img src=\"alt.png\"></template>\n"}
       good:
         - '<><img src={dish.photo} alt={dish.name} /><img src={wave} alt="" /><img {...props} /></>'
         - '<iframe src={tour.url} title="Virtual tour" />'
@@ -58,8 +67,9 @@ red_flags:
                   kind: jsx_element
                   stopBy: end
                   has: {field: open_tag, regex: '^<(label|\w*(Label|Field|FormControl|Form\.Item))\b|\slabel\s*='}
-      - languages: [vue, svelte]
+      - languages: [vue, svelte, html]
         kinds: [source]
+        exclude: &mock_ups ['{docs,design*,mockups,wireframes,prototypes}/']
         trigger: '<(?:input|select|textarea)\s'
         # A label is matched whole and then excused, and with it the field that it wraps.
         regex: '<label\b(?:[^<]|<[^l])*?</label\s*>|<(?:input|select|textarea)\s(?:"[^"]*"|\{[^}]*\}|[^<>"{])*>'
@@ -74,12 +84,22 @@ red_flags:
         within: code-and-strings
         unless_near: {regex: 'aria-label|accessibilityLabel', lines: 8}
         unless_file: 'react-aria|@headlessui|<Field\b'
+      # An id names nothing in a file that has no label at all.
+      - languages: [tsx, javascript, vue, svelte, html]
+        kinds: [source]
+        exclude: *mock_ups
+        trigger: '<(?:input|textarea)\s[^<]*\bid="'
+        regex: '<(?:input|textarea)\s(?:=>|[^<>])*(?:\bid="(?:=>|[^<>])*\splaceholder=|\bplaceholder=(?:=>|[^<>])*\sid=")'
+        within: code-and-strings
+        unless_file: '(?i)label|htmlFor|\stitle=|Field\b'
     examples:
       bad:
         - '<div><label>Town</label><input value={town} onChange={edit} /></div>'
         - '<div><Label className="mb-1">Town</Label><Input value={town} /></div>'
         - '<textarea placeholder="Your message" {...register("message")} />'
         - {path: src/Town.vue, code: "<template>\n  <label>Town</label>\n  <input v-model=\"town\" />\n</template>\n"}
+        - {path: src/Shop.tsx, code: "const A = () => <input id=\"email\" placeholder=\"Email\" />;\n"}
+        - {path: public/shop.html, code: "<form><input type=\"text\" name=\"q\" placeholder=\"Search\"></form>\n"}
       good:
         - '<div><label htmlFor="town">Town</label><input id="town" /></div>'
         - '<label>Town <span><input value={town} /></span></label>'
@@ -119,12 +139,13 @@ red_flags:
           icon:
             any:
               - {regex: '^\s*([×✕✖]|&times;)\s*$'}
-              - {kind: jsx_element, regex: '^<(svg|i)\s'}
+              - {kind: jsx_element, regex: '^<(svg|i)[\s>]'}
               - kind: jsx_self_closing_element
-                regex: '^<(i\s|\w*Icon|Ionicons|Feather|FontAwesome|\w+ (size=\{\d|className="(h|w|size)-[3-6]\b))'
+                regex: '^<(i\s|\w*Icon|Ionicons|Feather|FontAwesome|(Trash2?|X|Pencil|Plus|Menu|Search|Chevron\w+|(Fa|Md|Fi)[A-Z]\w+) ?/>|\w+ (size=\{\d|className="(h|w|size)-[3-6]\b))'
             not: {regex: 'aria-label|accessibilityLabel|<title|\salt='}
-      - languages: [vue, svelte]
+      - languages: [vue, svelte, html]
         kinds: [source]
+        exclude: *mock_ups
         trigger: '(?:</svg>|</i>|/>)\s*</button'
         regex: '<button\s(?:"[^"]*"|[^<>"])*>\s*(?:<svg\s[^<>]*>(?:\s*<[^<>]*/>)*\s*</svg>|<i\s[^<>]*>\s*(?:</i>)?|<\w*Icon\b[^<>]*/>)\s*</button'
         within: code-and-strings
@@ -137,6 +158,9 @@ red_flags:
         - '<button onClick={close}>&times;</button>'
         - '<Pressable onPress={share}><Ionicons name="share" /></Pressable>'
         - {path: src/Bar.vue, code: '<template><button @click="close"><i class="pi pi-times"></i></button></template>'}
+        - {path: src/Shop.tsx, code: "const A = () => <button onClick={f}><Trash2 /></button>;\n"}
+        - {path: src/Shop.tsx, code: "const A = () => <button onClick={f}><svg><path d=\"M0\" /></svg></button>;\n"}
+        - {path: public/shop.html, code: "<button class=\"x\"><i class=\"fa fa-trash\"></i></button>\n"}
       good:
         - '<button aria-label="Close" onClick={close}><XIcon /></button>'
         - '<button onClick={close}><svg width="8"></svg><span className="sr-only">Close</span></button>'

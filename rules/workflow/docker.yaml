@@ -40,11 +40,15 @@ red_flags:
     match:
       languages: [dockerfile]
       kinds: [config]
-      regex: '(?i)^FROM\s+(?:--\S+\s+)?(?:\S+:latest|[\w.-]+/[\w./-]+|node|python|golang|ruby|php|nginx|alpine|debian|ubuntu)(?:[ \t]+AS\s.*|[ \t\r]*)$'
+      regex: '(?i)^FROM\s+(?:--\S+\s+)?(?:\S+:latest|[\w.-]+/[\w./-]+|node|python|golang|ruby|php|nginx|postgres|mysql|redis|mongo|openjdk|alpine|debian|ubuntu)(?:[ \t]+AS\s.*|[ \t\r]*)$'
       unless: 'distroless|chainguard'
-      unless_file: '(?i)\sAS\s+(?:node|python|golang|ruby|php|nginx|alpine|debian|ubuntu)\s*$'
+      unless_file: '(?i)\sAS\s+(?:node|python|golang|ruby|php|nginx|postgres|mysql|redis|mongo|openjdk|alpine|debian|ubuntu)\s*$'
     examples:
-      bad: ["FROM node:latest AS build\n", "FROM python\n", "FROM --platform=linux/amd64 oven/bun\n"]
+      bad:
+        - "FROM node:latest AS build\n"
+        - "FROM python\n"
+        - "FROM --platform=linux/amd64 oven/bun\n"
+        - {path: Dockerfile, code: "FROM postgres\n"}
       good: ["FROM node:22-slim AS base\nFROM base\n", "FROM scratch\n", "FROM node:latest@sha256:0c1d\n"]
 
   - id: workflow.docker-secret
@@ -62,8 +66,18 @@ red_flags:
       - languages: [dockerfile]
         kinds: [config]
         regex: '^(?:COPY|ADD)\s+(?:\S+[ \t]+)*?(?:\S*/)?(?:\.env(?:\.(?:local|prod|production))?|id_rsa|id_ed25519)[ \t]+\S'
+      - languages: [dockerfile]
+        kinds: [config]
+        trigger: '^ENV\s.*(?:SECRET|PASSWORD|TOKEN|_KEY)'
+        regex: '^ENV\s+\w*(?:SECRET(?:_KEY)?|PASSWORD|TOKEN|(?:API|PRIVATE|ROLE)_KEY)[= ]["'']?[^\s"''$]{1,15}["'']?$'
+        # A longer value is left to `common.secret`.
+        unless: '(?i)PUBLIC|VITE_|REACT_APP_|dummy|placeholder|fake|build|test'
+        secret: true
     examples:
-      bad: ["ARG NPM_TOKEN\n", "COPY package.json .env ./\n"]
+      bad:
+        - "ARG NPM_TOKEN\n"
+        - "COPY package.json .env ./\n"
+        - {path: Dockerfile, code: "FROM node:20\nENV DB_PASSWORD=hunter2\nUSER node\n"}
       good:
         - "RUN --mount=type=secret,id=npm_token npm ci\n"
         - "ARG NEXT_PUBLIC_MAPS_API_KEY\nARG TOKEN_TTL=60\nCOPY .env.example .env\n"

@@ -319,6 +319,23 @@ def test_an_edit_that_changes_no_database_is_not_reported(repo, path, before, af
     assert findings(repo) == []
 
 
+def test_only_a_migration_of_this_branch_may_be_edited(repo):
+    repo.commit({"migrations/1_tags.sql": MIGRATION})
+    repo.git("switch", "-c", "notes")
+    repo.commit({"migrations/2_notes.sql": MIGRATION})
+    repo.write(dict.fromkeys(["migrations/1_tags.sql", "migrations/2_notes.sql"], MIGRATION.replace("int", "uuid")))
+    assert [found.path for found in findings(repo)] == ["migrations/1_tags.sql"]
+
+
+def test_on_the_default_branch_a_migration_of_the_last_commits_may_be_edited(repo):
+    repo.commit({"migrations/1_tags.sql": MIGRATION})
+    for _ in range(20):
+        repo.git("commit", "--allow-empty", "-m", "work")
+    repo.commit({"migrations/2_notes.sql": MIGRATION})
+    repo.write(dict.fromkeys(["migrations/1_tags.sql", "migrations/2_notes.sql"], MIGRATION.replace("int", "uuid")))
+    assert [found.path for found in findings(repo)] == ["migrations/1_tags.sql"]
+
+
 def test_a_copied_contract_names_its_original(repo):
     repo.commit({"libs/shared-types/src/order.ts": ORDER + "export type State =\n  | 'open'\n  | 'paid';\n"})
     repo.write({"apps/web/order.tsx": f"const a = 1;\n{ORDER}type State = 'open' | 'paid';\n"})

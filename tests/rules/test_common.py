@@ -35,6 +35,7 @@ def findings(repo, **selection):
         (ROUNDS, "", ("deleted-test", 6)),
         (ROUNDS, "".join(f"// {line}\n" for line in ROUNDS.splitlines()), ("commented-out-test", 6)),
         ("    expect(tax(cart)).toBe(7);\n", "", ("removed-assertion", 6)),
+        (ROUNDS, '  it("rounds the total", () => {\n    total(cart);\n  });\n', ("assertionless-test", 6)),
         ("expect(tax", "// expect(tax", ("commented-out-test", 8)),
         ("toBe(7)", "toBeDefined()", ("weakened-assertion", 8)),
         ("expect(tax(cart)).toBe(7)", "expect(true).toBe(true)", ("tautological-assertion", 8)),
@@ -102,3 +103,12 @@ def test_the_pack_blocks_only_in_phase_three(repo, phase, blocking):
         }
     )
     assert [finding["rule"] for finding in repo.json("check")["blocking_issues"]] == blocking
+
+
+def test_tests_may_move_to_another_workflow(repo):
+    lint, test = "steps:\n  - run: npm run lint\n", "  - run: npm test\n"
+    repo.commit({".github/workflows/ci.yml": lint + test})
+    repo.write({".github/workflows/ci.yml": lint})
+    assert findings(repo) == [("disabled-ci-step", 3)]
+    repo.write({".github/workflows/test.yml": "steps:\n" + test})
+    assert findings(repo) == []

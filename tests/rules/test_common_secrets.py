@@ -5,6 +5,9 @@ import json
 
 import pytest
 
+from leadtech_bmad_mcp.gates.patch import validate_patch
+from leadtech_bmad_mcp.gates.selection import Selection
+from leadtech_bmad_mcp.project.project import Project
 from leadtech_bmad_mcp.rulebook.secrets import HIDDEN, find_secrets, hide_strings, redact
 
 RANDOM = "q7Rv2LmZ8xKp4TnW" + "9cYb3HdF6sJe5GuA" + "1wNi"
@@ -112,3 +115,30 @@ def test_only_a_certain_secret_blocks_and_no_value_is_shown(repo):
         ("common.secret", "src/db.ts", 2),
     ]
     assert not any(value in json.dumps(report) for value in (RANDOM, "Tulip2031", "open-sesame"))
+
+
+@pytest.mark.parametrize(
+    "path, line, value",
+    [
+        ("src/a.ts", 'const apiKey =\n  "{}";', RANDOM),
+        ("src/a.ts", 'const GEMINI_API_KEY = "{}";', "AIza" + RANDOM),
+        ("src/a.ts", 'const bearer = "{}";', jwt(sub="7", role="admin")),
+        ("src/a.ts", 'const password = "{}"; eval(formula);', "Zk9(q;L2,v[8mX?a"),
+        ("src/a.ts", 'jwt.verify(token, "{}");', "open-sesame-words"),
+        ("a.go", 'var password string = "{}"', "Tulip2031!"),
+        ("a.php", "<?php define('DB_PASSWORD', '{}');", "Tulip2031!"),
+        ("A.java", 'var db = DriverManager.getConnection(url, "root", "{}");', "Tulip2031!"),
+        ("appsettings.json", '{{"Db": "Server=db.acme.io;Password={};"}}', "Tulip2031!"),
+        ("config.yml", "db:\n  password: {}", "Tulip2031!"),
+        ("pod.yml", "- name: DB_PASSWORD\n  value: {}", RANDOM),
+        ("settings.xml", "<password>{}</password>", RANDOM),
+        ("deploy.sh", "curl -u admin:{} https://acme.io", RANDOM),
+        ("roles.sql", "CREATE USER shop WITH PASSWORD '{}';", RANDOM),
+    ],
+    ids=range(14),
+)
+def test_each_shape_of_secret_is_one_finding_that_does_not_show_it(repo, path, line, value):
+    repo.write({path: line.format(value) + "\n"})
+    report = validate_patch(Project(repo.root), Selection())
+    assert [finding.rule for finding in report.red_flags].count("common.secret") == 1
+    assert value not in repr(report)

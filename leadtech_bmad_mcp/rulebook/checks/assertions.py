@@ -3,14 +3,16 @@
 import re
 from collections.abc import Iterator
 
-from leadtech_bmad_mcp.rulebook.checks.cases import SCRIPTS, Case, cases_of
+from leadtech_bmad_mcp.rulebook.checks.cases import EXPECTED_ERROR, SCRIPTS, Case, cases_of
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.source import Source
 from leadtech_bmad_mcp.rulebook.statements import block_end, closing
 
 # Wide on purpose: a helper such as `verifyInvoice(...)`, or a query that throws, fails the test just as well.
 _CHECK = re.compile(
-    r"(?:[aA]ssert|[eE]xpect)(?!ed)|(?:[sS]hould|[vV]erify|[eE]nsure|(?<!\.)[cC]heck)\w{0,60}+[(<.]"
+    r"(?:[aA]ssert|[eE]xpect)(?!ed)|[sS]hould\w{0,60}+[(<.]"
+    r"|(?<!= )(?<!= await )(?:[vV]erify|[eE]nsure|(?<!\.)[cC]heck(?!out|er|box|list))\w{0,60}+[(<.]"
+    rf"|{EXPECTED_ERROR}"
     r"|\.check[A-Z_]\w*\(|\b(?:validate\w*|fail|raises|warns|deprecated_call|benchmark|raise_for_status)\("
     r"|\b(?:throw|raise|satisfies)\b|\bget(?:All)?By(?:Text|Role|LabelText|TestId)\([^()]*\) *(?:;|\n *[\w}])"
     r"|\bfind(?:All)?By(?:Text|Role|LabelText|TestId)|\bcy\.(?:contains|get)\("
@@ -28,6 +30,7 @@ _HELPER_REACH = 5000
 _SELF_COMPARISON = re.compile(
     r"""(?m)expect\(([\w.]++|'[^'\n]*+'|"[^"\n]*+")\)\.to(?:Be|Equal|StrictEqual)\(\1\)"""
     r"|assert ([\w.]++) (?:==|is) \2 *(?:[,#]|$)"
+    r"""|[aA]ssert\.?(?:Are|strict|deep)?(?:[eE]quals?|Same)\((?:t, )?([\w.$]++|'[^'\n]*+'|"[^"\n]*+"), ?\3\)"""
 )
 
 

@@ -39,6 +39,9 @@ _SAFE_CALL = re.compile(r"(?i)(?:^|\.)(?:number|parseint|parsefloat|int|float|le
 # A message is no query, and `backend.unsafe-raw-query` reports these calls.
 _OTHER_CALL = re.compile(r"(?:console|log|logger|logging)\.\w+$|^print$|RawUnsafe$|(?:sql|Prisma)\.raw$")
 _TAKES_CONDITION = re.compile(r"\.(?:where|(?:and|or)Where|\w+Raw|literal)$|^(?:sa\.)?text$")
+_RUNS_SQL = re.compile(r"\.(?:query|execute|raw)$|^(?:sa\.)?text$")
+# Too close to a sentence, unless it is handed straight to the database.
+_BARE_STATEMENT = r"(?i)\A\s*(?:select\s+(?:\S+,\s*)*\S+\s+from\s|(?:drop|truncate)\s+table\s)"
 _ALLOWED = r"(?:\b[A-Z][A-Z_]+\b|\w*(?i:allow|valid|permit|whitelist|sortable|columns|fields)\w*)"
 _LOOKED_UP = (
     rf"""(?:{_ALLOWED}|["']\])\.(?:includes|has)\(([\w.]+)\)|\bif \(?([\w.]+) (?:not )?in (?:{_ALLOWED}|[\[({{]["'])"""
@@ -75,7 +78,9 @@ def from_values(source: Source) -> Iterator[Hit]:
     is_python = source.language == "python"
     origins = _Origins(_ASSIGNMENTS["python" if is_python else "script"])
     kinds = [{"kind": kind} for kind in (_STRINGS[:1] if is_python else _STRINGS)]
-    opening = r"(?i)\b(?:select|insert|update|delete|with|set|where|having|and|or|by|limit|offset|i?like|in)\s|[=<>]"
+    opening = (
+        r"(?i)\b(?:select|insert|update|delete|table|with|set|where|having|and|or|by|limit|offset|i?like|in)\s|[=<>]"
+    )
     covered = 0
     for string in source.tree.find_all(any=kinds, regex=opening):  # type: ignore[arg-type]
         if string.range().start.index < covered:
@@ -132,7 +137,8 @@ def _is_sql(text: str, expression: "SgNode") -> bool:
     callee = _callee(parent.parent() or parent)
     if _TAKES_CONDITION.search(callee) and compiled(rf"\A\s*{_COMPARED}").search(text):
         return True
-    return not _OTHER_CALL.search(callee) and compiled(_SQL).search(text) is not None
+    is_run = _RUNS_SQL.search(callee) and compiled(_BARE_STATEMENT).search(text)
+    return not _OTHER_CALL.search(callee) and bool(is_run or compiled(_SQL).search(text))
 
 
 class _Scope(NamedTuple):

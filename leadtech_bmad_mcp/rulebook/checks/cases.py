@@ -10,10 +10,11 @@ from leadtech_bmad_mcp.rulebook.statements import block_end, closing
 SCRIPTS = ("javascript", "typescript", "tsx")
 
 _SCRIPT_TEST = (
-    r"(?m)^[ \t]*(?:await )?(?P<test>[xf]?(?:it|test)|specify|Deno\.test)"
+    r"(?m)(?:^[ \t]*|[{;] )(?:await )?(?P<test>[xf]?(?:it|test)|specify|Deno\.test)"
     r"(?P<how>(?:\s*\.(?:only|skip|fixme|todo|concurrent|sequential|serial|failing|fails|each|for|skipIf|runIf))*+)"
     r"(?:<[^()\n]{1,200}>)?\s*[(`]"
 )
+_SKIPPED_GROUP = r"(?:xdescribe|describe\.skip|describe\.fixme)\("
 _PYTHON_TEST = r"(?m)^(?P<indent>[ \t]*)(?:async )?def (?P<name>test\w*)\("
 _METHOD = r"[^{};]{0,1000}?\b(?:void|Task|fun|function) (?P<name>\w+)\("
 _BRACED_TESTS = {
@@ -23,6 +24,7 @@ _BRACED_TESTS = {
     "php": r"\bfunction (?P<name>test\w+)\(",
 }
 _TITLE = re.compile(r"""\s*(["'`])(.*?)\1""", re.DOTALL)
+EXPECTED_ERROR = r"\(expected(?:Exceptions)? ?=|\bExpectedException\b"
 ASSERTION = (
     r"\b(?:expect(?:\.soft|\.poll)?\s*[(<]|assert\b|_?(?:assert|expect|verify)[A-Z_]\w{0,60}+[(<]|Assert\."
     r"|require\.[A-Z]|pytest\.raises\b|[sS]hould[.(]|t\.(?:Error|Fatal)|waitForURL\()"
@@ -56,7 +58,11 @@ def assertions_of(source: Source, case: Case) -> list[int]:
 
 def _script_cases(code: str, text: str) -> Iterator[Case]:
     position, starts = 0, re.compile(_SCRIPT_TEST)
+    groups, skipped_to = [group.end() - 1 for group in re.finditer(_SKIPPED_GROUP, code)][::-1], 0
     while found := starts.search(code, position):
+        while groups and groups[-1] <= found.start():
+            group = groups.pop()
+            skipped_to = skipped_to if group < skipped_to else closing(code, group) or 0
         opening = found.end() - 1
         # `it.each(rows)(title, body)` has its table first.
         if code[opening] == "`" or found["how"].endswith(("each", "for", "If")):
@@ -73,7 +79,7 @@ def _script_cases(code: str, text: str) -> Iterator[Case]:
             body = title.end() if title else opening + 1
             name = text[slice(*title.span(2))] if title else text[body:end].partition(",")[0]
             is_off = found["test"].startswith("x") or re.search(r"skip\b|fixme|todo", found["how"])
-            yield Case(name, found.start("test"), body, end, runs=not is_off)
+            yield Case(name, found.start("test"), body, end, runs=not is_off and end > skipped_to)
 
 
 def _python_cases(code: str) -> Iterator[Case]:
@@ -97,5 +103,8 @@ def _braced_cases(code: str, start_regex: str) -> Iterator[Case]:
             if not (end := closing(code, after.start())):
                 return
             position = end
-            is_off = re.search(r"\b(?:Skip|Disabled|Ignore)\b", found[0])
-            yield Case(found["name"], found.start("name"), found.end(), end, runs=not is_off)
+            marks = re.split(r"[{};]", code[max(found.start() - 200, 0) : found.start()])[-1] + found[0]
+            is_off = re.search(r"\b(?:Skip|Disabled|Ignore)\b", marks)
+            # `@Test(expected = ...)` is the test's assertion.
+            body = found.start() if re.search(EXPECTED_ERROR, found[0]) else found.end()
+            yield Case(found["name"], found.start("name"), body, end, runs=not is_off)

@@ -157,7 +157,9 @@ def assertions_removed(patch: Patch) -> Iterator[Hit]:
             is_cut_down = len(new.assertions) < len(old.assertions) and has.keys() <= had.keys()
             lost = [line for line in lost if not (has and re.search(_IMPLIED, line))]
             is_adapted = reasons.rework(suite.file) and new.steps != old.steps
-            if lost and is_cut_down and not is_adapted and not any(map(reasons.explain_assertion, lost)):
+            is_loss = lost and is_cut_down and not is_adapted and not any(map(reasons.explain_assertion, lost))
+            # A test that is left with nothing has a rule of its own.
+            if is_loss and not _asserts_nothing(new):
                 line = new.source.line_at(new.case.start)
                 yield Hit(suite.file.path, line, f"in “{new.case.name}”", lost[0], "\n".join(lost))
 
@@ -189,6 +191,13 @@ def _by_name(source: Source) -> dict[str, _Test]:
         seen[case.name] += 1
         tests[f"{case.name} {seen[case.name]}"] = _Test(source, case)
     return tests
+
+
+def _asserts_nothing(test: _Test) -> bool:
+    from leadtech_bmad_mcp.rulebook.checks.assertions import missing
+
+    line = test.source.line_at(test.case.start)
+    return not test.assertions and any(hit.line == line for hit in missing(test.source))
 
 
 def _had_worth(test: _Test) -> bool:

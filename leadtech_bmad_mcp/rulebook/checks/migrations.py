@@ -21,9 +21,9 @@ _NOT_RUN = (
     r"|\breverse_sql\s*=\s*(?:\"\"\".*?\"\"\"|\"[^\"]*\"|'[^']*'|\[[^\]]*\])"
 )
 _DOCSTRING = r'(?s)(?:\A\s*|:\n\s+)""".*?"""'
-# Linters rewrite imports and annotations, and a new `down_revision` is how two branches are put in order.
+# Linters rewrite imports and annotations, and new revision ids are how two branches are put in order.
 _PYTHON_PREAMBLE = (
-    r"^\s*(?:from \S+ import \([^)]*\)|(?:from \S+ )?import .*)|^down_revision\b[^(\n]*(?:\([^)]*\))?"
+    r"^\s*(?:from \S+ import \([^)]*\)|(?:from \S+ )?import .*)|^(?:down_)?revision\b[^(\n]*(?:\([^)]*\))?"
     r"|^(\w+):[^=\n]+|\s*-> None|^\s*pass$"
 )
 # Where the migration has run, it gives the same schema with or without these.
@@ -100,9 +100,11 @@ def edited(source: Source) -> Iterator[Hit]:
     file = source.file
     if source.is_before or file.status != "modified" or not file.hunks:
         return
+    from leadtech_bmad_mcp.rulebook.checks.migration_edits import is_repair, is_unreleased
+
     before = _effect(Source(file.before, file, source.project))
     # `migration new` commits an empty file, to be filled in.
-    if before and before != _effect(source):
+    if before and before != _effect(source) and not is_repair(source) and not is_unreleased(source):
         code = _forward(source, source.view("code-and-strings")).split("\n")
         added = (line for hunk in file.hunks for line in range(hunk.start, hunk.end) if code[line].strip())
         start = source.line_starts[next(added, min(file.hunks[0].start, len(code) - 1))]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from leadtech_bmad_mcp.change.snapshots import source_text
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.regexes import compiled
 from leadtech_bmad_mcp.rulebook.source import Source
@@ -10,14 +11,18 @@ from leadtech_bmad_mcp.rulebook.source import Source
 _CHECK = (
     r"(?:\b(?:npm|pnpm|yarn|bun|turbo|nx|make|go|dotnet|cargo|mvnw?|gradlew?|playwright|composer)"
     r"(?: +[^\s|&;]+){0,4}? +(?:test|lint|type-?check|verify|e2e)\b"
+    r"|/(?:run[-_])?(?:tests?|lint)\.sh\b"
     r"|(?:^|[ /])(?:pytest|jest|vitest|eslint|tsc|mypy|pyright|ruff check|flake8|phpunit|golangci-lint run)(?: |$))"
 )
 # Benchmarks are too noisy on shared runners to fail a build.
 _NOT_A_RUN = r"\b(?:install|add|echo|name:|pkill|grep)\s|benchmark"
 _SWITCHED_OFF = r"^[ \t-]*(?:(?:continue-on-error|continueOnError|allow_failure): *true|if: *(?:\$\{\{ *)?false\b)"
-_RESULT_DROPPED = rf"{_CHECK}[^|;\n]*\|\| *(?:true|exit 0|: *$|echo [^;&\n]*$)"
+_BUILD = r"\b(?:npm run|pnpm(?: run)?|yarn) build\b"
+_RESULT_DROPPED = rf"(?:{_CHECK}|{_BUILD})[^|;\n]*\|\| *(?:true|exit 0|: *$|echo [^;&\n]*$)"
 _SCRIPT = r'"((?:test|lint|type-?check)(?::[\w:-]+)?)": *"([^"]*)"'
 _DOES_NOTHING = r"^(?:echo [^&;|]*(?:&& exit 0)?|true|exit 0|)$"
+_TESTS = r"\b(?:test|verify|pytest|jest|vitest|phpunit)\b"
+_TESTS_SKIPPED = r"-DskipTests|-Dmaven\.test\.skip| -x test\b"
 _LONGEST_JOB = 200
 
 
@@ -25,7 +30,7 @@ def disabled_checks(source: Source) -> Iterator[Hit]:
     text = source.view("code-and-strings")
     for found in compiled(_RESULT_DROPPED).finditer(text):
         hit = source.hit(*found.span())
-        if _runs_check(hit.excerpt.partition("||")[0]):
+        if _runs_check(hit.excerpt.partition("||")[0]) or re.match(_BUILD, hit.text):
             yield hit
     lines = text.split("\n")
     checks = {line for line in lines if _runs_check(line)}
@@ -37,7 +42,31 @@ def disabled_checks(source: Source) -> Iterator[Hit]:
             yield source.hit(*found.span())
 
 
-def commented_checks(before: Source, after: Source) -> Iterator[Hit]:
+def dropped_checks(before: Source, after: Source) -> Iterator[Hit]:
+    if commented := list(_commented_checks(before, after)):
+        yield from commented
+    elif after.file.status == "modified" and not after.file.partial and not _tests_of(after):
+        # What the pipeline gains, such as a script or a shared workflow, may run them now.
+        gained = [line for line in after.file.added_text.split("\n") if re.search(r"\b(?:run|uses|script):", line)]
+        if all("echo" in line or re.search(_TESTS_SKIPPED, line) for line in gained) and not _run_elsewhere(after):
+            yield from _tests_of(before)[:1]
+
+
+def _tests_of(source: Source) -> list[Hit]:
+    text = source.view("code-and-strings")
+    hits = [source.hit(*found.span(), "the tests no longer run") for found in compiled(_TESTS).finditer(text)]
+    return [hit for hit in hits if _runs_check(hit.excerpt) and not re.search(_TESTS_SKIPPED, hit.excerpt)]
+
+
+def _run_elsewhere(source: Source) -> bool:
+    """In another pipeline of the same folder."""
+    folder = source.path.rpartition("/")[0]
+    paths = [path for path in source.project.paths if folder and path.startswith(f"{folder}/") and path != source.path]
+    texts = [source_text(data or b"") for data in source.project.read_many(paths)]
+    return any(_tests_of(Source(text, source.file, source.project)) for text in texts)
+
+
+def _commented_checks(before: Source, after: Source) -> Iterator[Hit]:
     live = {line.strip() for line in after.text.split("\n")}
     gone = {line.strip() for line in before.view("code-and-strings").split("\n") if _runs_check(line)} - live
     for found in compiled(r"^[ \t]*#[# \t]*(.*)").finditer(after.text):

@@ -1,0 +1,44 @@
+"""When editing a migration is right: no database can have run it, or none has had the time."""
+
+import re
+
+from leadtech_bmad_mcp.change.revisions import branch_start
+from leadtech_bmad_mcp.change.snapshots import InMemory, Revision
+from leadtech_bmad_mcp.project.git import ask_git
+from leadtech_bmad_mcp.rulebook.source import Source
+
+_WHY_IT_FAILED = (
+    r"(?i)(?:#|--|//|note:).*(?:already (?:exist|created|added)|duplicate (?:index|column|table)|(?:does|did)"
+    r"(?: not|n't) (?:exist|have)|never created|created (?:by|in) |existe d[ée]j[àa]|n'existe pas)"
+)
+_GUARD = r"(?i)\b(?:pg_(?:policies|trigger|constraint|type)|information_schema|duplicate_object|inspector|has_table)\b"
+_COLUMN = r"\b(?!public\.|auth\.)[a-z_]+\.[a-z_]+\b(?!\()"
+_RECENT_COMMITS = 5
+_SHORT_HISTORY = 20
+
+
+def is_repair(source: Source) -> bool:
+    """The edit says why the migration failed, guards a step against a second run, or corrects a column's name."""
+    added, removed = source.file.added_text, source.file.removed_text
+    if any(re.search(sign, added) and not re.search(sign, removed) for sign in (_WHY_IT_FAILED, _GUARD)):
+        return True
+    lost_columns = set(re.findall(_COLUMN, removed)) - set(re.findall(_COLUMN, source.text))
+    return source.language == "sql" and bool(lost_columns) and bool(re.search(_COLUMN, added))
+
+
+def is_unreleased(source: Source) -> bool:
+    """It was added on this branch or, for work done on the default branch, in the last few commits."""
+    project = source.project
+    if isinstance(project, InMemory):
+        return False
+    tip = project.name if isinstance(project, Revision) and project.name else "HEAD"
+    start = branch_start(project.root, tip)
+    if start is None:
+        # In a history of a few commits everything is recent, which tells nothing.
+        parent = tip if tip == "HEAD" else f"{tip}^"
+        line = ask_git(project.root, "rev-list", "--first-parent", f"--max-count={_SHORT_HISTORY}", parent, "--") or ""
+        commits = line.split()
+        if len(commits) < _SHORT_HISTORY:
+            return False
+        start = commits[_RECENT_COMMITS]
+    return Revision(project.root, start).read(source.path) is None
