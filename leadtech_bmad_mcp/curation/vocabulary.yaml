@@ -101,6 +101,9 @@ verbs: >-
 benefits: [prevents, avoids, ensures, guarantees, keeps, helps, lets, protects, saves, speeds, solves, fixes, explains,
            belong*, go in, goes in, works best, better, best, safer, faster, simpler, enough, need*, require*, each, every,
            permet*, evite*, garanti*, protege*, accelere*, resout, suffi*, mieux, preferable, chaque, tout, toute, sont a]
+numbers: {two: 2, three: 3, four: 4, five: 5, six: 6, seven: 7, eight: 8, nine: 9, ten: 10, twelve: 12, fifteen: 15,
+          twenty: 20, thirty: 30, sixty: 60, deux: 2, trois: 3, quatre: 4, cinq: 5, sept: 7, huit: 8, dix: 10, douze: 12,
+          quinze: 15, vingt: 20, trente: 30, soixante: 60}
 earlier: [before, avant, ahead of, then, puis]
 later: [after, apres]
 # Advice that says one side, where similar advice says the other, conflicts with it.
@@ -124,7 +127,8 @@ opposites:
   zone: ["utc", "local time, heure locale"]
 # A lesson that adds little to an entry but one of these may well undo it.
 reversals: [stop, remove, drop, delete, disable, bypass, abandon, replace, get rid, turn off, overkill, wrong,
-            obsolete, deprecated, harmful, waste, bad idea, fine, acceptable, safe, retir*, supprim*, enlev*, desactiv*,
+            obsolete, deprecated, harmful, waste, bad idea, fine, acceptable, safe, optional,
+            outside, manually, by hand, facultati*, optionnel*, hors, en dehors, manuellement, retir*, supprim*, enlev*, desactiv*,
             contourner, abandonner, remplacer, superflu*, mauvaise idee, erreur de]
 # They announce an addition to something known.
 additions: [also, in addition, additionally, as well, on top of, besides, moreover, aussi, en plus, de plus, egalement,

@@ -77,6 +77,10 @@ def test_one_changed_word_can_make_other_advice(project, base, inbox, old, new, 
     ("known", "proposal", "decision"),
     [
         ("Drain the Kafka consumer, then close the pool.", "Close the pool, then drain the Kafka consumer.", "review"),
+        ("Purge Kafka topics after three days.", "Purge Kafka topics after seven days.", "review"),
+        ("Purge Kafka topics after three days.", "Purge Kafka topics after 3 days.", "duplicate"),
+        ("Commit Kafka offsets in the transaction.", "Commit Kafka offsets outside the transaction.", "review"),
+        ("Ask the user before a Kafka replay starts.", "Start a Kafka replay without asking the user.", "review"),
         ("Save the Kafka offset and skip replayed batches.", "It is useless to save the Kafka offset.", "review"),
         (
             "Post each Kafka consumer crash to the Slack channel.",

@@ -69,14 +69,15 @@ def conflict(new: Claims, known: Claims) -> str | None:
             said, known_word = _said_alone(new, ours, theirs), _said_alone(known, theirs, ours)
             if said and known_word:
                 return f"it says `{said}` where the other says `{known_word}`"
-    (first, second), (known_first, known_second) = _order(new), _order(known)
-    if first & known_second and second & known_first:
+    orders = itertools.product(_orders(new), _orders(known))
+    if any(first & known_second and second & known_first for (first, second), (known_first, known_second) in orders):
         return "it gives the opposite order"
     return _other_figure(figures(new.instructions), figures(known.instructions))
 
 
 def figures(text: str) -> set[str]:
-    return set(_NUMBER.findall(text))
+    spelt = vocabulary()["numbers"]
+    return {*_NUMBER.findall(text), *(spelt[word] for word in phrases("numbers").findall(fold(text)))}
 
 
 def is_negative(clause: str) -> bool:
@@ -147,7 +148,8 @@ def _breaks(asked: Clause, banned: Clause) -> bool:
     """`Store the hash of a token` does not break `never store a token in clear text`: it misses a part of the ban."""
     shared = weight(asked.terms & banned.terms)
     is_all_banned = shared >= 2 and shared >= 0.85 * weight(asked.terms)
-    return is_all_banned or shared >= max(1, _SAME_CLAIM * weight(banned.terms))
+    is_asked_whole = len(banned.terms) > 1 and banned.terms <= asked.terms
+    return is_all_banned or is_asked_whole or shared >= max(1, _SAME_CLAIM * weight(banned.terms))
 
 
 @functools.cache
@@ -166,8 +168,8 @@ def _said_alone(claims: Claims, word: re.Pattern[str], opposite: re.Pattern[str]
     return found[0] if found and not opposite.search(asked) else None
 
 
-def _order(claims: Claims) -> tuple[set[str], set[str]]:
-    """The terms that come first and those that come second, in the first `before` or `after`."""
+def _orders(claims: Claims) -> Iterator[tuple[set[str], set[str]]]:
+    """The terms that come first and those that come second, around each `before` or `after`."""
     for sentence in claims.instructions.split(" . "):
         for key in ("earlier", "later"):
             left, *right = phrases(key).split(sentence, 1)
@@ -176,5 +178,4 @@ def _order(claims: Claims) -> tuple[set[str], set[str]]:
                 other, _, main = right[0].partition(",") if not left.strip() else (right[0], "", left)
                 first, second = set(terms(main)), set(terms(other))
                 is_reversed = (key == "later") != bool(phrases("negations").search(main))
-                return (second - first, first - second) if is_reversed else (first - second, second - first)
-    return set(), set()
+                yield (second - first, first - second) if is_reversed else (first - second, second - first)

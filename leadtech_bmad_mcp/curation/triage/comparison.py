@@ -91,7 +91,7 @@ def _adds_a_point(ours: str, theirs: str, new: set[str]) -> bool:
 
 def _reversal(ours: str, theirs: str, new: set[str]) -> str | None:
     words = (word for sentence in sentences(ours) for word in phrases("reversals").findall(main_part(sentence)))
-    return next((word for word in words if word not in fold(theirs) and new.intersection(terms(word))), None)
+    return next((word for word in words if word not in fold(theirs) and new.issuperset(terms(word))), None)
 
 
 def _has_other_subject(lesson: Lesson, entry: Entry, advice: str, new: set[str]) -> bool:

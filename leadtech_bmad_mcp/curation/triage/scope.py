@@ -29,7 +29,6 @@ _OWN_HOST = re.compile(
 )
 _OWN_PLAN = re.compile(r"\b(?:epic|story|sprint) \d")
 _SHORT_REPORT = 12
-_PLAIN_WORDS = 4
 _ENOUGH = 2
 
 
@@ -40,8 +39,8 @@ def why_vague(lesson: Lesson, is_local: bool) -> str | None:
         return "It reports progress, and teaches nothing."
     said = set(terms(lesson.advice))
     plain = said - _vague_terms()
-    # Plain words can make a precise instruction. It takes more of them beside a vague one.
-    enough = _PLAIN_WORDS + (2 if plain != said else -1 if is_local else 0)
+    # Plain words can make a precise instruction. It takes more beside a vague one, and fewer for a project's fact.
+    enough = 3 if is_local else 4 if plain == said else 6
     is_precise = len(plain - common_terms()) >= 2 or len(plain) >= enough
     if not (is_precise or _CODE.search(lesson.advice) or _UNSPACED.search(lesson.advice)):
         return "It is too vague to act on: it names nothing to do or to look for."

@@ -44,7 +44,7 @@ def swapped_word(ours: str, theirs: str, unshared: set[str]) -> str | None:
 def _words(text: str) -> list[_Word]:
     neighbours = itertools.pairwise(["", *_WORD.findall(text)[:_MOST_WORDS]])
     return [
-        _Word(word, found[0], is_verb(fold(word)) and not _leads_to_a_noun(fold(previous)))
+        _Word(word, found[0], not previous or (is_verb(fold(word)) and not _leads_to_a_noun(fold(previous))))
         for previous, word in neighbours
         if (found := terms(word))
     ]
