@@ -4,7 +4,7 @@ import re
 import textwrap
 from dataclasses import dataclass, field
 
-from leadtech_bmad_mcp.change.headers import FileHeader
+from leadtech_bmad_mcp.change.headers import FileHeader, plain_name
 from leadtech_bmad_mcp.change.model import Gap, Status
 
 WAY_OUT = "send the unedited output of `git diff`, or no diff, so that the gate reads git itself"
@@ -13,7 +13,10 @@ _HUNK = re.compile(r"@@ -(\d{1,9})(?:,(\d{1,9}))? \+(\d{1,9})(?:,(\d{1,9}))? @@"
 _COMMIT = re.compile(r"(?:From|commit) [0-9a-f]{7,64}\b")
 _CODEX_FILE = re.compile(r"\*\*\* (Add|Update|Delete) File: (.+)")
 _CODEX_STATUS: dict[str, Status] = {"Add": "added", "Update": "modified", "Delete": "deleted"}
+_SIGNATURE = "-- "
+_BINARY = re.compile(r"Binary files (.{1,500}) and (.{1,500}) differ$")
 _ENDS_HUNK = ("diff ", "@@", "```", "~~~", "*** ", "Index: ", "Binary files ", "Only in ")
+_REMARK = r"[-*] |[A-Z][\w']* \w+ "
 # Text outside hunks that cannot be a mere remark, and what it most likely is.
 _STRAY = {
     r"^diff --(?:cc|combined) |^@@@": "a combined diff of a merge",
@@ -21,12 +24,12 @@ _STRAY = {
     r"^\*\*\* (?!Begin Patch|End Patch|End of File)": "a context diff",
     r"^\d+(?:,\d+)?[acd]\d+": "a diff in the normal format",
     r"^<{7} SEARCH": "a search and replace block",
-    r"^Only in |^Binary files ": "a file that the diff only names",
+    r"^Only in ": "a file that the diff only names",
     r"\\n(?:@@|\+)": "a diff whose line ends are escaped as \\n",
     r"^\x1b\[": "a diff with colour codes",
     r"^[\s>|]*(?:\+|@@|diff --git )": "part of a diff with no file header",
     r"^\W{0,4}(?:\.\.\.|…)(?:$|\W)|(?i:^\W+.{0,60}\b(?:truncated|omitted))": "a mark for a part left out",
-    r"[;{}]\s*$|\w\((?![-+]\)).{0,200}\)\s*$|\w = \S": "code with no diff signs",
+    rf"[;{{}}]\s*$|^(?!{_REMARK}).*?(?:\w\((?![-+]\)).{{0,200}}\)\s*$|\w = \S)": "code with no diff signs",
 }
 
 
@@ -37,6 +40,8 @@ class TextHunk:
     """From 0. None where the diff gives no line numbers."""
     lines: list[str] = field(default_factory=list)
     """Each with its sign."""
+    is_trimmed: bool = False
+    """Its last lines are missing, and are taken for blank ones that trimming removed. Only the file can confirm it."""
 
     def side(self, sign: str) -> list[str]:
         return [line[1:] for line in self.lines if line[0] in (" ", sign)]
@@ -78,14 +83,25 @@ class _Parser:
             header = file.header
             if header.needs_hunks and not (file.hunks or header.binary or header.status == "deleted"):
                 self.damage(header.path, "has a header but no hunk: the diff was cut short")
-        if self.text.strip() and not self.files and not self.gaps:
+        # Indented source and a list of remarks also look like lines with signs.
+        is_diff = any(not file.headerless for file in self.files) or re.search(r"(?m)^(?:\+|@@|-\S|-  )", self.text)
+        if self.text.strip() and not (self.files and is_diff) and not self.gaps:
             self.damage(None, "the text is not a unified diff")
 
     def read_next(self, line: str) -> None:
         if line.startswith("diff --git ") or self.at_names():
             self.read_header()
         elif codex := _CODEX_FILE.match(line):
-            self.open(FileHeader(codex[2].strip(), _CODEX_STATUS[codex[1]]))
+            self.open(FileHeader(plain_name(codex[2]), _CODEX_STATUS[codex[1]]))
+            self.index += 1
+        elif line.startswith("*** Move to: ") and self.current:
+            self.current.header.read(f"rename from {self.current.header.path}")
+            self.current.header.path = plain_name(line.partition(":")[2])
+            self.index += 1
+        elif names := _BINARY.match(line):
+            header = FileHeader(binary=True)
+            header.read_names(names[1], names[2])
+            self.open(header)
             self.index += 1
         elif line.startswith("diff --cc "):
             self.stray(line)
@@ -96,7 +112,7 @@ class _Parser:
         elif self.starts_hunk(line):
             self.read_hunk(line)
         else:
-            if not self.in_message or line.startswith("@@"):
+            if not self.in_message or re.match(r"@@|\+[^ ]", line):
                 self.stray(line)
             self.index += 1
 
@@ -111,23 +127,27 @@ class _Parser:
     def read_header(self) -> None:
         header, first = FileHeader(), self.index
         while self.index < len(self.lines):
-            line = self.lines[self.index]
+            line = self.lines[self.index].rstrip()
             if (self.index > first and line.startswith("diff --git ")) or not header.read(line):
                 break
             self.index += 1
         if self.at_names():
-            header.read_names(*self.lines[self.index : self.index + 2])
-            self.index += 2
+            old, new = (line[4:] for line in self.lines[self.index : self.index + 2])
+            # After a rename or a binary file, which have no hunks, the names can be the next file's.
+            if header.is_named_by(old, new):
+                header.read_names(old, new)
+                self.index += 2
         if not header.path:
             self.current = None
             self.stray(self.lines[first])
             return
         self.open(header)
-        while header.binary and self.index < len(self.lines) and not self.lines[self.index].startswith("diff "):
-            self.index += 1
+        if self.lines[self.index - 1] == "GIT binary patch":
+            while self.index < len(self.lines) and re.fullmatch(r"(?:literal|delta) \d+|\S*", self.lines[self.index]):
+                self.index += 1
 
     def starts_hunk(self, line: str) -> bool:
-        signed = line.startswith(("+", "-", " ")) and not self.in_message
+        signed = line.startswith(("+", "-", " ")) and line != _SIGNATURE and not self.in_message
         if not self.files and self.only_file and (signed or line.startswith("@@")):
             self.open(FileHeader(self.only_file), headerless=True)
         if self.current is None:
@@ -164,6 +184,11 @@ class _Parser:
                 break
             index += 1
         self.index = index
+        is_last = index == len(lines) or lines[index].startswith("```")
+        if is_last and old_count == new_count and 0 < new_count <= 3 and any(line[0] != " " for line in hunk.lines):
+            hunk.lines += [" "] * new_count
+            hunk.is_trimmed = True
+            return True
         return old_count <= 0 and new_count <= 0
 
     def starts_file(self, index: int) -> bool:
@@ -177,7 +202,7 @@ class _Parser:
         blanks = 0
         while self.index < len(self.lines):
             line = self.lines[self.index]
-            if line == "-- " or line.startswith(_ENDS_HUNK) or self.at_names() or _COMMIT.match(line):
+            if line == _SIGNATURE or line.startswith(_ENDS_HUNK) or self.at_names() or _COMMIT.match(line):
                 return
             if counted and blanks and line.startswith("- "):
                 return  # A list in the remarks below the diff.

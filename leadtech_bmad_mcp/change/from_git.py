@@ -15,12 +15,12 @@ from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.git import output_of, output_up_to, start_git
 from leadtech_bmad_mcp.project.text import MB, decode, refuse_over
 
-_RENAMES = ("-M", "-l1000", "--ignore-submodules=dirty")
+_RENAMES = ("-M", "-l1000", "--ignore-submodules=none")
 _PATCH = ("-p", "-U0", "--full-index", "--no-ext-diff", "--no-textconv")
 _SMALL_PATCH = MB
 _HUNK = re.compile(rb"\n@@ -\d+(?:,(\d+))? \+(\d+)(?:,(\d+))? @@[^\n]*")
+_DIRTY_SUBMODULE = re.compile(rb"\n\+Subproject commit \w+-dirty$")
 _UNMERGED = b"* Unmerged path "
-_NAME = "The change (is build output missing from .gitignore?)"
 
 
 class _Section(NamedTuple):
@@ -66,7 +66,7 @@ def _tracked(root: Path, sides: tuple[str, ...], gaps: list[Gap]) -> dict[str, _
     with start_git(root, *sides, *_RENAMES, "--raw", "-z", "--diff-filter=A", "--") as listing:
         patch = output_up_to(start_git(root, *sides, *_RENAMES, *_PATCH, "--diff-filter=a", "--"), CHANGE_LIMIT)
         fields = os.fsdecode(output_of(listing)).split("\0")
-    refuse_over(len(patch), CHANGE_LIMIT, _NAME)
+    refuse_over(len(patch), CHANGE_LIMIT, "The change")
     added = {path: _Section(added_file(path, raw), b"") for raw, path in zip(fields[::2], fields[1::2], strict=False)}
     return _sections(patch, gaps) | added
 
@@ -95,6 +95,8 @@ def _add_files(change: Change, after: WorkTree | Revision, sections: dict[str, _
     contents = _contents(after, [header for header in readable if not header.is_link])
     for path, (header, patch) in sorted(sections.items()):
         data, kind = contents.get(path), kinds[path]
+        if (path.endswith("/") or _DIRTY_SUBMODULE.search(patch[-200:])) and _is_own(change, path):
+            change.gaps.append(Gap(path, "is a repository of its own: run the gate in it, or add it to `paths.ignore`"))
         if data is None:
             file = FileChange(path, header.status, kind if kind in ("artefact", "tooling") else "opaque")
         elif header.binary or b"\0" in data[:8000]:
@@ -104,6 +106,10 @@ def _add_files(change: Change, after: WorkTree | Revision, sections: dict[str, _
             file = FileChange(path, header.status, kind, source_text(data), hunks)
         file.old_path = header.old_path
         change.files.append(file)
+
+
+def _is_own(change: Change, folder: str) -> bool:
+    return change.classifier.kind(f"{folder.rstrip('/')}/main.py") in ("source", "test")
 
 
 def _contents(after: WorkTree | Revision, headers: list[FileHeader]) -> dict[str, bytes | None]:
@@ -121,7 +127,7 @@ def _contents(after: WorkTree | Revision, headers: list[FileHeader]) -> dict[str
                 raise LeadtechError(f"git has lost the content of {header.path}. Fetch the repository again.")
             if data and header.status == "added" and b"\0" not in data[:8000]:
                 added_size += len(data)
-                refuse_over(added_size, CHANGE_LIMIT, _NAME)
+                refuse_over(added_size, CHANGE_LIMIT, f"With {header.path} (should git ignore it?), the change")
             contents[header.path] = data
     return contents
 

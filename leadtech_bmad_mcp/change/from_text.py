@@ -8,7 +8,10 @@ from leadtech_bmad_mcp.change.diff_parser import WAY_OUT, TextFile, TextHunk, pa
 from leadtech_bmad_mcp.change.kinds import Classifier, is_readable
 from leadtech_bmad_mcp.change.model import Change, FileChange, Gap, Hunk
 from leadtech_bmad_mcp.change.snapshots import CHANGE_LIMIT, InMemory, WorkTree, source_text
+from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.text import refuse_over
+
+_LINE_LIMIT = 4_000_000
 
 
 def read_diff(text: str, disk: WorkTree, classifier: Classifier, only_file: str | None = None) -> Change:
@@ -17,10 +20,13 @@ def read_diff(text: str, disk: WorkTree, classifier: Classifier, only_file: str 
     text = text.encode(errors="replace").decode()
     parsed, gaps = parse_diff(text, only_file)
     # The lines above a hunk are filled in, so its line number counts as size too.
-    refuse_over(sum(hunk.new_start or 0 for file in parsed for hunk in file.hunks[-1:]), CHANGE_LIMIT, "The diff")
+    if sum(max((hunk.new_start or 0 for hunk in file.hunks), default=0) for file in parsed) > _LINE_LIMIT:
+        raise LeadtechError(f"The diff's line numbers add up to more than the limit of {_LINE_LIMIT:,}.")
     files = {}
     for file in parsed:
-        file.header.path = posixpath.normpath(file.header.path.replace("\\", "/"))
+        file.header.path = posixpath.normpath(file.header.path.replace("\\", "/")).removeprefix(
+            f"{disk.root.as_posix()}/"
+        )
         files[file.header.path] = _file_change(file, disk, classifier, gaps, text)
     times_changed = Counter(file.header.path for file in parsed if file.header.status != "deleted")
     cause = f"is changed more than once, as in a series of commits; {WAY_OUT}"
@@ -49,7 +55,9 @@ def _file_change(file: TextFile, disk: WorkTree, classifier: Classifier, gaps: l
     lines, hunks = placed or _lay_out(file.hunks)
     partial = not placed and header.status != "deleted"
     numbered = not partial or file.headerless or all(hunk.new_start is not None for hunk in file.hunks)
-    if not numbered:
+    if not placed and any(hunk.is_trimmed for hunk in file.hunks):
+        gaps.append(Gap(header.path, f"its last hunk has fewer lines than it says: the diff was cut; {WAY_OUT}", diff))
+    elif not numbered:
         gaps.append(Gap(header.path, f"has hunks with no line numbers, and is not on disk as shown; {WAY_OUT}", diff))
     return FileChange(header.path, header.status, kind, "\n".join(lines), hunks, header.old_path, partial, numbered)
 
@@ -73,8 +81,9 @@ def _locate(wanted: list[str], lines: list[str], stated: int | None, earliest: i
     if stated is not None:
         agrees = earliest <= stated <= len(lines) and lines[stated : stated + len(wanted)] == wanted
         return stated if agrees else None
-    starts = (index for index in range(earliest, len(lines)) if wanted and lines[index] == wanted[0])
-    return next((start for start in starts if lines[start : start + len(wanted)] == wanted), None)
+    rest = "\n".join(["", *lines[earliest:], ""])
+    position = rest.find("\n".join(["", *wanted, ""])) if wanted else -1
+    return earliest + rest.count("\n", 0, position) if position >= 0 else None
 
 
 def _lay_out(text_hunks: list[TextHunk]) -> tuple[list[str], list[Hunk]]:
@@ -83,8 +92,28 @@ def _lay_out(text_hunks: list[TextHunk]) -> tuple[list[str], list[Hunk]]:
     hunks: list[Hunk] = []
     for hunk in text_hunks:
         lines += [""] * ((hunk.new_start or 0) - len(lines))
-        _append(hunk, lines, hunks)
+        _append(_self_contained(hunk), lines, hunks)
     return [*lines, ""], hunks
+
+
+def _self_contained(hunk: TextHunk) -> TextHunk:
+    """A comment or a string that the hunk's edge cuts through must not hide the code that follows."""
+    lines = list(hunk.lines)
+    shown = [index for index, line in enumerate(lines) if line[0] != "-"]
+    for quote in ('"""', "'''", "`"):
+        odd = [index for index in shown if lines[index].count(quote) % 2]
+        if len(odd) % 2:
+            cut = odd[0] if lines[odd[0]][0] == " " else odd[-1]
+            lines[cut] = lines[cut].replace(quote, " " * len(quote), 1)
+    comment: list[int] = []
+    for index in shown:
+        if "*/" in lines[index]:
+            comment = []
+        elif comment or lines[index][1:].lstrip().startswith("/*"):
+            comment.append(index)
+    if comment:
+        lines[comment[-1]] += " */"
+    return TextHunk(lines=lines)
 
 
 def _append(hunk: TextHunk, lines: list[str], hunks: list[Hunk]) -> None:

@@ -48,15 +48,24 @@ class FileHeader:
             return line.startswith(("old mode ", "similarity index ", "dissimilarity index ", "copy from "))
         return True
 
-    def read_names(self, old_line: str, new_line: str) -> None:
-        """Take in the `---` and `+++` lines."""
-        old, new = (unquote(line[4:].split("\t")[0].strip()) for line in (old_line, new_line))
+    def is_named_by(self, old: str, new: str) -> bool:
+        return not self.path or any(plain_name(name).endswith(self.path) for name in (old, new))
+
+    def read_names(self, old: str, new: str) -> None:
+        """Take in what follows `---` and `+++`."""
+        old, new = plain_name(old), plain_name(new)
         self.needs_hunks = True
         if "/dev/null" in (old, new):
             self.status = "added" if old == "/dev/null" else "deleted"
         if not self.path:
             name = old if new == "/dev/null" else new
-            self.path = name if old == new else _without_prefix(name)
+            self.path = name if old == new and not name.startswith(("a/", "b/")) else _without_prefix(name)
+
+
+def plain_name(text: str) -> str:
+    """Without the date that `diff` adds, or the remark and the backticks that an agent does."""
+    name = re.sub(r"\t.*| +\d{4}-\d\d-\d\d \d.*| +\([\w ]+\)$", "", text.strip()[:4096])
+    return unquote(name.strip("`"))
 
 
 def added_file(path: str, raw: str) -> FileHeader:

@@ -34,17 +34,17 @@ _TOOLING_PREFIXES = (
 )
 _FOREIGN_FOLDERS = _words(
     "third_party third-party vendored generated __generated__ __snapshots__ .next .nuxt .output .svelte-kit .turbo "
-    ".expo .yarn .vercel .cache .gradle pods playwright-report test-results htmlcov lcov-report storybook-static "
+    ".expo .yarn .vercel .cache .gradle playwright-report htmlcov lcov-report storybook-static "
     "cdk.out .obsidian .idea"
 )
 # Also ordinary words: `src/pages/vendor/` and `app/build/` hold a project's own code.
-_OUTPUT_FOLDERS = _words("dist build out coverage target vendor obj")
+_OUTPUT_FOLDERS = _words("dist build out coverage target vendor obj pods test-results")
 _CODE_FOLDERS = _words(
     "src app pages components features modules routes lib services api scripts tools tests test internal cmd pkg"
 )
 _LOCK_FILES = _words("package-lock.json npm-shrinkwrap.json pnpm-lock.yaml go.sum packages.lock.json next-env.d.ts")
 _GENERATED_NAME = re.compile(
-    r"[.-]min\.\w+$|\.(?:lock|lockb|map|snap|tsbuildinfo|log)$|\.(?:bundle|generated|gen|g|pb|designer)\.\w+$"
+    r"[.-]min\.(?:m?js|css)$|\.(?:lock|lockb|map|snap|tsbuildinfo|log)$|\.(?:bundle|generated|gen|g|pb|designer)\.\w+$"
     r"|_pb2(?:_grpc)?\.pyi?$|modelsnapshot\.cs$|_snapshot\.json$|^workbox-\w+\.js$|^mockserviceworker\.js$"
 )
 _TEST_FOLDERS = _words("test tests __tests__ __mocks__ __fixtures__ e2e cypress playwright spec testdata test-utils")
@@ -72,11 +72,7 @@ class Classifier:
     def kind(self, path: str) -> Kind:
         *folders, name = path.lower().split("/")
         suffix = suffix_of(name)
-        if (
-            path in (self.story, ".director-mode-state.json")
-            or path.startswith(self.artefact_folders)
-            or "_bmad-output" in folders
-        ):
+        if self._is_artefact(path, suffix):
             return "artefact"
         if suffix in _BINARY_SUFFIXES or not _DEPENDENCY_FOLDERS.isdisjoint(folders):
             return "opaque"
@@ -85,16 +81,29 @@ class Classifier:
                 return kind
         if path.startswith((".leadtech/", *_TOOLING_PREFIXES)) or not _TOOLING_FOLDERS.isdisjoint(folders):
             return "tooling"
-        if name in _LOCK_FILES or _GENERATED_NAME.search(name) or _in_foreign_folder(folders):
+        if (
+            name in _LOCK_FILES
+            or _GENERATED_NAME.search(name)
+            or _in_foreign_folder(folders, "d.ts" if name.endswith(".d.ts") else suffix)
+        ):
             return "foreign"
         if suffix in _DOC_SUFFIXES and not name.startswith(("requirements", "cmakelists")):
             return "docs"
         if _is_test(path, folders, name):
             return "test"
-        language = language_of(name)
-        if language in _CONFIG_LANGUAGES or (language is None and suffix not in _OTHER_CODE_SUFFIXES):
-            return "config"
-        return "source"
+        return "source" if _is_code(name) else "config"
+
+    def _is_artefact(self, path: str, suffix: str) -> bool:
+        if path == ".director-mode-state.json" or "_bmad-output/" in path:
+            return True
+        is_named = path == self.story or path.startswith(self.artefact_folders)
+        # BMAD's configuration, or a call, could name the project's own code.
+        return is_named and (suffix in (*_DOC_SUFFIXES, "html") or path.startswith("docs/") or not _is_code(path))
+
+
+def _is_code(path: str) -> bool:
+    language = language_of(path)
+    return language not in _CONFIG_LANGUAGES if language else suffix_of(path) in _OTHER_CODE_SUFFIXES
 
 
 def is_bookkeeping(path: str, kind: Kind) -> bool:
@@ -115,11 +124,13 @@ def looks_generated(path: str, text: str) -> bool:
     return suffix_of(path) in ("js", "mjs", "cjs", "css") and len(text) > max(5000, 1000 * text.count("\n"))
 
 
-def _in_foreign_folder(folders: list[str]) -> bool:
-    for folder in folders:
+def _in_foreign_folder(folders: list[str], suffix: str) -> bool:
+    for parent, folder in zip(["", *folders], folders, strict=False):
         if folder in _CODE_FOLDERS:
             break
-        if folder in _OUTPUT_FOLDERS:
+        # No build writes TypeScript, and under `apps/` the word is an application's name.
+        is_own = parent in ("apps", "packages", "libs") or (parent and suffix in ("ts", "tsx", "py"))
+        if folder in _OUTPUT_FOLDERS and not is_own:
             return True
     return not _FOREIGN_FOLDERS.isdisjoint(folders)
 

@@ -51,7 +51,8 @@ class FileChange:
     def __post_init__(self) -> None:
         # Past the limit the file stays source, so that it is reported as unread and not passed.
         if self.kind == "source" and len(self.after) <= PARSE_LIMIT and looks_generated(self.path, self.after):
-            self.kind = "foreign"
+            # A banner that the change itself adds does not hide the file.
+            self.kind = "foreign" if self.status == "added" or looks_generated(self.path, self.before) else "source"
 
     @property
     def may_be_story(self) -> bool:

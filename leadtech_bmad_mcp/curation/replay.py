@@ -105,7 +105,13 @@ def _commits(project: Project, revisions: str | None, limit: int | None) -> list
         raise LeadtechError("The limit must be at least 1.")
     if not revisions and not find_commit(project.root, "HEAD"):
         return []
-    options = ("--no-merges", "--format=%P%x00%cs%x00%s", f"--max-count={limit or -1}", "--end-of-options")
+    options = (
+        "--no-merges",
+        "--encoding=UTF-8",
+        "--format=%P%x00%cs%x00%s",
+        f"--max-count={limit or -1}",
+        "--end-of-options",
+    )
     log = ask_git(project.root, "rev-list", *options, revisions or "HEAD", "--")
     if log is None:
         raise LeadtechError(f"git cannot list `{revisions or 'HEAD'}`. Give a range such as main..HEAD, or fetch it.")

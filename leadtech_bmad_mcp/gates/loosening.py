@@ -1,17 +1,19 @@
 """A change must not open its own gate: if it loosens the committed policy, that policy judges it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 from leadtech_bmad_mcp.change.model import Change
 from leadtech_bmad_mcp.change.snapshots import Revision, Snapshot
 from leadtech_bmad_mcp.gates.policy import Policy
+from leadtech_bmad_mcp.gates.selection import Selection
 from leadtech_bmad_mcp.project.config import CONFIG_PATH, parse_config
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.git import ask_git
 from leadtech_bmad_mcp.project.project import Project
 from leadtech_bmad_mcp.rulebook.hit import Hit
-from leadtech_bmad_mcp.rulebook.loading import PROJECT_RULES, Layer, combine, is_rule_file, layers_of
+from leadtech_bmad_mcp.rulebook.loading import PROJECT_RULES, TEAM_RULES, Layer, combine, is_rule_file, layers_of
 
 _STRENGTH = {"off": 0, "flag": 1, "block": 2}
 
@@ -22,42 +24,68 @@ class Ruling(NamedTuple):
     """Says what was loosened."""
 
 
-def rule_on_change(project: Project, policy: Policy, change: Change, uncommitted_counts: bool) -> Ruling:
-    """`uncommitted_counts`: the policy on disk may differ from HEAD without that being part of the change."""
+class _Stored(NamedTuple):
+    policy: Policy
+    has_files: bool
+
+
+def rule_on_change(project: Project, policy: Policy, change: Change, selection: Selection) -> Ruling:
     if policy.on_trial:
         return Ruling(policy)
-    if any(_is_policy_file(path) for file in change.files for path in (file.path, file.old_path or "")):
+    folders = _rule_folders(project)
+    if _policy_files(folders, (path for file in change.files for path in (file.path, file.old_path or ""))):
         old, new = _policy_in(project, change.before), _policy_in(project, change.after)
-        if old and new and (notice := _notice(old[0], new[0], committed=old[1])):
-            return Ruling(old[0] if old[1] else policy, notice)
-    return rule_on_work_tree(project, policy) if uncommitted_counts else Ruling(policy)
+        if old and new and (notice := _notice(old.policy, new.policy, old.has_files)):
+            return Ruling(old.policy if old.has_files else policy, notice)
+    # A work tree's change shows every edit of the policy, except a new rule file that git ignores.
+    shows_all = selection.is_work_tree and not any((project.root / name).exists() for name in folders)
+    return Ruling(policy) if shows_all or selection.commit or selection.trees else rule_on_work_tree(project, policy)
 
 
 def rule_on_work_tree(project: Project, policy: Policy) -> Ruling:
-    if project.is_repository and (project.root / ".leadtech").exists():
+    """For a gate on something that the files on disk are no part of."""
+    if project.is_repository and any((project.root / name).exists() for name in (CONFIG_PATH, *_rule_folders(project))):
         old = _policy_in(project, Revision(project.root, "HEAD"))
-        if old and old[1] and (notice := _notice(old[0], policy, committed=True)):
-            return Ruling(old[0], notice)
+        if old and (notice := _notice(old.policy, policy, old.has_files)):
+            return Ruling(old.policy if old.has_files else policy, notice)
     return Ruling(policy)
 
 
-def _is_policy_file(path: str) -> bool:
-    return path == CONFIG_PATH or (path.startswith(f"{PROJECT_RULES}/") and is_rule_file(path.rpartition("/")[2]))
+def _rule_folders(project: Project) -> dict[str, str]:
+    """Those inside the repository, each with the name under which its layer shows."""
+    team = project.base / "rules"
+    inside = {team.relative_to(project.root).as_posix(): TEAM_RULES} if team.is_relative_to(project.root) else {}
+    return inside | {PROJECT_RULES: PROJECT_RULES}
 
 
-def _policy_in(project: Project, snapshot: Snapshot) -> tuple[Policy, bool] | None:
-    """The policy there, and whether it has files of its own. None if it is faulty: a change may be mending it."""
+def _policy_files(folders: Iterable[str], paths: Iterable[str]) -> set[str]:
+    prefixes = tuple(f"{name}/" for name in folders)
+    return {
+        path for path in paths if path == CONFIG_PATH or (path.startswith(prefixes) and is_rule_file(Path(path).name))
+    }
+
+
+def _policy_in(project: Project, snapshot: Snapshot) -> _Stored | None:
+    """None if it is faulty: a change may be mending it."""
+    folders = _rule_folders(project)
     if isinstance(snapshot, Revision) and snapshot.name:
-        listing = ask_git(project.root, "ls-tree", "-r", "-z", "--name-only", snapshot.name, "--", ".leadtech")
+        listing = ask_git(
+            project.root, "ls-tree", "-r", "-z", "--name-only", snapshot.name, "--", CONFIG_PATH, *folders
+        )
         candidates = (listing or "").split("\0")
     else:
         candidates = [CONFIG_PATH, *snapshot.paths]
-    paths = sorted(set(filter(_is_policy_file, candidates)))
+    paths = sorted(_policy_files(folders, candidates))
     files = {path: data for path, data in zip(paths, snapshot.read_many(paths), strict=True) if data is not None}
-    has_files = bool(files)
+    layers = {
+        shown: Layer({shown + path.removeprefix(name): files[path] for path in files if path.startswith(f"{name}/")})
+        for name, shown in folders.items()
+    }
     try:
-        config = parse_config(files.pop(CONFIG_PATH, None), CONFIG_PATH)
-        return Policy(config, combine(layers_of(project, project.base_for(config), Layer(files)))), has_files
+        config = parse_config(files.get(CONFIG_PATH), CONFIG_PATH)
+        base = project.base_for(config)
+        stored = layers if base == project.base else {PROJECT_RULES: layers[PROJECT_RULES]}
+        return _Stored(Policy(config, combine(layers_of(project, base, stored))), bool(files))
     except LeadtechError:
         return None
 
@@ -80,6 +108,9 @@ def _loosenings(old: Policy, new: Policy, committed: bool) -> Iterator[tuple[str
         gained, lost = set(new_paths[key]) - set(old_paths[key]), set(old_paths[key]) - set(new_paths[key])
         for glob in sorted(lost if key == "source" else gained):
             yield CONFIG_PATH, f"`paths.{key}` {'loses' if key == 'source' else 'gains'} `{glob}`"
+    for name in new.config.settings.shared_contracts if committed else ():
+        if name not in old.config.settings.shared_contracts:
+            yield CONFIG_PATH, f"`shared_contracts` gains `{name}`"
     for rule in old.rulebook.rules.values():
         level, now = old.level(rule), new.rulebook.rules.get(rule.id)
         # A first configuration often lowers a plan rule that does not fit the project.

@@ -54,6 +54,9 @@ def _parse(data: bytes) -> dict[str, Override]:
 
     file = parse_yaml(data, OVERRIDES_PATH)
     content = file.typed(_OverridesFile, file.data or {}) or _OverridesFile()
+    for index, override in enumerate(content.overrides):
+        if not override.why.strip():
+            file.report(("overrides", index, "why"), "an override needs a reason")
     raise_all(file.problems)
     return {override.fingerprint: override for override in content.overrides}
 

@@ -13,6 +13,8 @@ from leadtech_bmad_mcp.gates.selection import Selection, read_change
 from leadtech_bmad_mcp.gates.verdict import Judgement, conclude
 from leadtech_bmad_mcp.project.project import Project
 from leadtech_bmad_mcp.rulebook.conditions import judge_patch
+from leadtech_bmad_mcp.rulebook.hit import Hit
+from leadtech_bmad_mcp.rulebook.scan import scan_files
 from leadtech_bmad_mcp.rulebook.subjects import Claim, Patch
 
 if TYPE_CHECKING:
@@ -38,15 +40,30 @@ def validate_patch(
     story_name = story.path if story else None
 
     change = read_change(project, selection, Classifier.of(project, policy.config, story_name), story)
-    ruling = rule_on_change(project, policy, change, uncommitted_counts=selection.staged or selection.diff is not None)
+    ruling = rule_on_change(project, policy, change, selection)
     if ruling.policy.config.path_regexes != policy.config.path_regexes:
         change = read_change(project, selection, Classifier.of(project, ruling.policy.config, story_name), story)
 
     claims = _claims(project, change, story, selection, ruling.policy)
     scan = judge_patch(ruling.policy.detectors, Patch(project, change, claims, selection.claimed))
+    if story and selection.is_work_tree:
+        scan.hits.extend(_guessed_work_hits(ruling.policy, claims[0], change, scan.hits))
     digest = (claims[0].work.change if story and claims else change).digest
     gaps = change.gaps + scan.gaps
     return conclude(project, Judgement("validate_patch", ruling, scan.hits, digest, strict, decision, story_name, gaps))
+
+
+def _guessed_work_hits(
+    policy: Policy, claim: Claim, change: Change, known: list[tuple[str, Hit]]
+) -> list[tuple[str, Hit]]:
+    """Committed code that seems to be the story's is read too. It rests on a guess, so it never blocks."""
+    work = claim.work.change
+    if work is change:
+        return []
+    named = [file for file in work.files if file.kind == "source" and file.path.rpartition("/")[2] in claim.story.text]
+    places = {(rule, hit.path, hit.line) for rule, hit in known}
+    hits = scan_files(policy.detectors, replace(work, files=named or work.files)).hits
+    return [(rule, hit._replace(certain=False)) for rule, hit in hits if (rule, hit.path, hit.line) not in places]
 
 
 def _claims(

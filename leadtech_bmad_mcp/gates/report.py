@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Any, Literal
 
 from leadtech_bmad_mcp.project.text import shorten
 
@@ -56,13 +56,16 @@ def fitted(report: Report, limit: int) -> Report:
     """The report in at most `limit` characters of JSON: the most severe first, the rest counted in `omitted`."""
     if len(report.blocking_issues) + len(report.red_flags) < 100 and _size(report) < limit:
         return report
-    kept: dict[str, list[object]] = {"blocking_issues": [], "unread": [], "overridden": [], "red_flags": []}
-    small = replace(report, must_do=[shorten(line, 240) for line in report.must_do[:10]], **kept)  # type: ignore[arg-type]
+    kept: dict[str, Any] = {"blocking_issues": [], "unread": [], "overridden": [], "red_flags": []}
+    small = replace(report, must_do=[shorten(line, 240) for line in report.must_do[:10]], **kept)
     room = limit - _size(small) - 100
     queues = {name: _variety_first(getattr(report, name)) for name in kept}
     # A few of each list before the rest of any, so that no list looks empty when it is not.
     order = [(name, item) for part in (slice(1), slice(1, None)) for name in kept for item in queues[name][part]]
-    for name, item in order:
+    for name, whole in order:
+        # A path or a rule's text can be of any length.
+        cut: dict[str, Any] = {key: shorten(text, 600) for key, text in vars(whole).items() if len(str(text)) > 600}
+        item = replace(whole, **cut)
         room -= _size({name: [item]})
         if room < 0 and kept["blocking_issues"] + kept["red_flags"]:
             break

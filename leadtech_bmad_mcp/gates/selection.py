@@ -31,13 +31,15 @@ class Selection:
     claimed: bool = False
     """The caller says that the change implements something, as naming a story does too."""
 
+    @property
+    def is_work_tree(self) -> bool:
+        return self.diff is None and not (self.staged or self.commit or self.trees)
+
 
 def read_change(project: Project, selection: Selection, classifier: Classifier, story: "Story | None") -> Change:
-    if selection.diff is not None and (selection.staged or selection.base):
-        if selection.diff:
-            raise LeadtechError("Give a diff, or `staged` or `base`, not both.")
-        return _from_git(project, selection, classifier, story)
-    listed = list(dict.fromkeys(_inside(project, path) for path in selection.changed_files))
+    if selection.diff and (selection.staged or selection.base):
+        raise LeadtechError("Give a diff, or `staged` or `base`, not both.")
+    listed = list(dict.fromkeys(_inside(project, path) for path in selection.changed_files if path.strip()))
     if selection.diff is not None or (listed and not project.is_repository):
         from leadtech_bmad_mcp.change.from_text import read_diff
 
@@ -83,12 +85,12 @@ def _story_baseline(root: Path, story: "Story") -> str | None:
         except LeadtechError as error:
             raise LeadtechError(f"The story's baseline_commit is missing. {error} Or give a base.") from error
     baseline = find_baseline(root, story, "HEAD")
-    return baseline.commit if baseline and baseline.known else None
+    return baseline.commit if baseline and baseline.known else branch_start(root)
 
 
 def _inside(project: Project, path: str) -> str:
     plain = posixpath.normpath(path.strip().replace("\\", "/"))
-    relative = project.relative(Path(plain)) if Path(plain).is_absolute() else plain
+    relative = project.relative(Path(plain)) if Path(plain).is_absolute() and "\0" not in plain else plain
     if Path(relative).is_absolute() or relative.split("/")[0] == "..":
         raise LeadtechError(f"changed_files: {path} is outside the project. Give paths from its root.")
     return relative
@@ -108,7 +110,9 @@ def _add_listed(project: Project, change: Change, listed: list[str]) -> None:
                 missing -= found.by_path.keys()
     for path in sorted(missing):
         kind = change.classifier.kind(path)
-        change.files.append(FileChange(path, "modified", kind, partial=True))
+        # With no repository to say otherwise, the caller's word is taken that it changed.
+        if not project.is_repository:
+            change.files.append(FileChange(path, "modified", kind, partial=True))
         if kind in ("source", "test"):
             reason = "is in changed_files, but neither the diff nor git shows its change; send its diff, or a base"
             change.gaps.append(Gap(path, reason, change.read(path) or ""))

@@ -5,8 +5,9 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 
 from leadtech_bmad_mcp.change.model import Gap
+from leadtech_bmad_mcp.change.snapshots import Revision, source_text
 from leadtech_bmad_mcp.gates.loosening import Ruling
-from leadtech_bmad_mcp.gates.overrides import read_overrides
+from leadtech_bmad_mcp.gates.overrides import OVERRIDES_PATH, read_overrides
 from leadtech_bmad_mcp.gates.record import gate_record
 from leadtech_bmad_mcp.gates.report import Finding, Report, Unread, Verdict
 from leadtech_bmad_mcp.project.cache import digest
@@ -17,10 +18,12 @@ from leadtech_bmad_mcp.rulebook.secrets import HIDDEN, hide_strings, redact
 
 INCOMPLETE = "gate.incomplete"
 LOOSENED = "gate.policy-loosened"
+UNCOMMITTED = "gate.override-uncommitted"
 # The gate's own findings, which no configuration can switch off: title and fix.
 OWN_FINDINGS = {
     INCOMPLETE: ("Part of the change was not read", "Do what the message says, then run the gate again."),
     LOOSENED: ("The gate's policy is loosened", "Undo it, or have a human commit it as a change of its own."),
+    UNCOMMITTED: ("An override is not committed", "Commit it with the change, so that a reviewer sees it."),
 }
 
 
@@ -43,11 +46,12 @@ def conclude(project: Project, judgement: Judgement) -> Report:
     blocking, flags, overridden = [], [], []
     for finding, blocks in _findings(judgement):
         if override := overrides.get(finding.fingerprint):
-            overridden.append(replace(finding, override=printable(redact(override.summary))))
+            overridden.append(replace(finding, override=printable(shorten(redact(override.summary), 400))))
         elif blocks:
             blocking.append(finding)
         else:
             flags.append(finding)
+    flags += _unseen_overrides(project, judgement, overridden)
 
     enforced = judgement.strict and policy.phase > 1
     verdict: Verdict = "incomplete" if any(finding.rule == INCOMPLETE for finding in blocking) else "pass"
@@ -66,6 +70,16 @@ def conclude(project: Project, judgement: Judgement) -> Report:
     return replace(report, gate_record=record)
 
 
+def _unseen_overrides(project: Project, judgement: Judgement, overridden: list[Finding]) -> list[Finding]:
+    """An override that is neither committed nor part of the change would meet no reviewer."""
+    if not overridden or not project.is_repository or any(hit.path == OVERRIDES_PATH for _, hit in judgement.hits):
+        return []
+    committed = source_text(Revision(project.root, "HEAD").read(OVERRIDES_PATH) or b"")
+    unseen = [finding.fingerprint for finding in overridden if finding.fingerprint not in committed]
+    title, fix = OWN_FINDINGS[UNCOMMITTED]
+    return [Finding(UNCOMMITTED, title, fix, OVERRIDES_PATH, None, "", digest(unseen)[:12])] if unseen else []
+
+
 def _findings(judgement: Judgement) -> list[tuple[Finding, bool]]:
     """Each with whether it blocks, in the order of the files."""
     policy = judgement.ruling.policy
@@ -73,17 +87,17 @@ def _findings(judgement: Judgement) -> list[tuple[Finding, bool]]:
     hits += [(INCOMPLETE, Hit(gap.path, detail=gap.reason, text=gap.content)) for gap in judgement.gaps]
     if judgement.ruling.notice:
         hits.insert(0, (LOOSENED, judgement.ruling.notice))
-    secrets: dict[tuple[str | None, int | None], list[str]] = {}
-    for _, hit in hits:
-        if hit.secret is not None:
-            secrets.setdefault((hit.path, hit.line), []).append(hit.secret)
+    secrets = _secrets_by_line(hits)
+    values = {(hit.path, hit.line): hit.secret for _, hit in hits if hit.secret and hit.secret == hit.text}
 
     findings: dict[tuple[object, ...], tuple[Finding, bool]] = {}
     repeats: Counter[str] = Counter()
     for rule_id, hit in hits:
         # Several matches of a rule on one line are one finding.
         key = (rule_id, hit.path, hit.line, hit.detail, hit.line or hit.text)
-        if key in findings:
+        # So is one credential, whichever rules it breaks.
+        value = values.get((hit.path, hit.line))
+        if key in findings or (value and hit.secret not in (None, hit.text) and value in hit.text):
             continue
         rule = policy.rulebook.rules.get(rule_id)
         title, fix = (rule.title, rule.fix) if rule else OWN_FINDINGS[rule_id]
@@ -98,10 +112,19 @@ def _findings(judgement: Judgement) -> list[tuple[Finding, bool]]:
             hit.path and hit.path.encode(errors="backslashreplace").decode(),
             hit.line,
             _excerpt(hit.excerpt, secrets.get((hit.path, hit.line))),
-            digest([content, str(repeats[content])])[:12],
+            digest([content, str(hit.repeat + repeats[content])])[:12],
         )
         findings[key] = (finding, blocks)
     return list(findings.values())
+
+
+def _secrets_by_line(hits: list[tuple[str, Hit]]) -> dict[tuple[str | None, int | None], list[str]]:
+    secrets: dict[tuple[str | None, int | None], list[str]] = {}
+    for _, hit in hits:
+        if hit.secret is not None:
+            for line in (hit.line, *range(hit.line or 0, hit.last_line + 1)):
+                secrets.setdefault((hit.path, line), []).append(hit.secret)
+    return secrets
 
 
 def _excerpt(line: str, secrets: list[str] | None) -> str:

@@ -22,6 +22,8 @@ def start_git(root: Path, *arguments: str, index: Path | None = None) -> subproc
         return subprocess.Popen(command, cwd=root, env=environment, stdin=pipe, stdout=pipe, stderr=pipe)
     except FileNotFoundError as error:
         raise LeadtechError("git was not found. Install it, or pass the change as a diff.") from error
+    except (OSError, ValueError) as error:
+        raise LeadtechError(f"git cannot be called with these arguments: {error}.") from error
 
 
 def output_of(process: subprocess.Popen[bytes], stdin: bytes | None = None) -> bytes:

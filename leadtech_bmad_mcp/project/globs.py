@@ -2,19 +2,37 @@
 
 import re
 
+_NOT_GLOBS = {
+    r"^!": "a glob cannot be negated",
+    r", ": "give several globs as a list",
+    r"[@+?!*]\(.*\|": "write alternatives as {a,b}",
+    r"\\[\w*]": "write folders with /",
+    r"\[:\w+:\]": "write the characters out, as [a-z]",
+}
+
 
 def glob_regex(globs: list[str]) -> str:
     """One regex, for `re` and RE2 alike, that finds the paths which any glob names. Raises ValueError."""
     from pathspec import PathSpec
 
     expanded = [plain.removeprefix("./") for glob in globs for plain in expand_braces(glob)]
-    if negated := [glob for glob in expanded if glob.startswith("!")]:
-        raise ValueError(f"`{negated[0]}`: a glob cannot be negated")
-    patterns = PathSpec.from_lines("gitignore", expanded).patterns
+    for glob in expanded:
+        if fault := next((fault for pattern, fault in _NOT_GLOBS.items() if re.search(pattern, glob)), None):
+            raise ValueError(f"`{glob}`: {fault}")
+    # In Next.js, `[id]` is a folder's name. It is no class of characters where it is the whole name.
+    expanded = [re.sub(r"(?<![^/])\[[\w.\[\]-]{2,}\](?=/|\.\w+$)", _literal, glob) for glob in expanded]
+    try:
+        patterns = PathSpec.from_lines("gitignore", expanded).patterns
+    except re.error as error:
+        raise ValueError(f"one of {globs} is no glob: {error.msg}") from error
     regexes = [pattern.regex.pattern for pattern in patterns if pattern.regex]
     if len(regexes) < len(expanded):
         raise ValueError(f"one of {globs} matches no path")
     return "|".join(re.sub(r"\(\?P<\w+>", "(?:", regex) for regex in regexes)
+
+
+def _literal(found: re.Match[str]) -> str:
+    return found[0].replace("[", r"\[").replace("]", r"\]")
 
 
 def expand_braces(glob: str) -> list[str]:

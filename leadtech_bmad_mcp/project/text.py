@@ -11,7 +11,7 @@ from leadtech_bmad_mcp.project.errors import LeadtechError
 MB = 1024 * 1024
 DOCUMENT_LIMIT = 2 * MB
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _LINE = r"[^\r\n]*(?:\r\0?\n|\r|\n)|[^\r\n]+"
 _CONTROL = r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 
@@ -43,13 +43,13 @@ class SavedText:
         return self.bom + head.encode(self.encoding) + self.encode(text) + tail.encode(self.encoding)
 
 
-def decode(data: bytes, name: object) -> SavedText:
+def decode(data: bytes, name: object, encodings: list[str] = ENCODINGS) -> SavedText:
     """Read bytes as UTF-8, UTF-16 or Windows-1252. `name` is for the error message."""
     import charset_normalizer
 
-    readings = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=100.0)
+    readings = charset_normalizer.from_bytes(data, cp_isolation=encodings, threshold=100.0)
     # The library's own ranking takes UTF-8 with arrows and box drawing for Windows-1252.
-    best = min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding), default=None)
+    best = min(readings, key=lambda reading: encodings.index(reading.encoding), default=None)
     if best is None or "\0" in str(best)[:32]:
         raise LeadtechError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
     marks = {codecs.BOM_UTF8: "utf_8", codecs.BOM_UTF16_LE: "utf_16_le", codecs.BOM_UTF16_BE: "utf_16_be"}

@@ -75,7 +75,8 @@ class YamlFile:
             return True
         else:
             name = next((step for step in reversed((*path, key)) if isinstance(step, str)), "")
-            fault = "is missing" if error["type"] == "missing" else f"is wrong: {error['msg'].lower()}"
+            plain = {"missing": "is missing", "dataclass_type": "needs `key: value` lines"}
+            fault = plain.get(error["type"], f"is wrong: {error['msg'].lower()}")
             self.report((*place, *path, key), f"`{name}` {fault}")
         return False
 
@@ -88,13 +89,20 @@ def parse_yaml(content: bytes | str, name: object) -> YamlFile:
         file.data = _Builder(file, yaml.parse(text, Loader=yaml.CSafeLoader)).document()
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        hint = " (put a regex in single quotes)" if "escape" in str(error.problem) else ""
+        hint = _hint(str(error.problem), text.split("\n")[line - 1 : line])
         file.problems.append(f"{name}:{line}: not valid YAML: {error.problem} {error.context or ''}".rstrip() + hint)
     except (yaml.YAMLError, UnicodeError) as error:
         file.problems.append(f"{name}:1: not valid YAML: {str(error).splitlines()[0]}")
     except LeadtechError as error:
         file.problems.append(str(error))
     return file
+
+
+def _hint(problem: str, line: list[str]) -> str:
+    if "escape" in problem:
+        return " (put a regex in single quotes)"
+    causes = {"\t": "indent with spaces, not tabs", "\xa0": "it has a no-break space", "```": "remove the code fence"}
+    return next((f" ({cause})" for sign, cause in causes.items() if sign in "".join(line)), "")
 
 
 class _Builder:

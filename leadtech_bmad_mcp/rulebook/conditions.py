@@ -38,7 +38,7 @@ def _changed_hits(detector: Detector, wanted: ChangedMatch, patch: Patch) -> Ite
         file
         for file in (files if wanted.any else ())
         if (not wanted.status or file.status in wanted.status)
-        and file.kind in (detector.match.kinds or ("source", "test", "config", "docs", "artefact", "opaque"))
+        and file.kind in detector.kinds
         and detector.names("any", file.path)
         and not detector.names("exclude", file.path)
     ]

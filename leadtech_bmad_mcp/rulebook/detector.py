@@ -18,6 +18,7 @@ from leadtech_bmad_mcp.rulebook.regexes import compiled
 class Detector:
     rule: str
     match: Match
+    kinds: tuple[Kind, ...]
     triggers: tuple[str, ...]
     """Regexes that must all occur in a file, or in its removed lines, for the match to be tried."""
     globs: dict[str, str]
@@ -32,24 +33,17 @@ class Detector:
         return self.match.side == "removed" or self.match.compare is not None
 
     def takes(self, language: str | None, kind: Kind) -> bool:
-        match = self.match
-        if match.kinds:
-            wanted = kind in match.kinds
-        else:
-            names_prose = bool(match.files) or "markdown" in match.languages
-            wanted = kind in ("source", "test", "config") or (names_prose and kind in ("docs", "artefact"))
-        return wanted and self.takes_language(language)
-
-    def takes_language(self, language: str | None) -> bool:
         languages = self.match.languages
         in_script = language in COMPONENT_LANGUAGES and self.match.ast is not None and "typescript" in languages
-        return not languages or language in languages or in_script
+        return kind in self.kinds and (not languages or language in languages or in_script)
 
     def takes_path(self, path: str) -> bool:
         return ("files" not in self.globs or self.names("files", path)) and not self.names("exclude", path)
 
     def names(self, key: str, path: str) -> bool:
-        return key in self.globs and compiled(self.globs[key]).search(path) is not None
+        return (
+            key in self.globs and compiled(self.globs[key]).search(path.encode(errors="replace").decode()) is not None
+        )
 
 
 @functools.cache

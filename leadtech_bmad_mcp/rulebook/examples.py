@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import get_args
 
 from ast_grep_py import SgRoot
 
-from leadtech_bmad_mcp.change.kinds import Classifier
+from leadtech_bmad_mcp.change.kinds import Classifier, Kind
 from leadtech_bmad_mcp.change.languages import PARSED_LANGUAGES, sample_path
 from leadtech_bmad_mcp.change.model import Change, compare_texts
 from leadtech_bmad_mcp.change.snapshots import InMemory
@@ -75,7 +76,7 @@ def _finds_snippet(example: Example, detector: Detector, languages: list[str]) -
         )
     if match.side == "removed" and example.was is None:
         example = Example(code="", was=example.code)
-    anywhere = (replace(detector, match=replace(match, kinds=[], files=["*"]), globs={}),)
+    anywhere = (replace(detector, kinds=get_args(Kind), globs={}),)
     return any(judge_patch(anywhere, _patch(replace(example, path=sample_path(name)))).hits for name in languages)
 
 

@@ -14,6 +14,8 @@ class Hit(NamedTuple):
     certain: bool = True
     """A hit that is not certain is a red flag at any level."""
     last_line: int = 0
+    repeat: int = 0
+    """How many matches of the same code the file had before, so that their overrides do not cover this one."""
     removed: bool = False
     """It is in the file as it was before the change."""
     secret: str | None = None

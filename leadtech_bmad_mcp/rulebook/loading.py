@@ -16,6 +16,7 @@ from leadtech_bmad_mcp.rulebook.detector import Detector
 from leadtech_bmad_mcp.rulebook.model import Rule
 
 PROJECT_RULES = ".leadtech/rules"
+TEAM_RULES = "$LEADTECH/rules"
 DOMAINS = ("backend", "frontend", "ux", "n8n", "product", "workflow", "common")
 
 
@@ -66,7 +67,7 @@ class Rulebook:
 
 def load_rulebook(project: Project, base: Path | None = None, refuse_dead: bool = True) -> Rulebook:
     """`refuse_dead` is off only to run the examples, which tells more about a rule that finds nothing."""
-    layers = layers_of(project, base or project.base, _read_layer(project.root / PROJECT_RULES, PROJECT_RULES))
+    layers = layers_of(project, base or project.base, {})
     return combine(layers if refuse_dead else [Layer(layer.files, proven=True) for layer in layers])
 
 
@@ -75,15 +76,16 @@ def is_rule_file(name: str) -> bool:
     return name.lower().endswith((".yaml", ".yml")) and not name.startswith(".")
 
 
-def layers_of(project: Project, base: Path, own: Layer) -> list[Layer]:
-    """Built-in, the team's and the project's `own`; or only those that `--rules` names."""
+def layers_of(project: Project, base: Path, stored: dict[str, Layer]) -> list[Layer]:
+    """Built-in, the team's and the project's, or only what `--rules` names. `stored` stands in for their folders."""
     if project.rules_only:
         only = _read_layer(project.rules_only, project.rules_only.as_posix())
         if not only.files:
             raise LeadtechError(f"--rules {project.rules_only}: no folder with .yaml rule files is there.")
         return [only]
-    is_shared = base != project.root / ".leadtech"
-    return [_built_in(), *([_read_layer(base / "rules", "$LEADTECH/rules")] if is_shared else []), own]
+    team = {TEAM_RULES: base / "rules"} if base != project.root / ".leadtech" else {}
+    folders = team | {PROJECT_RULES: project.root / PROJECT_RULES}
+    return [_built_in(), *(stored.get(name) or _read_layer(folder, name) for name, folder in folders.items())]
 
 
 def combine(layers: list[Layer]) -> Rulebook:

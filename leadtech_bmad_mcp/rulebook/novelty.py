@@ -31,7 +31,9 @@ def new_hits(match: Match, file: FileChange, hits: list[Hit], find_old: Callable
     places = {hit: file.old_line(hit.line or 1) for hit in hits}
     stayed = {hit for hit, (line, unchanged) in places.items() if unchanged and line in old_lines and not hit.secret}
     taken = {places[hit][0] for hit in stayed}
-    return without([hit for hit in touched if hit not in stayed], [hit for hit in old if hit.line not in taken])
+    new = without([hit for hit in touched if hit not in stayed], [hit for hit in old if hit.line not in taken])
+    repeats = Counter(essence(hit.text) for hit in old)
+    return [hit._replace(repeat=repeats[essence(hit.text)]) for hit in new]
 
 
 def without(hits: Iterable[Hit], known: Iterable[Hit]) -> list[Hit]:

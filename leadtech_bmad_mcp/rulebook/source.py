@@ -97,7 +97,7 @@ class Source:
         line_start, line_end = self.line_starts[line - 1], self.line_starts[line] - 1
         shown_from = line_start if start - line_start < 160 else start
         excerpt = self.text[shown_from : min(line_end, shown_from + _EXCERPT_REACH)]
-        return Hit(self.path, line, detail, excerpt, self.text[start:end], certain, last_line, self.is_before)
+        return Hit(self.path, line, detail, excerpt, self.text[start:end], certain, last_line, removed=self.is_before)
 
     def node_hit(self, node: "SgNode", detail: str = "", certain: bool = True) -> Hit:
         span = node.range()

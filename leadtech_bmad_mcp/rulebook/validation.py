@@ -8,6 +8,7 @@ from typing import Any, get_args
 
 from ast_grep_py import SgRoot
 
+from leadtech_bmad_mcp.change.kinds import Classifier, Kind
 from leadtech_bmad_mcp.change.languages import LANGUAGES, PARSED_LANGUAGES, language_of
 from leadtech_bmad_mcp.project.config import PHASES, Strict
 from leadtech_bmad_mcp.project.globs import glob_regex
@@ -16,6 +17,8 @@ from leadtech_bmad_mcp.rulebook.detector import Detector, named_check
 from leadtech_bmad_mcp.rulebook.matchers import ast_config
 from leadtech_bmad_mcp.rulebook.model import Match, Rule, RuleEntry, Section
 from leadtech_bmad_mcp.rulebook.regexes import regex_fault
+from leadtech_bmad_mcp.rulebook.source import Source
+from leadtech_bmad_mcp.rulebook.subjects import Patch, Plan
 from leadtech_bmad_mcp.rulebook.triggers import derive_triggers
 
 _MATCHERS = ("ast", "regex", "check", "compare", "plan", "changed")
@@ -29,6 +32,7 @@ _KEYS_OF = {
     "plan": {"certain"},
     "changed": {"kinds", "exclude", "certain"},
 }
+_ALIASES = {"c#": "csharp", "c++": "cpp", "golang": "go", "shell": "bash", "terraform": "hcl"}
 _AST_PARTS = ("all", "any", "not", "has", "inside", "follows", "precedes", "stopBy", "ofRule", "nthChild")
 _AST_KEYS = {*_AST_PARTS, "pattern", "kind", "regex", "range", "matches", "field", "position", "reverse"}
 
@@ -85,7 +89,7 @@ def _checked(file: YamlFile, place: Place, rule: Rule) -> tuple[Rule, list[Detec
         for keys, problem in faults:
             file.report((*at, *keys), f"{rule.id}: {problem}")
         if not faults:
-            detectors.append(Detector(rule.id, match, _triggers(match), globs))
+            detectors.append(Detector(rule.id, match, _kinds(match), _triggers(match), globs))
     return rule, detectors
 
 
@@ -98,13 +102,23 @@ def _rule_faults(rule: Rule) -> Iterator[tuple[str, str]]:
         yield "id", "a blocking rule needs `match`"
     if rule.section == "patterns" and rule.match:
         yield "match", "a pattern has no `match`; move it to `red_flags`"
-    if rule.match and not (rule.examples.bad and rule.examples.good):
-        yield "examples", "a rule with `match` needs `examples`, at least one `bad` and one `good`"
+    if rule.match and not (rule.examples.bad or rule.examples.good):
+        yield "examples", "a rule with `match` needs `examples`, with `bad` and `good` ones"
 
 
 def _normalised(match: Match) -> Match:
     parts = {key: _ast_scalars(getattr(match, key)) for key in ("ast", "constraints", "utils")}
-    return replace(match, languages=_full_names(match.languages), **parts)
+    # A YAML block keeps its last line end, which the regex would then ask for.
+    regex = match.regex and match.regex.removesuffix("\n")
+    return replace(match, languages=_full_names(match.languages), regex=regex, **parts)
+
+
+def _kinds(match: Match) -> tuple[Kind, ...]:
+    """Those that the match names. Else the project's own files, and any others that a glob plainly asks for."""
+    globs = match.changed.any if match.changed else match.files
+    prose: list[Kind] = ["docs", "artefact"] if globs or "markdown" in match.languages else []
+    asked = [Classifier().kind(glob.replace("*", "x") + ("x" if glob.endswith("/") else "")) for glob in globs]
+    return tuple(match.kinds or ["source", "test", "config", *prose, *asked])
 
 
 def _ast_scalars(part: Any, key: str = "") -> Any:
@@ -120,7 +134,7 @@ def _ast_scalars(part: Any, key: str = "") -> Any:
 
 def _full_names(languages: list[str]) -> list[str]:
     """`ts` and `TypeScript` are `typescript`, as in ast-grep."""
-    names = [name.lower() for name in languages]
+    names = [_ALIASES.get(name.lower(), name.lower()) for name in languages]
     return [name if name in LANGUAGES else language_of(f"file.{name}") or name for name in names]
 
 
@@ -142,14 +156,26 @@ def _match_faults(match: Match) -> Iterator[tuple[Place, str]]:
     for part, condition in (("plan", match.plan), ("changed", match.changed)):
         if condition and not any(vars(condition).values()):
             yield (part,), f"`{part}` has no condition"
-    checks = [match.check, match.compare, match.plan and match.plan.check, match.changed and match.changed.check]
-    for name in filter(None, checks):
-        try:
-            named_check(str(name))
-        except LookupError as error:
-            yield (), str(error)
+    if match.unless_near and match.unless_near.lines < 0:
+        yield ("unless_near", "lines"), "`lines` cannot be negative"
+    yield from _check_faults(match)
     if match.ast:
         yield from _ast_faults(match)
+
+
+def _check_faults(match: Match) -> Iterator[tuple[Place, str]]:
+    uses = [
+        (match.check, [Source]),
+        (match.compare, [Source, Source]),
+        (match.plan.check if match.plan else None, [Plan]),
+        (match.changed.check if match.changed else None, [Patch]),
+    ]
+    for name, takes in uses:
+        try:
+            if name and list(named_check(name).__annotations__.values())[:-1] != takes:
+                yield (), f"the check `{name}` is for another kind of match"
+        except LookupError as error:
+            yield (), str(error)
 
 
 def _ast_faults(match: Match) -> Iterator[tuple[Place, str]]:

@@ -43,5 +43,5 @@ class Sidecar(MCPServer[Any]):
             return await super().call_tool(name, arguments, context)
         except UnexpectedToolError as error:
             if isinstance(error.__cause__, LeadtechError):
-                raise ToolError(str(error.__cause__)) from None
+                raise ToolError(str(error.__cause__)[: RESULT_LIMIT - 200]) from None
             raise

@@ -174,3 +174,37 @@ def test_a_revision_is_never_taken_for_an_option(repo):
     with pytest.raises(LeadtechError, match="no revision"):
         gate(repo, base="--output=stolen")
     assert sorted(os.listdir(repo.root)) == [".git", "README.md"]
+
+
+def test_a_nested_repository_and_an_edited_submodule_are_unread(repo):
+    inner = Repo(repo.root / "api")
+    inner.commit({"a.ts": numbered(1)})
+    assert [entry.path for entry in gate(repo).unread] == ["api/"]
+    repo.commit({})
+    assert gate(repo).verdict == "pass"
+    inner.write({"a.ts": EVAL})
+    assert blockers(gate(repo, claimed=True)) == ["gate.incomplete"]
+
+
+@pytest.mark.parametrize(
+    "path", ["apps/vendor/a.js", "backend/coverage/a.ts", "src/pods/a.ts", "src/price-min.ts", "src/caf\udce9.ts"]
+)
+def test_own_code_with_a_misleading_name_is_read(repo, path):
+    repo.write({path: EVAL})
+    assert len(places(gate(repo))) == 1
+
+
+@pytest.mark.parametrize("staged", [True, False])
+def test_a_change_too_large_for_one_call_to_git(repo, staged):
+    repo.commit({"old.ts": numbered(20), "edited.ts": numbered(3)})
+    (repo.root / "link.ts").symlink_to("edited.ts")
+    repo.stage(
+        {
+            "notes.txt": "a note\n" * 200_000,
+            "old.ts": None,
+            "moved.ts": numbered(20) + EVAL,
+            "edited.ts": EVAL + numbered(3),
+            "new.ts": EVAL,
+        }
+    )
+    assert places(gate(repo, staged=staged)) == [("edited.ts", 1), ("moved.ts", 21), ("new.ts", 1)]

@@ -99,3 +99,53 @@ def test_paths_outside_the_project_are_not_read(repo, tmp_path):
     assert places(gate(repo, diff=DIFF.replace("src/", "../"))) == [("../a.ts", 12)]
     with pytest.raises(LeadtechError, match="outside the project"):
         gate(repo, diff=DIFF, changed_files=["../a.ts"])
+
+
+RENAME = "diff --git a/x.md b/y.md\nsimilarity index 100%\nrename from x.md\nrename to y.md\n"
+NEW = "@@ -0,0 +1 @@\n+" + EVAL
+
+
+@pytest.mark.parametrize(
+    "diff",
+    [
+        "--- /dev/null\n+++ b/src/n.ts (new file)\n" + NEW,
+        "--- /dev/null\n+++ src/n.ts    2027-01-02 10:00:00\n" + NEW,
+        "*** Add File: `src/n.ts`\n+" + EVAL,
+        "*** Add File: {root}/src/n.ts\n+" + EVAL,
+        "*** Update File: src/old.ts\n*** Move to: src/n.ts\n" + NEW,
+        "diff --git a/src/n.ts b/src/n.ts \n--- /dev/null\n+++ b/src/n.ts\n" + NEW,
+        RENAME + "--- /dev/null\n+++ b/src/n.ts\n" + NEW,
+        "Binary files a/l.png and b/l.png differ\n--- /dev/null\n+++ b/src/n.ts\n" + NEW,
+        "diff --git a/l.png b/l.png\nindex 1..2\nGIT binary patch\nliteral 3\nKcmZQ\n\n--- /dev/null\n+++ b/src/n.ts\n"
+        + NEW,
+        f"--- /dev/null\n+++ b/src/n.ts\n{NEW}{RENAME}-- \n2.40.0\n",
+        f"I changed login(user)\n```\n--- /dev/null\n+++ b/src/n.ts\n{NEW}```\n- set b = 3\n",
+    ],
+)
+def test_headers_as_agents_and_other_tools_write_them(repo, diff):
+    report = gate(repo, diff=diff.replace("{root}", str(repo.root)))
+    assert (places(report), report.unread) == ([("src/n.ts", 1)], [])
+
+
+@pytest.mark.parametrize("text", ["def f(x):\n    return eval(x)\n", "- added login\n- added session\n"])
+def test_source_or_prose_is_no_diff_even_for_one_file(repo, text):
+    assert gate(repo, diff=text, changed_files=["src/n.py"]).verdict == "incomplete"
+
+
+@pytest.mark.parametrize("opening", ["/**", "const text = `"])
+def test_a_hunk_does_not_hide_the_next(repo, opening):
+    diff = f"{NAMES}@@ -1,1 +1,2 @@\n+f();\n {opening}\n@@ -40,0 +42 @@\n+{SESSION}"
+    assert blockers(gate(repo, diff=diff)) == ["backend.session-expiry"]
+
+
+def test_a_trimmed_diff_is_whole_where_the_file_confirms_it(repo):
+    repo.commit({"a.ts": "f();\n\n"})
+    repo.write({"a.ts": EVAL + "f();\n\n"})
+    diff = repo.git("diff").strip()
+    assert gate(repo, diff=diff).verdict == "pass"
+    repo.write({"a.ts": EVAL + "f();\nhidden();\n"})
+    assert gate(repo, diff=diff).verdict == "incomplete"
+
+
+def test_naming_a_file_that_did_not_change_is_no_work(repo):
+    assert blockers(gate(repo, changed_files=["notes.md", ""], claimed=True)) == ["workflow.artefacts-only"]

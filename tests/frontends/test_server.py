@@ -27,7 +27,7 @@ async def test_the_gates_answer_as_the_commands_do(repo):
     async with serve(repo.root) as client:
         patch = await client.call_tool("validate_patch", {"domain": "ux"})
         plan = await client.call_tool("validate_plan", {"story_path": "plan.md"})
-        empty = await client.call_tool("validate_patch", {"diff_text": "", "strict": False})
+        empty = await client.call_tool("validate_patch", {"diff_text": "", "staged": True, "strict": False})
     for result, command in ((patch, ["check"]), (plan, ["plan", "plan.md"])):
         assert not result.is_error
         assert result.structured_content["verdict"] == "block"

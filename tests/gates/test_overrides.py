@@ -75,7 +75,7 @@ def test_a_reason_stays_text_and_the_file_keeps_its_bytes(repo):
     repo.run("override", gate(repo).blocking_issues[0].fingerprint, "--reason", reason)
     report = gate(repo)
     assert (repo.root / OVERRIDES).read_bytes().startswith(start)
-    assert report.overridden[0].override.endswith(r'no: "x"\n- fingerprint: 1 \x1b[2J <!-- é')
+    assert report.overridden[0].override.endswith(r'no: "x" - fingerprint: 1 \x1b[2J <!-- é')
     assert (report.gate_record.count("\n"), "<" in report.gate_record) == (7, False)
 
 
@@ -90,3 +90,12 @@ def test_a_terminal_is_asked_first(repo, answer, written):
     os.close(terminal)
     assert "src/auth.ts:1" in done.stderr
     assert (repo.root / OVERRIDES).exists() == written
+
+
+def test_an_override_is_flagged_until_it_is_committed_and_never_covers_a_later_copy(repo):
+    repo.stage({"src/auth.ts": SESSION})
+    override(repo, repo.json("check", "--staged")["blocking_issues"][0])
+    assert [finding.rule for finding in gate(repo, staged=True).red_flags] == ["gate.override-uncommitted"]
+    repo.commit({})
+    repo.write({"src/auth.ts": SESSION + numbered(3) + SESSION})
+    assert blockers(gate(repo)) == ["backend.session-expiry"]

@@ -134,3 +134,28 @@ def test_unpushed_commits_on_the_default_branch_are_not_a_new_storys_work(repo):
     repo.git("commit", "-qm", "Sign in")
     assert (places(report := gate(repo, STORY)), report.verdict) == ([("src/login.ts", 1)], "pass")
     assert places(gate(repo)) == []
+
+
+@pytest.mark.parametrize(
+    "trick",
+    [
+        {"src/auth.ts": "// @generated\nf();\n" + SESSION},
+        {"_bmad/bmm/config.yaml": "output_folder: src\n"},
+        {"team/rules/a.yaml": REPLACEMENT},
+        {".leadtech/rules/a.yaml": REPLACEMENT, ".leadtech/rules/.gitignore": "*\n"},
+    ],
+)
+def test_other_ways_for_a_change_to_open_its_own_gate(repo, trick):
+    repo.commit({CONFIG: "leadtech: team\n", "team/README.md": "", "src/auth.ts": "f();\n"})
+    repo.write({"src/auth.ts": SESSION} | trick)
+    assert blockers(gate(repo)) == ["backend.session-expiry"]
+
+
+@pytest.mark.parametrize(("branch", "verdict"), [("login", "block"), ("main", "pass")])
+def test_a_storys_committed_code_is_read_and_blocks_only_on_its_own_branch(repo, branch, verdict):
+    repo.commit({STORY: story("ready-for-dev")})
+    repo.git("checkout", "-qB", branch)
+    repo.commit({"src/auth.ts": SESSION})
+    repo.write({STORY: story("review"), "src/other.ts": "f();\n"})
+    report = gate(repo, STORY)
+    assert (report.verdict, places(report, "backend.session-expiry")) == (verdict, [("src/auth.ts", 1)])

@@ -182,3 +182,18 @@ def test_rules_test_names_the_example_that_fails(repo):
     assert "team.send: good example 1 is flagged: resend(x)" in done.stdout
     assert [rule["id"] for rule in repo.json("rules", "--rules", ".leadtech/rules", "list")] == ["team.send"]
     assert "Queue it." in repo.run("rules", "show", "team.send").stdout
+
+
+@pytest.mark.parametrize(
+    ("glob", "path"),
+    [
+        ("yarn.lock", "web/yarn.lock"),
+        (".claude/", ".claude/settings.json"),
+        ("app/[post-id]/**", "app/[post-id]/page.tsx"),
+        ("*.[jt]s", "a.js"),
+    ],
+)
+def test_a_glob_finds_the_file_that_it_plainly_names(repo, glob, path):
+    repo.commit({RULES: rule_file(f"{{regex: send, files: ['{glob}']}}")})
+    repo.write({path: "send\n", "dist/other.js": "send\n"})
+    assert places(gate(repo), "team.send") == [(path, 1)]

@@ -8,7 +8,10 @@ from leadtech_bmad_mcp.cli.gate_output import add_gate_options, finish, record_t
 from leadtech_bmad_mcp.cli.options import add_format, add_rules, current_project, read_input
 from leadtech_bmad_mcp.gates.patch import validate_patch
 from leadtech_bmad_mcp.gates.selection import Selection
-from leadtech_bmad_mcp.project.text import decode
+from leadtech_bmad_mcp.project.text import ENCODINGS, decode
+
+# The files of one diff can each have their own encoding, and any bytes are Latin-1.
+_DIFF_ENCODINGS = [*ENCODINGS, "latin_1"]
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -25,7 +28,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     record_in = record_target(args, args.story)
-    diff = None if args.diff is None else decode(read_input(args.diff, CHANGE_LIMIT), args.diff).raw
+    diff = None if args.diff is None else decode(read_input(args.diff, CHANGE_LIMIT), args.diff, _DIFF_ENCODINGS).raw
     selection = Selection(diff, staged=args.staged, base=args.base, commit=args.commit)
     report = validate_patch(
         current_project(args), selection, story_path=args.story, strict=not args.advisory, decision=args.decision

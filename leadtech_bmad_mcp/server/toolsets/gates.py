@@ -12,7 +12,7 @@ def register(server: Sidecar) -> None:
     @server.tool(annotations=READS)
     def validate_plan(
         domain: str | None = None,
-        plan_text: str = "",
+        plan_text: str | None = None,
         story_path: str | None = None,
         agent_role: str | None = None,
         strict: bool = True,
@@ -48,7 +48,9 @@ def register(server: Sidecar) -> None:
         """
         project = server.roots.project(project_path)
         story = server.roots.confine(project, story_path) if story_path else None
-        selection = Selection(diff_text, changed_files or [], staged, base or None, claimed=True)
+        # Models fill in optional parameters with empty text.
+        diff = diff_text or (None if project.is_repository else diff_text)
+        selection = Selection(diff, changed_files or [], staged, base or None, claimed=True)
         return _answer(patch.validate_patch(project, selection, story_path=story, strict=strict))
 
 
