@@ -123,4 +123,5 @@ def stream_blobs(root: Path, names: Sequence[str]) -> Generator[bytes | None, No
 
 def source_text(data: bytes) -> str:
     """Code as the matchers read it. Only `\\n` ends a line, as in git."""
-    return data.decode("utf-8-sig", "replace").replace("\r\n", "\n")
+    text = data.decode(errors="replace").removeprefix("\ufeff")
+    return text.replace("\r\n", "\n") if "\r" in text else text

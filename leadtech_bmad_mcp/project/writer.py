@@ -7,8 +7,6 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from filelock import FileLock
-
 from leadtech_bmad_mcp.project.cache import digest
 from leadtech_bmad_mcp.project.errors import LeadtechError
 
@@ -18,6 +16,8 @@ _LOCK_SECONDS = 60
 @contextlib.contextmanager
 def locked(path: Path) -> Iterator[Path]:
     """Keep our other processes and threads away from a file, and give its real path. It can be nested."""
+    from filelock import FileLock
+
     target = path.resolve()
     # Outside the project, so that git never sees it; not in the cache, which may be unwritable.
     lock = Path(tempfile.gettempdir()) / f"leadtech-{digest([str(target)])[:24]}.lock"

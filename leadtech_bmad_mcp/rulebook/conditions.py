@@ -33,6 +33,8 @@ def _of_rule(detector: Detector, hits: Iterable[Hit]) -> list[tuple[str, Hit]]:
 
 
 def _changed_hits(detector: Detector, wanted: ChangedMatch, patch: Patch) -> Iterable[Hit]:
+    if wanted.story and not patch.claims:
+        return []
     files = patch.change.files
     named = [
         file

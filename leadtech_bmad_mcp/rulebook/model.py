@@ -35,6 +35,7 @@ class ChangedMatch(Strict):
     none: list[str] = field(default_factory=list)
     only: list[str] = field(default_factory=list)
     status: list[Status] = field(default_factory=list)
+    story: bool = False
     check: str | None = None
 
 

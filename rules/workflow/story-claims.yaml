@@ -8,7 +8,7 @@ blocking_rules:
     fix: Finish and tick each task, or write on it that it is deferred and to which story.
     keywords: [open tasks, unfinished, tâches ouvertes, inachevé]
     match:
-      changed: {check: claims.open_tasks}
+      changed: {story: true, check: claims.open_tasks}
     examples:
       bad:
         - story: &story docs/stories/1.2.cart.md
@@ -36,7 +36,7 @@ blocking_rules:
     fix: Write the file, or correct its entry in the File List.
     keywords: [file list, fichiers modifiés]
     match:
-      changed: {check: listed_files.phantom}
+      changed: {story: true, check: listed_files.phantom}
     examples:
       bad:
         - story: *story
@@ -58,7 +58,7 @@ red_flags:
     fix: Add them to the File List, or take them out of this story.
     keywords: [file list, fichiers modifiés]
     match:
-      changed: {check: unlisted_files.unlisted}
+      changed: {story: true, check: unlisted_files.unlisted}
     examples:
       bad:
         - story: *story
@@ -80,7 +80,7 @@ red_flags:
     fix: Do the task, or say in the completion notes why its file did not need the change.
     keywords: [ticked task, tâche cochée]
     match:
-      changed: {check: listed_files.unchanged_target}
+      changed: {story: true, check: listed_files.unchanged_target}
     examples:
       bad:
         - story: *story
@@ -105,7 +105,7 @@ red_flags:
     fix: Add a test that fails without this change.
     keywords: [untested, sans test]
     match:
-      changed: {check: listed_files.untested}
+      changed: {story: true, check: listed_files.untested}
     examples:
       bad:
         - story: *story
@@ -122,7 +122,7 @@ red_flags:
     fix: Restore the approved text, or have the story's owner confirm the new one.
     keywords: [frozen, criteria edited, critères modifiés]
     match:
-      changed: {check: claims.criteria_edited}
+      changed: {story: true, check: claims.criteria_edited}
     examples:
       bad:
         - story: *story
@@ -147,7 +147,7 @@ red_flags:
     fix: Give the story the same status in its file and in sprint-status.yaml.
     keywords: [sprint status, statut du sprint]
     match:
-      changed: {check: claims.status_mismatch}
+      changed: {story: true, check: claims.status_mismatch}
     examples:
       bad:
         - story: *story
@@ -167,7 +167,7 @@ red_flags:
     fix: Paste this result's gate_record under `Leadtech MCP Gates`, or run `leadtech check --story FILE --record`.
     keywords: [gate record, traceability, traçabilité]
     match:
-      changed: {check: claims.no_gate_record}
+      changed: {story: true, check: claims.no_gate_record}
     examples:
       bad:
         - story: *story

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from leadtech_bmad_mcp.change.model import Change
+from leadtech_bmad_mcp.change.revisions import find_commit
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Patch
 
@@ -16,7 +17,9 @@ def nothing_implemented(patch: Patch) -> Iterator[Hit]:
             path = given[0].story.path if given else None
             stories = sorted(file.path for file in patch.change.files if file.may_be_story)
             detail = "only BMAD artefacts changed" if patch.change.files else "the change is empty"
-            yield Hit(path, detail=detail, text=path or " ".join(stories))
+            # With no story to bind to, an override must not hold for every later claim.
+            subject = path or " ".join(stories) or (patch.project.is_repository and find_commit(patch.project.root, "HEAD"))
+            yield Hit(path, detail=detail, text=subject or "")
         return
     for claim in patch.claims:
         # Moving on from review to done is bookkeeping.
