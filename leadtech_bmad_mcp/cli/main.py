@@ -48,7 +48,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return int(command.run(parser.parse_args(words[1:])))
     except LeadtechError as error:
         for line in str(error).split("\n"):
-            print(f"error: {printable(line)}", file=sys.stderr)
+            print(printable(line if line.startswith(" ") else f"error: {line}"), file=sys.stderr)
         return WRONG_CALL
     except KeyboardInterrupt:
         return 130

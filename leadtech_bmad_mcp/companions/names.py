@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from leadtech_bmad_mcp.project.errors import LeadtechError
+from leadtech_bmad_mcp.project.project import real_path
 from leadtech_bmad_mcp.project.text import fold
 
 _ID_LENGTH = 40
@@ -15,10 +16,7 @@ def slug(text: str) -> str:
 
 def inside(root: Path, path: Path) -> Path:
     """`path` with links followed, which must not lead out of the project."""
-    try:
-        resolved = path.resolve()
-    except (OSError, ValueError, RuntimeError) as error:
-        raise LeadtechError(f"{str(path)!r} is not a usable path: {error}.") from error
+    resolved = real_path(path)
     if not resolved.is_relative_to(root):
         raise LeadtechError(f"{path} leads outside {root}.")
     return resolved

@@ -29,7 +29,22 @@ _PATHS = {
     r"|(?:^|/)(?:api|backend|server|functions|db|migrations)/",
 }
 # Each is common in other domains too, so it takes two.
-_BACKEND_HINTS = frozenset(["service", "route", "repository", "table", "schema", "query", "handler", "queue", "cron"])
+_BACKEND_HINTS = frozenset(
+    [
+        "service",
+        "route",
+        "repository",
+        "table",
+        "schema",
+        "query",
+        "handler",
+        "queue",
+        "cron",
+        "login",
+        "session",
+        "cookie",
+    ]
+)
 _ROUTE = re.compile(r"\b(?:get|post|put|patch|delete) `?/\w")
 # A client calls an API that is already there.
 _CALLED = re.compile(

@@ -69,6 +69,14 @@ class Project:
         return (resolved.relative_to(self.root) if resolved.is_relative_to(self.root) else resolved).as_posix()
 
 
+def real_path(path: Path) -> Path:
+    """With links followed, for a path that a call gave."""
+    try:
+        return path.resolve()
+    except (OSError, ValueError, RuntimeError) as error:
+        raise LeadtechError(f"{str(path)!r} is not a usable path: {error}.") from error
+
+
 def open_project(start: Path, rules_only: Path | None = None) -> Project:
     """The repository around `start`; else the nearest folder with our or BMAD's files; else `start`."""
     start = start.resolve()

@@ -25,7 +25,9 @@ def locked(path: Path) -> Iterator[Path]:
         with FileLock(lock, timeout=_LOCK_SECONDS, mode=0o666, is_singleton=True):
             yield target
     except OSError as error:
-        raise LeadtechError(f"Cannot write {path}: {error.strerror or error}.") from error
+        raise LeadtechError(
+            f"Cannot write {error.filename2 or error.filename or path}: {error.strerror or error}."
+        ) from error
 
 
 def rewrite(path: Path, edit: Callable[[bytes], bytes]) -> bool:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.git import ask_git
-from leadtech_bmad_mcp.project.project import WRITE_VARIABLE, Project, open_project
+from leadtech_bmad_mcp.project.project import WRITE_VARIABLE, Project, open_project, real_path
 
 
 def writes_allowed() -> bool:
@@ -27,7 +27,7 @@ class ServedRoots:
 
     def project(self, project_path: str | None = None) -> Project:
         """The project at `project_path`, by default the first root."""
-        path = _resolve(self.paths[0], project_path or ".")
+        path = real_path(self.paths[0] / (project_path or "."))
         served = self._root_of(path)
         if served is None:
             raise self._outside(project_path)
@@ -38,7 +38,7 @@ class ServedRoots:
 
     def confine(self, project: Project, path: str | Path) -> Path:
         """`path`, taken from the project's root and with links followed, if a tool may reach it."""
-        resolved = _resolve(project.root, path)
+        resolved = real_path(project.root / path)
         if self._root_of(resolved) is None and not resolved.is_relative_to(project.base):
             raise self._outside(path)
         return resolved
@@ -53,13 +53,6 @@ class ServedRoots:
     def _outside(self, path: object) -> LeadtechError:
         served = ", ".join(map(str, self.paths))
         return LeadtechError(f"{path} is outside the served roots ({served}). Start the server with --root for it.")
-
-
-def _resolve(start: Path, path: str | Path) -> Path:
-    try:
-        return (start / path).resolve()
-    except (OSError, ValueError, RuntimeError) as error:
-        raise LeadtechError(f"{path!r} is not a usable path: {error}.") from error
 
 
 def _linked_worktrees(root: Path) -> list[Path]:

@@ -18,7 +18,9 @@ def nothing_implemented(patch: Patch) -> Iterator[Hit]:
             stories = sorted(file.path for file in patch.change.files if file.may_be_story)
             detail = "only BMAD artefacts changed" if patch.change.files else "the change is empty"
             # With no story to bind to, an override must not hold for every later claim.
-            subject = path or " ".join(stories) or (patch.project.is_repository and find_commit(patch.project.root, "HEAD"))
+            subject = (
+                path or " ".join(stories) or (patch.project.is_repository and find_commit(patch.project.root, "HEAD"))
+            )
             yield Hit(path, detail=detail, text=subject or "")
         return
     for claim in patch.claims:
