@@ -186,9 +186,9 @@ red_flags:
       - languages: [typescript, tsx, javascript, python]
         kinds: [source]
         exclude: *one_off
-        trigger: 'DELETE FROM \S+["''`]|UPDATE \w+ SET \w+ = [\w$%?:]+;?["''`]|where: \{\s*\}|\)\.del(?:ete)?\(\);'
+        trigger: 'DELETE FROM \S+["''`]|where: \{\s*\}|\)\.del(?:ete)?\(\);'
         within: code-and-strings
-        regex: '\(\s*(?:sql)?["''`](?:DELETE FROM "?\w+"?|UPDATE \w+ SET \w+ = [\w$%?:]+);?["''`]\s*[,)]|\.destroy\(\{\s*where: \{\s*\}|\bawait knex\(["'']\w+["'']\)\.del(?:ete)?\(\);'
+        regex: '\(\s*(?:sql)?["''`]DELETE FROM "?\w+"?;?["''`]\s*[,)]|\.destroy\(\{\s*where: \{\s*\}|\bawait knex\(["'']\w+["'']\)\.del(?:ete)?\(\);'
         unless_near: *on_purpose
     examples:
       bad:
@@ -200,7 +200,6 @@ red_flags:
         - {path: app/orders.py, code: "await session.execute(delete(Order))\n"}
         - {path: src/shop.ts, code: "await db.delete(users);\n"}
         - {path: src/shop.ts, code: "await db.update(users).set({ active: false });\n"}
-        - {path: src/shop.ts, code: "await db.query('UPDATE users SET active = false');\n"}
         - {path: src/shop.ts, code: "await User.destroy({ where: {} });\n"}
         - {path: src/shop.ts, code: "await knex('users').del();\n"}
         - {path: app/shop.py, code: "User.objects.update(active=False)\n"}

@@ -106,7 +106,7 @@ red_flags:
         - 'Math\.random|\brandom\.(?:rand|choice|getrandbits|sample)|new Random\(|Random\.Shared|\b(?:mt_rand|rand|uniqid)\(|\brand\.Int(?:n|31|63)'
         - '(?i)token|session_?id|secret|passw|otp|nonce|salt|api_?key|code|pin'
       # The generator is in the statement that sets the secret, or in the first lines of the function that makes it.
-      regex: '(?:(?i:token|\bsession_?id|secret|password|otp|nonce|salt|api_?key|(?:verif|reset|invit|auth|sms|confirm|access|recovery|backup|pairing|otp)[a-z]*_?code|\bpin(?:_?code)?)["'']? ?(?:[:+.]?=|:)[^;,\n]*|(?i:(?:generate|create|make|new|random)\w*(?:token|secret|password|otp|nonce|salt|api_?key|(?:verif|reset|invit|auth|sms|confirm|access|recovery|backup|pairing|otp)[a-z]*_?code))(?: = (?:async )?)?\([^()\n]*\)[^;\n]*(?:[{:] *\n(?:[^}\n]*\n){0,5}.*|\{ return [^;\n]*))(?:Math\.random\(|\brandom\.(?:randint|randrange|random|choices?|getrandbits|sample)\(|new Random\(|Random\.Shared|(?:\bmt_rand|[ (]rand|\buniqid)\(|\brand\.Int(?:n|31n?|63n?)\()'
+      regex: '(?:(?i:token|secret|password|otp|nonce|salt|api_?key|(?:verif|reset|invit|auth|sms|confirm|access|recovery|backup|pairing|otp)[a-z]*_?code|\bpin(?:_?code)?)["'']? ?(?:[:+.]?=|:)[^;,\n]*|(?i:(?:generate|create|make|new|random)\w*(?:token|secret|password|otp|nonce|salt|api_?key|(?:verif|reset|invit|auth|sms|confirm|access|recovery|backup|pairing|otp)[a-z]*_?code))(?: = (?:async )?)?\([^()\n]*\)[^;\n]*(?:[{:] *\n(?:[^}\n]*\n){0,5}.*|\{ return [^;\n]*))(?:Math\.random\(|\brandom\.(?:randint|randrange|random|choices?|getrandbits|sample)\(|new Random\(|Random\.Shared|(?:\bmt_rand|[ (]rand|\buniqid)\(|\brand\.Int(?:n|31n?|63n?)\()|\b(?:const|let) sessionId = Math\.random\('
     examples:
       bad:
         - const resetToken = Math.random().toString(36).slice(2);
@@ -117,6 +117,7 @@ red_flags:
         - {path: src/shop.ts, code: "function generateToken() { return Math.random().toString(36); }\n"}
       good:
         - const delay = base * Math.random(); // before the token is refreshed
+        - 'track({ sessionId: `search_${Math.random()}` });'
         - const resetToken = randomBytes(32).toString("hex");
         - {path: auth.py, code: "token = secrets.token_urlsafe()\njitter = random.random()\n"}
 

@@ -73,8 +73,8 @@ red_flags:
         regex: '(?://|/\*|<!--) *(?:(?:es|ox)lint-disable(?:-next-line|-line)? +[\w@][\w@/-]*(?:, *[\w@/-]+)* *(?:\*/|-->|$)|biome-ignore(?:-all)? \S+ <explanation>)'
         # Rules on style and on imports are not worth a flag.
         unless: 'import/|prettier/|turbo/|max-|naming|camelcase|no-require|no-var-req|unused-styles|no-img-element|only-export|no-namespace|no-empty-(?:interface|object)|no-alert|ban-ts-comment'
-        # The reason can be a comment of its own, of three words or more.
-        unless_near: {regex: '(?://|/\*)\s*[\pL`](?:[^\s-]*|[^\s-]*-[^d\s]\S*) +\S+ +\S+', lines: 2, within: comments}
+        # The reason can be a comment of its own, of three words or more. `common.any-cast` reports a cast.
+        unless_near: {regex: '(?://|/\*)\s*[\pL`](?:[^\s-]*|[^\s-]*-[^d\s]\S*) +\S+ +\S+|no-explicit-any.*\n.*\bas any\b|\bas any\b.*no-explicit-any', lines: 2, within: anywhere}
       - languages: [python]
         kinds: [source]
         within: comments
@@ -98,6 +98,7 @@ red_flags:
       good:
         - {path: src/cart.ts, code: "// eslint-disable-next-line no-console -- this is the command's output\nconsole.log(sum);\n"}
         - {path: src/cart.ts, code: "// Runs once, on purpose.\n// eslint-disable-next-line react-hooks/exhaustive-deps\nuseEffect(load, []);\n"}
+        - {path: src/cart.ts, code: "// eslint-disable-next-line @typescript-eslint/no-explicit-any\nsave(cart as any);\n"}
         - {path: pay.py, code: "from . import models  # noqa: F401\n"}
         - 'const banner = "/* eslint-disable */";'
 

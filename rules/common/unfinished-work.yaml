@@ -177,6 +177,8 @@ red_flags:
           not:
             any:
               - regex: '\b(ignored?|expected)\)|Cancell?ed|Disposed'
+              # To a test for a capability, a failure is the answer "no".
+              - follows: {stopBy: end, regex: '^\{\s*(can|supports)[A-Z]\w* = [^;]*;?\s*\}$'}
               - follows: {stopBy: end, regex: '^\{\s*(await )?[\w.?$>-]+[.>](?i:close|disconnect|destroy|dispose|abort|stop|kill|unlink\w*|(set|remove)Item|release\w*)\([^;]*;?\s*\}$'}
       - languages: [typescript, tsx, javascript, vue, svelte]
         kinds: [source]
@@ -185,7 +187,7 @@ red_flags:
         # Nothing can be done about a failed clean-up, or a browser that refuses to play a sound.
         unless_near:
           regex: '(?i)\.(?:close|play|resume|disconnect|destroy|dispose|cancel|unlink|rm|quit|end|stop|abort|rollback|release|incr|setEx|track\w*|prefetch\w*)\(|roll ?back|clean.?up|redis|haptic|fullscreen|splash|best.effort|fire.and.forget|non.?(?:blocking|bloquant|critical|fatal)|ignor|silen'
-          lines: 3
+          lines: 4
           within: anywhere
       - languages: [python]
         kinds: [source]

@@ -11,7 +11,7 @@ red_flags:
         kinds: [source]
         trigger: '__html|\.(?:inner|outer)HTML\s*\+?=[^=]|insertAdjacentHTML|document\.write|\$\(.*\)\.html\(\w'
         unless_file: '["'']&lt;["'']'
-        unless_near: {regex: '(?i)\b(?:is|already|was) saniti[sz]ed', lines: 2, within: comments}
+        unless_near: {regex: '(?i)\b(?:is|already|was) saniti[sz]ed|noDangerouslySetInnerHtml: \w+ \w+', lines: 2, within: comments}
         ast:
           any:
             - kind: pair

@@ -31,7 +31,7 @@ red_flags:
                   not: {regex: '^<input\s[^<]*className="hidden"|onClick=\{\(?\w+\)? => \{\s*\w+\.stopPropagation'}
       - languages: [vue, svelte, html]
         kinds: [source]
-        exclude: ['{docs,design*,mockups,wireframes,prototypes}/']
+        exclude: ['{docs,design*,mockups,wireframes,prototypes}/', '*{mockup,wireframe}*.html']
         trigger: '<(?:div|span|li|t[rdh]|p|img|a)\s[^<]*(?:@|on:?)click'
         regex: '<(?:div|span|li|t[rdh]|p|img|a)\s(?:"[^"]*"|[^<>"])*?(?:@|on:?)click(?:\.prevent|\.stop)?=(?:"[^"]*"|\{[^}]*\}|[^<>"{])*>'
         within: code-and-strings

@@ -69,7 +69,7 @@ red_flags:
                   has: {field: open_tag, regex: '^<(label|\w*(Label|Field|FormControl|Form\.Item))\b|\slabel\s*='}
       - languages: [vue, svelte, html]
         kinds: [source]
-        exclude: &mock_ups ['{docs,design*,mockups,wireframes,prototypes}/']
+        exclude: &mock_ups ['{docs,design*,mockups,wireframes,prototypes}/', '*{mockup,wireframe}*.html']
         trigger: '<(?:input|select|textarea)\s'
         # A label is matched whole and then excused, and with it the field that it wraps.
         regex: '<label\b(?:[^<]|<[^l])*?</label\s*>|<(?:input|select|textarea)\s(?:"[^"]*"|\{[^}]*\}|[^<>"{])*>'

@@ -9,7 +9,8 @@ from leadtech_bmad_mcp.rulebook.source import Source
 
 _WHY_IT_FAILED = (
     r"(?i)(?:#|--|//|note:).*(?:already (?:exist|created|added)|duplicate (?:index|column|table)|(?:does|did)"
-    r"(?: not|n't) (?:exist|have)|never created|created (?:by|in) |existe d[ée]j[àa]|n'existe pas)"
+    r"(?: not|n't) (?:exist|have)|never created|created (?:by|in) |cannot|can't|moved to"
+    r"|existe d[ée]j[àa]|n'existe pas|n'a pas d|ne peut pas|d[ée]plac[ée])"
 )
 _GUARD = r"(?i)\b(?:pg_(?:policies|trigger|constraint|type)|information_schema|duplicate_object|inspector|has_table)\b"
 _COLUMN = r"\b(?!public\.|auth\.)[a-z_]+\.[a-z_]+\b(?!\()"
@@ -20,7 +21,9 @@ _SHORT_HISTORY = 20
 def is_repair(source: Source) -> bool:
     """The edit says why the migration failed, guards a step against a second run, or corrects a column's name."""
     added, removed = source.file.added_text, source.file.removed_text
-    if any(re.search(sign, added) and not re.search(sign, removed) for sign in (_WHY_IT_FAILED, _GUARD)):
+    is_guarded = re.search(_GUARD, added) and not re.search(_GUARD, removed)
+    # While its place in the chain was wrong, Alembic ran nothing.
+    if is_guarded or re.search(_WHY_IT_FAILED, added) or re.search(r"(?m)^down_revision\b", removed):
         return True
     lost_columns = set(re.findall(_COLUMN, removed)) - set(re.findall(_COLUMN, source.text))
     return source.language == "sql" and bool(lost_columns) and bool(re.search(_COLUMN, added))
