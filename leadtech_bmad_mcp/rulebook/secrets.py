@@ -48,9 +48,12 @@ _VALUE = r"(?:\d{8,10}:)?[\w+/=.!@#$%^&*~][\w+/=.!@#$%^&*~-]{7,}"
 _ASSIGNED = rf"""(?:{_SECRET_NAME}{_GIVEN}|{_INTRODUCED}|Authorization{_GIVEN}["']?Basic )(["'`]?)({_VALUE})"""
 # Any string that stands where a secret would, whatever it is made of.
 _QUOTED = (
-    rf"""(?i:secret(?:_?key)?|passw(?:or)?d|api_?key)(?:{_GIVEN}|(?: as \w+)?\)? (?:\|\||\?\?) )"""
-    r"""(?:"([^"\n]{8,})"|'([^'\n]{8,})')"""
+    rf"""(?:(?i:secret(?:_?key)?|passw(?:or)?d|api_?key)(?:{_GIVEN}|(?: as \w+)?\)? (?:\|\||\?\?) )"""
+    r"""|\bjwt\w*\.(?:sign|verify|encode|decode)\((?:[^(),{\n]+|\{[^{}]*\}), ?(?:key=)?|\bauth=\([^(),]+, ?)"""
+    r"""(?:"([^"\n]{4,})"|'([^'\n]{4,})')"""
 )
+_ANY_STRING = r"""["']([\w+/=!@#$%^&*~-]{16,})["']"""
+_IN_PROSE = r"(?i:password|mot de passe) (?:is|est):? [`\"']?([\w!@#$%^&*+=-]{8,})"
 _PLACEHOLDER = r"(?i)example|sample|dummy|fake|placeholder|change|your|xxxx|\*\*\*|\.\.\.|redacted|mock|replace"
 _STANDS_FOR_PASSWORD = r"(?i)^[a-z_-]{0,20}(?:pass|secret|token|pwd)[a-z_-]*(?:123)?$|^[$<{\[%#]|(?-i:^[A-Z_]+$)"
 _COUNTED_OFF = r"(?i)123456|abcdef|a1b2c3|abc123|1a2b3c"
@@ -83,7 +86,9 @@ def redact(text: str) -> str:
     """`text` without anything that may be a secret. It hides more than `find_secrets` reports."""
     for pattern in (_PRIVATE_KEY, rf"({_token()}|{_JWT})", _URL_PASSWORD):
         text = compiled(pattern).sub(lambda found: _hiding(found, 1), text)
-    text = compiled(_QUOTED).sub(lambda found: _hiding(found, 1 if found[1] else 2), text)
+    text = compiled(_QUOTED).sub(_hiding_quoted, text)
+    text = compiled(_ANY_STRING).sub(lambda found: _hiding(found, 1) if _looks_random(found[1]) else found[0], text)
+    text = compiled(_IN_PROSE).sub(lambda found: _hiding(found, 1) if is_strong(found[1]) else found[0], text)
     return compiled(_ASSIGNED).sub(
         lambda found: _hiding(found, 2) if found[1] or _looks_random(found[2]) else found[0], text
     )
@@ -112,6 +117,12 @@ def is_remote(host: str) -> bool:
     return "." in host and not re.search(r"^127\.|^0\.0|^\.|\.(?:local|test|internal|invalid)$|example", host)
 
 
+def is_strong(password: str) -> bool:
+    """It mixes cases and digits, as a rule for real passwords demands. The name of an algorithm can too."""
+    is_word = re.search(r"(?i)test|argon|base64|sha\d|pbkdf", password)
+    return all(re.search(kind, password) for kind in ("[a-z]", "[A-Z]", r"\d")) and not is_word
+
+
 def is_made_up(value: str) -> bool:
     """It counts through digits or letters, as a value typed for a test or a manual does."""
     return bool(re.search(_COUNTED_OFF, value))
@@ -122,12 +133,19 @@ def _hiding(found: re.Match[str], group: int) -> str:
     return found[0][:start] + HIDDEN + found[0][end:]
 
 
+def _hiding_quoted(found: re.Match[str]) -> str:
+    """A lesson may quote a bad habit, as in `JWT_SECRET || "secret"`."""
+    group = 1 if found[1] else 2
+    is_sample = re.fullmatch(r"(?i)(?:dev.?)?secret|password|change.?me", found[group])
+    return found[0] if is_sample else _hiding(found, group)
+
+
 def _token() -> str:
     return rf"\b(?:{'|'.join(_TOKENS.values())})"
 
 
 def _any_candidate() -> str:
-    return "|".join([_token(), _PRIVATE_KEY, _JWT, _URL_PASSWORD, _ASSIGNED])
+    return "|".join([_token(), _PRIVATE_KEY, _JWT, _URL_PASSWORD, _ASSIGNED, _IN_PROSE])
 
 
 def _judge(text: str, start: int, end: int) -> Secret | None:
@@ -158,6 +176,8 @@ def _judge(text: str, start: int, end: int) -> Secret | None:
         name = text[max(start - 40, 0) : start + found.start(2)].rpartition("\n")[2]
         if _looks_random(found[2]) and not is_placeholder(found[2]) and not is_public(name, found[2]):
             return Secret(start, end, found[2], "a literal credential", False)
+    if (found := compiled(_IN_PROSE).match(candidate)) and is_strong(found[1]) and not is_placeholder(found[1]):
+        return Secret(start, end, found[1], "a password", False)
     return None
 
 

@@ -89,6 +89,18 @@ def test_a_value_is_hidden_only_where_it_is_a_secret():
     assert redact(text) == f"Put the password in postgres://shop:{HIDDEN}@db/shop."
 
 
+@pytest.mark.parametrize(
+    "line, value",
+    [
+        ("connect(host, '{}')", RANDOM),
+        ("jwt.sign({{ sub }}, '{}')", "shhhh"),
+        ('get(url, auth=("ann", "{}"))', "tulip"),
+    ],
+)
+def test_a_key_that_is_only_an_argument_is_hidden(line, value):
+    assert redact(line.format(value)) == line.format(HIDDEN)
+
+
 def test_hidden_strings_keep_the_names_of_variables():
     assert hide_strings('getenv("JWT_SECRET", "open sesame")') == f'getenv("JWT_SECRET", "{HIDDEN}")'
 
@@ -133,9 +145,10 @@ def test_only_a_certain_secret_blocks_and_no_value_is_shown(repo):
         ("pod.yml", "- name: DB_PASSWORD\n  value: {}", RANDOM),
         ("settings.xml", "<password>{}</password>", RANDOM),
         ("deploy.sh", "curl -u admin:{} https://acme.io", RANDOM),
+        ("NOTES.md", "The password is {} for now.", "Xk29!fjq0PzL"),
         ("roles.sql", "CREATE USER shop WITH PASSWORD '{}';", RANDOM),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_each_shape_of_secret_is_one_finding_that_does_not_show_it(repo, path, line, value):
     repo.write({path: line.format(value) + "\n"})

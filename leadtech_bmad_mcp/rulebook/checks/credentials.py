@@ -6,12 +6,20 @@ from collections.abc import Iterator
 from leadtech_bmad_mcp.change.kinds import Kind
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.regexes import compiled
-from leadtech_bmad_mcp.rulebook.secrets import Secret, find_secrets, is_made_up, is_placeholder, is_public, is_remote
+from leadtech_bmad_mcp.rulebook.secrets import (
+    Secret,
+    find_secrets,
+    is_made_up,
+    is_placeholder,
+    is_public,
+    is_remote,
+    is_strong,
+)
 from leadtech_bmad_mcp.rulebook.source import Source
 
 _NAME = r"\w*(?i:password|passwd|secret|(?:secret|api|secretOr)_?key)"
 _STRING = r"""["'](?P<value>[\w!@#%^&*+=-][^\s"'`{}<>/\\]{7,}|keyboard cat)["']"""
-_ARGUMENT = r"[^(),{\n]+|\{[^{}]*\}"
+_ARGUMENT = r"(?:[^(),{\n]+|\{[^{}]*\})"
 _LITERALS = (
     rf"""(?P<name>{_NAME})["']?\]?(?::? ?str\w*)? ?(?::?[:=]|=>) ?{_STRING}""",
     rf"""\bdefine\(["'](?P<name>{_NAME})["'], ?{_STRING}""",
@@ -54,8 +62,7 @@ def in_settings(source: Source) -> Iterator[Hit]:
         if is_remote(found[1]) and not _is_harmless("", found[2]) and re.search(r"\d", found[2]):
             yield from _unless_known(source, found, found[2])
     for found in compiled(_SETTING).finditer(source.text) if source.file.kind == "config" else ():
-        is_strong = all(re.search(kind, found[2]) for kind in ("[a-z]", "[A-Z]", r"\d"))
-        if is_strong and not _is_harmless(found[1], found[2]):
+        if is_strong(found[2]) and not _is_harmless(found[1], found[2]):
             yield from _unless_known(source, found, found[2])
 
 
