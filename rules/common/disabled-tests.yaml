@@ -86,7 +86,7 @@ red_flags:
         ast:
           any:
             - kind: decorator
-              regex: '^@((pytest\.)?mark\.skip\b|(unittest\.)?(skip|expectedFailure)\b|[\w.]*skip[iI]f\(\s*True\b)'
+              regex: '^@((\w+\.)?mark\.skip\b|(unittest\.)?(skip|expectedFailure)\b|[\w.]*skip[iI]f\(\s*True\b)'
             - kind: decorator
               regex: '^@(pytest\.)?mark\.xfail($|\(\s*(\)|reason|run|strict|raises))'
               not: {regex: 'strict\s*=\s*True|condition\s*='}
@@ -147,6 +147,7 @@ red_flags:
         - "test('refunds', async ({ page }) => {\n  test.skip(true, 'broken');\n});"
         - 'test("refunds an order", { skip: true }, () => {});'
         - {path: tests/test_refund.py, code: "@pytest.mark.skip(reason='broken')\ndef test_refund(): ...\n"}
+        - {path: tests/test_refund.py, code: "import pytest as pt\n@pt.mark.skip\ndef test_refund(): ...\n"}
         - {path: tests/test_refund.py, code: "@pytest.mark.xfail\ndef test_refund(): ...\n"}
         - {path: tests/test_refund.py, code: "pytestmark = [pytest.mark.skip('later')]\n"}
         - {path: tests/test_refund.py, code: "def test_refund():\n    pytest.skip('later')\n"}

@@ -41,6 +41,12 @@ red_flags:
         within: code
         trigger: 'yaegi|goja|/otto'
         regex: '\.(?:Eval|RunString)\([^"`]'
+      - languages: [html]
+        kinds: [source]
+        trigger: '\beval\('
+        regex: '(?:<script>|^[ \t]*|[=;{(] ?)eval\([\w.]+\)(?:;|</script|\s*\}|$)'
+        when_file: '<script'
+        within: code
     examples:
       bad:
         - const total = eval(userInput);
@@ -53,11 +59,13 @@ red_flags:
         - {path: src/Pricing.java, code: "ScriptEngine engine = find();\nObject total = engine.eval(formula);\n"}
         - {path: src/Pricing.cs, code: "var total = await CSharpScript.EvaluateAsync<int>(formula);\n"}
         - {path: pricing.go, code: "vm := goja.New()\ntotal, err := vm.RunString(formula)\n"}
+        - {path: public/total.html, code: "<script>\n  total = eval(formula);\n</script>\n"}
         - {path: src/Total.vue, code: "<template><p /></template>\n<script setup>\neval(formula)\n</script>\n"}
       good:
         - await redis.eval(script, 1, key);
         - await page.$eval("h1", (title) => title.textContent);
         - test.setTimeout(5000);
+        - {path: public/help.html, code: "<p>Never call eval(input) here.</p><script></script>\n"}
         - const hint = "never call eval(input)"; // eval(input)
         - {path: app/model.py, code: "model.eval()\nvalue = ast.literal_eval(text)\nsession.exec(query)\n"}
         - {path: src/Lock.php, code: "<?php\n$redis->eval($script);\n"}

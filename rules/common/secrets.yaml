@@ -14,7 +14,8 @@ blocking_rules:
         kinds: [source]
         exclude: ['*{seed,Seed,mock,Mock,demo,example,fixture}*']
         trigger: '(?i)(?:password|passwd|secret|(?:secret|api|or)_?key)["'']?\]?(?::? ?str\w*)? ?(?::?[:=]|=>|,) ?["''][^\s"'']{8}|(?:jwt\.\w+|getConnection)\(.*, ["'']'
-        unless_near: {regex: '(?i)example|placeholder', lines: 3}
+        # The last two are `common.secret-fallback`.
+        unless_near: {regex: '(?i)example|placeholder|["''] \} = process\.env|Getenv\(.*\s*if \w+ == "" \{', lines: 3}
       - check: credentials.in_settings
         kinds: [source, config]
         # The values of these files are meant for a developer's machine or for CI.
@@ -112,7 +113,8 @@ red_flags:
       files: [.env, .env.local, '.env.*.local', .env.production, .env.prod, .env.staging]
       kinds: [config]
       secret: true
-      regex: '^(?:export )?\w*(?:SECRET|PASSWORD|_TOKEN|(?:SECRET|API|PRIVATE|ROLE)_KEY) ?= ?["'']?[^\s"''$<#].*'
+      within: code-and-strings
+      regex: '(?:SECRET|PASSWORD|_TOKEN|(?:SECRET|API|PRIVATE|ROLE)_KEY) ?= ?["'']?[^\s"''$<#].*'
       unless: '(?i)PUBLIC|VITE_|REACT_APP|your|change|placeholder|xxx|encrypted:|op://'
     examples:
       bad:

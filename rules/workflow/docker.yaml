@@ -61,7 +61,8 @@ red_flags:
       - languages: [dockerfile]
         kinds: [config]
         regex: '^ARG\s+\w*(?:SECRET(?:_ACCESS)?(?:_KEY)?|PASSWORD|TOKEN|(?:API|PRIVATE|ROLE)_KEY)\b.*'
-        unless: '(?i)PUBLIC|VITE_|REACT_APP_|dummy|placeholder|fake'
+        # A long default is left to `common.secret`.
+        unless: '(?i)PUBLIC|VITE_|REACT_APP_|dummy|placeholder|fake|=\w{32}'
         secret: true
       - languages: [dockerfile]
         kinds: [config]
