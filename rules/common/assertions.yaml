@@ -77,6 +77,15 @@ red_flags:
         - path: test_cart.py
           was: "def test_pay():\n    assert cart.total == 42\n"
           code: "def test_pay():\n    assert cart.total is not None\n"
+        - path: test_cart.py
+          was: "def test_pay():\n    assert len(cart) == 3\n"
+          code: "def test_pay():\n    assert len(cart) > 0\n"
+        - path: test_cart.py
+          was: "def test_pay():\n    assert cart.total == 42\n"
+          code: "def test_pay():\n    assert isinstance(cart.total, int)\n"
+        - path: cart.test.ts
+          was: "it('pays', () => {\n  expect(cart.total).toBe(42);\n});\n"
+          code: "it('pays', () => {\n  expect(cart.total).toBeGreaterThan(0);\n});\n"
       good:
         - path: cart.test.ts
           was: "it('pays', () => {\n  expect(cart.total).toBe(42);\n});\n"

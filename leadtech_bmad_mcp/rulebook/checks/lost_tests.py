@@ -28,7 +28,8 @@ _EXACT = (
 )
 _VAGUE = (
     r"expect\((.+)\)\.(?:toBeDefined|toBeTruthy|not\.toBe(?:Null|Undefined)|toHaveBeenCalled)\(\)"
-    r"|assert (.+?)(?: is not None)?$|assert(?:IsNotNone|True)\((.+)\)"
+    r"|expect\((.+)\)\.(?:toBeGreaterThan\(0\)|toBeInstanceOf\(|toEqual\(expect\.any)"
+    r"|assert isinstance\((.+), [\w.]+\)$|assert (.+?)(?: is not None| >=? 0)?$|assert(?:IsNotNone|True)\((.+)\)"
 )
 
 
