@@ -45,7 +45,9 @@ _GIVEN = (
 _INTRODUCED = r"\bBearer |\bPASSWORD |\bENV \w*(?:_KEY|SECRET|TOKEN|PASSWORD) |(?: -u|--user) [\w.@-]+:"
 # No value starts with a dash, or `-----BEGIN` would pass for one. A Telegram token has a colon in it.
 _VALUE = r"(?:\d{8,10}:)?[\w+/=.!@#$%^&*~][\w+/=.!@#$%^&*~-]{7,}"
-_ASSIGNED = rf"""(?:{_SECRET_NAME}{_GIVEN}|{_INTRODUCED}|Authorization{_GIVEN}["']?Basic )(["'`]?)({_VALUE})"""
+_ASSIGNED = (
+    rf"""(?:{_SECRET_NAME}{_GIVEN}|{_INTRODUCED}|Authorization{_GIVEN}["']?(?:Basic|Token) )(["'`]?)({_VALUE})"""
+)
 # Any string that stands where a secret would, whatever it is made of.
 _QUOTED = (
     rf"""(?:(?i:secret(?:_?key)?|passw(?:or)?d|api_?key)(?:{_GIVEN}|(?: as \w+)?\)? (?:\|\||\?\?) )"""

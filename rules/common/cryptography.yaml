@@ -73,8 +73,8 @@ red_flags:
       - languages: *languages
         kinds: [source]
         within: code-and-strings
-        trigger: ['(?i)md5|sha-?(?:1|256|512)', '(?i)passw|pwd']
-        regex: '(?i)(?:createHash\([^()]*\)\s*\.update\(|\b(?:md5|sha1|sha256|sha512)(?:Hex|\.(?:Sum\d*|HashData))?\(|\bhash\(["''](?:md5|sha\d+)["''],)[^;\n]*\b(?:(?:plain|raw|new|user)_?)?(?:password|passwd|pwd)\b'
+        trigger: ['(?i)md5|sha-?(?:1|256|512)', '(?i)passw|pwd|\(pw\b']
+        regex: '(?i)(?:createHash\([^()]*\)\s*\.update\(|\b(?:md5|sha1|sha256|sha512)(?:Hex|\.(?:Sum\d*|HashData))?\(|\bhash\(["''](?:md5|sha\d+)["''],)[^;\n]*\b(?:(?:plain|raw|new|user)_?)?(?:password|passwd|pwd?)\b'
         unless_near: {regex: '(?i)pwned|bcrypt|argon|scrypt|pbkdf|timingSafeEqual|compare_digest', lines: 3, within: anywhere}
     examples:
       bad:
@@ -87,6 +87,7 @@ red_flags:
         - {path: src/Shop.java, code: "class A { String h = DigestUtils.md5Hex(password); }\n"}
         - {path: src/Shop.cs, code: "class A {\n byte[] HashPassword(string password)\n {\n  using var md5 = MD5.Create();\n  return md5.ComputeHash(Encoding.UTF8.GetBytes(password));\n }\n}\n"}
         - {path: src/Shop.php, code: "<?php\n$h = hash('md5', $password);\n"}
+        - {path: app/shop.py, code: "def h(pw):\n    return hashlib.md5(pw.encode()).hexdigest()\n"}
       good:
         - const cacheKey = createHash("md5").update(token).digest("hex");
         - const stored = createHash("sha256").update(resetToken).digest("hex");

@@ -27,7 +27,7 @@ red_flags:
         kinds: [source]
         within: comments
         trigger: 'type: ?ignore\['
-        regex: '# *type: ?ignore\[(?:arg-type|return-value|union-attr|index|operator)(?:, ?[\w-]+)*\] *$'
+        regex: '# *type: ?ignore\[(?:arg-type|assignment|attr-defined|return-value|union-attr|index|operator)(?:, ?[\w-]+)*\] *$'
         unless_near: &reason {regex: '(?:#|//) *\pL+ +\S+ +\S+', lines: 1, within: comments}
       - languages: [java, csharp, php]
         kinds: [source]
@@ -45,6 +45,7 @@ red_flags:
         - {path: src/Shop.java, code: "class A { @SuppressWarnings(\"unchecked\") void a() {} }\n"}
         - {path: src/Shop.cs, code: "#nullable disable\n"}
         - {path: src/Shop.php, code: "<?php\n/** @phpstan-ignore-next-line */\nf();\n"}
+        - {path: app/shop.py, code: "x: int = \"a\"  # type: ignore[assignment]\n"}
       good:
         - "// @ts-expect-error: the SDK's types lack `region`\nconnect({ region });"
         - // Never add @ts-ignore here.

@@ -46,15 +46,15 @@ red_flags:
           - '{demo,*Demo,*_demo,*-demo}.*'
         within: comments
         trigger: '(?i)in (?:a )?real|would |todo|fixme|placeholder|for now|mock |stub'
-        regex: '(?i)\bin (?:a )?real(?:-world)? (?:implementation|app|application|system|scenario)\b|\bin production,? (?:this|we|you|it) would\b|\b(?:todo|fixme)\b(?:\([^)]*\))?:? *(?:implement|impl[ée]menter|replace (?:this )?with (?:an? |the )?(?:real|actual)|call (?:the )?(?:real|actual))|\b(?:placeholder|mock) implementation\b|\bfor now,? (?:just |we(?:.ll)? )?(?:simulate|return (?:an? )?(?:mock|fake|dummy|placeholder|hardcoded))|\b(?:(?:mock|fake|dummy) (?:data|response|values?)|hard-?coded) for now\b|(?://|#) *stub(?::| implementation| *$)'
+        regex: '(?i)\bin (?:a )?real(?:-world)? (?:implementation|app|application|system|scenario)\b|\bin production,? (?:this|we|you|it) would\b|\b(?:todo|fixme)\b(?:\([^)]*\))?:? *(?:implement|impl[ée]menter|auto-generated method|replace (?:this )?with (?:an? |the )?(?:real|actual)|call (?:the )?(?:real|actual))|\b(?:placeholder|mock) implementation\b|\bfor now,? (?:just |we(?:.ll)? )?(?:simulate|return (?:an? )?(?:mock|fake|dummy|placeholder|hardcoded))|\b(?:(?:mock|fake|dummy) (?:data|response|values?)|hard-?coded) for now\b|(?://|#) *stub(?::| implementation| *$)'
         unless: '(?i)non-goal|out of scope|hors p[ée]rim'
         # The next matches report the statement itself.
         unless_near: {regex: '(?i)\b(?:throw|raise|panic)\b.*(?:not (?:yet )?implemented(?: yet)?\.?["''`]|NotImplementedException\(\))', lines: 1}
       - languages: [typescript, tsx, javascript, python]
         kinds: [source]
         exclude: *not_shipped
-        trigger: '(?:pass|return \S+) +(?://|#) *TODO'
-        regex: '^[ \t]*(?:pass|return (?:\[\]|\{\}|null|None|[tT]rue);?) +(?://|#) *TODO\b'
+        trigger: '(?:pass|return \S+) +(?://|#) *TODO|\{\s*// TODO\s*\}'
+        regex: '^[ \t]*(?:pass|return (?:\[\]|\{\}|null|None|[tT]rue);?) +(?://|#) *TODO\b|\bfunction \w+\(.*\{\s*// TODO\s*\}'
       - languages: [typescript, tsx, javascript, go, java, kotlin, php, python]
         kinds: [source]
         exclude: *not_shipped
@@ -98,6 +98,8 @@ red_flags:
         - {path: src/shop.ts, code: "export function f() {\n  // hardcoded for now\n  return 42;\n}\n"}
         - {path: app/shop.py, code: "def f():\n    pass  # TODO\n"}
         - {path: src/Shop.php, code: "<?php\nfunction f() { throw new \\Exception('Not implemented'); }\n"}
+        - {path: src/shop.ts, code: "export async function send() {\n  // TODO\n}\n"}
+        - {path: src/Shop.java, code: "class A { int f() { // TODO Auto-generated method stub\n return 0; } }\n"}
       good:
         - "// TODO: rename after the next release"
         - const input = <input placeholder="Not implemented" />;
