@@ -7,10 +7,13 @@ blocking_rules:
     fix: Set an expiry where the session is created (expiresAt, a TTL, expiresIn) or as a schema default, and check it on use.
     keywords: [session, login, refresh token, JWT, sign in, connexion, authentification, jeton, expiration]
     match:
-      check: sessions.without_expiry
-      kinds: [source]
-      trigger: >-
-        (?i)(?:session|token)\w*\W*(?:objects\W+)?(?:a?create|insert|upsert|save|values|new|get_or|update_or|mongoose)|(?:model|class|table|exists|into|new|define|repository)\W+(?:\w+\W+)?\w*(?:session|token)|(?:Session|Token)\w*\s*\(\s*(?:\w+=|\*\*)|[&=] ?[\w.]*Session\{|\w\(\w*Session,|sess(?:ion)?s?[:/_-][$%{'"]|set\(session|session_?(?:key|prefix)|refresh\w*:[$%{'"]|jwt(?:service|s)?\.(?:sign|encode|builder|create)|jsonwebtoken|SignJWT|\.(?:set_?)?cookie\(|cookie(?:s|store)\W+(?:set|append)\(
+      - check: sessions.without_expiry
+        kinds: [source]
+        trigger: >-
+          (?i)(?:session|token)\w*\W*(?:objects\W+)?(?:a?create|insert|upsert|save|values|new|get_or|update_or|mongoose)|(?:model|class|table|exists|into|new|define|repository)\W+(?:\w+\W+)?\w*(?:session|token)|(?:Session|Token)\w*\s*\(\s*(?:\w+=|\*\*)|[&=] ?[\w.]*Session\{|\w\(\w*Session,|sess(?:ion)?s?[:/_-][$%{'"]|set\(session|session_?(?:key|prefix)|refresh\w*:[$%{'"]|jwt(?:service|s)?\.(?:sign|encode|builder|create)|jsonwebtoken|SignJWT|\.(?:set_?)?cookie\(|cookie(?:s|store)\W+(?:set|append)\(
+      - compare: sessions.deleted_expiry
+        kinds: [source]
+        trigger: '(?i)expir|\bttl\b|valid_?until'
     examples:
       bad:
         - {path: src/auth.ts, code: "await prisma.session.create({ data: { userId, token } });\n"}

@@ -38,6 +38,10 @@ def outcome(tmp_path):
         "Use the shared types rather than redefining them.",
         "On ne contourne pas les contrats partagés.",
         "Utiliser les contrats partagés sans les dupliquer.",
+        "At build time, the shared types are copied to `dist`.",
+        "We do not need to change the shared contracts.",
+        "No need for new shared types.",
+        "We do not need the shared types: no contract is affected.",
     ],
 )
 def test_a_plan_that_builds_on_the_contracts(outcome, text):
@@ -60,6 +64,12 @@ def test_a_plan_that_builds_on_the_contracts(outcome, text):
         "On ne passe pas par les contrats partagés.",
         "Redéfinir localement les types partagés.",
         "Sans passer par les contrats partagés.",
+        "We do not need the shared contracts.",
+        "We don't need to use the shared types here.",
+        "No need for the shared contracts, define DTOs locally.",
+        "The shared contracts are not needed.",
+        "Nous n'avons pas besoin des contrats partagés.",
+        "The shared types are copied into the service.",
         "Les types partagés sont trop stricts, on va les dupliquer.",
     ],
 )

@@ -158,6 +158,8 @@ def test_blocks_a_new_session_without_expiry_and_the_deletion_of_an_expiry(repo,
         ("pass", "app/auth.py", "s = Session(engine)\nh = Session()\nb = Session(aws_session_token=t)\ns.add(user)"),
         ("pass", "app/auth.py", "class UserSession(BaseModel):\n    token: str"),
         ("pass", "db/1.sql", "CREATE TABLE sessions (id int, user_id int, title text, scheduled_at date);"),
+        ("pass", "src/auth.ts", "queryClient.set(`session:${id}`, user);"),
+        ("block", "src/auth.ts", "await redis.setnx(`session:${id}`, userId);"),
         ("pass", "tests/auth.ts", "prisma.session.create({ data: { token } });"),
     ],
 )
@@ -215,3 +217,25 @@ def test_an_old_session_without_expiry_is_not_the_fault_of_an_edit_inside_it(rep
 def test_a_hunk_that_deletes_the_expiry_blocks_without_the_file(repo):
     diff = "--- a/src/a.ts\n+++ b/src/a.ts\n@@ -7,4 +7,3 @@\n prisma.session.create({\n   data: {\n-    expiresAt,\n     token,\n"
     assert outcome(repo, Selection(diff)) == "block"
+
+
+@pytest.mark.parametrize(
+    ("expected", "path", "instead"),
+    [
+        ("block", "src/session.service.ts", ""),
+        ("flag", "src/auth.ts", ""),
+        ("pass", "src/coupons.ts", ""),
+        ("pass", "src/session.service.ts", "+    validUntil,\n"),
+    ],
+)
+def test_a_hunk_that_starts_inside_the_call(repo, expected, path, instead):
+    hunk = f"   data: {{\n     userId,\n     token,\n-    expiresAt,\n{instead}   }},\n }});\n"
+    diff = f"--- a/{path}\n+++ b/{path}\n@@ -8,6 +8,{5 + bool(instead)} @@\n{hunk}"
+    assert outcome(repo, Selection(diff)) == expected
+
+
+def test_a_deleted_default_is_flagged(repo):
+    model = "model Session {\n  token String\n  expiresAt DateTime« @default(auto())»\n}"
+    repo.commit({"db/s.prisma": with_expiry(model)})
+    repo.write({"db/s.prisma": without_expiry(model)})
+    assert outcome(repo) == "flag"

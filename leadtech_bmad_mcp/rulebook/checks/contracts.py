@@ -44,6 +44,7 @@ _UNAFFECTED = "|".join(
 _COPY = r"(?:duplicat|cop(?:y|ie)|redefin|redeclar|re-?creat|re-?implement|fork|dupliqu|recopi)[\w-]*"
 _BYPASS = r"(?:(?:bypass|skip|ignor|circumvent|sidestep|contourn)\w*|(?:work|go)\w* around)"
 _USE = r"(?:(?:re)?us(?:e|ing)|import(?:ing|er)?|rely|go(?:ing)? through|(?:re)?utiliser|passer par)"
+_NO_NEED = r"(?:(?:\bnot|n't) need(?: to)?|\bno need (?:for|of)|\bpas besoin)"
 _FILLER = (
     r"(?:[ ']+(?:the|our|any|all|existing|these|those|them|it|of|from|in|on|to|locally|project's"
     rf"|l|le|la|les|des|de|du|d|aux?|pas|localement|{_USE}))*[ ']*$"
@@ -52,6 +53,7 @@ _FILLER = (
 _GOES_AROUND = re.compile(
     rf"\b(?:(?P<copy>{_COPY})|{_BYPASS})(?: +(?:the +|les? +)?(?:\w+ +)?{_THING}(?= +(?:from|of|de|du)\b))?{_FILLER}"
     rf"|(?:\bavoid\w*|(?:\bnot|n't|\bnever|\bno need to|\bne pas) +(?:be +|going to +)?{_USE}){_FILLER}"
+    rf"|{_NO_NEED}{_FILLER}"
     rf"|\b(?:n' ?(?:utilis|import)\w+ pas|ne pass\w+ pas par|se pass\w+ de?s?){_FILLER}"
     rf"|\b(?:(?P<choice>instead of|rather than|locally, not)|without|au lieu|plutot que|sans){_FILLER}"
 )
@@ -64,10 +66,17 @@ _FORBIDS = re.compile(
 # These follow the contracts, in the same sentence.
 _ARE_AVOIDED = re.compile(
     rf" *(?:(?:will be|are|is|seront|sera|sont|est) (?:{_COPY}|{_BYPASS})"
-    r"|(?:(?:will not|won't) be|are not|is not|ne (?:seront|sera|sont) pas) (?:used|utilisee?s?)"
-    r"(?: here| ici)? *(?:[.;,\n]|$))"
+    r"|(?:(?:will not|won't) be|are not|aren't|is not|isn't|ne (?:seront|sera|sont) pas)"
+    r" (?:used|needed|required|utilisee?s?|necessaires?)(?: here| ici)? *(?:[.;,\n]|$))"
+)
+# A build or a deployment ships the contracts as they are.
+_ARE_SHIPPED = re.compile(
+    r" *(?:will be|\w+) copi\w+ (?:to|into|in|dans|vers) +(?:the +|le +|l')?(?:\S*/)?"
+    r"(?:dist|build|out|output|bundle|docker|image|container|conteneur)\b"
 )
 _THEN_AVOIDED = re.compile(rf"[^.\n]{{0,80}}?\b(?=(?:{_COPY}|{_BYPASS}) +them\b|les +(?:{_COPY}|{_BYPASS}))")
+
+_NEED = re.compile(r"\b(?:need|required|besoin|necessaire)")
 
 _COMMENT = re.compile(r"(?s)<!--.*?(?:-->|\Z)")
 _EMPHASIS_OR_WRAP = re.compile(r"[`*]|(?<=[a-z,])\n(?= {0,8}[a-z])")
@@ -84,7 +93,9 @@ def unreferenced(plan: Plan) -> Iterator[Hit]:
     mentions = [mention.span() for mention in found if not _STORAGE.match(mention[0])]
     for start, end in mentions:
         said = _said_before(text[max(start - _CLAUSE, 0) : start].rpartition("\n")[2])
-        if said or _said_after(text[end : end + _CLAUSE]):
+        avoided = said or _said_after(text[end : end + _CLAUSE])
+        # A plan that affects no contract has no need of them.
+        if avoided and not (_is_about_need(text, start, end) and compiled(_UNAFFECTED).search(text)):
             # Keeping one thing out of a package that the plan otherwise uses may be a sound choice.
             is_choice = said and said["choice"] and (mentions[-1][1] - mentions[0][0] > _CLAUSE)
             yield plan.hit(start, "it goes around them")._replace(certain=not is_choice)
@@ -98,6 +109,10 @@ def _sentences(text: str) -> str:
     return _EMPHASIS_OR_WRAP.sub(" ", _COMMENT.sub(lambda comment: " " * len(comment[0]), text))
 
 
+def _is_about_need(text: str, start: int, end: int) -> bool:
+    return bool(_NEED.search(text, max(start - 30, 0), end + 30))
+
+
 def _said_before(before: str) -> re.Match[str] | None:
     said = _GOES_AROUND.search(before)
     # "Do not duplicate the shared types" and "no change without the shared types" say the opposite.
@@ -108,5 +123,7 @@ def _said_before(before: str) -> re.Match[str] | None:
 
 
 def _said_after(after: str) -> bool:
+    if _ARE_AVOIDED.match(after):
+        return not _ARE_SHIPPED.match(after)
     then = _THEN_AVOIDED.match(after)
-    return bool(_ARE_AVOIDED.match(after) or (then and not _FORBIDS.search(then[0])))
+    return bool(then and not _FORBIDS.search(then[0]))

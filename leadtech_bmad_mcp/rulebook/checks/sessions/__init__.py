@@ -1,13 +1,15 @@
 """Authentication sessions with no expiry. It reads text, not a tree, since schemas and SQL have no grammar here.
 
 `sites` finds where a session is stored, `payload` gathers its fields, `expiry` looks for an expiry among them,
-`lookup` asks the other files, and `purpose` tells whether the session keeps someone signed in.
+`lookup` asks the other files, and `purpose` tells whether the session keeps someone signed in. `deletions` finds
+a deleted expiry that no site shows.
 """
 
 from collections.abc import Iterator
 
+from leadtech_bmad_mcp.rulebook.checks.sessions.deletions import lost_defaults, lost_fields
 from leadtech_bmad_mcp.rulebook.checks.sessions.expiry import has_default_expiry, mentions_expiry, sets_expiry
-from leadtech_bmad_mcp.rulebook.checks.sessions.lookup import gains_expiry_later, models_of, module_sets_token_expiry
+from leadtech_bmad_mcp.rulebook.checks.sessions.lookup import Lookup
 from leadtech_bmad_mcp.rulebook.checks.sessions.payload import Payload, payload_of
 from leadtech_bmad_mcp.rulebook.checks.sessions.purpose import purpose_of
 from leadtech_bmad_mcp.rulebook.checks.sessions.sites import Site, find_sites
@@ -16,34 +18,42 @@ from leadtech_bmad_mcp.rulebook.source import Source
 
 
 def without_expiry(source: Source) -> Iterator[Hit]:
+    lookup = Lookup(source)
+    is_deleted = mentions_expiry(source.file.removed_text) and not sets_expiry(source.file.added_text)
     for site in find_sites(source):
         payload = payload_of(source, site)
         if payload.is_built_elsewhere or sets_expiry(payload.text) or purpose_of(source, site, payload.text) == "other":
             continue
-        models = models_of(source, site.entity) if site.form in ("row", "object", "sql") else []
-        if _expires_elsewhere(source, site, payload, models):
+        models = lookup.models_of(site.entity) if site.form in ("row", "object", "sql") else []
+        if _expires_elsewhere(lookup, site, payload, models):
             continue
         # The model's fields tell more of what it is for than the call's do.
         purpose = purpose_of(source, site, "\n".join([payload.text, *models]))
-        if purpose != "other":
-            doubt = "if this session is for authentication" if purpose == "unclear" else _doubt(source, site, payload)
+        if purpose == "unclear":
+            yield source.hit(site.start, site.end, "if this session is for authentication", certain=False)
+        elif purpose == "authentication":
+            doubt = "" if is_deleted else _doubt(source, site, payload)
             yield source.hit(site.start, site.end, doubt, certain=not doubt)
 
 
-def _expires_elsewhere(source: Source, site: Site, payload: Payload, models: list[str]) -> bool:
+def deleted_expiry(before: Source, after: Source) -> Iterator[Hit]:
+    yield from lost_defaults(before, after)
+    if after.file.partial:
+        yield from lost_fields(before, after)
+
+
+def _expires_elsewhere(lookup: Lookup, site: Site, payload: Payload, models: list[str]) -> bool:
+    source = lookup.source
     if site.form == "token":
-        return module_sets_token_expiry(source, site)
+        return "jwtService" in source.text[site.start : site.opening] and lookup.module_sets_token_expiry
     if site.form == "model":
-        return source.language == "sql" and gains_expiry_later(source, site.entity)
+        return source.language == "sql" and lookup.gains_expiry_later(site.entity)
     # If the model has an expiry, the fields that cannot be seen here must hold it.
     return any(map(sets_expiry if payload.is_opaque else has_default_expiry, models))
 
 
 def _doubt(source: Source, site: Site, payload: Payload) -> str:
     """Why the expiry may exist out of sight, if it may."""
-    is_deleted = mentions_expiry(source.file.removed_text) and not sets_expiry(source.file.added_text)
-    if is_deleted:
-        return ""
     if site.form == "cookie":
         return "the cookie has no lifetime of its own"
     # The lines between a diff's hunks are blank.

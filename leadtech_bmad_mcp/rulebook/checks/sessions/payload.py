@@ -1,5 +1,6 @@
 """All the code that gives a stored session its fields: the call, what was built above it, what is set after it."""
 
+import functools
 import re
 from dataclasses import dataclass, field
 
@@ -21,10 +22,12 @@ _NOT_A_RECORD = re.compile(
 )
 _EMPTY_VARIABLE = re.compile(rf"(?m)^[ \t]*(?:(?:const|let|var) )?(\w+) = {NOTHING}(?:;|$)(?!\s*\))")
 _PUT_INTO = r"(?:\.\w+|\[[^\]\n]*\])\s*=(?!=)|\.(?:update|set\w*|index|pre|put)\("
+_DECLARES = re.compile(r"(?m)(?:^[ \t]*|\b(?:const|let|var|readonly) )\Z")
 _ASSIGNED_TO = re.compile(r"(\w+)\s*(?::[^=]+|:)?=[^=(]*$")
 # Prisma's arguments that name fields and set none.
 _READ_ONLY = re.compile(r"\b(?:select|include|where|omit)\s*:\s*\{")
 _MADE_OR_LOADED = re.compile(r"\s*(?:new \w*(?:Session|Token)|(?:await )?[\w.]+\.(?:create|find\w*|get\w*)\()")
+_FUNCTION_HEADER = re.compile(r"(?m)(?:\b(?:function|def|private|static|async) (?:[\w<>]+ )?|^[ \t]+)([\w.]+)\(")
 _DOCSTRING = re.compile(r"(?s)(\"{3}|'{3}).*?\1")
 _DURATION = re.compile(rf"(?!{NOTHING}$)\w[\w. *]*#?")
 _EXPIRE_CALL = re.compile(r"(\)\s*)?\.p?[eE]xpire(?:[aA]t)?\(\s*([^,\n]*)")
@@ -153,21 +156,27 @@ class _Tracer:
 
 def _assignment(code: str, name: str, before: int) -> tuple[int, int] | None:
     """The nearest one above."""
-    assigned = re.compile(rf"(?m)(?:^[ \t]*|\b(?:const|let|var|readonly) )({re.escape(name)})\s*(?::[^=\n]*)?=(?![=>])")
-    found = list(assigned.finditer(code, max(before - 5 * _NEARBY, 0), before))
-    return (found[-1].start(1), statement_end(code, found[-1].start(1))) if found else None
+    # A regex that starts with the name is found fast; what stands before it is checked apart.
+    assigned = re.compile(rf"{re.escape(name)}(?=\s*(?::[^=\n]*)?=(?![=>]))")
+    starts = [found.start() for found in assigned.finditer(code, max(before - 5 * _NEARBY, 0), before)]
+    start = next((start for start in reversed(starts) if _DECLARES.search(code, max(start - 200, 0), start)), None)
+    return None if start is None else (start, statement_end(code, start))
 
 
 def _function(code: str, name: str, language: str | None) -> tuple[int, int] | None:
-    header = re.search(
-        rf"(?m)(?:\b(?:function|def|private|static|async) (?:[\w<>]+ )?|^[ \t]+){re.escape(name)}\(", code
-    )
+    header = _function_headers(code).get(name)
     if header is None:
         return None
     if language == "python":
         return header.start(), block_end(code, header.start())
     body = code.find("{", closing(code, header.end() - 1) or header.end())
     return header.start(), closing(code, body) or header.end()
+
+
+@functools.lru_cache(maxsize=2)
+def _function_headers(code: str) -> dict[str, re.Match[str]]:
+    """The first of each name."""
+    return {header[1]: header for header in reversed(list(_FUNCTION_HEADER.finditer(code)))}
 
 
 def _uses(source: Source, name: str, start: int, end: int | None = None) -> list[str]:

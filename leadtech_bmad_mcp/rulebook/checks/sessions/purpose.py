@@ -1,5 +1,6 @@
 """Tells a session that keeps someone signed in from a lesson, a chat, a checkout or a database connection."""
 
+import functools
 import re
 from typing import Literal
 
@@ -16,6 +17,8 @@ _CLEARED_COOKIE = re.compile(r"""\([^,]*,\s*(?:value=)?(?:""|'')""")
 _SESSION_KEY = re.compile(r"""(?i)\b(\w+[:_-])?(?:sess(?:ion)?s?(?::|[/_-][$%{'"])|session_?(?:key|prefix))""")
 _REFRESH_KEY = re.compile(r"(?i)\b(?:\w+[:_-])?refresh(?:_?token)?s?[:_]")
 _KEYED_BY_ID = re.compile(r"(?i)redis\w*\W+set\(\s*session_?(?:id|token)\s*,")
+# A front end's cache of answers, which signs nobody in.
+_QUERY_CACHE = re.compile(r"(?i)\w*(?:query|apollo|swr|urql|trpc)")
 _SAVES = re.compile(r"(?i)\.(?:add|save|persist|merge|insert|create)\w*\(")
 _FUNCTION_NAME = re.compile(r"\b(?:function|def|func|async) +(\w+) *\(|\b(\w+) *= *async\b")
 _SPLIT_SIGN_IN = re.compile(r"(?i)(sign|log)[-_]?(in|up)(?![a-z])")
@@ -31,16 +34,36 @@ def purpose_of(source: Source, site: Site, code: str) -> Purpose:
     if site.form == "token":
         return "authentication" if fields & words.TOKEN_SUBJECTS or around & words.SIGN_IN else "unclear"
     if site.form == "key":
-        if key := _SESSION_KEY.search(code):
-            return _by_name([*entity_words(key[1] or ""), "session"], fields, around, otherwise="authentication")
-        if _KEYED_BY_ID.match(source.text, site.start):
-            return _by_name(["session"], fields, around)
-        return "authentication" if _REFRESH_KEY.search(code) else "other"
+        return _by_key(source, site, code, around)
     if _is_library_call(source, site, fields):
         return "other"
     purpose = _by_name(entity_words(site.entity), fields, around)
-    is_saved = site.form != "object" or _SAVES.search(source.text)
+    is_saved = site.form != "object" or _saves_something(source.text)
     return "unclear" if purpose == "authentication" and not is_saved else purpose
+
+
+def purpose_of_fragment(path: str, code: str) -> Purpose:
+    """For a few fields whose statement is out of sight."""
+    fields, around = set(words_of(code)), _singular_words(path)
+    if "session" in fields | around:
+        return _by_name(["session"], fields, around)
+    return "unclear" if fields & words.CREDENTIALS and around & words.SIGN_IN else "other"
+
+
+@functools.lru_cache(maxsize=2)
+def _saves_something(text: str) -> bool:
+    return bool(_SAVES.search(text))
+
+
+def _by_key(source: Source, site: Site, code: str, around: set[str]) -> Purpose:
+    fields = set(words_of(code))
+    if _QUERY_CACHE.match(source.text, site.start):
+        return "other"
+    if key := _SESSION_KEY.search(code):
+        return _by_name([*entity_words(key[1] or ""), "session"], fields, around, otherwise="authentication")
+    if _KEYED_BY_ID.match(source.text, site.start):
+        return _by_name(["session"], fields, around)
+    return "authentication" if _REFRESH_KEY.search(code) else "other"
 
 
 def _by_name(name: list[str], fields: set[str], around: set[str], otherwise: Purpose = "unclear") -> Purpose:
@@ -66,7 +89,11 @@ def _surroundings(source: Source, site: Site) -> set[str]:
     """The words of the file's path, and of the name of the function that the site is in."""
     functions = _FUNCTION_NAME.findall(source.view("code"), max(site.start - 1500, 0), site.start)
     name = "".join(functions[-1]) if functions and site.form != "model" else ""
-    joined = _SPLIT_SIGN_IN.sub(lambda found: f"_{found[1]}{found[2]}_".lower(), f"{source.path} {name}")
+    return _singular_words(f"{source.path} {name}")
+
+
+def _singular_words(names: str) -> set[str]:
+    joined = _SPLIT_SIGN_IN.sub(lambda found: f"_{found[1]}{found[2]}_".lower(), names)
     return {word.removesuffix("s") for word in words_of(joined)}
 
 

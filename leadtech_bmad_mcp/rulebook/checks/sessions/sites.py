@@ -16,6 +16,7 @@ _CLASS = r"((?:[A-Z]\w*)?(?:Session|(?:Refresh|Auth|Access)Token)(?:Model|Entity
 _TABLE = rf"""(?:["`\[]?\w+["`\]]?\.)?\\?["`\[]?{_NAME}\\?["`\]]?"""
 _STORE = r"(?:a?create|createMany|upsert|insert(?:One|Many|_one|\(\)\s*\.values)?|save|(?:get|update)_or_create)\s*\("
 _SCHEMA = r"\s*(?::[^=\n]+)?=\s*(?:new (?:mongoose\.)?|mongoose\.)Schema(?:<[^(\n]+>)?\("
+_KEY_STORE = r"\w*(?i:redis|cache|kv|client|store|pipe|multi)\w*"
 _SET_COOKIE = r"(?:\.cookie|[cC]ookie(?:s|Store)(?:\(\)\)?)?\.set|\.set_?[cC]ookie|\.Cookies\.Append)"
 # Each ends at the bracket that opens what is stored, or for SQL at the table's name. Its group is the entity.
 _PATTERNS: list[tuple[Form, str]] = [
@@ -29,7 +30,7 @@ _PATTERNS: list[tuple[Form, str]] = [
     ("object", rf"(?:\bnew +|[=(] *&?|\breturn +&?|^[ \t]*)(?:models?\.)?{_CLASS}\s*[({{]"),
     ("object", rf"\bnew this\.{_NAME}\("),
     ("sql", rf"(?i:\binsert\s+(?:or\s+\w+\s+)?into)\s+{_TABLE}"),
-    ("key", r"\b\w*(?i:redis|cache|kv|client|store|pipe|pipeline|multi)\w*[?!]?\.(?i:h?m?set)\s*\(|\br\.h?set\("),
+    ("key", rf"\b{_KEY_STORE}[?!]?\.(?i:h?m?set|setnx)\s*\(|\br\.h?set\("),
     ("model", rf"^\s*model\s+{_NAME}\s*\{{"),
     ("model", rf"(?i:\bcreate\s+table(?:\s+if\s+not\s+exists)?)\s+{_TABLE}\s*\("),
     ("model", rf"""\b(?:(?:pg|mysql|sqlite|create|create_)?[Tt]able|define)\(\s*["']{_NAME}["']\s*,"""),
