@@ -44,6 +44,15 @@ _TEXT_ONLY = {
     "vue": "vue",
     "xml": "xml csproj props",
 }
+_INTERPRETERS = {
+    "bash": "sh bash dash zsh ksh",
+    "javascript": "node",
+    "php": "php",
+    "python": "python uv",
+    "ruby": "ruby",
+    "typescript": "tsx ts-node deno bun",
+}
+_BY_INTERPRETER = {program: name for name, programs in _INTERPRETERS.items() for program in programs.split()}
 _BY_SUFFIX = {suffix: name for name, suffixes in (_PARSED | _TEXT_ONLY).items() for suffix in suffixes.split()}
 
 PARSED_LANGUAGES = frozenset(_PARSED)
@@ -65,6 +74,14 @@ def language_of(path: str) -> str | None:
     if name.startswith(("dockerfile", "containerfile")) and not name.endswith("ignore"):
         return "dockerfile"
     return "dotenv" if name.startswith(".env") else None
+
+
+def script_language(path: str, text: str) -> str | None:
+    """Of a script with no suffix, from its first line."""
+    if not text.startswith("#!") or suffix_of(path):
+        return None
+    words = text[2:200].partition("\n")[0].replace("/", " ").split()
+    return next(filter(None, (_BY_INTERPRETER.get(word.rstrip("0123456789.")) for word in words)), None)
 
 
 def sample_path(language: str) -> str:

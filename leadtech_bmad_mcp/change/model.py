@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from leadtech_bmad_mcp.change.kinds import Classifier, Kind, is_bookkeeping, looks_generated
+from leadtech_bmad_mcp.change.languages import language_of, script_language
 from leadtech_bmad_mcp.change.snapshots import Snapshot, source_text
 from leadtech_bmad_mcp.project.cache import digest
 from leadtech_bmad_mcp.project.text import MB
@@ -47,12 +48,22 @@ class FileChange:
     """False where a diff gave no line numbers."""
     merged: str | None = None
     """The file on the other side of a merge in progress. What it holds is not new either."""
+    seems_generated: bool = field(default=False, init=False)
+    """It is `foreign` by what it holds, not by its path."""
 
     def __post_init__(self) -> None:
+        # Shell scripts with no suffix are mostly git hooks and build tools' wrappers.
+        if self.kind == "config" and script_language(self.path, self.after) not in (None, "bash"):
+            self.kind = "source"
         # Past the limit the file stays source, so that it is reported as unread and not passed.
         if self.kind == "source" and len(self.after) <= PARSE_LIMIT and looks_generated(self.path, self.after):
             # A banner that the change itself adds does not hide the file.
-            self.kind = "foreign" if self.status == "added" or looks_generated(self.path, self.before) else "source"
+            self.seems_generated = self.status == "added" or looks_generated(self.path, self.before)
+            self.kind = "foreign" if self.seems_generated else "source"
+
+    @cached_property
+    def language(self) -> str | None:
+        return language_of(self.path) or script_language(self.path, self.after or self.before)
 
     @property
     def may_be_story(self) -> bool:

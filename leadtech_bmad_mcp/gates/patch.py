@@ -1,5 +1,6 @@
 """The gate after coding."""
 
+from copy import copy
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,7 +15,7 @@ from leadtech_bmad_mcp.gates.verdict import Judgement, conclude
 from leadtech_bmad_mcp.project.project import Project
 from leadtech_bmad_mcp.rulebook.conditions import judge_patch
 from leadtech_bmad_mcp.rulebook.hit import Hit
-from leadtech_bmad_mcp.rulebook.scan import scan_files
+from leadtech_bmad_mcp.rulebook.scan import Detectors, scan_files
 from leadtech_bmad_mcp.rulebook.subjects import Claim, Patch
 
 if TYPE_CHECKING:
@@ -28,6 +29,7 @@ def validate_patch(
     story_path: Path | None = None,
     strict: bool = True,
     decision: str | None = None,
+    recording: bool = False,
     policy: Policy | None = None,
 ) -> Report:
     policy = policy or load_policy(project)
@@ -45,12 +47,25 @@ def validate_patch(
         change = read_change(project, selection, Classifier.of(project, ruling.policy.config, story_name), story)
 
     claims = _claims(project, change, story, selection, ruling.policy)
-    scan = judge_patch(ruling.policy.detectors, Patch(project, change, claims, selection.claimed))
+    scan = judge_patch(ruling.policy.detectors, Patch(project, change, claims, selection.claimed, recording))
+    scan.hits.extend(_generated_hits(ruling.policy, change))
     if story and selection.is_work_tree:
         scan.hits.extend(_guessed_work_hits(ruling.policy, claims[0], change, scan.hits))
     digest = (claims[0].work.change if story and claims else change).digest
     gaps = change.gaps + scan.gaps
     return conclude(project, Judgement("validate_patch", ruling, scan.hits, digest, strict, decision, story_name, gaps))
+
+
+def _generated_hits(policy: Policy, change: Change) -> list[tuple[str, Hit]]:
+    """Anyone can write a generator's banner, so what would block below one is still a red flag."""
+    files = [copy(file) for file in change.files if file.seems_generated]
+    for file in files:
+        file.kind = "source"
+    return _as_flags(policy.blocking_detectors, replace(change, files=files)) if files else []
+
+
+def _as_flags(detectors: Detectors, change: Change) -> list[tuple[str, Hit]]:
+    return [(rule, hit._replace(certain=False)) for rule, hit in scan_files(detectors, change).hits]
 
 
 def _guessed_work_hits(
@@ -62,8 +77,8 @@ def _guessed_work_hits(
         return []
     named = [file for file in work.files if file.kind == "source" and file.path.rpartition("/")[2] in claim.story.text]
     places = {(rule, hit.path, hit.line) for rule, hit in known}
-    hits = scan_files(policy.detectors, replace(work, files=named or work.files)).hits
-    return [(rule, hit._replace(certain=False)) for rule, hit in hits if (rule, hit.path, hit.line) not in places]
+    hits = _as_flags(policy.detectors, replace(work, files=named or work.files))
+    return [(rule, hit) for rule, hit in hits if (rule, hit.path, hit.line) not in places]
 
 
 def _claims(

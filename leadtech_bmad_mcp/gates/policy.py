@@ -32,6 +32,11 @@ class Policy:
         levels = self.config.settings.rules
         return tuple(detector for detector in self.rulebook.detectors if levels.get(detector.rule) != "off")
 
+    @functools.cached_property
+    def blocking_detectors(self) -> Detectors:
+        rules = self.rulebook.rules
+        return tuple(detector for detector in self.detectors if self.level(rules[detector.rule]) == "block")
+
 
 def load_policy(project: Project) -> Policy:
     try:

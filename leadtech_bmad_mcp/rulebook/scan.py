@@ -8,7 +8,6 @@ from functools import cached_property
 from typing import NamedTuple
 
 from leadtech_bmad_mcp.change.kinds import Kind
-from leadtech_bmad_mcp.change.languages import language_of
 from leadtech_bmad_mcp.change.model import Change, FileChange, Gap
 from leadtech_bmad_mcp.project.parallel import can_fork, parallel_map
 from leadtech_bmad_mcp.rulebook.detector import Detector, named_check
@@ -83,7 +82,7 @@ def _scan_file(detectors: Detectors, change: Change, file: FileChange) -> tuple[
 def _triggered(detectors: Detectors, file: FileChange) -> Iterator[int]:
     for reads_removed, text in ((False, file.after), (True, file.removed_text)):
         if text:
-            indexes, triggers = _candidates(detectors, language_of(file.path), file.kind, reads_removed)
+            indexes, triggers = _candidates(detectors, file.language, file.kind, reads_removed)
             present = triggers.found_in(text)
             for index in indexes:
                 if present.issuperset(detectors[index].triggers) and detectors[index].takes_path(file.path):
@@ -118,7 +117,7 @@ class _Moves:
         paths = {path for hit in hits for path in index.get(essence(hit.excerpt), ()) if path != hit.path}
         counterparts = []
         for file in map(self.change.by_path.__getitem__, sorted(paths)):
-            if not detector.match.compare and detector.takes(language_of(file.path), file.kind):
+            if not detector.match.compare and detector.takes(file.language, file.kind):
                 sides = Sides(self.change, file)
                 try:
                     counterparts += (_gained if detector.reads_removed else _lost)(detector, sides)

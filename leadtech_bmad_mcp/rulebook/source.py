@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
-from leadtech_bmad_mcp.change.languages import COMPONENT_LANGUAGES, language_of
+from leadtech_bmad_mcp.change.languages import COMPONENT_LANGUAGES
 from leadtech_bmad_mcp.change.model import PARSE_LIMIT, Change, FileChange
 from leadtech_bmad_mcp.change.snapshots import Snapshot
 from leadtech_bmad_mcp.project.text import MB
@@ -39,9 +39,9 @@ class Source:
     def path(self) -> str:
         return self.file.path
 
-    @cached_property
+    @property
     def language(self) -> str | None:
-        return language_of(self.path)
+        return self.file.language
 
     @property
     def grammar(self) -> str | None:

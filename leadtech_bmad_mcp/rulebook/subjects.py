@@ -47,6 +47,8 @@ class Patch:
     claims: list[Claim] = field(default_factory=list)
     claimed: bool = False
     """The caller says that this is an implementation."""
+    recording: bool = False
+    """The result is about to be written into the story that was given."""
 
     @cached_property
     def sides(self) -> dict[str, Sides]:

@@ -152,6 +152,7 @@ def test_source_that_is_not_text_is_unread(repo):
         "web/dist/a.js",
         "a.min.js",
         "src/generated/a.ts",
+        "apps/api/dist/a.js",
         "node_modules/a/a.js",
     ],
 )
@@ -208,3 +209,9 @@ def test_a_change_too_large_for_one_call_to_git(repo, staged):
         }
     )
     assert places(gate(repo, staged=staged)) == [("edited.ts", 1), ("moved.ts", 21), ("new.ts", 1)]
+
+
+@pytest.mark.parametrize("first_line", ["#!/usr/bin/env node", "#!/usr/bin/python3.11 -u", "#!/usr/bin/env -S uv run"])
+def test_a_script_with_no_suffix_is_read_in_its_language(repo, first_line):
+    repo.write({"bin/run": f"{first_line}\neval(userInput)\n", "bin/NOTES": "eval(userInput)\n"})
+    assert places(gate(repo)) == [("bin/run", 2)]

@@ -83,3 +83,19 @@ def test_replay_judges_each_commit_as_check_does_and_goes_on_past_a_broken_one(r
     text = repo.run("replay", "--rule", "common.dynamic-code").stdout
     assert "a.ts:1" in text
     assert "session" not in text
+
+
+def test_a_run_that_records_does_not_ask_for_a_record(repo):
+    repo.write({"docs/stories/1.md": "# Story 1\n\nStatus: review\n\n## Tasks\n\n- [x] Do\n", "a.py": "a = 1\n"})
+    for options, asks in (([], True), (["--record"], False), ([], False)):
+        report = repo.json("check", "--story", "docs/stories/1.md", *options)
+        assert ("workflow.gate-record" in report["gate_record"]) == asks
+
+
+@pytest.mark.parametrize("output_format", ["text", "json"])
+def test_a_story_is_shown_without_its_secrets(repo, output_format):
+    token = "ghp_" + "Zq8vN2mK7pLx" * 3
+    story = f"# Use {token}\n\n## Acceptance Criteria\n\n1. Send {token}\n\n## Tasks\n\n- [ ] Store {token}\n"
+    shown = repo.run("story", "-", "--format", output_format, stdin=story).stdout
+    assert "Store" in shown
+    assert token not in shown

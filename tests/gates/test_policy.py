@@ -159,3 +159,9 @@ def test_a_storys_committed_code_is_read_and_blocks_only_on_its_own_branch(repo,
     repo.write({STORY: story("review"), "src/other.ts": "f();\n"})
     report = gate(repo, STORY)
     assert (report.verdict, places(report, "backend.session-expiry")) == (verdict, [("src/auth.ts", 1)])
+
+
+def test_below_a_new_files_banner_what_would_block_is_a_red_flag(repo):
+    repo.write({"src/auth.ts": "// @generated\n" + SESSION + "eval(userInput);\n"})
+    report = gate(repo)
+    assert (report.verdict, [flag.rule for flag in report.red_flags]) == ("pass", ["backend.session-expiry"])

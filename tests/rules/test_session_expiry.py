@@ -223,6 +223,8 @@ def test_a_hunk_that_deletes_the_expiry_blocks_without_the_file(repo):
     ("expected", "path", "instead"),
     [
         ("block", "src/session.service.ts", ""),
+        ("block", "src/session.service.ts", "+    // expiresAt,\n"),
+        ("block", "src/session.service.ts", "+    expiresAt: null,\n"),
         ("flag", "src/auth.ts", ""),
         ("pass", "src/coupons.ts", ""),
         ("pass", "src/session.service.ts", "+    validUntil,\n"),

@@ -31,6 +31,11 @@ def run(args: argparse.Namespace) -> int:
     diff = None if args.diff is None else decode(read_input(args.diff, CHANGE_LIMIT), args.diff, _DIFF_ENCODINGS).raw
     selection = Selection(diff, staged=args.staged, base=args.base, commit=args.commit)
     report = validate_patch(
-        current_project(args), selection, story_path=args.story, strict=not args.advisory, decision=args.decision
+        current_project(args),
+        selection,
+        story_path=args.story,
+        strict=not args.advisory,
+        decision=args.decision,
+        recording=args.record,
     )
     return finish(report, args.format, record_in)

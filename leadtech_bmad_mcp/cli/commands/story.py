@@ -6,6 +6,7 @@ from typing import Any
 
 from leadtech_bmad_mcp.cli.options import add_format, print_json, read_input
 from leadtech_bmad_mcp.project.text import decode, printable, shorten
+from leadtech_bmad_mcp.rulebook.secrets import redact
 from leadtech_bmad_mcp.story.model import Story, Task
 from leadtech_bmad_mcp.story.reader import read_story
 
@@ -29,30 +30,30 @@ def run(args: argparse.Namespace) -> int:
 def _as_json(story: Story) -> dict[str, Any]:
     return {
         "path": story.path,
-        "title": story.title,
+        "title": story.title and redact(story.title),
         "status": story.status,
         "domain": story.domain,
-        "acceptance_criteria": [criterion.text for criterion in story.criteria],
-        "tasks": [{"text": task.text, "done": task.done} for task in story.tasks],
-        "files": [file.path for file in story.files],
+        "acceptance_criteria": [redact(criterion.text) for criterion in story.criteria],
+        "tasks": [{"text": redact(task.text), "done": task.done} for task in story.tasks],
+        "files": [redact(file.path) for file in story.files],
         "baseline_commit": story.baseline_commit,
         "gate_records": story.records,
     }
 
 
 def _as_lines(story: Story) -> Iterator[str]:
-    yield f"{story.path}: {story.title}" if story.title else str(story.path)
+    yield f"{story.path}: {redact(story.title)}" if story.title else str(story.path)
     yield f"  Status: {story.status or 'none found'}"
     if story.domain:
         yield f"  Domain: {story.domain}"
     if story.baseline_commit:
         yield f"  Baseline: {story.baseline_commit}"
     yield f"  Acceptance criteria: {len(story.criteria)}"
-    yield from (f"    {criterion.id}. {shorten(criterion.text, _WIDTH)}" for criterion in story.criteria)
+    yield from (f"    {criterion.id}. {shorten(redact(criterion.text), _WIDTH)}" for criterion in story.criteria)
     yield f"  Tasks: {len(story.tasks)}, {sum(task.is_open for task in story.tasks)} open"
     yield from map(_task_line, story.tasks)
     yield f"  File List: {'none found' if story.file_list_line is None else len(story.files)}"
-    yield from (f"    {file.path}" for file in story.files)
+    yield from (f"    {redact(file.path)}" for file in story.files)
     yield f"  Gate records: {len(story.records)}"
     for record in story.records:
         yield "    " + " ".join(filter(None, (record.tool, record.verdict, record.timestamp, record.digest)))
@@ -61,4 +62,4 @@ def _as_lines(story: Story) -> Iterator[str]:
 def _task_line(task: Task) -> str:
     box = ("[x]" if task.done else "[ ]") if task.checkbox else "-"
     note = "" if task.done else " (review follow-up)" if task.follow_up else " (deferred)" if task.deferred else ""
-    return f"    {'  ' * task.depth}{box} {shorten(task.text, _WIDTH)}{note}"
+    return f"    {'  ' * task.depth}{box} {shorten(redact(task.text), _WIDTH)}{note}"

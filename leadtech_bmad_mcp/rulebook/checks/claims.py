@@ -65,7 +65,7 @@ def status_mismatch(patch: Patch) -> Iterator[Hit]:
 def no_gate_record(patch: Patch) -> Iterator[Hit]:
     for claim in new_claims(patch):
         story = claim.story
-        if story.status not in _FINISHED:
+        if story.status not in _FINISHED or (claim.given and patch.recording):
             continue
         records = [record for record in story.records if record.tool == "validate_patch"]
         digests = {record.digest for record in records if record.digest}

@@ -29,7 +29,8 @@ def lost_defaults(before: Source, after: Source) -> Iterator[Hit]:
 
 def lost_fields(before: Source, after: Source) -> Iterator[Hit]:
     """With only a diff to read, the statement that loses the field may start above the lines that it shows."""
-    if mentions_expiry(after.file.added_text):
+    added = (after.lines(start + 1, end, "code-and-strings") for start, end, _ in after.file.hunks if end > start)
+    if any(map(sets_expiry, added)):
         return
     site_lines = {before.line_at(site.start) for site in find_sites(before)}
     for hunk in after.file.reverse.hunks:
