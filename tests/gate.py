@@ -2,6 +2,7 @@
 
 from leadtech_bmad_mcp.gates.patch import validate_patch
 from leadtech_bmad_mcp.gates.selection import Selection
+from leadtech_bmad_mcp.gates.stories import load_story
 from leadtech_bmad_mcp.project.project import Project
 
 EVAL = "const probe = eval(userInput);\n"
@@ -13,8 +14,9 @@ def numbered(count, start=1):
 
 
 def gate(repo, story=None, strict=True, **selection):
-    path = repo.root / story if story else None
-    return validate_patch(Project(repo.root), Selection(**selection), story_path=path, strict=strict)
+    project = Project(repo.root)
+    claimed = load_story(project, repo.root / story) if story else None
+    return validate_patch(project, Selection(**selection), story=claimed, strict=strict)
 
 
 def places(report, rule="common.dynamic-code"):

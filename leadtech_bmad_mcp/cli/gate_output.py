@@ -19,10 +19,12 @@ def add_gate_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--decision", metavar="TEXT", help="the human decision, for the record")
 
 
-def record_target(args: argparse.Namespace, story: Path | None) -> Path | None:
-    if args.record and story is None:
+def record_target(args: argparse.Namespace, story: str | None) -> Path | None:
+    if not args.record:
+        return None
+    if not story or story == "-":
         raise LeadtechError("--record writes into a story: name its file.")
-    return story if args.record else None
+    return Path(story)
 
 
 def finish(report: Report, output_format: str, record_in: Path | None) -> int:

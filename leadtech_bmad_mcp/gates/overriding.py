@@ -53,10 +53,11 @@ def _found_again(project: Project, fingerprint: str, story: Path | None) -> Find
     return next((finding for finding in findings if finding.fingerprint == fingerprint), None)
 
 
-def _likely_reports(project: Project, story: Path | None) -> Iterator[Report]:
+def _likely_reports(project: Project, story_path: Path | None) -> Iterator[Report]:
+    story = load_story(project, story_path) if story_path else None
     if story:
-        yield validate_plan(project, load_story(project, story))
+        yield validate_plan(project, story)
     if project.is_repository:
         last_commit = [Selection(commit="HEAD")] if find_commit(project.root, "HEAD^") else []
         for selection in (Selection(), Selection(staged=True), *last_commit):
-            yield validate_patch(project, replace(selection, claimed=True), story_path=story)
+            yield validate_patch(project, replace(selection, claimed=True), story=story)

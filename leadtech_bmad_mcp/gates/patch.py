@@ -2,7 +2,6 @@
 
 from copy import copy
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from leadtech_bmad_mcp.change.kinds import Classifier
@@ -26,18 +25,14 @@ def validate_patch(
     project: Project,
     selection: Selection,
     *,
-    story_path: Path | None = None,
+    story: "Story | None" = None,
     strict: bool = True,
     decision: str | None = None,
     recording: bool = False,
     policy: Policy | None = None,
 ) -> Report:
     policy = policy or load_policy(project)
-    story = None
-    if story_path:
-        from leadtech_bmad_mcp.gates.stories import load_story
-
-        story = load_story(project, story_path)
+    if story:
         selection = replace(selection, claimed=True)
     story_name = story.path if story else None
 

@@ -99,3 +99,12 @@ def test_a_story_is_shown_without_its_secrets(repo, output_format):
     shown = repo.run("story", "-", "--format", output_format, stdin=story).stdout
     assert "Store" in shown
     assert token not in shown
+
+
+def test_the_story_can_come_on_standard_input(repo):
+    repo.write({"a.py": "a = 1\n"})
+    story = "# Story 1\n\nStatus: review\n\n## Tasks\n\n- [ ] Do\n\n## File List\n\n- a.py\n- b.py\n"
+    flags = {flag["rule"] for flag in repo.json("check", "--story", "-", stdin=story)["red_flags"]}
+    assert flags >= {"workflow.open-tasks", "workflow.phantom-file"}
+    for wrong in (["--diff", "-"], ["--record"]):
+        assert repo.run("check", "--story", "-", *wrong, stdin=story).returncode == 2

@@ -4,6 +4,7 @@ import pytest
 
 from leadtech_bmad_mcp.gates.patch import validate_patch
 from leadtech_bmad_mcp.gates.selection import Selection
+from leadtech_bmad_mcp.gates.stories import load_story
 from leadtech_bmad_mcp.project.project import Project
 from tests.gate import blockers
 from tests.harness import Repo
@@ -22,7 +23,9 @@ def story(status, box="x", files=CODE, criterion="The cart opens in 1 s", task="
 
 def judge(repo, given=False, **selection):
     path = repo.root / STORY if given else None
-    return validate_patch(Project(repo.root), Selection(**selection), story_path=path)
+    return validate_patch(
+        Project(repo.root), Selection(**selection), story=path and load_story(Project(repo.root), path)
+    )
 
 
 def found(report, rule):

@@ -1,7 +1,6 @@
 """Gate a plan, or the story that holds it, before coding."""
 
 import argparse
-from pathlib import Path
 
 from leadtech_bmad_mcp.cli.gate_output import add_gate_options, finish, record_target
 from leadtech_bmad_mcp.cli.options import add_format, current_project, story_argument
@@ -18,7 +17,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     project = current_project(args)
-    record_in = record_target(args, None if args.file == "-" else Path(args.file))
+    record_in = record_target(args, args.file)
     story = story_argument(project, args.file)
     report = validate_plan(project, story, args.domain, args.role, not args.advisory, args.decision)
     return finish(report, args.format, record_in)

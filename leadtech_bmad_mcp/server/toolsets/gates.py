@@ -47,11 +47,11 @@ def register(server: Sidecar) -> None:
         in the story. The changed files pick the rules, whatever the domain.
         """
         project = server.roots.project(project_path)
-        story = server.roots.confine(project, story_path) if story_path else None
+        story = load_story(project, server.roots.confine(project, story_path)) if story_path else None
         # Models fill in optional parameters with empty text.
         diff = diff_text or (None if project.is_repository else diff_text)
         selection = Selection(diff, changed_files or [], staged, base or None, claimed=True)
-        return _answer(patch.validate_patch(project, selection, story_path=story, strict=strict))
+        return _answer(patch.validate_patch(project, selection, story=story, strict=strict))
 
 
 def _answer(report: Report) -> Report:

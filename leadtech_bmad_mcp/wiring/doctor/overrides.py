@@ -39,12 +39,11 @@ def _reports(project: Project, overrides: list[Override]) -> Iterator[Report]:
             lines = source_text(data).removesuffix("\n").split("\n")
             diff = "\n".join(difflib.unified_diff([], lines, "/dev/null", f"b/{path}", lineterm=""))
             yield validate_patch(project, Selection(f"{diff}\n"))
-    stories = [
-        project.root / name for name in dict.fromkeys(found.story for found in overrides) if name and disk.read(name)
-    ]
+    names = dict.fromkeys(override.story for override in overrides)
+    stories = [load_story(project, project.root / name) for name in names if name and disk.read(name)]
     for story in stories:
-        yield validate_plan(project, load_story(project, story))
+        yield validate_plan(project, story)
     if project.is_repository:
         work = Selection(base=branch_start(project.root, unpushed=True), claimed=True)
-        for story_path in (None, *stories):
-            yield validate_patch(project, work, story_path=story_path)
+        for claimed in (None, *stories):
+            yield validate_patch(project, work, story=claimed)
