@@ -17,6 +17,12 @@ _SIGNATURE = "-- "
 _BINARY = re.compile(r"Binary files (.{1,500}) and (.{1,500}) differ$")
 _ENDS_HUNK = ("diff ", "@@", "```", "~~~", "*** ", "Index: ", "Binary files ", "Only in ")
 _REMARK = r"[-*] |[A-Z][\w']* \w+ "
+_CALL_OR_ASSIGNMENT = r"\w\((?![-+]\)).{0,200}\)\s*$|\w = \S"
+_UNINDENTED_DIFF = re.compile(r"(?m)^(?:diff |--- |@@|\+)")
+# Indented source and a list of remarks also start with a space or a dash, so those do not count.
+_SURELY_SIGNED = re.compile(r"(?m)^(?:\+|@@|-\S|-  )")
+_BINARY_PATCH_LINE = re.compile(r"(?:literal|delta) \d+|\S*")
+_USUAL_CONTEXT = 3
 # Text outside hunks that cannot be a mere remark, and what it most likely is.
 _STRAY = {
     r"^diff --(?:cc|combined) |^@@@": "a combined diff of a merge",
@@ -29,7 +35,7 @@ _STRAY = {
     r"^\x1b\[": "a diff with colour codes",
     r"^[\s>|]*(?:\+|@@|diff --git )": "part of a diff with no file header",
     r"^\W{0,4}(?:\.\.\.|…)(?:$|\W)|(?i:^\W+.{0,60}\b(?:truncated|omitted))": "a mark for a part left out",
-    rf"[;{{}}]\s*$|^(?!{_REMARK}).*?(?:\w\((?![-+]\)).{{0,200}}\)\s*$|\w = \S)": "code with no diff signs",
+    rf"[;{{}}]\s*$|^(?!{_REMARK}).*?(?:{_CALL_OR_ASSIGNMENT})": "code with no diff signs",
 }
 
 
@@ -58,7 +64,7 @@ def parse_diff(text: str, only_file: str | None) -> tuple[list[TextFile], list[G
     """`only_file` is the file of hunks that come with no header."""
     text = text.removeprefix("\ufeff").replace("\r\r\n", "\n").replace("\r\n", "\n")
     text = re.sub("\n([-+ ])\ufeff", r"\n\1", text)
-    if not re.search(r"(?m)^(?:diff |--- |@@|\+)", text):
+    if not _UNINDENTED_DIFF.search(text):
         text = textwrap.dedent(text)
     parser = _Parser(text, only_file)
     parser.read()
@@ -83,8 +89,7 @@ class _Parser:
             header = file.header
             if header.needs_hunks and not (file.hunks or header.binary or header.status == "deleted"):
                 self.damage(header.path, "has a header but no hunk: the diff was cut short")
-        # Indented source and a list of remarks also look like lines with signs.
-        is_diff = any(not file.headerless for file in self.files) or re.search(r"(?m)^(?:\+|@@|-\S|-  )", self.text)
+        is_diff = any(not file.headerless for file in self.files) or _SURELY_SIGNED.search(self.text)
         if self.text.strip() and not (self.files and is_diff) and not self.gaps:
             self.damage(None, "the text is not a unified diff")
 
@@ -143,7 +148,7 @@ class _Parser:
             return
         self.open(header)
         if self.lines[self.index - 1] == "GIT binary patch":
-            while self.index < len(self.lines) and re.fullmatch(r"(?:literal|delta) \d+|\S*", self.lines[self.index]):
+            while self.index < len(self.lines) and _BINARY_PATCH_LINE.fullmatch(self.lines[self.index]):
                 self.index += 1
 
     def starts_hunk(self, line: str) -> bool:
@@ -185,7 +190,8 @@ class _Parser:
             index += 1
         self.index = index
         is_last = index == len(lines) or lines[index].startswith("```")
-        if is_last and old_count == new_count and 0 < new_count <= 3 and any(line[0] != " " for line in hunk.lines):
+        lacks_only_context = old_count == new_count and 0 < new_count <= _USUAL_CONTEXT
+        if is_last and lacks_only_context and any(line[0] != " " for line in hunk.lines):
             hunk.lines += [" "] * new_count
             hunk.is_trimmed = True
             return True

@@ -95,11 +95,12 @@ def _add_files(change: Change, after: WorkTree | Revision, sections: dict[str, _
     contents = _contents(after, [header for header in readable if not header.is_link])
     for path, (header, patch) in sorted(sections.items()):
         data, kind = contents.get(path), kinds[path]
-        if (path.endswith("/") or _DIRTY_SUBMODULE.search(patch[-200:])) and _is_own(change, path):
+        is_repository = path.endswith("/") or _DIRTY_SUBMODULE.search(patch[-200:])
+        if is_repository and _is_own(change, path):
             change.gaps.append(Gap(path, "is a repository of its own: run the gate in it, or add it to `paths.ignore`"))
         if data is None:
             file = FileChange(path, header.status, kind if kind in ("artefact", "tooling") else "opaque")
-        elif header.binary or b"\0" in data[:8000]:
+        elif header.binary or _is_binary(data):
             file = _not_plain_text(change, after.root, header, kind, data)
         else:
             hunks = [] if header.status == "added" else _hunks(patch)
@@ -108,7 +109,13 @@ def _add_files(change: Change, after: WorkTree | Revision, sections: dict[str, _
         change.files.append(file)
 
 
+def _is_binary(data: bytes) -> bool:
+    """By git's own test."""
+    return b"\0" in data[:8000]
+
+
 def _is_own(change: Change, folder: str) -> bool:
+    """Whether code in this folder would be the project's."""
     return change.classifier.kind(f"{folder.rstrip('/')}/main.py") in ("source", "test")
 
 
@@ -125,7 +132,7 @@ def _contents(after: WorkTree | Revision, headers: list[FileHeader]) -> dict[str
         for header, data in zip(headers, found, strict=True):
             if data is None and header.blobs and isinstance(after, Revision):
                 raise LeadtechError(f"git has lost the content of {header.path}. Fetch the repository again.")
-            if data and header.status == "added" and b"\0" not in data[:8000]:
+            if data and header.status == "added" and not _is_binary(data):
                 added_size += len(data)
                 refuse_over(added_size, CHANGE_LIMIT, f"With {header.path} (should git ignore it?), the change")
             contents[header.path] = data

@@ -24,10 +24,9 @@ def read_diff(text: str, disk: WorkTree, classifier: Classifier, only_file: str 
         raise LeadtechError(f"The diff's line numbers add up to more than the limit of {_LINE_LIMIT:,}.")
     files = {}
     for file in parsed:
-        file.header.path = posixpath.normpath(file.header.path.replace("\\", "/")).removeprefix(
-            f"{disk.root.as_posix()}/"
-        )
-        files[file.header.path] = _file_change(file, disk, classifier, gaps, text)
+        path = posixpath.normpath(file.header.path.replace("\\", "/"))
+        file.header.path = path = path.removeprefix(f"{disk.root.as_posix()}/")
+        files[path] = _file_change(file, disk, classifier, gaps, text)
     times_changed = Counter(file.header.path for file in parsed if file.header.status != "deleted")
     cause = f"is changed more than once, as in a series of commits; {WAY_OUT}"
     gaps += [Gap(path, cause, text) for path, times in times_changed.items() if times > 1]
@@ -100,20 +99,25 @@ def _self_contained(hunk: TextHunk) -> TextHunk:
     """A comment or a string that the hunk's edge cuts through must not hide the code that follows."""
     lines = list(hunk.lines)
     shown = [index for index, line in enumerate(lines) if line[0] != "-"]
+    _blank_lone_quotes(lines, shown)
+    _close_comment(lines, shown)
+    return TextHunk(lines=lines)
+
+
+def _blank_lone_quotes(lines: list[str], shown: list[int]) -> None:
     for quote in ('"""', "'''", "`"):
         odd = [index for index in shown if lines[index].count(quote) % 2]
         if len(odd) % 2:
             cut = odd[0] if lines[odd[0]][0] == " " else odd[-1]
             lines[cut] = lines[cut].replace(quote, " " * len(quote), 1)
-    comment: list[int] = []
+
+
+def _close_comment(lines: list[str], shown: list[int]) -> None:
+    is_open = False
     for index in shown:
-        if "*/" in lines[index]:
-            comment = []
-        elif comment or lines[index][1:].lstrip().startswith("/*"):
-            comment.append(index)
-    if comment:
-        lines[comment[-1]] += " */"
-    return TextHunk(lines=lines)
+        is_open = "*/" not in lines[index] and (is_open or lines[index][1:].lstrip().startswith("/*"))
+    if is_open:
+        lines[shown[-1]] += " */"
 
 
 def _append(hunk: TextHunk, lines: list[str], hunks: list[Hunk]) -> None:

@@ -29,22 +29,7 @@ _PATHS = {
     r"|(?:^|/)(?:api|backend|server|functions|db|migrations)/",
 }
 # Each is common in other domains too, so it takes two.
-_BACKEND_HINTS = frozenset(
-    [
-        "service",
-        "route",
-        "repository",
-        "table",
-        "schema",
-        "query",
-        "handler",
-        "queue",
-        "cron",
-        "login",
-        "session",
-        "cookie",
-    ]
-)
+_BACKEND_HINTS = "service route repository table schema query handler queue cron login session cookie"
 _ROUTE = re.compile(r"\b(?:get|post|put|patch|delete) `?/\w")
 # A client calls an API that is already there.
 _CALLED = re.compile(
@@ -79,5 +64,5 @@ def _inferred(story: Story, rulebook: Rulebook) -> list[str]:
             scores[domain] += 2
     best = max(scores.values())
     if not best:
-        return ["backend"] if len(_BACKEND_HINTS.intersection(counts)) > 1 else []
+        return ["backend"] if len(counts.keys() & _BACKEND_HINTS.split()) > 1 else []
     return [domain for domain, score in scores.most_common() if score * 2 >= best]

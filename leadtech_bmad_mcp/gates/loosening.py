@@ -35,8 +35,8 @@ def rule_on_change(project: Project, policy: Policy, change: Change, selection: 
     folders = _rule_folders(project)
     if _policy_files(folders, (path for file in change.files for path in (file.path, file.old_path or ""))):
         old, new = _policy_in(project, change.before), _policy_in(project, change.after)
-        if old and new and (notice := _notice(old.policy, new.policy, old.has_files)):
-            return Ruling(old.policy if old.has_files else policy, notice)
+        if old and new and (ruling := _if_loosened(old, new.policy, policy)):
+            return ruling
     # A work tree's change shows every edit of the policy, except a new rule file that git ignores.
     shows_all = selection.is_work_tree and not any((project.root / name).exists() for name in folders)
     return Ruling(policy) if shows_all or selection.commit or selection.trees else rule_on_work_tree(project, policy)
@@ -46,8 +46,8 @@ def rule_on_work_tree(project: Project, policy: Policy) -> Ruling:
     """For a gate on something that the files on disk are no part of."""
     if project.is_repository and any((project.root / name).exists() for name in (CONFIG_PATH, *_rule_folders(project))):
         old = _policy_in(project, Revision(project.root, "HEAD"))
-        if old and (notice := _notice(old.policy, policy, old.has_files)):
-            return Ruling(old.policy if old.has_files else policy, notice)
+        if old and (ruling := _if_loosened(old, policy, policy)):
+            return ruling
     return Ruling(policy)
 
 
@@ -90,27 +90,36 @@ def _policy_in(project: Project, snapshot: Snapshot) -> _Stored | None:
         return None
 
 
-def _notice(old: Policy, new: Policy, committed: bool) -> Hit | None:
-    steps = list(_loosenings(old, new, committed))
+def _if_loosened(old: _Stored, new: Policy, current: Policy) -> Ruling | None:
+    """A project's first policy has no base to be judged by, so the current one stays."""
+    steps = list(_loosenings(old.policy, new, old.has_files))
     if not steps:
         return None
     listed = "; ".join(text for _, text in steps[:5]) + (f"; and {len(steps) - 5} more" if len(steps) > 5 else "")
-    outcome = ". It is judged by the policy of its base" if committed else ""
-    return Hit(steps[0][0], detail=listed + outcome, text=listed)
+    outcome = ". It is judged by the policy of its base" if old.has_files else ""
+    return Ruling(old.policy if old.has_files else current, Hit(steps[0][0], detail=listed + outcome, text=listed))
 
 
 def _loosenings(old: Policy, new: Policy, committed: bool) -> Iterator[tuple[str, str]]:
     """Each with the file that it is in."""
+    yield from ((CONFIG_PATH, step) for step in _looser_settings(old, new, committed))
+    yield from _looser_rules(old, new, committed)
+
+
+def _looser_settings(old: Policy, new: Policy, committed: bool) -> Iterator[str]:
     if new.phase < old.phase:
-        yield CONFIG_PATH, f"phase {old.phase} becomes {new.phase}"
+        yield f"phase {old.phase} becomes {new.phase}"
     old_paths, new_paths = vars(old.config.settings.paths), vars(new.config.settings.paths)
     for key in old_paths:
         gained, lost = set(new_paths[key]) - set(old_paths[key]), set(old_paths[key]) - set(new_paths[key])
         for glob in sorted(lost if key == "source" else gained):
-            yield CONFIG_PATH, f"`paths.{key}` {'loses' if key == 'source' else 'gains'} `{glob}`"
+            yield f"`paths.{key}` {'loses' if key == 'source' else 'gains'} `{glob}`"
     for name in new.config.settings.shared_contracts if committed else ():
         if name not in old.config.settings.shared_contracts:
-            yield CONFIG_PATH, f"`shared_contracts` gains `{name}`"
+            yield f"`shared_contracts` gains `{name}`"
+
+
+def _looser_rules(old: Policy, new: Policy, committed: bool) -> Iterator[tuple[str, str]]:
     for rule in old.rulebook.rules.values():
         level, now = old.level(rule), new.rulebook.rules.get(rule.id)
         # A first configuration often lowers a plan rule that does not fit the project.

@@ -99,15 +99,9 @@ def _inside(project: Project, path: str) -> str:
 def _add_listed(project: Project, change: Change, listed: list[str]) -> None:
     """A file that the caller says changed, and that the change lacks, is read from git or reported as unread."""
     known = {path for file in change.files for path in (file.path, file.old_path)}
-    missing = {path for path in listed if path not in known}
+    missing = set(listed) - known
     if missing and project.is_repository:
-        disk = WorkTree(project.root)
-        for start in ("HEAD", branch_start(project.root, unpushed=True)):
-            if missing and start:
-                found = read_git(start, disk, change.classifier)
-                change.files += [file for file in found.files if file.path in missing]
-                change.gaps += [gap for gap in found.gaps if gap.path in missing]
-                missing -= found.by_path.keys()
+        missing = _add_from_git(project.root, change, missing)
     for path in sorted(missing):
         kind = change.classifier.kind(path)
         # With no repository to say otherwise, the caller's word is taken that it changed.
@@ -116,3 +110,14 @@ def _add_listed(project: Project, change: Change, listed: list[str]) -> None:
         if kind in ("source", "test"):
             reason = "is in changed_files, but neither the diff nor git shows its change; send its diff, or a base"
             change.gaps.append(Gap(path, reason, change.read(path) or ""))
+
+
+def _add_from_git(root: Path, change: Change, paths: set[str]) -> set[str]:
+    """From the work tree, else from the branch. Gives the paths that git shows no change of."""
+    for start in ("HEAD", branch_start(root, unpushed=True)):
+        if paths and start:
+            found = read_git(start, WorkTree(root), change.classifier)
+            change.files += [file for file in found.files if file.path in paths]
+            change.gaps += [gap for gap in found.gaps if gap.path in paths]
+            paths = paths - found.by_path.keys()
+    return paths

@@ -2,6 +2,7 @@
 
 import shlex
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 from leadtech_bmad_mcp.change.model import Gap
@@ -80,42 +81,50 @@ def _unseen_overrides(project: Project, judgement: Judgement, overridden: list[F
     return [Finding(UNCOMMITTED, title, fix, OVERRIDES_PATH, None, "", digest(unseen)[:12])] if unseen else []
 
 
-def _findings(judgement: Judgement) -> list[tuple[Finding, bool]]:
-    """Each with whether it blocks, in the order of the files."""
-    policy = judgement.ruling.policy
-    hits = sorted(judgement.hits, key=lambda found: (found[1].path or "", found[1].line or 0, not found[1].certain))
-    hits += [(INCOMPLETE, Hit(gap.path, detail=gap.reason, text=gap.content)) for gap in judgement.gaps]
-    if judgement.ruling.notice:
-        hits.insert(0, (LOOSENED, judgement.ruling.notice))
+def _findings(judgement: Judgement) -> Iterator[tuple[Finding, bool]]:
+    """Each with whether it blocks."""
+    policy, hits = judgement.ruling.policy, _all_hits(judgement)
     secrets = _secrets_by_line(hits)
-    values = {(hit.path, hit.line): hit.secret for _, hit in hits if hit.secret and hit.secret == hit.text}
-
-    findings: dict[tuple[object, ...], tuple[Finding, bool]] = {}
     repeats: Counter[str] = Counter()
-    for rule_id, hit in hits:
-        # Several matches of a rule on one line are one finding.
-        key = (rule_id, hit.path, hit.line, hit.detail, hit.line or hit.text)
-        # So is one credential, whichever rules it breaks.
-        value = values.get((hit.path, hit.line))
-        if key in findings or (value and hit.secret not in (None, hit.text) and value in hit.text):
-            continue
+    for rule_id, hit in _distinct(hits):
         rule = policy.rulebook.rules.get(rule_id)
         title, fix = (rule.title, rule.fix) if rule else OWN_FINDINGS[rule_id]
-        blocks = hit.certain and policy.level(rule) == "block" if rule else rule_id == INCOMPLETE
+        blocks = (hit.certain and policy.level(rule) == "block") if rule else rule_id == INCOMPLETE
         # No line number is part of it, so an override survives moved lines.
         content = digest([rule_id, hit.path or "", " ".join(hit.text.split())])
         repeats[content] += 1
         finding = Finding(
-            rule_id,
-            printable(f"{title}: {shorten(redact(hit.detail), 400)}" if hit.detail else title),
-            " ".join(fix.split()),
-            hit.path and hit.path.encode(errors="backslashreplace").decode(),
-            hit.line,
-            _excerpt(hit.excerpt, secrets.get((hit.path, hit.line))),
-            digest([content, str(hit.repeat + repeats[content])])[:12],
+            rule=rule_id,
+            message=printable(f"{title}: {shorten(redact(hit.detail), 400)}" if hit.detail else title),
+            fix=" ".join(fix.split()),
+            path=hit.path and hit.path.encode(errors="backslashreplace").decode(),
+            line=hit.line,
+            excerpt=_excerpt(hit.excerpt, secrets.get((hit.path, hit.line))),
+            fingerprint=digest([content, str(hit.repeat + repeats[content])])[:12],
         )
-        findings[key] = (finding, blocks)
-    return list(findings.values())
+        yield finding, blocks
+
+
+def _all_hits(judgement: Judgement) -> list[tuple[str, Hit]]:
+    """The rules' hits in the order of the files, between the gate's own."""
+    notice = judgement.ruling.notice
+    return [
+        *([(LOOSENED, notice)] if notice else []),
+        *sorted(judgement.hits, key=lambda found: (found[1].path or "", found[1].line or 0, not found[1].certain)),
+        *((INCOMPLETE, Hit(gap.path, detail=gap.reason, text=gap.content)) for gap in judgement.gaps),
+    ]
+
+
+def _distinct(hits: list[tuple[str, Hit]]) -> Iterable[tuple[str, Hit]]:
+    """Several matches of a rule on one line are one finding. So is one credential, whichever rules it breaks."""
+    credentials = {(hit.path, hit.line): hit.secret for _, hit in hits if hit.secret and hit.secret == hit.text}
+    firsts: dict[tuple[object, ...], tuple[str, Hit]] = {}
+    for rule_id, hit in hits:
+        credential = credentials.get((hit.path, hit.line))
+        repeats_credential = credential and hit.secret not in (None, hit.text) and credential in hit.text
+        if not repeats_credential:
+            firsts.setdefault((rule_id, hit.path, hit.line, hit.detail, hit.line or hit.text), (rule_id, hit))
+    return firsts.values()
 
 
 def _secrets_by_line(hits: list[tuple[str, Hit]]) -> dict[tuple[str | None, int | None], list[str]]:
@@ -136,14 +145,8 @@ def _excerpt(line: str, secrets: list[str] | None) -> str:
 
 
 def _override_command(finding: Finding, story: str | None) -> str:
-    words = [
-        "leadtech",
-        "override",
-        finding.fingerprint,
-        "--rule",
-        finding.rule,
-        *(["--story", story] if story else []),
-    ]
+    words = ["leadtech", "override", finding.fingerprint, "--rule", finding.rule]
+    words += ["--story", story] if story else []
     return f'{printable(shlex.join(words))} --reason "why this is acceptable"'
 
 

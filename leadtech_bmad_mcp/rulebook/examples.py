@@ -57,10 +57,8 @@ def _languages_of(example: Example, detectors: Sequence[Detector]) -> list[str]:
     named = list(dict.fromkeys(name for detector in detectors for name in detector.match.languages))
     code = example.code or example.was or ""
     valid = [name for name in named if name in PARSED_LANGUAGES and not SgRoot(code, name).root().find(kind="ERROR")]
-    return [name for name in named if name in valid or not valid or name not in PARSED_LANGUAGES] or [
-        "typescript",
-        "python",
-    ]
+    usable = [name for name in named if name in valid or not valid or name not in PARSED_LANGUAGES]
+    return usable or ["typescript", "python"]
 
 
 def _finds_snippet(example: Example, detector: Detector, languages: list[str]) -> bool:
@@ -71,9 +69,8 @@ def _finds_snippet(example: Example, detector: Detector, languages: list[str]) -
 
         return bool(judge_plan((detector,), Plan(_PROJECT, read_story(example.code or ""))))
     if match.changed:
-        return bool(
-            judge_patch((detector,), _patch(Example(files=dict.fromkeys((example.code or "").split(), "")))).hits
-        )
+        paths = (example.code or "").split()
+        return bool(judge_patch((detector,), _patch(Example(files=dict.fromkeys(paths, "")))).hits)
     if match.side == "removed" and example.was is None:
         example = Example(code="", was=example.code)
     anywhere = (replace(detector, kinds=get_args(Kind), globs={}),)

@@ -1,0 +1,113 @@
+"""What can be wrong with one `match`. Each fault comes with the keys that lead to it."""
+
+import difflib
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from ast_grep_py import SgRoot
+
+from leadtech_bmad_mcp.change.languages import LANGUAGES, PARSED_LANGUAGES
+from leadtech_bmad_mcp.project.yamlfile import Place
+from leadtech_bmad_mcp.rulebook.detector import named_check
+from leadtech_bmad_mcp.rulebook.matchers import ast_config
+from leadtech_bmad_mcp.rulebook.model import Match
+from leadtech_bmad_mcp.rulebook.regexes import regex_fault
+from leadtech_bmad_mcp.rulebook.source import Source
+from leadtech_bmad_mcp.rulebook.subjects import Patch, Plan
+
+_MATCHERS = ("ast", "regex", "check", "compare", "plan", "changed")
+_FILE_KEYS = {"languages", "kinds", "files", "exclude", "trigger"}
+_TEXT_KEYS = {*_FILE_KEYS, "side", "unless", "unless_near", "when_file", "unless_file", "certain", "secret"}
+_KEYS_OF = {
+    "ast": {*_TEXT_KEYS, "constraints", "utils"},
+    "regex": {*_TEXT_KEYS, "within"},
+    "check": _TEXT_KEYS,
+    "compare": _FILE_KEYS,
+    "plan": {"certain"},
+    "changed": {"kinds", "exclude", "certain"},
+}
+_AST_PARTS = ("all", "any", "not", "has", "inside", "follows", "precedes", "stopBy", "ofRule", "nthChild")
+_AST_KEYS = {*_AST_PARTS, "pattern", "kind", "regex", "range", "matches", "field", "position", "reverse"}
+
+
+def match_faults(match: Match) -> Iterator[tuple[Place, str]]:
+    given = [key for key, value in vars(match).items() if value != getattr(Match(), key)]
+    matchers = [key for key in given if key in _MATCHERS]
+    if len(matchers) != 1 or not getattr(match, matchers[0]):
+        yield (), f"a match needs exactly one of {', '.join(_MATCHERS)}"
+    else:
+        unused = set(given) - _KEYS_OF[matchers[0]] - set(matchers)
+        yield from (((key,), f"`{key}` has no effect beside `{matchers[0]}`") for key in sorted(unused))
+    for language in match.languages:
+        if language not in LANGUAGES:
+            hint = "".join(f"; did you mean `{name}`?" for name in difflib.get_close_matches(language, LANGUAGES, 1))
+            yield ("languages",), f"unknown language `{language}`{hint}"
+    for keys, regex in _regexes(match):
+        if fault := regex_fault(regex):
+            yield keys, f"bad regex: {fault}"
+    for part, condition in (("plan", match.plan), ("changed", match.changed)):
+        if condition and not any(vars(condition).values()):
+            yield (part,), f"`{part}` has no condition"
+    if match.unless_near and match.unless_near.lines < 0:
+        yield ("unless_near", "lines"), "`lines` cannot be negative"
+    yield from _check_faults(match)
+    if match.ast:
+        yield from _ast_faults(match)
+
+
+def _check_faults(match: Match) -> Iterator[tuple[Place, str]]:
+    uses = [
+        (match.check, [Source]),
+        (match.compare, [Source, Source]),
+        (match.plan.check if match.plan else None, [Plan]),
+        (match.changed.check if match.changed else None, [Patch]),
+    ]
+    for name, takes in uses:
+        try:
+            if name and list(named_check(name).__annotations__.values())[:-1] != takes:
+                yield (), f"the check `{name}` is for another kind of match"
+        except LookupError as error:
+            yield (), str(error)
+
+
+def _ast_faults(match: Match) -> Iterator[tuple[Place, str]]:
+    if not match.languages:
+        yield ("ast",), "`ast` needs `languages`"
+    # ast-grep passes over a misspelt key below the top level.
+    parts: list[tuple[Place, Any]] = [(("ast",), match.ast)]
+    parts += [(("utils", name), rule) for name, rule in match.utils.items()]
+    parts += [(("constraints", name), rule) for name, rule in match.constraints.items()]
+    unknown = [fault for place, part in parts for fault in _unknown_ast_keys(place, part)]
+    yield from unknown
+    for language in match.languages:
+        if language in LANGUAGES - PARSED_LANGUAGES:
+            yield ("languages",), f"ast-grep cannot parse {language}; use `regex` (for scripts, name `typescript`)"
+        elif language in PARSED_LANGUAGES and not unknown:
+            try:
+                SgRoot("", language).root().find(ast_config(match))
+            except Exception as error:  # noqa: BLE001 - the library raises this very class
+                reason = str(error).partition("Stack backtrace")[0].strip().split("\n")[-1]
+                yield ("ast",), f"bad pattern for {language}: {re.sub(r'^ *[0-9]+: ', '', reason)}"
+
+
+def _unknown_ast_keys(place: Place, rule: Any) -> Iterator[tuple[Place, str]]:
+    if isinstance(rule, list):
+        for index, part in enumerate(rule):
+            yield from _unknown_ast_keys((*place, index), part)
+    for key, part in rule.items() if isinstance(rule, dict) else ():
+        if key not in _AST_KEYS:
+            yield (*place, key), f"unknown key `{key}` in an ast-grep rule"
+        elif key in _AST_PARTS:
+            yield from _unknown_ast_keys((*place, key), part)
+
+
+def _regexes(match: Match) -> Iterator[tuple[Place, str]]:
+    for key in ("regex", "unless", "when_file", "unless_file"):
+        if regex := getattr(match, key):
+            yield (key,), regex
+    yield from ((("trigger", index), regex) for index, regex in enumerate(match.trigger))
+    if match.unless_near:
+        yield ("unless_near", "regex"), match.unless_near.regex
+    for key in ("when", "unless") if match.plan else ():
+        yield from ((("plan", key, index), regex) for index, regex in enumerate(getattr(match.plan, key)))
