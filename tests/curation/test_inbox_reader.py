@@ -256,6 +256,10 @@ def test_an_introduction_is_no_entry_and_hides_none(introduction, appended, expe
         "## Rules for retries\n\nStop after three attempts.",
         "## Format dates in UTC\n\nConvert on display.",
         "# Pin Docker images\n\nA moving tag broke the build.",
+        "<!-- always drain the Kafka queue before a deploy -->",
+        "Lessons learned: pin versions.",
+        "Proposals must have an expiry date.",
+        "- Keep the knowledge base in git.",
         "Why: the hook leaked\nProposal: [Return a cleanup]",
     ],
 )
@@ -278,6 +282,12 @@ def test_an_undated_note_on_another_subject_is_not_part_of_the_entry_above(appen
 @pytest.mark.parametrize("paragraph", ["An image tag moves.", "Then rebuild weekly.", "Renovate bumps digests.\n\n---"])
 def test_a_further_paragraph_stays_in_its_proposal(paragraph):
     assert len(parse_inbox(entry() + paragraph)) == 1
+
+
+@pytest.mark.parametrize("below", ["", "## Example\n\n", "## Format\n\nWhy: <reason>\nProposal: <text>\n\n"])
+@pytest.mark.parametrize("note", ["Drain the Kafka queue first.", "# Never log tokens", "```sh\nkubectl drain\n```"])
+def test_a_note_above_the_template_is_kept(note, below):
+    assert note.removeprefix("# ") in read(f"{note}\n\n{below}{entry()}", "text")[0]
 
 
 def test_an_empty_label_at_the_top_does_not_take_the_next_header():

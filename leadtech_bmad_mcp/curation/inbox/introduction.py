@@ -8,18 +8,26 @@ import re
 from collections.abc import Iterator
 
 from leadtech_bmad_mcp.curation.inbox.lines import Line
+from leadtech_bmad_mcp.curation.triage.claims import is_negative, is_verb
 from leadtech_bmad_mcp.curation.vocabulary import phrases, vocabulary
 from leadtech_bmad_mcp.knowledge.terms import common_terms, terms
 from leadtech_bmad_mcp.project.text import fold
 
 _GROUP_HEADINGS = frozenset(vocabulary()["group_headings"])
 _PLACEHOLDER = re.compile(r"[`*_]*(?:<[^<>]*>|\{[^{}]*\}|\[[^][]*\]|\([^()]*\)|\.\.\.|…)[`*_]*")
+_PATH = re.compile(r"(?=\S*(?:/|\.md))\S+")
 _TEMPLATE_LENGTH = 16
 _NAME_POINTS = 2
 
 
 def is_group_heading(line: Line) -> bool:
     return line.kind == "heading" and " ".join(re.findall(r"\w+", fold(line.value))) in _GROUP_HEADINGS
+
+
+def is_mere_name(heading: Line) -> bool:
+    """`Team notes` is, and `Never log tokens` is a lesson."""
+    words = fold(heading.value).split()
+    return len(words) <= 1 or (len(words) <= 3 and not (is_verb(words[0]) or is_negative(" ".join(words))))
 
 
 def without_introduction(lines: list[Line]) -> list[Line]:
@@ -62,20 +70,23 @@ def _template_length(lines: list[Line]) -> int:
 def _entries_among(top: list[Line]) -> Iterator[Line]:
     blocks = list(_blocks(top))
     last_explanation = max((at for at, block in enumerate(blocks) if _explains(block[0])), default=-1)
-    explaining = announced = in_entry = False
+    start = next((at for at, block in enumerate(blocks) if block[0].kind != "code"), 0)
+    explaining = announced = in_entry = has_begun = False
     for at, block in enumerate(blocks):
         first = block[0]
         if first.kind in ("heading", "rule"):
-            is_title = first.level and at == 0 and _is_title(first, blocks[1:2])
+            is_title = first.level and at == start and _is_title(first, blocks[at + 1 : at + 2])
             is_part = in_entry and first.level > 1
             explaining = announced = _explains(first) and not is_part
             in_entry = first.kind == "heading" and not (is_title or explaining or is_group_heading(first))
+            has_begun |= bool(is_title or explaining)
             if not (is_title or explaining):
                 yield first
-        elif in_entry or not _is_about_inbox(block, explaining, announced, is_enclosed=at < last_explanation):
+        elif in_entry or not (announced or _is_about_inbox(block, explaining, has_begun and at < last_explanation)):
             announced = False
             yield from block
         else:
+            has_begun = True
             announced = any(_vouches_for(block, later[0], explaining) for later in blocks[at + 1 : at + 2])
 
 
@@ -100,6 +111,8 @@ def _same_block(previous: Line, line: Line) -> bool:
 
 def _vouches_for(block: list[Line], following: Line, explaining: bool) -> bool:
     """Whether a block of the introduction vouches for the next one. `Add lessons below:` does not."""
+    if following.is_bullet and _PATH.fullmatch(following.value):
+        return block[-1].announces or bool(_PATH.fullmatch(block[0].value))
     if block[-1].announces:
         return following.kind == "code" or (explaining and following.is_bullet)
     return all(line.is_bullet and line.text.lstrip()[0].isdigit() for line in (block[0], following))
@@ -115,38 +128,48 @@ def _is_title(heading: Line, following: list[list[Line]]) -> bool:
     if heading.level <= 2 and _speaks_of_inbox(fold(heading.value)):
         return True
     has_own_text = any(block[0].kind in ("text", "field") and not _speaks_of_inbox(_text(block)) for block in following)
-    return heading.level == 1 and len(heading.value.split()) <= 3 and not has_own_text
+    return heading.level == 1 and is_mere_name(heading) and not has_own_text
 
 
 def _speaks_of_inbox(text: str) -> bool:
     """In doubt it does not: an introduction shown for review costs one key, and a lesson passed over is lost."""
-    names, uses = (len(phrases(key).findall(text)) for key in ("names_of_the_inbox", "uses_of_the_inbox"))
+    names, uses = _inbox_words(text)
     others = len(_other_terms(text))
     if not names:
-        return bool(uses) and not others
+        return bool(uses) and not others and len(_all_other_terms(text)) <= 1
     _, colon, announced = text.partition(": ")
-    is_lead_in = colon and len(_other_terms(announced)) > 1 and not phrases("names_of_the_inbox").search(announced)
-    return _NAME_POINTS * names + uses > others and not is_lead_in
+    is_lead_in = colon and _other_terms(announced) and not phrases("names_of_the_inbox").search(announced)
+    is_in_passing = others and names + uses == 1 and not text.startswith(("this ", "ce ", "cette "))
+    return _NAME_POINTS * names + uses > others and not (is_lead_in or is_in_passing)
+
+
+def _inbox_words(text: str) -> tuple[int, int]:
+    """How many name the inbox, and how many say how it is used."""
+    rest, names = phrases("names_of_the_inbox").subn(" ", text)
+    return names, len(phrases("uses_of_the_inbox").findall(rest))
+
+
+def _all_other_terms(text: str) -> set[str]:
+    return set(terms(phrases("uses_of_the_inbox").sub(" ", phrases("names_of_the_inbox").sub(" ", text))))
 
 
 def _other_terms(text: str) -> set[str]:
-    rest = phrases("uses_of_the_inbox").sub(" ", phrases("names_of_the_inbox").sub(" ", text))
-    return set(terms(rest)) - common_terms()
+    return _all_other_terms(text) - common_terms()
 
 
 def _text(block: list[Line]) -> str:
     return fold(" ".join(line.text for line in block))
 
 
-def _is_about_inbox(block: list[Line], explaining: bool, announced: bool, is_enclosed: bool) -> bool:
-    first = block[0]
-    text = _text(block)
-    if announced:
-        return True
+def _is_about_inbox(block: list[Line], explaining: bool, is_enclosed: bool) -> bool:
+    """`is_enclosed`: the introduction has begun and more of it follows, so one word about the inbox is enough."""
+    first, text = block[0], _text(block)
+    has_a_word = any(_inbox_words(text))
+    if first.kind == "code" and text.lstrip().startswith("<!--"):
+        return has_a_word or bool(phrases("tool_comments").search(text))
     if first.kind == "code":
         is_template = "<" in text or "..." in text or phrases("placeholder_dates").search(text)
-        return is_enclosed or text.lstrip().startswith("<!--") or bool(is_template and re.search("propos", text))
-    if first.is_bullet and not explaining:
-        is_path = " " not in first.value and ("/" in first.value or ".md" in first.value)
-        return is_path or _speaks_of_inbox(text)
-    return is_enclosed or (first.kind != "field" and _speaks_of_inbox(text))
+        return (is_enclosed and explaining) or bool(is_template and "propos" in text)
+    if is_enclosed and (explaining or (has_a_word and not first.is_bullet)):
+        return True
+    return first.kind != "field" and _speaks_of_inbox(text)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from leadtech_bmad_mcp.curation.inbox.draft import Draft
-from leadtech_bmad_mcp.curation.inbox.introduction import is_group_heading, without_introduction
+from leadtech_bmad_mcp.curation.inbox.introduction import is_group_heading, is_mere_name, without_introduction
 from leadtech_bmad_mcp.curation.inbox.lines import SEPARATOR, Line, read_lines
 from leadtech_bmad_mcp.curation.lesson import Lesson
 from leadtech_bmad_mcp.curation.vocabulary import phrases
@@ -86,7 +86,7 @@ def _only_dates(draft: Draft) -> bool:
 
 def _only_groups(draft: Draft, line: Line) -> bool:
     """A short heading right above other entries is no entry itself."""
-    is_bare = draft.first.kind == "heading" and len(draft.lines) == 1 and len(draft.first.value.split()) <= 3
+    is_bare = draft.first.kind == "heading" and len(draft.lines) == 1 and is_mere_name(draft.first)
     return is_bare and not draft.group and (line.level > draft.first.level or (line.kind == "dated" and line.is_bullet))
 
 
