@@ -4,8 +4,7 @@ import sys
 
 from leadtech_bmad_mcp.cli.options import print_json
 from leadtech_bmad_mcp.cli.terminal import paint
-from leadtech_bmad_mcp.gates.advice.checklist import Checklist
-from leadtech_bmad_mcp.gates.advice.guidance import Guidance
+from leadtech_bmad_mcp.gates.advice.results import Checklist, Guidance
 from leadtech_bmad_mcp.project.text import printable
 
 

@@ -8,8 +8,8 @@ from rich.table import Table
 from rich.text import Text
 
 from leadtech_bmad_mcp.curation.decisions import Outcome
+from leadtech_bmad_mcp.curation.results import TriagePage
 from leadtech_bmad_mcp.curation.triage.assessment import Assessment, Match
-from leadtech_bmad_mcp.curation.triage.listing import TriagePage
 from leadtech_bmad_mcp.curation.wording import harmless
 from leadtech_bmad_mcp.rulebook.secrets import redact
 

@@ -3,10 +3,10 @@
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
 from leadtech_bmad_mcp.curation.inbox.file import INBOX_NAME
+from leadtech_bmad_mcp.curation.results import Remembered
 from leadtech_bmad_mcp.curation.wording import checked_text, fenced_lines, inert_markdown, is_closed, set_apart
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.project import MEMORY_FILES, Project
@@ -21,17 +21,6 @@ _COMMENT = re.compile(r"<!--([^<>]{1,120})-->")
 # BMAD 6 writes `bmad:context`, BMAD 4 `BEGIN: BMAD-AGENTS`; other generators follow one of the two.
 _OPENS = re.compile(r"bmad:context|(?:begin|start)\b.*|.*[\s:_-](?:start|begin)")
 _CLOSES = re.compile(r"/bmad:context|end\b.*|.*[\s:_-]end")
-
-
-@dataclass(frozen=True)
-class Remembered:
-    written: bool
-    path: str
-    preview: str
-    """The lines that are added, with the section's heading if it is new."""
-    already_there: bool
-    line: int
-    """Where they start."""
 
 
 def remember(project: Project, section: str, content: str, dry_run: bool) -> Remembered:

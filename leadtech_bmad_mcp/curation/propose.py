@@ -3,7 +3,7 @@
 import contextlib
 import datetime
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import PureWindowsPath
 
 from leadtech_bmad_mcp.curation.archive import decided_ids
@@ -19,8 +19,9 @@ from leadtech_bmad_mcp.curation.inbox.lines import SEPARATOR
 from leadtech_bmad_mcp.curation.inbox.reader import parse_inbox
 from leadtech_bmad_mcp.curation.inbox.writer import as_entry
 from leadtech_bmad_mcp.curation.lesson import Lesson
+from leadtech_bmad_mcp.curation.results import Proposed
 from leadtech_bmad_mcp.curation.triage.assessment import Assessor
-from leadtech_bmad_mcp.curation.triage.listing import Similar, similar_to
+from leadtech_bmad_mcp.curation.triage.listing import similar_to
 from leadtech_bmad_mcp.curation.triage.targets import TARGET_FORM, knowledge_target
 from leadtech_bmad_mcp.curation.wording import checked_text
 from leadtech_bmad_mcp.project.errors import LeadtechError
@@ -29,20 +30,6 @@ from leadtech_bmad_mcp.project.writer import locked
 
 _WHY_LIMIT = 2000
 _NAME_LIMIT = 200
-
-
-@dataclass(frozen=True)
-class Proposed:
-    written: bool
-    path: str
-    entry: str
-    """Exactly what is appended."""
-    id: str
-    target_file: str
-    already_there: bool
-    """It is pending or was decided on, and must not be appended again."""
-    advice: str
-    similar: list[Similar]
 
 
 def propose(

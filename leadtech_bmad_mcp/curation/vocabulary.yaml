@@ -43,7 +43,10 @@ names_of_the_inbox: [this file, ce fichier, this inbox, cette inbox, inbox, boit
 uses_of_the_inbox: [lesson, lecon, entry, entries, entree*, propos*, append*, format, template, modele, gabarit, example*,
                     exemple*, knowledge, connaissance*, below, bottom, ci-dessous, here, ici, agents, pending, waiting,
                     await*, attente, collect*, recueill*, depos*, tri, trier, learn*, appris, notes, attendu, expected,
-                    following, suivant*, moment, copy, copier, copiez]
+                    following, suivant*, moment, copy, copier, copiez, human, humain*, reviewed, relu*, valide, validee*,
+                    validated]
+# A comment with one of these is for a program.
+tool_comments: [markdownlint*, prettier*, cspell, vale, toc]
 
 # What a lesson claims -------------------------------------------------------------------------------------------------
 
@@ -70,7 +73,6 @@ harms: [breaks, causes, leaks, fails, crashes, corrupts, loses, hides, exposes, 
 # A sentence that starts with one of these describes; it instructs only with a word of `duties`.
 subjects: [a, an, the, this, that, these, it, they, we, our, un, une, le, la, les, l, des, ce, cette, ces, il, elle, nous]
 articles: [a, an, the, each, every, all, any, your, le, la, les, l, un, une, des, chaque]
-prepositions: [in, into, "on", with, from, as, of, dans, en, sur, avec, du]
 duties: [must, should, always, has to, have to, needs to, need to, doit, doivent, devrait, toujours, faut]
 # They open an instruction, as do the words that end in -ize, -ify and the like.
 verbs: >-
@@ -125,11 +127,66 @@ opposites:
   bound: ["at most, no more than, maximum, au plus", "at least, minimum, au moins"]
   truth: ["true", "false"]
   zone: ["utc", "local time, heure locale"]
-# A lesson that adds little to an entry but one of these may well undo it.
-reversals: [stop, remove, drop, delete, disable, bypass, abandon, replace, get rid, turn off, overkill, wrong,
-            obsolete, deprecated, harmful, waste, bad idea, fine, acceptable, safe, optional,
-            outside, manually, by hand, facultati*, optionnel*, hors, en dehors, manuellement, retir*, supprim*, enlev*, desactiv*,
-            contourner, abandonner, remplacer, superflu*, mauvaise idee, erreur de]
+# A duplicate has no word that its entry lacks, but for these four lists. Add none that could change a piece of advice.
+# What follows these, up to the end of its clause, is a reason or a rejected alternative.
+asides: [so that, because, to avoid, to prevent, in order to, instead of, rather than, pour eviter, pour ne pas,
+         pour que, pour qu, pour pouvoir, afin, parce, pour empecher, au lieu d*, plutot qu*]
+# One may be added, but may not replace another.
+light_verbs: keep show send wait compute write create define
+fillers: >-
+  use using used make making sure ensure need needs require put set get give go goes belong work become apply adopt prefer
+  rely choose pick include including contain come take happen perform provide run add call avoid prevent inside against
+  something anything thing way individual single simply directly explicitly properly systematically afterwards
+  otherwise soon stay remain receive arrive see say state move turn value one ones seen hit pass appear
+  utiliser utilisez employer mettre mettez poser placer ajouter appliquer preferer privilegier choisir prendre donner
+  penser veiller assurer falloir devoir pouvoir passer rester restant lieu moyen aide systematiquement directement
+  explicitement imperativement bien eviter arriver recevoir lancer apparaitre figurer contenir inclure fournir
+  appeler executer effectuer
+interchangeable:
+  - store keep save record persist retain garder conserver enregistrer sauvegarder ranger
+  - show display render present montrer afficher
+  - skip ignore discard ignorer
+  - create build generate produce creer construire generer
+  - check verify validate verifier valider controler
+  - send post deliver emit notify envoyer poster transmettre
+  - return answer respond reply response renvoyer renvoie renvoient retourner retourne retournent repondre
+  - ask prompt demander
+  - switch swap basculer
+  - finish complete end terminer finir
+  - clear reset empty wipe vider reinitialiser
+  - delete remove supprimer retirer enlever
+  - attach associate link associer attacher rattacher lier
+  - route redirect acheminer rediriger
+  - start begin prefix commencer prefixer
+  - limit cap bound restrict limiter borner plafonner
+  - compute calculate calculer
+  - reject refuse deny rejeter refuser
+  - cancel abort annuler
+  - handle process traiter gerer
+  - define declare specify configure definir declarer configurer
+  - batch chunk lot paquet
+  - large big huge heavy lourd gros grosse grand volumineux
+  - user people person utilisateur
+  - several multiple many plusieurs
+  - mask redact hide masquer
+  - connection connexion
+  - wrap enclose envelopper encapsuler entourer
+  - pin freeze epingler figer
+  - split decouper
+  - compare comparer
+  - expose exposer
+  - publish publier
+  - close fermer
+  - open ouvrir
+  - read lire
+  - load fetch charger recuperer
+  - convert convertir
+  - escape echapper
+  - protect proteger
+  - enforce exiger imposer
+  - same identical identique
+# The search passes over these words, but they narrow a piece of advice.
+qualifiers: [some, sometimes, unless, except, until, certain, certains, certaines, parfois, sauf, a moins]
 # They announce an addition to something known.
 additions: [also, in addition, additionally, as well, on top of, besides, moreover, aussi, en plus, de plus, egalement,
             en complement, en outre]

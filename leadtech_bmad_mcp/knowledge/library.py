@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from leadtech_bmad_mcp.knowledge.entry import Entry
+from leadtech_bmad_mcp.knowledge.entry import Entry, Unread
 from leadtech_bmad_mcp.knowledge.index import Index, Weights, weigh_entry
 from leadtech_bmad_mcp.knowledge.lessons import read_lessons
 from leadtech_bmad_mcp.knowledge.notes import read_deferred, read_memory
@@ -23,12 +23,6 @@ from leadtech_bmad_mcp.rulebook.secrets import redact
 
 _READERS = {"knowledge": read_lessons, "memory": read_memory, "deferred": read_deferred}
 _PROJECTS_IN_MEMORY = 8
-
-
-@dataclass(frozen=True)
-class Unread:
-    path: str
-    reason: str
 
 
 @dataclass(frozen=True)

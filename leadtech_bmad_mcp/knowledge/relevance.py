@@ -5,17 +5,19 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 from leadtech_bmad_mcp.knowledge.entry import Entry
 from leadtech_bmad_mcp.knowledge.index import HEADLINE, Hit, Index, Weights
 from leadtech_bmad_mcp.knowledge.subject import Subject
-from leadtech_bmad_mcp.knowledge.terms import common_terms, terms
+from leadtech_bmad_mcp.knowledge.terms import ambiguous_terms, common_terms, pairs, terms
 from leadtech_bmad_mcp.knowledge.vocabulary import vocabulary
 
 # A rare word of an entry's title, on which the story dwells, is evidence of 1. The closeness of the texts scales it.
 _BAR_FOR_A_SENTENCE = 0.38
 _BAR_FOR_TEN_PAGES = 0.55
 _SHARE_OF_BEST = 0.35
+_ONE_WORD_SHARE_OF_BEST = 0.45
 _WORTH_OF_NEXT = 0.8
 _HEAVIEST_TERM = 1.2
 _COMMON_TERM = 0.4
@@ -57,7 +59,7 @@ def rank(index: Index, subject: Subject, fit: Callable[[Entry], float]) -> list[
         score = fit(entry) * (max(by_story[entry.id], by_passage.get(entry.id, 0)) + by_file.get(entry.id, 0))
         if score >= bar + (entry.origin == "rule") * subject.breadth * _RULE_IN_TEN_PAGES:
             ranked.append(Ranked(entry, score))
-    ranked = list(_without_echoes(sorted(ranked, key=lambda item: -item.score), hits))
+    ranked = list(_without_chance(sorted(ranked, key=lambda item: -item.score), hits))
     # Each origin is measured against its own best: a note that quotes the story must not push the rules out.
     best = {item.entry.origin: item.score for item in reversed(ranked)}
     return _varied(
@@ -65,17 +67,26 @@ def rank(index: Index, subject: Subject, fit: Callable[[Entry], float]) -> list[
     )
 
 
-def _without_echoes(ranked: list[Ranked], hits: list[Hit]) -> Iterator[Ranked]:
-    """One word of the story, outside a rule's title, is chance if a better entry has that word and others."""
-    shared = {hit.entry.id: {term for term in hit.shares if " " not in term} - common_terms() for hit in hits}
+def _without_chance(ranked: list[Ranked], hits: list[Hit]) -> Iterator[Ranked]:
+    """Among hundreds of rules, some share a word with any story. The team's own entries are few, and all stay."""
+    shared = {hit.entry.id: hit.shares for hit in hits}
+    best = next((item.score for item in ranked if item.entry.origin in ("rule", "knowledge")), 0)
     explained: set[str] = set()
     for item in ranked:
-        entry, words = item.entry, shared[item.entry.id]
-        is_slight = entry.origin == "rule" and len(words) == 1 and words.isdisjoint(terms(entry.title))
-        if len(words) > 1:
+        entry = item.entry
+        keywords = [terms(keyword) for keyword in entry.keywords]
+        loose = ambiguous_terms().difference(*keywords[:1])
+        words = {term for term in shared[entry.id] if " " not in term} - common_terms() - loose
+        has_phrase = any(pair in shared[entry.id] for keyword in keywords for pair in pairs(keyword))
+        if entry.origin != "rule" or len(words) > 1 or has_phrase:
             explained |= words
-        if not (is_slight and words <= explained):
             yield item
+        elif words and item.score >= _ONE_WORD_SHARE_OF_BEST * best:
+            is_its_subject = not keywords or not words.isdisjoint(chain(*keywords))
+            # A better entry has that word and others.
+            is_echo = words <= explained and words.isdisjoint(terms(entry.title))
+            if is_its_subject and not is_echo:
+                yield item
 
 
 def _varied(ranked: list[Ranked]) -> list[Ranked]:

@@ -58,6 +58,11 @@ def common_terms() -> frozenset[str]:
     return frozenset(term for word in vocabulary().common.split() for term in terms(word))
 
 
+@functools.cache
+def ambiguous_terms() -> frozenset[str]:
+    return frozenset(term for word in vocabulary().ambiguous.split() for term in terms(word))
+
+
 def weight(found: Iterable[str]) -> float:
     """How much these terms say, where a specific one is 1."""
     common = common_terms()
@@ -75,7 +80,7 @@ def _read_word(typed: str) -> tuple[tuple[str, str], ...]:
 
 def _term(word: str, lexicon: _Lexicon) -> str:
     # Three digits can be an HTTP status; other numbers count criteria and tasks.
-    if len(word) < 2 or word in lexicon.stop or (word.isdigit() and len(word) != 3):
+    if len(word) < 2 or word in lexicon.stop or (word.isdigit() and not (len(word) == 3 and "200" <= word < "600")):
         return ""
     stem = _stem(word)
     return lexicon.words.get(word) or lexicon.words.get(word.removesuffix("s")) or lexicon.stems.get(stem, stem)

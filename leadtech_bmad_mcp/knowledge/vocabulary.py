@@ -12,6 +12,7 @@ from leadtech_bmad_mcp.project.errors import raise_all
 class Vocabulary:
     stop: str
     common: str
+    ambiguous: str
     unsplit: str
     file_names: list[str]
     synonyms: list[str]

@@ -24,7 +24,7 @@ common: >-
   automatic automatically available avoid aware backend bad base become begin behavior behaviour besoin best better
   beyond bien bmad bon boolean bottom bring build built business button call capability carry cas case cause chacun
   change check checklist choice choose chose cible class claude clean clear click client code codebase combination come
-  common complete completion compliance component condition config confirm connaitre consider consistent const contain
+  common complete completion compliance component condition config connaitre consider consistent const contain
   content context contient continue control convention core correct correctly correspondant cote count cover create
   criteria criterion critical current custom customer data date day debug decide decision default define definition
   depend dernier description design detail detect dev developer development devient different dire directly display doc
@@ -53,10 +53,18 @@ common: >-
   visible voir vrai way week went whole wide work write wrong
   against docs javascript npm npx pnpm py python react typescript ui web yarn
 
+# Everyday words of several meanings. They add to a rule's score, but only as its first keyword do they bring it up.
+ambiguous: >-
+  account admin anchor badge banner body branch browser camera command compose copy cursor editor effect empty entity
+  environment expression feed footer formula forward frame gate header highlight history host icon input install instance
+  label launch limit logo machine map menu organization origin owner pilot pin pipe platform policy private production
+  profile prompt provider public question range reject release reminder rename report root row s3 score selector
+  shortcut split stock storage tab toggle toolbar volume warning widget window workspace zone
+
 # Names that are not split at their capitals, as identifiers are.
 unsplit: >-
   fastapi github gitlab graphql httponly javascript mongodb mysql nestjs nextjs oauth openai openapi postgis postgresql
-  sqlalchemy sqlite typeorm typescript websocket websockets whatsapp youtube
+  sessionstorage sqlalchemy sqlite typeorm typescript websocket websockets whatsapp youtube
 
 # Many files of one project have these names, as do those that are named by a common word.
 file_names: [index, __init__, route, routes, router, schema, schemas, layout, utils, helpers, constants, styles, README]
@@ -309,7 +317,7 @@ synonyms:
   - migration, migrate, migrer
   - missing, manquant, absent
   - mock, bouchon, simulacre, mocker
-  - modal, dialog, modale, dialogue, popup, popin, fenetre modale
+  - modal, dialog, modale, dialogue, popin, fenetre modale
   - model, modele
   - modify, modifier, modifie, modification
   - money, argent, monetary, monetaire

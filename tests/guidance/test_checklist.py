@@ -61,3 +61,11 @@ def test_a_bmad_agent_plays_a_role(name, role):
 def test_an_unknown_role_is_told_the_choices():
     with pytest.raises(LeadtechError, match="analyst, builder, reviewer, curator"):
         role_of("chef")
+
+
+def test_an_item_is_one_fault_or_one_piece_of_advice(shop):
+    items = make_checklist(shop, "reviewer", read_story("A webhook sets a password.")).items
+    assert (
+        "This fault is not in the diff: A password is hashed with a fast digest (`backend.weak-password-hash`)" in items
+    )
+    assert any(item.startswith('The diff follows "Handle each webhook event once": Store the') for item in items)

@@ -158,3 +158,13 @@ def test_the_labelled_lesson_is_among_the_first_three_of_its_list(repo):
     unrelated = [len(it.patterns) + len(it.red_flags) for it, title in answers if not title]
     assert sum(found) >= 0.85 * len(found)
     assert sum(unrelated) < len(unrelated)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [("Update the year in the footer.", []), ("Show the logo.", ["ux.brand"]), ("Add a sitemap.", ["ux.brand"])],
+)
+def test_an_ambiguous_word_brings_a_rule_up_only_as_its_first_keyword(shop, text, expected):
+    rule = "{id: ux.brand, title: Follow the brand, why: It drifts., fix: Reuse it., keywords: [logo, footer, sitemap]}"
+    (shop.rules_only / "ux.yaml").write_text(f"domain: ux\npatterns: [{rule}]\n")
+    assert advised(shop, text) == expected

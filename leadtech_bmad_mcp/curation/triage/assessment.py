@@ -1,11 +1,12 @@
 """A recommendation for each pending lesson. It only reads."""
 
 from dataclasses import dataclass
-from typing import Literal, cast
+from typing import cast
 
 from leadtech_bmad_mcp.curation.inbox.file import INBOX_NAME
 from leadtech_bmad_mcp.curation.lesson import Lesson
-from leadtech_bmad_mcp.curation.triage.comparison import VERBATIM, Comparison, Relation, compare
+from leadtech_bmad_mcp.curation.results import Decision, Place, Relation
+from leadtech_bmad_mcp.curation.triage.comparison import VERBATIM, Comparison, compare
 from leadtech_bmad_mcp.curation.triage.scope import why_local, why_vague
 from leadtech_bmad_mcp.curation.triage.targets import is_risk, knowledge_target, suggest_target
 from leadtech_bmad_mcp.curation.wording import holds_secret
@@ -15,9 +16,6 @@ from leadtech_bmad_mcp.knowledge.library import open_library
 from leadtech_bmad_mcp.knowledge.terms import terms
 from leadtech_bmad_mcp.project.project import Project
 from leadtech_bmad_mcp.project.text import fold
-
-Decision = Literal["integrate", "merge", "duplicate", "project_memory", "reject", "review"]
-Place = Literal["knowledge", "rule", "memory", "inbox"]
 
 _LEAST_SCORE = 0.15
 _FAR_WEAKER = 0.6
@@ -109,8 +107,12 @@ class Assessor:
             return "duplicate", f"It repeats {_named(repeated)}.", repeated
         if local:
             return "project_memory", local, None
+        for match in _that(matches, "resembles"):
+            if match.place != "rule" and self._stands_for(match, lesson, local):
+                own = match.comparison.detail and f" Its own words: {match.comparison.detail}."
+                return "review", f"It rewords {_named(match)}, or changes it.{own}", match
         if extended:
-            return "merge", f"It adds to {_named(extended)}: {extended.comparison.detail or 'a detail'}.", extended
+            return "merge", f"It adds to {_named(extended)}: {extended.comparison.detail}.", extended
         return "integrate", f"A new {'risk' if is_risk(lesson) else 'pattern'}, of use to other projects.", None
 
     def _stands_for(self, match: Match, lesson: Lesson, local: str | None) -> bool:

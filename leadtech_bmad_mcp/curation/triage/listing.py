@@ -2,13 +2,13 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 
 from leadtech_bmad_mcp.curation.inbox.file import inbox_path, pending_lessons
 from leadtech_bmad_mcp.curation.lesson import Lesson
-from leadtech_bmad_mcp.curation.triage.assessment import Assessment, Assessor, Decision, Place
-from leadtech_bmad_mcp.curation.triage.comparison import Relation
-from leadtech_bmad_mcp.knowledge.library import Unread
+from leadtech_bmad_mcp.curation.results import Similar, TriagedEntry, TriagePage
+from leadtech_bmad_mcp.curation.triage.assessment import Assessment, Assessor
+from leadtech_bmad_mcp.knowledge.entry import Unread
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.project import Project
 from leadtech_bmad_mcp.project.text import fold, printable, shorten
@@ -17,41 +17,6 @@ from leadtech_bmad_mcp.rulebook.secrets import redact
 _UNREAD_SHOWN = 3
 _PAGE_FRAME = 2000
 """Characters kept free for a page's fields other than its entries."""
-
-
-@dataclass(frozen=True)
-class Similar:
-    id: str
-    origin: Place
-    title: str
-    source: str
-    score: float
-    relation: Relation
-
-
-@dataclass(frozen=True)
-class TriagedEntry:
-    id: str
-    decision: Decision
-    reasons: list[str]
-    target_file: str
-    similar: list[Similar]
-    date: str | None
-    project: str
-    line: int
-    why: str
-    proposal: str
-
-
-@dataclass(frozen=True)
-class TriagePage:
-    entries: list[TriagedEntry]
-    total: int
-    """Pending entries that pass the filter."""
-    next_offset: int | None
-    path: str
-    unread: list[Unread]
-    """Files of the base that nothing could be compared with."""
 
 
 def triage(

@@ -1,12 +1,12 @@
 """Whom guidance is for: a domain, a stack and a kind of task. They decide how well an entry fits."""
 
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import get_args
 
+from leadtech_bmad_mcp.gates.advice.results import TaskType
 from leadtech_bmad_mcp.knowledge.entry import Entry
 from leadtech_bmad_mcp.project.stack import TECHNOLOGIES
 
-TaskType = Literal["analysis", "architecture", "implementation", "review", "debug"]
 TASK_TYPES: tuple[TaskType, ...] = get_args(TaskType)
 
 _NEIGHBOURS = {"frontend": "ux", "ux": "frontend"}

@@ -5,13 +5,14 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from leadtech_bmad_mcp.gates.advice.audience import Audience, TaskType
+from leadtech_bmad_mcp.gates.advice.audience import Audience
+from leadtech_bmad_mcp.gates.advice.results import TaskType
 from leadtech_bmad_mcp.gates.domain import domains_of
 from leadtech_bmad_mcp.gates.plan import EVERY_PLAN
 from leadtech_bmad_mcp.gates.policy import Policy, load_policy
-from leadtech_bmad_mcp.knowledge.entry import Entry
+from leadtech_bmad_mcp.knowledge.entry import Entry, Unread
 from leadtech_bmad_mcp.knowledge.index import Index
-from leadtech_bmad_mcp.knowledge.library import Unread, open_library
+from leadtech_bmad_mcp.knowledge.library import open_library
 from leadtech_bmad_mcp.knowledge.relevance import rank
 from leadtech_bmad_mcp.knowledge.subject import subject_of
 from leadtech_bmad_mcp.project.config import Settings

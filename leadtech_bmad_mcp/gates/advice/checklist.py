@@ -3,15 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from leadtech_bmad_mcp.gates.advice.audience import TaskType
 from leadtech_bmad_mcp.gates.advice.brief import Brief, brief_for
 from leadtech_bmad_mcp.gates.advice.bullets import fits_a_result, inline, signed
 from leadtech_bmad_mcp.gates.advice.checklist_wording import WORDING, Wording
 from leadtech_bmad_mcp.gates.advice.guidance_markdown import advice_from
+from leadtech_bmad_mcp.gates.advice.results import Checklist, TaskType
 from leadtech_bmad_mcp.gates.roles import AgentRole, role_of
 from leadtech_bmad_mcp.knowledge.entry import Entry
 from leadtech_bmad_mcp.knowledge.fields import plain
-from leadtech_bmad_mcp.knowledge.library import Unread
 from leadtech_bmad_mcp.project.project import Project
 from leadtech_bmad_mcp.rulebook.secrets import redact
 from leadtech_bmad_mcp.story.model import Criterion, Story
@@ -22,15 +21,6 @@ _TASK_OF: dict[AgentRole, TaskType] = {
     "reviewer": "review",
     "curator": "review",
 }
-
-
-@dataclass(frozen=True)
-class Checklist:
-    role: AgentRole
-    domains: list[str]
-    items: list[str]
-    markdown: str
-    unread: list[Unread]
 
 
 @dataclass(frozen=True)
@@ -80,9 +70,10 @@ def _from_criteria(wording: Wording, story: Story, room: _Room) -> Iterator[str]
 def _from_guidance(wording: Wording, brief: Brief, room: _Room) -> Iterator[str]:
     shown = set()
     for entries in (brief.patterns, brief.risks):
-        for entry in [entry for entry in entries if _line_for(wording, entry)][: room.others]:
-            shown.add(entry.id)
-            yield signed(_line_for(wording, entry).format(text=advice_from(entry).statement), entry.id)
+        items = [(entry.id, item) for entry in entries if (item := _item_for(wording, entry, room))]
+        for name, item in items[: room.others]:
+            shown.add(name)
+            yield signed(item, name)
     gates = [
         signed(line.format(text=inline(gate.entry.title, room.width)), gate.entry.id)
         for gate in brief.gates
@@ -92,13 +83,16 @@ def _from_guidance(wording: Wording, brief: Brief, room: _Room) -> Iterator[str]
     yield from gates[: room.others]
 
 
-def _line_for(wording: Wording, entry: Entry) -> str:
+def _item_for(wording: Wording, entry: Entry, room: _Room) -> str:
+    """Empty if the role does not look at such an entry."""
+    advice = advice_from(entry)
     if entry.origin == "deferred":
-        return wording.deferred
+        return wording.deferred.format(text=advice.statement)
     if entry.origin != "rule" and wording.lesson:
-        return wording.lesson
-    # A warning in the memory file is worded as an order: `Never do X`.
-    return wording.risk if entry.is_risk and entry.origin != "memory" else wording.pattern
+        return wording.lesson.format(text=advice.statement)
+    if entry.origin == "rule" and entry.is_risk:
+        return wording.fault.format(text=inline(entry.title, room.width))
+    return wording.advice.format(text=advice.citation)
 
 
 def _from_tasks(wording: Wording, story: Story, room: _Room) -> Iterator[str]:

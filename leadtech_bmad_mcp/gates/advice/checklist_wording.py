@@ -13,12 +13,14 @@ class Wording:
     no_criteria: str = ""
     uncovered: str = ""
     """For the criteria that no task cites."""
-    pattern: str = ""
-    risk: str = ""
+    advice: str = ""
+    """For a pattern, a lesson or a note. `text` names it, then says what to do."""
+    fault: str = ""
+    """For a rule that names a fault. `text` is its title."""
     lesson: str = ""
-    """In place of `pattern` and `risk`, for an entry of the team's knowledge or the project's memory."""
+    """In place of `advice`, for an entry of the team's knowledge or the project's memory."""
     deferred: str = ""
-    """In place of `risk`, for an item of `deferred-work.md`."""
+    """For an item of `deferred-work.md`."""
     plan_gate: str = ""
     patch_gate: str = ""
     postponed_task: str = ""
@@ -33,10 +35,10 @@ WORDING: dict[AgentRole, Wording] = {
         other_criteria="AC {ids} each name a result that a test can observe.",
         no_criteria="The story has numbered acceptance criteria, each with a result that a test can observe.",
         uncovered="A task cites each of AC {ids}.",
-        pattern="A task or a note provides for: {text}",
-        risk="A criterion or a task guards against: {text}",
+        advice="A task or a note provides for {text}",
+        fault="A criterion or a task rules out this fault: {text}",
         deferred="The story takes on this deferred item, or says that it does not: {text}",
-        plan_gate="`validate_plan` on the story does not report: {text}",
+        plan_gate="`validate_plan` on the story does not report this fault: {text}",
         closing=(
             "The story says who gains what, and what is out of scope.",
             "The sections Patterns a appliquer, Risques a eviter and Gates de validation are filled in.",
@@ -47,11 +49,11 @@ WORDING: dict[AgentRole, Wording] = {
         other_criteria="A passing test shows each of AC {ids}.",
         no_criteria="A passing test shows each behaviour that the story asks for.",
         uncovered="No task cites AC {ids}: the diff has the code for each all the same.",
-        pattern="The code follows: {text}",
-        risk="The code avoids: {text}",
+        advice="The code follows {text}",
+        fault="This fault is not in the code: {text}",
         deferred="This deferred item is mended, or no worse than before: {text}",
-        plan_gate="Before coding, `validate_plan` does not report: {text}",
-        patch_gate="`validate_patch` does not report: {text}",
+        plan_gate="Before coding, `validate_plan` does not report this fault: {text}",
+        patch_gate="`validate_patch` does not report this fault: {text}",
         file_list="The File List names each file in `git status`, and no other.",
         closing=(
             "Each ticked task has its change in the diff, and each open one has a reason.",
@@ -63,11 +65,11 @@ WORDING: dict[AgentRole, Wording] = {
         other_criteria="The diff has the code and a test for each of AC {ids}.",
         no_criteria="Each change in the diff serves something that the story asks for, and has a test.",
         uncovered="No task cites AC {ids}: the diff shows that none was forgotten.",
-        pattern="The diff shows: {text}",
-        risk="The diff is free of: {text}",
+        advice="The diff follows {text}",
+        fault="This fault is not in the diff: {text}",
         deferred="The diff does not build on this known fault: {text}",
-        plan_gate="The plan's gate record has no open finding for: {text}",
-        patch_gate="The patch's gate record has no open finding for: {text}",
+        plan_gate="The plan's gate record has no open finding of this fault: {text}",
+        patch_gate="The patch's gate record has no open finding of this fault: {text}",
         follow_up="This review follow-up is mended in the diff: {text}",
         file_list="The File List and the diff name the same files.",
         closing=(

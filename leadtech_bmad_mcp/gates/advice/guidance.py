@@ -1,18 +1,13 @@
 """The advice for a story, as lists and as Markdown to paste into it."""
 
-from dataclasses import dataclass
-
-from leadtech_bmad_mcp.gates.advice.audience import TaskType
 from leadtech_bmad_mcp.gates.advice.brief import Brief, brief_for
 from leadtech_bmad_mcp.gates.advice.bullets import fits_a_result, signed
-from leadtech_bmad_mcp.gates.advice.guidance_markdown import FEWEST_TOKENS, Advice, advice_from, render
-from leadtech_bmad_mcp.knowledge.library import Unread
+from leadtech_bmad_mcp.gates.advice.guidance_markdown import FEWEST_TOKENS, advice_from, render
+from leadtech_bmad_mcp.gates.advice.results import DEFAULT_TOKENS, Guidance, TaskType
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.project import Project
 from leadtech_bmad_mcp.story.model import Story
 
-DEFAULT_TOKENS = 600
-"""A whole BMAD 6.12 spec has 1,600."""
 _TOKENS_PER_ROW = 100
 _MOST_ROWS = 12
 _EXTRA_GATES = 4
@@ -24,17 +19,6 @@ _FIRST_STEP: dict[TaskType, str] = {
     "review": "Look for each risk in the diff, and call validate_patch with strict=false.",
     "debug": "Rule out each risk as the cause, and reproduce the fault in a test before mending it.",
 }
-
-
-@dataclass(frozen=True)
-class Guidance:
-    domains: list[str]
-    patterns: list[Advice]
-    red_flags: list[Advice]
-    gates: list[Advice]
-    must_do: list[str]
-    markdown: str
-    unread: list[Unread]
 
 
 def get_guidance(

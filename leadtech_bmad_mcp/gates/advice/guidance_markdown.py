@@ -1,9 +1,8 @@
 """Guidance as the three sections of a story."""
 
-from dataclasses import dataclass
-
 from leadtech_bmad_mcp.gates.advice.brief import Gate
 from leadtech_bmad_mcp.gates.advice.bullets import count_tokens, inline, signed
+from leadtech_bmad_mcp.gates.advice.results import TITLE_WIDTH, Advice
 from leadtech_bmad_mcp.knowledge.entry import Entry
 from leadtech_bmad_mcp.knowledge.fields import ADVICE_WIDTH
 from leadtech_bmad_mcp.project.text import shorten
@@ -11,30 +10,11 @@ from leadtech_bmad_mcp.project.text import shorten
 HEADINGS = ("Patterns a appliquer", "Risques a eviter", "Gates de validation")
 FEWEST_TOKENS = 50
 _FIRST_GATES = 3
-_TITLE_WIDTH = 100
-_BULLET_WIDTH = 190
-
-
-@dataclass(frozen=True)
-class Advice:
-    id: str
-    title: str
-    advice: str
-    source: str
-    line: int
-
-    @property
-    def statement(self) -> str:
-        """The title and the advice as one line. A note's title is only how its advice begins."""
-        title, advice = inline(self.title, _TITLE_WIDTH), inline(self.advice, _BULLET_WIDTH)
-        if not advice or self.advice.startswith(self.title.removesuffix("…")):
-            return advice or title
-        return f"{title.rstrip('.:')}. {advice}"
 
 
 def advice_from(entry: Entry) -> Advice:
     return Advice(
-        entry.id, shorten(entry.title, 2 * _TITLE_WIDTH), shorten(entry.advice, ADVICE_WIDTH), entry.source, entry.line
+        entry.id, shorten(entry.title, 2 * TITLE_WIDTH), shorten(entry.advice, ADVICE_WIDTH), entry.source, entry.line
     )
 
 
@@ -57,7 +37,7 @@ def render(patterns: list[Advice], risks: list[Advice], gates: list[Gate], max_t
 
 def _gate_line(gate: Gate, is_advised: bool) -> str:
     advice = advice_from(gate.entry)
-    text = advice.statement if gate.is_due and not is_advised else inline(advice.title, _TITLE_WIDTH)
+    text = advice.statement if gate.is_due and not is_advised else inline(advice.title, TITLE_WIDTH)
     return signed(f"**{'Blocks' if gate.blocks else 'Flags'} if:** {text}", advice.id)
 
 

@@ -1,14 +1,14 @@
-"""`get_guidance`, `emit_checklist`, and the library as resources."""
+"""`get_guidance`, `emit_checklist`, and the library as resources.
+
+Each tool imports its code at its first call, so that the server starts sooner.
+"""
 
 from collections.abc import Callable
 
 from mcp.server.mcpserver.exceptions import ResourceNotFoundError
 
-from leadtech_bmad_mcp.gates.advice import guidance
-from leadtech_bmad_mcp.gates.advice.audience import TaskType
-from leadtech_bmad_mcp.gates.advice.checklist import Checklist, make_checklist
+from leadtech_bmad_mcp.gates.advice.results import DEFAULT_TOKENS, Checklist, Guidance, TaskType
 from leadtech_bmad_mcp.gates.stories import load_story
-from leadtech_bmad_mcp.knowledge import pages
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.project import Project
 from leadtech_bmad_mcp.server.sidecar import READS, Sidecar
@@ -28,15 +28,17 @@ def _register_tools(server: Sidecar) -> None:
         task_type: TaskType | None = None,
         story_text: str | None = None,
         story_path: str | None = None,
-        max_tokens: int = guidance.DEFAULT_TOKENS,
+        max_tokens: int = DEFAULT_TOKENS,
         project_path: str | None = None,
-    ) -> guidance.Guidance:
+    ) -> Guidance:
         """What matters for a story, from the rules, the team's lessons and the project's memory.
 
         Call it when you write or start a story, with story_path or story_text. Paste markdown into the story
         unchanged, and follow must_do. gates are the rules that will judge the story. domain (backend, frontend, ux,
         n8n, product, workflow) is inferred if omitted.
         """
+        from leadtech_bmad_mcp.gates.advice import guidance
+
         project = server.roots.project(project_path)
         story = load_story(project, server.roots.confine(project, story_path) if story_path else None, story_text)
         return guidance.get_guidance(project, story, domain, task_type, max_tokens)
@@ -54,6 +56,8 @@ def _register_tools(server: Sidecar) -> None:
         agent_role: analyst, builder, reviewer, curator, or a BMAD agent (dev, qa, pm). Check each item by looking at
         what it names, and report those that fail. markdown can go into the story.
         """
+        from leadtech_bmad_mcp.gates.advice.checklist import make_checklist
+
         project = server.roots.project(project_path)
         story = load_story(project, server.roots.confine(project, story_path) if story_path else None, story_text)
         return make_checklist(project, agent_role, story, domain)
@@ -66,22 +70,30 @@ def _register_resources(server: Sidecar) -> None:
         except LeadtechError as error:
             raise ResourceNotFoundError(str(error)) from None
 
-    @server.resource(pages.INDEX_URI, mime_type=_MARKDOWN)
+    @server.resource("leadtech://index", mime_type=_MARKDOWN)
     def index() -> str:
         """Every lesson, note and rule that guidance draws on, with its URI."""
+        from leadtech_bmad_mcp.knowledge import pages
+
         return read(pages.index_page, "1")
 
-    @server.resource(pages.INDEX_URI + "/{page}", mime_type=_MARKDOWN)
+    @server.resource("leadtech://index/{page}", mime_type=_MARKDOWN)
     def index_page(page: str) -> str:
         """A further page of the index."""
+        from leadtech_bmad_mcp.knowledge import pages
+
         return read(pages.index_page, page)
 
     @server.resource("leadtech://knowledge/{+id}", mime_type=_MARKDOWN)
     def entry(id: str) -> str:
         """The whole text of a lesson or a note, by its id with `/` for `#`."""
+        from leadtech_bmad_mcp.knowledge import pages
+
         return read(pages.entry_page, id)
 
     @server.resource("leadtech://rules/{id}", mime_type=_MARKDOWN)
     def rule(id: str) -> str:
         """A rule with its reason, its fix and its examples."""
+        from leadtech_bmad_mcp.knowledge import pages
+
         return read(pages.rule_page, id)

@@ -1,12 +1,12 @@
-"""The learning loop: propose a lesson, triage the inbox, add to a project's memory."""
+"""The learning loop: propose a lesson, triage the inbox, add to a project's memory.
+
+Each tool imports its code at its first call, so that the server starts sooner.
+"""
 
 import os
 from pathlib import Path
 
-from leadtech_bmad_mcp.curation.inbox.file import inbox_path
-from leadtech_bmad_mcp.curation.memory import Remembered, remember
-from leadtech_bmad_mcp.curation.propose import Proposed, propose
-from leadtech_bmad_mcp.curation.triage.listing import TriagePage, pending_markdown, triage
+from leadtech_bmad_mcp.curation.results import Proposed, Remembered, TriagePage
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.project import Project
 from leadtech_bmad_mcp.project.text import fold
@@ -28,6 +28,8 @@ def register(server: Sidecar) -> None:
     ) -> Proposed:
         """Call after a fix or a review that taught something reusable. `why`: what happened. `proposal`: what to do
         next time. Then append `entry` to `path` yourself, unless `written` or `already_there`, or `similar` says it."""
+        from leadtech_bmad_mcp.curation.propose import propose
+
         if not dry_run:
             require_writes("Call again with dry_run=true, and append `entry` to `path` yourself.")
         return propose(_with_own_inbox(roots, project_path), why, proposal, target_file, project_name, dry_run)
@@ -41,6 +43,8 @@ def register(server: Sidecar) -> None:
     ) -> TriagePage:
         """Call to prepare a review of the inbox of lessons. Recommends a decision for each pending entry; pass
         `next_offset` as `offset` for more. Show them to the human curator, who decides with `leadtech triage`."""
+        from leadtech_bmad_mcp.curation.triage.listing import triage
+
         return triage(_with_own_inbox(roots, project_path), project_filter, max_entries, offset, RESULT_LIMIT)
 
     @server.tool(annotations=ADDS)
@@ -53,6 +57,8 @@ def register(server: Sidecar) -> None:
     ) -> Remembered:
         """Call for a lesson that holds for one project only. Adds `content` under heading `section` of its CLAUDE.md
         or AGENTS.md. Unless `written` or `already_there`, insert `preview` at `line` of `path` yourself."""
+        from leadtech_bmad_mcp.curation.memory import remember
+
         if not dry_run:
             require_writes("Call again with dry_run=true, and insert `preview` in `path` yourself.")
         return remember(_named_project(roots, project_name, project_path), section, content, dry_run)
@@ -60,10 +66,14 @@ def register(server: Sidecar) -> None:
     @server.resource("leadtech://inbox", name="inbox", mime_type="text/markdown")
     def inbox() -> str:
         """The lessons that wait for the curator, in full."""
+        from leadtech_bmad_mcp.curation.triage.listing import pending_markdown
+
         return pending_markdown(_with_own_inbox(roots, None))
 
 
 def _with_own_inbox(roots: ServedRoots, project_path: str | None) -> Project:
+    from leadtech_bmad_mcp.curation.inbox.file import inbox_path
+
     project = roots.project(project_path)
     path = inbox_path(project)
     if Path(os.path.realpath(path)) != path or path.is_symlink():
