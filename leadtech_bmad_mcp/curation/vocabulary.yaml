@@ -141,7 +141,7 @@ fillers: >-
   utiliser utilisez employer mettre mettez poser placer ajouter appliquer preferer privilegier choisir prendre donner
   penser veiller assurer falloir devoir pouvoir passer rester restant lieu moyen aide systematiquement directement
   explicitement imperativement bien eviter arriver recevoir lancer apparaitre figurer contenir inclure fournir
-  appeler executer effectuer
+  appeler execute executer executee effectuer
 interchangeable:
   - store keep save record persist retain garder conserver enregistrer sauvegarder ranger
   - show display render present montrer afficher
