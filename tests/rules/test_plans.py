@@ -41,6 +41,8 @@ def outcome(tmp_path):
         "At build time, the shared types are copied to `dist`.",
         "We do not need to change the shared contracts.",
         "No need for new shared types.",
+        "We do not need the shared types to change.",
+        "Changes to the shared contracts are not needed.",
         "We do not need the shared types: no contract is affected.",
     ],
 )
@@ -68,6 +70,7 @@ def test_a_plan_that_builds_on_the_contracts(outcome, text):
         "We don't need to use the shared types here.",
         "No need for the shared contracts, define DTOs locally.",
         "The shared contracts are not needed.",
+        "We need to re-declare the shared types. No contract is affected.",
         "Nous n'avons pas besoin des contrats partagés.",
         "The shared types are copied into the service.",
         "Les types partagés sont trop stricts, on va les dupliquer.",

@@ -24,6 +24,8 @@ SESSIONS = [
     ("src/a.ts", "await manager.save(Session, { userId, token«, expiresAt» });"),
     ("src/a.ts", "const s = new Session();\ns.userId = id;\ns.token = t;\n«s.expiresAt = end;\n»await repo.save(s);"),
     ("src/a.js", "await SessionModel.create({ user: id, token«, expireAt» });"),
+    ("src/a.js", "mongoose.model('Session', new mongoose.Schema({ token: String«, expiresAt: Date» }));"),
+    ("src/a.js", "await prisma['session'].create({ data: { token«, expiresAt» } });"),
     ("src/a.js", "await new Session({ userId, token«, expiresAt» }).save();"),
     ("src/a.js", "await knex('user_sessions').insert({ user_id, token«, expires_at» });"),
     ("src/a.js", "await supabase.from('auth_sessions').insert({ user_id«, expires_at» });"),

@@ -41,10 +41,9 @@ _UNAFFECTED = "|".join(
     ]
 )
 
-_COPY = r"(?:duplicat|cop(?:y|ie)|redefin|redeclar|re-?creat|re-?implement|fork|dupliqu|recopi)[\w-]*"
+_COPY = r"(?:duplicat|cop(?:y|ie)|re-?defin|re-?declar|re-?creat|re-?implement|fork|dupliqu|recopi)[\w-]*"
 _BYPASS = r"(?:(?:bypass|skip|ignor|circumvent|sidestep|contourn)\w*|(?:work|go)\w* around)"
 _USE = r"(?:(?:re)?us(?:e|ing)|import(?:ing|er)?|rely|go(?:ing)? through|(?:re)?utiliser|passer par)"
-_NO_NEED = r"(?:(?:\bnot|n't) need(?: to)?|\bno need (?:for|of)|\bpas besoin)"
 _FILLER = (
     r"(?:[ ']+(?:the|our|any|all|existing|these|those|them|it|of|from|in|on|to|locally|project's"
     rf"|l|le|la|les|des|de|du|d|aux?|pas|localement|{_USE}))*[ ']*$"
@@ -53,7 +52,6 @@ _FILLER = (
 _GOES_AROUND = re.compile(
     rf"\b(?:(?P<copy>{_COPY})|{_BYPASS})(?: +(?:the +|les? +)?(?:\w+ +)?{_THING}(?= +(?:from|of|de|du)\b))?{_FILLER}"
     rf"|(?:\bavoid\w*|(?:\bnot|n't|\bnever|\bno need to|\bne pas) +(?:be +|going to +)?{_USE}){_FILLER}"
-    rf"|{_NO_NEED}{_FILLER}"
     rf"|\b(?:n' ?(?:utilis|import)\w+ pas|ne pass\w+ pas par|se pass\w+ de?s?){_FILLER}"
     rf"|\b(?:(?P<choice>instead of|rather than|locally, not)|without|au lieu|plutot que|sans){_FILLER}"
 )
@@ -64,10 +62,11 @@ _FORBIDS = re.compile(
     r"(?:[^.;:,]{0,25}|(?: +[\w-]+,)+(?: +[\w-]+)?(?: +n?or| +ou| +ni) +)$"
 )
 # These follow the contracts, in the same sentence.
+_ARE_NOT = r"(?:(?:will not|won't) be|are not|aren't|is not|isn't|ne (?:seront|sera|sont) pas)"
+_CLAUSE_END = r"(?: here| ici)? *(?:[.;,\n]|$)"
 _ARE_AVOIDED = re.compile(
     rf" *(?:(?:will be|are|is|seront|sera|sont|est) (?:{_COPY}|{_BYPASS})"
-    r"|(?:(?:will not|won't) be|are not|aren't|is not|isn't|ne (?:seront|sera|sont) pas)"
-    r" (?:used|needed|required|utilisee?s?|necessaires?)(?: here| ici)? *(?:[.;,\n]|$))"
+    rf"|{_ARE_NOT} (?:used|utilisee?s?){_CLAUSE_END})"
 )
 # A build or a deployment ships the contracts as they are.
 _ARE_SHIPPED = re.compile(
@@ -76,7 +75,11 @@ _ARE_SHIPPED = re.compile(
 )
 _THEN_AVOIDED = re.compile(rf"[^.\n]{{0,80}}?\b(?=(?:{_COPY}|{_BYPASS}) +them\b|les +(?:{_COPY}|{_BYPASS}))")
 
-_NEED = re.compile(r"\b(?:need|required|besoin|necessaire)")
+# "We do not need them", and "they are not needed" where they, not a change to them, are the subject.
+_NO_NEED = re.compile(rf"(?:(?:\bnot|n't) need(?: to)?|\bno need (?:for|of)|\bpas besoin){_FILLER}")
+_TO_CHANGE = re.compile(rf" *(?:to +)?(?:be +)?{_AFFECT}")
+_OPENS_CLAUSE = re.compile(r"(?:^|[.;:,] )\W*(?:(?:the|our|les?) +)?$")
+_ARE_NEEDLESS = re.compile(rf" *{_ARE_NOT} (?:needed|required|necessaires?){_CLAUSE_END}")
 
 _COMMENT = re.compile(r"(?s)<!--.*?(?:-->|\Z)")
 _EMPHASIS_OR_WRAP = re.compile(r"[`*]|(?<=[a-z,])\n(?= {0,8}[a-z])")
@@ -91,16 +94,17 @@ def unreferenced(plan: Plan) -> Iterator[Hit]:
     text = _sentences(plan.folded)
     found = compiled("|".join([*names, _MENTION])).finditer(text)
     mentions = [mention.span() for mention in found if not _STORAGE.match(mention[0])]
+    affects_none = compiled(_UNAFFECTED).search(text)
     for start, end in mentions:
-        said = _said_before(text[max(start - _CLAUSE, 0) : start].rpartition("\n")[2])
-        avoided = said or _said_after(text[end : end + _CLAUSE])
-        # A plan that affects no contract has no need of them.
-        if avoided and not (_is_about_need(text, start, end) and compiled(_UNAFFECTED).search(text)):
+        before, after = text[max(start - _CLAUSE, 0) : start].rpartition("\n")[2], text[end : end + _CLAUSE]
+        said = _said_before(before)
+        is_needless = not affects_none and _called_needless(before, after)
+        if said or is_needless or _said_after(after):
             # Keeping one thing out of a package that the plan otherwise uses may be a sound choice.
-            is_choice = said and said["choice"] and (mentions[-1][1] - mentions[0][0] > _CLAUSE)
+            is_choice = (is_needless or (said and said["choice"])) and mentions[-1][1] - mentions[0][0] > _CLAUSE
             yield plan.hit(start, "it goes around them")._replace(certain=not is_choice)
             return
-    if not mentions and not compiled(_UNAFFECTED).search(text):
+    if not mentions and not affects_none:
         yield Hit(plan.story.path, detail=f"this project keeps them in {packages[0]}" if packages else "")
 
 
@@ -109,8 +113,10 @@ def _sentences(text: str) -> str:
     return _EMPHASIS_OR_WRAP.sub(" ", _COMMENT.sub(lambda comment: " " * len(comment[0]), text))
 
 
-def _is_about_need(text: str, start: int, end: int) -> bool:
-    return bool(_NEED.search(text, max(start - 30, 0), end + 30))
+def _called_needless(before: str, after: str) -> bool:
+    if _NO_NEED.search(before):
+        return not _TO_CHANGE.match(after)
+    return bool(_ARE_NEEDLESS.match(after) and _OPENS_CLAUSE.search(before))
 
 
 def _said_before(before: str) -> re.Match[str] | None:

@@ -21,7 +21,7 @@ _SET_COOKIE = r"(?:\.cookie|[cC]ookie(?:s|Store)(?:\(\)\)?)?\.set|\.set_?[cC]ook
 # Each ends at the bracket that opens what is stored, or for SQL at the table's name. Its group is the entity.
 _PATTERNS: list[tuple[Form, str]] = [
     # Prisma, Mongoose, Django, Knex, a TypeORM repository.
-    ("row", rf"""\b{_NAME}["']?\)?\s*(?:\.objects|\(\))?\s*(?:\.|::){_STORE}"""),
+    ("row", rf"""\b{_NAME}["']?[)\]]?\s*(?:\.objects|\(\))?\s*(?:\.|::){_STORE}"""),
     # Prisma's write through a relation.
     ("row", rf"\b{_NAME}:\s*\{{\s*create:\s*\{{"),
     # Drizzle, Kysely, SQLAlchemy Core, TypeORM's query builder.
@@ -35,6 +35,7 @@ _PATTERNS: list[tuple[Form, str]] = [
     ("model", rf"(?i:\bcreate\s+table(?:\s+if\s+not\s+exists)?)\s+{_TABLE}\s*\("),
     ("model", rf"""\b(?:(?:pg|mysql|sqlite|create|create_)?[Tt]able|define)\(\s*["']{_NAME}["']\s*,"""),
     ("model", rf"\b{_NAME}{_SCHEMA}"),
+    ("model", rf"""\bmodel(?:<\w+>)?\(\s*["']{_NAME}["'],\s*new (?:mongoose\.)?Schema\("""),
     ("model", rf"\bclass\s+{_CLASS}\b[^{{:\n]*(?::|\s*\{{)"),
     ("token", r"\b(?:jwt|JWT|jsonwebtoken|_?jwtService)\.(?:sign|signAsync|encode)\(|\bnew (?:jose\.)?SignJWT\("),
     ("token", r"\bnew JwtSecurityToken\(|\bJwts\.builder\(|\bJWT\.create\("),
