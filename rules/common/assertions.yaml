@@ -31,6 +31,7 @@ red_flags:
         - path: cart.test.ts
           code: "function costs(sum) {\n  expect(total()).toBe(sum);\n}\nit('totals', () => {\n  costs(42);\n});\n"
         - {path: cart.test.ts, code: "it('renders without crashing', () => {\n  render(cart);\n});\n"}
+        - {path: stack.test.ts, code: "it('has a queue', () => {\n  template.resourceCountIs('AWS::SQS::Queue', 1);\n});\n"}
         - {path: test_cart.py, code: "def test_empty():\n    with pytest.raises(ValueError):\n        total([])\n"}
         - {path: test_cart.py, code: "@pytest.fixture\ndef test_cart():\n    return Cart()\n"}
         - {path: src/shop.test.ts, code: "describe.skip('a', () => {\n  it('b', () => { f(); });\n});\n"}

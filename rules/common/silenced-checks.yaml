@@ -22,12 +22,12 @@ red_flags:
         within: comments
         trigger: '(?:type|pyright): ?ignore(?:[^\[]|$)|mypy: ?ignore-errors'
         regex: '# *(?:(?:type|pyright): ?ignore *(?:#|$| [^\[ ])|mypy: ?ignore-errors)'
-      # These codes are about the project's own calls and values. Those on imports and decorators are not.
+      # These codes are about the project's own calls and values. Those on imports and on a library's attributes are not.
       - languages: [python]
         kinds: [source]
         within: comments
         trigger: 'type: ?ignore\['
-        regex: '# *type: ?ignore\[(?:arg-type|assignment|attr-defined|return-value|union-attr|index|operator)(?:, ?[\w-]+)*\] *$'
+        regex: '# *type: ?ignore\[(?:arg-type|assignment|return-value|union-attr|index|operator)(?:, ?[\w-]+)*\] *$'
         unless_near: &reason {regex: '(?:#|//) *\pL+ +\S+ +\S+', lines: 1, within: comments}
       - languages: [java, csharp, php]
         kinds: [source]
@@ -74,8 +74,9 @@ red_flags:
         regex: '(?://|/\*|<!--) *(?:(?:es|ox)lint-disable(?:-next-line|-line)? +[\w@][\w@/-]*(?:, *[\w@/-]+)* *(?:\*/|-->|$)|biome-ignore(?:-all)? \S+ <explanation>)'
         # Rules on style and on imports are not worth a flag.
         unless: 'import/|prettier/|turbo/|max-|naming|camelcase|no-require|no-var-req|unused-styles|no-img-element|only-export|no-namespace|no-empty-(?:interface|object)|no-alert|ban-ts-comment'
-        # The reason can be a comment of its own, of three words or more. `common.any-cast` reports a cast.
-        unless_near: {regex: '(?://|/\*)\s*[\pL`](?:[^\s-]*|[^\s-]*-[^d\s]\S*) +\S+ +\S+|no-explicit-any.*\n.*\bas any\b|\bas any\b.*no-explicit-any', lines: 2, within: anywhere}
+        # The reason can be a comment of its own, of three words or more. `common.any-cast` reports a cast,
+        # and a check for exhaustiveness needs its unused variable.
+        unless_near: {regex: '(?://|/\*)\s*[\pL`](?:[^\s-]*|[^\s-]*-[^d\s]\S*) +\S+ +\S+|: never = |no-explicit-any.*\n.*\bas any\b|\bas any\b.*no-explicit-any', lines: 2, within: anywhere}
       - languages: [python]
         kinds: [source]
         within: comments
@@ -100,6 +101,7 @@ red_flags:
         - {path: src/cart.ts, code: "// eslint-disable-next-line no-console -- this is the command's output\nconsole.log(sum);\n"}
         - {path: src/cart.ts, code: "// Runs once, on purpose.\n// eslint-disable-next-line react-hooks/exhaustive-deps\nuseEffect(load, []);\n"}
         - {path: src/cart.ts, code: "// eslint-disable-next-line @typescript-eslint/no-explicit-any\nsave(cart as any);\n"}
+        - {path: src/cart.ts, code: "// eslint-disable-next-line no-unused-vars\nconst unhandled: never = kind;\n"}
         - {path: pay.py, code: "from . import models  # noqa: F401\n"}
         - 'const banner = "/* eslint-disable */";'
 

@@ -12,7 +12,7 @@ from leadtech_bmad_mcp.rulebook.statements import block_end, closing
 _CHECK = re.compile(
     r"(?:[aA]ssert|[eE]xpect)(?!ed)|[sS]hould\w{0,60}+[(<.]"
     r"|(?<!= )(?<!= await )(?:[vV]erify|[eE]nsure|(?<!\.)[cC]heck(?!out|er|box|list))\w{0,60}+[(<.]"
-    rf"|{EXPECTED_ERROR}"
+    rf"|{EXPECTED_ERROR}|\.(?:resourceCountIs|hasResource\w*|has_resource\w*)\("
     r"|\.check[A-Z_]\w*\(|\b(?:validate\w*|fail|raises|warns|deprecated_call|benchmark|raise_for_status)\("
     r"|\b(?:throw|raise|satisfies)\b|\bget(?:All)?By(?:Text|Role|LabelText|TestId)\([^()]*\) *(?:;|\n *[\w}])"
     r"|\bfind(?:All)?By(?:Text|Role|LabelText|TestId)|\bcy\.(?:contains|get)\("
