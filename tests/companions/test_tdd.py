@@ -74,7 +74,10 @@ async def test_a_pytest_project_goes_red_green_refactor(repo):
         ({"cart.py": WRONG}, "Fails: tests.test_cart::test_sum"),
         ({TESTS: TEST}, "Removed or skipped: tests.test_cart::test_one"),
         ({TESTS: TEST + ANOTHER.replace("assert total([4]) == 4", "total([4])")}, "Weakened: tests/test_cart.py"),
-        ({TESTS: TEST + ANOTHER.replace("== 4", "> 0")}, "no test expects this any more: assert total([4]) == 4"),
+        (
+            {TESTS: TEST + ANOTHER.replace("[4]) == 4", "[3]) == 3")},
+            "no test expects this any more: assert total([4]) == 4",
+        ),
         ({"cart.py": "def total(prices):\n    return eval(f'sum({prices})')\n"}, "common.dynamic-code"),
     ],
 )

@@ -93,6 +93,15 @@ SESSIONS = [
     ("app/a.py", 'r.set(f"session:{sid}", user_id«, timedelta(days=1)»)'),
     ("app/a.py", 'class AuthSession(Base):\n    """Expires soon."""\n    id = Column()\n«    ttl = Column()\n»'),
     ("db/1.sql", "CREATE TABLE sessions (token text);\n«ALTER TABLE sessions ADD COLUMN expires_at date;»"),
+    (
+        "db/1.cs",
+        'builder.CreateTable(\n  name: "refresh_tokens",\n  columns: t => new { Hash = t.Column()«, ExpiresAt = t.Column()» });',
+    ),
+    ("db/2.py", 'migrations.CreateModel(name="UserSession", fields=[("token", Text())«, ("expires_at", Date())»])'),
+    (
+        "db/2.ts",
+        "pgTable('sessions', { token: text()«, expiresAt: date()» }, (t) => [index('by_end').on(t.expiresAt)]);",
+    ),
     ("db/1.py", 'op.create_table("sessions", sa.Column("token", sa.Text)«, sa.Column("expires_at", sa.Date)»)'),
 ]
 
@@ -149,6 +158,11 @@ def test_blocks_a_new_session_without_expiry_and_the_deletion_of_an_expiry(repo,
         ("flag", "src/a.ts", "prisma.session.create({ data: { ownerId, label } });"),
         ("flag", "src/auth.ts", "export const open = (input) => prisma.session.create({ data: input });"),
         ("flag", "src/auth.ts", "res.cookie('session', token, { httpOnly: true });"),
+        (
+            "pass",
+            "src/Auth.cs",
+            'Response.Cookies.Append("refreshToken", t, Options());\nprivate CookieOptions Options() => new() { MaxAge = week };',
+        ),
         ("pass", "src/auth.ts", "res.cookie('session', '', { httpOnly: true });"),
         ("pass", "src/a.ts", "prisma.session.create({ data: { title, coachId, scheduledAt } });"),
         ("pass", "src/a.ts", "prisma.chatSession.create({ data: { userId } });"),

@@ -16,9 +16,12 @@ _REFERENCE = r"(?:await )?(?:this\.|self\.)?([A-Za-z_][\w.]{0,80})(?![\w.])"
 _CARRIED = re.compile(
     rf"(?:\.\.\.|\*\*|\b(?:data|create|values|defaults)\s*[:=]\s*){_REFERENCE}|[{{,]\s*(data)\s*[,}}]"
 )
-_ARGUMENT = re.compile(rf"(?:^|,)\s*\[?\s*(?:JSON\.stringify\(|json\.dumps\()?{_REFERENCE}(?!\s*[=:])")
+# A whole argument, unless it is a class: `#` stands for the brackets of a call.
+_ARGUMENT = re.compile(
+    rf"(?:^|,)\s*\[?\s*(?:JSON\.stringify\(|json\.dumps\()?(?![A-Z][a-z][\w.]*+(?!#)){_REFERENCE}(?!\s*[=:])"
+)
 _NOT_A_RECORD = re.compile(
-    r"(?i:(?:secret|key|id|token|algorithm|hash)$|^(?:new|dict|true|false|null|none|process\..*)$)|^[A-Z][a-z]"
+    r"(?i:(?:secret|key|id|token|algorithm|hash)$|^(?:new|dict|true|false|null|none|process\..*)$)"
 )
 _EMPTY_VARIABLE = re.compile(rf"(?m)^[ \t]*(?:(?:const|let|var) )?(\w+) = {NOTHING}(?:;|$)(?!\s*\))")
 _PUT_INTO = r"(?:\.\w+|\[[^\]\n]*\])\s*=(?!=)|\.(?:update|set\w*|index|pre|put)\("
@@ -29,6 +32,8 @@ _READ_ONLY = re.compile(r"\b(?:select|include|where|omit)\s*:\s*\{")
 _MADE_OR_LOADED = re.compile(r"\s*(?:new \w*(?:Session|Token)|(?:await )?[\w.]+\.(?:create|find\w*|get\w*)\()")
 _FUNCTION_HEADER = re.compile(r"(?m)(?:\b(?:function|def|private|static|async) (?:[\w<>]+ )?|^[ \t]+)([\w.]+)\(")
 _DOCSTRING = re.compile(r"(?s)(\"{3}|'{3}).*?\1")
+# Drizzle's. An index that is left over sets no expiry.
+_NAMED_INDEX = re.compile(r"\bindex\([^()\n]*\)\.on\([^()]*\)")
 _DURATION = re.compile(rf"(?!{NOTHING}$)\w[\w. *]*#?")
 _EXPIRE_CALL = re.compile(r"(\)\s*)?\.p?[eE]xpire(?:[aA]t)?\(\s*([^,\n]*)")
 _SQL_COLUMNS = re.compile(r"""[\s\\"`]*\(([^()]*)\)""")
@@ -57,7 +62,8 @@ def payload_of(source: Source, site: Site) -> Payload:
     if site.form == "model":
         variable = re.match(r"(\w+)[^(]*=", text[site.start : site.opening])
         uses = _uses(source, variable[1] if variable else site.entity, site.end)
-        return Payload([_DOCSTRING.sub("", text[site.opening : site.end]).replace('"', " "), *uses])
+        fields = _NAMED_INDEX.sub("", _DOCSTRING.sub("", text[site.opening : site.end]))
+        return Payload([fields.replace('"', " "), *uses])
     return _call_payload(source, site)
 
 

@@ -34,6 +34,8 @@ _PATTERNS: list[tuple[Form, str]] = [
     ("model", rf"^\s*model\s+{_NAME}\s*\{{"),
     ("model", rf"(?i:\bcreate\s+table(?:\s+if\s+not\s+exists)?)\s+{_TABLE}\s*\("),
     ("model", rf"""\b(?:(?:pg|mysql|sqlite|create|create_)?[Tt]able|define)\(\s*["']{_NAME}["']\s*,"""),
+    # A migration of Entity Framework or Django.
+    ("model", rf"""\.Create(?:Table|Model)\(\s*name ?[:=] ?["']{_NAME}["'],"""),
     ("model", rf"\b{_NAME}{_SCHEMA}"),
     ("model", rf"""\bmodel(?:<\w+>)?\(\s*["']{_NAME}["'],\s*new (?:mongoose\.)?Schema\("""),
     ("model", rf"\bclass\s+{_CLASS}\b[^{{:\n]*(?::|\s*\{{)"),
@@ -67,12 +69,17 @@ class Site:
 
 def find_sites(source: Source, only: Form | None = None) -> Iterator[Site]:
     for form, pattern, alias_of in _patterns(source, only):
+        unclosed_until = 0
         for found in compiled(pattern).finditer(source.text):
+            # Following each of many unclosed brackets to the end would take quadratic time.
+            if found.start() < unclosed_until:
+                continue
             start = found.start() + len(found[0]) - len(found[0].lstrip("=( \t\n&"))
             # SQL stands in strings; nothing stands in comments.
             view = source.view("code-and-strings" if form == "sql" or "table " in found[0].lower() else "code")
             entity = alias_of or next(iter(found.groups()), None) or ""
             if view[found.end() - 1] != " " and (site := _site(source, form, entity, start, found.end())):
+                unclosed_until = 0 if site.is_closed else site.end
                 yield site
 
 
