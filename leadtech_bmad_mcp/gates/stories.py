@@ -6,11 +6,13 @@ from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.project import Project
 from leadtech_bmad_mcp.project.text import DOCUMENT_LIMIT, read_text, refuse_over, unix_lines
 from leadtech_bmad_mcp.story.model import Story
-from leadtech_bmad_mcp.story.reader import read_story
 
 
 def load_story(project: Project, path: Path | None = None, text: str | None = None) -> Story:
     """From the file at `path`, or from `text`. With neither, an empty story."""
+    # It is slow to import, and a server may be asked for no story at all.
+    from leadtech_bmad_mcp.story.reader import read_story
+
     if path and text:
         raise LeadtechError("Give the text or the path of the story, not both.")
     if path:

@@ -32,7 +32,7 @@ class Bench:
 
     def amount(self, work, value, unit, under):
         print(
-            f"| {work} | {value:,.1f} {unit} | | | under {under:,}: {'met' if value < under else 'missed'} |",
+            f"| {work} | {round(value, 1):,} {unit} | | | under {under:,}: {'met' if value < under else 'missed'} |",
             flush=True,
         )
 

@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 import time
+from collections import Counter
 
 from leadtech_bmad_mcp.change.kinds import Classifier, looks_generated
 from tests.benchmarks.peers import SUFFIXES
@@ -80,9 +81,10 @@ def added_lines(bench, name, lines):
     """A new repository in which this many lines of the project's code are staged. A small project is repeated."""
     repo = Repo(bench.scratch / name)
     repo.commit({"README.md": "# Timed\n"})
-    files, total = {}, 0
+    files, total, times = {}, 0, Counter()
     for path, text in itertools.cycle(code_files(bench)):
-        files[f"copy{len(files)}/{path}" if path in files else path] = text
+        files[f"copy{times[path]}/{path}" if times[path] else path] = text
+        times[path] += 1
         total += text.count("\n")
         if total >= lines:
             break

@@ -17,9 +17,15 @@ def server_start(bench):
         with Server(folder) as server:
             return server.tool("validate_patch")()
 
+    def first_listing():
+        with Server(folder) as server:
+            return server.request("tools/list", {})
+
     # Like the server, the yardstick is not waited for while Python shuts down.
-    ours, theirs = side_by_side(9, first_answer, command(folder, sys.executable, "-c", "import mcp, os; os._exit(0)"))
-    bench.row("Server start to the first `validate_patch` answer", ours, "importing `mcp`", theirs, at_most=1.3)
+    yardstick = command(folder, sys.executable, "-c", "import mcp, os; os._exit(0)")
+    listed, answered, theirs = side_by_side(15, first_listing, first_answer, yardstick)
+    bench.row("Server start to the answer to `tools/list`", listed, "importing `mcp`", theirs, at_most=1.3)
+    bench.row("Server start to the first `validate_patch` answer", answered, "importing `mcp`", theirs, at_most=1.3)
     with Server(folder) as server:
         tools = [
             {key: value for key, value in tool.items() if key != "outputSchema"}

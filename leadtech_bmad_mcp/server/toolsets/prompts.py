@@ -2,7 +2,6 @@
 
 from leadtech_bmad_mcp.project.text import printable
 from leadtech_bmad_mcp.server.sidecar import Sidecar
-from leadtech_bmad_mcp.wiring.steps import playbook
 
 
 def register(server: Sidecar) -> None:
@@ -23,6 +22,8 @@ def register(server: Sidecar) -> None:
 
 
 def _prompt(role: str, story_path: str) -> str:
+    from leadtech_bmad_mcp.wiring.steps import playbook
+
     story = f"the story {printable(story_path)}" if story_path else "the story at hand (ask which, if it is not clear)"
     book = playbook()
     return f"You are the {role} of {story}. Take these steps in order.\n\n{book.sections(book.prompts[role])}"
