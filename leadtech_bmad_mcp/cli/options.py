@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from leadtech_bmad_mcp.gates.stories import load_story
 from leadtech_bmad_mcp.project.project import Project, open_project
 from leadtech_bmad_mcp.project.text import DOCUMENT_LIMIT, decode, read_bytes, refuse_over
 
@@ -41,8 +42,6 @@ def text_or_stdin(argument: str) -> str:
 
 
 def story_argument(project: Project, name: str) -> "Story":
-    from leadtech_bmad_mcp.gates.stories import load_story
-
     if name == "-":
         return load_story(project, text=decode(read_input(name), "Standard input").text)
     return load_story(project, Path(name))

@@ -1,17 +1,17 @@
 """What follows from each rule in a project: nothing, a red flag or a block."""
 
 import functools
-from dataclasses import dataclass
 
 from leadtech_bmad_mcp.project.config import Config, Level
 from leadtech_bmad_mcp.project.errors import LeadtechError, raise_all
+from leadtech_bmad_mcp.project.frozen import frozen
 from leadtech_bmad_mcp.project.project import Project
 from leadtech_bmad_mcp.rulebook.loading import Rulebook, load_rulebook
 from leadtech_bmad_mcp.rulebook.model import Rule
 from leadtech_bmad_mcp.rulebook.scan import Detectors
 
 
-@dataclass(frozen=True)
+@frozen
 class Policy:
     config: Config
     rulebook: Rulebook

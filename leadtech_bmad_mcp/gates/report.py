@@ -1,15 +1,16 @@
 """What a gate answers."""
 
 import json
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Any, Literal
 
+from leadtech_bmad_mcp.project.frozen import frozen
 from leadtech_bmad_mcp.project.text import shorten
 
 Verdict = Literal["pass", "block", "incomplete"]
 
 
-@dataclass(frozen=True)
+@frozen
 class Finding:
     rule: str
     message: str
@@ -26,13 +27,13 @@ class Finding:
         return f"{self.path}:{self.line}" if self.path and self.line else self.path or ""
 
 
-@dataclass(frozen=True)
+@frozen
 class Unread:
     path: str | None
     reason: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Report:
     verdict: Verdict
     blocking_issues: list[Finding] = field(default_factory=list)

@@ -1,16 +1,19 @@
 """The story that a call names or carries."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.project import Project
 from leadtech_bmad_mcp.project.text import DOCUMENT_LIMIT, read_text, refuse_over, unix_lines
-from leadtech_bmad_mcp.story.model import Story
+
+if TYPE_CHECKING:
+    from leadtech_bmad_mcp.story.model import Story
 
 
-def load_story(project: Project, path: Path | None = None, text: str | None = None) -> Story:
+def load_story(project: Project, path: Path | None = None, text: str | None = None) -> "Story":
     """From the file at `path`, or from `text`. With neither, an empty story."""
-    # It is slow to import, and a server may be asked for no story at all.
+    # It is slow to import, and most checks have no story.
     from leadtech_bmad_mcp.story.reader import read_story
 
     if path and text:

@@ -1,10 +1,11 @@
 """`.leadtech/config.yaml`."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import ClassVar, Literal
 
 from leadtech_bmad_mcp.project.cache import cached
 from leadtech_bmad_mcp.project.errors import raise_all
+from leadtech_bmad_mcp.project.frozen import frozen
 from leadtech_bmad_mcp.project.globs import glob_regex
 
 CONFIG_PATH = ".leadtech/config.yaml"
@@ -18,7 +19,7 @@ class Strict:
     __pydantic_config__: ClassVar[dict[str, str]] = {"extra": "forbid"}
 
 
-@dataclass(frozen=True)
+@frozen
 class Paths(Strict):
     """Globs that correct what the gate takes a file for."""
 
@@ -28,7 +29,7 @@ class Paths(Strict):
     ignore: list[str] = field(default_factory=list)
 
 
-@dataclass(frozen=True)
+@frozen
 class Settings(Strict):
     """The keys of the file."""
 
@@ -41,7 +42,7 @@ class Settings(Strict):
     leadtech: str | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Config:
     settings: Settings = field(default_factory=Settings)
     path_regexes: dict[str, str] = field(default_factory=dict)

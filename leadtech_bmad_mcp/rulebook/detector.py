@@ -37,8 +37,10 @@ class Detector:
         in_script = language in COMPONENT_LANGUAGES and self.match.ast is not None and "typescript" in languages
         return kind in self.kinds and (not languages or language in languages or in_script)
 
-    def takes_path(self, path: str) -> bool:
-        return ("files" not in self.globs or self.names("files", path)) and not self.names("exclude", path)
+    def takes_file(self, path: str, text: str) -> bool:
+        """For a text that holds the first trigger."""
+        is_named = ("files" not in self.globs or self.names("files", path)) and not self.names("exclude", path)
+        return is_named and all(compiled(trigger).search(text) for trigger in self.triggers[1:])
 
     def names(self, key: str, path: str) -> bool:
         return (

@@ -3,13 +3,13 @@
 import functools
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from leadtech_bmad_mcp.project.bundled import bundled
 from leadtech_bmad_mcp.project.cache import cached, digest
 from leadtech_bmad_mcp.project.errors import LeadtechError, raise_all
+from leadtech_bmad_mcp.project.frozen import frozen
 from leadtech_bmad_mcp.project.project import Project
 from leadtech_bmad_mcp.project.text import read_bytes
 from leadtech_bmad_mcp.rulebook.detector import Detector
@@ -20,7 +20,7 @@ TEAM_RULES = "$LEADTECH/rules"
 DOMAINS = ("backend", "frontend", "ux", "n8n", "product", "workflow", "common")
 
 
-@dataclass(frozen=True)
+@frozen
 class Layer:
     files: dict[str, bytes]
     """By the name that users see."""
@@ -32,7 +32,7 @@ class Layer:
         return digest([*self.files, *self.files.values(), str(self.proven)])
 
 
-@dataclass(frozen=True)
+@frozen
 class Rulebook:
     rules: dict[str, Rule]
     detectors: tuple[Detector, ...]

@@ -1,24 +1,25 @@
 """What a rule file holds. docs/writing-rules.md explains each key."""
 
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, field
 from typing import Any, Literal
 
 from leadtech_bmad_mcp.change.kinds import Kind
 from leadtech_bmad_mcp.change.model import Status
 from leadtech_bmad_mcp.project.config import Strict
+from leadtech_bmad_mcp.project.frozen import frozen
 
 Section = Literal["patterns", "red_flags", "blocking_rules"]
 Within = Literal["anywhere", "code", "code-and-strings", "comments"]
 
 
-@dataclass(frozen=True)
+@frozen
 class Near(Strict):
     regex: str
     lines: int = 3
     within: Within = "code-and-strings"
 
 
-@dataclass(frozen=True)
+@frozen
 class PlanMatch(Strict):
     """Conditions on a plan. Its text is folded first: lower case, no accents."""
 
@@ -27,7 +28,7 @@ class PlanMatch(Strict):
     check: str | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class ChangedMatch(Strict):
     """Conditions on the set of changed files."""
 
@@ -39,7 +40,7 @@ class ChangedMatch(Strict):
     check: str | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Match(Strict):
     """One way to find a fault: exactly one of `ast`, `regex`, `check`, `compare`, `plan` and `changed`."""
 
@@ -67,7 +68,7 @@ class Match(Strict):
     secret: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Example(Strict):
     """A snippet or a plan (`code` alone), one changed file (`path`, `code`, `was`), or a whole change."""
 
@@ -79,13 +80,13 @@ class Example(Strict):
     story: str | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Examples(Strict):
     bad: list[Example] = field(default_factory=list)
     good: list[Example] = field(default_factory=list)
 
 
-@dataclass(frozen=True)
+@frozen
 class RuleEntry(Strict):
     """The keys of one rule."""
 
@@ -103,10 +104,11 @@ class RuleEntry(Strict):
     examples: Examples = field(default_factory=Examples)
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen
 class Rule(RuleEntry):
     """A rule with what its file says of it."""
 
+    _: KW_ONLY
     domain: str
     section: Section
     source: str

@@ -82,10 +82,11 @@ def _scan_file(detectors: Detectors, change: Change, file: FileChange) -> tuple[
 def _triggered(detectors: Detectors, file: FileChange) -> Iterator[int]:
     for reads_removed, text in ((False, file.after), (True, file.removed_text)):
         if text:
-            indexes, triggers = _candidates(detectors, file.language, file.kind, reads_removed)
-            present = triggers.found_in(text)
+            indexes, first_triggers = _candidates(detectors, file.language, file.kind, reads_removed)
+            present = first_triggers.found_in(text)
             for index in indexes:
-                if present.issuperset(detectors[index].triggers) and detectors[index].takes_path(file.path):
+                detector = detectors[index]
+                if present.issuperset(detector.triggers[:1]) and detector.takes_file(file.path, text):
                     yield index
 
 
@@ -96,7 +97,10 @@ def _candidates(detectors: Detectors, language: str | None, kind: Kind, removed:
         for index, detector in enumerate(detectors)
         if detector.reads_files and detector.reads_removed == removed and detector.takes(language, kind)
     ]
-    return indexes, _regex_set(tuple(dict.fromkeys(text for index in indexes for text in detectors[index].triggers)))
+    # The time to start a Set grows steeply with its regexes, so each detector's further triggers are tried apart.
+    return indexes, _regex_set(
+        tuple(dict.fromkeys(text for index in indexes for text in detectors[index].triggers[:1]))
+    )
 
 
 @functools.lru_cache(maxsize=512)

@@ -6,8 +6,9 @@ This one looks at each line once, and lets a mistake reach no further than the n
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 
+from leadtech_bmad_mcp.project.frozen import frozen
 from leadtech_bmad_mcp.project.text import unix_lines
 
 _FENCE = re.compile(r"([ \t]*+)(?:[-*+] ++)?(`{3,}+(?=[^`]*+$)|~{3,}+)(.*)")
@@ -21,7 +22,7 @@ _RULE = re.compile(r" {0,3}(?:(?:-\s*+){3,}+|(?:\*\s*+){3,}+|(?:_\s*+){3,}+)")
 _LONGEST_FENCE = 8
 
 
-@dataclass(frozen=True)
+@frozen
 class Heading:
     level: int
     title: str
@@ -34,7 +35,7 @@ class Heading:
     """Where its last subsection ends."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Item:
     """The first line of a list item."""
 
@@ -45,7 +46,7 @@ class Item:
     text: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Outline:
     lines: list[str]
     prose: list[str]

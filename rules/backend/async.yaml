@@ -122,7 +122,7 @@ red_flags:
     match:
       languages: [python]
       kinds: [source]
-      trigger: '^\s*(?:asyncio|\w*loop)\.(?:create_task|ensure_future)\('
+      trigger: ['\.(?:create_task|ensure_future)\(', '^\s*(?:asyncio|\w*loop)\.(?:create_task|ensure_future)\(']
       ast:
         kind: call
         has: {field: function, regex: '^(asyncio|\w*loop)\.(create_task|ensure_future)$'}

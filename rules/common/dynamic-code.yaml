@@ -102,7 +102,7 @@ red_flags:
         unless: '(?i)quote|escape'
       - languages: [python]
         kinds: [source]
-        trigger: 'shell ?= ?True|\bos\.(?:system|popen)\(|get(?:status)?output\(|subprocess_shell\(|import .*\bsystem\b'
+        trigger: 'shell ?= ?True|\bos\.(?:system|popen)\(|get(?:status)?output\(|subprocess_shell\(|(?:import|,) system\b'
         ast:
           kind: call
           all:

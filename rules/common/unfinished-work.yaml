@@ -53,7 +53,7 @@ red_flags:
       - languages: [typescript, tsx, javascript, python]
         kinds: [source]
         exclude: *not_shipped
-        trigger: '(?:pass|return \S+) +(?://|#) *TODO|\{\s*// TODO\s*\}'
+        trigger: [TODO, '(?:pass|return \S+) +(?://|#) *TODO|\{\s*// TODO\s*\}']
         regex: '^[ \t]*(?:pass|return (?:\[\]|\{\}|null|None|[tT]rue);?) +(?://|#) *TODO\b|\bfunction \w+\(.*\{\s*// TODO\s*\}'
       - languages: [typescript, tsx, javascript, go, java, kotlin, php, python]
         kinds: [source]

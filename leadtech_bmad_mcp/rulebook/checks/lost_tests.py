@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from leadtech_bmad_mcp.change.model import Change, FileChange
+from leadtech_bmad_mcp.project.frozen import frozen
 from leadtech_bmad_mcp.rulebook.checks.cases import ASSERTION, Case, assertions_of, cases_of
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.novelty import essence
@@ -53,7 +54,7 @@ class _Test(NamedTuple):
         return [essence(line) for line in self.text.split("\n") if "(" in line and not re.search(ASSERTION, line)]
 
 
-@dataclass(frozen=True)
+@frozen
 class _Suite:
     """The tests of one file, by name."""
 

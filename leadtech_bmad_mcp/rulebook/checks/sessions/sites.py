@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Literal
 
+from leadtech_bmad_mcp.project.frozen import frozen
 from leadtech_bmad_mcp.rulebook.regexes import compiled
 from leadtech_bmad_mcp.rulebook.source import Source
 from leadtech_bmad_mcp.rulebook.statements import block_end, closing, statement_end
@@ -55,7 +55,7 @@ _CHAIN_OR_INITIALIZER = re.compile(r"\s{0,40}[.{]")
 _MOST_ALIASES = 5
 
 
-@dataclass(frozen=True)
+@frozen
 class Site:
     form: Form
     entity: str
