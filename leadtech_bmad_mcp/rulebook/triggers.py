@@ -9,6 +9,8 @@ _TOKEN = re.compile(r"\$[$A-Z_][$\w]*|\w+")
 # Keywords that ast-grep skips in the code, as in `export async function`.
 _SKIPPED = "async|default|static|await|const|final|abstract|declare|readonly|type|mut|ref|unsafe|not"
 _COMMENT_START = r"/[/*]|#|--|\{-"
+# The bracket, or what may come before it: `?.`, type arguments, a line continuation, an unusual space, a comment.
+_AFTER_CALLEE = rf"[(?!<\\]|[^ -~\s]|{_COMMENT_START}"
 
 
 def derive_triggers(rule: dict[str, Any]) -> list[str]:
@@ -41,7 +43,7 @@ def _pattern_triggers(pattern: str) -> list[str]:
     for word in words:
         if word not in paired:
             called = pattern.startswith("(", word.end())
-            triggers.append(rf"\b{word[0]}\s*[^\w\s.,;:)=]" if called else rf"\b{word[0]}\b")
+            triggers.append(rf"\b{word[0]}\s*(?:{_AFTER_CALLEE})" if called else rf"\b{word[0]}\b")
     return triggers
 
 

@@ -41,6 +41,7 @@ def test_a_derived_trigger_is_in_every_file_that_matches(case, gaps):
 def test_triggers_keep_out_code_that_cannot_match():
     triggers = derive_triggers({"any": [{"pattern": "console.log($A)"}, {"pattern": "$X as any"}]})
     assert RegexSet(triggers).found_in("console.error(log); // as for any other") == set()
+    assert RegexSet(derive_triggers({"pattern": "alert($A)"})).found_in('<p role="alert" />') == set()
 
 
 def test_no_trigger_of_a_built_in_rule_hides_a_wrong_match(tmp_path):
