@@ -68,7 +68,7 @@ def fitted(report: Report, limit: int) -> Report:
         cut: dict[str, Any] = {key: shorten(text, 600) for key, text in vars(whole).items() if len(str(text)) > 600}
         item = replace(whole, **cut)
         room -= _size({name: [item]})
-        if room < 0 and kept["blocking_issues"] + kept["red_flags"]:
+        if room < 0 and any(kept.values()):
             break
         kept[name].append(item)
     return replace(small, omitted=len(order) - sum(map(len, kept.values())))

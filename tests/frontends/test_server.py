@@ -103,3 +103,17 @@ def test_the_mcp_inspector_calls_the_gates(repo, call):
     ]
     done = subprocess.run(command, cwd=repo.root, capture_output=True, text=True, check=True)
     assert json.loads(done.stdout)["structuredContent"]["verdict"] == "block"
+
+
+async def test_a_result_with_only_overridden_findings_is_cut_to_size_too(repo):
+    repo.write({"src/auth.ts": SESSION * 80})
+    entry = "- {{fingerprint: '{fingerprint}', rule: {rule}, who: Test, when: 2027-01-02, why: Kiosk}}\n"
+    entries = "".join(entry.format(**finding) for finding in repo.json("check")["blocking_issues"])
+    repo.write({".leadtech/overrides.yaml": f"overrides:\n{entries}"})
+    repo.git("add", ".leadtech")
+    repo.git("commit", "-qm", "Override")
+    async with serve(repo.root) as client:
+        result = await client.call_tool("validate_patch", {})
+    report = result.structured_content
+    assert len(result.content[0].text) < 12_000
+    assert (report["verdict"], len(report["overridden"]) + report["omitted"]) == ("pass", 80)
