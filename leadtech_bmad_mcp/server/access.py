@@ -3,9 +3,11 @@
 import os
 from pathlib import Path
 
+from leadtech_bmad_mcp.gates.stories import load_story
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.git import ask_git
 from leadtech_bmad_mcp.project.project import WRITE_VARIABLE, Project, open_project, real_path
+from leadtech_bmad_mcp.story.model import Story
 
 
 def writes_allowed() -> bool:
@@ -42,6 +44,10 @@ class ServedRoots:
         if self._root_of(resolved) is None and not resolved.is_relative_to(project.base):
             raise self._outside(path)
         return resolved
+
+    def story(self, project: Project, path: str | None, text: str | None = None) -> Story:
+        """The story that a call names or carries."""
+        return load_story(project, self.confine(project, path) if path else None, text)
 
     def _root_of(self, path: Path) -> Path | None:
         if root := next((root for root in self.paths if path.is_relative_to(root)), None):

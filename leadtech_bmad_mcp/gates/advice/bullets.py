@@ -1,11 +1,10 @@
 """Lines of Markdown that we hand to a story: one line each, signed with their source, within a budget."""
 
-import json
 import math
 import re
-from dataclasses import asdict
 from typing import Any
 
+from leadtech_bmad_mcp.gates.report import json_size
 from leadtech_bmad_mcp.project.text import printable, shorten
 
 # Below the 12,000 characters of a tool's result, with room for what the protocol wraps around it.
@@ -44,4 +43,4 @@ def count_tokens(text: str) -> int:
 
 
 def fits_a_result(result: Any) -> bool:
-    return len(json.dumps(asdict(result), indent=2)) <= _RESULT_SIZE
+    return json_size(result) <= _RESULT_SIZE

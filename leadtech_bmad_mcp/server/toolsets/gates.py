@@ -4,7 +4,6 @@ from leadtech_bmad_mcp.gates import patch, plan
 from leadtech_bmad_mcp.gates.recent import remember_findings
 from leadtech_bmad_mcp.gates.report import Report, fitted
 from leadtech_bmad_mcp.gates.selection import Selection
-from leadtech_bmad_mcp.gates.stories import load_story
 from leadtech_bmad_mcp.server.sidecar import READS, RESULT_LIMIT, Sidecar
 
 
@@ -25,7 +24,7 @@ def register(server: Sidecar) -> None:
         domain (backend, frontend, ux, n8n, product, workflow) is inferred if omitted.
         """
         project = server.roots.project(project_path)
-        story = load_story(project, server.roots.confine(project, story_path) if story_path else None, plan_text)
+        story = server.roots.story(project, story_path, plan_text)
         return _answer(plan.validate_plan(project, story, domain, agent_role, strict))
 
     @server.tool(annotations=READS)
@@ -47,7 +46,7 @@ def register(server: Sidecar) -> None:
         in the story. The changed files pick the rules, whatever the domain.
         """
         project = server.roots.project(project_path)
-        story = load_story(project, server.roots.confine(project, story_path)) if story_path else None
+        story = server.roots.story(project, story_path) if story_path else None
         # Models fill in optional parameters with empty text.
         diff = diff_text or (None if project.is_repository else diff_text)
         selection = Selection(diff, changed_files or [], staged, base or None, claimed=True)

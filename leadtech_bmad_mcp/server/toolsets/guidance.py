@@ -8,7 +8,6 @@ from collections.abc import Callable
 from mcp.server.mcpserver.exceptions import ResourceNotFoundError
 
 from leadtech_bmad_mcp.gates.advice.results import DEFAULT_TOKENS, Checklist, Guidance, TaskType
-from leadtech_bmad_mcp.gates.stories import load_story
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.project import Project
 from leadtech_bmad_mcp.server.sidecar import READS, Sidecar
@@ -40,7 +39,7 @@ def _register_tools(server: Sidecar) -> None:
         from leadtech_bmad_mcp.gates.advice import guidance
 
         project = server.roots.project(project_path)
-        story = load_story(project, server.roots.confine(project, story_path) if story_path else None, story_text)
+        story = server.roots.story(project, story_path, story_text)
         return guidance.get_guidance(project, story, domain, task_type, max_tokens)
 
     @server.tool(annotations=READS)
@@ -59,7 +58,7 @@ def _register_tools(server: Sidecar) -> None:
         from leadtech_bmad_mcp.gates.advice.checklist import make_checklist
 
         project = server.roots.project(project_path)
-        story = load_story(project, server.roots.confine(project, story_path) if story_path else None, story_text)
+        story = server.roots.story(project, story_path, story_text)
         return make_checklist(project, agent_role, story, domain)
 
 
