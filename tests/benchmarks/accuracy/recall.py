@@ -2,11 +2,14 @@
 
 import json
 import subprocess
+import sys
 import tempfile
 from collections import Counter
 from pathlib import Path
 from urllib.parse import unquote
 
+from leadtech_bmad_mcp.gates.report import Report
+from leadtech_bmad_mcp.project.errors import LeadtechError
 from tests.benchmarks import peers
 from tests.benchmarks.accuracy.labelled import clone_of, print_table, report_on, rows_of, share
 
@@ -42,18 +45,11 @@ def faults_caught(args):
     counts = {name: Counter() for name in ["Ours", *(PEERS if args.peers else ())]}
     for fault in faults:
         clone = clone_of(args, fault)
-        report = report_on(clone, fault["commit"], fault["story"])
+        report = report_of(clone, fault)
         found = [finding for finding in (*report.blocking_issues, *report.red_flags) if points_at(finding, fault)]
         counts["Ours"][fault["kind"]] += bool(found)
         if args.details:
-            print(
-                "CAUGHT" if found else "missed",
-                clone.name,
-                fault["commit"][:10],
-                f"{fault['path']}:{fault['line']}",
-                fault["note"],
-            )
-            print("".join(f"    {finding.rule} {finding.place} {finding.message}\n" for finding in found[:2]), end="")
+            print_details(fault, found, report)
         for name, places in peers_places(clone, fault["commit"]).items() if args.peers else ():
             counts[name][fault["kind"]] += any(is_near(path, line, fault) for path, line in places)
     totals = Counter(fault["kind"] for fault in faults)
@@ -62,6 +58,26 @@ def faults_caught(args):
     print_table(["Kind of fault", "Faults", *counts], rows)
     if args.peers:
         print("\nA peer's count is an upper bound: any of its findings on those lines counts, whatever it says.")
+
+
+def report_of(clone, fault):
+    """A commit that cannot be read, because the clone lacks one of its files, has no finding."""
+    try:
+        return report_on(clone, fault["commit"], fault["story"])
+    except LeadtechError as error:
+        print(f"{clone.name} {fault['commit'][:10]} counts as missed: {error}", file=sys.stderr)
+        return Report("incomplete")
+
+
+def print_details(fault, found, report):
+    """For a miss, show what the gate said on those lines that does not count."""
+    place = f"{fault['path']}:{fault['line']}"
+    print("CAUGHT" if found else "missed", fault["kind"], fault["repo"], fault["commit"][:10], place, fault["note"])
+    levels = {"flag": found} if found else {"other flag": report.red_flags, "note": report.notes}
+    for level, findings in levels.items():
+        near = found or [finding for finding in findings if is_near(finding.path, finding.line, fault)]
+        for finding in near[:2]:
+            print(f"    {level}: {finding.rule} {finding.place} {finding.message}")
 
 
 def points_at(finding, fault):
