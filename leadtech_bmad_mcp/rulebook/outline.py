@@ -26,6 +26,7 @@ _SCRIPT = "function_declaration generator_function_declaration function_expressi
 _SCRIPT_ASSIGNMENTS = "variable_declarator assignment_expression"
 _KINDS = {
     "csharp": _Kinds("method_declaration local_function_statement", "variable_declarator assignment_expression"),
+    "dart": _Kinds("function_declaration local_function_declaration"),
     "go": _Kinds("function_declaration method_declaration", "short_var_declaration assignment_statement var_spec"),
     "java": _Kinds("method_declaration", "variable_declarator assignment_expression"),
     "javascript": _Kinds(_SCRIPT, f"{_SCRIPT_ASSIGNMENTS} field_definition"),
@@ -182,6 +183,10 @@ class CodeOutline:
 
 def function_name(function: "SgNode") -> str:
     """Return a function's own name, or that of the variable that holds it. It is empty if there is neither."""
+    # In Dart, the name is a part of the signature.
+    signature = function.child(0)
+    if signature and signature.kind() == "function_signature":
+        function = signature
     name = function.field("name")
     holder = function.parent()
     if name is None and holder and holder.kind() in ("variable_declarator", "public_field_definition"):

@@ -7,7 +7,7 @@ red_flags:
     fix: Assert the result that the test's name promises.
     keywords: [assertion, unit test, coverage, test unitaire, couverture]
     match:
-      languages: [typescript, tsx, javascript, python, go, java, csharp, php]
+      languages: [typescript, tsx, javascript, python, dart, go, java, csharp, php]
       kinds: [test]
       exclude: [conftest.py, '*.setup.*', '*.teardown.*']
       check: assertions.missing
@@ -51,6 +51,7 @@ red_flags:
         - {path: cart.test.ts, code: "it.each([1, 2])('totals %i items', (count) => {\n  total(count);\n});\n"}
         - {path: cart.spec.ts, code: "test('pays', async ({ page }) => {\n  await page.getByRole('button').click();\n});\n"}
         - {path: test_cart.py, code: "def test_total():\n    \"\"\"We assert the total.\"\"\"\n    total(cart)\n"}
+        - {path: test/cart_test.dart, code: "void main() {\n  test('totals the cart', () {\n    total(cart);\n  });\n}\n"}
         - {path: cart_test.go, code: "func TestTotal(t *testing.T) {\n\tTotal(cart)\n}\n"}
         - {path: CartTest.java, code: "class CartTest {\n  @Test\n  void totals() { cart.total(); }\n}\n"}
         - {path: src/shop.test.ts, code: "describe('a', () => { it('b', () => { f(); }); });\n"}
@@ -71,6 +72,9 @@ red_flags:
           code: "function costs(sum) {\n  expect(total()).toBe(sum);\n}\nit('totals', () => {\n  costs(42);\n});\n"
         - {path: cart.test.ts, code: "it('renders without crashing', () => {\n  render(cart);\n});\n"}
         - {path: stack.test.ts, code: "it('has a queue', () => {\n  template.resourceCountIs('AWS::SQS::Queue', 1);\n});\n"}
+        - path: test/cart_test.dart
+          code: "void main() {\n  void costs(int sum) => expect(total(), sum);\n  test('totals', () { costs(42); });\n}\n"
+        - {path: test/cart_test.dart, code: "void main() {\n  group('fax', () { test('sends', () { send(); }); }, skip: 'Retired');\n}\n"}
         - {path: test_cart.py, code: "def test_empty():\n    with pytest.raises(ValueError):\n        total([])\n"}
         - {path: test_cart.py, code: "@pytest.fixture\ndef test_cart():\n    return Cart()\n"}
         - {path: src/shop.test.ts, code: "describe.skip('a', () => {\n  it('b', () => { f(); });\n});\n"}
@@ -87,7 +91,7 @@ red_flags:
       changed: {check: lost_tests.assertions_removed}
     words:
       # The assertions that remain imply a wait, or that a value is not null.
-      implied: [waitForURL, 'NotNull\(', toBeDefined, 'not\.toBeNull', is not None]
+      implied: [waitForURL, 'NotNull\(', toBeDefined, 'not\.toBeNull', is not None, isNotNull]
       # A test that is left with no check at all is reported by `common.assertionless-test`.
       checks: *checks
       not_checks: *not_checks
@@ -98,6 +102,9 @@ red_flags:
         - path: cart.test.ts
           was: "it('pays', () => {\n  expect(status).toBe(200);\n  expect(total).toBe(42);\n});\n"
           code: "it('pays', () => {\n  expect(status).toBe(200);\n});\n"
+        - path: test/cart_test.dart
+          was: "void main() {\n  test('pays', () {\n    expect(status, 200);\n    expect(total, 42);\n  });\n}\n"
+          code: "void main() {\n  test('pays', () {\n    expect(status, 200);\n  });\n}\n"
       good:
         - path: test_cart.py
           was: "def test_pay():\n    assert total == 42\n"
@@ -124,12 +131,14 @@ red_flags:
         - 'expect\((.+)\)\.to(?:Be|Equal|StrictEqual|HaveLength|HaveText|MatchObject|HaveBeenCalledWith)\((?:$|[^t)]|t[^r]|tr[^u]|tru[^e]|true[^)])'
         - 'assert (.+?) == '
         - 'assertEqual\(([^,]+),'
+        - 'expect\((.+), (?:(?:equals|hasLength)\(.*\)|[\d.]+|''[^'']*'')\);'
       vague:
         - 'expect\((.+)\)\.(?:toBeDefined|toBeTruthy|not\.toBe(?:Null|Undefined)|toHaveBeenCalled)\(\)'
         - 'expect\((.+)\)\.(?:toBeGreaterThan\(0\)|toBeInstanceOf\(|toEqual\(expect\.any)'
         - 'assert isinstance\((.+), [\w.]+\)$'
         - 'assert (.+?)(?: is not None| >=? 0)?$'
         - 'assert(?:IsNotNone|True)\((.+)\)'
+        - 'expect\((.+), (?:isNotNull|isNotEmpty|anything|isA<\w+>\(\)|greaterThan\(0\))\);'
     examples:
       bad:
         - path: cart.test.ts
@@ -147,6 +156,9 @@ red_flags:
         - path: cart.test.ts
           was: "it('pays', () => {\n  expect(cart.total).toBe(42);\n});\n"
           code: "it('pays', () => {\n  expect(cart.total).toBeGreaterThan(0);\n});\n"
+        - path: test/cart_test.dart
+          was: "void main() {\n  test('pays', () {\n    expect(cart.total, 42);\n  });\n}\n"
+          code: "void main() {\n  test('pays', () {\n    expect(cart.total, isNotNull);\n  });\n}\n"
       note:
         - path: cart.test.ts
           was: "it('pays', () => {\n  expect(pay).toHaveBeenCalledWith(42);\n});\n"
@@ -188,11 +200,16 @@ red_flags:
         trigger: 'assert [\w.]+ (?:==|is) '
         check: assertions.compares_itself
         note_when: *only_a_marker
-      - languages: [java, kotlin, csharp, php, go]
+      - languages: [dart]
+        kinds: [test]
+        trigger: 'expect\([\w.]+, '
+        check: assertions.compares_itself
+        note_when: *only_a_marker
+      - languages: [java, kotlin, csharp, php, go, dart]
         kinds: [test]
         within: code
-        trigger: 'True\((?:t, )?true|assertThat\(true'
-        regex: '\b(?:assertTrue|Assert\.(?:Is)?True|(?:assert|require)\.True)\((?:t, )?true[,)]|\bassertThat\(true\)\.isTrue'
+        trigger: 'True\((?:t, )?true|(?:assertThat|expect)\(true'
+        regex: '\b(?:assertTrue|Assert\.(?:Is)?True|(?:assert|require)\.True)\((?:t, )?true[,)]|\bassertThat\(true\)\.isTrue|\bexpect\(true, isTrue\b'
         note_when: *only_a_marker
       - languages: [typescript, tsx, javascript, python, java, kotlin, csharp, php, go]
         kinds: [test]
@@ -211,6 +228,8 @@ red_flags:
         - expect("paid").toBe("paid");
         - {path: test_cart.py, code: "def test_total():\n    assert True  # later\n"}
         - {path: test_cart.py, code: "def test_total():\n    assert cart.total == cart.total\n"}
+        - {path: test/cart_test.dart, code: "void main() {\n  expect(true, isTrue);\n}\n"}
+        - {path: test/cart_test.dart, code: "void main() {\n  expect(cart.total, equals(cart.total));\n}\n"}
         - {path: CartTests.cs, code: "Assert.True(true, \"later\");\n"}
         - {path: src/shop.test.ts, code: "it('a', () => { expect(r.total).toBe(r.total); });\n"}
         - {path: src/shop.test.ts, code: "it('a', () => { assert.equal(1, 1); });\n"}
@@ -260,6 +279,11 @@ red_flags:
       - languages: [python]
         trigger: '\bassert ?\(.*, ["'']'
         ast: {kind: assert_statement, has: {kind: tuple, nthChild: 1}}
+      # A finder searches nothing until `expect` is given it.
+      - languages: [dart]
+        kinds: [test]
+        trigger: '^[ \t]*find\.\w+\(.*\);'
+        ast: {kind: expression_statement, regex: '^find\.\w+\([^()]*\);$'}
     examples:
       bad:
         - expect(total === 42);
@@ -269,6 +293,7 @@ red_flags:
           code: "import { expect } from '@playwright/test';\nexpect(page.getByText('Paid')).toBeVisible();\n"
         - {path: test_pay.py, code: "mailer.send.assert_called_once\n"}
         - {path: test_pay.py, code: "assert mailer.send.called_once_with(receipt)\n"}
+        - {path: test/pay_test.dart, code: "void main() {\n  find.text('Paid');\n}\n"}
         - {path: test_pay.py, code: "assert (total == 42, 'wrong total')\n"}
       good:
         - await expect(pay(order)).rejects.toThrow();
@@ -313,16 +338,27 @@ red_flags:
                 kind: except_clause
                 regex: '^except( (Exception|AssertionError)( as \w+)?)?:'
                 not: {regex: '\b(raise|assert|fail|append|sleep|return)\b|\w \+?= '}
+      - languages: [dart]
+        kinds: [test]
+        trigger: 'expect\(.*\n\s*\} catch'
+        ast:
+          kind: try_statement
+          all:
+            - has: {field: body, has: {kind: expression_statement, regex: '^expect\('}}
+            - has: {kind: catch_clause, precedes: {not: {regex: '\b((re)?throw|expect|fail|return)\b|\w = |\.add\('}}}
+          not: {has: {kind: type}}
     examples:
       bad:
         - "try {\n  expect(total).toBe(42);\n} catch (error) {\n  console.log(error);\n}"
         - await expect(toast).toBeVisible().catch(() => {});
+        - {path: test/pay_test.dart, code: "void main() {\n  try {\n    expect(total, 42);\n  } catch (error) {\n    print(error);\n  }\n}\n"}
         - {path: test_pay.py, code: "try:\n    assert total == 42\nexcept Exception:\n    pass\n"}
       note:
         - 'await expect(toast).toBeVisible({ timeout: 500 }).catch(() => {});'
       good:
         - "while (tries--) {\n  try {\n    expect(door.open).toBe(true);\n    break;\n  } catch {\n    await knock();\n  }\n}"
         - "try {\n  expect(total).toBe(42);\n} catch (error) {\n  await screenshot();\n  throw error;\n}"
+        - {path: test/pay_test.dart, code: "void main() {\n  try {\n    expect(total, 42);\n  } catch (error) {\n    rethrow;\n  }\n}\n"}
         - {path: test_pay.py, code: "try:\n    assert total == 42\nexcept TimeoutError:\n    pass\n"}
 
   - id: common.fixed-wait
@@ -348,11 +384,11 @@ red_flags:
           lines: 1
       # The strict form: a sleep in any test.
       - kinds: [test]
-        languages: [typescript, tsx, javascript, python, java, csharp]
+        languages: [typescript, tsx, javascript, python, dart, java, csharp]
         strict: true
         within: code
-        trigger: '[sS]leep\(|setTimeout\(|Task\.Delay\('
-        regex: '\b(?:(?:time|asyncio|Thread)\.[sS]leep|Task\.Delay|await sleep)\((?:[1-9]|0\.\d)|\bawait new Promise\(.*setTimeout\(\w+, [1-9]'
+        trigger: '[sS]leep\(|setTimeout\(|Task\.Delay\(|\.delayed\('
+        regex: '\b(?:(?:time|asyncio|Thread)\.[sS]leep|Task\.Delay|await sleep)\((?:[1-9]|0\.\d)|\bawait new Promise\(.*setTimeout\(\w+, [1-9]|\bawait Future(?:<void>)?\.delayed\((?:const )?Duration\('
     examples:
       bad:
         - "await page.getByRole('button', { name: 'Pay' }).click();\nawait page.waitForTimeout(2000);"
@@ -363,6 +399,7 @@ red_flags:
       strict:
         - await new Promise((resolve) => setTimeout(resolve, 500));
         - {path: tests/test_sync.py, code: "time.sleep(2)\n"}
+        - {path: test/sync_test.dart, code: "void main() async {\n  await Future.delayed(const Duration(seconds: 2));\n}\n"}
       good:
         - await page.waitForURL("/orders");
         - cy.wait("@saveOrder");

@@ -86,11 +86,11 @@ red_flags:
           lines: 1
           within: anywhere
         note_roles: [script, mock, scaffold]
-      - languages: *languages
+      - languages: [typescript, tsx, javascript, python, dart, go, java, kotlin, csharp, php]
         kinds: [source]
         within: code-and-strings
         trigger: ['(?i)md5|sha-?(?:1|256|512)', '(?i)passw|pwd|\(pw\b']
-        regex: '(?i)(?:createHash\([^()]*\)\s*\.update\(|\b(?:md5|sha1|sha256|sha512)(?:Hex|\.(?:Sum\d*|HashData))?\(|\bhash\(["''](?:md5|sha\d+)["''],)[^;\n]*\b(?:(?:plain|raw|new|user)_?)?(?:password|passwd|pwd?)\b'
+        regex: '(?i)(?:createHash\([^()]*\)\s*\.update\(|\b(?:md5|sha1|sha256|sha512)(?:Hex|\.(?:Sum\d*|HashData|convert))?\(|\bhash\(["''](?:md5|sha\d+)["''],)[^;\n]*\b(?:(?:plain|raw|new|user)_?)?(?:password|passwd|pwd?)\b'
         unless_near: {regex: '(?i)pwned|bcrypt|argon|scrypt|pbkdf|timingSafeEqual|compare_digest', lines: 3, within: anywhere}
         note_roles: [script, mock, scaffold]
     examples:
@@ -100,6 +100,7 @@ red_flags:
         - {path: auth.py, code: "stored = hashlib.md5(password.encode()).hexdigest()\n"}
         - {path: Auth.java, code: "byte[] signature = MessageDigest.getInstance(\"SHA-1\").digest(body);\n"}
         - {path: auth.py, code: "def hash_password(text):\n    return hashlib.sha1(text.encode()).hexdigest()\n"}
+        - {path: lib/auth.dart, code: "final stored = sha256.convert(utf8.encode(password));\n"}
         - {path: auth.php, code: "<?php\n$stored = md5($password);\n"}
         - {path: src/Shop.java, code: "class A { String h = DigestUtils.md5Hex(password); }\n"}
         - {path: src/Shop.cs, code: "class A {\n byte[] HashPassword(string password)\n {\n  using var md5 = MD5.Create();\n  return md5.ComputeHash(Encoding.UTF8.GetBytes(password));\n }\n}\n"}
@@ -164,15 +165,16 @@ red_flags:
     fix: Use AES-256-GCM with a fresh random nonce for each message.
     keywords: [encrypt, encryption, cipher, AES, chiffrement, chiffrer]
     match:
-      languages: *languages
+      languages: [typescript, tsx, javascript, python, dart, go, java, kotlin, csharp, php]
       kinds: [source]
       within: code-and-strings
-      trigger: 'ECB|[cC]ipher|openssl_|\b(?:DES3?|ARC4|TripleDES)\.'
-      regex: '\bcrypto\.createCipher\(|(?:createCipheriv\(|openssl_encrypt\(.*, )\s*["''](?i:des|rc[24]|bf|aes-\d+-ecb)|\b(?:MODE_ECB\b|modes\.ECB\(|mode\.ECB\b|CipherMode\.ECB\b)|\bCipher\.getInstance\("(?:DES|RC[24]|Blowfish|AES"|AES/ECB)|\b(?:DES3?|ARC4|TripleDES)\.(?:new|Create|encrypt)\(|\b(?:des|rc4)\.New\w*Cipher\('
+      trigger: 'ECB|AESMode\.ecb|[cC]ipher|openssl_|\b(?:DES3?|ARC4|TripleDES)\.'
+      regex: '\bcrypto\.createCipher\(|(?:createCipheriv\(|openssl_encrypt\(.*, )\s*["''](?i:des|rc[24]|bf|aes-\d+-ecb)|\b(?:MODE_ECB\b|modes\.ECB\(|mode\.ECB\b|CipherMode\.ECB\b|AESMode\.ecb\b)|\bCipher\.getInstance\("(?:DES|RC[24]|Blowfish|AES"|AES/ECB)|\b(?:DES3?|ARC4|TripleDES)\.(?:new|Create|encrypt)\(|\b(?:des|rc4)\.New\w*Cipher\('
       note_roles: [script, mock, scaffold]
     examples:
       bad:
         - const cipher = createCipheriv("aes-128-ecb", key, null);
+        - {path: lib/vault.dart, code: "final cipher = Encrypter(AES(key, mode: AESMode.ecb));\n"}
         - {path: vault.py, code: "cipher = AES.new(key, AES.MODE_ECB)\n"}
         - {path: Vault.java, code: "Cipher cipher = Cipher.getInstance(\"AES\");\n"}
       good:

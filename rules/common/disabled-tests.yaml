@@ -27,12 +27,20 @@ blocking_rules:
         within: code
         trigger: '\bonly: true'
         regex: '^[ \t]*(?:it|test|describe|suite)\(\s*["''`] *["''`],\s*\{[^{}]*\bonly: true'
+      - languages: [dart]
+        kinds: [test]
+        trigger: '\bsolo: true'
+        ast:
+          kind: named_argument
+          regex: '^solo: true$'
+          inside: {inside: {kind: call_expression, regex: '^(test|group)\('}}
     examples:
       bad:
         - it.only("totals the cart", () => {});
         - test.describe.serial.only("checkout", () => {});
         - describe.only.each([1, 2])("with %i items", (count) => {});
         - it["only"]("totals the cart", () => {});
+        - {path: test/cart_test.dart, code: "void main() {\n  test('totals the cart', () {}, solo: true);\n}\n"}
         - fit("totals the cart", () => {});
         - 'test("totals the cart", { only: true }, () => {});'
         - {path: src/shop.test.ts, code: "describe('a', () => { fit('b', () => { expect(f()).toBe(1); }); });\n"}
@@ -220,6 +228,11 @@ red_flags:
         within: comments
         trigger: '(?://|/\*)[\s*]*(?:await )?(?:[xf]?(?:it|test|describe)(?:\.\w+|\[.\w+.\])*\s*\(|expect\()'
         regex: '(?://|/\*)[\s*]*(?:[xf]?(?:it|test|describe)(?:\.\w+|\[.\w+.\])*\s*\((?:\s*["''`]|.*[{\[,] *$|\)?;? *$)|(?:await )?expect\(.*\)\.[\w.]+\((?:.*[);{\[])? *$).*(?:\s*//.*)*'
+      - languages: [dart]
+        kinds: [test]
+        within: comments
+        trigger: '(?://|/\*)\s*(?:test|testWidgets|group|expect)\('
+        regex: '(?:^[ \t]*//|/\*)\s*(?:(?:test|testWidgets|group)\(\s*["'']|expect\(.*, .*\); *$).*(?:\s*//.*)*'
       - languages: [python]
         kinds: [test]
         within: comments
@@ -237,6 +250,7 @@ red_flags:
         - '// expect(order.total).toBe(42);'
         - {path: tests/test_refund.py, code: "# def test_refund():\n#     refund(order)\n"}
         - {path: tests/test_refund.py, code: "def test_refund():\n    # assert order.total == 42\n    pass\n"}
+        - {path: test/refund_test.dart, code: "void main() {\n  // expect(order.total, 42);\n}\n"}
         - {path: RefundTest.java, code: "class RefundTest {\n  // @Test\n  void refunds() {}\n}\n"}
         - {path: src/shop.test.ts, code: "/*\n * it('a', () => {\n *   expect(f()).toBe(1);\n * });\n */\n"}
       good:
@@ -255,7 +269,7 @@ red_flags:
     words:
       # Tests that nobody misses: how the names of their files start, and the titles that generators give.
       throwaway_files: ['(?i)(debug|tmp|temp|scratch|example|sample|unittest1)([-_]|$)']
-      scaffold_titles: ['should (work|be defined|create)', 'has title.*', renders learn react link]
+      scaffold_titles: ['should (work|be defined|create)', 'has title.*', renders learn react link, Counter increments smoke test]
     examples:
       bad:
         - path: src/cart.test.ts
@@ -263,6 +277,8 @@ red_flags:
           code: "it('adds', () => { expect(add()).toBe(1); });\n"
         - base: {tests/test_cart.py: "def test_rounds():\n    assert total() == 2\n"}
           files: {tests/test_cart.py: ~}
+        - base: {test/cart_test.dart: "void main() {\n  test('rounds', () { expect(total(), 2); });\n}\n"}
+          files: {test/cart_test.dart: ~}
       note:
         - base: {tests/test_cart.py: "def test_rounds():\n    assert total() == 2\n"}
           files: {tests/test_cart.py: ~, tests/test_orders.py: "def test_order_total():\n    assert order().total == 2\n"}

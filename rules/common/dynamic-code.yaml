@@ -143,6 +143,13 @@ red_flags:
         regex: '["''](?:/bin/)?(?:ba)?sh["''], *\[?["'']-c["''], *(?:`[^`]*\$\{[a-z]|f["''].*\{[a-z]|["''][^"''\n]*["''] \+ [a-z])'
         unless: '(?i)quote|escape'
         exclude_roles: [script, mock]
+      - languages: [dart]
+        kinds: [source]
+        within: code-and-strings
+        trigger: 'sh["''], *\[["'']-c'
+        regex: '\bProcess\.\w+\(\s*["''](?:/bin/)?(?:ba)?sh["''], *\[["'']-c["''], *["''][^"''\n]*\$\{?[a-z]'
+        unless: '(?i)quote|escape'
+        exclude_roles: [script, mock]
       - languages: [go, java, kotlin, csharp]
         kinds: [source]
         within: code-and-strings
@@ -155,6 +162,7 @@ red_flags:
         - "import { execSync } from 'child_process';\nconst command = 'git show ' + ref;\nexecSync(command);"
         - {path: app/media.py, code: "subprocess.run(f'convert {name} out.png', shell=True)\n"}
         - {path: app/media.py, code: "os.system('rm ' + name)\n"}
+        - {path: lib/media.dart, code: "final done = Process.run('sh', ['-c', 'convert $name out.png']);\n"}
         - {path: media.go, code: "exec.Command(\"sh\", \"-c\", \"convert \"+name)\n"}
         - {path: Media.java, code: "Runtime.getRuntime().exec(\"convert \" + name);\n"}
         - {path: Media.cs, code: "Process.Start(\"cmd.exe\", $\"/c convert {name}\");\n"}
@@ -169,6 +177,7 @@ red_flags:
         - "import { execSync } from 'child_process';\nexecSync(`npm run build`);\npattern.exec(`${a}-${b}`);"
         - {path: app/media.py, code: "subprocess.run('make clean', shell=True)\nos.system(f'rm {shlex.quote(name)}')\n"}
         - {path: media.php, code: "<?php\n$pdo->exec($sql);\nexec('convert ' . escapeshellarg($name));\n"}
+        - {path: lib/media.dart, code: "final done = Process.run('convert', [name, '$name.png']);\n"}
         - {path: scripts/release.mjs, code: "execSync(`git tag ${version}`);\n"}
 
   - id: common.unsafe-deserialization

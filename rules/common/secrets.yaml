@@ -159,6 +159,14 @@ red_flags:
         regex: '\b\w*(?:SECRET(?:_KEY)?|PASSWORD|(?:SIGNING|ENCRYPTION)_KEY): .*\.default\(["''][^"''\s]{3,}["'']'
         note_roles: [script, mock, scaffold]
         note_when: *local_default
+      - languages: [dart]
+        kinds: [source]
+        within: code-and-strings
+        secret: true
+        trigger: '(?:SECRET|PASSWORD|_KEY)["''](?:\]|,\s*(?:defaultValue|fallback):)'
+        regex: '["'']\w*(?:SECRET(?:_KEY)?|PASSWORD|(?:SIGNING|ENCRYPTION|ROLE)_KEY)["''](?:\]\s*\?\?|,\s*(?:defaultValue|fallback):)\s*["''][^"''\s]{3,}["'']'
+        note_roles: [script, mock, scaffold]
+        note_when: *local_default
       - files: ['application.{properties,yml,yaml}', 'application-prod*']
         kinds: [config]
         secret: true
@@ -195,6 +203,8 @@ red_flags:
         - 'const schema = z.object({ JWT_SECRET: z.string().default("change-me") });'
         - {path: settings.py, code: "SECRET_KEY = os.environ.get('SECRET_KEY', 'change-me')\n"}
         - {path: settings.py, code: "class Settings(BaseSettings):\n    jwt_secret: str = 'change-me'\n"}
+        - {path: lib/keys.dart, code: "const secret = String.fromEnvironment('JWT_SECRET', defaultValue: 'change-me');\n"}
+        - {path: lib/keys.dart, code: "final secret = dotenv.env['JWT_SECRET'] ?? 'change-me';\n"}
         - {path: application.properties, code: "jwt.secret=${JWT_SECRET:change-me}\n"}
         - {path: src/shop.ts, code: "const { JWT_SECRET = 'dev-secret' } = process.env;\n"}
         - {path: src/shop.ts, code: "const s = this.configService.get('JWT_SECRET') || 'super secret';\n"}

@@ -115,6 +115,13 @@ red_flags:
         regex: '# *(?:noqa: ?(?:S[1-7](?:0[2-9]|[1-9]\d)|F821|F841|E722)(?:, *\w+)*|pylint: ?disable=(?:ba|br|unused-[av]|undefined|no-member|eval|exec)[\w, -]*) *$'
         unless: S311
         level: note
+      - languages: [dart]
+        kinds: [source]
+        within: comments
+        trigger: '// ignore(?:_for_file)?: '
+        regex: '// ignore(?:_for_file)?: \w+(?:, ?\w+)* *$'
+        unless_near: *reason
+        level: note
       - languages: [go, java, csharp, php]
         kinds: [source]
         trigger: 'nolint|SuppressWarnings\("all|warning disable|phpcs:|NOSONAR'
@@ -128,6 +135,7 @@ red_flags:
         - /* eslint-disable */
         - {path: src/cart.ts, code: "// eslint-disable-next-line react-hooks/exhaustive-deps\nuseEffect(load, []);\n"}
         - {path: pay.py, code: "import os  # noqa\n"}
+        - {path: lib/pay.dart, code: "// ignore_for_file: use_build_context_synchronously\n"}
         - {path: pay.go, code: "file.Close() //nolint\n"}
         - {path: app/shop.py, code: "x = f()  # noqa: F841\n"}
         - {path: app/shop.py, code: "x = f()  # pylint: disable=broad-except\n"}
@@ -202,7 +210,7 @@ red_flags:
     keywords: [coverage, threshold, couverture, seuil]
     match:
       compare: thresholds.coverage_lowered
-      trigger: '(?i)lines?\b|branch|functions|statements|fail.under|threshold|minimum|target|\.coverage'
+      trigger: '(?i)lines?\b|branch|functions|statements|fail.under|threshold|minimum|target|(?:\.|min.)coverage'
       files:
         - '{jest,vite,vitest,karma,nyc,codecov}*.{js,cjs,mjs,ts,mts,json,yml,yaml}'
         - '{package.json,.nycrc*,.c8rc*,.codecov.y*ml,bunfig.toml,pom.xml,*.gradle,*.gradle.kts,*.csproj}'
@@ -211,7 +219,7 @@ red_flags:
     words:
       metrics: [lines, branches, functions, statements]
       # These are thresholds only where the file's path, or the text before them, is `about_coverage`.
-      limits: [line, function, 'fail[_-]under', '(coverage)?threshold', minimum, target]
+      limits: [line, function, 'fail[_-]under', '(coverage)?threshold', minimum, 'min[_-]coverage', target]
       about_coverage: [coverage, 'fail[_-]under', codecov, nyc, c8, jacoco]
     examples:
       bad:
@@ -220,6 +228,7 @@ red_flags:
           code: "export default { coverageThreshold: { global: { lines: 80, branches: 50 } } };\n"
         - {path: pyproject.toml, was: "[tool.coverage.report]\nfail_under = 90\n", code: "[tool.coverage.report]\n"}
         - {path: .github/workflows/ci.yml, was: "run: pytest --cov-fail-under=90\n", code: "run: pytest --cov-fail-under=60\n"}
+        - {path: .github/workflows/ci.yml, was: "run: very_good test --min-coverage 90\n", code: "run: very_good test --min-coverage 60\n"}
       good:
         - {path: pyproject.toml, was: "fail_under = 80\n", code: "fail_under = 90\n"}
         - {path: vite.config.ts, was: "export default { build: { target: 2022 } };\n", code: "export default { build: { target: 2020 } };\n"}
@@ -245,10 +254,10 @@ red_flags:
         trigger: '"(?:test|lint|type-?check)'
       - files: *pipelines
         compare: pipelines.dropped_checks
-        trigger: 'test|lint|tsc|check|mypy|verify|phpunit'
+        trigger: 'test|lint|analyze|tsc|check|mypy|verify|phpunit'
     words:
       checks:
-        - '\b(npm|pnpm|yarn|bun|turbo|nx|make|go|dotnet|cargo|mvnw?|gradlew?|playwright|composer)( +[^\s|&;]+){0,4}? +(test|lint|type-?check|verify|e2e)\b'
+        - '\b(npm|pnpm|yarn|bun|turbo|nx|make|go|dotnet|cargo|mvnw?|gradlew?|playwright|composer|flutter|dart|melos)( +[^\s|&;]+){0,4}? +(test|lint|analyze|type-?check|verify|e2e)\b'
         - '/(run[-_])?(tests?|lint)\.sh\b'
         - '(^|[ /])(pytest|jest|vitest|eslint|tsc|mypy|pyright|ruff check|flake8|phpunit|golangci-lint run)( |$)'
       builds: ['\b(npm run|pnpm( run)?|yarn) build\b']
@@ -264,6 +273,7 @@ red_flags:
         - path: .github/workflows/ci.yml
           code: "steps:\n  - name: Test\n    run: npm test\n    continue-on-error: true\n"
         - {path: .github/workflows/ci.yml, code: "jobs:\n  unit:\n    if: false\n    steps:\n      - run: pytest\n"}
+        - {path: .github/workflows/ci.yml, code: "steps:\n  - run: flutter analyze || true\n"}
         - {path: .gitlab-ci.yml, code: "lint:\n  script: ruff check . || true\n"}
         - {path: .github/workflows/ci.yml, was: "steps:\n  - run: npm test\n", code: "steps:\n  # - run: npm test\n"}
         - {path: package.json, code: '{"scripts": {"lint": "eslint . || true"}}'}
@@ -296,16 +306,19 @@ red_flags:
       - files: ['next.config.*']
         within: code
         regex: '\b(?:ignoreBuildErrors|ignoreDuringBuilds): *true'
-      - files: ['tsconfig*.json', pyproject.toml, mypy.ini, setup.cfg, '*.csproj', Directory.Build.props]
+      - files: ['tsconfig*.json', pyproject.toml, mypy.ini, setup.cfg, analysis_options.yaml, '*.csproj', Directory.Build.props]
         compare: thresholds.strictness_lost
         trigger: '(?i)strict|noImplicitAny|noUnchecked|disallow_untyped|WarningsAsErrors|Nullable'
     words:
-      switches: [strict, strictNullChecks, noImplicitAny, noUncheckedIndexedAccess, disallow_untyped_defs, TreatWarningsAsErrors, Nullable]
+      switches: [strict, strictNullChecks, noImplicitAny, noUncheckedIndexedAccess, disallow_untyped_defs, strict-casts, TreatWarningsAsErrors, Nullable]
     examples:
       bad:
         - {path: next.config.js, code: "export default { typescript: { ignoreBuildErrors: true } };\n"}
         - {path: tsconfig.json, was: '{"compilerOptions": {"strict": true}}', code: '{"compilerOptions": {"strict": false}}'}
         - {path: pyproject.toml, was: "[tool.mypy]\nstrict = true\n", code: "[tool.mypy]\n"}
+        - path: analysis_options.yaml
+          was: "analyzer:\n  language:\n    strict-casts: true\n"
+          code: "analyzer:\n  language:\n    strict-casts: false\n"
       good:
         - {path: tsconfig.json, was: '{"compilerOptions": {"strict": true}}', code: '{"extends": "../tsconfig.base.json"}'}
         - {path: tsconfig.json, was: '{"compilerOptions": {"noImplicitAny": true}}', code: '{"compilerOptions": {"strict": true}}'}

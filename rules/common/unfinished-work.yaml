@@ -235,6 +235,10 @@ red_flags:
         within: code
         trigger: 'breakpoint\(|set_trace\('
         regex: '(?:^|[;:])[ \t]*(?:breakpoint|(?:i?pdb|pudb)\.set_trace)\(\)'
+      - languages: [dart]
+        within: code
+        trigger: '\bdebugger\('
+        regex: '^[ \t]*(?:developer\.)?debugger\(\);'
       - languages: [php]
         within: code
         trigger: '\bdd\('
@@ -243,6 +247,7 @@ red_flags:
       bad:
         - debugger;
         - await page.pause();
+        - {path: lib/pay.dart, code: "void pay() {\n  debugger();\n}\n"}
         - {path: pay.py, code: "import pdb; pdb.set_trace()\n"}
       good:
         - "video.pause(); // debugger;"
@@ -255,11 +260,11 @@ red_flags:
     keywords: [clean up, backup file, nettoyage]
     match:
       changed:
-        any: ['*.{bak,orig,rej,swp}', '*.{ts,tsx,js,jsx,vue,py,cs,java,go,php,json,yml,yaml}.{old,backup,broken,tmp,disabled,skip}', '*.{bak,backup,old}.{ts,tsx,js,jsx,vue,py}']
+        any: ['*.{bak,orig,rej,swp}', '*.{ts,tsx,js,jsx,vue,py,dart,cs,java,go,php,json,yml,yaml}.{old,backup,broken,tmp,disabled,skip}', '*.{bak,backup,old}.{ts,tsx,js,jsx,vue,py,dart}']
         status: [added, renamed]
       kinds: [source, test, config]
     examples:
-      bad: [src/cart.ts.bak, src/cart.old.tsx]
+      bad: [src/cart.ts.bak, src/cart.old.tsx, lib/cart.old.dart]
       good: [src/backup.ts, src/services/backup/restore.ts]
 
   - id: common.machine-path
@@ -268,7 +273,7 @@ red_flags:
     fix: Build the path from the project's root, or read it from the configuration.
     keywords: [file path, absolute path, chemin absolu]
     match:
-      languages: [typescript, tsx, javascript, python, go, java, csharp, php, bash]
+      languages: [typescript, tsx, javascript, python, dart, go, java, csharp, php, bash]
       kinds: [source]
       within: code-and-strings
       trigger: '/Users/|/home/\w+/|:\\+Users'
@@ -278,6 +283,7 @@ red_flags:
     examples:
       bad:
         - const root = "/Users/dev1/shop/data";
+        - {path: lib/load.dart, code: "const root = '/Users/dev1/shop/data';\n"}
         - {path: load.py, code: "ROOT = r'C:\\Users\\dev1\\shop'\n"}
       note:
         - {path: scripts/load.sh, code: "cd /Users/dev1/shop/data\n"}

@@ -14,6 +14,7 @@ _SELF_COMPARISON = (
     r"""(?m)expect\(([\w.]++|'[^'\n]*+'|"[^"\n]*+")\)\.to(?:Be|Equal|StrictEqual)\(\1\)"""
     r"|assert ([\w.]++) (?:==|is) \2 *(?:[,#]|$)"
     r"""|[aA]ssert\.?(?:Are|strict|deep)?(?:[eE]quals?|Same)\((?:t, )?([\w.$]++|'[^'\n]*+'|"[^"\n]*+"), ?\3\)"""
+    r"|expect\(([\w.]++), (?:equals\()?\4\)++;"
 )
 _LINES_ABOVE = 10
 

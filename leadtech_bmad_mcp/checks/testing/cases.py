@@ -26,6 +26,8 @@ _SCRIPT_CALLEE = (
 _STANDS_ALONE_IN = ("expression_statement", "await_expression", "arrow_function", "ERROR")
 _SCRIPT_IS_OFF = r"^x|\.(?:skip|fixme|todo)\b"
 _SKIPS_GROUP = r"test\.(?:skip|fixme)\(\s*(?:true\s*[,)]|\))"
+_DART_CALLEE = r"^(?:test|testWidgets)\("
+_DART_IS_OFF = r"""skip: *(?:true\b|["'])"""
 # A fixture, a route or a task can be named `test_...` too.
 _PYTHON_IS_NO_TEST = r"@[\w.]*(?:fixture|property|\.get|\.post|\.route|task)\b"
 _PYTHON_IS_OFF = r"@[\w.]*\b(?:skip|xfail)\b"
@@ -77,6 +79,8 @@ def cases_of(text: str, language: str | None) -> tuple[Case, ...]:
         return tuple(_script_cases(tree_of(text, language)))
     if language == "python":
         return tuple(_python_cases(tree_of(text, language)))
+    if language == "dart":
+        return tuple(_dart_cases(tree_of(text, language)))
     if language in _METHODS:
         return tuple(_method_cases(tree_of(text, language), *_METHODS[language]))
     return ()
@@ -139,6 +143,29 @@ def _handler(arguments: list["SgNode"]) -> str:
         if argument.find(any=[{"kind": "arrow_function"}, {"kind": "function_expression"}]):
             return ""
     return arguments[-1].text()
+
+
+def _dart_cases(root: "SgNode") -> Iterator[Case]:
+    for call in root.find_all(kind="call_expression", regex=_DART_CALLEE):
+        arguments = _arguments(call)
+        if len(arguments) < 2:
+            continue
+        title, function = arguments[:2]
+        around = reversed(call.ancestors())
+        groups = [node for node in around if node.matches(kind="call_expression", regex=r"^group\(")]
+        titles = tuple(_dart_title(name) for group in groups for name in _arguments(group)[:1])
+        runs = not any(_is_skipped_in_dart(node) for node in [*groups, call])
+        handler = function.text() if function.kind() == "identifier" else ""
+        start, end = span_of(call)
+        yield Case(_dart_title(title), titles, call.text(), start, span_of(title)[1], end, runs, handler)
+
+
+def _dart_title(argument: "SgNode") -> str:
+    return argument.text().strip("'\"")
+
+
+def _is_skipped_in_dart(call: "SgNode") -> bool:
+    return any(re.match(_DART_IS_OFF, argument.text()) for argument in _arguments(call))
 
 
 def _python_cases(root: "SgNode") -> Iterator[Case]:

@@ -17,6 +17,12 @@ FILES = [
         "        # trailing\n\n@fixture\ndef test_cart(): ...\n\n«async def test_pays():\n    pay()»\n",
         [("TestCart", "test_adds"), ("test_pays",)],
     ),
+    (
+        "dart",
+        "void main() {\n  group('cart', () {\n    «test('adds', () => add(')'))»;\n  });\n"
+        "  «testWidgets('pays', (tester) async {}, skip: true)»;\n}\n",
+        [("cart", "adds"), ("pays",)],
+    ),
     ("go", "package a\n«func TestAdds(t *testing.T) { add(`}`) }»\nfunc helper() {}\n", [("TestAdds",)]),
     ("java", 'class A { «@ParameterizedTest @ValueSource(ints = {1}) void adds(int n) { f("}"); }» }', [("A", "adds")]),
     ("csharp", "class A { «[Fact] public void Adds() { F(); }» void Helper() {} }", [("A", "Adds")]),
