@@ -72,9 +72,7 @@ class _ChangeReader:
             return
         is_merging = start == "HEAD" and merge_in_progress(repository)
         with self._listing_meanwhile(repository):
-            if start == "HEAD":
-                start = head_commit(repository) or empty_tree(repository)
-            diff = diff_tracked(repository, start, end, git_paths)
+            diff = _diff(repository, start, end, git_paths)
         if isinstance(self._after, WorkTree):
             self._add_untracked(repository, diff)
         for path in diff.unmerged:
@@ -151,9 +149,12 @@ class _ChangeReader:
 
     def _report_absent_submodules(self, repository: Repository, diff: RepositoryDiff) -> None:
         for path, file_diff in diff.files.items():
-            header, folder = file_diff.header, repository.top / path
-            has_moved = header.is_link and header.status == "modified" and folder in submodules_of(repository.top)
-            if has_moved and not is_top(folder) and self._holds_own_code(f"{repository.project_path(path)}/"):
+            header = file_diff.header
+            if not header.is_link or header.status != "modified":
+                continue
+            folder = repository.top / path
+            is_absent = folder in submodules_of(repository.top) and not is_top(folder)
+            if is_absent and self._holds_own_code(f"{repository.project_path(path)}/"):
                 reason = f"is a submodule that is not checked out: run `git submodule update --init`, {_OR_IGNORE}"
                 self._add_gap(repository, path, reason, " ".join(header.blobs or ()))
 
@@ -163,6 +164,16 @@ class _ChangeReader:
     def _holds_own_code(self, prefix: str) -> bool:
         """Whether code in this folder would be the project's, and not vendored, installed or ignored."""
         return self._change.classifier.kind(f"{prefix}main.py") in ("source", "test")
+
+
+def _diff(repository: Repository, start: str, end: str | None, git_paths: Sequence[str]) -> RepositoryDiff:
+    try:
+        return diff_tracked(repository, start, end, git_paths)
+    except LeadtechError:
+        # Only a repository with no commit lacks HEAD, so git is not asked for it beforehand.
+        if start != "HEAD" or head_commit(repository):
+            raise
+        return diff_tracked(repository, empty_tree(repository), end, git_paths)
 
 
 def _is_separate_repository(nested: Repository) -> bool:

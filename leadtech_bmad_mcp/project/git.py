@@ -18,7 +18,7 @@ def refusal(messages: bytes) -> LeadtechError:
     return LeadtechError(f"git failed: {messages.decode(errors='replace').strip()}")
 
 
-def is_top(folder: Path) -> bool:
+def is_top(folder: str | Path) -> bool:
     """Whether this is the top folder of a work tree. An empty `.git` folder makes none."""
     return os.path.isfile(f"{folder}/.git") or os.path.isdir(f"{folder}/.git/objects")
 

@@ -98,7 +98,7 @@ class Repository:
 def find_repositories(root: Path) -> list[Repository]:
     """The repository that holds `root`, then the submodules and other repositories below it, outer ones first."""
     own_top = top_of(root)
-    tops = {folder for folder in folders_below(root, _SEARCH_DEPTH) if is_top(folder)}
+    tops = {Path(folder) for folder in folders_below(root, _SEARCH_DEPTH) if is_top(folder)}
     pending = [*tops, own_top] if own_top else [*tops]
     while pending:
         for submodule in submodules_of(pending.pop()):
@@ -130,16 +130,16 @@ def submodules_of(top: Path) -> list[Path]:
     return [(top / path).resolve() for path in paths]
 
 
-def folders_below(folder: Path, depth: int) -> Iterator[Path]:
+def folders_below(folder: str | Path, depth: int) -> Iterator[str]:
     """The folders down to this depth, without hidden ones, links and installed dependencies."""
     try:
         with os.scandir(folder) as entries:
-            names = [entry.name for entry in entries if entry.is_dir(follow_symlinks=False)]
+            children = [entry for entry in entries if entry.is_dir(follow_symlinks=False)]
     except OSError:
         return
-    for name in names:
-        if name.startswith(".") or name in _NEVER_SEARCHED:
+    for child in children:
+        if child.name.startswith(".") or child.name in _NEVER_SEARCHED:
             continue
-        yield folder / name
+        yield child.path
         if depth > 1:
-            yield from folders_below(folder / name, depth - 1)
+            yield from folders_below(child.path, depth - 1)

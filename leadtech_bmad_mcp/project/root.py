@@ -69,7 +69,7 @@ def find_policy_root(root: Path) -> Path:
 def _only_package(top: Path) -> Path | None:
     """The repository's project, if it has exactly one. git starts its hooks at the top, wherever the project is."""
     packages = []
-    for folder in folders_below(top, _PACKAGE_DEPTH):
+    for folder in map(Path, folders_below(top, _PACKAGE_DEPTH)):
         is_sample = not _SAMPLE_FOLDERS.isdisjoint(folder.parts[len(top.parts) :])
         if not is_sample and is_project_root(folder) and top_of(folder) == top:
             packages.append(folder)

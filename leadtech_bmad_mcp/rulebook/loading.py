@@ -103,7 +103,7 @@ def combine(layers: list[Layer], checks: CheckTable) -> Rulebook:
     """Returns the rulebook in which later layers win by id. It raises with the faults of all the layers."""
     layers = [layer for layer in layers if layer.files]
     versions = [layer.version for layer in layers]
-    inputs = [*versions, _built_in().version, repr(checks)]
+    inputs = [*versions, _built_in().version, *checks]
     return cached("rules", inputs, lambda: _validate(layers, checks, digest(versions)))
 
 

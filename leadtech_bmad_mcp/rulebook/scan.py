@@ -109,9 +109,9 @@ def _triggered(detectors: Detectors, file: FileChange) -> Iterator[int]:
             present = first_triggers.found_in(text)
             for index in indexes:
                 detector = detectors[index]
-                if not detector.takes_role(file.role):
+                if detector.triggers and detector.triggers[0] not in present:
                     continue
-                if present.issuperset(detector.triggers[:1]) and detector.takes_file(file.path, text):
+                if detector.takes_role(file.role) and detector.takes_file(file.path, text):
                     yield index
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from leadtech_bmad_mcp.rulebook.regexes import compiled
+from leadtech_bmad_mcp.rulebook.regexes import any_of, compiled
 
 HIDDEN = "[hidden]"
 
@@ -54,17 +54,25 @@ _QUOTED = (
 )
 _ANY_STRING = r"""["']([\w+/=!@#$%^&*~-]{16,})["']"""
 IN_PROSE = r"(?i:password|mot de passe) (?:is|est):? [`\"']?([\w!@#$%^&*+=-]{8,})"
+_KEY = rf"{PRIVATE_KEY}|{TOKEN}|({JWT})"
+_ANY_SECRET = any_of([_KEY, URL_PASSWORD, _QUOTED, _ANY_STRING, IN_PROSE, ASSIGNED])
 
 
 def hide_keys(text: str) -> str:
     """Returns `text` without providers' tokens and private keys. It leaves all else alone, so it suits any output."""
-    # RE2 reads UTF-8, which a file name that is not valid text cannot be written in.
-    text = text.encode(errors="backslashreplace").decode()
-    return compiled(rf"{PRIVATE_KEY}|{TOKEN}|({JWT})").sub(_without_key, text)
+    return compiled(_KEY).sub(_without_key, _as_valid_text(text))
+
+
+def _as_valid_text(text: str) -> str:
+    """RE2 reads UTF-8, in which a file name that is not valid text cannot be written."""
+    return text.encode(errors="backslashreplace").decode()
 
 
 def redact(text: str) -> str:
     """Returns `text` without anything that may be a secret. It hides more than the rules report."""
+    text = _as_valid_text(text)
+    if not compiled(_ANY_SECRET).search(text):
+        return text
     text = hide_keys(text)
     text = compiled(URL_PASSWORD).sub(_without_password, text)
     text = compiled(_QUOTED).sub(_without_quoted, text)

@@ -94,7 +94,8 @@ def _husky_folder_around(hook: Path) -> Path | None:
 
 def _committed_husky_folder(top: Path) -> Path | None:
     """Returns the folder that husky will use once the packages are installed."""
-    for folder in (top, *sorted(folders_below(top, _SEARCH_DEPTH))):
+    below = sorted(map(Path, folders_below(top, _SEARCH_DEPTH)))
+    for folder in (top, *below):
         if top_of(folder) != top:
             continue
         manifest = folder / "package.json"
