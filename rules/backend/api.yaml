@@ -148,10 +148,18 @@ red_flags:
       unless_near: {regex: '@UsePipes\(|\.(?:safeParse|parse)\(|[wW]ebhook', lines: 6}
       unless_reached: '\bUsePipes\(|(?i:schema|dto)\w*\.(?:parse|safeParse|validate)\w*\(|\bvalidate(?:OrReject|Sync|Body|Request|Input|Schema)?\(|\b(?:zValidator|celebrate|checkSchema)\('
       exclude_roles: [script, mock, scaffold]
+      note_when:
+        # Every field is optional, or the handler tests the fields by hand.
+        - {regex: '@Body\(\)\s+\w+\??: \{(?:\s*\w+\?:[^;,}]*[;,]?)+\s*\}'}
+        - {regex: '\bif \((?:!|typeof )(?:Array\.isArray\()?(?:body|dto)\??\.', lines: 4, within: code}
     examples:
       bad:
         - 'class Orders { create(@Body() body: any) {} }'
         - 'class Orders { update(@Body() body: Partial<CreateOrderDto>) {} }'
+        - 'class Orders { move(@Body() body: { shelfId: string; note?: string }) {} }'
+      note:
+        - 'class Orders { cancel(@Body() body: { reason?: string }) {} }'
+        - 'class Orders { move(@Body() body: { shelfId: string }) { if (!body.shelfId) throw new BadRequestException(); } }'
       good:
         - 'class Orders { create(@Body() body: CreateOrderDto) {} }'
         - 'class Orders { create(@Body(new ZodPipe(orderSchema)) body: { sku: string }) {} }'
@@ -176,7 +184,12 @@ red_flags:
           kind: call
           has: {field: function, regex: '^(HTTPException|JSONResponse|JsonResponse)$'}
           regex: '\bstr\((e|ex|exc|err|error)\)|\{(e|ex|exc|err|error)(![sr])?\}|format_exc\('
-          inside: {stopBy: {kind: except_clause}, kind: except_clause, regex: '^except Exception as'}
+          inside:
+            stopBy: {kind: except_clause}
+            kind: except_clause
+            regex: '^except Exception as'
+            # What is tried calls something that can fail.
+            follows: {stopBy: end, kind: block, has: {stopBy: end, kind: call, not: {regex: '^(len|print|logger\.\w+)\('}}}
         unless: '(?i)debug'
         exclude_roles: [script, mock, scaffold]
     examples:
@@ -186,6 +199,7 @@ red_flags:
       good:
         - "logger.error({ stack: err.stack });\nres.status(500).json({ code: 'INTERNAL', requestId });"
         - 'res.json({ stack: isDev ? err.stack : undefined });'
+        - {path: app/orders.py, code: "try:\n    orders = []\nexcept Exception as e:\n    raise HTTPException(500, detail=str(e))\n"}
         - {path: app/orders.py, code: "try:\n    save()\nexcept OutOfStock as e:\n    raise HTTPException(409, detail=str(e))\n"}
 
   - id: backend.request-chosen-target

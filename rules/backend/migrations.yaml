@@ -184,6 +184,8 @@ red_flags:
     match:
       - languages: [prisma, sql]
         kinds: [source]
+        # Prisma and Drizzle write these from a model, which is where the type is chosen.
+        exclude: [migration.sql, '**/drizzle/**/*.sql']
         trigger: '(?i)float|real|double'
         regex: '(?i)(?:^|[(,]|COLUMN)[ \t]*["`]?\w*(?:price|amount|balance|fee|salary|prix|montant)["`]?[ \t]+(?:float[48]?|real|double)\b'
         within: code
@@ -202,3 +204,4 @@ red_flags:
         - {path: shop/models.py, code: "class Line(models.Model):\n    price = models.FloatField()\n"}
       good:
         - {path: prisma/schema.prisma, code: "model Line {\n  unitPrice Decimal\n  weight Float\n  priceRatio Float\n}\n"}
+        - {path: prisma/migrations/2_lines/migration.sql, code: 'CREATE TABLE "lines" ("price" REAL);'}

@@ -97,11 +97,15 @@ red_flags:
               - has: {field: function, regex: 'Unsafe$'}
               - inside: {kind: template_substitution}
       exclude_roles: [script, mock, scaffold]
-      # Text from elsewhere, or a name that cannot be bound, is mostly the code's own.
-      note_when: {regex: '(?:sql|Prisma)\.raw\(|Unsafe(?:<.*>)?\(\s*[\w.]+\s*\)'}
       # `SET` takes no parameters, so a check of the value's form is the way to write it.
       unless_near: {regex: '(?s)if \(!\w+(?:\.test)?\(\w+\)\)\s*\{?\s*throw .*Unsafe\(\s*`SET ', lines: 8}
-      flag_when: {regex: '\b(?:req|request|body|params|searchParams|input|dto)\??[.\[]|[=(] ?''\$\{', lines: 3, within: code-and-strings}
+      # Text from elsewhere, or a name that cannot be bound, is mostly the code's own.
+      level: note
+      flag_when:
+        # The value stands where a parameter could.
+        - &bindable_value
+          regex: '(?i)\b(?:where|and|or|set) [\w."]+ ?(?:=|<>|!=|[<>]=?|i?like) ?\(?["'']?%?(?:\$?\{|%[sd]|["''`] *\+)|(?:[(,]|=|like) ?''%?(?:\$?\{\w|%s|" *\+)'
+        - {regex: '\b(?:req|request|body|params|searchParams|input|dto)\??[.\[]', lines: 3, within: code-and-strings}
     examples:
       bad:
         - 'db.$queryRawUnsafe(`SELECT * FROM t WHERE id = ${id}`)'
@@ -110,6 +114,7 @@ red_flags:
       note:
         - 'await db.execute(sql`SELECT ${sql.raw(column)} FROM orders`);'
         - const rows = await this.prisma.$queryRawUnsafe<Row[]>(query);
+        - 'db.$queryRawUnsafe(`SELECT count(*) FROM "${table}" WHERE shop = $1`, shop)'
       good:
         - "if (!isUuid(shop)) throw new Error('Unknown shop');\nawait db.$executeRawUnsafe(`SET LOCAL app.shop = '${shop}'`);"
         - 'db.$queryRaw`SELECT * FROM t WHERE id = ${id}`'
@@ -130,11 +135,10 @@ red_flags:
         when_file: '\$\{|["''`]\s*\+'
         check: built_sql.from_values
         exclude_roles: [script, mock, scaffold]
-        # Names of tables and columns cannot be bound, and mostly come from the code itself.
+        # Names of tables and columns, and the size of a page, mostly come from the code itself.
         level: note
         flag_when: &value_in_sql
-          # The value stands where a parameter could.
-          - regex: '(?i)(?:\b(?:where|and|or|set) [\w."]+ ?(?:=|<>|!=|[<>]=?|i?like)|\b(?:limit|offset)) ?\(?["'']?%?(?:\$?\{|%[sd]|["''`] *\+)|(?:[(,]|=|like) ?''%?(?:\$?\{\w|%s|" *\+)'
+          - *bindable_value
           # It comes straight from the request.
           - regex: '(?:\{|\+ ?)(?:req|request|ctx|body|params|query)\??[.\[]'
       - languages: [python]
@@ -173,6 +177,7 @@ red_flags:
         - {path: app/orders.py, code: "rows = db.execute(text(f\"SELECT {column} FROM orders\"))\n"}
         - {path: src/shop.ts, code: "await db.query(`select ${col} from users`);\n"}
         - {path: src/shop.ts, code: "await db.query(`DROP TABLE ${table}`);\n"}
+        - 'query += ` LIMIT ${pageSize}`;'
         - {path: app/shop.py, code: "cur.execute(f\"select {col} from users\")\n"}
       good:
         - 'await sql`SELECT * FROM orders WHERE id = ${id}`;'
@@ -259,7 +264,8 @@ red_flags:
     fix: Fetch all the rows in one query (IN, a join or an include), then look them up in a map.
     keywords: [n+1, list with details, related records, dashboard, query in loop, requête en boucle, tableau de bord]
     match:
-      - languages: *scripts
+      - &script_loop
+        languages: *scripts
         kinds: [source]
         exclude: *one_off
         trigger:
@@ -279,17 +285,32 @@ red_flags:
               - inside: {kind: for_in_statement, field: body}
               - inside: {kind: for_statement, field: body, regex: '^for \([^;]*;[^;]*\.length; \w+\+\+\)'}
               - {kind: arrow_function, inside: {kind: arguments, follows: {regex: '\.map$'}}}
+          # A loop that also writes each item, takes them in batches or keeps the answer gains little from one read.
+          reading-loop:
+            matches: each-item
+            not: {regex: '\.(create|insert|update|upsert|save|delete)\w*\(|\b(INSERT|UPDATE)\b|(?i:batch|chunk|memoi[sz]|cached)'}
+          loop-boundary: {any: [{kind: while_statement}, {kind: arrow_function}, {kind: function_declaration}, {kind: method_definition}]}
+          query: {any: [{kind: call_expression, matches: read}, {has: {field: function, matches: query}}, {has: {field: object, matches: query}}]}
+          other-work: {kind: await_expression, not: {has: {matches: query}}}
+        # A red flag is a loop that does nothing but gather rows. A job, a search or a test of each item is a note.
         ast:
           kind: call_expression
           matches: read
           inside:
-            stopBy: {any: [{kind: while_statement}, {kind: arrow_function}, {kind: function_declaration}, {kind: method_definition}]}
-            matches: each-item
-            # A loop that also writes each item, takes them in batches or keeps the answer gains little from one read.
-            not: {regex: '\.(create|insert|update|upsert|save|delete)\w*\(|\b(INSERT|UPDATE)\b|(?i:batch|chunk|memoi[sz]|cached)'}
+            stopBy: {any: [{matches: loop-boundary}, {kind: if_statement}, {kind: try_statement}]}
+            matches: reading-loop
+            all:
+              - not: {has: {stopBy: end, any: [{matches: other-work}, {kind: throw_statement}, {kind: break_statement}]}}
+              - any: [{kind: arrow_function}, {not: {has: {stopBy: {kind: arrow_function}, kind: return_statement}}}]
         exclude_roles: [script, mock, scaffold]
-        # The code itself bounds the loop, so its time does not grow with the data.
-        note_when: &bounded_loop {regex: '\b(?:of|in) (?:[A-Z][A-Z_]+\b|[\[(]["'']|range\(\d+\)|[\w.]+\.slice\(|\w*(?i:buckets|periods|months|statuses)\b)', lines: 6, within: code-and-strings}
+        note_when:
+          # The code itself bounds the loop, so its time does not grow with the data.
+          - &bounded_loop {regex: '\b(?:of|in) (?:[A-Z][A-Z_]+\b|[\[(]["'']|range\(\d+\)|[\w.]+\.slice\()|\b[A-Z][A-Z_]+\.map\(', lines: 6, within: code-and-strings}
+          # Supabase's client cannot group, so it counts each group by itself.
+          - {regex: '\bhead: true'}
+      - <<: *script_loop
+        level: note
+        ast: {kind: call_expression, matches: read, inside: {stopBy: {matches: loop-boundary}, matches: reading-loop}}
       - languages: [python]
         kinds: [source]
         exclude: *one_off
@@ -311,7 +332,11 @@ red_flags:
             - has: {field: arguments, has: {stopBy: end, kind: identifier, pattern: $ITEM}}
         unless: '\.in_\(|__in=|(?:session|db)\.get\([^A-Z]'
         exclude_roles: [script, mock, scaffold]
-        note_when: *bounded_loop
+        # Commands and scheduled tasks keep no request waiting.
+        note_when:
+          - *bounded_loop
+          - {regex: '\(BaseCommand\)|@(?:shared_task|\w+\.task)\b', whole_file: true, within: code}
+          - {regex: '^\s*(?:raise|break)\b', lines: 3, within: code}
     examples:
       bad:
         - |
@@ -326,6 +351,10 @@ red_flags:
         - {path: app/shop.py, code: "def f():\n    for u in users:\n        cur.execute(\"SELECT * FROM p WHERE u = %s\", (u.id,))\n"}
       note:
         - 'for (const status of STATUSES) counts.push(await prisma.order.count({ where: { status } }));'
+        - 'for (const user of users) { await remind(user, await prisma.task.findMany({ where: { userId: user.id } })); }'
+        - 'for (const id of ids) { if (!(await prisma.tag.findUnique({ where: { id } }))) throw new Error(id); }'
+        - 'for (const line of lines) { if (line.isGift) line.card = await prisma.card.findFirst({ where: { lineId: line.id } }); }'
+        - {path: shop/views.py, code: "for code in codes:\n    if not Tag.objects.filter(code=code).exists():\n        raise Invalid(code)\n"}
       good:
         - |
           for (const order of await prisma.order.findMany({ where: { userId } })) total += order.total;
