@@ -109,7 +109,9 @@ CHECKS: CheckTable = {
     "routes.declared_twice": _patch("routes:declared_twice"),
     "routes.missing": _patch("routes:missing", "later"),
     "routes.shut_out": _patch("routes:shut_out", "sessionless_paths"),
-    "routes.unguarded": _patch("routes:unguarded", "open_paths other_proofs private_data roles public denials callers"),
+    "routes.unguarded": _patch(
+        "routes:unguarded", "open_paths other_proofs inert_calls private_data roles public denials callers"
+    ),
     # Schemas, migrations and SQL
     "built_sql.from_values": _file(
         "built_sql:from_values",

@@ -18,7 +18,7 @@ red_flags:
         - '\b(health\w*|livez?|liveness|readyz?|readiness|ping|heartbeat)($|/|-check)'
         - '^(/api)?(/v\d+)?/?$|^(/api)?(/v\d+)?/(status|version|metrics|info|docs)$'
         - '\bweb-?hooks/[a-z]|\b(web-?hook|public|openapi|swagger|well-known|sitemap|robots|og|rss|unsubscribe|waitlist|newsletter|contact|csp-report)\b'
-        - '/(track|telemetry|vitals)$|^/api/\{\*\}$|^(parse|calculate|format)-|^(set|change|switch)-(locale|language|theme)'
+        - '/(track|telemetry|vitals)$|^/api/\{\*\}$|^(set|change|switch)-(locale|language|theme)'
         # Libraries that check the caller themselves, or for each operation.
         - '/(trpc|graphql|inngest|uploadthing)\b'
       # In the route's code, these show that it checks a signature or a key in place of a user, or is off in production.
@@ -27,10 +27,16 @@ red_flags:
         - 'if \([^)]*NODE_ENV.*\s*(return|throw)'
       # A route that keeps its sign-in guard and loses one of these is reported too.
       roles: ['(?i)admin|role|permission|owner|staff|superuser|authori[sz]e\b']
+      # A route whose handler calls nothing but these touches no data, and is a note.
+      inert_calls:
+        - '^(res|response|reply|c|NextResponse|Response|JSON|Array|Object|Math|Date|datetime|console|log|logger)\.'
+        - '^(req|request)\.(json|text|formData|headers\.get)$|[pP]arams\.get$'
+        - '^(Response|NextResponse|JSONResponse|JsonResponse|HTTPException|\w*Error|Date|URL|Number|String|parseInt|len|str)$'
+        - '(^|\.)(filter|map|forEach|slice|includes|join|trim|toLowerCase|toISOString|isoformat)$'
       # A server action that only reads is a note unless its code holds one of these.
       private_data:
         - '(?i)user|account|member|customer|patient|employee|tenant|owner|utilisateur|e-?mail|phone|address|salary'
-        - '(?i)orders|order_?id|invoice|payment|billing|message|document|report|audit|token|secret|password|api_?key'
+        - '(?i)orders|order_?id|invoice|payment|billing|messages|document|report|audit|token|secret|password|api_?key'
         # All the columns of a row may hold anything.
         - 'select\((["'']\*["''])?\)|\.find(Many|First|Unique|One)?\('
       public:

@@ -15,7 +15,10 @@ blocking_rules:
         # Knex has the same chains, and throws.
         unless_file: '\b[kK]nex\b'
         check: results.unread
-        note_when: {regex: '(?i)//.*(?:best.effort|non.?(?:critical|blocking|fatal)|fire.and.forget)', lines: 1}
+        note_when:
+          - {regex: '(?i)//.*(?:best.effort|non.?(?:critical|blocking|fatal)|fire.and.forget)', lines: 1}
+          # It only records a job's progress, or when something was last seen.
+          - regex: '\.update\(\s*\{(?:\s*(?:status\s*: ["''](?:processing|running|skipped|expired|failed)["'']|(?:last_\w+|updated_at|expired_at)\s*: [^,{}]+),?)+\s*\}\s*\)'
       - languages: [python]
         kinds: [source]
         exclude_roles: [script, mock, scaffold]
@@ -75,6 +78,7 @@ blocking_rules:
         - 'async function tags() { const { data } = await supabase.from("tags").select("*"); if (!data) return []; return sorted(data); }'
         - "async function greet(id) {\n  // Best effort: the next visit tries again.\n  await supabase.from('guests').update({ greeted: true }).eq('id', id);\n}\n"
         - 'async function show() { const { data } = await supabase.from("orders").select("*"); if (data) draw(data); }'
+        - 'async function visit(id) { await supabase.from("guests").update({ last_seen_at: now() }).eq("id", id); }'
         - 'async function trace(row) { await supabase.from("audit_logs").insert(row); }'
       good:
         - 'async function add(row) { const { error } = await supabase.from("orders").insert(row); if (error) throw error; }'

@@ -28,7 +28,7 @@ _DROPS = (
 _STRING = r"\w*string\w*|\w*heredoc\w*|nowdoc\w*|binary\w*"
 
 _HARMS: dict[RiskAction, str] = {
-    "rename": "the running code still uses the old name",
+    "rename": "code that has the old name fails from then on",
     "retype": "a new type rewrites the table, and can fail on its rows",
     "require": "a required column without a default fails on existing rows",
 }
@@ -78,7 +78,8 @@ class _Migration:
             excuse: str | None = "the migration copies the data first"
         else:
             excuse = self._circumstances.excuse(risk)
-        hit = self.source.hit(start, end, excuse or _HARMS.get(risk.action, ""))
+        detail = excuse or self._circumstances.remaining_use(risk) or _HARMS.get(risk.action, "")
+        hit = self.source.hit(start, end, detail)
         return replace(hit, text=self.source.lines(hit.line or 1, hit.last_line), note=excuse is not None)
 
     def _has_copied(self, name: str, position: int) -> bool:
@@ -139,7 +140,11 @@ def breaking(source: Source, words: Words) -> Iterator[Hit]:
 
 def _breaking_calls(migration: _Migration, words: Words) -> Iterator[Hit]:
     for found in migration.on_old_tables(rf"\b{words.pattern('rename_calls')}{_FIRST_ARGUMENT}"):
-        yield migration.hit(*found.span(), Risk("rename", found["table"].lower()))
+        risk = _risk_of_call("rename", found, migration.text)
+        # After a table, the second argument is its new name.
+        if not re.match(r"\w+(?:Column|Field)\b", found[0]):
+            risk = Risk("rename", risk.table)
+        yield migration.hit(*found.span(), risk)
     for found in migration.on_old_tables(r"\bnew_column_name\s*=|\btype_\s*=\s*(?:\w+\.)*(?P<type>\w+)"):
         call = compiled(rf"alter_column{_FIRST_ARGUMENT}").match(
             migration.text, max(0, migration.text.rfind("alter_column", 0, found.start()))

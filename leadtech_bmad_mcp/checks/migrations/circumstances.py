@@ -5,21 +5,23 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from leadtech_bmad_mcp.checks.migrations.past import SECONDS_IN_A_DAY, UNTIL_RELEASED, past_of
+from leadtech_bmad_mcp.checks.migrations.past import SECONDS_IN_A_DAY, past_of
+from leadtech_bmad_mcp.checks.reach.changes import is_tiny
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.schemas.catalogue import ModelCatalogue
 from leadtech_bmad_mcp.codebase.schemas.history import History
 from leadtech_bmad_mcp.codebase.schemas.migration_files import is_migration, sequence_of
-from leadtech_bmad_mcp.codebase.schemas.model import snake_case
+from leadtech_bmad_mcp.codebase.schemas.model import SchemaStep, snake_case
+from leadtech_bmad_mcp.codebase.schemas.queries import read_queried_names
 from leadtech_bmad_mcp.codebase.sides import MappedChange, map_change
 from leadtech_bmad_mcp.rulebook.source import Source
 from leadtech_bmad_mcp.rulebook.words import Words
 
 RiskAction = Literal["drop", "empty", "rename", "retype", "require"]
 
-# A table that is reshaped in many steps within a sprint of its creation is still being designed.
-_STEPS_OF_A_REDESIGN = 5
+# A table that is younger than this, or that one migration reshapes in this many steps, is still being designed.
 _SPRINT = 14 * SECONDS_IN_A_DAY
+_STEPS_OF_A_REDESIGN = 4
 
 
 @dataclass(frozen=True)
@@ -47,9 +49,21 @@ class Circumstances:
             return "the same change creates the table"
         if _follows_models(mapped, risk):
             return "it only catches up with the models"
-        if risk.action == "rename" and _uses_new_name(mapped.before, risk):
-            return "the code already uses the new name"
-        return self._excuse_in_story(risk) or self._excuse_in_history(mapped, risk)
+        age = self._age_of_table(mapped, risk)
+        if age is not None and age < _SPRINT:
+            return "the table was created within two weeks of the latest commit"
+        if self.remaining_use(risk):
+            return None
+        return self._excuse_in_code(mapped, risk) or self._excuse_in_story(risk)
+
+    def remaining_use(self, risk: Risk) -> str | None:
+        """Return which file still uses what a step drops or renames."""
+        if self._mapped is None or not risk.table or risk.action not in ("drop", "rename"):
+            return None
+        user = _file_that_uses(self._mapped.after, risk)
+        if user:
+            return f"`{user}` still uses `{risk.column or risk.table}`"
+        return None
 
     @cached_property
     def _mapped(self) -> MappedChange | None:
@@ -67,17 +81,25 @@ class Circumstances:
         ]
         return any((step.action, step.table, step.column) == ("create", table, "") for step in steps)
 
-    def _excuse_in_history(self, mapped: MappedChange, risk: Risk) -> str | None:
-        age = self._age_of_table(mapped, risk)
-        if age is None:
+    def _excuse_in_code(self, mapped: MappedChange, risk: Risk) -> str | None:
+        """The code of a tiny project says little about who uses its database."""
+        if is_tiny(mapped.after) or risk.action == "empty":
             return None
-        if age < UNTIL_RELEASED:
-            return "the table was created within two days of the latest commit"
+        steps = self._steps_on(mapped, risk.table)
+        if len(steps) >= _STEPS_OF_A_REDESIGN:
+            return "the migration redesigns the table"
+        if risk.action == "retype":
+            return "see that every row fits the new type"
+        # One column out and one in is how a tool writes a rename that it did not recognise.
+        is_replaced = risk.column and sorted(step.action for step in steps) == ["create", "drop"]
+        if risk.action == "require" or is_replaced:
+            return None
+        return "no model or query was seen to use it after the change"
+
+    def _steps_on(self, mapped: MappedChange, table: str) -> list[SchemaStep]:
         path = self._source.path
-        steps = mapped.after.view(History).migrations([path])[path].steps
-        if age < _SPRINT and sum(step.table == risk.table for step in steps) >= _STEPS_OF_A_REDESIGN:
-            return "it redesigns a table that was created within two weeks of the latest commit"
-        return None
+        migration = mapped.after.view(History).migrations([path]).get(path)
+        return [step for step in migration.steps if step.table == table] if migration else []
 
     def _age_of_table(self, mapped: MappedChange, risk: Risk) -> int | None:
         history = mapped.before.view(History)
@@ -158,14 +180,15 @@ def _columns_in_models(catalogue: ModelCatalogue, table: str) -> dict[str, str]:
     return columns
 
 
-def _uses_new_name(before: Codebase, risk: Risk) -> bool:
-    """Tell whether the code has the new name and not the old one."""
-    old_name = risk.column or risk.table
-    # Another table may have a column of the old name. A new name of one word could be anything's, so it proves less.
-    if "_" in risk.new_name:
-        old_name = f"{risk.table} {old_name}"
-    return _is_in_code(before, risk.new_name) and not _is_in_code(before, old_name)
-
-
-def _is_in_code(codebase: Codebase, phrase: str) -> bool:
-    return any(codebase.role(path) == "product" and not is_migration(path) for path in codebase.files_with(phrase))
+def _file_that_uses(codebase: Codebase, risk: Risk) -> str | None:
+    """Return a file whose model or query has the table or the column that a step takes away."""
+    for placed in codebase.view(ModelCatalogue).with_table(risk.table):
+        if not risk.column or risk.column in (field.column.lower() for field in placed.model.fields):
+            return placed.path
+    for path in codebase.files_with(f"{risk.table} {risk.column}"):
+        if codebase.role(path) != "product" or is_migration(path):
+            continue
+        for use in codebase.facts(read_queried_names, path) or ():
+            if (use.table.lower(), use.column.lower()) == (risk.table, risk.column):
+                return path
+    return None

@@ -7,7 +7,7 @@ from dataclasses import replace
 from leadtech_bmad_mcp.change.revisions import branch_start
 from leadtech_bmad_mcp.change.syntax import nodes_of, span_of, without
 from leadtech_bmad_mcp.checks.migrations.forward import forward_text
-from leadtech_bmad_mcp.checks.migrations.past import SHORT_HISTORY, UNTIL_RELEASED, Past, past_of
+from leadtech_bmad_mcp.checks.migrations.past import SECONDS_IN_A_DAY, SHORT_HISTORY, Past, past_of
 from leadtech_bmad_mcp.codebase.schemas.migration_files import is_migration, sequence_of
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.novelty import essence
@@ -22,6 +22,7 @@ _PYTHON_NO_EFFECT = ("import_statement", "import_from_statement", "future_import
 _COLUMN = r"\b(?!public\.|auth\.)[a-z_]+\.[a-z_]+\b(?!\()"
 _DROP_FOR_A_RERUN = r"(?i)\bDROP\s+(POLICY|TRIGGER)\s+IF\s+EXISTS\s+(\"[^\"]+\"|\w+)[^;]*;(?=\s*CREATE\s+\1\s+\2\s)"
 _RECENT_COMMITS = 5
+_UNTIL_RELEASED = 2 * SECONDS_IN_A_DAY
 
 
 def edited(source: Source, words: Words) -> Iterator[Hit]:
@@ -74,8 +75,9 @@ def _is_repair(source: Source, words: Words) -> bool:
         return True
     if compiled(rf"(?i)(?:#|--|//|note:).*{words.pattern('failure_notes')}").search(added):
         return True
-    # While its place in the chain was wrong, Alembic ran nothing.
-    if re.search(r"(?m)^down_revision\b", removed):
+    # While the chain was broken, Alembic ran nothing.
+    files = source.change.files if source.change else [source.file]
+    if any(re.search(r"(?m)^down_revision\b", file.removed_text) for file in files if file.status == "modified"):
         return True
     lost_columns = set(re.findall(_COLUMN, removed)) - set(re.findall(_COLUMN, source.text))
     return source.language == "sql" and bool(lost_columns) and bool(re.search(_COLUMN, added))
@@ -110,7 +112,7 @@ def _excuse_in_change(source: Source) -> str | None:
 def _excuse_in_history(source: Source, past: Past) -> str | None:
     """Return what the history shows that makes it unlikely that a shared database has run the migration."""
     age = past.age()
-    if age is not None and age < UNTIL_RELEASED:
+    if age is not None and age < _UNTIL_RELEASED:
         return "it was added within two days of the latest commit"
     if not past.latest_times:
         return None

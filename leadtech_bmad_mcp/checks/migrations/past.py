@@ -10,7 +10,7 @@ from leadtech_bmad_mcp.rulebook.source import Source
 
 SHORT_HISTORY = 20
 SECONDS_IN_A_DAY = 24 * 3600
-UNTIL_RELEASED = 2 * SECONDS_IN_A_DAY
+_FEWEST_COMMITS = 5
 _SECONDS_OF_AN_IMPORT = 600
 
 
@@ -32,7 +32,7 @@ class Past:
     def latest_times(self) -> list[int]:
         """When the latest commits were made. It is empty for a history too short to tell anything."""
         times = list(map(int, self.log("%ct", f"--max-count={SHORT_HISTORY}")))
-        return times if len(times) == SHORT_HISTORY else []
+        return times if len(times) >= _FEWEST_COMMITS else []
 
     @cached_property
     def edit_times(self) -> list[int]:

@@ -84,10 +84,13 @@ class _Finder:
             if callee.function.is_async and not call.use.is_awaited:
                 if self._needs_await(call, callee):
                     detail = f"`{name}` is async ({callee.place}), and this call is not awaited"
-                    yield Fault(f"{subject} await", call.line, detail)
+                    # In JavaScript, a handler that ends by starting some work need not wait for it.
+                    is_last_step = call.use.is_dropped and not call.next_code and not call.is_in_async_function
+                    is_harmless = is_last_step and ecosystem_of(path) == "npm"
+                    yield Fault(f"{subject} await", call.line, detail, certain=not is_harmless)
             elif self._drops_failure(call, callee.function):
                 detail = f"`{name}` ({callee.place}) {_how_it_fails(callee.function)}"
-                yield Fault(subject, call.line, detail, certain=self._needs_answer(call, name))
+                yield Fault(subject, call.line, detail, certain=self._needs_answer(call, name, callee.function))
 
     def _needs_await(self, call: Call, callee: _Callee) -> bool:
         if not call.use.is_dropped:
@@ -100,11 +103,13 @@ class _Finder:
             return bool(function.failure_fields) or function.fails_with_false
         return bool(function.failure_fields) and call.use.fields == {"data"}
 
-    def _needs_answer(self, call: Call, name: str) -> bool:
+    def _needs_answer(self, call: Call, name: str, function: Function) -> bool:
         if not call.use.is_dropped or call.handles_failure or self.words.regex("best_effort").search(name):
             return False
-        is_write = self.words.regex("write_verbs").match(name.lstrip("_")) is not None
-        return is_write or self.words.regex("success_reports").search(call.next_code) is not None
+        if self.words.regex("success_reports").search(call.next_code):
+            return True
+        # A function that catches its own exception has mostly reported it too.
+        return bool(function.failure_fields and self.words.regex("write_verbs").match(name.lstrip("_")))
 
 
 def _how_it_fails(function: Function) -> str:

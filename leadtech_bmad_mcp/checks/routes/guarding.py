@@ -11,7 +11,7 @@ from leadtech_bmad_mcp.checks.reach.changes import is_tiny
 from leadtech_bmad_mcp.checks.routes.changes import is_route_file
 from leadtech_bmad_mcp.checks.routes.public import is_meant_to_be_open, is_open_by_nature
 from leadtech_bmad_mcp.codebase.codebase import Codebase, folders_above
-from leadtech_bmad_mcp.codebase.routes.guards import is_guard_name
+from leadtech_bmad_mcp.codebase.routes.guards import Guards, is_guard_name
 from leadtech_bmad_mcp.codebase.routes.model import ACTION, ANY_METHOD, Guard, Route
 from leadtech_bmad_mcp.codebase.routes.sites import Sites
 from leadtech_bmad_mcp.codebase.routes.urls import literals_of, shape_of
@@ -27,6 +27,7 @@ _GUARDED_SHARE = 0.75
 # The same, with reads and writes counted together.
 _SHARE_OF_ALL = 0.4
 _THE_CHANGE = ""
+_ASKS_FOR_SIGN_IN = re.compile(r"(?i)401|unauthori[sz]ed|authenticated|log.?in|sign.?in|connexion")
 _MOUNTS = re.compile(r"\.(?:use|route|register|include_router)\(")
 
 
@@ -45,9 +46,21 @@ def routes_without_siblings_guard(
         if flagged:
             verb = "does" if len(_titles(flagged)) == 1 else "do"
             hit = _hit(mapped.after, flagged[0], f"{evidence}; {in_a_sentence(_titles(flagged))} {verb} not")
-            is_harmless = all(_reads_nothing_private(mapped.after, route, words) for route in flagged)
+            is_harmless = all(_is_harmless(mapped.after, route, words) for route in flagged)
             # Only the team knows for sure that the route is not meant to be open.
             yield replace(hit, certain=False, note=is_harmless and not is_tiny(mapped.after))
+
+
+def _is_harmless(codebase: Codebase, route: Route, words: Words) -> bool:
+    return _is_inert(codebase, route, words) or _reads_nothing_private(codebase, route, words)
+
+
+def _is_inert(codebase: Codebase, route: Route, words: Words) -> bool:
+    """Whether its handler only reads the request, logs and answers, as a stub does."""
+    handler = codebase.view(Guards).readable(route.handler)
+    if handler is None or handler.value.kind != "function" or handler.value.body is None:
+        return False
+    return all(map(words.regex("inert_calls").search, handler.value.body.calls))
 
 
 def _reads_nothing_private(codebase: Codebase, route: Route, words: Words) -> bool:
@@ -234,11 +247,14 @@ def _files_of_its_kind(codebase: Codebase, route: Route) -> list[str]:
     return sorted({other.path for other in codebase.view(Routes).of_servers if other.framework == route.framework})
 
 
-def _counted(codebase: Codebase, place: str, group: list[Route]) -> str:
-    """Names the guard that most of the guarded routes share, if there is one."""
+def _counted(codebase: Codebase, place: str, group: list[Route]) -> str | None:
+    """Names the guard that most of the guarded routes share, if there is one. None if they only forbid some records."""
     by_title = {(route.path, route.title): codebase.view(Routes).guards(route) or [] for route in group}
     guarded = [guards for guards in by_title.values() if guards]
     counts = Counter(name for guards in guarded for name in dict.fromkeys(guard.name for guard in guards))
+    paths = {path for (path, _), guards in by_title.items() if guards}
+    if not any(counts.keys()) and not any(_ASKS_FOR_SIGN_IN.search(codebase.text(path) or "") for path in paths):
+        return None
     shared = [name for name, count in counts.most_common() if name and count * 2 > len(guarded)]
     count, verb, what = len(guarded), "check", "the caller"
     if shared:

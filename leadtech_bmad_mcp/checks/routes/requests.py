@@ -169,16 +169,30 @@ def _is_for_own_server(codebase: Codebase, path: str, address: Address) -> bool:
 
 def _may_be_proxied(codebase: Codebase, address: Address) -> bool:
     """Whether a proxy may send the request to a server outside the project, or take a prefix off its path."""
-    first, *rest = segments_of(address.url)
-    has_proxy_file = _PROXY_FILE.search("\n".join(codebase.paths).lower()) is not None
-    if first == REST or not (has_proxy_file or codebase.files_with("proxy target", "proxy localhost", "root_path")):
-        return False
+    first = segments_of(address.url)[0]
     urls = [route.url for route in codebase.view(Routes).of_servers if route.is_mounted]
-    if any(may_match(url, url_of(*rest)) for url in urls if REST not in url):
-        return has_proxy_file or bool(codebase.files_with("proxy rewrite", "pathRewrite", "root_path"))
+    if _fits_without_prefix(address.url, urls) and _rewrites_paths(codebase):
+        return True
+    has_proxy_file = _PROXY_FILE.search("\n".join(codebase.paths).lower()) is not None
+    if first == REST or not (has_proxy_file or codebase.files_with("proxy target", "proxy localhost")):
+        return False
+    if _fits_without_prefix(address.url, urls):
+        return has_proxy_file
     # Paths that begin as the project's own do are passed on as they are.
     urls += [page.url for site in codebase.view(Sites).all for page in site.pages if page.is_handler]
     return not any(segments_of(url)[:1] == (first,) for url in urls) and not address.url.startswith("/api/")
+
+
+def _fits_without_prefix(url: str, served: list[str]) -> bool:
+    segments = segments_of(url.removeprefix("/" + REST))
+    shorter = [url_of(*segments[start:]) for start in range(1, _PREFIX_SEGMENTS + 1) if segments[start:]]
+    return any(may_match(other, rest) for other in served if REST not in other for rest in shorter)
+
+
+def _rewrites_paths(codebase: Codebase) -> bool:
+    """Whether a development server or a setting takes a prefix off the paths that it passes on."""
+    bundlers = [path for path in codebase.files_with("proxy rewrite") if ".config." in path]
+    return bool(bundlers or codebase.files_with("pathRewrite", "root_path"))
 
 
 def _nearest_route(routes: Routes, method: str, url: str) -> Route | None:

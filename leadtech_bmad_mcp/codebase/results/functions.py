@@ -46,6 +46,7 @@ class Call:
     """A name, or two with a dot between them. A field with a declared class is given as that class."""
     line: int
     caller: str
+    is_in_async_function: bool
     use: ResultUse
     handles_failure: bool
     next_code: str
@@ -78,9 +79,9 @@ def read_calls(file: FileText) -> list[Call]:
         if caller and _has_parameter(caller, callee.partition(".")[0]):
             continue
         next_code = _code_after(node) if use.is_dropped else ""
-        calls.append(
-            Call(callee, line_of(node), _name(caller) if caller else "", use, handles_failure(node), next_code)
-        )
+        caller_name = _name(caller) if caller else ""
+        is_in_async = caller is not None and has_keyword(caller, "async")
+        calls.append(Call(callee, line_of(node), caller_name, is_in_async, use, handles_failure(node), next_code))
     return calls
 
 

@@ -83,6 +83,15 @@ def test_a_proxy_may_strip_a_prefix():
     )
 
 
+@pytest.mark.parametrize("start", ["", "${import.meta.env.VITE_API_URL}"])
+def test_a_proxy_may_strip_a_prefix_with_a_version(start):
+    base = {
+        "api/app.ts": SERVER,
+        "web/vite.config.ts": "export default { proxy: { '/gate/v1': { target, rewrite } } };",
+    }
+    assert missing(base, {"web/call.ts": f"fetch(`{start}/gate/v1/api/notes`);"}) == []
+
+
 def test_a_plain_proxy_hides_nothing():
     base = {"api/app.ts": SERVER, "web/vite.config.ts": "export default { proxy: { '/api': { target } } };"}
     assert len(missing(base, {"web/a.ts": 'fetch("/api/invoices"); fetch("/maps/tiles");'})) == 1

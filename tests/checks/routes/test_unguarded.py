@@ -193,3 +193,18 @@ def test_an_action_that_reads_nothing_private_is_a_note_in_a_grown_project(other
     files = {"app/actions.ts": guarded + f"export async function {name}() {{ return run(); }}\n"}
     hits = hits_of("backend.unguarded-route", others | {"app/actions.ts": guarded}, files)
     assert [hit.note for hit in hits] == [is_note]
+
+
+@pytest.mark.parametrize(
+    ("body", "is_note"),
+    [("return Response.json({}, { status: 501 });", True), ("return Response.json(await quotes());", False)],
+)
+def test_a_stub_is_a_note_in_a_grown_project(body, is_note):
+    [hit] = hits_of("backend.unguarded-route", MANY_FILES | NEXT, {NEW: f"export async function POST() {{ {body} }}"})
+    assert hit.note == is_note
+
+
+@pytest.mark.parametrize(("status", "count"), [(401, 1), (403, 0)])
+def test_siblings_that_only_forbid_some_records_do_not_sign_the_caller_in(status, count):
+    refusing = f"export const POST = (request) => (fits(request) ? save() : new Response('', {{ status: {status} }}));"
+    assert len(details(dict.fromkeys(NEXT, refusing), {NEW: BARE})) == count

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.checks.reach_cases import MANY_FILES
 from tests.checks.references.changes import hits_of
 from tests.checks.schemas.projects import PRISMA, SUPABASE, edited, revision
 from tests.gate import gate, places
@@ -51,12 +52,28 @@ def test_a_migration_from_an_unchanged_schema_decides_nothing():
     assert levels(DESTRUCTIVE, PRISMA, migration) == ["flag"]
 
 
-def test_a_rename_to_the_name_that_the_code_uses_breaks_nothing():
-    rename = {NEXT: "alter table plots rename column area to size;"}
-    assert levels(BREAKING, SUPABASE | {"src/a.ts": "row.size"}, rename) == ["note"]
-    assert levels(BREAKING, SUPABASE | {"src/a.ts": "row.area + list.size"}, rename) == ["flag"]
-    code = {"src/a.ts": "plot.plot_size", "src/b.ts": "bed.area"}
-    assert levels(BREAKING, SUPABASE | code, {NEXT: "alter table plots rename area to plot_size;"}) == ["note"]
+@pytest.mark.parametrize(
+    ("rule", "migration", "column", "expected"),
+    [
+        (DESTRUCTIVE, "drop column area", "area", "flag"),
+        (DESTRUCTIVE, "drop column area", "id", "note"),
+        (DESTRUCTIVE, "drop column area, add column size int", "id", "flag"),
+        (DESTRUCTIVE, "drop column area, add column a int, add column b int, add column c int", "id", "note"),
+        (BREAKING, "rename column area to size", "area", "flag"),
+        (BREAKING, "rename column area to size", "size", "note"),
+        (BREAKING, "alter column area type bigint", "area", "note"),
+        (BREAKING, "add column depth int not null", "id", "flag"),
+    ],
+)
+def test_in_a_grown_project_a_step_is_a_flag_where_it_looks_like_an_accident(rule, migration, column, expected):
+    base = MANY_FILES | SUPABASE | {"src/plots.ts": f'await supabase.from("plots").select("{column}");'}
+    assert levels(rule, base, {NEXT: f"alter table plots {migration};"}) == [expected]
+
+
+def test_the_message_names_the_model_that_still_has_a_dropped_column():
+    migration = {"prisma/migrations/2_trim/migration.sql": 'ALTER TABLE "plots" DROP COLUMN "shade";'}
+    [hit] = hits_of(DESTRUCTIVE, MANY_FILES | PRISMA, migration)
+    assert hit.detail == "`prisma/schema.prisma` still uses `shade`"
 
 
 def test_no_code_uses_a_column_that_the_migration_itself_added():
@@ -82,20 +99,12 @@ def test_an_edit_to_a_young_migration_is_a_note(repo, monkeypatch, hours_between
 
 
 @pytest.mark.parametrize(
-    ("hours_between_commits", "table", "columns", "is_flagged"),
-    [
-        (1, "sheds", "a", False),
-        (1, "plots", "a", True),
-        (12, "sheds", "a", True),
-        (12, "sheds", "abcde", False),
-        (48, "sheds", "abcde", True),
-    ],
+    ("hours_between_commits", "table", "is_flagged"), [(12, "sheds", False), (12, "plots", True), (48, "sheds", True)]
 )
-def test_a_drop_from_a_young_table_is_a_note(repo, monkeypatch, hours_between_commits, table, columns, is_flagged):
-    sheds = {NEXT: "create table sheds (id int, a int, b int, c int, d int, e int);"}
+def test_a_drop_from_a_young_table_is_a_note(repo, monkeypatch, hours_between_commits, table, is_flagged):
+    sheds = {NEXT: "create table sheds (id int, a int);"}
     commit_history(repo, monkeypatch, hours_between_commits, SUPABASE | sheds)
-    drops = "".join(f"alter table {table} drop column {column};\n" for column in columns)
-    repo.write({"supabase/migrations/3_trim.sql": drops})
+    repo.write({"supabase/migrations/3_trim.sql": f"alter table {table} drop column a;"})
     report = gate(repo)
     assert bool(places(report, DESTRUCTIVE)) == is_flagged
     assert any(note.rule == DESTRUCTIVE for note in report.notes) != is_flagged
