@@ -85,11 +85,11 @@ def test_a_proxy_may_strip_a_prefix():
 
 @pytest.mark.parametrize("start", ["", "${import.meta.env.VITE_API_URL}"])
 def test_a_proxy_may_strip_a_prefix_with_a_version(start):
-    base = {
-        "api/app.ts": SERVER,
-        "web/vite.config.ts": "export default { proxy: { '/gate/v1': { target, rewrite } } };",
-    }
-    assert missing(base, {"web/call.ts": f"fetch(`{start}/gate/v1/api/notes`);"}) == []
+    base = {"api/app.ts": SERVER.replace("/api", "")}
+    proxy = {"web/vite.config.ts": "export default { proxy: { '/api/v1': { target, rewrite } } };"}
+    call = {"web/a.ts": f"fetch(`{start}/api/v1/orders/1`);"}
+    assert len(missing(base, call)) == 1
+    assert missing(base | proxy, call) == []
 
 
 def test_a_plain_proxy_hides_nothing():
