@@ -27,6 +27,8 @@ blocking_rules:
         - '\.\.\.'
         # The UUIDs that manuals print, and that mock data copies.
         - '(?i)^(?:550e8400-e29b|123e4567-e89b|f47ac10b-58cc|6ba7b81\d-9dad|3fa85f64-5717|f81d4fae-7dec|a1b2c3d4-e5f6)-'
+        # An instruction in capitals, in any language.
+        - '^[A-Z]+(?:_[A-Z]+\d?){2,}$'
       # What someone types when any value will do.
       counted_off: &counted_off ['(?i)123456|abcdef|a1b2c3|abc123|1a2b3c']
       # In a URL: a word for a password, a variable, or a constant's name.
@@ -106,6 +108,8 @@ blocking_rules:
         - {path: src/shop.ts, code: "const JWT_SECRET = 'supersecret';\n"}
         - {path: src/shop.ts, code: "const secret = 'my-super-secret-key';\n"}
       good:
+        - {path: docs/deploy.md, code: "S3_SECRET_KEY=ICI_LA_CLE_S3_DE_LA_V2\n"}
+        - {path: design/keys.html, code: "<code>sk\x5Flive_a1b2c3d4e5f6g7h8i9j0k1l2</code>\n"}
         - 'const parcel = { shareToken: "f47ac10b-58cc-4372-a567-0e02b2c3d479" };'
         - {path: docs/review.txt, code: "--- /dev/null\n+++ b/src/pay.test.ts\n@@ -0,0 +1 @@\n+  token: \"9f2c71\x61b04de8356c1fa97b2e60d43c85a7e19b\",\n"}
         - 'const apiKey = process.env.API_KEY;'
@@ -138,10 +142,14 @@ red_flags:
           (?:(?:\benv\.|(?i:env|environ|config\w*)\[["'])\w*(?:SECRET|PASSWORD|_PASS|(?:SECRET|API|PRIVATE|SIGNING|ENCRYPTION|ROLE|JWT|MASTER|ACCESS|STRIPE|OPENAI)_KEY|_TOKEN|SALT|PEPPER|:Secret|:Key)["'\]]*(?: as \w+\)?)?\s*(?:\|\||\?\?)|(?:(?i:getenv\w*)|\benv|\bconfig|(?i:environ|env|config\w*)\.(?:get|str)(?:<\w+>)?|getOrDefault|GetEnvironmentVariable)\(\s*["']\w*(?:SECRET|PASSWORD|_PASS|(?:SECRET|API|PRIVATE|SIGNING|ENCRYPTION|ROLE|JWT|MASTER|ACCESS|STRIPE|OPENAI)_KEY|_TOKEN|SALT|PEPPER)["'](?:,|\)\s*(?:\|\||\?[?:]|or)))\s*(?:default=)?(?P<secret>["'`][^"'`\s$][^"'`\n$]{2,}["'`])
         unless: '(?i)PUBLIC|PUBLISHABLE|VITE_|(?:API|ROLE)_KEY.*(?:placeholder|dummy|mock|test|missing|not.set)'
         note_roles: [script, mock, scaffold]
-        # The default of a developer's own database or store opens nothing, and neither does one that production refuses.
-        note_when: &local_default
+        note_when: &opens_nothing
+          # The default of a developer's own database or store.
           - {regex: '(?i)(?:\b|_)(?:db|database|pg|postgres|mysql|mongo|redis|rabbitmq|minio|test|e2e)_?\w*(?:pass|key)'}
+          # A stand-in for a provider's credential, which that provider refuses.
+          - {regex: '(?i)(?:client_secret|(?:stripe\w*|access)_key|(?:auth|access|bot)_token)\b.*(?:placeholder|dummy|mock|test|missing|your)'}
+          # One that production refuses.
           - {regex: '(?i)["'']production["''].*\s*(?:throw|raise)\b', lines: 6}
+          - {regex: '(?i)== ["'']production["''](?:.*\n){0,4}.*secret(?:.*\n){0,4}.*\b(?:throw|raise)\b', whole_file: true}
       # Settings classes and schemas, whose fields are read from the environment.
       - languages: [python]
         kinds: [source]
@@ -150,7 +158,7 @@ red_flags:
         trigger: ['BaseSettings', '(?i)secret|password']
         regex: '^[ \t]+(?i:\w*(?:secret(?:_key)?|password|signing_key|encryption_key)): *(?:str|SecretStr) = (?:Field\(\s*(?:default=)?)?(?:SecretStr\()?["''][^"''\s]{3,}["'']'
         note_roles: [script, mock, scaffold]
-        note_when: *local_default
+        note_when: *opens_nothing
       - languages: [typescript, javascript]
         kinds: [source]
         within: code-and-strings
@@ -158,7 +166,7 @@ red_flags:
         trigger: '(?:SECRET|PASSWORD|_KEY): .*\.default\('
         regex: '\b\w*(?:SECRET(?:_KEY)?|PASSWORD|(?:SIGNING|ENCRYPTION)_KEY): .*\.default\(["''][^"''\s]{3,}["'']'
         note_roles: [script, mock, scaffold]
-        note_when: *local_default
+        note_when: *opens_nothing
       - languages: [dart]
         kinds: [source]
         within: code-and-strings
@@ -166,7 +174,7 @@ red_flags:
         trigger: '(?:SECRET|PASSWORD|_KEY)["''](?:\]|,\s*(?:defaultValue|fallback):)'
         regex: '["'']\w*(?:SECRET(?:_KEY)?|PASSWORD|(?:SIGNING|ENCRYPTION|ROLE)_KEY)["''](?:\]\s*\?\?|,\s*(?:defaultValue|fallback):)\s*["''][^"''\s]{3,}["'']'
         note_roles: [script, mock, scaffold]
-        note_when: *local_default
+        note_when: *opens_nothing
       - files: ['application.{properties,yml,yaml}', 'application-prod*']
         kinds: [config]
         secret: true
@@ -180,7 +188,7 @@ red_flags:
         regex: |-
           \b\w*(?:SECRET|PASSWORD|API_KEY) = ["'][^"'\n]{3,}["'][^{};]*\} = process\.env|@Value\("\\?\$\{[\w.-]*(?i:secret|password|api[._-]?key):[^}\s$#]{3,}\}|Getenv\("\w*(?:SECRET(?:_KEY)?|PASSWORD|API_KEY)"\)\s*if \w+ == "" \{\s*\w+ = "[^"\n]{3,}"
         note_roles: [script, mock, scaffold]
-        note_when: *local_default
+        note_when: *opens_nothing
       # An empty key still signs and verifies. An empty API key is only refused by its provider.
       - languages: [typescript, tsx, javascript, python]
         kinds: [source]
@@ -194,10 +202,16 @@ red_flags:
         unless: '(?i)[{,\s]["'']?(?:authorization|x-[\w-]+)["'']?: '
         # The empty value is tested for.
         unless_file: '(?i)(?:!|\bnot |\bif \(?)[\w.]*(?:secret|key|pepper|admin_?password)\w*\s*(?:[):|&]|or\b|and\b)|(?:secret|key)\w*(?:\.length| ===? ["'']{2})|\blen\(\w*(?:secret|key)'
+        # Most are only handed on, to code that may test them. These let a stranger in.
+        level: note
+        flag_when:
+          - {regex: '(?i)jwt|session|auth_secret|cookie|\bsecret|django|admin|cron'}
+          - {regex: '(?i)hmac|constructEvent|createCipher|timingSafeEqual|compare_digest', whole_file: true, within: code}
     examples:
       bad:
         - const secret = process.env.JWT_SECRET || "dev-secret";
         - const secret = process.env.JWT_SECRET ?? "";
+        - const mac = createHmac("sha256", process.env.PAYMENT_WEBHOOK_SECRET ?? "");
         - {path: settings.py, code: "SECRET_KEY = os.getenv('SECRET_KEY', '')\n"}
         - const secret = config.get<string>("SESSION_SECRET", "change-me");
         - 'const schema = z.object({ JWT_SECRET: z.string().default("change-me") });'
@@ -214,6 +228,8 @@ red_flags:
         - {path: shop.go, code: "var s = getEnv(\"JWT_SECRET\", \"dev-secret\")\n"}
       note:
         - const password = process.env.DB_PASSWORD ?? "postgres";
+        - 'const github = { clientSecret: process.env.GITHUB_CLIENT_SECRET || "dummy" };'
+        - 'export const settings = { vault: process.env.ENCRYPTION_KEY ?? "" };'
       good:
         - 'const secret = process.env.JWT_SECRET ?? ""; if (!secret) throw new Error("JWT_SECRET is not set");'
         - 'await fetch(url, { headers: { Authorization: `Bearer ${process.env.CRON_SECRET ?? ""}` } });'

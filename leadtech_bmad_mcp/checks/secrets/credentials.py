@@ -73,12 +73,14 @@ def _secret_hit(source: Source, secret: Secret) -> Hit:
         # The value can stand on the line after its name.
         start = source.text.index(secret.value, start)
     hit = source.hit(start, secret.end, secret.what, secret.certain)
-    return replace(hit, secret=secret.value, text=secret.value)
+    return replace(hit, secret=secret.value, text=secret.value, note=secret.short_lived)
 
 
 def _doubtful_secret_counts(source: Source, secret: Secret, words: Words) -> bool:
-    """Tests and other people's code are full of made-up passwords and tokens, and prose has its samples."""
+    """Tests and other people's code are full of made-up passwords and tokens, and prose and mock-ups have samples."""
     kind: Kind = source.file.kind
+    if source.file.role == "mock" and words.regex("counted_off").search(secret.value):
+        return False
     if kind in ("source", "config"):
         return not _is_vue_binding(source, secret.start)
     if _is_in_diff_of_test(source.text, secret.start):

@@ -26,6 +26,7 @@ from leadtech_bmad_mcp.rulebook.words import Words
 _CANDIDATE = "|".join([TOKEN, PRIVATE_KEY, JWT, URL_PASSWORD, ASSIGNED, IN_PROSE])
 # In characters of base64. The shortest key is Ed25519's, and one that starts with `MII` has 256 bytes or more.
 _SHORTEST_KEY, _SHORTEST_LONG_KEY = 64, 340
+_HOUR = 3600
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,8 @@ class Secret:
     """Its form is one that only a credential has."""
     usable: bool = False
     """It is also whole, random and not encrypted, so nothing suggests that it would not work."""
+    short_lived: bool = False
+    """It is of no use by the time that anyone reads it."""
 
 
 def find_secrets(text: str, words: Words) -> Iterator[Secret]:
@@ -139,15 +142,23 @@ def _is_random(key: str, words: Words) -> bool:
 
 def _signed_token(start: int, end: int, found: re.Match[str], words: Words) -> Secret | None:
     token, payload = found[0], found[1]
-    claims = base64.urlsafe_b64decode(payload[: len(payload) // 4 * 4]).decode(errors="replace")
+    claims = base64.urlsafe_b64decode(payload + "A" * (-len(payload) % 4)).decode(errors="replace")
     signature = token.rpartition(".")[2]
     # The keys of a local Supabase are the same for everyone.
     if "service_role" in claims and "supabase-demo" not in claims:
         usable = _is_random(signature, words) and not is_placeholder(signature, words)
         return Secret(start, end, token, "a Supabase service key", True, usable)
     if looks_random(signature) and not words.regex("harmless_claims").search(claims):
-        return Secret(start, end, token, "a signed token")
+        return Secret(start, end, token, "a signed token", short_lived=_is_passing_session(claims))
     return None
+
+
+def _is_passing_session(claims: str) -> bool:
+    """Tell whether a token lasts an hour at most, and names no remote issuer whose other tokens may lie beside it."""
+    times = dict(re.findall(r'"(iat|exp)": ?(\d{1,12})\b', claims))
+    if len(times) < 2 or "https:" in claims:
+        return False
+    return int(times["exp"]) - int(times["iat"]) <= _HOUR
 
 
 def _is_exposed_password(password: str, host: str, words: Words) -> bool:

@@ -93,6 +93,23 @@ def test_a_private_key_is_found_and_hidden_to_its_last_line(start, separator):
     assert not any(line in redact(text) for line in KEY_LINES)
 
 
+@pytest.mark.parametrize(
+    "claims, is_note",
+    [
+        ({"iat": 1900000000, "exp": 1900000900}, True),
+        ({"iat": 1900000000, "exp": 1900604800}, False),
+        ({"iat": 1900000000}, False),
+        ({"iss": "https://id.acme.io", "iat": 1900000000, "exp": 1900000900}, False),
+    ],
+)
+def test_only_a_local_token_that_expires_within_the_hour_is_a_note(repo, claims, is_note):
+    repo.write({"docs/run.md": f"The answer was {jwt(**claims)}\n"})
+    report = validate_patch(Project(repo.root), Selection())
+    [finding] = report.notes if is_note else report.red_flags
+    assert finding.rule == "common.secret"
+    assert RANDOM not in repr(report)
+
+
 def test_a_value_is_hidden_only_where_it_is_a_secret():
     text = "Put the password in postgres://shop:password@db/shop."
     assert redact(text) == f"Put the password in postgres://shop:{HIDDEN}@db/shop."
