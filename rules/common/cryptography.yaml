@@ -127,6 +127,8 @@ red_flags:
         # The generator is in the statement that sets the secret, or in the first lines of the function that makes it.
         regex: '(?:(?i:token|secret|password|otp|nonce|salt|api_?key|(?:verif|reset|invit|auth|sms|confirm|access|recovery|backup|pairing|otp)[a-z]*_?code|\bpin(?:_?code)?)["'']? ?(?:[:+.]?=|:)[^;,\n]*|(?i:(?:generate|create|make|new|random)\w*(?:token|secret|password|otp|nonce|salt|api_?key|(?:verif|reset|invit|auth|sms|confirm|access|recovery|backup|pairing|otp)[a-z]*_?code))(?: = (?:async )?)?\([^()\n]*\)[^;\n]*(?:[{:] *\n(?:[^}\n]*\n){0,5}.*|\{ return [^;\n]*))(?:Math\.random\(|\brandom\.(?:randint|randrange|random|choices?|getrandbits|sample)\(|new Random\(|Random\.Shared|(?:\bmt_rand|[ (]rand|\buniqid)\(|\brand\.Int(?:n|31n?|63n?)\()|\b(?:const|let) sessionId = Math\.random\('
         note_roles: [script, mock, scaffold]
+        # Such a token only tells one holder or one request from another.
+        note_when: {regex: '(?i)\b(?:lock|lease|cancel\w*|abort|idempotency|mock|fake|demo)_?token'}
       # A plain `code` is a secret where its file signs people in, or sends it to them.
       - languages: [typescript, tsx, javascript, python]
         kinds: [source]
@@ -151,6 +153,8 @@ red_flags:
         - {path: auth.php, code: "<?php\n$token = md5(uniqid());\n"}
         - {path: src/shop.ts, code: "const sessionId = Math.random().toString(36).slice(2);\n"}
         - {path: src/shop.ts, code: "function generateToken() { return Math.random().toString(36); }\n"}
+      note:
+        - const leaseToken = Math.random().toString(36);
       good:
         - {path: lib/shop.dart, code: "void run() async {\n  final otp = 100000 + Random.secure().nextInt(900000);\n}\n"}
         - const code = colours[Math.floor(Math.random() * colours.length)];

@@ -20,6 +20,8 @@ red_flags:
             - kind: call_expression
               regex: '^(window\.)?set(Timeout|Interval)\(\s*["''`]'
         note_roles: [mock, test]
+        # Nobody can influence a fixed text, as in the usual way to hide an import from a compiler.
+        note_when: {regex: '\bFunction\((?:\s*["''][^"''\n]*["''],?)+\s*\)'}
       - languages: [python]
         trigger: '(?:^|[^\w.]|builtins\.)(?:eval|exec)\s*\('
         ast:
@@ -69,6 +71,7 @@ red_flags:
         - {path: src/Total.vue, code: "<template><p /></template>\n<script setup>\neval(formula)\n</script>\n"}
       note:
         - {path: src/theme.test.ts, code: "new Function(inlineScript)();\n"}
+        - const load = new Function("name", "return import(name)");
       good:
         - await redis.eval(script, 1, key);
         - await page.$eval("h1", (title) => title.textContent);

@@ -34,6 +34,9 @@ red_flags:
                 kind: return_statement
                 regex: '^return\s+[^;\s]'
                 stopBy: {any: [{kind: arrow_function}, {kind: function_declaration}, {kind: function_expression}]}
+        # A timer that stops itself does little harm, unless it polls until then.
+        note_when: {regex: '\bclearInterval\(', within: code}
+        flag_when: {regex: '\bawait\b|\.then\(', within: code}
       - languages: [typescript]
         kinds: [source]
         trigger: ['(?:onM|\bm)ounted\(', 'setInterval\(|(?:window|document)\.addEventListener\(|\.subscribe\(|socket\.on\(|onAuthStateChange|onSnapshot\(']
@@ -76,6 +79,9 @@ red_flags:
         - {path: src/Shop.tsx, code: "useEffect(() => {\n  socket.on('message', f);\n}, []);\n"}
         - {path: src/Shop.tsx, code: "useEffect(() => {\n  Keyboard.addListener('keyboardDidShow', f);\n}, []);\n"}
         - {path: src/Shop.vue, code: "<script>\nexport default { mounted() { window.addEventListener('resize', this.f) } }\n</script>\n"}
+        - 'useEffect(() => { const id = setInterval(async () => { if (await paid()) clearInterval(id); }); }, []);'
+      note:
+        - 'useEffect(() => { const id = setInterval(() => { if (!sparkle()) clearInterval(id); }); }, []);'
       good:
         - 'useEffect(() => { const id = setInterval(refresh, 5000); return () => clearInterval(id); }, []);'
         - 'useEffect(() => { if (on) { const stop = store.subscribe(draw); return stop; } }, [on]);'

@@ -40,7 +40,7 @@ red_flags:
               any:
                 - regex: '(?i)log-?out|sign-?out|analytics|track|telemetry|metrics|/logs?\b|keepalive'
                 # Where even a network failure is ignored, the call is meant as best effort.
-                - inside: {precedes: {kind: catch_clause, regex: '^[^{]*\{\s*((//.*|/\*.*\*/)\s*)*\}$'}}
+                - inside: {stopBy: end, precedes: {kind: catch_clause, regex: '^[^{]*\{\s*((//.*|/\*.*\*/)\s*)*\}$'}}
                 # So it is where the `try` holds nothing else, and a failure is only logged.
                 - inside:
                     not: {has: {nthChild: 2}}
@@ -51,6 +51,8 @@ red_flags:
         checked: {regex: '\.(ok|status|success)\b|if \([^)]*\b(ok|status|success|errors?|code)\b'}
       exclude_roles: [script, mock, scaffold]
       level: note
+      # The code goes on only if the body holds what a success would, which an error's body does not.
+      note_when: {regex: '\.json\(\).*\s*(?:if \(|.*=== true)', lines: 4, within: code}
       flag_when:
         # A refused write passes for done, or the body of an error becomes the screen's data.
         - {regex: 'method:\s*.(?:POST|PUT|PATCH|DELETE)'}
@@ -61,6 +63,7 @@ red_flags:
         - 'fetch("/api/rooms").then((reply) => reply.json()).then(setRooms);'
         - 'await fetch(url, { method: "DELETE" }); toast("Removed");'
       note:
+        - 'const reply = await fetch(url, { method: "POST" }); const body = await reply.json(); if (body.paid) thank();'
         - 'async function rates() { const reply = await fetch(url); return reply.json(); }'
         - 'const rooms = await (await fetch("/api/rooms")).json();'
         - {path: src/shop.ts, code: "export async function f() {\n  const res = await fetch('/a');\n  return await res.text();\n}\n"}

@@ -57,15 +57,19 @@ red_flags:
           # Someone has weighed it, or by its name it is the project's own drawing, style or wording.
           - {regex: 'no-v-html|no-danger|no-at-html-tags', lines: 3}
           - {regex: '(?:__html: |HTML = |v-html="|@html )(?:\$?t\(|JSON\.stringify\(|[\w.]*(?i:svg|icon|css|styles?|script|qr\w*)\b)'}
+          # These libraries escape the text that they are given.
+          - {regex: '["''](?:markdown-it|highlight\.js|shiki|prismjs|sugar-high|katex|mermaid)["''/]', whole_file: true}
+        flag_when: &raw_markdown {regex: '\bhtml: true|\bmarked(?:\.parse)?\(', whole_file: true, within: code}
       - languages: [vue, svelte]
         kinds: [source]
         trigger: 'v-html|\{@html'
         regex: '\bv-html=(?:"[^"]+"|''[^'']+'')|\{@html\s[^}]+\}'
         within: code-and-strings
         unless: '(?i)saniti[sz]|purif|escape|\b(?:safe|clean)'
-        unless_file: 'DOMPurify|\bsanitize\w*\('
+        unless_file: 'DOMPurify|\bsanitize\w*\(|["'']&lt;["'']'
         exclude_roles: [script, mock, scaffold]
         note_when: *own_markup
+        flag_when: *raw_markdown
       - languages: [tsx, javascript, typescript]
         kinds: [source]
         regex: '^import .*["'']rehype-raw["'']'
@@ -75,6 +79,7 @@ red_flags:
         - '<article dangerouslySetInnerHTML={{ __html: comment.body }} />'
         - 'row.innerHTML = `<td>${guest.name}</td>`;'
         - 'list.insertAdjacentHTML("beforeend", reply);'
+        - 'import markdown from "markdown-it"; page.innerHTML = markdown({ html: true }).render(text);'
         - 'import rehypeRaw from "rehype-raw";'
         - {path: src/Review.vue, code: '<template><p v-html="review.text" /></template>'}
         - {path: src/Review.svelte, code: '<p>{@html review.text}</p>'}
@@ -82,6 +87,7 @@ red_flags:
         - {path: src/shop.js, code: "$('#a').html(userInput);\n"}
       note:
         - '<span dangerouslySetInnerHTML={{ __html: logoSvg }} />'
+        - 'import katex from "katex"; const view = <p dangerouslySetInnerHTML={{ __html: formula }} />;'
       good:
         - '<article dangerouslySetInnerHTML={{ __html: DOMPurify.sanitize(comment.body) }} />'
         - 'const body = sanitizeHtml(raw); const view = <p dangerouslySetInnerHTML={{ __html: body }} />;'

@@ -57,7 +57,7 @@ red_flags:
               has: {regex: '^"type"\s*:\s*"n8n-nodes-base\.webhook"'}
               not: {has: {regex: '^"disabled"\s*:\s*true'}}
       # A workflow that only talks to its own machine is a developer's tool.
-      note_when: {regex: '://(?:localhost|127\.0\.0\.1)|localFileTrigger|/workspaces/', whole_file: true}
+      note_when: {regex: '://(?:localhost|127\.0\.0\.1)|/workspaces/', whole_file: true}
     examples:
       bad:
         - '{"parameters": {"httpMethod": "POST", "path": "refund"}, "type": "n8n-nodes-base.webhook"}'

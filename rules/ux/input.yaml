@@ -29,7 +29,19 @@ red_flags:
                   stopBy: end
                   regex: '<([bB]utton|input|Checkbox|Link|a)\s|^\{children\}$'
                   not: {regex: '^<input\s[^<]*className="hidden"|onClick=\{\(?\w+\)? => \{\s*\w+\.stopPropagation'}
+              # A button in the same markup does the same thing.
+              - all:
+                  - has: {kind: jsx_attribute, regex: '^onClick', pattern: $CLICK}
+                  - inside:
+                      stopBy: end
+                      kind: jsx_element
+                      has: {stopBy: end, kind: jsx_attribute, pattern: $CLICK, inside: {regex: '^<[bB]utton\s'}}
         exclude_roles: [script, mock, scaffold]
+        note_when:
+          # Someone has weighed it.
+          - &weighed {regex: '(?:eslint-disable|biome-ignore|svelte-ignore).*a11y', lines: 2}
+          # It only catches the clicks in rendered text, or it is in a menu that only a mouse opens.
+          - &no_control {regex: '(?i)v-html|dangerouslySetInnerHTML|class(?:Name)?="[^"]*context-?menu'}
       - languages: [vue, svelte, html]
         kinds: [source]
         exclude: ['{docs,design*,mockups,wireframes,prototypes}/', '*{mockup,wireframe}*.html']
@@ -38,8 +50,10 @@ red_flags:
         within: code-and-strings
         unless: '(?i)(?:[@:]|on)key(?:down|up|press)|href=|aria-(?:hidden|modal)|role="(?:presentation|none|dialog|option)|overlay|backdrop|inset'
         exclude_roles: [script, mock, scaffold]
-        # A control inside takes the focus.
         note_when:
+          - *weighed
+          - *no_control
+          # A control inside takes the focus.
           - {regex: 'click[.\w]*=.*>(?:\s*<(?:span|p|i|h[1-6])\b[^<]*</\w+>)*\s*<(?:button|v-btn|router-link|NuxtLink)\b', lines: 3}
     examples:
       bad:
@@ -51,12 +65,15 @@ red_flags:
         - {path: src/Room.vue, code: '<template><li v-if="beds > 0" @click="open(room)">Open</li></template>'}
         - {path: public/shop.html, code: "<div onclick=\"f()\">Open</div>\n"}
       note:
+        - {path: src/Page.vue, code: '<template><div v-html="safeText" @click="followLink"></div></template>'}
+        - "// biome-ignore lint/a11y/useKeyWithClickEvents: the menu has it too\n<div onClick={open} />"
         - {path: src/Tip.vue, code: "<template>\n<div @click=\"hide\">\n<p>Tip</p>\n<button @click=\"hide\">Close</button>\n</div>\n</template>\n"}
       good:
         - '<div role="button" tabIndex={0} onClick={open} onKeyDown={openOnEnter}>Open</div>'
         - '<div className="fixed inset-0" onClick={close}><p onClick={(e) => e.stopPropagation()}>Hello</p></div>'
         - '<tr onClick={open}><td><Link href={url}>Open</Link></td></tr>'
         - '<Card onClick={open} />'
+        - '<div><p onClick={() => open(room)}>{room.name}</p><Button size="sm" onClick={() => open(room)}>Open</Button></div>'
         - {path: src/Room.vue, code: '<template><div @click.self="close"><p @click.stop>Hello</p></div></template>'}
 
   - id: ux.dead-link
@@ -71,12 +88,13 @@ red_flags:
       regex: '\shref=["''](?:#["'']|javascript:)'
       within: code-and-strings
       # With a handler it does something, and only ought to be a button.
-      note_when: {regex: '<a\s[^<>]*(?:(?:@|on:?)click|onClick)', lines: 2}
+      note_when: {regex: 'href="(?:#|javascript:[^"]*)"(?:"[^"]*"|[^<>"])*(?i:click)[.\w]*=|(?i:click)[.\w]*=(?:"[^"]*"|=>|[^<>"])*\shref=', lines: 4}
       exclude_roles: [script, mock, scaffold]
     examples:
       bad: ['<a href="#">Terms</a>', '<a href="javascript:void(0)">More</a>']
       note:
         - '<a href="#" onClick={open}>More</a>'
+        - '<PageLink onClick={() => turn(2)} href="#">2</PageLink>'
         - {path: src/Room.vue, code: '<template><a href="#" @click.prevent="showRules">House rules</a></template>'}
       good: ['<a href="#content">Skip to content</a>']
 
@@ -90,7 +108,7 @@ red_flags:
         kinds: [source]
         trigger: 'outline-(?:none|hidden)'
         regex: '<(?:button|a|Link|select|summary)\s(?:=>|[^<>])*\bclass(?:Name)?="[^"]*\boutline-(?:none|hidden)[^"]*"'
-        unless: 'focus(?:-visible|-within)?:(?:ring|border|bg|shadow|underline|text|outline-[^nh])|focus-ring'
+        unless: 'focus(?:-visible|-within)?:(?:[^o]|opacity|outline-[^nh])|focus-ring'
         unless_near: {regex: 'focus-within:', lines: 6}
         exclude_roles: [script, mock, scaffold]
       - languages: [css, vue, svelte]
@@ -98,7 +116,7 @@ red_flags:
         exclude: [docs/]
         trigger: 'outline:\s*(?:none|0)'
         regex: '^[ \t]*(?:\*|a|button|\.btn|\.button|[^{}\n]*:focus(?:-visible)?)\s*\{[^{}]*\boutline:\s*(?:none|0)\b[^{}]*\}'
-        unless: 'box-shadow|border(?:-\w+)*:\s*[^n0\s]|background|text-decoration|ring|:not\(|tabindex|\b(?:h[1-6]|main|dialog):focus|^\s*(?:/?\*\s+\w|//)'
+        unless: ':focus[^{]*\{[^}]*(?:opacity|color|transform)|box-shadow|border(?:-\w+)*:\s*[^n0\s]|background|text-decoration|ring|:not\(|tabindex|\b(?:h[1-6]|main|dialog):focus|^\s*(?:/?\*\s+\w|//)'
         unless_file: ':focus-(?:within|visible)[^{}]*\{[^{}]*(?:box-shadow|border|outline:\s*[^n0\s])'
         exclude_roles: [script, mock, scaffold]
       - languages: [tsx, javascript]
@@ -118,6 +136,7 @@ red_flags:
         - '<button className="outline-none focus-visible:ring-2">Save</button>'
         - '<main tabIndex={-1} className="outline-none" />'
         - {path: src/base.css, code: "input:focus {\n  outline: none;\n  box-shadow: 0 0 0 2px navy;\n}\n"}
+        - {path: src/base.css, code: "a:focus { outline: none; color: navy }\n"}
         - {path: src/base.css, code: "h1:focus { outline: none }\n"}
         - {path: src/base.css, code: "a:focus { outline: 0 }\na:focus-visible { outline: 2px solid }\n"}
 

@@ -18,7 +18,11 @@ red_flags:
               - has: {kind: jsx_attribute, regex: '^(alt\b|aria-(label|hidden)|role=.(presentation|none))'}
               - has: {kind: jsx_expression, regex: '^\{\s*\.\.\.'}
               - {regex: '^<iframe', has: {kind: jsx_attribute, regex: '^title='}}
+        # This markup is drawn into a picture, which no screen reader enters.
+        unless_file: '\bImageResponse\b'
         exclude_roles: [script, mock, scaffold]
+        # An icon mostly stands beside its name.
+        note_when: &icon {regex: '(?i)<img\s[^<]*icon'}
       - languages: [vue, svelte, html]
         kinds: [source]
         exclude: [docs/]
@@ -27,6 +31,7 @@ red_flags:
         within: code-and-strings
         unless: '[\s:{]alt[\s=>/}]|aria-(?:label|hidden)|role=.(?:presentation|none)|v-bind=|\{\.\.\.'
         exclude_roles: [script, mock, scaffold]
+        note_when: *icon
       # React Native's Image has no `alt`, so only that of Next.js counts.
       - languages: [tsx, javascript]
         kinds: [source]
@@ -42,7 +47,10 @@ red_flags:
         - {path: src/Dish.vue, code: "<template>\n  <img\n    :src=\"dish.photo\"\n  />\n</template>\n"}
         - {path: src/Shop.tsx, code: "import Image from 'next/image';\nconst A = () => <Image src=\"a.png\" width={1} height={1} />;\n"}
         - {path: src/Shop.vue, code: "<template><img src=\"alt.png\"></template>\n"}
+      note:
+        - '<li><img src={dish.icon} />{dish.name}</li>'
       good:
+        - {path: app/card.tsx, code: 'const card = () => new ImageResponse(<img src={dish.photo} />);'}
         - '<><img src={dish.photo} alt={dish.name} /><img src={wave} alt="" /><img {...props} /></>'
         - '<iframe src={tour.url} title="Virtual tour" />'
         - {path: src/Help.tsx, code: 'const sample = "<img src=x>";'}
@@ -96,6 +104,8 @@ red_flags:
         unless_near: {regex: 'aria-label|accessibilityLabel', lines: 8}
         unless_file: 'react-aria|@headlessui|<Field\b'
         exclude_roles: [script, mock, scaffold]
+        # Nobody types in it.
+        note_when: {regex: '</[lL]abel>\s*<Input\s(?:[^<]*\s)?(?:readOnly|disabled)(?:\s|/?>)', lines: 3}
       # An id names nothing in a file that has no label at all.
       - languages: [tsx, javascript, vue, svelte, html]
         kinds: [source]
@@ -115,6 +125,7 @@ red_flags:
         - {path: public/shop.html, code: "<form><input type=\"text\" name=\"q\" placeholder=\"Search\"></form>\n"}
       note:
         - '<input value={text} onChange={edit} placeholder="Search the menu" />'
+        - '<div><Label>Member since</Label><Input value={joined} disabled /></div>'
       good:
         - '<div><label htmlFor="town">Town</label><input id="town" /></div>'
         - '<label>Town <span><input value={town} /></span></label>'
