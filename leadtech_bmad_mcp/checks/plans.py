@@ -20,13 +20,6 @@ _ITEMS_IN_A_SHORT_LIST = 6
 _WORDS_IN_AN_ANSWER = 4
 
 
-def no_criteria(plan: Plan) -> Iterator[Hit]:
-    story = plan.story
-    # A 6.12 spec may put its cases in a matrix, and a one-shot spec has only its intent.
-    if not story.criteria and not story.is_spec:
-        yield Hit(story.path)
-
-
 def untested(plan: Plan) -> Iterator[Hit]:
     """Places the finding on a plan that speaks of no test. A story with no tasks yet has not planned anything."""
     story = plan.story

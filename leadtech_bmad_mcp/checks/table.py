@@ -46,7 +46,6 @@ CHECKS: CheckTable = {
     "plans.uncovered_criteria": _plan("plans:uncovered_criteria", "needs_no_task preconditions outcomes stays_as_is"),
     "plans.new_endpoint": _plan("routes.plan:new_endpoint", "endpoints"),
     "plans.untested": _plan("plans:untested"),
-    "product.no_criteria": _plan("plans:no_criteria"),
     # What a finished story claims
     "artefacts.nothing_implemented": _patch(
         "claims.artefacts:nothing_implemented", "no_code verification_titles no_code_tasks"
@@ -71,9 +70,7 @@ CHECKS: CheckTable = {
     "contract_copies.in_patch": _patch("contracts.copies:in_patch"),
     "contracts.unreferenced": _plan(
         "contracts.plan:unreferenced",
-        "api_changes api_uses outside_contracts mentions storage unaffected copying bypassing taken_from into "
-        "refusing preferring not_needing fillers forbidding alternatives clause_starts passive unused shipped "
-        "pronouns needless changing",
+        "api_changes api_uses outside_contracts unaffected mentions articles bypassing doing_without harmless",
     ),
     # References to what the project does not have
     "references.cycles": _code_patch("references.cycles:new_cycles"),

@@ -51,6 +51,7 @@ class PlanMatch(Strict):
     unless: list[str] = field(default_factory=list)
     parts: list[Part] = field(default_factory=list)
     """Where `when` and `unless` look. By default it is the whole plan."""
+    lacks: Literal["criteria", "tasks"] | None = None
     each: Each | None = None
     check: str | None = None
 

@@ -15,6 +15,8 @@ _MARKUP = " :([-*"
 
 
 def plan_hits(detector: Detector, wanted: PlanMatch, plan: Plan) -> Iterable[Hit]:
+    if wanted.lacks and getattr(plan.story, wanted.lacks):
+        return []
     text = _folded_parts(plan, wanted.parts)
     starts = []
     for regex in wanted.when:

@@ -25,61 +25,44 @@ blocking_rules:
       outside_contracts:
         - '\bendpoints? (tests?|rate[ -]limit|documentation)'
         - 'webhook|\b(health\w*|callback|cron|proxy)\b|/metrics\b'
-      # How a plan names the contracts. The project's own packages count too.
-      mentions:
-        - '\b(shared|common)[ _-]+((api|zod|typescript|ts|pydantic|validation|domain|request|response|data|and|de|d''api)[ /-]+){0,3}(contract|contrat|type|typing|schema|dto|interface|model|modèle|enum)s?\b'
-        - '\bshared +(\w+ +)?\w*(contract|contrat|type|typing|schema|dto)s?\b'
-        - '\bshared[ -]+(package|lib|library|workspace)\b|\b(contracts?|types) +package\b'
-        - '\b(contract|contrat|type|typing|schema|dto|interface|model|modèle|enum)s? +((api|zod|typescript|ts|pydantic|validation|domain|request|response|data|and|de|d''api)[ /-]+){0,3}(shared|partagé|commun)e?s?\b'
-        - '\b(package|paquet|librairie) +(partagée?|shared)\b'
-        - '\bapi[ -]contracts?\b|\bcontrats? +(d''|de l'')?api\b|\bcontracts?[ -]first\b|\bopen-?api\b'
-        - '\bswagger[ .](json|ya?ml|spec|doc|file)|\w\.proto\b|\bschema\.graphql\b|\bgraphql schema\b|\bschéma graphql\b|\w\.(graphql|gql)\b'
-        - '(\b(packages|libs)/|@[\w.-]+/)([\w.]+-)?(shared|contracts?|types|schemas)\b'
-        - '\bshared/(src/)?(type|schema|contract|dto)s?\b'
-      # A shared database schema is no contract.
-      storage: ['^shared +(database|db|prisma|drizzle|sql|postgres)']
       # How a plan says that no contract is affected.
       unaffected:
-        - '\b(no|none|aucun|aucune|pas de|sans)\b( +[\w''-]+){0,3} +\bcontrac?ts?\b( +[\w''-]+){0,3} +([ae]ffect|chang|touch|alter|modif|impact|concern|involv|updat)'
-        - '(\b(no|not|nor|never|without|aucun|aucune|pas d[e'']|sans|ne|n'')|n''t)( *\w+)? *([ae]ffect|chang|touch|alter|modif|impact|concern|involv|updat)\w*( +[\w''-]+){0,4} +\bcontrac?ts?\b'
-        - '([ae]ffect|chang|touch|alter|modif|impact|concern|involv|updat)\w* +(no|aucun)\b( +[\w-]+){0,2} +\bcontrac?ts?\b'
-        - '\bcontrac?ts?\b[^.\n]{0,30}(\b(un|not |pas |non |ne )|n''t )([ae]ffect|chang|touch|alter|modif|impact|concern|involv|updat)'
-        - '\bcontrac?ts?\b[^.\n]{0,30}\b(inchangés?|the same|identiques?)\b'
-        - '\bcontrac?ts?\b[\w ]{0,20}[:|?—-][\s-]*(n/a|none|no|aucun|non|néant)\b'
-
-      # These stand before the mention: "COPY [the order type FROM] the shared types".
-      copying: ['\b(duplicat|cop(y|ie)|re-?defin|re-?declar|re-?creat|re-?implement|fork|dupliqu|recopi)[\w-]*']
-      bypassing: ['\b(bypass|skip|ignor|circumvent|sidestep|contourn)\w*', '\b(work|go)\w* around']
-      taken_from: ['(the +|les? +)?(\w+ +)?(contract|contrat|type|typing|schema|dto|interface|model|modèle|enum)s? +(from|of|de|du)\b']
-      into: ['\b(to|in)\b']
-      refusing:
-        - '\b(avoid\w*|without|au lieu|plutôt que|sans)'
-        - '(\bnot|n''t|\bnever|\bno need to|\bne pas) +(be +|going to +)?((re)?us(e|ing)|import(ing|er)?|rely|go(ing)? through|(ré)?utiliser|passer par)'
-        - '\b(n'' ?(utilis|import)\w+ pas|ne pass\w+ pas par|se pass\w+ de?s?)'
-      preferring: ['\b(instead of|rather than|locally, not)']
-      not_needing: ['(\bnot|n''t) need( to)?', '\bno need (for|of)', '\bpas besoin']
-      # Only these may stand between such a phrase and the mention.
-      fillers:
-        - 'the|our|any|all|existing|these|those|them|it|of|from|in|on|to|locally|project''s'
-        - 'l|le|la|les|des|de|du|d|aux?|pas|localement'
-        - '((re)?us(e|ing)|import(ing|er)?|rely|go(ing)? through|(ré)?utiliser|passer par)'
-      # They turn such a phrase round: "do NOT copy, fork OR redefine the shared types".
-      forbidding:
-        - '\b(not|cannot|never|no|nor|avoid\w*|without|instead of|rather than|remov\w+|delet\w+|replac\w+|prevent\w*|stop)|n''t'
-        - '\b(ne|ni|pas|jamais|sans|évit\w+|au lieu|plutôt|supprim\w+|remplac\w+)'
-      alternatives: [or, nor, ou, ni]
-      # Before a mention that is the subject of its clause.
-      clause_starts: ['(^|[.;:,] )\W*((the|our|les?) +)?$']
-
-      # These follow the mention: "the shared types ARE copied", "so we copy THEM".
-      passive: [will be, are, is, seront, sera, sont, est]
-      pronouns: [them, les]
-      unused: ['((will not|won''t) be|are not|aren''t|is not|isn''t|ne (seront|sera|sont) pas) (used|utilisée?s?)( here| ici)? *([.;,]|$)']
-      needless: ['((will not|won''t) be|are not|aren''t|is not|isn''t|ne (seront|sera|sont) pas) (needed|required|nécessaires?)( here| ici)? *([.;,]|$)']
-      # A build or a deployment ships the contracts as they are.
-      shipped: ['(will be|\w+) copi\w+ (to|into|in|dans|vers) +(the +|le +|l'')?(\S*/)?(dist|build|out|output|bundle|docker|image|container|conteneur)\b']
-      # "We do not need the shared types TO CHANGE" does not go around them.
-      changing: ['(to +)?(be +)?([ae]ffect|chang|touch|alter|modif|impact|concern|involv|updat)']
+        - '(\b(no|none|not|never|without|aucune?|pas|sans)|n''t)( +[\w''-]+){0,3} +contrac?ts?( +[\w''-]+){0,3} +([ae]ffect|chang|touch|modif|impact|concern)'
+        - '(\b(no|not|never|without|aucune?|pas|sans|ne)|n''t)\b[\w'' ]{0,12}\b([ae]ffect|chang|touch|alter|modif|impact)\w*( +[\w''-]+){0,4} +contrac?ts?\b'
+        - '\b(affect|chang|touch)\w* +no( +[\w-]+){0,2} +contracts?\b'
+        - '\bcontrac?ts?\b[^.\n]{0,30}((\b(un|in|not |pas |non |ne )|n''t )([ae]ffect|chang|touch|modif|impact)|\bthe same\b)'
+        - '\bcontrac?ts?\b[\w ]{0,20}[:|?—-][\s-]*(n/a|none|no|aucun|non)\b'
+      # How a plan names the contracts. The project's own packages count too.
+      mentions:
+        - '\bshared[ _-]+(\w+ +(and +\w+ +)?)?\w*(contract|type|schema|dto)s?\b'
+        - '\b(shared|common)[ _-]+(interface|model|enum|type|package|lib|library)s?\b|\b(contracts?|types) +package\b'
+        - '\b(contrat|type|schéma|dto|modèle|package)s? +((de +|d'')?\w+ +)?(partagé|commun)s?\b'
+        - '\bapi[ -]contracts?\b|\bcontrats? +(d''|de l'')?api\b'
+        - '\bopen-?api\b|\bswagger[ .](json|ya?ml|spec)|\bgraphql schema\b|\bschéma graphql\b|\w\.(graphql|proto)\b'
+        - '(\b(packages|libs)/|@[\w.-]+/)([\w.]+-)?(shared|contracts?|types|schemas)\b|\bshared/(src/)?(type|schema|contract|dto)s?\b'
+      # In the next two lists, `<contracts>` stands for such a name with these words before it.
+      articles: [the, our, any, existing, "project's", l, le, les, des, du]
+      bypassing:
+        - '\b(duplicat|cop(y|ie)|re-?defin|re-?declar|dupliqu|recopi)[\w-]*( localement| of|( \w+){0,2} (type|schema|dto|interface)s?( from| of| de)?)? <contracts>'
+        - '\b((bypass|skip|ignor|avoid|contourn)\w*|(work|go)\w* around|without( using)?|sans( utiliser| passer par)?) <contracts>'
+        - '(\b(not|never|no need to)|n''t) (going to |need to )?((re)?use|(be )?using|import( from)?|rely on) <contracts>'
+        - '\b(ne pas (utiliser|passer par)|n''utilis\w+ pas|ne pass\w+ pas par) <contracts>'
+        - '<contracts> (is|are|will be|sont|seront) (duplicat|copi|redefin|bypass|skip|ignor|dupliqu|contourn)'
+        - '<contracts> (will not be|won''t be|are not|is not|ne (sont|seront) pas) (used|utilisés?)( here)?([.;,]|$)'
+        - '<contracts>.{0,80}\b((duplicate|copy|redefine|bypass|skip) them|les (dupliquer|copier|redéfinir|contourner))\b'
+      # It gives a note in a plan that uses them elsewhere, and nothing in one that affects no contract.
+      doing_without:
+        - '\b(instead of|rather than|locally, not|au lieu|plutôt que)( (using|importing|them|from|in|de|d''utiliser))* <contracts>'
+        - '((\bnot|n''t) need|\bno need for|\bpas besoin) <contracts>( here| for .*)?([.;,:]|$)'
+        - '(^|[,:] )\W*<contracts> (is not|are not|aren''t|ne sont pas) (needed|required|nécessaires)( here)?([.;,]|$)'
+      # These are struck out before a sentence is read.
+      harmless:
+        # It forbids going around them: "do not copy, fork or redefine".
+        - '(\b(not|cannot|never|no|avoid\w*|without|instead of|rather than|(remov|delet|replac|prevent)\w*|ne|pas|sans|(évit|supprim|remplac)\w+|au lieu|plutôt)|n''t)( [\w''-]+){0,3}? (duplicat|cop(y|i)|re-?defin|re-?declar|bypass|skip|ignor|work\w* around|dupliqu|recopi|contourn)[\w-]*((,| or| ou| ni)+ [\w-]+)*'
+        # A build ships them as they are.
+        - '\bcopi\w+ (to|into|dans) (the |le )?\S*\b(dist|build|image|container)\b'
+        # A shared database schema is no contract.
+        - '\bshared (database|db|prisma)'
     examples:
       bad:
         - Add POST /orders with a CreateOrderDto and update the Prisma schema.

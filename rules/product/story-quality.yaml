@@ -7,14 +7,20 @@ red_flags:
     fix: Add an Acceptance Criteria section, with one observable result for each.
     keywords: [acceptance criteria, critères d'acceptation]
     match:
+      replaces: product.no_criteria
       plan:
-        unless: ['\bgiven\b.*\bthen\b', 'étant donné.*\balors\b', '(acceptance|success) criteria\W*: *\w', 'critères d.acceptation\W*: *\w']
-        check: product.no_criteria
+        lacks: criteria
+        unless:
+          - '\bgiven\b.*\bthen\b|étant donné.*\balors\b'
+          - '(acceptance criteria|success criteria|critères d.acceptation)\W*: *\w'
+          # A BMAD 6.12 spec may put its cases in a matrix, and a one-shot spec has only its intent.
+          - '\A---\n(.+\n)*route:|^<frozen-after'
     examples:
       bad: ['As a buyer, I want to save my cart.', "## Acceptance Criteria\n\n## Tasks\n- [ ] Save the cart"]
       good:
         - "## Critères d'acceptation\n1. Le panier est gardé 30 jours."
         - 'Given a full cart, when I sign in again, then it is still there.'
+        - "---\nstatus: draft\nroute: oneshot\n---\n## Intent\nKeep the cart."
 
   - id: product.untestable-criterion
     title: This criterion cannot be tested

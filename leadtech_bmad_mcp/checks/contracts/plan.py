@@ -1,11 +1,8 @@
-"""Whether a plan builds on the contracts that a project's parts share.
-
-The phrases are in the rule's YAML. This module knows where they stand: before the contracts are named, or after.
-"""
+"""Whether a plan builds on the contracts that a project's parts share. The phrases are in the rule's YAML."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.contracts import Contract, Contracts
@@ -21,17 +18,9 @@ from leadtech_bmad_mcp.rulebook.words import Words
 _COMMENT = re.compile(r"(?s)<!--.*?(?:-->|\Z)")
 _EMPHASIS_OR_WRAP = re.compile(r"[`*]|(?<=[a-z,])\n(?= {0,8}[a-z])")
 _CODE_NAME = re.compile(r"`([A-Z]\w+)`|\b([A-Za-z][a-z]+[A-Z]\w+)")
-_CLAUSE_LENGTH = 120
-
-
-@dataclass(frozen=True)
-class _Mention:
-    """One place where the plan names the contracts, with the clause on each side."""
-
-    start: int
-    end: int
-    before: str
-    after: str
+_SENTENCE = re.compile(r"(?m)\S.*?(?:[.;] |$)")
+_MENTION = "<contracts>"
+"""What the rule's phrases say in the place of any name for the contracts."""
 
 
 def has_shared_contracts(subject: Patch | Plan) -> bool:
@@ -51,10 +40,10 @@ def contracts_of(project: Project, codebase: Codebase) -> list[Contract]:
 def unreferenced(plan: Plan, words: Words) -> Iterator[Hit]:
     text = _plain_sentences(plan.folded)
     contracts = contracts_of(plan.project, plan.codebase)
-    mentions = _mentions(text, contracts, words)
+    sentences = _sentences_on_contracts(text, contracts, words)
     affects_none = words.holds("unaffected", text)
-    if mentions or affects_none:
-        yield from _goes_around(plan, mentions, affects_none, words)
+    if sentences or affects_none:
+        yield from _goes_around(plan, sentences, affects_none, words)
     elif not contracts and not plan.codebase.view(Contracts).has_code_to_tell_by:
         yield Hit(plan.story.path)
     else:
@@ -91,16 +80,15 @@ def _names_a_shared_type(plan: Plan, contracts: list[Contract]) -> bool:
     return False
 
 
-def _goes_around(plan: Plan, mentions: list[_Mention], affects_none: bool, words: Words) -> Iterator[Hit]:
-    for mention in mentions:
-        is_needless = not affects_none and _is_called_needless(mention, words)
-        is_choice = is_needless or _is_said_before(mention, "preferring", words)
-        if is_choice or _is_avoided(mention, words):
-            # Keeping one thing out of a package that the plan otherwise uses may be a sound choice.
-            is_used_elsewhere = mentions[-1].end - mentions[0].start > _CLAUSE_LENGTH
-            hit = plan.hit(mention.start, "it goes around them")
-            yield replace(hit, note=is_choice and is_used_elsewhere)
-            return
+def _goes_around(plan: Plan, sentences: dict[int, str], affects_none: bool, words: Words) -> Iterator[Hit]:
+    bypassing = [start for start, sentence in sentences.items() if words.holds("bypassing", sentence)]
+    doing_without = [start for start, sentence in sentences.items() if words.holds("doing_without", sentence)]
+    if bypassing:
+        yield plan.hit(bypassing[0], "it goes around them")
+    elif doing_without and not affects_none:
+        # Keeping one thing out of a package that the plan otherwise uses may be a sound choice.
+        is_used_elsewhere = len(doing_without) < len(sentences)
+        yield replace(plan.hit(doing_without[0], "it goes around them"), note=is_used_elsewhere)
 
 
 def _plain_sentences(text: str) -> str:
@@ -109,15 +97,18 @@ def _plain_sentences(text: str) -> str:
     return _EMPHASIS_OR_WRAP.sub(" ", uncommented)
 
 
-def _mentions(text: str, contracts: list[Contract], words: Words) -> list[_Mention]:
+def _sentences_on_contracts(text: str, contracts: list[Contract], words: Words) -> dict[int, str]:
+    """Returns each sentence that names the contracts, by where it starts, with `<contracts>` in place of the name."""
     names = [re.escape(fold(name)) for contract in contracts for name in _names_of(contract)]
-    mentions = []
-    for found in folded_regex(any_of([*names, *words["mentions"]])).finditer(text):
-        if not words.holds("storage", found[0]):
-            start, end = found.span()
-            before = text[max(start - _CLAUSE_LENGTH, 0) : start].rpartition("\n")[2]
-            mentions.append(_Mention(start, end, before, text[end : end + _CLAUSE_LENGTH]))
-    return mentions
+    mention = folded_regex(rf"(?:\b{words.pattern('articles')}[ ']+)*{any_of([*names, *words['mentions']])}")
+    harmless = folded_regex(words.pattern("harmless"))
+    sentences = {}
+    for found in _SENTENCE.finditer(text):
+        sentence = harmless.sub("_", " ".join(found[0].split()))
+        marked = mention.sub(_MENTION, sentence)
+        if marked != sentence:
+            sentences[found.start()] = marked
+    return sentences
 
 
 def _names_of(contract: Contract) -> list[str]:
@@ -128,53 +119,3 @@ def _names_of(contract: Contract) -> list[str]:
     if contract.package_name and not contract.package_name.isalpha():
         names.append(contract.package_name)
     return names
-
-
-def _is_avoided(mention: _Mention, words: Words) -> bool:
-    if _is_said_before(mention, "refusing", words) or _is_copied_or_bypassed(mention, words):
-        return True
-    verb = any_of([*words["copying"], *words["bypassing"]])
-    if _starts_with(mention.after, f"{words.pattern('passive')} {verb}|{words.pattern('unused')}"):
-        return not _starts_with(mention.after, words.pattern("shipped"))
-    pronoun = words.pattern("pronouns")
-    later = folded_regex(rf"\A([^.\n]{{0,80}}?)\b(?:{verb} +{pronoun}\b|{pronoun} +{verb})").search(mention.after)
-    return later is not None and not _is_forbidden(later[1], words)
-
-
-def _is_copied_or_bypassed(mention: _Mention, words: Words) -> bool:
-    """Tells whether the plan says "copy the shared types", or "copy the order schema from the shared package"."""
-    verb = f"(?:(?P<copy>{words.pattern('copying')})|{words.pattern('bypassing')})"
-    said = _phrase_before(mention, f"{verb}(?: +{words.pattern('taken_from')})?", words)
-    if said is None or _is_forbidden(mention.before[: said.start()], words):
-        return False
-    # "Copy the schema to the shared package" moves it in.
-    return not (said.groupdict()["copy"] and words.holds("into", said[0]))
-
-
-def _is_called_needless(mention: _Mention, words: Words) -> bool:
-    """Tells whether the contracts themselves, and not a change to them, are said not to be needed."""
-    if _phrase_before(mention, words.pattern("not_needing"), words):
-        return not _starts_with(mention.after, words.pattern("changing"))
-    return _starts_with(mention.after, words.pattern("needless")) and words.holds("clause_starts", mention.before)
-
-
-def _is_said_before(mention: _Mention, name: str, words: Words) -> bool:
-    said = _phrase_before(mention, words.pattern(name), words)
-    return said is not None and not _is_forbidden(mention.before[: said.start()], words)
-
-
-def _phrase_before(mention: _Mention, phrase: str, words: Words) -> re.Match[str] | None:
-    """Finds the phrase where only filler words stand between it and the mention."""
-    return folded_regex(rf"{phrase}(?:[ ']+{words.pattern('fillers')})*[ ']*$").search(mention.before)
-
-
-def _is_forbidden(lead: str, words: Words) -> bool:
-    """Tells whether the text that leads to a verb forbids it, as "do not" and "do not copy, fork or" do."""
-    same_clause = r"[^.;:,]{0,25}"
-    other_verbs = rf"(?: +[\w-]+,)+(?: +[\w-]+)? +{words.pattern('alternatives')} +"
-    regex = rf"{words.pattern('forbidding')}\b(?:{same_clause}|{other_verbs})$"
-    return folded_regex(regex).search(lead) is not None
-
-
-def _starts_with(text: str, phrase: str) -> bool:
-    return folded_regex(rf"\A *(?:{phrase})").search(text) is not None
