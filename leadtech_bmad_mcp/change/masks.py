@@ -102,7 +102,7 @@ class Masks:
         text = self._text
         pieces = []
         if partial:
-            pieces = [found.span() for found in re.finditer(_SHOWN_LINES, text)]
+            pieces = hunk_spans(text)
         # A single hunk is read with the blank lines around it, so that it shares the parse of the whole text.
         if len(pieces) < 2:
             pieces = [(0, len(text))]
@@ -158,6 +158,11 @@ class Masks:
         for is_comment, (first, last) in lex(text, self._language, start, end):
             spans = self._comments if is_comment else self._strings
             spans.append((offset + first, offset + last))
+
+
+def hunk_spans(text: str) -> list[Span]:
+    """Return the runs of lines that a diff shows, in the text of a file that is known only from that diff."""
+    return [found.span() for found in re.finditer(_SHOWN_LINES, text)]
 
 
 def masks_of(text: str, language: str | None, partial: bool = False) -> Masks:

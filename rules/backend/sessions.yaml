@@ -17,15 +17,26 @@ blocking_rules:
         kinds: [source]
         trigger: '(?i)expir|\bttl\b|valid_?until'
     words:
-      # Where a session is stored or handed out.
-      store_methods: ['a?create', createMany, upsert, 'insert(One|Many|_one|\(\)\s*\.values)?', save, '(get|update)_or_create']
-      key_stores: [redis, cache, kv, client, store, pipe, multi]
-      table_makers: ['(pg|mysql|sqlite|create|create_)?[Tt]able', define]
+      # Whole names: of what holds sessions, and of the methods that store one or add to it.
+      session_names: ['(?i)\w*(session|(refresh|auth|access)_?token)\w*']
+      session_classes: ['([A-Z]\w*)?(Session|(Refresh|Auth|Access)Token)(Model|Entity|Record|Row|Table|ORM|DB)?']
+      store_methods: ['a?create', createMany, upsert, 'insert(One|Many|_one)?', save, '(get|update)_or_create']
+      savers: ['(?i)(add|save|persist|merge|insert|create)\w*']
+      setters: [update, '(set|with|expir)\w*', index, pre, put]
+      key_stores: ['(?i).*(redis|cache|kv|client|store|pipe|multi).*', r]
+      key_setters: ['(?i)h?m?set|setnx']
+      key_expirers: ['(?i)p?expire(at)?']
+      # The arguments that hold a whole record, and those that name fields and set none.
+      record_keys: [data, create, values, defaults]
+      read_only_keys: [select, include, where, omit]
+      # Looked for in a class, and in its decorators.
       stored_classes: ['models\.Model', 'db\.Model', 'table ?= ?True', __tablename__, '\bDocument\)', 'Column\(']
       stored_decorators: ['[@\[](Entity|Schema|Table)\b']
+      # What a call's name ends with.
+      table_makers: ['\b(pg|mysql|sqlite|create|create_)?[Tt]able', '\bdefine', '\.Create(Table|Model)']
       token_signers:
-        - '(jwt|JWT|jsonwebtoken|_?jwtService)\.(sign|signAsync|encode)'
-        - 'new (jose\.)?SignJWT|new JwtSecurityToken|Jwts\.builder|JWT\.create'
+        - '\b(jwt|JWT|jsonwebtoken|_?jwtService)\.(sign|signAsync|encode)'
+        - '\b(new (jose\.)?SignJWT|new JwtSecurityToken|Jwts\.builder|JWT\.create)'
       cookie_setters: ['\.cookie', '[cC]ookie(s|Store)(\(\)\)?)?\.set', '\.set_?[cC]ookie', '\.Cookies\.Append']
       # Looked for in a name, once it is written in snake case.
       expiries:

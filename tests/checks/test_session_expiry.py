@@ -103,6 +103,12 @@ SESSIONS = [
         "db/2.ts",
         "pgTable('sessions', { token: text()«, expiresAt: date()» }, (t) => [index('by_end').on(t.expiresAt)]);",
     ),
+    ("app/a.py", "db.add_all([UserSession(token=t«, expires_at=end»)])"),
+    ("src/a.ts", "await prisma.session /* new */\n  .create<Args>({ data: { token«, expiresAt» } });"),
+    ("app/a.rb", "Session.create user: user, token: token«, expires_at: later»"),
+    ("app/a.php", "<?php\nSession::create(['token' => $token«, 'expires_at' => $end»]);"),
+    ("src/A.java", "class A { String f() { return Jwts.builder().subject(user)«.expiration(end)».compact(); } }"),
+    ("src/A.kt", "@Entity\nclass Session(val token: String«, val expiresAt: Instant»)"),
     ("db/1.py", 'op.create_table("sessions", sa.Column("token", sa.Text)«, sa.Column("expires_at", sa.Date)»)'),
 ]
 
@@ -177,6 +183,8 @@ def test_blocks_a_new_session_without_expiry_and_the_deletion_of_an_expiry(repo,
         ("pass", "db/1.sql", "CREATE TABLE sessions (id int, user_id int, title text, scheduled_at date);"),
         ("pass", "src/auth.ts", "queryClient.set(`session:${id}`, user);"),
         ("block", "src/auth.ts", "await redis.setnx(`session:${id}`, userId);"),
+        ("pass", "src/auth.go", "func f() {\n  t := GenerateRefreshToken(user)\n  db.Create(t)\n}"),
+        ("flag", "src/auth.ts", "cookieStore.set('app.session_token', token, { httpOnly: true });"),
         ("pass", "tests/auth.ts", "prisma.session.create({ data: { token } });"),
     ],
 )
@@ -251,6 +259,17 @@ def test_a_hunk_that_starts_inside_the_call(repo, expected, path, instead):
     hunk = f"   data: {{\n     userId,\n     token,\n-    expiresAt,\n{instead}   }},\n }});\n"
     diff = f"--- a/{path}\n+++ b/{path}\n@@ -8,6 +8,{5 + bool(instead)} @@\n{hunk}"
     assert outcome(repo, Selection(diff)) == expected
+
+
+def test_a_broken_hunk_hides_no_session_in_the_next(repo):
+    first = "@@ -2,1 +2,2 @@\n const page = render({\n+  body: `<p>\n"
+    second = "@@ -40,1 +41,2 @@\n   log(user);\n+  await prisma.session.create({ data: { token } });\n"
+    assert outcome(repo, Selection(f"--- a/src/a.ts\n+++ b/src/a.ts\n{first}{second}")) == "block"
+
+
+def test_a_new_call_that_runs_past_its_hunk_is_only_flagged(repo):
+    hunk = "@@ -7,3 +7,3 @@\n-prisma.visit.create({\n+prisma.session.create({\n   data: {\n     token,\n"
+    assert outcome(repo, Selection(f"--- a/src/a.ts\n+++ b/src/a.ts\n{hunk}")) == "flag"
 
 
 def test_a_deleted_default_is_flagged(repo):

@@ -1,20 +1,19 @@
 """Authentication sessions with no expiry.
 
-`sites` finds where a session is stored, `payload` gathers its fields, `expiry` looks for an expiry among them,
-`lookup` asks the other files, `makers` reads the class that a site calls, and `purpose` tells whether the session
-keeps someone signed in. `deletions` finds a deleted expiry that no site shows.
+`sites` finds where a session is stored, among the `constructs` of the syntax tree. `payload` gathers its fields, and
+`expiry` looks for an expiry among them. `lookup` asks the other files, and `purpose` tells whether the session keeps
+someone signed in. `deletions` finds a deleted expiry that no site shows.
 """
 
 from collections.abc import Iterator
 
-from leadtech_bmad_mcp.checks.sessions.code import Code
+from leadtech_bmad_mcp.checks.sessions.code import Code, pieces_of
 from leadtech_bmad_mcp.checks.sessions.deletions import lost_defaults, lost_fields
 from leadtech_bmad_mcp.checks.sessions.expiry import expiry_names, sets_expiry
-from leadtech_bmad_mcp.checks.sessions.lookup import Lookup, StoredModel
-from leadtech_bmad_mcp.checks.sessions.makers import Maker
+from leadtech_bmad_mcp.checks.sessions.lookup import Lookup, Maker, StoredModel
 from leadtech_bmad_mcp.checks.sessions.payload import Payload, payload_of
-from leadtech_bmad_mcp.checks.sessions.purpose import purpose_of
-from leadtech_bmad_mcp.checks.sessions.sites import SessionSite, find_sites
+from leadtech_bmad_mcp.checks.sessions.purpose import Purpose, purpose_of
+from leadtech_bmad_mcp.checks.sessions.sites import Site, find_sites
 from leadtech_bmad_mcp.checks.sessions.vocabulary import SessionWords
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.source import Source
@@ -23,32 +22,25 @@ from leadtech_bmad_mcp.rulebook.words import Words
 
 def without_expiry(source: Source, words: Words) -> Iterator[Hit]:
     vocabulary = SessionWords(words)
-    code = Code(source, vocabulary)
-    lookup = Lookup(code)
     file = source.file
     is_deleted = expiry_names(file.removed_text, vocabulary) and not sets_expiry(file.added_text, vocabulary)
-    for site in find_sites(code):
-        payload = payload_of(code, site)
-        if payload.is_built_elsewhere or payload.has_lifetime or sets_expiry(payload.text, vocabulary):
-            continue
-        if purpose_of(code, site, payload.text) == "other" or _is_set_for_the_project(code, site, lookup):
-            continue
-        model = StoredModel()
-        if site.form in ("row", "object", "sql"):
-            model = lookup.model_of(site.entity)
-        # If the model has an expiry, the fields that cannot be seen here must hold it.
-        if model.has_default_expiry or (payload.is_opaque and model.has_expiry):
-            continue
-        maker = lookup.maker_of(site) if site.form in ("row", "object") else Maker()
-        if maker.sets_expiry:
-            continue
-        # The model's fields tell more of what it is for than the call's do.
-        purpose = purpose_of(code, site, payload.text, model.words)
-        if purpose == "unclear":
-            yield source.hit(site.start, site.end, "if this session is for authentication", certain=False)
-        elif purpose == "authentication":
-            doubt = "" if is_deleted else _doubt(source, site, payload, maker)
-            yield source.hit(site.start, site.end, doubt, certain=not doubt)
+    lookup = Lookup(Code(source, vocabulary))
+    for code, start, end in pieces_of(source, vocabulary):
+        for site in find_sites(code):
+            verdict = _judge(code, site, lookup)
+            if verdict is None:
+                continue
+            purpose, doubt = verdict
+            site_start, site_end = start + site.start, start + site.end
+            # The lines between a diff's hunks are blank.
+            spans_hunks = file.partial and "\n\n\n" in source.text[site_start:site_end]
+            if purpose == "unclear":
+                doubt = "if this session is for authentication"
+            elif is_deleted:
+                doubt = ""
+            elif spans_hunks or site_end > end:
+                doubt = "the diff shows only part of it"
+            yield source.hit(site_start, min(site_end, end), doubt, certain=not doubt)
 
 
 def deleted_expiry(before: Source, after: Source, words: Words) -> Iterator[Hit]:
@@ -59,7 +51,28 @@ def deleted_expiry(before: Source, after: Source, words: Words) -> Iterator[Hit]
         yield from lost_fields(old, new)
 
 
-def _is_set_for_the_project(code: Code, site: SessionSite, lookup: Lookup) -> bool:
+def _judge(code: Code, site: Site, lookup: Lookup) -> tuple[Purpose, str] | None:
+    """Return what a session is for and why its expiry may be out of sight, or None if nothing is wrong with it."""
+    payload = payload_of(code, site)
+    if payload.is_built_elsewhere or payload.has_lifetime or sets_expiry(payload.text, code.vocabulary):
+        return None
+    if purpose_of(code, site, payload.text) == "other" or _is_set_for_the_project(code, site, lookup):
+        return None
+    model = StoredModel()
+    if site.form in ("row", "object", "sql"):
+        model = lookup.model_of(site.entity)
+    # If the model has an expiry, the fields that cannot be seen here must hold it.
+    if model.has_default_expiry or (payload.is_opaque and model.has_expiry):
+        return None
+    maker = lookup.maker_of(site) if site.form in ("row", "object") else Maker()
+    # The model's fields tell more of what it is for than the call's do.
+    purpose = purpose_of(code, site, payload.text, model.words)
+    if maker.sets_expiry or purpose == "other":
+        return None
+    return purpose, _doubt(site, payload, maker)
+
+
+def _is_set_for_the_project(code: Code, site: Site, lookup: Lookup) -> bool:
     """Return whether a module gives every token its expiry, or a later migration adds it to the table."""
     if site.form == "token":
         return "jwtService" in code.text[site.start : site.opening] and lookup.module_sets_token_expiry
@@ -68,13 +81,10 @@ def _is_set_for_the_project(code: Code, site: SessionSite, lookup: Lookup) -> bo
     return False
 
 
-def _doubt(source: Source, site: SessionSite, payload: Payload, maker: Maker) -> str:
+def _doubt(site: Site, payload: Payload, maker: Maker) -> str:
     """Return why the expiry may exist out of sight, or an empty string if it cannot."""
     if site.form == "cookie":
         return "the cookie has no lifetime of its own"
-    # The lines between a diff's hunks are blank.
-    if source.file.partial and (not site.is_closed or "\n\n\n" in source.text[site.start : site.end]):
-        return "the diff shows only part of it"
     if payload.is_opaque:
         return "its fields are set elsewhere"
     if maker.may_set_expiry:

@@ -1,21 +1,27 @@
-"""One file as the session check reads it: its views, its tree if it has one, and the rule's words."""
+"""One file as the session check reads it: its text, what its tree holds, and the rule's words."""
 
 import bisect
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
-from leadtech_bmad_mcp.change import brackets
-from leadtech_bmad_mcp.change.syntax import Span, grammar_of
+from ast_grep_py import SgNode
+
+from leadtech_bmad_mcp.change.brackets import missing_closers
+from leadtech_bmad_mcp.change.masks import hunk_spans
+from leadtech_bmad_mcp.change.syntax import grammar_of, span_of
+from leadtech_bmad_mcp.checks.sessions import constructs
+from leadtech_bmad_mcp.checks.sessions.constructs import Assignment, Call, Class, Field, Kinds
 from leadtech_bmad_mcp.checks.sessions.vocabulary import SessionWords
-from leadtech_bmad_mcp.rulebook.outline import CodeOutline
+from leadtech_bmad_mcp.rulebook.regexes import compiled
 from leadtech_bmad_mcp.rulebook.source import Source
 
-_PUTS_INTO = re.compile(
-    r"\bObject\.assign\((\w+),"
-    r"|(?:\b(\w++)|\((\w++) as \w+\))(?:(?:\.\w+|\[[^\]\n]*\])\s*=(?!=)|\.(?:update|set\w*|index|pre|put)\()"
-)
+# Of a file past the limits, the lines around each mention are parsed.
+_NEAR_A_SESSION = r"(?i)(?:^.*\n){0,10}.*(?:sess|token|jwt|cookie).*(?:\n.*){0,40}"
+_MOST_PIECES = 200
 _MOST_PUTS = 50
 """More than a record has fields. It keeps a file with thousands of sites linear."""
 
@@ -35,40 +41,131 @@ class Code:
         """The file with its comments and strings blanked."""
         return self.source.view("code")
 
+    def text_of(self, node: SgNode) -> str:
+        start, end = span_of(node)
+        return self.text[start:end]
+
     @cached_property
-    def outline(self) -> CodeOutline | None:
-        """None for a language with no grammar, and for a file past the limits, which the scan reports as unread."""
-        if grammar_of(self.source.language) and self.bare and not self.source.limit:
-            return self.source.outline
-        return None
+    def kinds(self) -> Kinds | None:
+        """None for a language with no grammar, and for text past the limits, which the scan reports as unread."""
+        if not self.text or self.source.limit:
+            return None
+        return constructs.KINDS.get(grammar_of(self.source.language) or "")
+
+    @cached_property
+    def calls(self) -> dict[SgNode, Call]:
+        if self.kinds is None:
+            return {}
+        return {call.node: call for call in constructs.calls_in(self.source.tree, self.kinds, self.text)}
+
+    def calls_listed(self, name: str) -> Iterator[tuple[Call, int]]:
+        """Yield each call whose callee ends with an entry of the rule's list, and where that entry starts."""
+        regex = compiled(rf"{self.vocabulary.words.pattern(name)}\b")
+        starts = {found.end(): found.start() for found in regex.finditer(self.text)}
+        for call in self.calls.values():
+            end = call.callee_start + len(call.callee)
+            if end in starts:
+                yield call, starts[end]
+
+    def calls_between(self, start: int, end: int) -> list[Call]:
+        """Return the calls whose arguments open between these positions."""
+        calls = self._calls_in_order
+        first = bisect.bisect_left(calls, start, key=_opening)
+        return calls[first : bisect.bisect_left(calls, end, key=_opening)]
 
     @cached_property
     def saves_something(self) -> bool:
-        return re.search(r"(?i)\.(?:add|save|persist|merge|insert|create)\w*\(", self.source.text) is not None
-
-    def closing(self, opening: int) -> int | None:
-        """Return the position after the bracket that closes this one, or None if none does."""
-        in_tree = self.outline and self.outline.closing(opening)
-        return in_tree or brackets.closing(self.bare, opening)
-
-    def arguments(self, opening: int, end: int) -> list[Span]:
-        if self.bare[opening] != "(":
-            return []
-        in_tree = self.outline and self.outline.items(opening)
-        return in_tree or brackets.split_list(self.bare, opening + 1, end - 1)
-
-    def puts_into(self, name: str, start: int, end: int) -> list[str]:
-        """Return the statements between these positions that put something into a variable."""
-        if self.outline is None:
-            return []
-        positions = self._puts.get(name.rpartition(".")[2], [])
-        first = bisect.bisect_left(positions, start)
-        last = min(bisect.bisect_left(positions, end), first + _MOST_PUTS)
-        return [self.text[put : self.outline.expression_end(put)] for put in positions[first:last]]
+        return any(self.vocabulary.lists("savers", call.method) for call in self.calls.values())
 
     @cached_property
-    def _puts(self) -> dict[str, list[int]]:
-        positions = defaultdict(list)
-        for found in _PUTS_INTO.finditer(self.bare):
-            positions[found[1] or found[2] or found[3]].append(found.start())
-        return positions
+    def classes(self) -> list[Class]:
+        if self.kinds is None:
+            return []
+        return list(constructs.classes_in(self.source.tree, self.kinds, self.bare))
+
+    def fields(self, node: SgNode | None = None, key: str = "") -> list[Field]:
+        """Return the fields at any depth of a node or of the whole file. With `key`, only those that have it."""
+        if self.kinds is None or key not in self.text:
+            return []
+        found = constructs.fields_in(node or self.source.tree, self.kinds)
+        return [field for field in found if key in ("", field.key)]
+
+    def function_around(self, position: int) -> SgNode | None:
+        if self.kinds is None:
+            return None
+        return self.source.outline.function_at(position)
+
+    def assignments_to(self, name: str, position: int) -> tuple[list[Assignment], Assignment | None]:
+        """Return the last two assignments to a name that start above a position, and the first one below it."""
+        assignments = self._assignments_by_target.get(name, [])
+        index = bisect.bisect_left(assignments, position, key=lambda assignment: span_of(assignment.node)[0])
+        following = assignments[index] if index < len(assignments) else None
+        return assignments[max(index - 2, 0) : index], following
+
+    def holder_of(self, call: Call) -> Assignment | None:
+        """Return the assignment that keeps a call's result, unless another call takes that result first."""
+        for ancestor in call.node.ancestors():
+            if ancestor in self._assignments:
+                return self._assignments[ancestor]
+            outer = self.calls.get(ancestor)
+            if outer and _opening(outer) <= call.callee_start:
+                return None
+        return None
+
+    def puts_into(self, name: str, start: int, end: int) -> list[str]:
+        """Return the assignments and calls between these positions that put something into a variable."""
+        puts = self._puts.get(name.rpartition(".")[2], [])
+        first = bisect.bisect_left(puts, (start,))
+        last = min(bisect.bisect_left(puts, (end,)), first + _MOST_PUTS)
+        return [self.text[put_start:put_end] for put_start, put_end in puts[first:last]]
+
+    @cached_property
+    def _calls_in_order(self) -> list[Call]:
+        return list(self.calls.values())
+
+    @cached_property
+    def _assignments(self) -> dict[SgNode, Assignment]:
+        if self.kinds is None:
+            return {}
+        return {found.node: found for found in constructs.assignments_in(self.source.tree, self.kinds)}
+
+    @cached_property
+    def _assignments_by_target(self) -> dict[str, list[Assignment]]:
+        by_target = defaultdict(list)
+        for assignment in self._assignments.values():
+            by_target[assignment.target].append(assignment)
+        return by_target
+
+    @cached_property
+    def _puts(self) -> dict[str, list[tuple[int, int]]]:
+        puts = defaultdict(list)
+        for assignment in self._assignments.values():
+            # Every name but the last may be the variable: `(row as any).end`, `this.row.end`, `row["end"]`.
+            for name in re.findall(r"\w+", assignment.target)[:-1]:
+                puts[name].append(span_of(assignment.node))
+        for call in self.calls.values():
+            if call.names == ["Object", "assign"]:
+                puts[call.argument_text(0)].append(span_of(call.node))
+            elif self.vocabulary.lists("setters", call.method):
+                for name in call.names[:-1]:
+                    puts[name].append(span_of(call.node))
+        return {name: sorted(spans) for name, spans in puts.items()}
+
+
+def _opening(call: Call) -> int:
+    return span_of(call.argument_list)[0]
+
+
+def pieces_of(source: Source, vocabulary: SessionWords) -> Iterator[tuple[Code, int, int]]:
+    """Yield the whole file or, where it cannot be parsed whole, its pieces. Each comes with its start and its end."""
+    whole = Code(source, vocabulary)
+    if source.file.partial:
+        spans = hunk_spans(source.text)
+    elif whole.text and source.limit:
+        spans = [found.span() for found in islice(compiled(_NEAR_A_SESSION).finditer(whole.text), _MOST_PIECES)]
+    else:
+        yield whole, 0, len(source.text)
+        return
+    for start, end in spans:
+        text = f"{whole.text[start:end]}\n{missing_closers(whole.bare[start:end])}"
+        yield Code(Source(text, source.file, source.project), vocabulary), start, end

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from leadtech_bmad_mcp.checks.sessions.code import Code
+from leadtech_bmad_mcp.checks.sessions.code import Code, pieces_of
 from leadtech_bmad_mcp.checks.sessions.expiry import expiry_names, has_default_expiry, sets_expiry
 from leadtech_bmad_mcp.checks.sessions.payload import payload_of
 from leadtech_bmad_mcp.checks.sessions.purpose import purpose_of, purpose_of_fragment
-from leadtech_bmad_mcp.checks.sessions.sites import find_sites
+from leadtech_bmad_mcp.checks.sessions.sites import find_models, find_sites
 from leadtech_bmad_mcp.rulebook.hit import Hit
 
 _CONTEXT = 3
@@ -20,12 +20,12 @@ def lost_defaults(before: Code, after: Code) -> Iterator[Hit]:
     """Yield each model that keeps its expiry and loses the default, on which its inserts may have relied."""
     vocabulary = after.vocabulary
     had_default = set()
-    for site in find_sites(before, only="model"):
+    for site in find_models(before):
         if has_default_expiry(payload_of(before, site).text, vocabulary):
             had_default.add(site.entity)
     if not had_default:
         return
-    for site in find_sites(after, only="model"):
+    for site in find_models(after):
         model = payload_of(after, site).text
         if site.entity not in had_default or has_default_expiry(model, vocabulary):
             continue
@@ -41,7 +41,9 @@ def lost_fields(before: Code, after: Code) -> Iterator[Hit]:
         added = after.source.lines(hunk.start + 1, hunk.end, "code-and-strings")
         if hunk.end > hunk.start and sets_expiry(added, vocabulary):
             return
-    site_lines = {old.line_at(site.start) for site in find_sites(before)}
+    site_lines: set[int] = set()
+    for code, start, _ in pieces_of(old, vocabulary):
+        site_lines.update(old.line_at(start + site.start) for site in find_sites(code))
     for hunk in file.reverse.hunks:
         line = hunk.end
         is_judged = not site_lines.isdisjoint(range(line - _CONTEXT, line + _CONTEXT + 1))

@@ -10,11 +10,11 @@ from leadtech_bmad_mcp.change.kinds import Classifier
 from leadtech_bmad_mcp.change.model import FileChange
 from leadtech_bmad_mcp.change.snapshots import source_text
 from leadtech_bmad_mcp.checks.sessions.code import Code
-from leadtech_bmad_mcp.checks.sessions.expiry import has_default_expiry, sets_expiry
-from leadtech_bmad_mcp.checks.sessions.makers import Maker, maker_in
+from leadtech_bmad_mcp.checks.sessions.expiry import computes_expiry, expiry_names, has_default_expiry, sets_expiry
 from leadtech_bmad_mcp.checks.sessions.payload import payload_of
-from leadtech_bmad_mcp.checks.sessions.sites import SessionSite, find_sites
+from leadtech_bmad_mcp.checks.sessions.sites import Site, find_models
 from leadtech_bmad_mcp.checks.sessions.vocabulary import words_of
+from leadtech_bmad_mcp.rulebook.outline import function_name
 from leadtech_bmad_mcp.rulebook.source import Source
 
 _MOST_FILES = 400
@@ -23,7 +23,8 @@ _MODEL_PATH = r"(?i)\.prisma$|\.sql$|schema|model|entit|session|token|table|\bdb
 _MAKER_PATH = rf"{_MODEL_PATH}|auth|domain"
 _MODULE_PATH = r"(?i)module|config|jwt"
 _LIKELIEST_PATH = r"(?i)session|schema|auth"
-_SIGN_OPTIONS = r"signOptions\s*[:,]\s*(\{)?"
+_CONSTRUCTORS = ("constructor", "__init__", "__post_init__")
+_BASE_CLASS = re.compile(r"class\s+\w+(?:\s+extends\s+|\()(\w+)")
 _ADDED_COLUMN = r"""(?i)\balter\s+table\s+[\w".`]{0,40}?(\w+)\W+add\b([^;]{0,400})"""
 
 
@@ -36,6 +37,16 @@ class StoredModel:
     has_default_expiry: bool = False
 
 
+@dataclass(frozen=True)
+class Maker:
+    """What the project's own class does to a new session, in its constructor and in the method that a site calls."""
+
+    sets_expiry: bool = False
+    may_set_expiry: bool = False
+    """The class knows of an expiry, or leaves part of the work to a base class."""
+    base: str = ""
+
+
 class Lookup:
     """For one file. The project is read once, however many sites ask."""
 
@@ -45,10 +56,9 @@ class Lookup:
         self._models: dict[str, dict[tuple[str, ...], StoredModel]] = {}
         self._makers: dict[tuple[str, str], Maker] = {}
 
-    def maker_of(self, site: SessionSite) -> Maker:
+    def maker_of(self, site: Site) -> Maker:
         """Return what the site's class and its bases do, in their constructors and in the method that it calls."""
-        called = re.search(r"\.(\w+)\s*$", self._code.bare[site.start : site.opening])
-        method = called[1] if called and site.form == "row" else ""
+        method = site.call.method if site.call and site.form == "row" else ""
         return self._maker(site.entity, method, _BASES_FOLLOWED)
 
     def _maker(self, class_name: str, method: str, bases_left: int) -> Maker:
@@ -65,7 +75,7 @@ class Lookup:
         """Of several classes of one name, the nearest is taken to be meant. Any of them can leave a doubt."""
         makers = {}
         for other in self._related(_MAKER_PATH, f"class {class_name.lower()}"):
-            maker = maker_in(other, class_name, method)
+            maker = _maker_in(other, class_name, method)
             if maker is not None:
                 makers[other.source.path] = maker
         if not makers:
@@ -96,18 +106,15 @@ class Lookup:
     def module_sets_token_expiry(self) -> bool:
         """NestJS's JwtService takes its defaults from `signOptions`. Options not written out are taken to hold one."""
         for module in self._related(_MODULE_PATH, "signoptions"):
-            for options in re.finditer(_SIGN_OPTIONS, module.text):
-                if not options[1]:
-                    return True
-                opening = options.start(1)
-                if sets_expiry(module.text[opening : module.closing(opening)], self._vocabulary):
+            for field in module.fields(key="signOptions"):
+                if field.value.kind() != "object" or sets_expiry(module.text_of(field.value), self._vocabulary):
                     return True
         return False
 
     def _read_models(self, noun: str) -> dict[tuple[str, ...], StoredModel]:
         texts: dict[tuple[str, ...], list[str]] = {}
         for other in self._related(_MODEL_PATH, noun):
-            for site in find_sites(other, only="model"):
+            for site in find_models(other):
                 name = self._vocabulary.entity_words(site.entity)
                 texts.setdefault(name, []).append(payload_of(other, site).text)
         return {name: self._summary(texts[name]) for name in texts}
@@ -133,3 +140,23 @@ class Lookup:
                 text = source_text(data)
                 other = Source(text, FileChange(path, "modified", "source", text), source.project)
                 yield Code(other, self._vocabulary)
+
+
+def _maker_in(code: Code, class_name: str, method: str) -> Maker | None:
+    """Return what a class of this file does to a new session, or None if the file has no such class."""
+    # An instance, such as `sessionStore`, is named after its class.
+    classes = [found for found in code.classes if found.name.lower() == class_name.lower()]
+    if not classes:
+        return None
+    node = classes[0].node
+    heading = _BASE_CLASS.match(code.bare, classes[0].keyword_start)
+    base = heading[1] if heading else ""
+    functions = code.source.outline.functions_in(node)
+    bodies = [code.text_of(found) for found in functions if function_name(found) in (*_CONSTRUCTORS, method or None)]
+    if not bodies:
+        return Maker(base=base)
+    return Maker(
+        sets_expiry=any(computes_expiry(body, code.vocabulary) for body in bodies),
+        may_set_expiry=bool(expiry_names(code.text_of(node), code.vocabulary)) or "super" in "".join(bodies),
+        base=base,
+    )

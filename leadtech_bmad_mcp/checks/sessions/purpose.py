@@ -5,21 +5,19 @@ from dataclasses import dataclass
 from typing import Literal
 
 from leadtech_bmad_mcp.checks.sessions.code import Code
-from leadtech_bmad_mcp.checks.sessions.sites import SessionSite
+from leadtech_bmad_mcp.checks.sessions.sites import Site
 from leadtech_bmad_mcp.checks.sessions.vocabulary import SessionWords, singular, words_of
 from leadtech_bmad_mcp.rulebook.outline import function_name
 
 Purpose = Literal["authentication", "unclear", "other"]
 
-_CLEARED_COOKIE = re.compile(r"""\([^,]*,\s*(?:value=)?(?:""|'')""")
 # `session:${id}`, `'auth:sess/' + id`, `sessionKey(id)`; the group is what stands before the word.
 _SESSION_KEY = re.compile(r"""(?i)\b(\w+[:_-])?(?:sess(?:ion)?s?(?::|[/_-][$%{'"])|session_?(?:key|prefix))""")
 _REFRESH_KEY = re.compile(r"(?i)\b(?:\w+[:_-])?refresh(?:_?token)?s?[:_]")
-_KEYED_BY_ID = re.compile(r"(?i)redis\w*\W+set\(\s*session_?(?:id|token)\s*,")
+_SESSION_ID = re.compile(r"(?i)session_?(?:id|token)")
 _SPLIT_SIGN_IN = re.compile(r"(?i)(sign|log)[-_]?(in|up)(?![a-z])")
 # A table's row-level policy reads the caller's token, which tells nothing of what the table holds.
 _CALLERS_TOKEN = re.compile(r"(?i)\bauth\.jwt\(\)(?: AS jwt)?")
-_OWNERS = re.compile(r"(?:\w+(?:\(\))?[?!]?\s*\.\s*)+$")
 
 
 @dataclass(frozen=True)
@@ -37,21 +35,18 @@ class _Clues:
         return self.vocabulary.lists_any(name, self.around)
 
 
-def purpose_of(code: Code, site: SessionSite, payload: str, model_words: frozenset[str] = frozenset()) -> Purpose:
+def purpose_of(code: Code, site: Site, payload: str, model_words: frozenset[str] = frozenset()) -> Purpose:
     """Return what a site's session is for. `payload` is the code that gives it its fields."""
     vocabulary = code.vocabulary
     if site.form == "cookie":
-        signs_in = vocabulary.lists("sign_in_cookies", site.entity) and not vocabulary.lists(
-            "other_cookies", site.entity
-        )
-        return "authentication" if signs_in and not _CLEARED_COOKIE.match(payload) else "other"
+        return _by_cookie(site, vocabulary)
     fields = set(words_of(_CALLERS_TOKEN.sub("", payload)))
     clues = _Clues(vocabulary, fields | model_words, _surroundings(code, site))
     if site.form == "token":
         signs_in = clues.in_fields("token_subjects") or clues.in_surroundings("sign_in")
         return "authentication" if signs_in else "unclear"
     if site.form == "key":
-        return _by_key(code, site, payload, clues)
+        return _by_key(site, payload, clues)
     if site.form == "object" and _is_library_object(code, site, clues):
         return "other"
     if site.form == "row" and _is_library_row(code, site):
@@ -72,15 +67,19 @@ def purpose_of_fragment(code: Code, fields: str) -> Purpose:
     return "other"
 
 
-def _by_key(code: Code, site: SessionSite, payload: str, clues: _Clues) -> Purpose:
-    store = re.split(r"\W", code.text[site.start : site.opening])[0]
-    if code.vocabulary.lists("query_caches", store):
+def _by_cookie(site: Site, vocabulary: SessionWords) -> Purpose:
+    is_cleared = site.call is not None and site.call.argument_text(1).removeprefix("value=") in ('""', "''")
+    if is_cleared or vocabulary.lists("other_cookies", site.entity):
         return "other"
+    return "authentication" if vocabulary.lists("sign_in_cookies", site.entity) else "other"
+
+
+def _by_key(site: Site, payload: str, clues: _Clues) -> Purpose:
     key = _SESSION_KEY.search(payload)
     if key:
-        name = (*code.vocabulary.entity_words(key[1] or ""), "session")
+        name = (*clues.vocabulary.entity_words(key[1] or ""), "session")
         return _by_name(name, clues, otherwise="authentication")
-    if _KEYED_BY_ID.match(code.text, site.start):
+    if site.call and "redis" in site.entity.lower() and _SESSION_ID.fullmatch(site.call.argument_text(0)):
         return _by_name(("session",), clues)
     return "authentication" if _REFRESH_KEY.search(payload) else "other"
 
@@ -107,9 +106,9 @@ def _by_name(name: tuple[str, ...], clues: _Clues, otherwise: Purpose = "unclear
     return "authentication" if signs_in or is_about_a_visit else otherwise
 
 
-def _surroundings(code: Code, site: SessionSite) -> set[str]:
+def _surroundings(code: Code, site: Site) -> set[str]:
     names = code.source.path
-    function = code.outline and code.outline.function_at(site.start)
+    function = code.function_around(site.start)
     if function and site.form != "model":
         names += f" {function_name(function)}"
     return _singular_words(names)
@@ -120,7 +119,7 @@ def _singular_words(names: str) -> set[str]:
     return {singular(word) for word in words_of(joined)}
 
 
-def _is_library_object(code: Code, site: SessionSite, clues: _Clues) -> bool:
+def _is_library_object(code: Code, site: Site, clues: _Clues) -> bool:
     """Return whether it is an ORM's own session or an HTTP client's, which belongs to no user."""
     has_keywords = re.search(r"=|\*\*", code.text[site.opening : site.end])
     if code.source.language == "python" and not has_keywords:
@@ -130,10 +129,12 @@ def _is_library_object(code: Code, site: SessionSite, clues: _Clues) -> bool:
     return not clues.fields & {"user", "account"} and not clues.in_fields("credentials")
 
 
-def _is_library_row(code: Code, site: SessionSite) -> bool:
+def _is_library_row(code: Code, site: Site) -> bool:
     """Return whether it is a vendor's session or a request's, or an ORM's session that saves other things."""
     names_a_table = re.search(r"create|upsert|[\"']", code.text[site.start : site.opening])
     if site.entity.strip("_") in ("session", "db_session", "dbSession") and not names_a_table:
         return True
-    owners = _OWNERS.search(code.source.text, max(site.start - 80, 0), site.start)
-    return owners is not None and code.vocabulary.lists_any("vendors", words_of(owners[0]))
+    if site.call is None or code.text[site.start - 1] != ".":
+        return False
+    owners = code.text[site.call.callee_start : site.start]
+    return code.vocabulary.lists_any("vendors", words_of(owners))

@@ -27,6 +27,9 @@ class SessionWords:
     def lists_any(self, name: str, words: Iterable[str]) -> bool:
         return any(self.lists(name, word) for word in words)
 
+    def names_a_session(self, name: str) -> bool:
+        return self.lists("session_names", name)
+
     def is_expiry(self, identifier: str) -> bool:
         if identifier not in self._expiries:
             snake_case = "_".join(words_of(identifier))
