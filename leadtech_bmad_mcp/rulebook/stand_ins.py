@@ -35,9 +35,14 @@ _MOST_READ = 10
 
 
 def is_asked_for(patch: Patch, hit: Hit, regex: str) -> bool:
-    """Tell whether a task of a claimed story holds the regex, where it or its main task names the hit's file."""
+    """Tell whether a task of a claimed story holds the regex, where it or its main task names the hit's file.
+
+    What the group `any_file` finds may stand on any line of the story's plan.
+    """
     name = posixpath.basename(hit.path or "")
     for claim in patch.claims:
+        if any(found.groupdict().get("any_file") for found in compiled(regex).finditer(fold(claim.story.plan))):
+            return True
         main_task = ""
         for task in claim.story.tasks:
             if task.depth == 0:

@@ -9,12 +9,14 @@ red_flags:
     match:
       languages: [typescript, tsx, javascript, python, dart, go, java, csharp, php]
       kinds: [test]
-      exclude: [conftest.py, '*.setup.*', '*.teardown.*']
+      exclude: [conftest.py, '*.setup.*', '*.teardown.*', 'benchmark{,s}/']
       check: assertions.missing
       # By its title, running to the end is what the test is about, or it is there to take a picture.
       note_when:
         - regex: '(?i)\A.*(?:\b|_)(?:accept\w*|allow\w*|pass(?:es)?|succeeds?|is[ _]valid|idempotent|ignores?|tolerates?|swallows?|graceful(?:ly)?|safe(?:ly)?|silent(?:ly)?|import(?:s|able)?)(?:\b|_)'
         - regex: '\.screenshot\('
+        # The file is a script that someone runs, to read what it prints.
+        - {regex: '^if __name__ == .__main__.:\n\s*(?:asyncio\.run\(|main\(|test_)', whole_file: true}
         # A step that prepares a serial suite, or clears up after it, is labelled as one.
         - regex: '(?i)\A\s*[\w.]+\(\s*["''`]\[?(?:set-?up|seed|tear-?down|clean-?up)(?:\]|:| [-–—] )'
     words:
@@ -28,7 +30,8 @@ red_flags:
         # Testing Library, Cypress and Playwright.
         - '\bget(All)?By(Text|Role|LabelText|TestId)\([^()]*\) *(;|\n *[\w}])'
         - '\bfind(All)?By(Text|Role|LabelText|TestId)|\bcy\.(contains|get)\('
-        - '\bwaitFor(URL|Selector|ElementToBeRemoved|Function|Request|Response|Event)?\('
+        # A wait for a state fails when the state does not come.
+        - '\b(wait_?([fF]or|[uU]ntil)|poll)\w*\('
         # Go, NSubstitute and the AWS CDK.
         - '\bt\.\w+\(|[(,] ?t[,)]|\brequire\.[A-Z]'
         - '\.(DidNot)?Receive\w*\('
@@ -38,11 +41,12 @@ red_flags:
         - '([aA]ssert|[eE]xpect)ed'
         - '[cC]heck(out|er|box|list)|\.(Check|check[a-z]*\b)'
         - '= (await )?([vV]erify|[eE]nsure|[cC]heck)'
+        - '(?i)wait_?for_?(timeout|load_?state)'
         - '\bt\.(Parallel|Log|Helper|Skip)'
       skips: &skips ['\b([sS]kip|fixme|skipTest|markTest\w+)\(']
       # How a test says that it only has to run.
       only_runs: &only_runs
-        - '(?i)(not|n''?t|never|without|no)[ _]?(to[ _])?(throw|rais|crash|error|fail|panic|exception)'
+        - '(?i)(not|n''?t|never|without|no)[ _]?(to[ _])?(throw|rais|crash|error|fail|panic|exception|cause|hang)'
         - '(?i)no[ _-]?op\b|smoke|contextLoads|compiles|type[ -]?check'
         - '(?i)sans (erreur|planter)|ne (l[eè]ve|plante)'
     examples:
@@ -70,6 +74,7 @@ red_flags:
         - {path: cart.test.ts, code: "it('lists', () => request(app).get('/carts').expect(200));\nit.todo('pays');\n"}
         - path: cart.test.ts
           code: "function costs(sum) {\n  expect(total()).toBe(sum);\n}\nit('totals', () => {\n  costs(42);\n});\n"
+        - {path: cart.spec.ts, code: "test('is paid in the end', async () => {\n  await pollStatus(order, 'paid');\n});\n"}
         - {path: cart.test.ts, code: "it('renders without crashing', () => {\n  render(cart);\n});\n"}
         - {path: stack.test.ts, code: "it('has a queue', () => {\n  template.resourceCountIs('AWS::SQS::Queue', 1);\n});\n"}
         - path: test/cart_test.dart
@@ -105,6 +110,10 @@ red_flags:
         - path: test/cart_test.dart
           was: "void main() {\n  test('pays', () {\n    expect(status, 200);\n    expect(total, 42);\n  });\n}\n"
           code: "void main() {\n  test('pays', () {\n    expect(status, 200);\n  });\n}\n"
+      note:
+        - path: cart.test.ts
+          was: "it('pays', () => {\n  expect(status).toBe(200);\n  expect(total).toBe(42);\n});\n"
+          code: "it('pays', () => {\n  // The total follows the rate of the day.\n  expect(status).toBe(200);\n});\n"
       good:
         - path: test_cart.py
           was: "def test_pay():\n    assert total == 42\n"
@@ -180,10 +189,14 @@ red_flags:
         trigger: 'expect\((?:true|false)\)|assert(?:\.\w+)?\(true|\|\| true\)|(?:length|size|count\(\))\)\.toBeGreaterThanOrEqual\(0\)'
         regex: |-
           \bexpect\(true\)\.(?:to(?:Be|Equal|StrictEqual|\.equal)\(true\)|toBeTruthy|toBeDefined|to\.be\.true)|\bexpect\(false\)\.(?:to(?:Be|Equal)\(false\)|toBeFalsy)|\bexpect\(true\)\.not\.toBe(?:\(false|Falsy)|\bexpect\(false\)\.not\.toBe(?:\(true|Truthy)|\bassert(?:\.ok|\.isTrue)?\(true[,)]|\bexpect\(.*\|\| true\)\.toBe(?:\(true|Truthy)|(?:\.length|\.size|\.count\(\))\)\.toBeGreaterThanOrEqual\(0\)
-        # It only marks the end of a test that has to run, or shows that the runner works.
         note_when: &only_a_marker
-          regex: '(?i)(?:not|n''?t|no|without)[ _](?:throw|rais|crash|fail|error|exception)|(?:reach|get|got) here|\bimports? (?:works|succe)|type-level|compiles|sanity|smoke|(?:vitest|jest|pytest|runner|set-?up) (?:works|runs|is )'
-          lines: 3
+          # It only marks the end of a test that has to run, or shows that the runner works.
+          - regex: '(?i)(?:not|n''?t|no|without)[ _](?:throw|rais|crash|fail|error|exception)|(?:reach|get|got) here|\bimports? (?:works|succe)|type-level|compiles|sanity|smoke|(?:vitest|jest|pytest|runner|set-?up) (?:works|runs|is )'
+            lines: 3
+          # The test says that it is there to record a fact.
+          - {regex: '(?i)(?:\b(?:test|should|as|is) (?:be )?|// |[-—] \w+ |\bfor [\w ]*)document(?:s|ed|ing|ation)?(?:$|[ :])', lines: 3}
+          # It marks an early way out.
+          - {regex: '(?i)(?:assert true|expect\(true\).*)\n\s*return;?$', lines: 1}
       - languages: [typescript, tsx, javascript]
         kinds: [test]
         trigger: 'expect\((?:[\w.]+|''[^''\n]*''|"[^"\n]*")\)\.to(?:Be|Equal|StrictEqual)\([\w''"]'
@@ -218,7 +231,7 @@ red_flags:
         note_when: *only_a_marker
     words:
       # A class that defines equality is tested against itself on purpose. These are looked for in the lines above.
-      about_equality: ['(?i)reflexiv|equality|_eq\b|__eq__|itself']
+      about_equality: ['(?i)reflexiv|equality|_eq\b|__eq__|itself|comparison']
     examples:
       bad:
         - expect(true).toBe(true);
@@ -240,6 +253,7 @@ red_flags:
         - {path: src/ShopTests.cs, code: "class A { [Fact] public void A() { Assert.Equal(1, 1); } }\n"}
         - {path: shop_test.go, code: "func TestA(t *testing.T) { assert.Equal(t, 1, 1) }\n"}
       note:
+        - "// This test documents that carts have no limit.\nexpect(true).toBe(true);"
         - "await close();\n// It did not throw.\nexpect(true).toBe(true);"
       good:
         - expect(true).toBe(false); // not reached
@@ -311,6 +325,8 @@ red_flags:
       - languages: [typescript, tsx, javascript]
         kinds: [test]
         trigger: 'expect\(.*(?:\n.*)?\n\s*\} catch'
+        # The catch says that the check is an extra.
+        note_when: {regex: '(?i)\bcatch\b(?s:.*)(?:\b(?:soft|optional|acceptable|that.s (?:ok|fine))\b|\(expected\)|, but )'}
         ast:
           kind: try_statement
           all:
@@ -354,6 +370,7 @@ red_flags:
         - {path: test/pay_test.dart, code: "void main() {\n  try {\n    expect(total, 42);\n  } catch (error) {\n    print(error);\n  }\n}\n"}
         - {path: test_pay.py, code: "try:\n    assert total == 42\nexcept Exception:\n    pass\n"}
       note:
+        - "try {\n  await expect(banner).toBeVisible();\n} catch {\n  // The banner is optional.\n}"
         - 'await expect(toast).toBeVisible({ timeout: 500 }).catch(() => {});'
       good:
         - "while (tries--) {\n  try {\n    expect(door.open).toBe(true);\n    break;\n  } catch {\n    await knock();\n  }\n}"

@@ -92,13 +92,16 @@ red_flags:
         # A skip with its reason is a decision. So are tests that are written ahead of their story.
         note_when:
           - &red_phase {regex: '(?i)red[ -]phase|phase rouge|\bATDD\b', whole_file: true}
-          - {regex: '(?i)(?://|\*).*\b(?:skip|disabled|requires?|needs?|would|until|because|désactiv|ignoré)', lines: 2, within: comments}
-          - {regex: '(?i)\b(?:un-?skip|enable|activate|populated|filled|implemented|activer)\b.*\b(?:story|epic)[ -]\d', lines: 2, within: comments}
+          - {regex: '(?i)\b(?:(?:un-?)?skip|disabled|enable|requires?|needs?|would|until|because|todo|note:|désactiv|activer|ignoré|(?:in|with|after) (?:story|epics?)[ -]\d)', lines: 2, within: comments}
           # BMAD's test architect writes such tests, and puts a priority in each title.
           - {regex: '\A.*\[P[0-3]\]'}
           - {regex: '\.(?:skip|fixme)\(true, ["'']|\bskip: ["'']'}
-        # This reason says that the test fails, or only puts it off.
-        flag_when: &failing {regex: '(?i)(?://|#|(?:reason ?=|skip ?[=:]|(?:mark|pytest|\bt)\.skip\(|Disabled\(|\(true,)\s*["''])[^"''\n]{0,80}\b(?:flaky|broken|failing|fails|fixme|later|todo\W+(?:fix|repair)|investigat|for now|temporar|do(?:es)?(?:n.t| not) (?:work|match)|not (?:working|matching)|instable|cassé)|(?:[=:(]|true,)\s*["'']todo\b', lines: 1}
+          # A body of comments alone is a plan for a test.
+          - {regex: '=> \{\s*(?://.*\s*)+\}\);?\z'}
+        # This reason says that the test fails, or only puts it off. Comments further down are about the test's steps.
+        flag_when: &failing
+          regex: '(?i)\A(?:.*\n){0,2}.*(?://|#|(?:reason ?=|skip ?[=:]|(?:mark|pytest|\bt)\.skip\(|Disabled\(|\(true,)\s*["''])[^"''\n]{0,80}\b(?:flaky|broken|failing|fails|later\W*$|later["'']|todo\W+(?:fix|repair)|investigat|temporar|do(?:es)?(?:n.t| not) (?:work|match)|not (?:working|matching)|instable|cassé)|(?:[=:(]|true,)\s*["''](?:todo|fixme)["'']'
+          lines: 1
       - languages: [python]
         trigger: '\bmark\.(?:skip|xfail)\b|@(?:unittest\.)?(?:skip|expectedFailure)\b|(?i:skipif)\(\s*True|pytest\.(?:skip|xfail)\(|\.skipTest\(|\bSkipTest\b'
         ast:
@@ -127,7 +130,7 @@ red_flags:
                 - {kind: case_clause}
                 - {kind: conditional_expression}
                 - {kind: expression_statement, follows: {kind: if_statement, regex: '\breturn\b'}}
-        note_when: &reason_given [*red_phase, {regex: '["''][^"''\n]+ [^"''\n]+["'']'}]
+        note_when: &reason_given [*red_phase, {regex: '["''][^"''\n]+ [^"''\n]+["'']|\($'}]
         flag_when: *failing
       - languages: [go]
         kinds: [test]
@@ -165,13 +168,14 @@ red_flags:
       - languages: [dart]
         kinds: [test]
         within: code-and-strings
-        trigger: '\bskip: '
-        regex: '(?:\}, |^[ \t]*)skip: (?:true\b|["''])'
-        note_when: [*red_phase, {regex: '\bskip: ["'']'}]
+        trigger: '\bskip: |@Skip\('
+        regex: '(?:\}, |^[ \t]*)skip: (?:true\b|["''])|^@Skip\('
+        note_when: [*red_phase, {regex: '(?:\bskip: |@Skip\()["'']'}]
         flag_when: *failing
     examples:
       bad:
         - {path: test/shop_test.dart, code: "void run() async {\n  test('refunds', () {}, skip: true);\n}\n"}
+        - {path: test/shop_test.dart, code: "@Skip()\nlibrary;\n"}
         - it.skip("refunds an order", async () => {});
         - "test.describe\n  .skip('refunds', () => {});"
         - test.fixme("refunds an order", async ({ page }) => {});
@@ -199,6 +203,7 @@ red_flags:
         - {path: tests/test_refund.py, code: "@pytest.mark.skip(reason='fails since the new basket')\ndef test_refund(): ...\n"}
       note:
         - "// TODO: enable with story 3.2.\nit.skip('refunds an order', () => {\n  refund(order);\n});"
+        - "it.skip('refunds an order', () => {\n  // Sign in as the owner, and see the money come back.\n});"
         - "// Skipped until the bank opens its sandbox.\nit.skip('refunds an order', () => {\n  refund(order);\n});"
         - "/** TDD red phase for the refunds. */\nimport { refund } from './refund';\n\n\nit.skip('refunds', () => {\n  refund(order);\n});"
         - {path: tests/test_refund.py, code: "@pytest.mark.skip(reason='needs the real bank')\ndef test_refund(): ...\n"}
@@ -228,6 +233,8 @@ red_flags:
         within: comments
         trigger: '(?://|/\*)[\s*]*(?:await )?(?:[xf]?(?:it|test|describe)(?:\.\w+|\[.\w+.\])*\s*\(|expect\()'
         regex: '(?://|/\*)[\s*]*(?:[xf]?(?:it|test|describe)(?:\.\w+|\[.\w+.\])*\s*\((?:\s*["''`]|.*[{\[,] *$|\)?;? *$)|(?:await )?expect\(.*\)\.[\w.]+\((?:.*[);{\[])? *$).*(?:\s*//.*)*'
+        # The comment shows what the test is to become, beside what it checks today.
+        note_when: {regex: '(?i)\b(?:when|once|after)\b.*\b(?:change to|replace with|uncomment)', lines: 2, within: comments}
       - languages: [dart]
         kinds: [test]
         within: comments
@@ -253,6 +260,8 @@ red_flags:
         - {path: test/refund_test.dart, code: "void main() {\n  // expect(order.total, 42);\n}\n"}
         - {path: RefundTest.java, code: "class RefundTest {\n  // @Test\n  void refunds() {}\n}\n"}
         - {path: src/shop.test.ts, code: "/*\n * it('a', () => {\n *   expect(f()).toBe(1);\n * });\n */\n"}
+      note:
+        - "expect(refund).toThrow();\n// Once the bank accepts refunds, change to:\n// expect(refund()).toBe(42);"
       good:
         - // it (the order) is refunded twice
         - // test.skip() is for missing credentials only
@@ -269,7 +278,7 @@ red_flags:
     words:
       # Tests that nobody misses: how the names of their files start, and the titles that generators give.
       throwaway_files: ['(?i)(debug|tmp|temp|scratch|example|sample|unittest1)([-_]|$)']
-      scaffold_titles: ['should (work|be defined|create)', 'has title.*', renders learn react link, Counter increments smoke test]
+      scaffold_titles: ['should (work|pass|be defined|create)', 'has title.*', renders learn react link, Counter increments smoke test]
     examples:
       bad:
         - path: src/cart.test.ts
@@ -280,6 +289,12 @@ red_flags:
         - base: {test/cart_test.dart: "void main() {\n  test('rounds', () { expect(total(), 2); });\n}\n"}
           files: {test/cart_test.dart: ~}
       note:
+        - path: tests/test_cart.py
+          was: "def test_rounds():\n    assert total() == 2\n"
+          code: "# test_rounds is gone: totals are whole cents.\n"
+        - path: tests/test_cart.py
+          was: "def test_one():\n    assert count == 1\n    assert total == 2\ndef test_any():\n    assert count == 1\n    assert total == 2\n"
+          code: "def test_any():\n    assert count == 1\n    assert total == 2\n"
         - base: {tests/test_cart.py: "def test_rounds():\n    assert total() == 2\n"}
           files: {tests/test_cart.py: ~, tests/test_orders.py: "def test_order_total():\n    assert order().total == 2\n"}
       good:

@@ -103,7 +103,7 @@ red_flags:
         trigger: 'lint-disable|biome-ignore'
         regex: '(?://|/\*|<!--) *(?:(?:es|ox)lint-disable(?:-next-line|-line)? +[\w@][\w@/-]*(?:, *[\w@/-]+)* *(?:\*/|-->|$)|biome-ignore(?:-all)? \S+ <explanation>)'
         # Rules on style and on imports are not worth a flag.
-        unless: 'import/|prettier/|turbo/|max-|naming|camelcase|no-require|no-var-req|unused-styles|no-img-element|only-export|no-namespace|no-empty-(?:interface|object)|no-alert|ban-ts-comment'
+        unless: 'import/|prettier/|turbo/|max-|naming|camelcase|no-require|no-var-req|no-img-element|only-export|no-namespace|no-empty-(?:interface|object)|no-alert|ban-ts-comment'
         # The reason can be a comment of its own, of three words or more. `common.any-cast` reports a cast,
         # and a check for exhaustiveness needs its unused variable.
         unless_near: {regex: '(?://|/\*)\s*[\pL`](?:[^\s-]*|[^\s-]*-[^d\s]\S*) +\S+ +\S+|: never = |no-explicit-any.*\n.*\bas any\b|\bas any\b.*no-explicit-any', lines: 2, within: anywhere}
@@ -168,8 +168,9 @@ red_flags:
         unless: '\.(?:includes|has|indexOf)\([\w.?]+ as any\)'
         level: note
         flag_when:
-          # What a request holds.
-          - regex: '(?:\breq(?:uest)?\.(?:body|query|params)[\w.?]*|\breq(?:uest)?\.json\(\)\)?|\b(?:formData|searchParams)\.get\([^()]*\)|(?:data: |\.(?:values|insert|create|update|set)\()(?:body|input|dto)) as any'
+          # What a request holds. Its query is mostly filters, which count where they name a person or a sum.
+          - regex: '(?i)(?:user|tenant|owner|account|role|amount|price|where:).*\breq(?:uest)?\.(?:query|params)[\w.?]* as any'
+          - regex: '(?:\breq(?:uest)?\.body[\w.?]*|\breq(?:uest)?\.json\(\)\)?|\b(?:formData|searchParams)\.get\([^()]*\)|(?:data: |\.(?:values|insert|create|update|set)\()(?:body|input|dto)) as any'
           # Money that is read, and a role that is given or tested.
           - regex: 'as any\)\??\.(?:amount|price|balance)\b|\b(?:order|invoice|cart) as any\)\??\.total\b|\b(?:amount|price|balance) as any'
           - regex: '\brole\)? as any|as any\)\??\.(?:role [!=]=|isAdmin\b)'
@@ -188,10 +189,12 @@ red_flags:
       bad:
         - const total = (order as any).total;
         - const order = req.body as any;
+        - const { userId } = req.query as any;
         - 'await prisma.order.update({ where, data: body as any });'
         - 'await db.insert(members).values({ role: metadata.role as any });'
       note:
         - 'const form = useForm({ resolver } as any);'
+        - const { sort, page } = req.query as any;
         - save(rows as any[]);
         - {path: src/shop.ts, code: "const a = <any>b;\n"}
       strict:
@@ -245,8 +248,11 @@ red_flags:
           - Jenkinsfile
         check: pipelines.disabled_checks
         trigger: 'continue-?[oO]n-?[eE]rror|allow_failure|\bif: .*false|\|\|'
-        # A build that says why it is skipped is optional, and hides no test.
-        note_when: {regex: '\bbuild\S* *\|\| *echo '}
+        note_when:
+          # A build that says why it is skipped is optional, and hides no test.
+          - {regex: '\bbuild\S* *\|\| *echo '}
+          # The step is meant only to inform.
+          - {regex: '(?i)advisory|informational|optional|non.?blocking', lines: 3}
       - files: [package.json]
         regex: '"(?:test|lint|type-?check|build)(?::[\w:-]+)?": *".*(?:\|\| *(?:true|exit 0)|; *exit 0)"'
       - files: [package.json]
@@ -290,6 +296,7 @@ red_flags:
           code: "jobs:\n  t:\n    steps:\n      - run: mvn verify -DskipTests\n"
         - {path: .github/workflows/ci.yml, code: "jobs:\n  t:\n    steps:\n      - name: Run tests\n        run: ./scripts/test.sh\n        continue-on-error: true\n"}
       note:
+        - {path: .github/workflows/ci.yml, code: "steps:\n  - name: Types (advisory)\n    run: mypy src\n    continue-on-error: true\n"}
         - {path: .github/workflows/ci.yml, code: "steps:\n  - run: npm run build:ios || echo 'No Xcode here'\n"}
       good:
         - path: .github/workflows/ci.yml

@@ -41,7 +41,7 @@ red_flags:
     match:
       - kinds: [source]
         exclude: &not_shipped
-          - '*{mock,Mock,fake,Fake,stub,Stub,seed,Seed,fixture,testing,benchmark,dev-server}*'
+          - '*{mock,Mock,fake,Fake,stub,Stub,seed,Seed,fixture,testing,benchmark}*'
           - '{scripts,docs,demo,demos,examples,storybook,.storybook}/'
           - '{demo,*Demo,*_demo,*-demo}.*'
         within: comments
@@ -49,25 +49,25 @@ red_flags:
         regex: '(?i)\bin (?:a )?real(?:-world)? (?:implementation|app|application|system|scenario)\b|\bin production,? (?:this|we|you|it) would\b|\b(?:todo|fixme)\b(?:\([^)]*\))?:? *(?:implement|impl[ée]menter|auto-generated method|replace (?:this )?with (?:an? |the )?(?:real|actual)|call (?:the )?(?:real|actual))|\b(?:placeholder|mock) implementation\b|\bfor now,? (?:just |we(?:.ll)? )?(?:simulate|return (?:an? )?(?:mock|fake|dummy|placeholder|hardcoded))|\b(?:(?:mock|fake|dummy) (?:data|response|values?)|hard-?coded) for now\b|(?://|#) *stub(?::| implementation| *$)'
         unless: '(?i)non-goal|out of scope|hors p[ée]rim'
         # The next matches report the statement itself.
-        unless_near: {regex: '(?i)\b(?:throw|raise|panic)\b.*(?:not (?:yet )?implemented(?: yet)?\.?["''`]|NotImplementedException\(\))', lines: 1}
+        unless_near: {regex: '(?i)\b(?:throw|raise|panic)\b.*(?:not (?:yet )?implemented(?: yet)?\.?["''`]|NotImplementedException\(\)|UnimplementedError)', lines: 1}
         exclude_roles: [script, mock, scaffold]
         # The comment alone may be a wish. It counts beside code that stands in, or where a check of rights is missing.
         level: note
         flag_when:
           - {regex: '(?i)mock|simulat|\bfake|dummy|placeholder|hard-?coded|\bstub|\bauth\w*|permission', lines: 1}
-          - regex: '(?i)\b(?:return|pass)(?: (?:null|none|undefined|true|false|\d+|\[\]|\{.*|["''].*))?;? *$|^\s*(?:console|_?logger)\.|setTimeout\(|\bthrow |\{\s*\}'
+          - regex: '(?i)\b(?:return|pass)(?: (?:null|none|undefined|true|false|\d+|\[\]|\{.*|["''].*))?;? *$|[{:]\s+(?:console\.|_?logger\.|print\()|setTimeout\(|\{\s*\}'
             lines: 2
             within: code
           - {regex: '(?://|#) *(?:await|const \w+ =|\w+ = await) ', lines: 2}
         note_when:
-          # Work that is given to another story is a plan, and not a claim.
-          - &planned {regex: '(?i)\b(?:story|stories|epic|épic|phase|sprint) ?#?\d|\b(?:future|later|next|follow-up) (?:story|epic|release|sprint|iteration)|\b(?:post-)?MVP\b', lines: 1}
+          # Work that is given to another story, or that waits for other work, is a plan, and not a claim.
+          - &planned {regex: '(?i)\b(?:story|stories|epic|épic|phase|sprint) ?#?\d|\b(?:future|later|next|follow-up) (?:story|epic|release|sprint|iteration)|\b(?:post-)?MVP\b|\b(?:until|from|in|see|after) (?-i:[A-Z]+)-\d|\bwhen (?:needed|(?:\S+ ){1,3}is (?:ready|available|implemented|connected))', lines: 1}
           # Advice on a better way, beside code that does its job.
-          - {regex: '(?i)\bin (?:a )?real.*\b(?:might|could|may|consider|probably|better|more)\b|\bdemo\b|could be extended'}
+          - {regex: '(?i)\bin (?:a )?real.*\b(?:might|could|may|consider|probably|better|more)\b|\bdemo\b'}
           # The head of the file announces it as a stub for a stage of the product.
-          - {regex: '(?i)\A(?:.*\n){0,5}\W*.*\bstub\b.*\b(?:MVP|(?:story|epic|phase) ?\d)', whole_file: true}
-        # A task that builds a stand-in, and not one that replaces it or tests with it.
-        note_asked: &asked '^\W*(?:[\w.]+ ?[\d.]*: )?(?:(?:create|add|implement|return|use|creer|ajouter|retourner|utiliser) (?:\S+ (?:with|as|avec) )?(?:(?:an?|the|une?|des) )?)?(?:stub|placeholder|mock (?:data|response|implementation)|bouchon|donnees fictives)'
+          - {regex: '(?i)\A(?:.*\n){0,5}.*(?:\bstub\b.*\b(?:MVP|(?:story|epic|phase) ?\d)|\bMVP\b.*\bstub\b)', whole_file: true}
+        # A task that builds a stand-in, and not one that replaces it or tests with it. Or the story accepts one for a time.
+        note_asked: &asked '^\W*(?:[\w.]+ ?[\d.]*: )?(?:(?:create|add|implement|return|use|creer|ajouter|retourner|utiliser) (?:\S+ (?:with|as|avec) )?(?:(?:an?|the|une?|des) )?)?(?:stub|placeholder|mock (?:data|response|implementation)|bouchon|donnees fictives)|(?P<any_file>\b(?:uses?|returns?|with|utiliser?) (?:(?:mock|fake|placeholder|stub|hard-?coded) (?:data|responses?)|des donnees fictives)\b.*\b(?:for now|until|todo|future|initially|mvp|pour l.instant|en attendant))'
         note_uncalled: true
       - languages: [typescript, tsx, javascript, python]
         kinds: [source]
@@ -117,6 +117,27 @@ red_flags:
         note_when: *planned
         note_asked: *asked
         note_uncalled: true
+      - languages: [dart]
+        kinds: [source]
+        exclude: *not_shipped
+        trigger: 'throw UnimplementedError'
+        # It is also how a provider waits to be overridden, and how a platform's interface is written.
+        ast:
+          kind: throw_expression
+          regex: '^throw UnimplementedError\('
+          not:
+            inside:
+              stopBy: end
+              any:
+                - {kind: function_expression}
+                - {kind: class_declaration, regex: '^abstract '}
+                - {kind: function_declaration, regex: '^@[rR]iverpod'}
+                - {kind: if_statement}
+                - {kind: switch_statement}
+                - {kind: switch_expression}
+        exclude_roles: [script, mock, scaffold]
+        note_when: *planned
+        note_asked: *asked
       # The strict form: work that is put off, with no story or ticket to bring it back.
       - kinds: [source]
         exclude: *not_shipped
@@ -132,6 +153,8 @@ red_flags:
         - "// In a real implementation, this would call the bank.\nreturn { paid: true };"
         - throw new Error("Not implemented");
         - {path: refund.py, code: "def refund(order):\n    raise NotImplementedError\n"}
+        - {path: lib/refund.dart, code: "class Bank {\n  Future<void> refund() {\n    // TODO: implement refund\n    throw UnimplementedError();\n  }\n}\n"}
+        - "function sendReceipt(order) {\n  // In a real app, this would send a mail.\n  console.log(order);\n}"
         - {path: Refund.cs, code: "void Refund() { throw new NotImplementedException(); }\n"}
         - {path: src/shop.ts, code: "export function f() { throw new Error('Not implemented: refund'); }\n"}
         - {path: src/shop.ts, code: "export function f() { throw new Error('refund is not implemented'); }\n"}
@@ -146,6 +169,8 @@ red_flags:
         - {path: src/Shop.java, code: "class A { int f() { // TODO Auto-generated method stub\n return 0; } }\n"}
       note:
         - "// TODO: implement the refund in story 4.2\nreturn null;"
+        - "// TODO: replace with the real rates when the feed is available\nreturn [];"
+        - "const entry = measure(query);\n\n// In production, this would go to a collector.\nconsole.log(entry);"
         - "// In a real app, you might page these rows.\nreturn listOrders();"
         - "// In a real app, the ranking would weigh distance too.\nreturn shops.sort(byRating);"
       strict:
@@ -153,6 +178,7 @@ red_flags:
       good:
         - "// TODO(#42): rename after the next release"
         - const input = <input placeholder="Not implemented" />;
+        - {path: lib/store.dart, code: "final store = Provider<Store>((ref) => throw UnimplementedError());\n"}
         - {path: gateway.py, code: "class Gateway:\n    def refund(self):\n        raise NotImplementedError\n"}
         - {path: src/fakeBank.ts, code: "throw new Error('Not implemented');\n"}
 
@@ -168,9 +194,11 @@ red_flags:
         within: code
         trigger: '\b(?:mock|fake|dummy)[A-Z_]|\b(?:MOCK|FAKE|DUMMY)_'
         regex: '^[ \t]*(?:export )?(?:const |let )?(?:(?:mock|fake|dummy)[A-Z_]|(?:MOCK|FAKE|DUMMY)_)\w+(?: ?:[^=\n(]+)? = [\[{]'
-        unless: ' for \w+(?:, \w+)* in |dummy\w*(?:Port|Logger|Context|Adapter)\b'
+        unless: ' for \w+(?:, \w+)* in '
         exclude_roles: [script, mock, scaffold]
-        note_when: *planned
+        note_when:
+          - *planned
+          - &behind_a_switch {regex: '(?i)\b\w*(?:(?:use|enable)_?mocks?(?:_?(?:data|api))?|mock\w*enabled|(?:mock|demo)_?mode)\b', whole_file: true, within: code}
         note_asked: *asked
       - languages: [typescript, tsx, javascript, vue, svelte]
         kinds: [source]
@@ -181,7 +209,16 @@ red_flags:
         # A mock server is started on purpose, behind a switch.
         unless: '^import type|mocks/(?:browser|server|node|handlers)'
         exclude_roles: [script, mock, scaffold]
-        note_when: *planned
+        note_when: [*planned, *behind_a_switch]
+        note_asked: *asked
+      - languages: [dart]
+        kinds: [source]
+        exclude: *not_shipped
+        within: code
+        trigger: '(?:\b|_)(?:mock|fake|dummy)[A-Z]'
+        regex: '^[ \t]*(?:static )?(?:final|const|var) (?:\S.* )?_?(?:mock|fake|dummy)[A-Z]\w+ = (?:const )?(?:<.*>)?[\[{]'
+        exclude_roles: [script, mock, scaffold]
+        note_when: [*planned, *behind_a_switch]
         note_asked: *asked
       - languages: [python]
         kinds: [source]
@@ -197,6 +234,9 @@ red_flags:
         - {path: app/orders.py, code: "FAKE_ORDERS = [{'id': 1}]\n"}
         - {path: src/shop.ts, code: "import { users } from './mocks/users';\n"}
         - {path: app/shop.py, code: "from unittest.mock import MagicMock\n"}
+        - {path: lib/orders.dart, code: "final List<Order> _mockOrders = [Order(1)];\n"}
+      note:
+        - "const mockOrders = [{ id: 1 }];\nexport const orders = USE_MOCK_DATA ? mockOrders : await load();"
       good:
         - const mockupUrl = design.url;
         - const DUMMY_HASH = await hash(randomUUID());

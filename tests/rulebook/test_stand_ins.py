@@ -47,6 +47,8 @@ def test_a_spare_stub_in_a_grown_project_is_a_note(repo, base, start, task, expe
     ("task", "expected"),
     [
         ("Create `src/shelf.ts` with a stub for the search", "note"),
+        ("Return mock data until the database is there", "note"),
+        ("Use mock data in the tests", "flag"),
         ("Replace the stub in `src/shelf.ts`", "flag"),
         ("Create `src/shelf.ts` and remove the placeholder", "flag"),
         ("Create a stub in `src/till.ts`", "flag"),

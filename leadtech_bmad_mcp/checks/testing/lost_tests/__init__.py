@@ -7,13 +7,14 @@ from dataclasses import replace
 from leadtech_bmad_mcp.checks.testing.assertions import missing
 from leadtech_bmad_mcp.checks.testing.cases import ASSERTION
 from leadtech_bmad_mcp.checks.testing.lost_tests.reasons import Reasons, stem_of
-from leadtech_bmad_mcp.checks.testing.lost_tests.suites import Version, suites_that_lose
+from leadtech_bmad_mcp.checks.testing.lost_tests.suites import Suite, Version, suites_that_lose
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.novelty import essence
 from leadtech_bmad_mcp.rulebook.subjects import Patch
 from leadtech_bmad_mcp.rulebook.words import Words
 
 _TEST_START = r"\b(?:it|specify|[tT]est\w*)[(.]|@\w*Test|\[(?:Fact|Theory|Test)"
+_WORDS_OF_A_REASON = 6
 
 
 def deleted(patch: Patch, words: Words) -> Iterator[Hit]:
@@ -37,6 +38,8 @@ def deleted(patch: Patch, words: Words) -> Iterator[Hit]:
         excerpt = first.source.hit(first.case.start, first.case.end).excerpt
         names = "\n".join(test.case.name for test in lost)
         is_explained = bool(suite.new_tests) or reasons.may_explain(suite.file)
+        if all(_is_accounted_for(test, suite) for test in lost):
+            is_explained = True
         yield Hit(suite.file.path, line, detail, excerpt, names, note=is_explained)
 
 
@@ -44,6 +47,14 @@ def _had_worth(test: Version, words: Words) -> bool:
     if words.regex("throwaway_files").match(stem_of(test.source.path)):
         return False
     return test.case.runs and bool(test.assertions) and not words.regex("scaffold_titles").fullmatch(test.case.name)
+
+
+def _is_accounted_for(test: Version, suite: Suite) -> bool:
+    """Return whether a new comment names the test, or another test of the file makes all of its assertions."""
+    if test.case.name in suite.file.added_text:
+        return True
+    assertions = set(test.assertions)
+    return len(assertions) > 1 and any(assertions.issubset(other.assertions) for other in suite.after.values())
 
 
 def _is_moved(test: Version, reasons: Reasons) -> bool:
@@ -70,7 +81,8 @@ def assertions_removed(patch: Patch, words: Words) -> Iterator[Hit]:
             # A test that is left with nothing has a rule of its own.
             if new.assertions or new.line not in silent_lines:
                 detail = f"in “{new.case.name}”"
-                is_explained = new.steps != old.steps or reasons.may_explain(suite.file)
+                gives_reason = len(new.comment_words - old.comment_words) >= _WORDS_OF_A_REASON
+                is_explained = gives_reason or new.steps != old.steps or reasons.may_explain(suite.file)
                 yield Hit(suite.file.path, new.line, detail, lost[0], "\n".join(lost), note=is_explained)
 
 
