@@ -18,18 +18,16 @@ red_flags:
               - regex: '\b(ignored?|expected)\)|Cancell?ed|Disposed'
               # One step of a fallback chain: it answers, or the next source does.
               - inside: {kind: try_statement, has: {field: body, regex: '\breturn [^;\s]'}, precedes: {stopBy: end, regex: '\breturn\b'}}
-              # To a test for a capability, a failure is the answer "no".
-              - follows: {stopBy: end, regex: '^\{\s*(can|supports)[A-Z]\w* = [^;]*;?\s*\}$'}
               - follows: {stopBy: end, regex: '^\{\s*(await )?[\w.?$>-]+[.>](?i:close|disconnect|destroy|dispose|abort|stop|kill|unlink\w*|(set|remove)Item|release\w*)\([^;]*;?\s*\}$'}
         level: note
         exclude_roles: [script, mock, scaffold]
       - languages: [typescript, tsx, javascript, vue, svelte]
         kinds: [source]
         trigger: '\.catch\('
-        regex: '^[^/*\n]*\.catch\((?:\(\w*\) =>|\w+ =>|function ?\(\w*\)) \{ *\}\);? *$|^[ \t]*await [\w.]+\([^/\n]*\)\.catch\(\(\) => (?:null|undefined)\);? *$'
+        regex: '^[^/*\n]*\.catch\((?:\(\w*\) =>|\w+ =>|function ?\(\w*\)) \{ *(?:/\* *\pL+ *\*/ *)?\}\);? *$|^[ \t]*await [\w.]+\([^/\n]*\)\.catch\(\(\) => (?:null|undefined)\);? *$'
         # Nothing can be done about a failed clean-up, or a browser that refuses to play a sound.
         unless_near:
-          regex: '(?i)\.(?:close|play|resume|disconnect|destroy|dispose|cancel|unlink|rm|quit|end|stop|abort|rollback|release|incr|setEx|track\w*|prefetch\w*)\(|roll ?back|clean.?up|redis|haptic|fullscreen|splash|best.effort|fire.and.forget|non.?(?:blocking|bloquant|critical|fatal)|ignor|silen'
+          regex: '(?i)\.(?:close|play|resume|disconnect|destroy|dispose|cancel|unlink|rm|quit|end|stop|abort|rollback|release|track\w*|prefetch\w*)\(|roll ?back|clean.?up|redis|haptic|fullscreen|splash|best.effort|fire.and.forget|non.?(?:blocking|bloquant|critical|fatal)|// .*(?:ignor|silen)'
           lines: 4
           within: anywhere
         level: note
@@ -39,7 +37,7 @@ red_flags:
           lines: 1
         note_when:
           # The caller does not count on these.
-          regex: &not_counted_on '(?i)cache|redis|storage|draft|audit|analytics|metric|telemetry|track|notif|last_?(seen|used|login)|log_?out|sign_?out|clean_?up|\bte?mp'
+          regex: &not_counted_on '(?i)cache|redis|storage|draft|audit|analytics|metric|telemetry|track|notif|last_?(seen|used|login)|log_?out|sign_?out|clean_?up|\bte?mp|revokeObjectURL'
           lines: 1
       - languages: [python]
         kinds: [source]
@@ -48,9 +46,9 @@ red_flags:
         regex: '^[ \t]*except(?: \(?(?:[\w.]+, )*(?:Base)?Exception(?:, [\w.]+)*\)?(?: as \w+)?)?:\s*(?:pass|continue|\.\.\.) *$'
         # A comment of a few words gives the reason.
         unless: '# *(?:[^\s:]+ +){2}\S'
-        # Nothing can be done about a failed clean-up, the body of an error may not be JSON, and a default may follow.
+        # Nothing can be done about a failed clean-up, and a default may follow.
         unless_near:
-          regex: '(?:\b|_)(?:a?close|disconnect|cancel|unlink|kill|terminate|rollback|stop|shutdown|cleanup|dispose)(?:_\w+)?\(|\breturn \S.*\n\s*except\b|\b(?:err|error)_?(?:msg|message|detail|body)\w* = '
+          regex: '(?:\b|_)(?:a?close|disconnect|cancel|unlink|kill|terminate|rollback|stop|shutdown|cleanup|dispose)(?:_\w+)?\(|\breturn \S.*\n\s*except\b'
           lines: 1
         level: note
         exclude_roles: [script, mock, scaffold]
@@ -59,18 +57,20 @@ red_flags:
         trigger: 'err != nil \{\s*\}|_ = err\b'
         regex: '\berr != nil \{\s*\}|^[ \t]*_ = err *$'
         exclude_roles: [script, mock, scaffold]
-      # Where it matters: around a write, a payment or a check of rights.
+      # Where it matters: around a write, a payment or a check of rights. A comment such as "ignore" gives no reason.
       - languages: [typescript, tsx, javascript, java, csharp, php]
         kinds: [source]
         exclude_roles: [script, mock, scaffold]
-        trigger: '\bcatch\s*(?:\([^()]*\))?\s*\{\s*(?:\}|// *(?:TODO|FIXME))'
+        trigger: &says_nothing '\bcatch\s*(?:\([^()]*\))?\s*\{\s*(?:(?://|/\*) *(?:(?:TODO|FIXME).*|(?i:ignor|silen|swallow|no-?op|do nothing|empty)\pL*(?: \pL+)?\.? *(?:\*/)?)\s*)?\}'
         utils: &stakes
           write:
             regex: '(?i)(^|[\s.>(])(save|insert|upsert|persist|commit|charge|refund|transfer|revoke|authori[sz]e|authenticate|verify_?(token|signature)|jwt\.verify|constructEvent|write_?(file|text))\w*\(|\b(prisma|db|tx|session|\w*repo\w*|supabase|api|axios|stripe)\b[^;\n]*\.(create|update|delete|add|post|put|patch|capture|confirm)\w*\(|\bawait [\w.]*\b(create|update|delete|submit|pay)\w*\(|method: .(POST|PUT|PATCH|DELETE)'
             not: {regex: *not_counted_on}
+          silent:
+            all: [{regex: *says_nothing}, {regex: '^[^{]*\{[^{}]*\}$'}]
         ast:
           kind: catch_clause
-          regex: '\{\s*(// *(TODO|FIXME).*\s*)?\}$'
+          matches: silent
           follows: {stopBy: end, regex: '^\{', matches: write}
           not:
             any:
@@ -78,22 +78,18 @@ red_flags:
               # An undo that fails must not hide the first error.
               - inside: {stopBy: end, any: [{kind: catch_clause}, {kind: finally_clause}]}
         note_when: &said_to_be_optional {regex: '(?i)best.effort|non.?(?:blocking|bloquant|critical|fatal)|optional', lines: 4, within: comments}
-      - languages: [python]
-        kinds: [source]
-        exclude_roles: [script, mock, scaffold]
-        trigger: '\bexcept\b.*:\s*(?:pass|continue|\.\.\.) *$'
+      - <<: &in_python {languages: [python], kinds: [source], exclude_roles: [script, mock, scaffold]}
+        trigger: '\bexcept\b.*:\s*(?:pass|continue|\.\.\.) *(?:#.*)?$'
         utils: *stakes
         ast:
           kind: except_clause
-          regex: '^except( \(?([\w.]+, )*(Base)?Exception\b[^:]*)?:\s*(pass|continue|\.\.\.)$'
+          regex: '^except( \(?([\w.]+, )*(Base)?Exception\b[^:]*)?:\s*(pass|continue|\.\.\.)( +#.*)?$'
           follows: {stopBy: end, kind: block, matches: write}
           not: {inside: {stopBy: end, any: [{kind: except_clause}, {kind: finally_clause}]}}
         unless_near: {regex: '# *(?:[^\s:]+ +){2}\S', lines: 0, within: comments}
         note_when: *said_to_be_optional
       # A comment or a line in the log does not help the user who is then told that it worked.
-      - languages: [typescript, tsx, javascript]
-        kinds: [source]
-        exclude_roles: [script, mock, scaffold]
+      - <<: &in_javascript {languages: [typescript, tsx, javascript], kinds: [source], exclude_roles: [script, mock, scaffold]}
         trigger: '\}\s*(?:toast\.success|message\.success|set\w*(?:Success|Saved|Sent)\(true|(?:alert|setMessage|setStatus)\(.\w* ?(?i:saved|sent|success))'
         ast:
           kind: catch_clause
@@ -102,9 +98,7 @@ red_flags:
           inside:
             precedes: {regex: '^((toast|message)\.success|set\w*(Success|Saved|Sent)\(true|(alert|setMessage|setStatus)\(.\w* ?(?i:saved|sent|success))'}
           not: {follows: {regex: '(?i)cache|analytics|track|notif|refresh|refetch|clipboard'}}
-      - languages: [typescript, tsx, javascript]
-        kinds: [source]
-        exclude_roles: [script, mock, scaffold]
+      - <<: *in_javascript
         trigger: ['\bcatch\b', '\}\s*(?:return |res\.).*\b(?:success|ok): true']
         utils: *stakes
         ast:
@@ -116,9 +110,7 @@ red_flags:
             # After the main write, it is an extra.
             not: {follows: {stopBy: end, matches: write}}
         note_when: *said_to_be_optional
-      - languages: [python]
-        kinds: [source]
-        exclude_roles: [script, mock, scaffold]
+      - <<: *in_python
         trigger: ['\bexcept\b', 'return .*"(?:(?:success|ok)": True|status": "(?:ok|success))']
         utils: *stakes
         ast:
@@ -129,10 +121,70 @@ red_flags:
             precedes: {regex: '^return .*"((success|ok)": True|status": "(ok|success))'}
             not: {follows: {stopBy: end, matches: write}}
         note_when: *said_to_be_optional
-      # A check of rights that lets everyone in when it fails.
-      - languages: [typescript, tsx, javascript]
+      # A screen whose load fails stops its spinner and shows an empty list, as if that were the data.
+      - <<: *in_javascript
+        trigger: *says_nothing
+        utils: *stakes
+        ast:
+          kind: catch_clause
+          matches: silent
+          follows: {regex: '\bawait\b'}
+          precedes: {regex: '(?i)loading(\(|(\.value)? = )false'}
+      - languages: [typescript, tsx, javascript, vue, svelte]
         kinds: [source]
         exclude_roles: [script, mock, scaffold]
+        trigger: '\}\)\s*\.finally\('
+        regex: '\.catch\(\(\w*\) => \{\s*(?:(?://|/\*) *\pL+(?: \pL+)? *(?:\*/)?\s*)?\}\)\s*\.finally\([^;]{0,60}(?i:loading)(?:\(|(?:\.value)? = )false'
+      # The server answers 500, and nothing anywhere says why.
+      - <<: *in_javascript
+        trigger: '\bcatch\s*(?:\([^()]*\))?\s*\{\s*(?:return |res\.|reply\.|throw new )[^;]*(?:\b500\b|InternalServerError)'
+        ast:
+          kind: catch_clause
+          follows: {regex: '\bawait\b'}
+          has:
+            field: body
+            has: {nthChild: 1, regex: '^(return |res\.|reply\.|throw new )[\s\S]*(\b500\b|InternalServerError)'}
+          not:
+            any:
+              - has: {field: body, has: {stopBy: end, regex: '^(e|ex|err|error|cause)$', any: [{kind: identifier}, {kind: shorthand_property_identifier}]}}
+              - has: {field: body, has: {nthChild: 2}}
+              - regex: '(?i)health'
+      # A query that fails gives the same answer as one that finds nothing.
+      - <<: *in_javascript
+        trigger: '\bcatch\s*(?:\([^()]*\))?\s*\{\s*return (?:\[\]|null|0|undefined)'
+        ast:
+          kind: catch_clause
+          regex: '\{\s*return (\[\]|null|0|undefined);?\s*\}$'
+          follows: {regex: &queries '\bawait (this\.)?((prisma|db|tx|pool|\w*[rR]epo(sitory)?)\s*\.|supabase\s*\.(from|rpc)\(|[A-Z]\w+\.(find|count|aggregate)\w*\()'}
+      - <<: *in_javascript
+        trigger: '\.catch\(\(\) => (?:\[\]|0)\)'
+        ast: {kind: await_expression, regex: '\.catch\(\(\) => (\[\]|0)\)$', all: [{regex: *queries}]}
+      # Money is not recorded, and the function goes on as if it were.
+      - <<: *in_javascript
+        trigger: &writes_money 'from\(.\w*(?:ledger|payment|invoice|commission|payout|refund|transaction|wallet)s?.\)\s*\.(?:insert|update|upsert)\('
+        ast:
+          kind: if_statement
+          regex: '^if \(\w*[eE]rr(or)?\) \{\s*((//.*|(console|logger)\.\w+\(.*\);?)\s*)+\}$'
+          follows: {regex: *writes_money}
+      # Each failure comes back as a value, and nothing looks at it.
+      - <<: *in_python
+        within: code
+        trigger: 'return_exceptions=True'
+        regex: '\w = await (?:asyncio\.)?gather\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*return_exceptions=True'
+        unless_near: {regex: '\b(?:raise|print)\b|\.(?:error|exception|warning|cancel)\(|Exception\)?\):|\breturn results?\b', lines: 15, within: code}
+      # Python's forms of the bare 500 and of the query that answers "nothing", and a rollback that tells no one.
+      - <<: *in_python
+        trigger: 'except(?: Exception)?:\s*(?:raise HTTPException|return (?:None|\[\]|0)|.*\.rollback\()'
+        ast:
+          kind: except_clause
+          any:
+            - regex: '^except( Exception)?:\s*raise HTTPException\(\s*(status_code=)?(500|status\.HTTP_500)'
+            - regex: '^except( Exception)?:\s*(await )?[\w.]+\.rollback\(\)$'
+              not: {inside: {stopBy: end, kind: except_clause}}
+            - regex: '^except( Exception)?:\s*return (None|\[\]|0)$'
+              follows: {stopBy: end, kind: block, regex: '\b(db|session)\.(query|exec(ute)?|scalars?)\(|\w*repo(sitory)?\.\w+\(|\.objects\.'}
+      # A check of rights that lets everyone in when it fails.
+      - <<: *in_javascript
         trigger: '\bcatch\s*(?:\([^()]*\))?\s*\{\s*return true\b'
         ast:
           kind: catch_clause
@@ -147,9 +199,7 @@ red_flags:
         trigger: '@ExceptionHandler'
         regex: '@ExceptionHandler\((?:Exception|Throwable|RuntimeException)(?:\.|::)class\)\s+(?:@.*\s+)*[^(\n]+\(\)'
       # Any failure of what is awaited is taken for a plain "no", or for the end of the work.
-      - languages: [typescript, tsx, javascript]
-        kinds: [source]
-        exclude_roles: [script, mock, scaffold]
+      - <<: *in_javascript
         level: note
         trigger: '\bcatch\s*(?:\([^()]*\))?\s*\{\s*(?:return false|break)\b'
         ast:
@@ -172,9 +222,7 @@ red_flags:
         strict: true
         trigger: '\.catch\('
         regex: '^[^/*\n]*\.catch\((?:\(\w*\) =>|\w+ =>|function ?\(\w*\)) \{\s*(?:(?://.*|/\*.*\*/)\s*)+\}\)'
-      - languages: [python]
-        kinds: [source]
-        exclude_roles: [script, mock, scaffold]
+      - <<: *in_python
         strict: true
         trigger: '\bexcept\b.*:\s*(?:#.*\s*)*(?:pass|continue|\.\.\.)'
         regex: '^[ \t]*except\b[^:\n]*:\s*(?:(?:#.*\s*)+(?:pass|continue|\.\.\.)\b.*|(?:pass|continue|\.\.\.) +#.*)'
@@ -183,7 +231,7 @@ red_flags:
         exclude_roles: [script, mock, scaffold]
         within: code-and-strings
         trigger: '\bcatch \([^()]*\) \{\s*\}'
-        regex: '^[ \t]*\} catch \([^()]*\) \{\}'
+        regex: '^[ \t]*\} (?:on (?:Exception|Object) )?catch \([^()]*\) \{\}'
         level: note
         flag_when: {regex: '\btry \{[^{}]*\bawait [\w.]*(?:\b(?:save|charge|refund|transfer)\w*\(|\bfrom\([^()]*\)\s*\.(?:insert|upsert|update|delete)\()', lines: 4, within: code}
     examples:
@@ -191,6 +239,20 @@ red_flags:
         - {path: lib/shop.dart, code: "void run() async {\n  try {\n    await orders.save(order);\n  } catch (e) {}\n}\n"}
         - try { await save(order); } catch (error) {}
         - saveOrder(order).catch(() => {});
+        - saveOrder(order).catch(() => { /* ignore */ });
+        - "try { await deleteOrder(id); } catch {\n  // Silently ignore.\n}"
+        - {path: pay.py, code: "try:\n    save(order)\nexcept Exception:\n    pass  # ignore\n"}
+        - loadOrders().then(setOrders).catch(() => {}).finally(() => setLoading(false));
+        - try { orders.value = await loadOrders(); } catch {} finally { loading.value = false; }
+        - "try { res.json(await listOrders()); } catch (error) {\n  res.status(500).json({ error: 'Failed' });\n}"
+        - "try { await ship(order); } catch {\n  throw new InternalServerErrorException('Failed');\n}"
+        - {path: pay.py, code: "try:\n    ship(order)\nexcept Exception:\n    raise HTTPException(status_code=500)\n"}
+        - "async function orders() {\n  try { return await prisma.order.findMany(); } catch { return []; }\n}"
+        - const orders = await db.select().from(table).catch(() => []);
+        - {path: pay.py, code: "def orders():\n    try:\n        return db.query(Order).all()\n    except Exception:\n        return []\n"}
+        - {path: pay.py, code: "try:\n    db.commit()\nexcept Exception:\n    db.rollback()\n"}
+        - "const { error } = await supabase.from('payments').insert(row);\nif (error) {\n  console.error(error);\n}"
+        - {path: pay.py, code: "found = await asyncio.gather(a(), b(), return_exceptions=True)\nrates = [rate for rate in found if isinstance(rate, Rate)]\n"}
         - {path: pay.py, code: "try:\n    save(order)\nexcept Exception:\n    pass\n"}
         - {path: Pay.java, code: "try { save(order); } catch (IOException e) {\n}\n"}
         - {path: src/shop.ts, code: "await save().catch(() => undefined);\n"}
@@ -221,6 +283,11 @@ red_flags:
       good:
         - try { socket.close(); } catch {}
         - video.play().catch(() => {});
+        - "try { res.json(await listOrders()); } catch (error) {\n  res.status(500).json({ error: report(error) });\n}"
+        - "const { error } = await supabase.from('payments').insert(row);\nif (error) {\n  throw error;\n}"
+        - {path: pay.py, code: "try:\n    db.commit()\nexcept Exception:\n    db.rollback()\n    raise\n"}
+        - path: pay.py
+          code: "found = await gather(a(), return_exceptions=True)\nfor rate in found:\n    if isinstance(rate, Exception):\n        log.error(rate)\n"
         - 'const script = "try { run(); } catch (e) {}";'
         - {path: pay.py, code: "try:\n    path.unlink()\nexcept FileNotFoundError:\n    pass\n"}
         - {path: Pay.java, code: "try { save(order); } catch (IOException ignored) {}\n"}
