@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 _SCRIPT = "function_declaration generator_function_declaration function_expression arrow_function method_definition"
 _FUNCTION_KINDS = {
     "csharp": "method_declaration local_function_statement",
+    "dart": "function_declaration local_function_declaration",
     "go": "function_declaration method_declaration",
     "java": "method_declaration",
     "javascript": _SCRIPT,

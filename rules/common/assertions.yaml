@@ -195,6 +195,8 @@ red_flags:
             lines: 3
           # The test says that it is there to record a fact.
           - {regex: '(?i)(?:\b(?:test|should|as|is) (?:be )?|// |[-—] \w+ |\bfor [\w ]*)document(?:s|ed|ing|ation)?(?:$|[ :])', lines: 3}
+          # An idle lower bound on the heels of a real assertion hides nothing.
+          - {regex: '(?:expect\(|assert ).*\n(?:.*\n)?.*(?:\) >= 0|OrEqual\(0\))', lines: 2, within: code}
           # It marks an early way out.
           - {regex: '(?i)(?:assert true|expect\(true\).*)\n\s*return;?$', lines: 1}
       - languages: [typescript, tsx, javascript]
@@ -253,6 +255,7 @@ red_flags:
         - {path: src/ShopTests.cs, code: "class A { [Fact] public void A() { Assert.Equal(1, 1); } }\n"}
         - {path: shop_test.go, code: "func TestA(t *testing.T) { assert.Equal(t, 1, 1) }\n"}
       note:
+        - "expect(rows.length).toBeLessThan(3);\nexpect(rows.length).toBeGreaterThanOrEqual(0);"
         - "// This test documents that carts have no limit.\nexpect(true).toBe(true);"
         - "await close();\n// It did not throw.\nexpect(true).toBe(true);"
       good:

@@ -61,7 +61,7 @@ red_flags:
           - {regex: '(?://|#) *(?:await|const \w+ =|\w+ = await) ', lines: 2}
         note_when:
           # Work that is given to another story, or that waits for other work, is a plan, and not a claim.
-          - &planned {regex: '(?i)\b(?:story|stories|epic|épic|phase|sprint) ?#?\d|\b(?:future|later|next|follow-up) (?:story|epic|release|sprint|iteration)|\b(?:post-)?MVP\b|\b(?:until|from|in|see|after) (?-i:[A-Z]+)-\d|\bwhen (?:needed|(?:\S+ ){1,3}is (?:ready|available|implemented|connected))', lines: 1}
+          - &planned {regex: '(?i)\b(?:story|stories|epic|épic|phase|sprint) ?#?\d|\b(?:future|later|next|follow-up) (?:story|epic|release|sprint|iteration)|\b(?:post-)?MVP\b|\b(?:until|from|in|see|after) (?-i:[A-Z]+)-\d|\bwhen (?:needed|(?:\S+ ){1,3}is (?:ready|available|implemented|connected))', lines: 2}
           # Advice on a better way, beside code that does its job.
           - {regex: '(?i)\bin (?:a )?real.*\b(?:might|could|may|consider|probably|better|more)\b|\bdemo\b'}
           # The head of the file announces it as a stub for a stage of the product.
