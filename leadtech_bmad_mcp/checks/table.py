@@ -134,6 +134,10 @@ CHECKS: CheckTable = {
     "credentials.live": _file("secrets.credentials:live", _SECRET_WORDS),
     "sessions.deleted_expiry": _compare("sessions:deleted_expiry", _SESSION_WORDS),
     "sessions.without_expiry": _file("sessions:without_expiry", _SESSION_WORDS),
+    # Values from outside
+    "outside_values.unchecked": _file(
+        "outside_values:unchecked", "outside_values outside_parameters address_sinks path_sinks tests"
+    ),
     # Faults at run time
     "early_reads.before_declaration": _file("runtime.early_reads:before_declaration"),
     "results.own_functions": _code_patch(

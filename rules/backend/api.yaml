@@ -211,7 +211,7 @@ red_flags:
       - languages: [typescript, javascript]
         kinds: [source]
         trigger: 'req\.(?:query|params|body)\.'
-        regex: '\b(?:fetch|axios(?:\.get|\.post)?|got)\(\s*req\.(?:query|params|body)\.|\b(?:sendFile|download|readFile(?:Sync)?|createReadStream|unlink(?:Sync)?)\(\s*(?:(?:path\.)?(?:join|resolve)\([^()]*)?req\.(?:query|params|body)\.'
+        regex: '\b(?:fetch|axios(?:\.get|\.post)?|got)\(\s*req\.(?:query|params|body)\.|\b(?:sendFile|download|(?:read|write)File(?:Sync)?|createReadStream|unlink(?:Sync)?)\(\s*(?:(?:path\.)?(?:join|resolve)\([^()]*)?req\.(?:query|params|body)\.'
         within: code
         unless_near: &checked {regex: '(?i)\broot:|basename|starts_?with|allow|is_relative_to|secure_filename', lines: 5}
         exclude_roles: [script, mock, scaffold]
@@ -222,12 +222,37 @@ red_flags:
         within: code
         unless_near: *checked
         exclude_roles: [script, mock, scaffold]
+      - languages: [typescript, javascript, python]
+        kinds: [source]
+        trigger:
+          - 'originalname|UploadFile|[fF]ormData\.get\(|searchParams\.get\(|@Query\(|req(?:uest)?\.(?:query|body|json\(|GET|POST|args|files)'
+          - '\b(?:fetch|axios\.\w+|(?:requests|httpx)\.\w+)\((?:\w+\.)?\w*(?i:url|link|target|endpoint)|\b(?:sendFile|(?:read|write)File\w*|create\w+Stream|unlink\w*|open|send_file|FileResponse)\('
+        check: outside_values.unchecked
+        # The matches above have a value that is passed on at once.
+        unless: '\broot:|req\.(?:query|body)\.|request\.(?:GET|POST|args)[.\[]'
+        exclude_roles: [script, mock, scaffold]
+    words:
+      outside_values:
+        - '(?:req|request)\.(?:query|body|json\(\)|GET|POST|args|files)(?:\.get\([^()]*\)|\[[^\]]*\])?'
+        - '[\w.]*(?:searchParams|[fF]ormData)\.get\([^()]*\)'
+        - '[\w.?]*\.originalname'
+      outside_parameters: ['\n@Query\(.\w', ': UploadFile\b']
+      address_sinks: ['^(?:fetch|axios\.(?:get|post)|(?:requests|httpx)\.(?:get|post)|urlopen)$']
+      path_sinks: ['(?:^|^fs\w*\.|^fs\.promises\.|^res\.)(?:sendFile|(?:readFile|writeFile|unlink)(?:Sync)?|create(?:Read|Write)Stream)$', '^(?:(?:aiofiles\.)?open|send_file|FileResponse)$']
+      tests: ['(?i:valid|safe|allow|check|assert|ensure|verify|starts_?with|includes|match|urlparse|relative|URL)', '\b(?:test|has|is)']
     examples:
       bad:
         - res.sendFile(path.join(UPLOADS, req.params.name));
         - const preview = await fetch(req.query.url);
         - {path: shop/views.py, code: "page = requests.get(request.GET[\"url\"], timeout=5)\n"}
+        - 'async function POST(request) { const { url } = await request.json(); return fetch(url); }'
+        - 'const file = formData.get("photo") as File; const to = join(UPLOADS, `${id}-${file.name}`); await writeFile(to, bytes);'
+        - {path: shop/api.py, code: "def add(file: UploadFile):\n    to = UPLOADS / file.filename\n    with open(to, 'wb') as out:\n        copy(file, out)\n"}
       good:
+        - 'const { name } = req.query; const to = resolve(UPLOADS, name); if (to.startsWith(UPLOADS)) res.sendFile(to);'
+        - 'await writeFile(join(UPLOADS, `${id}${extname(file.originalname)}`), bytes);'
+        - {path: shop/api.py, code: "def add(file: UploadFile):\n    ending = Path(file.filename).suffix\n    open(f'{uuid4()}{ending}', 'wb')\n"}
+        - 'const { town } = await request.json(); const url = `${WEATHER}/today?town=${town}`; await fetch(url);'
         - 'res.sendFile(req.params.name, { root: UPLOADS });'
         - 'const order = await fetch(`${ORDERS_API}/${req.params.id}`);'
 

@@ -245,18 +245,52 @@ red_flags:
     fix: Accept only a path that starts with a single slash, or a host from a fixed list.
     keywords: [redirect, return url, callback url, next parameter, redirection, url de retour]
     match:
-      languages: [typescript, tsx, javascript, python]
-      kinds: [source]
-      trigger: 'edirect\w*\(\s*(?:req|searchParams|url=req)'
-      regex: '(?:\bredirect|RedirectResponse|HttpResponseRedirect)\(\s*(?:url=)?(?:req\.(?:query|body)\b|searchParams\??\.\w|request\.(?:GET|POST|args|query_params|query)\b)'
-      within: code
-      unless: 'searchParams\??\.get\('  # frontend.open-redirect has these
-      unless_near: {regex: '(?i)starts_?with\(|allowed|is_?safe', lines: 5}
-      exclude_roles: [script, mock, scaffold]
+      - languages: [typescript, tsx, javascript, python]
+        kinds: [source]
+        trigger: 'edirect\w*\(\s*(?:req|searchParams|url=req)'
+        regex: '(?:\bredirect|RedirectResponse|HttpResponseRedirect)\(\s*(?:url=)?(?:req\.(?:query|body)\b|searchParams\??\.\w|request\.(?:GET|POST|args|query_params|query)\b)'
+        within: code
+        unless: 'searchParams\??\.get\('  # frontend.open-redirect has these
+        unless_near: {regex: '(?i)starts_?with\(|allowed|is_?safe', lines: 5}
+        exclude_roles: [script, mock, scaffold]
+      - languages: [typescript, javascript]
+        kinds: [source]
+        trigger: ['\.redirect\(', &target_names '(?:["''.]|[{,(] ?|^ +)(?:next|redirect|return|callback|continue)_?(?i:to|ur[il]|path)?(?:["''),:;]| [?|}a])']
+        check: outside_values.unchecked
+        # The first match has a value that is passed on at once, and `frontend.open-redirect` has the plain `redirect`.
+        unless: '\Aredirect\(|\A[\w.]+\(\s*(?:req\.(?:query|body)|request\.query|searchParams\??\.[^g])'
+        exclude_roles: [script, mock, scaffold]
+      - languages: [python]
+        kinds: [source]
+        trigger: ['[rR]edirect\w*\(', *target_names]
+        check: outside_values.unchecked
+        unless: '\A[\w.]+\(\s*(?:url=)?request\.(?:GET|POST|args|query)'
+        exclude_roles: [script, mock, scaffold]
+    words:
+      outside_values:
+        - '(?:[\w.?()]*(?:[pP]arams|[fF]ormData)|req(?:uest)?\.(?:query|body|GET|POST|args|form))\??(?:\.|\.get\(.|\[.)(?:next|redirect|return|callback|continue)_?(?i:to|ur[il]|path)?(?:.\]|.(?:, [^()]*)?\))?'
+        - 'c\.req\.query\(.(?:next|redirect|return|callback)_?(?i:to|ur[il]|path)?.\)'
+      outside_parameters: ['(?:@Query\(.*\) |@\w+\.(?:get|post)\((?s:.*)\n)(?:next|redirect|return|callback)_?(?i:to|ur[il]|path)?\??:']
+      address_sinks: ['(?:^|\.)redirect$', '^(?:RedirectResponse|HttpResponseRedirect)$']
+      path_sinks: []
+      tests: ['(?i:valid|safe|allow|check|assert|ensure|verify|starts_?with|includes|match|urlparse)', '\b(?:test|has|is)']
     examples:
       bad:
         - res.redirect(req.query.next);
         - {path: shop/views.py, code: "def done(request):\n    return redirect(request.GET.get(\"next\", \"/\"))\n"}
+        - 'const next = searchParams.get("next") ?? "/"; return NextResponse.redirect(`${origin}${next}`);'
+        - 'const to = url.searchParams.get("returnTo") || "/"; return NextResponse.redirect(new URL(to, request.url));'
+        - 'app.get("/done", (req, res) => { const { returnUrl } = req.query; res.redirect(303, returnUrl); });'
+        - 'app.get("/done", (c) => c.redirect(c.req.query("next") ?? "/"));'
+        - {path: src/auth.ts, code: "class Auth { done(@Query('next') next: string, @Res() res) { res.redirect(next); } }\n"}
+        - {path: shop/auth.py, code: "@router.get('/done')\ndef done(next: str = '/'):\n    return RedirectResponse(url=next)\n"}
+        - {path: shop/views.py, code: "def done(request):\n    to = request.POST.get('next', '/')\n    return redirect(to)\n"}
       good:
+        - 'let next = searchParams.get("next"); if (next[0] !== "/") next = "/"; NextResponse.redirect(`${origin}${next}`);'
+        - 'const next = searchParams.get("next"); return NextResponse.redirect(`${origin}/login?next=${next}`);'
+        - 'const next = searchParams.get("next"); return NextResponse.redirect(`${loginPage}?next=${next}`);'
+        - 'const to = new URL(searchParams.get("next"), origin); return NextResponse.redirect(origin + to.pathname);'
+        - 'const to = req.query.next; if (!isOwnPage(to)) refuse(); res.redirect(to);'
+        - {path: shop/views.py, code: "def done(request):\n    to = request.GET['next']\n    if to in PAGES:\n        return redirect(to)\n"}
         - res.redirect(localPath(req.query.next));
         - 'res.redirect(`/orders/${req.params.id}`);'

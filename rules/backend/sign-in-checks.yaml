@@ -23,6 +23,40 @@ red_flags:
         - 'if (typeof password !== "string" || password === "") refuse();'
         - 'const hint = errors.password === "required";'
 
+  - id: backend.rehashed-password
+    title: A password is checked by hashing it again
+    why: Each hash has its own random salt, so the two never match and nobody can sign in.
+    fix: Give the plain password and the stored hash to the library's `compare` or `verify`.
+    keywords: [password, login, bcrypt, argon2, mot de passe, connexion]
+    match:
+      languages: [typescript, javascript]
+      kinds: [source]
+      trigger: '= await (?:bcrypt\w*|argon2)\.hash\([^,()]+(?:, (?:\d+|\w*(?i:rounds|cost)))?\)'
+      ast:
+        kind: lexical_declaration
+        regex: '= await (bcrypt\w*|argon2)\.hash\([^,()]+(, (\d+|\w*(?i:rounds|cost)))?\)'
+        all:
+          - has: {has: {field: name, pattern: $HASH}}
+          - precedes:
+              stopBy: end
+              has:
+                stopBy: end
+                any:
+                  - {kind: binary_expression, regex: ' [!=]==? ', has: {pattern: $HASH}}
+                  - kind: arguments
+                    follows: {regex: '(?i)(verify|check|compare)Password$'}
+                    has: {pattern: $HASH}
+      # A hash that nobody has is compared on purpose, to hide which accounts exist.
+      unless: '(?i)dummy|fake|\.hash\(["'']'
+      exclude_roles: [script, mock]
+    examples:
+      bad:
+        - 'const hash = await bcrypt.hash(password, 12); if (hash !== user.passwordHash) refuse();'
+        - 'const hash = await argon2.hash(form.password); const valid = account.verifyPassword(hash);'
+      good:
+        - 'const hash = await bcrypt.hash(password, 12); await users.create({ email, hash });'
+        - 'const hash = await bcrypt.hash(password, user.salt); if (hash !== user.passwordHash) refuse();'
+
   - id: backend.secret-comparison
     title: A shared secret is compared in variable time
     why: An ordinary comparison stops at the first wrong byte. Where the variable is unset, it may also accept a missing value.

@@ -70,6 +70,21 @@ red_flags:
         exclude_roles: [script, mock, scaffold]
         note_when: *own_markup
         flag_when: *raw_markdown
+      # In a script, a `</script>` among the data ends it. Fixed data about the site holds none.
+      - languages: [tsx, javascript]
+        kinds: [source]
+        trigger: ['__html: JSON\.stringify\(', '(?i)<script']
+        ast:
+          kind: pair
+          regex: '^__html: JSON\.stringify\('
+          not: {regex: '\.replace(All)?\('}
+          inside: {stopBy: end, kind: jsx_self_closing_element, regex: '^<[sS]cript\b'}
+        exclude_roles: [script, mock, scaffold]
+        level: note
+        flag_when:
+          regex: '\b(?:name|headline|description|text)["'']?: [a-z]\w*\??\.(?:name|title|description|excerpt|summary|body)\b'
+          whole_file: true
+        note_when: {regex: '["'']?: (?:site|config|siteConfig|metadata)\.name', whole_file: true}
       - languages: [tsx, javascript, typescript]
         kinds: [source]
         regex: '^import .*["'']rehype-raw["'']'
@@ -80,6 +95,7 @@ red_flags:
         - 'row.innerHTML = `<td>${guest.name}</td>`;'
         - 'list.insertAdjacentHTML("beforeend", reply);'
         - 'import markdown from "markdown-it"; page.innerHTML = markdown({ html: true }).render(text);'
+        - '<script dangerouslySetInnerHTML={{ __html: JSON.stringify({ headline: post.title }) }} />'
         - 'import rehypeRaw from "rehype-raw";'
         - {path: src/Review.vue, code: '<template><p v-html="review.text" /></template>'}
         - {path: src/Review.svelte, code: '<p>{@html review.text}</p>'}
@@ -92,6 +108,7 @@ red_flags:
         - '<article dangerouslySetInnerHTML={{ __html: DOMPurify.sanitize(comment.body) }} />'
         - 'const body = sanitizeHtml(raw); const view = <p dangerouslySetInnerHTML={{ __html: body }} />;'
         - '<script type="application/ld+json" dangerouslySetInnerHTML={{ __html: structuredData }} />'
+        - '<script dangerouslySetInnerHTML={{ __html: JSON.stringify({ name: dish.name }).replace(/</g, "\\u003c") }} />'
         - 'cell.innerHTML = name.replaceAll("&", "&amp;").replaceAll("<", "&lt;");'
         - "// The body is sanitised when it is saved.\npreview.innerHTML = post.body;"
         - 'list.innerHTML = ""; list.insertAdjacentHTML(where, `<li>None</li>`);'
@@ -191,31 +208,31 @@ red_flags:
     match:
       languages: [typescript, tsx, javascript]
       kinds: [source]
-      trigger: '[pP]arams(?:\([^()]*\))?\??\.get\(.(?:redirect|return|next|callback|continue)'
-      ast:
-        any:
-          - pattern: $GO($TARGET $$$)
-            has: {field: function, regex: '^(router\.(push|replace)|redirect|(window\.)?location\.(assign|replace))$'}
-          - pattern: $PLACE = $TARGET
-            has: {field: left, regex: '^(window\.)?location(\.href)?$'}
-      constraints:
-        TARGET:
-          any:
-            - matches: from-url
-            - inside:
-                stopBy: end
-                has:
-                  kind: lexical_declaration
-                  has: {all: [{has: {field: name, pattern: $TARGET}}, {has: {field: value, matches: from-url}}]}
-      utils:
-        from-url: {regex: '^([\w.?]*[pP]arams|useSearchParams\(\)|new URLSearchParams\([^)]*\))\??\.get\(.(redirect|return|next|callback|continue)_?(?i:to|ur[il]|path)?.\)'}
-      unless_file: '\.startsWith\(["'']/|\.origin\s*[!=]=|(?i:(?:safe|valid|allowed|internal|relative)\w*(?:url|path|redirect))'
+      trigger:
+        - '(?:[pP]arams|[qQ]uery|[fF]ormData)(?:\([^()]*\))?\??\.(?:get\(.)?(?:redirect|return|next|callback|continue)|(?i:redirect|return|next|callback)\w*(?:,[^{}]*)? \} = (?:await )?[\w.]*(?:[pP]arams|query)'
+        - 'router\.(?:push|replace)\(|(?:^|[^.])redirect\(|location'
+      check: outside_values.unchecked
+      # `backend.open-redirect` has these.
+      unless: '\Aredirect\(\s*(?:req\.|searchParams\??\.[^g])'
+      # The routers of Vue and Expo stay inside the application.
+      unless_file: '\.startsWith\(["'']/|\.origin\s*[!=]=|(?i:(?:safe|valid|allowed|internal|relative)\w*(?:url|path|redirect))|vue-router|expo-router|useRoute\(|\$route\b'
       exclude_roles: [script, mock, scaffold]
+    words:
+      outside_values:
+        - '(?:[\w.?()]*(?:[pP]arams|\.query|[fF]ormData)(?:\([^()]*\))?|new URL\([^()]*\)\.searchParams|new URLSearchParams\([^()]*\))\??\.(?:get\(.)?(?:redirect|return|next|callback|continue)_?(?i:to|ur[il]|path)?(?:.\))?'
+      outside_parameters: []
+      address_sinks: ['^(?:router\.(?:push|replace)|redirect|(?:window\.)?location(?:\.(?:assign|replace|href))?)$']
+      path_sinks: []
+      tests: ['(?i:valid|safe|allow|check|assert|ensure|verify|starts_?with|includes|match|urlparse)', '\b(?:test|has|is)']
     examples:
       bad:
         - 'const back = searchParams.get("returnTo") ?? "/"; router.push(back);'
         - 'window.location.href = params.get("next");'
+        - 'async function Page({ searchParams }) { const { callbackUrl } = await searchParams; redirect(callbackUrl ?? "/"); }'
+        - 'async function signIn(formData) { const to = formData.get("redirectTo") as string; redirect(to || "/"); }'
+        - 'const asked = params.get("next"); const to = asked ? decodeURIComponent(asked) : "/"; location.assign(to);'
       good:
+        - 'const to = params.get("next"); router.push(PAGES.includes(to) ? to : "/");'
         - 'const back = localPath(searchParams.get("returnTo")); router.push(back);'
         - 'const to = params.get("next"); if (new URL(to, base).origin === base) router.push(to);'
         - 'const back = searchParams.get("returnTo"); router.push(`/login?returnTo=${back}`);'
