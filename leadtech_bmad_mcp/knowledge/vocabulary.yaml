@@ -713,32 +713,14 @@ phrases:
   # First words of the headings that divide one lesson.
   part_headings: [example*, exemple*, symptom*, risque*, risk*, checklist, validation, implementation, analyse,
     analysis, bonnes pratiques, before, after, avant, apres, code, details, notes, see also, voir aussi]
-  # They turn their clause into a prohibition or a denial.
-  negations: [not, never, "no", don't, dont, doesn't, shouldn't, mustn't, can't, cannot, isn't, aren't, won't, needn't,
+  # A lesson that opens with one of these is filed under `risques`, and a heading that holds one is a lesson.
+  risks: [not, never, "no", don't, dont, doesn't, shouldn't, mustn't, can't, cannot, isn't, aren't, won't, needn't,
     avoid*, stop using, ban, banned, forbid*, prohibit*, unnecessary, needless, useless, skip, omit, nothing, ignore,
     ignorer, rien, pas, jamais, aucun*, evit*, interdi*, proscri*, banni*, arreter de, cesser, inutile*, ne plus,
-    omettre, se passer]
-  # What follows them is the rejected alternative.
-  alternatives: [instead of, rather than, but not, and not, and never, but never, in place of, au lieu d*, plutot qu*,
-    a la place d*, et non, et pas, mais pas, mais jamais, et jamais]
-  neutral: [whether or not, or not, not only, no matter, ou non, ou pas, pas seulement, pas uniquement, don't forget,
-    do not forget, never forget, pas oublier, jamais oublier]
-  conditions: [when, whenever, if, that is, that are, that has, that have, quand, lorsque, lorsqu, si, s'il, qui]
-  # What follows them explains, and claims nothing.
-  purposes: [so that, so, because, since, otherwise, to avoid, to prevent, in order to, or else, which, pour eviter,
-    pour ne pas, pour que, pour qu, pour pouvoir, afin, car, parce, sinon, ce qui, pour empecher]
-  # A clause with one of these describes a fault, so it speaks against what it names.
-  harms: [breaks, causes, leaks, fails, crashes, corrupts, loses, hides, exposes, blocks, locks, silently, dangerous,
-    unsafe, insecure, risky, pitfall, trap, gotcha, beware, watch out, anti-pattern, antipattern, mistake, casse,
-    provoque, entraine, fuit, echoue, plante, corrompt, perd, masque, bloque, silencieusement, dangereux, dangereuse,
-    risque, risk, piege, attention, mefier]
-  articles: [a, an, the, each, every, all, any, your, le, la, les, l, un, une, des, chaque]
-  duties: [must, should, always, has to, have to, needs to, need to, doit, doivent, devrait, toujours, faut]
-  # A statement with one of these recommends what it describes.
-  benefits: [prevents, avoids, ensures, guarantees, keeps, helps, lets, protects, saves, speeds, solves, fixes,
-    explains, belong*, go in, goes in, works best, better, best, safer, faster, simpler, enough, need*, require*, each,
-    every, permet*, evite*, garanti*, protege*, accelere*, resout, suffi*, mieux, preferable, chaque, tout, toute,
-    sont a]
+    omettre, se passer, breaks, causes, leaks, fails, crashes, corrupts, loses, hides, exposes, blocks, locks, silently,
+    dangerous, unsafe, insecure, risky, pitfall, trap, gotcha, beware, watch out, anti-pattern, antipattern, mistake,
+    casse, provoque, entraine, fuit, echoue, plante, corrompt, perd, masque, bloque, silencieusement, dangereux,
+    dangereuse, risque, risk, piege, attention, mefier]
   this_project: [this repo*, this project, this codebase, this app, this application, this monorepo, this service,
     this client, this customer, this product, this team, our repo*, our project, our codebase, our monorepo, our app,
     project-specific, repo-specific, only here, ce projet, ce depot, ce repo*, ce monorepo, cette app*,

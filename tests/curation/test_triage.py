@@ -124,12 +124,12 @@ def test_the_same_words_are_not_enough_for_a_duplicate(project, base, inbox, kno
         ("The local Postgres listens on port 5433.", "CLAUDE.md"),
         ("Feature flags live in config/flags.ts.", "CLAUDE.md"),
         ("Run the migrations in a separate job before our services start.", "/patterns/"),
-        ("Python default arguments are shared between calls.", "/risques/"),
+        ("A mutable default argument silently shares its value between Python calls.", "/risques/"),
         ("Offload the PDF rendering to a dedicated worker.", "/patterns/"),
         ("A composite index speeds up the monthly report.", "/patterns/"),
     ],
 )
-def test_facts_are_told_from_instructions(project, inbox, proposal, place):
+def test_a_lesson_goes_to_the_memory_the_risks_or_the_patterns(project, inbox, proposal, place):
     append_entry(inbox, proposal)
     assert place in triage(project).entries[0].target_file
 
@@ -184,6 +184,17 @@ def test_a_lesson_is_filed_under_its_topic_and_shown_the_rule_on_its_subject(rep
     (entry,) = triage(Project(repo.root)).entries
     assert entry.target_file == f"knowledge/{topic}.md"
     assert f"`{rule}`" in " ".join(entry.reasons)
+
+
+@pytest.mark.parametrize(("place", "is_named"), [("", False), (" in n8n", True)])
+@pytest.mark.parametrize("manifest", [{}, {"package.json": '{"dependencies": {"express": "5"}}'}])
+def test_a_rule_for_a_technology_that_is_absent_is_not_named(repo, manifest, place, is_named):
+    repo.write({**manifest, ".leadtech/95_a_capitaliser.md": ""})
+    append_entry(
+        repo.root / ".leadtech/95_a_capitaliser.md", f"Give each production workflow{place} an error workflow."
+    )
+    (entry,) = triage(Project(repo.root)).entries
+    assert ("n8n." in str(asdict(entry))) is is_named
 
 
 def test_unplaced_text_and_secrets_need_review_and_no_secret_is_shown(project, inbox):

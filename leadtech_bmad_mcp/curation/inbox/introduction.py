@@ -6,7 +6,6 @@ It goes by layout alone. Agents append right after it, so any other text there i
 import re
 
 from leadtech_bmad_mcp.curation.inbox.lines import MARKER, Line
-from leadtech_bmad_mcp.curation.triage.mood import is_negative, is_verb
 from leadtech_bmad_mcp.knowledge.vocabulary import phrases, vocabulary
 from leadtech_bmad_mcp.project.text import fold
 
@@ -14,6 +13,7 @@ _PLACEHOLDER = re.compile(r"[`*_]*(?:<[^<>]*>|\{[^{}]*\}|\[[^][]*\]|\([^()]*\)|\
 _PROJECT_PLACEHOLDER = re.compile(r"[<{\[]|proje[ct]")
 _QUOTED_FORM = re.compile(rf"{MARKER}|^\W*(?:Proposition|Proposal)\W{{0,3}}:", re.MULTILINE)
 _TOOL_COMMENT = re.compile(r"\s*<!-- ?(?:markdownlint|prettier|cspell|vale|/?toc)\b", re.IGNORECASE)
+_VERB_ENDING = re.compile(r"[a-z]{3,}(?:i[sz]e|ify|i[sf]i?er|ionner|ez|[^d]ate)")
 _TEMPLATE_LENGTH = 16
 _TITLE_WORDS = 6
 
@@ -27,7 +27,7 @@ def is_mere_name(heading: Line) -> bool:
     words = fold(heading.value).split()
     if len(words) <= 1:
         return True
-    return len(words) <= 3 and not (is_verb(words[0]) or is_negative(" ".join(words)))
+    return len(words) <= 3 and not _is_verb(words[0]) and not phrases("risks").search(" ".join(words))
 
 
 def without_introduction(lines: list[Line]) -> list[Line]:
@@ -64,9 +64,14 @@ def _name(heading: Line) -> str:
     return " ".join(re.findall(r"\w+", fold(heading.value)))
 
 
+def _is_verb(word: str) -> bool:
+    """A heading that opens with a verb is a lesson, and must not be passed over as a title."""
+    return word in vocabulary().verbs.split() or _VERB_ENDING.fullmatch(word) is not None
+
+
 def _is_title(line: Line) -> bool:
     name = _name(line)
-    is_short = line.level in (1, 2) and len(name.split()) <= _TITLE_WORDS and not is_verb(name.partition(" ")[0])
+    is_short = line.level in (1, 2) and len(name.split()) <= _TITLE_WORDS and not _is_verb(name.partition(" ")[0])
     return is_short and bool(phrases("inbox_titles").search(name))
 
 

@@ -1,6 +1,8 @@
 """A recommendation for each pending lesson. It only reads."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from leadtech_bmad_mcp.curation.inbox.merging import INBOX_NAME
 from leadtech_bmad_mcp.curation.lesson import Lesson
@@ -15,9 +17,11 @@ from leadtech_bmad_mcp.knowledge.index import Found, Index, query_of
 from leadtech_bmad_mcp.knowledge.library import open_library
 from leadtech_bmad_mcp.knowledge.relevance import evidence_of
 from leadtech_bmad_mcp.project.project import Project
+from leadtech_bmad_mcp.project.stack import TECHNOLOGIES, named_in, project_stack, with_implied
 from leadtech_bmad_mcp.project.text import fold
 
 _COMPARED = 4
+_RULES_READ = 12
 # Each lesson is looked up among all the others, so the cost of one look must not grow with the inbox.
 _INBOX_ROWS = 60
 _LEAST_LIKENESS = 0.22
@@ -52,6 +56,7 @@ class Assessment:
     """Where it goes if it is accepted."""
     neighbours: list[Neighbour]
     """The one that decided first, then the closest."""
+    absent_technologies: frozenset[str]
 
     @property
     def closest_lesson(self) -> Entry | None:
@@ -83,11 +88,12 @@ class Assessor:
 
     def assess(self, lesson: Lesson) -> Assessment:
         local = why_local(lesson)
-        rules = self.library.index.nearest(lesson.text, _COMPARED, "rule")
+        absent = self._absent_technologies(lesson)
+        rules = self._nearest_rules(lesson.text, absent)
         neighbours = [
             *self._library_neighbours(lesson, bool(local)),
             *self._inbox_neighbours(lesson, bool(local)),
-            *_rule_neighbours(lesson, self._near_its_advice(lesson, rules)),
+            *_rule_neighbours(lesson, self._near_its_advice(lesson, rules, absent)),
         ]
         neighbours.sort(key=lambda neighbour: -neighbour.likeness)
         advised = _recommendation(lesson, neighbours, local)
@@ -106,11 +112,27 @@ class Assessor:
             reasons.append("It gives no reason.")
         if advised.decision == "integrate" and lesson.target and not asked:
             reasons.append("Its own target is no topic of the knowledge base, so another is suggested.")
-        return Assessment(lesson, advised.decision, reasons, target, new_entry_file, neighbours)
+        return Assessment(lesson, advised.decision, reasons, target, new_entry_file, neighbours, absent)
 
-    def _near_its_advice(self, lesson: Lesson, rules: list[Found]) -> list[Found]:
+    def _absent_technologies(self, lesson: Lesson) -> frozenset[str]:
+        """Return the technologies that neither the project has nor the lesson names."""
+        return self._not_in_project - with_implied(named_in(lesson.text))
+
+    @cached_property
+    def _not_in_project(self) -> frozenset[str]:
+        stack = project_stack(self.project.root)
+        if stack:
+            return frozenset(TECHNOLOGIES) - stack
+        # Without a manifest, only a technology that is a whole domain, such as n8n, is taken to be absent.
+        return frozenset(TECHNOLOGIES).intersection(entry.domain for entry in self.library.index.entries)
+
+    def _nearest_rules(self, text: str, absent: frozenset[str]) -> list[Found]:
+        nearest = self.library.index.nearest(text, _RULES_READ, "rule")
+        return [found for found in nearest if can_apply(found.entry.stack, absent)][:_COMPARED]
+
+    def _near_its_advice(self, lesson: Lesson, rules: list[Found], absent: frozenset[str]) -> list[Found]:
         """Return the rules without those that only the lesson's reason brings up, since a reason tells of much else."""
-        near = {found.entry.id for found in self.library.index.nearest(lesson.advice, _COMPARED, "rule")}
+        near = {found.entry.id for found in self._nearest_rules(lesson.advice, absent)}
         return [found for found in rules if found.entry.id in near]
 
     def _library_neighbours(self, lesson: Lesson, is_local: bool) -> list[Neighbour]:
@@ -140,6 +162,11 @@ class Assessor:
             if other.id != lesson.id and not is_later_copy and alike >= _LEAST_LIKENESS:
                 neighbours.append(Neighbour(found.entry, "inbox", alike, relation_by(alike)))
         return neighbours
+
+
+def can_apply(stack: Sequence[str], absent: frozenset[str]) -> bool:
+    """Return whether a rule is for any technology, or for one that is not absent."""
+    return not stack or any(name.lower() not in absent for name in stack)
 
 
 def is_from(lesson: Lesson, project_name: str) -> bool:

@@ -10,7 +10,7 @@ from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.curation.lesson_rule import RuleRequest, draft_rule, free_rule_id
 from leadtech_bmad_mcp.curation.results import Offer
 from leadtech_bmad_mcp.curation.shelving import preview_entry
-from leadtech_bmad_mcp.curation.triage.assessment import Assessment
+from leadtech_bmad_mcp.curation.triage.assessment import Assessment, can_apply
 from leadtech_bmad_mcp.curation.triage.bans import Ban, BanReader
 from leadtech_bmad_mcp.gates.policy import Policy, load_policy
 from leadtech_bmad_mcp.knowledge.entry import Entry
@@ -76,7 +76,8 @@ class Offers:
         if not of_kind and phrases("forbidding").search(fold(assessment.lesson.advice)):
             strict = [rule for rule in rulebook.rules.values() if rule.has_strict_form]
             ids += [rule.id for rule in strict if _has_a_keyword(said - common_terms(), rule)]
-        return [rulebook.rules[rule_id] for rule_id in dict.fromkeys(ids) if rule_id in rulebook.built_in]
+        rules = [rulebook.rules[rule_id] for rule_id in dict.fromkeys(ids) if rule_id in rulebook.built_in]
+        return [rule for rule in rules if can_apply(rule.stack, assessment.absent_technologies)]
 
     def _raisings(self, lesson_id: str, rule: Rule) -> Iterator[Offer]:
         """A rule that the team has switched off, or has set to a level itself, stays as it is."""

@@ -4,7 +4,6 @@ import re
 from pathlib import PurePosixPath
 
 from leadtech_bmad_mcp.curation.lesson import Lesson
-from leadtech_bmad_mcp.curation.triage.mood import first_sentence, is_statement
 from leadtech_bmad_mcp.knowledge.faults import fault_kinds, kind_of
 from leadtech_bmad_mcp.knowledge.terms import common_terms, terms, terms_of_list
 from leadtech_bmad_mcp.knowledge.vocabulary import phrases, vocabulary
@@ -80,22 +79,20 @@ def why_local(lesson: Lesson) -> str | None:
 def _signs(lesson: Lesson, advice: str, why: str) -> list[tuple[int, re.Match[str] | None]]:
     """What ties a lesson to its project, each with its points."""
     name = rf"{re.escape(fold(lesson.project))}(?![\w-])" if lesson.project else "(?!)"
-    # That something is so is local more often than that something should be done.
-    as_fact = 2 if is_statement(first_sentence(advice)) else 1
     return [
         (2, phrases("this_project").search(advice)),
-        (2 if phrases("only_for").search(why) else as_fact, phrases("this_project").search(why)),
+        (2 if phrases("only_for").search(why) else 1, phrases("this_project").search(why)),
         (2, re.search(rf"\b(?:in|for|on|dans|pour|sur|chez|projet|project) `?{name}|\b{name}'s", advice)),
         (2 if _is_proper_name(lesson.project) else 1, re.search(rf"(?<![\w-]){name}", advice)),
         (2, _OWN_PATH.search(advice)),
         (2, _OWN_PEOPLE.search(lesson.advice)),
         (2, phrases("our_habits").search(advice)),
-        (as_fact, _OWN_HOST.search(advice)),
-        (as_fact, phrases("ours").search(advice)),
+        (1, _OWN_HOST.search(advice)),
+        (1, phrases("ours").search(advice)),
         (1, _ANY_PATH.search(advice)),
         (1, _OWN_PLAN.search(advice)),
         (1, phrases("whereabouts").search(advice)),
-        (as_fact, phrases("surroundings").search(advice)),
+        (1, phrases("surroundings").search(advice)),
     ]
 
 

@@ -5,7 +5,6 @@ from collections import defaultdict
 from pathlib import PurePosixPath
 
 from leadtech_bmad_mcp.curation.lesson import Lesson
-from leadtech_bmad_mcp.curation.triage.mood import first_sentence, is_negative, is_statement, main_part
 from leadtech_bmad_mcp.knowledge.entry import Entry
 from leadtech_bmad_mcp.knowledge.index import Found
 from leadtech_bmad_mcp.knowledge.terms import terms, terms_of_list, weight
@@ -16,10 +15,9 @@ from leadtech_bmad_mcp.story.markdown import read_outline
 TARGET_FORM = "knowledge/<domain>/<patterns or risques>/<topic>.md"
 
 _TARGET = re.compile(r"(?:^|/)(?:knowledge/|^)([\w-]{1,40})/(patterns|risques)/(\w[\w.-]{0,80}\.md)(?![\w/])")
-_CONTRAST = re.compile(r", (?=not|never|pas|jamais)")
+_FIRST_CLAUSE = re.compile(r"(?s).*?(?=[.!?;,:](?:\s|$)|\n\n|$)")
 _RULE_WEIGHT = 1.0
 _ADVICE_WEIGHT = 2
-_SHORTEST_FACT = 5
 
 
 def knowledge_target(written: str) -> str | None:
@@ -31,19 +29,14 @@ def knowledge_target(written: str) -> str | None:
 
 
 def is_risk(lesson: Lesson) -> bool:
-    """A risk warns against something, or tells how it behaves; a pattern says what to do."""
+    """Return whether a lesson's title or first clause holds a word of warning. It only suggests a folder."""
     outline = read_outline(lesson.proposal)
     title = lesson.title or next((heading.title for heading in outline.headings), "")
     if fold(title).startswith("pattern"):
         return False
     prose = "\n".join(line for line in outline.prose if not line.startswith("#"))
-    first = main_part(first_sentence(prose))
-    for sentence in (main_part(title), first):
-        chosen = phrases("alternatives").split(sentence, 1)[0]
-        if is_negative(_CONTRAST.split(chosen)[0]):
-            return True
-    is_fact = len(first.split()) >= _SHORTEST_FACT and is_statement(first) and not phrases("benefits").search(first)
-    return is_fact and not title
+    first_clause = _FIRST_CLAUSE.findall(prose.strip())[0]
+    return phrases("risks").search(fold(f"{title}\n{first_clause}")) is not None
 
 
 def suggest_target(lesson: Lesson, beside: Entry | None, rules: list[Found]) -> str:
