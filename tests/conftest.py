@@ -1,4 +1,5 @@
 import os
+import tempfile
 
 import pytest
 
@@ -10,13 +11,20 @@ def cache_home(tmp_path_factory):
     return tmp_path_factory.mktemp("cache")
 
 
+@pytest.fixture(scope="session")
+def temp_folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("temp")
+
+
 @pytest.fixture(autouse=True)
-def isolated(monkeypatch, cache_home):
-    """No test sees the developer's own git settings, base or cache."""
+def isolated(monkeypatch, cache_home, temp_folder):
+    """No test sees the developer's own git settings, base, cache or temp folder."""
     for name in list(os.environ):
         if name.startswith(("LEADTECH", "GIT_")) and name != "GIT_SSL_CAINFO":
             monkeypatch.delenv(name)
     monkeypatch.setenv("XDG_CACHE_HOME", str(cache_home))
+    monkeypatch.setenv("TMPDIR", str(temp_folder))
+    monkeypatch.setattr(tempfile, "tempdir", str(temp_folder))
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
 

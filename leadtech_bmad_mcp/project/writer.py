@@ -20,14 +20,26 @@ def locked(path: Path) -> Iterator[Path]:
 
     target = path.resolve()
     # Outside the project, so that git never sees it; not in the cache, which may be unwritable.
-    lock = Path(tempfile.gettempdir()) / f"leadtech-{digest([str(target)])[:24]}.lock"
+    lock_file = Path(tempfile.gettempdir()) / f"leadtech-{digest([str(target)])[:24]}.lock"
     try:
-        with FileLock(lock, timeout=_LOCK_SECONDS, mode=0o666, is_singleton=True):
-            yield target
+        lock = FileLock(lock_file, timeout=_LOCK_SECONDS, mode=0o666, is_singleton=True)
+        with lock:
+            try:
+                yield target
+            finally:
+                if lock.lock_counter == 1:
+                    _remove_held(lock_file)
     except OSError as error:
         raise LeadtechError(
             f"Cannot write {error.filename2 or error.filename or path}: {error.strerror or error}."
         ) from error
+
+
+def _remove_held(lock_file: Path) -> None:
+    """Only its holder may remove a lock's file. A waiter then sees that its file is gone, and makes another."""
+    # Another user's file cannot be removed. Nor can an open one on Windows, where filelock removes it on release.
+    with contextlib.suppress(OSError):
+        lock_file.unlink()
 
 
 def rewrite(path: Path, edit: Callable[[bytes], bytes]) -> bool:
