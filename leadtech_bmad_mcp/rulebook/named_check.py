@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.words import Words
 
@@ -32,7 +33,11 @@ class NamedCheck:
     def run(self, *subjects: object) -> Iterable[Hit]:
         if self.lists:
             subjects = (*subjects, self.words)
-        hits: Iterable[Hit] = pkgutil.resolve_name(self.function)(*subjects)
+        try:
+            function = pkgutil.resolve_name(self.function)
+        except (ImportError, AttributeError, ValueError) as error:
+            raise LeadtechError(f"checks/table.py names `{self.function}`, which cannot be loaded: {error}.") from error
+        hits: Iterable[Hit] = function(*subjects)
         return hits
 
     def holds(self, subject: object) -> bool:

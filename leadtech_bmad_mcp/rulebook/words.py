@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
+from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.text import fold
 from leadtech_bmad_mcp.rulebook.regexes import any_of, compiled, folded_regex
 
@@ -14,11 +15,13 @@ class Words:
     lists: dict[str, list[str]] = field(default_factory=dict)
 
     def __getitem__(self, name: str) -> list[str]:
+        if name not in self.lists:
+            raise LeadtechError(f"A check reads the list `{name}`, which is not among its rule's `words`.")
         return self.lists[name]
 
     def pattern(self, name: str) -> str:
         """Returns the list as one group, to be put in a larger regex. An empty list matches nothing."""
-        return any_of(self.lists[name])
+        return any_of(self[name])
 
     def regex(self, name: str) -> re.Pattern[str]:
         """Returns the list compiled. Use `search` to find an entry in a text, and `fullmatch` to test one word."""
