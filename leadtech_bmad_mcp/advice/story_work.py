@@ -28,7 +28,7 @@ class StoryWork:
 
 def read_work(project: Project, story: Story, base: str | None) -> StoryWork | None:
     """Return the story's work as the patch gate finds it, or None if no code was written for it."""
-    judged = read_and_judge(project, Selection(base=base), story, strict=False, reminding=True)
+    judged = read_and_judge(project, Selection(base=base), story=story, strict=False, reminding=True)
     patch = judged.patch
     work = patch.claims[0].work
     has_started = story.status not in ("draft", "ready")

@@ -1,6 +1,6 @@
 """Small questions about the nodes of a syntax tree, which every reader of facts asks."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, overload
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
@@ -9,6 +9,8 @@ AWAIT_KINDS = ("await_expression", "await")
 CALL_KINDS = ("call_expression", "call")
 FUNCTION_VALUE_KINDS = ("arrow_function", "function_expression")
 FUNCTION_KINDS = (*FUNCTION_VALUE_KINDS, "function_declaration", "method_definition", "function_definition")
+WRAPPER_KINDS = ("parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression")
+"""They leave the value inside them as it is."""
 
 
 def line_of(node: "SgNode") -> int:
@@ -24,6 +26,17 @@ def named_children(node: "SgNode | None") -> "list[SgNode]":
     if node is None:
         return []
     return [child for child in node.children() if child.is_named() and child.kind() != "comment"]
+
+
+@overload
+def unwrapped(node: "SgNode") -> "SgNode": ...
+@overload
+def unwrapped(node: None) -> None: ...
+def unwrapped(node: "SgNode | None") -> "SgNode | None":
+    """Return the expression without the `await`, the brackets, the casts and the `satisfies` around it."""
+    while node is not None and node.kind() in WRAPPER_KINDS + AWAIT_KINDS and named_children(node):
+        node = named_children(node)[0]
+    return node
 
 
 def field_text(node: "SgNode", field: str) -> str:

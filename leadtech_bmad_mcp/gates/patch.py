@@ -1,8 +1,9 @@
 """The gate after coding."""
 
+from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ParamSpec
 
 from leadtech_bmad_mcp.change.kinds import Classifier
 from leadtech_bmad_mcp.change.model import Change
@@ -22,6 +23,8 @@ from leadtech_bmad_mcp.rulebook.subjects import Claim, Patch
 if TYPE_CHECKING:
     from leadtech_bmad_mcp.story.model import Story
 
+_Parameters = ParamSpec("_Parameters")
+
 
 @dataclass(frozen=True)
 class JudgedPatch:
@@ -29,7 +32,7 @@ class JudgedPatch:
     report: Report
 
 
-def validate_patch(
+def read_and_judge(
     project: Project,
     selection: Selection,
     *,
@@ -39,22 +42,11 @@ def validate_patch(
     recording: bool = False,
     policy: Policy | None = None,
     reminding: bool = False,
-) -> Report:
-    """With `reminding`, the report on a claimed implementation has reminders."""
-    return read_and_judge(project, selection, story, strict, decision, recording, policy, reminding).report
-
-
-def read_and_judge(
-    project: Project,
-    selection: Selection,
-    story: "Story | None" = None,
-    strict: bool = True,
-    decision: str | None = None,
-    recording: bool = False,
-    policy: Policy | None = None,
-    reminding: bool = False,
 ) -> JudgedPatch:
-    """Return the report together with what was judged, for a caller that goes on to look at the change."""
+    """Return the report together with what was judged. `validate_patch` returns the report alone.
+
+    With `reminding`, the report on a claimed implementation has reminders.
+    """
     policy = policy or load_policy(project)
     if story:
         selection = replace(selection, claimed=True)
@@ -87,6 +79,13 @@ def read_and_judge(
 
     reminders = reminders_for(patch, ruling.policy.rulebook.rules, scan.hits)
     return JudgedPatch(patch, replace(report, reminders=reminders))
+
+
+def _report_only(judge: Callable[_Parameters, JudgedPatch]) -> Callable[_Parameters, Report]:
+    return lambda *arguments, **options: judge(*arguments, **options).report
+
+
+validate_patch = _report_only(read_and_judge)
 
 
 def _generated_hits(policy: Policy, change: Change) -> list[tuple[str, Hit]]:

@@ -34,8 +34,10 @@ def fence_mark(line: str) -> FenceMark | None:
 class FenceScanner:
     """Answers for the fences of one text, which must be asked about from the top down."""
 
-    def __init__(self, lines: list[str]) -> None:
+    def __init__(self, lines: list[str], nests: bool = True) -> None:
+        """With `nests`, quoted Markdown and a fence that is indented further may hold fences of their own."""
         self._lines = lines
+        self._nests = nests
         self._never_closed: set[tuple[str, bool]] = set()
 
     def end(self, start: int) -> int:
@@ -63,7 +65,7 @@ class FenceScanner:
                 if depth == 0:
                     return index + 1, True
                 depth -= 1
-            elif quotes_markdown or other.indent > opening.indent:
+            elif self._nests and (quotes_markdown or other.indent > opening.indent):
                 depth += 1
             else:
                 return index, False  # Another block opens here.

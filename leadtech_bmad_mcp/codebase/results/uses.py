@@ -7,12 +7,11 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from leadtech_bmad_mcp.change.syntax import nodes_of
-from leadtech_bmad_mcp.codebase.nodes import AWAIT_KINDS, FUNCTION_KINDS, field_text, named_children
+from leadtech_bmad_mcp.codebase.nodes import AWAIT_KINDS, FUNCTION_KINDS, WRAPPER_KINDS, field_text, named_children
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
-_WRAPPERS = ("parenthesized_expression", "as_expression", "non_null_expression", "satisfies_expression")
 _CONDITIONS = ("if_statement", "elif_clause", "while_statement", "ternary_expression")
 
 
@@ -32,9 +31,9 @@ class ResultUse:
 
 
 def use_of(call: "SgNode") -> ResultUse:
-    value, holder = _outermost(call, _WRAPPERS)
+    value, holder = _outermost(call, WRAPPER_KINDS)
     is_awaited = holder.kind() in AWAIT_KINDS
-    value, holder = _outermost(call, _WRAPPERS + AWAIT_KINDS)
+    value, holder = _outermost(call, WRAPPER_KINDS + AWAIT_KINDS)
     if holder.kind() == "expression_statement":
         return ResultUse(is_awaited)
     if holder.kind() not in ("variable_declarator", "assignment"):
@@ -133,7 +132,7 @@ def _use_in(mentions: "list[SgNode]", is_awaited: bool) -> ResultUse:
     fields = set()
     is_tested = is_passed_on = False
     for mention in mentions:
-        value, holder = _outermost(mention, _WRAPPERS)
+        value, holder = _outermost(mention, WRAPPER_KINDS)
         if holder.kind() in ("member_expression", "attribute") and holder.field("object") == value:
             fields.add(field_text(holder, "property") or field_text(holder, "attribute"))
         elif _is_test(holder, value):

@@ -5,13 +5,12 @@ import re
 from ast_grep_py import SgNode
 
 from leadtech_bmad_mcp.change.syntax import span_of
-from leadtech_bmad_mcp.codebase.nodes import FUNCTION_KINDS, field_text, last_line_of, line_of
+from leadtech_bmad_mcp.codebase.nodes import FUNCTION_KINDS, field_text, last_line_of, line_of, unwrapped
 from leadtech_bmad_mcp.codebase.routes.javascript_values import (
     CLASSES,
     JavaScriptValues,
     arguments_of,
     parameters_of,
-    unwrapped,
 )
 from leadtech_bmad_mcp.codebase.routes.model import (
     ANY_METHOD,

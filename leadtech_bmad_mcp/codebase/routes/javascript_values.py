@@ -6,29 +6,22 @@ from dataclasses import replace
 from ast_grep_py import SgNode
 
 from leadtech_bmad_mcp.change.syntax import span_of
-from leadtech_bmad_mcp.codebase.nodes import FUNCTION_KINDS, field_text, has_keyword, named_children, without_quotes
+from leadtech_bmad_mcp.codebase.nodes import (
+    FUNCTION_KINDS,
+    field_text,
+    has_keyword,
+    named_children,
+    unwrapped,
+    without_quotes,
+)
 from leadtech_bmad_mcp.codebase.routes.syntax import Values
 from leadtech_bmad_mcp.codebase.routes.values import OTHER, Value, joined
 
 CLASSES = ("class_declaration", "abstract_class_declaration", "class")
-_WRAPPERS = (
-    "parenthesized_expression",
-    "await_expression",
-    "as_expression",
-    "satisfies_expression",
-    "non_null_expression",
-)
 _TEXTS = ("string", "template_string", "binary_expression")
 _ENV_VARIABLE = re.compile(r"(?:process\.env|import\.meta\.env|env)\??(?:\.|\[['\"])([A-Z]\w*)(?:['\"]\])?")
 _COMMON_JS_EXPORT = re.compile(r"module\.exports|(?:module\.)?exports\.(\w+)")
 _MOST_NAMES_FOLLOWED = 4
-
-
-def unwrapped(node: SgNode) -> SgNode:
-    """The expression inside any brackets, `await` and casts."""
-    while node.kind() in _WRAPPERS and named_children(node):
-        node = named_children(node)[0]
-    return node
 
 
 def arguments_of(call: SgNode) -> list[SgNode]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from leadtech_bmad_mcp.change.syntax import nodes_of
-from leadtech_bmad_mcp.codebase.nodes import CALL_KINDS, field_text, line_of, named_children
+from leadtech_bmad_mcp.codebase.nodes import CALL_KINDS, field_text, line_of, named_children, unwrapped
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
@@ -14,7 +14,6 @@ if TYPE_CHECKING:
 COMPUTED = "¤"
 """Stands in a string for a part that the program works out."""
 _MEMBERS = ("member_expression", "attribute")
-_WRAPPERS = ("await_expression", "await", "parenthesized_expression", "as_expression", "non_null_expression")
 _STRINGS = ("string", "template_string", "string_literal")
 _QUOTED = re.compile(r"""(?s)[a-zA-Z]*("{3}|'{3}|["'`])(.*)\1""")
 
@@ -65,13 +64,6 @@ class Invocation:
             if earlier is None:
                 return call
             call = earlier
-
-
-def unwrapped(node: "SgNode | None") -> "SgNode | None":
-    """Return the expression without the `await`, the brackets and the casts around it."""
-    while node is not None and node.kind() in _WRAPPERS and named_children(node):
-        node = named_children(node)[0]
-    return node
 
 
 def call_at(node: "SgNode | None") -> Invocation | None:

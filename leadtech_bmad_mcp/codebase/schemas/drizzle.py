@@ -6,8 +6,8 @@ from dataclasses import replace
 from ast_grep_py import SgNode
 
 from leadtech_bmad_mcp.change.syntax import nodes_of
-from leadtech_bmad_mcp.codebase.nodes import field_text, line_of, named_children
-from leadtech_bmad_mcp.codebase.schemas.calls import Invocation, call_at, calls_in, entries_of, keys_of, unwrapped
+from leadtech_bmad_mcp.codebase.nodes import field_text, line_of, named_children, unwrapped
+from leadtech_bmad_mcp.codebase.schemas.calls import Invocation, call_at, calls_in, entries_of, keys_of
 from leadtech_bmad_mcp.codebase.schemas.model import Field, Model, QueriedName
 
 _TAKING_COLUMNS = (

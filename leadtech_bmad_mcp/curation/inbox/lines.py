@@ -12,7 +12,7 @@ from typing import Literal
 from leadtech_bmad_mcp.curation.inbox.dates import DATE
 from leadtech_bmad_mcp.knowledge.vocabulary import vocabulary
 from leadtech_bmad_mcp.project.text import fold
-from leadtech_bmad_mcp.story.fences import FenceMark, fence_mark
+from leadtech_bmad_mcp.story.fences import FenceScanner, fence_mark
 
 Kind = Literal["blank", "text", "bullet", "code", "fence", "rule", "heading", "dated", "marker", "field"]
 
@@ -138,40 +138,28 @@ def _label(written: str) -> str:
 def _fenced(lines: list[Line]) -> list[int]:
     """The lines inside fences that close, their markers included."""
     entries_before = list(itertools.accumulate(line.kind in ("dated", "marker") for line in lines))
-    numbers: list[int] = []
-    marks: list[FenceMark] = []
+    marks = [line for line in lines if line.kind == "fence"]
     # For each entry, how many marks there are from the top of the file to its end.
-    marks_through: dict[int, int] = {}
-    for line in lines:
-        mark = fence_mark(line.text)
-        if mark and line.kind == "fence":
-            numbers.append(line.number)
-            marks.append(mark)
-            marks_through[entries_before[line.number]] = len(marks)
+    marks_through = {entries_before[mark.number]: count for count, mark in enumerate(marks, 1)}
+    # Fences do not nest here, since one that was left open would then swallow the entries below it.
+    scanner = FenceScanner([mark.text for mark in marks], nests=False)
     inside: list[int] = []
     position = 0
     while position < len(marks):
-        start, closing = numbers[position], _closing_mark(marks, position)
+        start = marks[position].number
+        stop, is_closed = scanner.search(position)
         position += 1
-        if closing is None:
+        if not is_closed:
             continue
-        end = numbers[closing]
+        end = marks[stop - 1].number
         # A fence that was left open seems to close at the next entry's own fence, whose end is then left over.
-        later_in_entry = marks_through[entries_before[end]] - closing - 1
-        later_in_file = len(marks) - closing - 1
+        later_in_entry = marks_through[entries_before[end]] - stop
+        later_in_file = len(marks) - stop
         is_left_over = later_in_entry % 2 == 1 and later_in_file % 2 == 1
         if entries_before[start] == entries_before[end] or not is_left_over:
             inside += range(start, end + 1)
-            position = closing + 1
+            position = stop
     return inside
-
-
-def _closing_mark(marks: list[FenceMark], opening: int) -> int | None:
-    """The position of the mark that closes a fence. None if there is none, or another fence opens first."""
-    for position in range(opening + 1, len(marks)):
-        if marks[position].mark.startswith(marks[opening].mark):
-            return None if marks[position].language else position
-    return None
 
 
 def _commented_introduction(lines: list[Line]) -> list[int]:
