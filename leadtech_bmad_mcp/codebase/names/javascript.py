@@ -106,28 +106,26 @@ def read_names_needed_at_run_time(file: FileText) -> frozenset[str]:
 
     A name that is only given as `() => Order` is left out, since that is how an ORM or an injector is told to wait.
     """
-    names = set()
-    for statement in file.whole_tree().children():
-        if statement.kind() == "import_statement":
-            continue
-        for node in nodes_of(statement, "identifier", "shorthand_property_identifier"):
-            is_exported = _parent_of(node).kind() in ("export_specifier", "export_statement")
-            if is_exported or (_use_of(node) and not _is_deferred(node)):
-                names.add(node.text())
-    return frozenset(names)
+    return frozenset(node.text() for node in _values_used(file) if not _is_deferred(node))
 
 
 def read_names_needed_at_load(file: FileText) -> frozenset[str]:
     """Return the names that are used as values outside any function, and so while the module loads."""
     names = set()
+    for node in _values_used(file):
+        if not any(above.kind() in _FUNCTIONS for above in node.ancestors()):
+            names.add(node.text())
+    return frozenset(names)
+
+
+def _values_used(file: FileText) -> Iterator["SgNode"]:
+    """Yield each name that is exported or used as a value, outside the imports."""
     for statement in file.whole_tree().children():
         if statement.kind() == "import_statement":
             continue
         for node in nodes_of(statement, "identifier", "shorthand_property_identifier"):
-            is_value = _use_of(node) or _parent_of(node).kind() in ("export_specifier", "export_statement")
-            if is_value and not any(above.kind() in _FUNCTIONS for above in node.ancestors()):
-                names.add(node.text())
-    return frozenset(names)
+            if _use_of(node) or _parent_of(node).kind() in ("export_specifier", "export_statement"):
+                yield node
 
 
 def _declarations(tree: "SgNode", language: str | None) -> Iterator[tuple[str, "SgNode"]]:
