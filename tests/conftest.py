@@ -18,11 +18,12 @@ def temp_folder(tmp_path_factory):
 
 @pytest.fixture(autouse=True)
 def isolated(monkeypatch, cache_home, temp_folder):
-    """No test sees the developer's own git settings, base, cache or temp folder."""
+    """No test sees the developer's own git or Claude Code settings, base, cache or temp folder."""
     for name in list(os.environ):
         if name.startswith(("LEADTECH", "GIT_")) and name != "GIT_SSL_CAINFO":
             monkeypatch.delenv(name)
     monkeypatch.setenv("XDG_CACHE_HOME", str(cache_home))
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(temp_folder / "claude"))
     monkeypatch.setenv("TMPDIR", str(temp_folder))
     monkeypatch.setattr(tempfile, "tempdir", str(temp_folder))
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)

@@ -11,6 +11,7 @@ from types import SimpleNamespace
 import pytest
 
 from leadtech_bmad_mcp.wiring.clients import CLAUDE
+from leadtech_bmad_mcp.wiring.plugin import PLUGIN_ID
 from tests.harness import leadtech, serve
 from tests.mock_claude import MockClaude, use
 from tests.programs import claude
@@ -62,6 +63,57 @@ async def test_it_supplies_only_what_the_client_does_not_load_from_the_project(r
     assert await parts_at_work(repo.root / start) == expected
 
 
+ENABLED = json.dumps({"enabledPlugins": {PLUGIN_ID: True}})
+
+
+@pytest.fixture
+def claude_home(tmp_path, monkeypatch):
+    """The settings of a user who installed the plugin."""
+    home = tmp_path / "claude"
+    (home / "plugins").mkdir(parents=True)
+    (home / "settings.json").write_text(ENABLED)
+    (home / "plugins/installed_plugins.json").write_text(json.dumps({"plugins": {PLUGIN_ID: [{"scope": "user"}]}}))
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(home))
+    return home
+
+
+def test_the_doctor_tries_the_plugin_and_asks_for_no_init(repo, claude_home):
+    repo.commit(SKILLS | {".vscode/settings.json": "{}"})
+    done = repo.run("doctor")
+    assert "The server starts from the plugin" in done.stdout
+    assert "The hook in the plugin notes" in done.stdout
+    assert (done.returncode, done.stdout.splitlines()[-1]) == (0, "0 failures, 0 warnings.")
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        ({}, "does not register the server"),
+        (SKILLS | {".claude/settings.local.json": ENABLED.replace("true", "false")}, "does not register the server"),
+        (SKILLS | {".claude/settings.json": '{"disableAllHooks": true}'}, "switches all hooks off"),
+        (SKILLS | {".claude/settings.json": "{"}, ".claude/settings.json"),
+    ],
+)
+def test_the_doctor_fails_where_the_plugin_is_not_at_work(repo, claude_home, files, expected):
+    repo.commit(files)
+    done = repo.run("doctor")
+    assert (done.returncode, expected in done.stdout) == (1, True)
+
+
+def test_a_plugin_that_the_project_asks_for_and_the_user_lacks_wires_nothing(repo):
+    repo.commit(SKILLS | {".claude/settings.json": ENABLED})
+    assert "does not register the server" in repo.run("doctor").stdout
+
+
+def test_the_doctor_still_checks_what_init_wired_beside_the_plugin(repo, claude_home):
+    repo.write(SKILLS)
+    init(repo, "claude")
+    repo.write({".git/hooks/pre-commit": None})
+    done = repo.run("doctor")
+    assert "The server starts from .mcp.json" in done.stdout
+    assert done.stdout.splitlines()[-1] == "1 failure, 0 warnings."
+
+
 @pytest.fixture
 def session(repo, tmp_path):
     """A session of a user who installed the plugin from a clone."""
@@ -91,6 +143,15 @@ def patch_tools(session):
 @pytest.mark.programs
 def test_claude_code_finds_it_valid(tmp_path):
     assert "Validation passed" in manage_plugins(tmp_path, "validate", "--strict", ROOT)
+
+
+@pytest.mark.programs
+def test_the_doctor_sees_whether_claude_code_has_it_switched_on(repo, session, tmp_path, monkeypatch):
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(tmp_path / "claude-home/.claude"))
+    repo.commit(SKILLS)
+    assert repo.run("doctor").returncode == 0
+    manage_plugins(tmp_path, "disable", PLUGIN_ID)
+    assert repo.run("doctor").returncode == 1
 
 
 @pytest.mark.programs

@@ -7,19 +7,25 @@ from functools import partial
 from leadtech_bmad_mcp.gates.policy import load_policy
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.project import Project
+from leadtech_bmad_mcp.wiring.clients import CLAUDE, Client
 from leadtech_bmad_mcp.wiring.doctor.bmad import check_bmad, check_leftovers
 from leadtech_bmad_mcp.wiring.doctor.check import RUN_INIT, Check
 from leadtech_bmad_mcp.wiring.doctor.commit_check import check_commit_hooks
-from leadtech_bmad_mcp.wiring.doctor.hooks import check_hooks, check_start_folder
+from leadtech_bmad_mcp.wiring.doctor.hooks import check_hooks, check_plugin_hook, check_start_folder
 from leadtech_bmad_mcp.wiring.doctor.overrides import check_overrides
-from leadtech_bmad_mcp.wiring.doctor.server import check_server
+from leadtech_bmad_mcp.wiring.doctor.server import check_plugin_server, check_server
 from leadtech_bmad_mcp.wiring.draft import Draft
 from leadtech_bmad_mcp.wiring.init import Survey, outdated_slots, survey, wanted_pieces
-from leadtech_bmad_mcp.wiring.receipt import Receipt
+from leadtech_bmad_mcp.wiring.plugin import is_hook_needed, is_plugin_at_work, is_server_needed
+from leadtech_bmad_mcp.wiring.receipt import RECEIPT_PATH, Receipt
 from leadtech_bmad_mcp.wiring.slots import Slot, fingerprint, read_slot
 from leadtech_bmad_mcp.wiring.steps import STEPS_PATH, playbook
 
 _MEND = "Mend it, then run `leadtech doctor` again."
+_PLUGIN_ALONE = (
+    "Your Claude Code plugin serves this project. "
+    "`leadtech init` would add the steps in BMAD's workflows, the commit check and the other clients."
+)
 
 
 @dataclass(frozen=True)
@@ -36,16 +42,40 @@ def diagnose(project: Project) -> Diagnosis:
         return Diagnosis(False, [*checks, Check("fail", str(error), _MEND, "Project")])
     if checks[0].status != "fail":
         checks += _run("Overrides", partial(check_overrides, project))
-    checks += _run("Files", partial(_check_files, found))
-    for client in found.clients:
-        checks += _run(client.title, partial(check_server, project.root, client))
-        if project.repositories:
-            checks += _run(client.title, partial(check_hooks, project.root, client))
-            checks += _run(client.title, partial(check_start_folder, project, client))
-    checks += _run("git", partial(check_commit_hooks, found))
-    checks += _run("BMAD", partial(check_bmad, project.root, found.bmad))
+    try:
+        has_plugin = is_plugin_at_work(project.root)
+    except LeadtechError as error:
+        has_plugin = False
+        checks.append(Check("fail", str(error), _MEND, CLAUDE.title))
+    if has_plugin and not (project.root / RECEIPT_PATH).exists():
+        checks.append(Check("ok", _PLUGIN_ALONE, subject="Files"))
+        checks += _client_checks(project, CLAUDE, has_plugin)
+    else:
+        checks += _run("Files", partial(_check_files, found))
+        for client in found.clients:
+            checks += _client_checks(project, client, has_plugin and client is CLAUDE)
+        checks += _run("git", partial(check_commit_hooks, found))
+        checks += _run("BMAD", partial(check_bmad, project.root, found.bmad))
     checks += _run("BMAD", partial(check_leftovers, project.root, found.bmad))
     return Diagnosis(all(check.status != "fail" for check in checks), list(dict.fromkeys(checks)))
+
+
+def _client_checks(project: Project, client: Client, has_plugin: bool) -> list[Check]:
+    """The plugin supplies the server and the hook wherever the project has none of its own."""
+    root = project.root
+    if has_plugin and is_server_needed(root):
+        checks = _run(client.title, partial(check_plugin_server, root))
+    else:
+        checks = _run(client.title, partial(check_server, root, client))
+    if not project.repositories:
+        return checks
+    if has_plugin and is_hook_needed(root):
+        checks += _run(client.title, partial(check_plugin_hook, root))
+    else:
+        checks += _run(client.title, partial(check_hooks, root, client))
+    if not has_plugin:
+        checks += _run(client.title, partial(check_start_folder, project, client))
+    return checks
 
 
 def _run(subject: str, group: Callable[[], Iterator[Check]]) -> list[Check]:

@@ -14,7 +14,7 @@ from leadtech_bmad_mcp.project.text import shorten
 from leadtech_bmad_mcp.rulebook.secrets import redact
 from leadtech_bmad_mcp.wiring.clients import CLAUDE, CODEX, COMMAND, CURSOR, HOOK_COMMAND, Client
 from leadtech_bmad_mcp.wiring.doctor.check import NO_ANSWER, PATIENCE_SECONDS, RUN_INIT, Check
-from leadtech_bmad_mcp.wiring.doctor.settings import CLAUDE_SETTINGS, content_of, setting
+from leadtech_bmad_mcp.wiring.doctor.settings import claude_setting, content_of, setting
 from leadtech_bmad_mcp.wiring.init import NOT_ON_PATH
 from leadtech_bmad_mcp.wiring.turns.events import PROBE_SESSION, START, STOP
 
@@ -32,11 +32,17 @@ def check_hooks(root: Path, client: Client) -> Iterator[Check]:
         return
     if missing:
         yield Check("warn", lack, RUN_INIT)
-    yield _check_turn(root, client, commands)
+    yield _check_turn(root, client, commands, client.hooks_file)
     if client is CODEX:
         yield from _codex_trust(root, client)
     if client is CLAUDE:
         yield from _claude_switches(root)
+
+
+def check_plugin_hook(root: Path) -> Iterator[Check]:
+    commands = dict.fromkeys(CLAUDE.turn_events, f"{HOOK_COMMAND} --plugin")
+    yield _check_turn(root, CLAUDE, commands, "the plugin")
+    yield from _claude_switches(root)
 
 
 def check_start_folder(project: Project, client: Client) -> Iterator[Check]:
@@ -49,13 +55,13 @@ def check_start_folder(project: Project, client: Client) -> Iterator[Check]:
         yield Check("warn", detail, f"Start it in {project.root}.")
 
 
-def _check_turn(root: Path, client: Client, commands: dict[str, str]) -> Check:
+def _check_turn(root: Path, client: Client, commands: dict[str, str], place: str) -> Check:
     for event in client.turn_events:
         problem = _hook_problem(root, _event_fields(root, client, event), commands[event])
         if problem:
-            fix = f"Mend that, or the command in {client.hooks_file}." if shutil.which(COMMAND) else NOT_ON_PATH
+            fix = f"Mend that, or the command in {place}." if shutil.which(COMMAND) else NOT_ON_PATH
             return Check("fail", f"The hook does not work: {shorten(redact(problem), 600)}", fix)
-    return Check("ok", f"The hook in {client.hooks_file} notes a turn's start and answers its stop.")
+    return Check("ok", f"The hook in {place} notes a turn's start and answers its stop.")
 
 
 def _hook_command(entry: Any) -> str:
@@ -100,14 +106,9 @@ def _hook_problem(root: Path, fields: dict[str, Any], command: str) -> str | Non
 
 
 def _claude_switches(root: Path) -> Iterator[Check]:
-    home = Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude")
-    # The strongest layer that says anything decides.
-    for path in (*reversed(CLAUDE_SETTINGS), str(home / "settings.json")):
-        is_off = setting(root / path, ("disableAllHooks",))
-        if is_off is not None:
-            if is_off:
-                yield Check("fail", f"{path} switches all hooks off.", "Take `disableAllHooks` out of it.")
-            return
+    path, is_off = claude_setting(root, ("disableAllHooks",))
+    if is_off:
+        yield Check("fail", f"{path} switches all hooks off.", "Take `disableAllHooks` out of it.")
 
 
 def _codex_trust(root: Path, client: Client) -> Iterator[Check]:

@@ -37,13 +37,7 @@ def check_server(root: Path, client: Client) -> Iterator[Check]:
     except (KeyError, TypeError, AttributeError, ValueError):
         yield Check("fail", f"{slot} needs a `command`, a list of `args` and text in `env`.", replace_it)
         return
-    if not shutil.which(server.command) and not (root / server.command).is_file():
-        fix = NOT_ON_PATH if server.command == COMMAND else replace_it
-        yield Check("fail", f"The server's command `{server.command}` was not found.", fix)
-    elif problem := _probe(server):
-        yield Check("fail", f"The server does not work: {shorten(redact(problem), 600)}", f"Mend that, or {slot}.")
-    else:
-        yield Check("ok", f"The server starts from {slot.path} and answers `validate_plan`.")
+    yield _check_answer(root, server, slot.path, replace_it, f"Mend that, or {slot}.")
     environment = server.env or {}
     if environment.get(WRITE_VARIABLE) == "1":
         yield Check("warn", "The server may write.", f"Set {WRITE_VARIABLE} to 0 in {slot.path}, unless that is meant.")
@@ -53,6 +47,21 @@ def check_server(root: Path, client: Client) -> Iterator[Check]:
         yield Check("fail", f"{slot} is switched off.", "Switch it on.")
     if client is CLAUDE:
         yield from _claude_switches(root)
+
+
+def check_plugin_server(root: Path) -> Iterator[Check]:
+    server = _launch(root, CLAUDE, CLAUDE.entry | {"args": ["serve", "--plugin"]})
+    yield _check_answer(root, server, "the plugin", NOT_ON_PATH, "Mend that, then run `leadtech doctor` again.")
+
+
+def _check_answer(root: Path, server: StdioServerParameters, place: str, if_missing: str, if_broken: str) -> Check:
+    if not shutil.which(server.command) and not (root / server.command).is_file():
+        fix = NOT_ON_PATH if server.command == COMMAND else if_missing
+        return Check("fail", f"The server's command `{server.command}` was not found.", fix)
+    problem = _probe(server)
+    if problem:
+        return Check("fail", f"The server does not work: {shorten(redact(problem), 600)}", if_broken)
+    return Check("ok", f"The server starts from {place} and answers `validate_plan`.")
 
 
 def _claude_switches(root: Path) -> Iterator[Check]:

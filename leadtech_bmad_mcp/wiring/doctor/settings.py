@@ -1,5 +1,6 @@
 """What a file on disk holds in one place. A file that is not there holds nothing."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,19 @@ def content_of(root: Path, slot: Slot) -> Any:
 
 def setting(path: Path, place: KeyPath) -> Any:
     return read_data(str(path), _text(path), place)
+
+
+def claude_home() -> Path:
+    return Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude")
+
+
+def claude_setting(root: Path, place: KeyPath) -> tuple[str, Any]:
+    """Return the strongest of Claude Code's settings files that sets this, and its value."""
+    for path in (*reversed(CLAUDE_SETTINGS), str(claude_home() / "settings.json")):
+        value = setting(root / path, place)
+        if value is not None:
+            return path, value
+    return "", None
 
 
 def _text(path: Path) -> str | None:
