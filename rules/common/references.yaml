@@ -61,6 +61,7 @@ blocking_rules:
         - base: {app/cart/page.tsx: 'export default function Cart() {}'}
           files: {app/page.tsx: 'export default () => <a href="/basket">Cart</a>;'}
       good:
+        - files: {src/Title.tsx: 'export const Title = () => <h2>Rooms & Suites</h2>;'}
         - base: {src/cart.ts: export const total = 0;}
           files:
             src/checkout.ts: 'import { total } from "./cart";'

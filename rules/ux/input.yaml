@@ -54,7 +54,7 @@ red_flags:
           - *weighed
           - *no_control
           # A control inside takes the focus.
-          - {regex: 'click[.\w]*=.*>(?:\s*<(?:span|p|i|h[1-6])\b[^<]*</\w+>)*\s*<(?:button|v-btn|router-link|NuxtLink)\b', lines: 3}
+          - {regex: 'click[.\w]*=(?:"[^"]*"|[^<>"])*>(?:\s*<(?:span|p|i|h[1-6])\b[^<]*</\w+>|\s*<td\b[^<]*)*\s*<(?:button|input\s+type="(?:checkbox|radio)|v-btn|router-link|NuxtLink)\b', lines: 3}
     examples:
       bad:
         - '<div className="card" onClick={() => open(room)}>{room.name}</div>'
@@ -65,6 +65,7 @@ red_flags:
         - {path: src/Room.vue, code: '<template><li v-if="beds > 0" @click="open(room)">Open</li></template>'}
         - {path: public/shop.html, code: "<div onclick=\"f()\">Open</div>\n"}
       note:
+        - {path: src/Row.vue, code: "<template>\n<tr\n@click=\"pick\"\n>\n<td>\n<input type=\"checkbox\" />\n</td></tr>\n</template>\n"}
         - {path: src/Page.vue, code: '<template><div v-html="safeText" @click="followLink"></div></template>'}
         - "// biome-ignore lint/a11y/useKeyWithClickEvents: the menu has it too\n<div onClick={open} />"
         - {path: src/Tip.vue, code: "<template>\n<div @click=\"hide\">\n<p>Tip</p>\n<button @click=\"hide\">Close</button>\n</div>\n</template>\n"}

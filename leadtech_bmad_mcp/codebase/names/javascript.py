@@ -40,6 +40,8 @@ _DECLARING_IN_TYPESCRIPT = _DECLARING | {
     "module": "name",
 }
 _NOT_VALUES = {
+    # The words after a bare `&` in JSX text.
+    "ERROR",
     "asserts",
     "export_specifier",
     "export_statement",
