@@ -13,7 +13,7 @@ red_flags:
       check: assertions.missing
       # By its title, running to the end is what the test is about, or it is there to take a picture.
       note_when:
-        - regex: '(?i)\A.*(?:\b|_)(?:accept\w*|allow\w*|pass(?:es)?|succeeds?|is[ _]valid|idempotent|ignores?|tolerates?|swallows?|graceful(?:ly)?|safe(?:ly)?|silent(?:ly)?|import(?:s|able)?)(?:\b|_)'
+        - regex: '(?i)\A.*(?:\b|_)(?:accept\w*|allow\w*|pass(?:es)?|succeeds?|is[ _]valid|idempotent|does[ _]nothing|can[ _]be[ _](?:instantiated|constructed)|ignores?|tolerates?|swallows?|graceful(?:ly)?|safe(?:ly)?|silent(?:ly)?|import(?:s|able)?)(?:\b|_)'
         - regex: '\.screenshot\('
         # The file is a script that someone runs, to read what it prints.
         - {regex: '^if __name__ == .__main__.:\n\s*(?:asyncio\.run\(|main\(|test_)', whole_file: true}

@@ -100,7 +100,7 @@ red_flags:
           - {regex: '=> \{\s*(?://.*\s*)+\}\);?\z'}
         # This reason says that the test fails, or only puts it off. Comments further down are about the test's steps.
         flag_when: &failing
-          regex: '(?i)\A(?:.*\n){0,2}.*(?://|#|(?:reason ?=|skip ?[=:]|(?:mark|pytest|\bt)\.skip\(|Disabled\(|\(true,)\s*["''])[^"''\n]{0,80}\b(?:flaky|broken|failing|fails|later\W*$|later["'']|todo\W+(?:fix|repair)|investigat|temporar|do(?:es)?(?:n.t| not) (?:work|match)|not (?:working|matching)|instable|cassé)|(?:[=:(]|true,)\s*["''](?:todo|fixme)["'']'
+          regex: '(?i)\A(?:.*\n){0,2}.*(?://|#|(?:reason ?=|skip ?[=:]|(?:mark|pytest|\bt)\.skip\(|Disabled\(|\(true,)\s*["''])[^"''\n]{0,80}\b(?:flaky|broken|failing|fails|(?:later|for now)\W*$|later["'']|todo\W+(?:fix|repair|re-?enable\W*$)|investigat|temporar|do(?:es)?(?:n.t| not) (?:work|match)|not (?:working|matching)|instable|cassé)|(?:[=:(]|true,)\s*["''](?:todo|fixme)["'']'
           lines: 1
       - languages: [python]
         trigger: '\bmark\.(?:skip|xfail)\b|@(?:unittest\.)?(?:skip|expectedFailure)\b|(?i:skipif)\(\s*True|pytest\.(?:skip|xfail)\(|\.skipTest\(|\bSkipTest\b'

@@ -119,7 +119,8 @@ red_flags:
         kinds: [source]
         within: comments
         trigger: '// ignore(?:_for_file)?: '
-        regex: '// ignore(?:_for_file)?: \w+(?:, ?\w+)* *$'
+        # Rules on style are not worth a note.
+        regex: '// ignore(?:_for_file)?: [\w, ]*\b(?:use_build_context|unawaited|discarded_futures|avoid_dynamic|empty_catches|invalid_|dead_code)[\w, ]*$'
         unless_near: *reason
         level: note
       - languages: [go, java, csharp, php]

@@ -24,10 +24,10 @@ red_flags:
       - languages: [typescript, tsx, javascript, vue, svelte]
         kinds: [source]
         trigger: '\.catch\('
-        regex: '^[^/*\n]*\.catch\((?:\(\w*\) =>|\w+ =>|function ?\(\w*\)) \{ *(?:/\* *\pL+ *\*/ *)?\}\);? *$|^[ \t]*await [\w.]+\([^/\n]*\)\.catch\(\(\) => (?:null|undefined)\);? *$'
+        regex: '^[ \t]*(?:[^/*\s].*)?\.catch\((?:\(\w*\) =>|\w+ =>|function ?\(\w*\)) \{(?: *|\s*(?:/\* *\pL+ *\*/|// *\pL+$)\s*)\}\);? *$|^[ \t]*await [\w.]+\([^/\n]*\)\.catch\(\(\) => (?:null|undefined)\);? *$'
         # Nothing can be done about a failed clean-up, or a browser that refuses to play a sound.
         unless_near:
-          regex: '(?i)\.(?:close|play|resume|disconnect|destroy|dispose|cancel|unlink|rm|quit|end|stop|abort|rollback|release|track\w*|prefetch\w*)\(|roll ?back|clean.?up|redis|haptic|fullscreen|splash|best.effort|fire.and.forget|non.?(?:blocking|bloquant|critical|fatal)|// .*(?:ignor|silen)'
+          regex: '(?i)\.(?:close|play|resume|disconnect|destroy|dispose|cancel|unlink|rm|quit|end|stop|abort|rollback|release|track\w*|prefetch\w*)\(|roll ?back|clean.?up|redis|haptic|fullscreen|splash|best.effort|fire.and.forget|non.?(?:blocking|bloquant|critical|fatal)|// .*(?:ignor|silen).* \S+ '
           lines: 4
           within: anywhere
         level: note
@@ -88,6 +88,15 @@ red_flags:
           not: {inside: {stopBy: end, any: [{kind: except_clause}, {kind: finally_clause}]}}
         unless_near: {regex: '# *(?:[^\s:]+ +){2}\S', lines: 0, within: comments}
         note_when: *said_to_be_optional
+      - <<: *in_python
+        trigger: 'suppress\((?:Base)?Exception\)'
+        utils: *stakes
+        ast:
+          kind: with_statement
+          regex: '^with (contextlib\.)?suppress\((Base)?Exception\)'
+          has: {field: body, matches: write}
+          not: {inside: {stopBy: end, any: [{kind: except_clause}, {kind: finally_clause}]}}
+        note_when: *said_to_be_optional
       # A comment or a line in the log does not help the user who is then told that it worked.
       - <<: &in_javascript {languages: [typescript, tsx, javascript], kinds: [source], exclude_roles: [script, mock, scaffold]}
         trigger: '\}\s*(?:toast\.success|message\.success|set\w*(?:Success|Saved|Sent)\(true|(?:alert|setMessage|setStatus)\(.\w* ?(?i:saved|sent|success))'
@@ -129,7 +138,9 @@ red_flags:
           kind: catch_clause
           matches: silent
           follows: {regex: '\bawait\b'}
-          precedes: {regex: '(?i)loading(\(|(\.value)? = )false'}
+          any:
+            - precedes: &stops_loading {regex: '(?i)^(finally \{[^}]*)?[\w.]*loading(\(|(\.value)? = )false'}
+            - inside: {precedes: *stops_loading}
       - languages: [typescript, tsx, javascript, vue, svelte]
         kinds: [source]
         exclude_roles: [script, mock, scaffold]
@@ -146,7 +157,9 @@ red_flags:
             has: {nthChild: 1, regex: '^(return |res\.|reply\.|throw new )[\s\S]*(\b500\b|InternalServerError)'}
           not:
             any:
-              - has: {field: body, has: {stopBy: end, regex: '^(e|ex|err|error|cause)$', any: [{kind: identifier}, {kind: shorthand_property_identifier}]}}
+              - all:
+                  - has: {field: parameter, pattern: $ERROR}
+                  - has: {field: body, has: {stopBy: end, pattern: $ERROR, not: {kind: property_identifier}}}
               - has: {field: body, has: {nthChild: 2}}
               - regex: '(?i)health'
       # A query that fails gives the same answer as one that finds nothing.
@@ -166,7 +179,19 @@ red_flags:
           kind: if_statement
           regex: '^if \(\w*[eE]rr(or)?\) \{\s*((//.*|(console|logger)\.\w+\(.*\);?)\s*)+\}$'
           follows: {regex: *writes_money}
+      # A transaction is undone, and its caller is not told.
+      - <<: *in_javascript
+        trigger: '\bcatch\s*(?:\([^()]*\))?\s*\{\s*await .*(?i:rollback).*\s*\}'
+        ast:
+          kind: catch_clause
+          regex: '^[^{]*\{\s*await [\w.]+(\.rollback\w*\(\)|\(.ROLLBACK.\));?\s*\}$'
+          not: {inside: {stopBy: end, kind: catch_clause}}
       # Each failure comes back as a value, and nothing looks at it.
+      - <<: *in_javascript
+        trigger: '^[ \t]*await Promise\.allSettled\('
+        utils: *stakes
+        ast: {kind: expression_statement, regex: '^await Promise\.allSettled\(', matches: write, not: {regex: '\bcatch\b'}}
+        note_when: *said_to_be_optional
       - <<: *in_python
         within: code
         trigger: 'return_exceptions=True'
@@ -174,14 +199,14 @@ red_flags:
         unless_near: {regex: '\b(?:raise|print)\b|\.(?:error|exception|warning|cancel)\(|Exception\)?\):|\breturn results?\b', lines: 15, within: code}
       # Python's forms of the bare 500 and of the query that answers "nothing", and a rollback that tells no one.
       - <<: *in_python
-        trigger: 'except(?: Exception)?:\s*(?:raise HTTPException|return (?:None|\[\]|0)|.*\.rollback\()'
+        trigger: 'except(?: Exception(?: as \w+)?)?:\s*(?:raise HTTPException|return (?:None|\[\]|0)|.*\.rollback\()'
         ast:
           kind: except_clause
           any:
-            - regex: '^except( Exception)?:\s*raise HTTPException\(\s*(status_code=)?(500|status\.HTTP_500)'
-            - regex: '^except( Exception)?:\s*(await )?[\w.]+\.rollback\(\)$'
+            - regex: '^except( Exception( as \w+)?)?:\s*raise HTTPException\(\s*(status_code=)?(500|status\.HTTP_500\w+)(,\s*(detail=)?["''][^"'']*["''])?,?\s*\)$'
+            - regex: '^except( Exception( as \w+)?)?:\s*(await )?[\w.]+\.rollback\(\)$'
               not: {inside: {stopBy: end, kind: except_clause}}
-            - regex: '^except( Exception)?:\s*return (None|\[\]|0)$'
+            - regex: '^except( Exception( as \w+)?)?:\s*return (None|\[\]|0)$'
               follows: {stopBy: end, kind: block, regex: '\b(db|session)\.(query|exec(ute)?|scalars?)\(|\w*repo(sitory)?\.\w+\(|\.objects\.'}
       # A check of rights that lets everyone in when it fails.
       - <<: *in_javascript
@@ -229,11 +254,10 @@ red_flags:
       - languages: [dart]
         kinds: [source]
         exclude_roles: [script, mock, scaffold]
-        within: code-and-strings
-        trigger: '\bcatch \([^()]*\) \{\s*\}'
-        regex: '^[ \t]*\} (?:on (?:Exception|Object) )?catch \([^()]*\) \{\}'
+        trigger: *says_nothing
+        regex: '^[ \t]*\} (?:on (?:Exception|Object) )?catch \([^()]*\) \{\s*(?:// *\pL+$\s*)?\}'
         level: note
-        flag_when: {regex: '\btry \{[^{}]*\bawait [\w.]*(?:\b(?:save|charge|refund|transfer)\w*\(|\bfrom\([^()]*\)\s*\.(?:insert|upsert|update|delete)\()', lines: 4, within: code}
+        flag_when: {regex: '\btry \{[^{}]*\bawait [\w.]*(?:\b(?:save|delete|charge|refund|transfer)\w*\(|\bfrom\([^()]*\)\s*\.(?:insert|upsert|update|delete)\()', lines: 4, within: code}
     examples:
       bad:
         - {path: lib/shop.dart, code: "void run() async {\n  try {\n    await orders.save(order);\n  } catch (e) {}\n}\n"}
@@ -242,6 +266,10 @@ red_flags:
         - saveOrder(order).catch(() => { /* ignore */ });
         - "try { await deleteOrder(id); } catch {\n  // Silently ignore.\n}"
         - {path: pay.py, code: "try:\n    save(order)\nexcept Exception:\n    pass  # ignore\n"}
+        - "api.delete('/orders/1').catch(() => {\n  // ignore\n});"
+        - {path: pay.py, code: "with contextlib.suppress(Exception):\n    db.commit()\n"}
+        - await Promise.allSettled(orders.map((order) => saveOrder(order)));
+        - "try { await client.query('COMMIT'); } catch (error) {\n  await client.query('ROLLBACK');\n}"
         - loadOrders().then(setOrders).catch(() => {}).finally(() => setLoading(false));
         - try { orders.value = await loadOrders(); } catch {} finally { loading.value = false; }
         - "try { res.json(await listOrders()); } catch (error) {\n  res.status(500).json({ error: 'Failed' });\n}"
@@ -283,7 +311,9 @@ red_flags:
       good:
         - try { socket.close(); } catch {}
         - video.play().catch(() => {});
-        - "try { res.json(await listOrders()); } catch (error) {\n  res.status(500).json({ error: report(error) });\n}"
+        - "try { res.json(await listOrders()); } catch (problem) {\n  res.status(500).json({ error: report(problem) });\n}"
+        - "try { res.json(await listOrders()); } catch (error) {\n  res.status(500).json({ error });\n}"
+        - const results = await Promise.allSettled(orders.map((order) => saveOrder(order)));
         - "const { error } = await supabase.from('payments').insert(row);\nif (error) {\n  throw error;\n}"
         - {path: pay.py, code: "try:\n    db.commit()\nexcept Exception:\n    db.rollback()\n    raise\n"}
         - path: pay.py
