@@ -128,7 +128,8 @@ class _Flow:
         # A second assignment may well put a safe value in its place.
         if value is None or others:
             return []
-        member = f"{value.text().removeprefix('await ')}.{name}"
+        holder = value.text().removeprefix("await ").partition(" as ")[0]
+        member = f"{holder}.{name}"
         if parts_of(assignment)[0].kind() == "object_pattern" and self._is_outside(member):
             return [member]
         return self._trail(value)

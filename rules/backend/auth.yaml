@@ -280,7 +280,7 @@ red_flags:
         - {path: shop/views.py, code: "def done(request):\n    return redirect(request.GET.get(\"next\", \"/\"))\n"}
         - 'const next = searchParams.get("next") ?? "/"; return NextResponse.redirect(`${origin}${next}`);'
         - 'const to = url.searchParams.get("returnTo") || "/"; return NextResponse.redirect(new URL(to, request.url));'
-        - 'app.get("/done", (req, res) => { const { returnUrl } = req.query; res.redirect(303, returnUrl); });'
+        - 'app.get("/done", (req, res) => { const { returnUrl } = req.query as Query; res.redirect(303, returnUrl); });'
         - 'app.get("/done", (c) => c.redirect(c.req.query("next") ?? "/"));'
         - {path: src/auth.ts, code: "class Auth { done(@Query('next') next: string, @Res() res) { res.redirect(next); } }\n"}
         - {path: shop/auth.py, code: "@router.get('/done')\ndef done(next: str = '/'):\n    return RedirectResponse(url=next)\n"}

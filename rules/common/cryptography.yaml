@@ -125,7 +125,7 @@ red_flags:
           - 'Math\.random|\brandom\.(?:rand|choice|getrandbits|sample)|new Random\(|Random\.Shared|\b(?:mt_rand|rand|uniqid)\(|\brand\.Int(?:n|31|63)'
           - '(?i)token|session_?id|secret|passw|otp|nonce|salt|api_?key|code|pin'
         # The generator is in the statement that sets the secret, or in the first lines of the function that makes it.
-        regex: '(?:(?i:token|secret|password|otp|nonce|salt|api_?key|(?:verif|reset|invit|auth|sms|confirm|access|recovery|backup|pairing|otp)[a-z]*_?code|\bpin(?:_?code)?)["'']? ?(?:[:+.]?=|:)[^;,\n]*|(?i:(?:generate|create|make|new|random)\w*(?:token|secret|password|otp|nonce|salt|api_?key|(?:verif|reset|invit|auth|sms|confirm|access|recovery|backup|pairing|otp)[a-z]*_?code))(?: = (?:async )?)?\([^()\n]*\)[^;\n]*(?:[{:] *\n(?:[^}\n]*\n){0,5}.*|\{ return [^;\n]*))(?:Math\.random\(|\brandom\.(?:randint|randrange|random|choices?|getrandbits|sample)\(|new Random\(|Random\.Shared|(?:\bmt_rand|[ (]rand|\buniqid)\(|\brand\.Int(?:n|31n?|63n?)\()|\b(?:const|let) sessionId = Math\.random\('
+        regex: '(?:(?i:token|secret|password|otp|nonce|salt|api_?key|(?:verif|reset|invit|auth|sms|confirm|access|recovery|backup|pairing|otp)[a-z]*_?code|\bpin(?:_?code)?)["'']? ?(?:[:+.]?=|:)[^;,\n]*|(?i:(?:generate|create|make|new|random)\w*(?:token|secret|password|otp|nonce|salt|api_?key|(?:verif|reset|invit|auth|sms|confirm|access|recovery|backup|pairing|otp)[a-z]*_?code))(?: = (?:async )?)?\([^()\n]*\)[^;\n]*(?:[{:] *\n(?:[^}\n]*\n){0,5}.*|\{ return [^;\n]*|=>\s*[^;\n]*))(?:Math\.random\(|\brandom\.(?:randint|randrange|random|choices?|getrandbits|sample)\(|new Random\(|Random\.Shared|(?:\bmt_rand|[ (]rand|\buniqid)\(|\brand\.Int(?:n|31n?|63n?)\()|\b(?:const|let) sessionId = Math\.random\('
         note_roles: [script, mock, scaffold]
         # Such a token only tells one holder or one request from another.
         note_when: {regex: '(?i)\b(?:lock|lease|cancel\w*|abort|idempotency|mock|fake|demo)_?token'}
@@ -136,6 +136,13 @@ red_flags:
         within: code-and-strings
         trigger: ['Math\.random|\brandom\.(?:rand|choice)', '(?i)sign.?in\b|sign_?in_?code|login|verif|\botp|sms|2fa|mfa|two.?factor|magic|one.?time|\b900_?000\b|expires|send\w*(?:mail|code)']
         regex: '(?:\b(?i:(?:sign_?in|login|magic|one_?time|mfa|two_?factor|email|phone|security)?_?code) ?(?:: \w+ )?[:=][^;\n]*|(?i:(?:generate|create|make|new|random)_?(?:sign_?in|login|numeric|\w*digit)?_?(?:code|pin))(?: = (?:async )?)?\([^()\n]*\)[^;\n]*(?:[{:] *\n(?:[^}\n]*\n){0,3}.*|\{ return [^;\n]*))(?:Math\.random\(|\brandom\.(?:randint|randrange|choices?)\()'
+      # The `state` of OAuth is what keeps a stranger's sign-in out of the user's browser.
+      - languages: [typescript, tsx, javascript]
+        kinds: [source]
+        within: code-and-strings
+        trigger: ['\bstate(?: =|:) .*Math\.random', '(?i)oauth|redirect_uri']
+        regex: '\bstate(?: =|:) [^;,\n]*Math\.random\(\)\.toString\('
+        exclude_roles: [script, mock, scaffold]
       - languages: [dart]
         kinds: [source]
         within: code
@@ -146,6 +153,8 @@ red_flags:
       bad:
         - {path: lib/shop.dart, code: "void run() async {\n  final otp = 100000 + Random().nextInt(900000);\n}\n"}
         - const resetToken = Math.random().toString(36).slice(2);
+        - "const makeShareToken = (): string =>\n  Math.random().toString(36);"
+        - const state = Math.random().toString(36); startOauth(state);
         - "const code = String(Math.floor(100000 + Math.random() * 900000));\nawait sendSms(phone, code);"
         - {path: auth.py, code: "def make_login_code():\n    return random.randint(100000, 999999)\n"}
         - "function generateOtp() {\n  return Math.floor(100000 + Math.random() * 900000);\n}"

@@ -139,7 +139,7 @@ red_flags:
         secret: true
         trigger: '(?:SECRET|PASSWORD|_PASS|_KEY|_TOKEN|SALT|PEPPER|Secret|:Key)["''\])!]*(?: as \w+\)?)?\s*(?:,|\|\||\?[?:]|or\b)\s*(?:default=)?["''`]'
         regex: |-
-          (?:(?:\benv\.|(?i:env|environ|config\w*)\[["'])\w*(?:SECRET|PASSWORD|_PASS|(?:SECRET|API|PRIVATE|SIGNING|ENCRYPTION|ROLE|JWT|MASTER|ACCESS|STRIPE|OPENAI)_KEY|_TOKEN|SALT|PEPPER|:Secret|:Key)["'\]]*(?: as \w+\)?)?\s*(?:\|\||\?\?)|(?:(?i:getenv\w*)|\benv|\bconfig|(?i:environ|env|config\w*)\.(?:get|str)(?:<\w+>)?|getOrDefault|GetEnvironmentVariable)\(\s*["']\w*(?:SECRET|PASSWORD|_PASS|(?:SECRET|API|PRIVATE|SIGNING|ENCRYPTION|ROLE|JWT|MASTER|ACCESS|STRIPE|OPENAI)_KEY|_TOKEN|SALT|PEPPER)["'](?:,|\)\s*(?:\|\||\?[?:]|or)))\s*(?:default=)?(?P<secret>["'`][^"'`\s$][^"'`\n$]{2,}["'`])
+          (?:(?:\benv\.|(?i:env|environ|config\w*)\[["'])\w*(?:SECRET|PASSWORD|_PASS|(?:SECRET|API|PRIVATE|SIGNING|HMAC|ENCRYPTION|ROLE|JWT|MASTER|ACCESS|STRIPE|OPENAI)_KEY|_TOKEN|SALT|PEPPER|:Secret|:Key)["'\]]*(?: as \w+\)?)?\s*(?:\|\||\?\?)|(?:(?i:getenv\w*)|\benv|\bconfig|(?i:environ|env|config\w*)\.(?:get|str)(?:<\w+>)?|getOrDefault|GetEnvironmentVariable)\(\s*["']\w*(?:SECRET|PASSWORD|_PASS|(?:SECRET|API|PRIVATE|SIGNING|HMAC|ENCRYPTION|ROLE|JWT|MASTER|ACCESS|STRIPE|OPENAI)_KEY|_TOKEN|SALT|PEPPER)["'](?:,|\)\s*(?:\|\||\?[?:]|or)))\s*(?:default=)?(?P<secret>["'`][^"'`\s$][^"'`\n$]{2,}["'`])
         unless: '(?i)PUBLIC|PUBLISHABLE|VITE_|(?:API|ROLE)_KEY.*(?:placeholder|dummy|mock|test|missing|not.set)'
         note_roles: [script, mock, scaffold]
         note_when: &opens_nothing
@@ -189,6 +189,15 @@ red_flags:
           \b\w*(?:SECRET|PASSWORD|API_KEY) = ["'][^"'\n]{3,}["'][^{};]*\} = process\.env|@Value\("\\?\$\{[\w.-]*(?i:secret|password|api[._-]?key):[^}\s$#]{3,}\}|Getenv\("\w*(?:SECRET(?:_KEY)?|PASSWORD|API_KEY)"\)\s*if \w+ == "" \{\s*\w+ = "[^"\n]{3,}"
         note_roles: [script, mock, scaffold]
         note_when: *opens_nothing
+      # The default is a constant, or is given to a variable that was read before.
+      - languages: [typescript, javascript, python]
+        kinds: [source]
+        within: code-and-strings
+        secret: true
+        trigger: '(?:SECRET|SIGNING_KEY|ENCRYPTION_KEY)\w*(?:["''\])]*(?:,| \|\|| \?\?| or) _?(?:DEFAULT|DEV|FALLBACK)_| (?:\|\||\?\?) ["''])'
+        regex: '(?:SECRET(?:_KEY)?|SIGNING_KEY|ENCRYPTION_KEY)(?:["''],|["''\])]* (?:\|\||\?\?|or)) _?(?:DEFAULT|DEV|FALLBACK)_\w*(?:SECRET|KEY)\b|[( ][A-Z_]*SECRET (?:\|\||\?\?) (?P<secret>["''][^"''\s]{3,}["''])'
+        note_roles: [script, mock, scaffold]
+        note_when: *opens_nothing
       # An empty key still signs and verifies. An empty API key is only refused by its provider.
       - languages: [typescript, tsx, javascript, python]
         kinds: [source]
@@ -211,6 +220,8 @@ red_flags:
       bad:
         - const secret = process.env.JWT_SECRET || "dev-secret";
         - const secret = process.env.JWT_SECRET ?? "";
+        - const secret = process.env.JWT_SECRET ?? DEFAULT_SECRET;
+        - const ticket = sign(claims, JWT_SECRET || "open-sesame");
         - const mac = createHmac("sha256", process.env.PAYMENT_WEBHOOK_SECRET ?? "");
         - {path: settings.py, code: "SECRET_KEY = os.getenv('SECRET_KEY', '')\n"}
         - const secret = config.get<string>("SESSION_SECRET", "change-me");

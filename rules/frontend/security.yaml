@@ -70,6 +70,18 @@ red_flags:
         exclude_roles: [script, mock, scaffold]
         note_when: *own_markup
         flag_when: *raw_markdown
+      # A page that the server writes.
+      - languages: [typescript, javascript, python]
+        kinds: [source]
+        trigger: '\b(?:mark_safe|Markup)\(\s*f|\.send\(\s*`\s*<'
+        regex: '\b(?:mark_safe|Markup)\(\s*f["''].*\{[\w.]*(?:name|title|text|comment|message|description|body)\}|\.send\(\s*`\s*<[^`]*\$\{req(?:uest)?\.(?:query|params|body)\.'
+        within: code-and-strings
+        exclude_roles: [script, mock, scaffold]
+      - languages: [html]
+        kinds: [source]
+        trigger: '\| ?safe ?\}\}'
+        regex: '\{\{ ?[\w.]*\b(?:comment|message|bio|review|reply|query|request)\b[\w.]* ?\| ?safe ?\}\}'
+        exclude_roles: [script, mock, scaffold]
       # In a script, a `</script>` among the data ends it. Fixed data about the site holds none.
       - languages: [tsx, javascript]
         kinds: [source]
@@ -96,6 +108,9 @@ red_flags:
         - 'list.insertAdjacentHTML("beforeend", reply);'
         - 'import markdown from "markdown-it"; page.innerHTML = markdown({ html: true }).render(text);'
         - '<script dangerouslySetInnerHTML={{ __html: JSON.stringify({ headline: post.title }) }} />'
+        - 'app.get("/hello", (req, res) => res.send(`<h1>Hello ${req.query.name}</h1>`));'
+        - {path: shop/admin.py, code: "def badge(guest):\n    return mark_safe(f'<b>{guest.name}</b>')\n"}
+        - {path: templates/review.html, code: "<p>{{ comment.body|safe }}</p>\n"}
         - 'import rehypeRaw from "rehype-raw";'
         - {path: src/Review.vue, code: '<template><p v-html="review.text" /></template>'}
         - {path: src/Review.svelte, code: '<p>{@html review.text}</p>'}
@@ -117,41 +132,48 @@ red_flags:
 
   - id: frontend.token-in-storage
     title: A credential is kept in unprotected storage
-    why: Any script on the page can read web storage, and AsyncStorage is not encrypted.
+    why: Any script on the page can read web storage, and AsyncStorage and SharedPreferences are not encrypted.
     fix: Use an HttpOnly cookie on the web, and SecureStore or the keychain in a native app.
     keywords: [token, JWT, localStorage, login, remember me, AsyncStorage, refresh token, jeton, connexion, stockage local]
     match:
-      languages: [typescript, tsx, javascript]
-      kinds: [source]
-      trigger: '(?:local|session|Async)Storage(?:\.setItem\([^;]*|[.\[]\W?\w*)(?i:token|jwt|passw|secret|api_?key|jeton)'
-      ast:
-        any:
-          - kind: call_expression
-            all:
-              - has: {field: function, regex: '\b(local|session|Async)Storage\.setItem$'}
-              - has: {field: arguments, has: {nthChild: 1, matches: credential}}
-              - not: {has: {field: arguments, has: {nthChild: 2, kind: string}}}
-          - kind: call_expression
-            all:
-              - has: {field: function, regex: '\b(local|session|Async)Storage\.setItem$'}
-              - has:
-                  field: arguments
-                  has:
-                    nthChild: 2
-                    any:
-                      - {any: [{kind: identifier}, {kind: member_expression}], matches: credential}
-                      - regex: '^JSON\.stringify\(\{([^{}]*,)?\s*(token|jwt|password|(access|refresh|auth)_?[tT]oken)\s*[,:}]'
-          - kind: assignment_expression
-            has: {field: left, regex: '^(window\.)?(local|session)Storage\b', matches: credential}
-      utils:
-        credential: {regex: '(?i)(token|jwt|password|secret|api[_-]?key|jeton)(_?(storage)?_?key)?\W*$'}
-      unless: '(?i)(?:push|fcm|apns|device|csrf|xsrf|page|sync|captcha|design|cart|invite)[_-]?token'
-      exclude_roles: [script, mock, scaffold]
-      # Many teams accept a short-lived token in a browser. What lasts, or lies on a phone's disk, is another matter.
-      level: note
-      flag_when: {regex: '(?i)refresh|passw|secret|api_?key|AsyncStorage'}
+      - languages: [typescript, tsx, javascript]
+        kinds: [source]
+        trigger: '(?:local|session|Async)Storage(?:\.setItem\([^;]*|[.\[]\W?\w*)(?i:token|jwt|passw|secret|api_?key|jeton)'
+        ast:
+          any:
+            - kind: call_expression
+              all:
+                - has: {field: function, regex: '\b(local|session|Async)Storage\.setItem$'}
+                - has: {field: arguments, has: {nthChild: 1, matches: credential}}
+                - not: {has: {field: arguments, has: {nthChild: 2, kind: string}}}
+            - kind: call_expression
+              all:
+                - has: {field: function, regex: '\b(local|session|Async)Storage\.setItem$'}
+                - has:
+                    field: arguments
+                    has:
+                      nthChild: 2
+                      any:
+                        - {any: [{kind: identifier}, {kind: member_expression}], matches: credential}
+                        - regex: '^JSON\.stringify\(\{([^{}]*,)?\s*(token|jwt|password|(access|refresh|auth)_?[tT]oken)\s*[,:}]'
+            - kind: assignment_expression
+              has: {field: left, regex: '^(window\.)?(local|session)Storage\b', matches: credential}
+        utils:
+          credential: {regex: '(?i)(token|jwt|password|secret|api[_-]?key|jeton)(_?(storage)?_?key)?\W*$'}
+        unless: '(?i)(?:push|fcm|apns|device|csrf|xsrf|page|sync|captcha|design|cart|invite)[_-]?token'
+        exclude_roles: [script, mock, scaffold]
+        # Many teams accept a short-lived token in a browser. What lasts, or lies on a phone's disk, is another matter.
+        level: note
+        flag_when: {regex: '(?i)refresh|passw|secret|api_?key|AsyncStorage'}
+      - languages: [dart]
+        kinds: [source]
+        trigger: ['\.setString\(', 'SharedPreferences']
+        regex: '\.setString\(\s*["'']?[\w.]*(?i:(?:access|refresh|auth)_?token|\b_?token|jwt|password)(?:_?[kK]ey)?["'']?,'
+        within: code-and-strings
+        exclude_roles: [script, mock, scaffold]
     examples:
       bad:
+        - {path: lib/session.dart, code: "void save(SharedPreferences prefs) {\n  prefs.setString('refresh_token', value);\n}\n"}
         - 'window.sessionStorage.setItem(SLOT, session.refreshToken);'
         - 'await AsyncStorage.setItem(Keys.AUTH_TOKEN_KEY, value);'
       note:
@@ -209,7 +231,7 @@ red_flags:
       languages: [typescript, tsx, javascript]
       kinds: [source]
       trigger:
-        - '(?:[pP]arams|[qQ]uery|[fF]ormData)(?:\([^()]*\))?\??\.(?:get\(.)?(?:redirect|return|next|callback|continue)|(?i:redirect|return|next|callback)\w*(?:,[^{}]*)? \} = (?:await )?[\w.]*(?:[pP]arams|query)'
+        - '(?:\.get\(.|(?:[pP]arams|query)\??\.)(?:redirect|return|next|callback|continue|from\b)|(?i:redirect|return|next|callback)\w*(?:,[^{}]*)? \} = (?:await )?[\w.]*(?:[pP]arams|query)'
         - 'router\.(?:push|replace)\(|(?:^|[^.])redirect\(|location'
       check: outside_values.unchecked
       # `backend.open-redirect` has these.
@@ -220,6 +242,7 @@ red_flags:
     words:
       outside_values:
         - '(?:[\w.?()]*(?:[pP]arams|\.query|[fF]ormData)(?:\([^()]*\))?|new URL\([^()]*\)\.searchParams|new URLSearchParams\([^()]*\))\??\.(?:get\(.)?(?:redirect|return|next|callback|continue)_?(?i:to|ur[il]|path)?(?:.\))?'
+        - '(?:sp|qs|search|query|[\w.]*[pP]arams)\??\.get\(.(?:from|(?:redirect|return|next|callback)_?(?i:to|ur[il]|path)?).\)'
       outside_parameters: []
       address_sinks: ['^(?:router\.(?:push|replace)|redirect|(?:window\.)?location(?:\.(?:assign|replace|href))?)$']
       path_sinks: []
@@ -228,6 +251,7 @@ red_flags:
       bad:
         - 'const back = searchParams.get("returnTo") ?? "/"; router.push(back);'
         - 'window.location.href = params.get("next");'
+        - 'const search = useSearchParams(); router.replace(search.get("from") ?? "/");'
         - 'async function Page({ searchParams }) { const { callbackUrl } = await searchParams; redirect(callbackUrl ?? "/"); }'
         - 'async function signIn(formData) { const to = formData.get("redirectTo") as string; redirect(to || "/"); }'
         - 'const asked = params.get("next"); const to = asked ? decodeURIComponent(asked) : "/"; location.assign(to);'
