@@ -48,7 +48,7 @@ def _shared_columns(declarator: SgNode, columns: SgNode) -> Model:
 
 
 def _columns_object(call: Invocation) -> SgNode | None:
-    columns = call.argument(1)
+    columns = unwrapped(call.argument(1))
     if columns is not None and columns.kind() == "arrow_function":
         columns = unwrapped(columns.field("body"))
     if columns is None or columns.kind() != "object" or not call.string(0):

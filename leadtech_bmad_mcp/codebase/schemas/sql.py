@@ -12,7 +12,11 @@ from leadtech_bmad_mcp.codebase.schemas.model import Migration, SchemaStep
 
 NAME = r"""(?:"[^"\n]{1,200}"|`[^`\n]{1,200}`|\[\w+\]|[^\W\d][\w$]*+)"""
 TABLE = rf"{NAME}(?:\.{NAME})*+"
-_COMMENT_OR_STRING = re.compile(r"(?s)--[^\n]*|/\*.*?(?:\*/|\Z)|(?P<name>\"[^\"\n]{1,200}\")|(?P<string>'[^']*'?)")
+# MySQL also starts a comment with `#`, and writes `'rider\'s'`. Elsewhere `#` is an operator, and `'\'` a whole string.
+_COMMENT_OR_STRING = re.compile(
+    r"(?sm)--[^\n]*|(?:^|(?<=[;,]))[ \t]*+#[# ][^\n]*|/\*.*?(?:\*/|\Z)|(?P<name>\"[^\"\n]{1,200}\")"
+    r"|(?P<string>'[^']*+(?:(?<=\\)'(?=[a-z])[^']*+)*+(?P<closing>')?)"
+)
 _BLOCK = re.compile(r"(?s)(\$(?:[a-zA-Z_]\w*)?\$).*?(?:\1|\Z)")
 _IF_EXISTS = r"(?P<guard>IF\s+(?:NOT\s+)?EXISTS\s+)?"
 _STATEMENT = re.compile(
@@ -80,7 +84,8 @@ def read_sql(sql: str, first_line: int = 1) -> Migration:
     # A statement inside a string is run by EXECUTE.
     is_partly_quoted = re.search(r"(?i)\bEXECUTE\s+(?:format\s*\(\s*)?'\s*(?:CREATE|ALTER)\s+(?:TABLE|VIEW)", sql)
     is_computed = _COMPUTED_STATEMENT.search(code) and re.search(rf"%[Is]|{COMPUTED}|\{{|(?i:IMPORT\s)", code)
-    return Migration(tuple(steps), has_unknown_steps=bool(is_partly_quoted or is_computed))
+    has_open_string = any(found["string"] and not found["closing"] for found in _COMMENT_OR_STRING.finditer(sql))
+    return Migration(tuple(steps), has_unknown_steps=bool(is_partly_quoted or is_computed or has_open_string))
 
 
 def _steps_of(statement: re.Match[str], end: int, lines: Lines) -> Iterator[SchemaStep]:
