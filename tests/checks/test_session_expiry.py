@@ -185,6 +185,7 @@ def test_blocks_a_new_session_without_expiry_and_the_deletion_of_an_expiry(repo,
         ("block", "src/auth.ts", "await redis.setnx(`session:${id}`, userId);"),
         ("pass", "src/auth.go", "func f() {\n  t := GenerateRefreshToken(user)\n  db.Create(t)\n}"),
         ("flag", "src/auth.ts", "cookieStore.set('app.session_token', token, { httpOnly: true });"),
+        ("pass", "app/auth.py", "session_schema = openapi.Schema(properties={'token': text})"),
         ("pass", "tests/auth.ts", "prisma.session.create({ data: { token } });"),
     ],
 )

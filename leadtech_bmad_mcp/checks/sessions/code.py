@@ -16,6 +16,7 @@ from leadtech_bmad_mcp.change.syntax import grammar_of, span_of
 from leadtech_bmad_mcp.checks.sessions import constructs
 from leadtech_bmad_mcp.checks.sessions.constructs import Assignment, Call, Class, Field, Kinds
 from leadtech_bmad_mcp.checks.sessions.vocabulary import SessionWords
+from leadtech_bmad_mcp.codebase.nodes import FUNCTION_KINDS
 from leadtech_bmad_mcp.rulebook.regexes import compiled
 from leadtech_bmad_mcp.rulebook.source import Source
 
@@ -103,8 +104,10 @@ class Code:
         return assignments[max(index - 2, 0) : index], following
 
     def holder_of(self, call: Call) -> Assignment | None:
-        """Return the assignment that keeps a call's result, unless another call takes that result first."""
+        """Return the assignment that keeps a call's result, unless another call or a function takes it first."""
         for ancestor in call.node.ancestors():
+            if ancestor.kind() in FUNCTION_KINDS:
+                return None
             if ancestor in self._assignments:
                 return self._assignments[ancestor]
             outer = self.calls.get(ancestor)

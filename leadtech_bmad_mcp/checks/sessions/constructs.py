@@ -48,8 +48,8 @@ KINDS = {
     "typescript": _TYPESCRIPT,
 }
 _CONSTRUCTIONS = ("new_expression", "object_creation_expression", "composite_literal")
-_LONGEST_CALLEE = 200
-"""Only the end of a long chain of calls is read, which keeps the work linear."""
+_LONGEST_CALLEE = 2000
+"""A call further down a chain is passed over, which keeps the work linear."""
 
 
 @dataclass(frozen=True)
@@ -128,7 +128,9 @@ def calls_in(root: SgNode, kinds: Kinds, text: str) -> Iterator[Call]:
         if node is None or node.kind() == "class_definition" or node.field("arguments") not in (None, argument_list):
             continue
         end = span_of(node.field("type_arguments") or argument_list)[0]
-        start = max(span_of(node)[0], end - _LONGEST_CALLEE)
+        start = span_of(node)[0]
+        if end - start > _LONGEST_CALLEE:
+            continue
         callee = text[start:end].rstrip()
         names = re.findall(r"\w+", callee)
         if names:

@@ -160,7 +160,7 @@ def _mongoose_schemas(code: Code) -> Iterator[Site]:
     """Yield the schemas whose variable names a session, or which `model('Session', schema)` is given."""
     models = {call.argument_text(1): call for call in code.calls.values() if call.method == "model"}
     for call in code.calls.values():
-        if call.method != "Schema":
+        if call.names not in (["new", "Schema"], ["mongoose", "Schema"], ["new", "mongoose", "Schema"]):
             continue
         holder = code.holder_of(call)
         model = models.get(holder.target if holder else call.node.text())
