@@ -108,7 +108,8 @@ CHECKS: CheckTable = {
     "routes.missing": _patch("routes:missing", "later"),
     "routes.shut_out": _patch("routes:shut_out", "sessionless_paths"),
     "routes.unguarded": _patch(
-        "routes:unguarded", "open_paths other_proofs inert_calls private_data roles public denials callers"
+        "routes:unguarded",
+        "open_paths other_proofs inert_calls private_data roles second_guards public denials callers",
     ),
     # Schemas, migrations and SQL
     "built_sql.from_values": _file(
@@ -124,8 +125,11 @@ CHECKS: CheckTable = {
     "migrations.edited": _file("migrations.edits:edited", "ways_back guards failure_notes"),
     "schemas.duplicate_tables": _code_patch("schemas:duplicate_tables"),
     "schemas.migration_graph": _code_patch("schemas:migration_graph"),
-    "schemas.non_atomic_writes": _code_patch("schemas:non_atomic_writes", "amounts side_records not_product_functions"),
+    "schemas.non_atomic_writes": _code_patch(
+        "schemas:non_atomic_writes", "amounts unset_marks side_records not_product_functions"
+    ),
     "schemas.unknown_columns": _code_patch("schemas:unknown_columns", "system_tables"),
+    "schemas.unprotected_tables": _code_patch("schemas:unprotected_tables"),
     "schemas.without_migration": _code_patch("schemas:without_migration"),
     # Secrets and sessions
     "credentials.chosen_by_hand": _file("secrets.credentials:chosen_by_hand", _CHOSEN_SECRET_WORDS),
@@ -140,9 +144,7 @@ CHECKS: CheckTable = {
     ),
     # Faults at run time
     "early_reads.before_declaration": _file("runtime.early_reads:before_declaration"),
-    "results.own_functions": _code_patch(
-        "results.own_functions:mishandled_results", "best_effort write_verbs success_reports"
-    ),
+    "results.own_functions": _code_patch("results.own_functions:mishandled_results", "best_effort success_reports"),
     "results.unread": _file(
         "results.libraries:unread_results", "writes reads raising failure_fields best_effort answers"
     ),

@@ -39,7 +39,7 @@ _KEYS_OF = {
     "compare": _FILE_KEYS,
     "imports": {"languages", "kinds", "exclude", "exclude_roles", "certain"},
     "plan": {"certain"},
-    "changed": {"kinds", "exclude", "exclude_roles", "certain"},
+    "changed": {"kinds", "exclude", "exclude_roles", "certain", "note_uncalled"},
 }
 _NAMED_AS = {
     "file": "check: NAME",

@@ -177,6 +177,18 @@ red_flags:
         within: code
         unless_near: {regex: 'NODE_ENV|(?i:is_?(?:dev|prod)|debug)', lines: 2}
         exclude_roles: [script, mock, scaffold]
+      # Without its stack, the message is a common habit.
+      - languages: [typescript, javascript]
+        kinds: [source]
+        level: note
+        trigger: ['\b500\b|InternalServerErrorException', '\b(?:e|err|error)\)?\??\.message\b|String\((?:e|err|error)\)']
+        ast:
+          any: [{kind: call_expression}, {kind: new_expression}]
+          regex: '^((res|reply)\s*\.(status|code)\(500\)\s*\.(json|send)\(|((Next)?Response\.json|c\.json|new (Next)?Response)\([\s\S]*\b500\b|new InternalServerErrorException\()'
+          has: {field: arguments, regex: '\b(e|err|error|Error)\)?\??\.message\b|String\((e|err|error)\)'}
+          inside: {stopBy: {any: [{kind: catch_clause}, {kind: if_statement}]}, kind: catch_clause}
+        unless: 'NODE_ENV|(?i:is_?(?:dev|prod)|debug)'
+        exclude_roles: [script, mock, scaffold]
       - languages: [python]
         kinds: [source]
         trigger: ['except Exception as', '(?:detail|content)=.*(?:str\(|\{e)|format_exc']
@@ -196,6 +208,8 @@ red_flags:
       bad:
         - 'res.status(500).json({ message: err.message, stack: err.stack });'
         - {path: app/orders.py, code: "try:\n    save()\nexcept Exception as e:\n    raise HTTPException(500, detail=f\"Failed: {e}\")\n"}
+      note:
+        - 'try { await save(); } catch (error) { return NextResponse.json({ error: error.message }, { status: 500 }); }'
       good:
         - "logger.error({ stack: err.stack });\nres.status(500).json({ code: 'INTERNAL', requestId });"
         - 'res.json({ stack: isDev ? err.stack : undefined });'

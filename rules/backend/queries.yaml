@@ -362,6 +362,36 @@ red_flags:
           for (const batch of batches) rows.push(await prisma.order.findMany({ where: { id: { in: batch } } }));
         - {path: shop/views.py, code: "for order in Order.objects.filter(user=user):\n    total += order.total\n"}
 
+  - id: backend.next-number-race
+    title: The next number is worked out from the last one
+    why: Two requests read the same last number, so they get the same next one, or the second fails on the unique key.
+    fix: Use a sequence, or a counter row that one UPDATE raises and returns. Otherwise lock, or retry on the conflict.
+    keywords: [invoice number, order number, sequence, next version, numéro de facture, numérotation]
+    match:
+      languages: [typescript, javascript, python]
+      kinds: [source]
+      exclude: *one_off
+      exclude_roles: [script, mock, scaffold]
+      trigger: ['(?i)(?:number|numero|version|seq\w*|num) = .*\+ 1\b', '(?i)orderBy|order_by|\.order\(|_max|max\(|count\(']
+      within: code-and-strings
+      regex: '(?i)\b\w*(?:number|numero|version|sequence|seq|num) = [^;=]*\b(?:last|latest|max|highest|count)\w*[^;=\n]*\+ 1\b'
+      when_file: '\.(?:create|insert|save|add)\(|INSERT INTO'
+      unless: '(?i)Math\.max|\bline|page|row_?num'
+      unless_near: {regex: '(?i)transaction|\btx\.|\btrx\.|atomic|for.update|advisory|\block|retr[yi]|P2002|23505|IntegrityError|setState|\.length \+', lines: 30}
+    examples:
+      bad:
+        - |
+          const last = await prisma.invoice.findFirst({ orderBy: { number: "desc" } });
+          const nextNumber = (last?.number ?? 0) + 1;
+          await prisma.invoice.create({ data: { number: nextNumber } });
+        - {path: shop/invoices.py, code: "count = Invoice.objects.count()\nnumber = count + 1\nInvoice.objects.create(number=number)\n"}
+      good:
+        - |
+          await tx.$executeRaw`SELECT pg_advisory_xact_lock(1)`;
+          const last = await tx.invoice.findFirst({ orderBy: { number: "desc" } });
+          const nextNumber = (last?.number ?? 0) + 1;
+          await tx.invoice.create({ data: { number: nextNumber } });
+
   - id: backend.escaped-transaction
     title: A write inside a transaction does not use it
     why: It runs on another connection, so a rollback leaves it in place, and it can wait for ever on the transaction's locks.

@@ -60,3 +60,49 @@ red_flags:
       good:
         - const isAdmin = user.app_metadata.role === "admin";
         - const name = user.user_metadata.full_name;
+
+  - id: backend.definer-search-path
+    title: A SECURITY DEFINER function has no fixed search_path
+    why: It runs with its owner's rights, and the caller's search path decides which tables and functions its names mean.
+    fix: Add `SET search_path = ''` and write each name with its schema.
+    keywords: [security definer, database function, rpc, search path, trigger, fonction sql, déclencheur]
+    stack: [supabase]
+    match:
+      languages: [sql]
+      kinds: [source]
+      exclude: *not_run
+      trigger: '(?i)SECURITY\s+DEFINER'
+      regex: '(?i)\bSECURITY\s+DEFINER\b'
+      within: code
+      unless_near: {regex: '(?i)search_path', lines: 4}
+      unless_file: '(?i)\bALTER\s+FUNCTION\s[^;]*search_path'
+      # Its tables are named with their schema, which leaves little to the search path.
+      note_when: {regex: '(?i)\b(?:FROM|JOIN|INTO|UPDATE)\s+public\.', lines: 15}
+    examples:
+      bad:
+        - 'CREATE FUNCTION close_day() RETURNS void LANGUAGE sql SECURITY DEFINER AS $$ DELETE FROM carts $$;'
+      note:
+        - 'CREATE FUNCTION close_day() RETURNS void LANGUAGE sql SECURITY DEFINER AS $$ DELETE FROM public.carts $$;'
+      good:
+        - "CREATE FUNCTION close_day() RETURNS void LANGUAGE sql SECURITY DEFINER\nSET search_path = '' AS $$ DELETE FROM public.carts $$;"
+        - '-- No SECURITY DEFINER is needed here.'
+
+  - id: backend.table-without-rls
+    title: A new table has no row-level security
+    why: Supabase serves every table of the public schema, so anyone with the public key can read and write all its rows.
+    fix: Enable row-level security in the migration that creates the table, and write its policies.
+    keywords: [rls, new table, row level security, policy, nouvelle table, politique d'accès]
+    stack: [supabase]
+    match:
+      changed: {check: schemas.unprotected_tables}
+    examples:
+      bad:
+        - base: &protected
+            supabase/migrations/1_notes.sql: 'CREATE TABLE notes (id int); ALTER TABLE notes ENABLE ROW LEVEL SECURITY;'
+          files: {supabase/migrations/2_tags.sql: 'CREATE TABLE tags (id int);'}
+      good:
+        - base: *protected
+          files:
+            supabase/migrations/2_tags.sql: 'CREATE TABLE tags (id int); CREATE TABLE private.keys (id int);'
+            supabase/migrations/3_policies.sql: 'alter table public."tags" enable row level security;'
+        - files: {supabase/migrations/1_tags.sql: 'CREATE TABLE tags (id int);'}

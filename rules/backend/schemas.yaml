@@ -78,6 +78,8 @@ red_flags:
     words:
       # What must add up. Each is looked for in lower case, with spaces between the words of a name.
       amounts: ['\b(balances?|stocks?|inventory|credits?|points|wallets?|seats|quantity|solde|saldo)\b']
+      # A mark that one row has, and that a write takes from it so that another can get it.
+      unset_marks: ['(?i)\b(?:is_?)?(?:default|primary|current)\s*[:=]\s*false']
       # The tables whose rows a system can do without.
       side_records: ['(^|[_.])(audits?|logs?|events?|history|activity|activities|notifications?|alerts?|analytics|metrics|caches?|tokens?|sessions?|codes?|otps?)($|_)', '^verifications?$']
       not_product_functions: ['(^|_)(seed|demo|fixtures?|test)($|_)']

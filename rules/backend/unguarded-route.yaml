@@ -27,6 +27,8 @@ red_flags:
         - 'if \([^)]*NODE_ENV.*\s*(return|throw)'
       # A route that keeps its sign-in guard and loses one of these is reported too.
       roles: ['(?i)admin|role|permission|owner|staff|superuser|authori[sz]e\b']
+      # The guards that come after signing in, by sort. A route is held to each sort that nearly all its siblings have.
+      second_guards: ['(?i)role|admin|permission', '(?i)tenant|member']
       # A route whose handler calls nothing but these touches no data, and is a note.
       inert_calls:
         - '^(res|response|reply|c|NextResponse|Response|JSON|Array|Object|Math|Date|datetime|console|log|logger)\.'

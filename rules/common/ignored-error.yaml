@@ -54,9 +54,8 @@ blocking_rules:
       best_effort:
         - '\.(remove|invoke)\('
         - '(^|[_''])(logs?|audit|events?|analytics|metrics|history|activity|activities|notifications?|views?|cache|track|notify|emit|broadcast|cleanup|refresh|try)([_''A-Z]|$)'
-        - '[a-z](Logs?|Audit|Event|Metrics?|History|Activity|Notifications?|Cache|Seen|Read)([A-Z]|$)'
-      # How the names of the project's own functions start, when they change something.
-      write_verbs: ['(create|add|insert|update|upsert|save|delete|remove|cancel|charge|refund|transfer|submit|approve|reject|assign|revoke|archive|publish|upload)([A-Z_]|$)']
+        - '[a-z](Logs?|Audit|Event|Metrics?|History|Activity|Notifications?|Push|Cache|Seen|Read)([A-Z]|$)'
+      # After a function that returns false when it fails, these tell of a success all the same.
       success_reports: ['(?i)success|\bok["'']?: true|succès']
     examples:
       bad:

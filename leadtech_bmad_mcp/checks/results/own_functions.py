@@ -109,7 +109,7 @@ class _Finder:
         if self.words.regex("success_reports").search(call.next_code):
             return True
         # A function that catches its own exception has mostly reported it too.
-        return bool(function.failure_fields and self.words.regex("write_verbs").match(name.lstrip("_")))
+        return bool(function.failure_fields)
 
 
 def _how_it_fails(function: Function) -> str:

@@ -47,8 +47,10 @@ def unguarded(patch: Patch, words: Words) -> Iterator[Hit]:
     if not (growing or shrinking) or patch.mapped is None:
         return
     from leadtech_bmad_mcp.checks.routes.guarding import routes_that_lost_a_guard, routes_without_siblings_guard
+    from leadtech_bmad_mcp.checks.routes.second_guards import routes_without_second_guard
 
     yield from routes_without_siblings_guard(patch, patch.mapped, growing, words)
+    yield from routes_without_second_guard(patch.mapped, growing, words)
     yield from routes_that_lost_a_guard(patch, patch.mapped, shrinking, words)
 
 

@@ -44,8 +44,8 @@ def routes_without_siblings_guard(
                 flagged.append(route)
                 evidence = evidence or found
         if flagged:
-            verb = "does" if len(_titles(flagged)) == 1 else "do"
-            hit = _hit(mapped.after, flagged[0], f"{evidence}; {in_a_sentence(_titles(flagged))} {verb} not")
+            verb = "does" if len(titles_of(flagged)) == 1 else "do"
+            hit = hit_at(mapped.after, flagged[0], f"{evidence}; {in_a_sentence(titles_of(flagged))} {verb} not")
             is_harmless = all(_is_harmless(mapped.after, route, words) for route in flagged)
             # Only the team knows for sure that the route is not meant to be open.
             yield replace(hit, certain=False, note=is_harmless and not is_tiny(mapped.after))
@@ -65,7 +65,7 @@ def _is_inert(codebase: Codebase, route: Route, words: Words) -> bool:
 
 def _reads_nothing_private(codebase: Codebase, route: Route, words: Words) -> bool:
     """Whether it is a server action that only reads, and whose code names nothing that belongs to someone."""
-    if route.method != ACTION or not _only_reads(route):
+    if route.method != ACTION or not only_reads(route):
         return False
     lines = (codebase.text(route.path) or "").split("\n")[route.line - 1 : route.last_line]
     code = "\n".join(line for line in lines if not line.lstrip().startswith("//"))
@@ -79,16 +79,16 @@ def _new_bare_routes(mapped: MappedChange, files: list[FileChange], words: Words
     for file in files:
         candidates = [route for route in routes.in_file(file.path) if file.touches(route.line, route.line)]
         if "urlpatterns" in file.after or _MOUNTS.search(file.added_text):
-            candidates += [route for route in routes.of_servers if _is_new(mapped, route)]
+            candidates += [route for route in routes.of_servers if is_new(mapped, route)]
         for route in candidates:
             if route in by_path.get(route.path, ()) or is_open_by_nature(route, words):
                 continue
-            if routes.guards(route) == [] and _is_new(mapped, route):
+            if routes.guards(route) == [] and is_new(mapped, route):
                 by_path.setdefault(route.path, []).append(route)
     return by_path
 
 
-def _is_new(mapped: MappedChange, route: Route) -> bool:
+def is_new(mapped: MappedChange, route: Route) -> bool:
     """Whether the change declares the route, or first mounts its router."""
     earlier = _as_it_was(mapped, route)
     return earlier is None or (earlier.is_mounted is False and route.is_mounted is True)
@@ -105,7 +105,7 @@ def routes_that_lost_a_guard(
             by_guard.setdefault(lost, []).append(route)
     for name, bare in by_guard.items():
         guard = f"`{name}`" if name else "the check of the caller"
-        yield _hit(mapped.after, bare[0], f"the change takes {guard} away from {in_a_sentence(_titles(bare))}")
+        yield hit_at(mapped.after, bare[0], f"the change takes {guard} away from {in_a_sentence(titles_of(bare))}")
 
 
 def _routes_behind(mapped: MappedChange, files: list[FileChange]) -> list[Route]:
@@ -174,11 +174,11 @@ def _evidence(codebase: Codebase, route: Route, bare: list[Route], words: Words)
     """What the nearest siblings show. Reads are compared with reads, since many projects guard only their writes."""
     routes = codebase.view(Routes)
     # Several open reads beside fewer guarded ones are a design, where a single one may be a slip.
-    open_reads = sum(map(_only_reads, bare)) if _only_reads(route) else 0
+    open_reads = sum(map(only_reads, bare)) if only_reads(route) else 0
     for must_be_alike in (True,) if open_reads > 1 else (True, False):
-        for place, group in _sibling_groups(codebase, route):
+        for place, group in sibling_groups(codebase, route):
             siblings = [other for other in group if other not in bare and not is_open_by_nature(other, words)]
-            alike = [other for other in siblings if not must_be_alike or _only_reads(other) == _only_reads(route)]
+            alike = [other for other in siblings if not must_be_alike or only_reads(other) == only_reads(route)]
             guarded, known = _count_guarded(routes, alike)
             if guarded < known * _GUARDED_SHARE or (place == route.path and 0 < guarded < open_reads):
                 return None
@@ -199,7 +199,7 @@ def _evidence_in_change(mapped: MappedChange, files: list[FileChange], bare: lis
     others = [route for route in added if route not in bare]
     if len(others) <= len(bare) or not all(map(routes.guards, others)):
         return None
-    if not set(map(_only_reads, bare)) <= set(map(_only_reads, others)):
+    if not set(map(only_reads, bare)) <= set(map(only_reads, others)):
         return None
     return _counted(mapped.after, _THE_CHANGE, added)
 
@@ -210,13 +210,13 @@ def _count_guarded(routes: Routes, siblings: list[Route]) -> tuple[int, int]:
     return sum(1 for guards in known if guards), len(known)
 
 
-def _only_reads(route: Route) -> bool:
+def only_reads(route: Route) -> bool:
     if route.method in (ACTION, ANY_METHOD):
         return re.match(r"get|list|fetch|search|load|find|check|count", route.name) is not None
     return route.method == "GET" or "search" in literals_of(route.url)
 
 
-def _sibling_groups(codebase: Codebase, route: Route) -> Iterator[tuple[str, list[Route]]]:
+def sibling_groups(codebase: Codebase, route: Route) -> Iterator[tuple[str, list[Route]]]:
     """The routes of the same file, and then of each folder above it."""
     routes = codebase.view(Routes)
     yield route.path, routes.in_file(route.path)
@@ -268,10 +268,10 @@ def _counted(codebase: Codebase, place: str, group: list[Route]) -> str | None:
     return f"{count} of the {len(by_title)} {kind} in {where} {verb} {what}"
 
 
-def _titles(routes: list[Route]) -> list[str]:
+def titles_of(routes: list[Route]) -> list[str]:
     return list(dict.fromkeys(f"`{route.title}`" for route in routes))
 
 
-def _hit(codebase: Codebase, route: Route, detail: str) -> Hit:
+def hit_at(codebase: Codebase, route: Route, detail: str) -> Hit:
     excerpt = codebase.line(route.path, route.line)
     return Hit(route.path, route.line, detail, excerpt, route.title)

@@ -10,10 +10,20 @@ from leadtech_bmad_mcp.checks.routes.changes import is_route_file, product_scrip
 from leadtech_bmad_mcp.checks.routes.parameters import ignored_parameters
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.imports import Imports
+from leadtech_bmad_mcp.codebase.packages import Packages
 from leadtech_bmad_mcp.codebase.routes.clients import Address, Clients, Request
 from leadtech_bmad_mcp.codebase.routes.model import Route
 from leadtech_bmad_mcp.codebase.routes.sites import Sites
-from leadtech_bmad_mcp.codebase.routes.urls import REST, is_near, literals_of, may_match, segments_of, url_of
+from leadtech_bmad_mcp.codebase.routes.urls import (
+    REST,
+    is_near,
+    literals_of,
+    may_lead_into,
+    may_match,
+    names_in,
+    segments_of,
+    url_of,
+)
 from leadtech_bmad_mcp.codebase.routes.view import Routes
 from leadtech_bmad_mcp.codebase.sides import MappedChange
 from leadtech_bmad_mcp.rulebook.hit import Hit
@@ -83,7 +93,7 @@ def _missing_in(gone: list[Route], codebase: Codebase, path: str) -> Iterator[Fa
         detail = _why_unanswered(codebase, path, request, gone)
         if detail:
             # A variable or a port may lead to another server where the code runs.
-            is_certain = request.address.base == "page"
+            is_certain = request.address.base == "page" and "no rewrite" not in detail
             yield Fault(f"{request.method} {request.address.url}", request.line, detail, is_certain)
         elif request.query:
             yield from _ignored_by_own_route(codebase, path, request)
@@ -107,10 +117,13 @@ def _why_unanswered(codebase: Codebase, path: str, request: Request, gone: list[
     beside = [route for page in pages if site and page.is_handler for route in site.routes_in(page)]
     if any(route.takes(request.method) for route in beside):
         return None
-    declared = [route for route in routes.matching(address.url) if _serves(route, address)]
-    if any(route.takes(request.method) and route.is_mounted is not False for route in declared):
+    if address.base == "unknown" and not _is_browser_code(codebase, path):
         return None
+    declared = [route for route in routes.matching(address.url) if _serves(route, address)]
     is_rewritten = site is not None and address.base == "page" and site.may_serve_otherwise(address.url)
+    answering = [route for route in declared if route.takes(request.method) and route.is_mounted is not False]
+    if answering:
+        return None if is_rewritten else _why_out_of_reach(codebase, path, request, answering)
     # A file takes precedence over a rewrite.
     if routes.is_open(address.url) or (is_rewritten and not beside):
         return None
@@ -124,9 +137,40 @@ def _why_unanswered(codebase: Codebase, path: str, request: Request, gone: list[
     return None
 
 
+def _why_out_of_reach(codebase: Codebase, path: str, request: Request, answering: list[Route]) -> str | None:
+    """A relative request of a Next.js app stays in that app, unless something passes it on."""
+    sites = codebase.view(Sites)
+    site = sites.site_of(path)
+    if site is None or site.framework != "next" or request.address.base != "page" or REST in request.address.url:
+        return None
+    if _has_proxy_file(codebase) or any(sites.site_of(route.path) or REST in route.url for route in answering):
+        return None
+    return f"`{request.title}` goes to the Next.js app, and no rewrite takes it to `{answering[0].path}`"
+
+
+def _is_browser_code(codebase: Codebase, path: str) -> bool:
+    """A server's own requests mostly go to other services."""
+    site = codebase.view(Sites).site_of(path)
+    page = site.page_at(path) if site else None
+    if page is not None and page.is_handler:
+        return False
+    packages = codebase.view(Packages)
+    servers = {route.path for route in codebase.view(Routes).of_servers}
+    return all(
+        packages.above(server, "npm")[:1] != packages.above(path, "npm")[:1]
+        for server in servers
+        if not server.endswith(".py")
+    )
+
+
+def _has_proxy_file(codebase: Codebase) -> bool:
+    return _PROXY_FILE.search("\n".join(codebase.paths).lower()) is not None
+
+
 def _described(routes: Routes, request: Request, declared: list[Route]) -> str:
     last = literals_of(request.address.url)[-1:]
     same_end = [route for route in declared if literals_of(route.url)[-1:] == last]
+    same_end = [route for route in same_end if route.url.endswith("}") == request.address.url.endswith("}")]
     for route in same_end:
         if route.takes(request.method):
             return f"no route answers `{request.title}`; `{route.path}` has `{route.title}`, but no app mounts it"
@@ -143,7 +187,9 @@ def _described(routes: Routes, request: Request, declared: list[Route]) -> str:
 def _serves(route: Route, address: Address) -> bool:
     """Behind a base URL of unknown length, a path must begin at one of the route's fixed segments."""
     known_part = address.url.removeprefix("/" + REST)
-    if known_part == address.url or known_part.startswith("/{") or REST in route.url:
+    if REST in route.url:
+        return may_lead_into(address.url, route.url)
+    if known_part == address.url or known_part.startswith("/{"):
         return may_match(route.url, address.url)
     segments = segments_of(route.url)
     starts = [0, *(position for position, segment in enumerate(segments) if not segment.startswith("{"))]
@@ -154,6 +200,10 @@ def _is_for_own_server(codebase: Codebase, path: str, address: Address) -> bool:
     servers = codebase.view(Routes).of_servers
     if "." in address.url.rpartition("/")[2]:
         return False
+    if address.base == "unknown":
+        # It shares the name of a resource or of an action with the server's routes.
+        names = names_in(address.url)
+        return any(name in literals_of(route.url) for route in servers for name in names[:1] + names[-1:])
     if address.base == "port":
         starters = set(codebase.files_with("listen", "uvicorn", "runserver")) & set(codebase.files_with(address.port))
         is_default = address.port == _PYTHON_PORT and any(route.path.endswith(".py") for route in servers)
@@ -173,7 +223,7 @@ def _may_be_proxied(codebase: Codebase, address: Address) -> bool:
     urls = [route.url for route in codebase.view(Routes).of_servers if route.is_mounted]
     if _fits_without_prefix(address.url, urls) and _rewrites_paths(codebase):
         return True
-    has_proxy_file = _PROXY_FILE.search("\n".join(codebase.paths).lower()) is not None
+    has_proxy_file = _has_proxy_file(codebase)
     if first == REST or not (has_proxy_file or codebase.files_with("proxy target", "proxy localhost")):
         return False
     if _fits_without_prefix(address.url, urls):

@@ -17,7 +17,7 @@ from leadtech_bmad_mcp.rulebook.words import Words
 _PROGRAMS = ("javascript", "typescript", "tsx", "vue", "svelte", "python", "dart")
 _QUERIES = "|".join(
     (
-        r"\.(?:from_?|table)\(\s*[\"'`]",
+        r"\.(?:from_?|table|rpc)\(\s*[\"'`]",
         r"[pP]risma|\b(?:db|tx|trx)\s*\.\w|\.objects\b|_or_404\(|\.query\b|\b(?:eq|select|where|values|order_?[bB]y)\(",
         r"\bwhere:|\.(?:find\w*|count|exists)By(?:OrFail)?\(",
         r"\b(?:SELECT|INSERT|UPDATE|DELETE)\s|[\"'`]\s*(?:select|insert into|update|delete from)\s",
@@ -59,10 +59,20 @@ def duplicate_tables(patch: Patch) -> Iterator[Hit]:
 def unknown_columns(patch: Patch, words: Words) -> Iterator[Hit]:
     programs = filter(_is_product_program, patch.change.files)
     querying = [file.path for file in programs if compiled(_QUERIES).search(_around_additions(file))]
+    querying += [file.path for file in changed_migrations(patch.change) if file.language == "sql" and file.added_text]
     if (querying or _changes_schema(patch)) and patch.mapped:
         from leadtech_bmad_mcp.checks.schemas.columns import new_unknown_names
 
         yield from new_unknown_names(patch.mapped, querying, words)
+
+
+def unprotected_tables(patch: Patch) -> Iterator[Hit]:
+    added = [file for file in changed_migrations(patch.change) if file.status == "added"]
+    paths = [file.path for file in added if "supabase" in file.path.split("/") and file.language == "sql"]
+    if paths and patch.mapped:
+        from leadtech_bmad_mcp.checks.schemas.row_security import new_unprotected_tables
+
+        yield from new_unprotected_tables(patch.mapped, paths)
 
 
 def non_atomic_writes(patch: Patch, words: Words) -> Iterator[Hit]:

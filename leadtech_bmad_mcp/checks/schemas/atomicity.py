@@ -123,6 +123,11 @@ def _harm(first: Write, second: Write, words: Words) -> str | None:
         return None
     if first.action == "delete" and second.action == "insert" and _same_table(first, second):
         return f"the old rows of `{first.target}` are gone and nothing replaces them"
+    if first.action == "update" and second.action != "delete" and _same_table(first, second):
+        unset = words.regex("unset_marks").search(first.text)
+        if unset:
+            mark = re.split(r"\W", unset[0])[0]
+            return f"no row of `{first.target}` is left with `{mark}`"
     if _adjusts_amount(first, words):
         return f"the amount in `{first.target}` has changed without the write to `{second.target}`"
     # A row that is made where it is missing does no harm by itself.

@@ -1,6 +1,7 @@
 """A query that names a table or a column which the schema lacks."""
 
 import functools
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
@@ -9,8 +10,9 @@ from leadtech_bmad_mcp.checks.schemas.changed import changed_migrations, changed
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.schemas.catalogue import ModelCatalogue, PlacedModel
 from leadtech_bmad_mcp.codebase.schemas.history import History
-from leadtech_bmad_mcp.codebase.schemas.migration_files import is_migration
+from leadtech_bmad_mcp.codebase.schemas.migration_files import is_migration, sequence_of
 from leadtech_bmad_mcp.codebase.schemas.model import QueriedName
+from leadtech_bmad_mcp.codebase.schemas.models import read_enum_values
 from leadtech_bmad_mcp.codebase.schemas.queries import read_queried_names
 from leadtech_bmad_mcp.codebase.schemas.tables import Tables
 from leadtech_bmad_mcp.codebase.sides import MappedChange
@@ -27,10 +29,11 @@ def new_unknown_names(mapped: MappedChange, querying: list[str], words: Words) -
     users = mapped.after.files_with(*_removed_names(mapped))
     users = [path for path in users if mapped.after.role(path) == "product" and not is_migration(path)]
     hits_by_table: dict[tuple[str, bool], list[Hit]] = {}
-    for hit in _new_hits(mapped, querying, users, words):
+    for hit in (*_new_hits(mapped, querying, users, words), *_alterations_of_no_table(mapped)):
         # A name that a model lacks fails whatever the database has.
         is_established = not hit.certain and _is_established(mapped.before, hit.text, words)
-        table = hit.text.partition(".")[0]
+        # A wrong value is a fault of its own.
+        table = hit.text if "=" in hit.text else hit.text.partition(".")[0]
         hits_by_table.setdefault((table, is_established), []).append(replace(hit, note=is_established))
     for first, *others in hits_by_table.values():
         details = [first.detail]
@@ -54,6 +57,34 @@ def _new_hits(mapped: MappedChange, querying: list[str], users: list[str], words
             uses = [use for use in uses if file.touches(use.line, use.line) or use.table in added]
         names = {(use.table, use.column) for use in uses}
         yield from new_faults(mapped, [path], functools.partial(_unknown_in, words=words, names=names))
+
+
+def _alterations_of_no_table(mapped: MappedChange) -> Iterator[Hit]:
+    """Yield each new step on a table that nothing creates, where the earlier migrations start from nothing."""
+    history = mapped.after.view(History)
+    added = [file.path for file in changed_migrations(mapped.change) if file.status == "added"]
+    for path, migration in history.migrations(added).items():
+        sequence = sequence_of(path)
+        if sequence not in mapped.before.view(History).sequences or history.is_django(sequence):
+            continue
+        for step in migration.steps:
+            if not step.column or step.is_conditional or "." in step.table:
+                continue
+            is_altered_only = history.state(sequence, step.table).exists and not _is_ever_created(
+                mapped.after, step.table
+            )
+            if is_altered_only and mapped.before.view(History).is_complete(sequence):
+                detail = f"no migration creates the table `{step.table}`, which this one alters"
+                yield Hit(path, step.line, detail, mapped.after.line(path, step.line), step.table, certain=False)
+
+
+def _is_ever_created(codebase: Codebase, table: str) -> bool:
+    paths = [path for path in codebase.files_with(table) if path.endswith(".sql") or is_migration(path)]
+    for migration in codebase.view(History).migrations(paths).values():
+        made = [step.new_name or step.table for step in migration.steps if not step.column]
+        if table in made or migration.has_unknown_steps:
+            return True
+    return False
 
 
 def _is_established(before: Codebase, subject: str, words: Words) -> bool:
@@ -106,6 +137,9 @@ def _unknown_in(codebase: Codebase, path: str, words: Words, names: set[tuple[st
             yield from _unknown_attribute(codebase, codebase.view(ModelCatalogue).named(path, use.table), use)
         elif use.through == "prisma":
             yield from _unknown_to_prisma(codebase, use)
+        elif use.through == "function":
+            if codebase.view(Tables).surely_lacks_function(use.table):
+                yield Fault(use.table, use.line, f"no migration creates the function `{use.table}`", certain=False)
         elif not words.regex("system_tables").fullmatch(use.table.lower()):
             yield from _unknown_in_database(codebase, path, use)
 
@@ -132,18 +166,52 @@ def _unknown_attribute(codebase: Codebase, placed: PlacedModel | None, use: Quer
 
 def _unknown_to_prisma(codebase: Codebase, use: QueriedName) -> Iterator[Fault]:
     all_models = codebase.view(ModelCatalogue).prisma_models
-    models = [placed for placed in all_models if placed.model.name.lower() == use.table.lower()]
-    if models and use.column:
-        fields = [field for placed in models for field in placed.model.fields]
-        keys = tuple(key for placed in models for key in placed.model.other_names)
-        merged = replace(models[0].model, fields=tuple(fields), other_names=keys)
-        faults = list(_unknown_attribute(codebase, PlacedModel(models[0].path, merged), use))
-        # An extension of the client can add computed fields.
-        if faults and not codebase.files_with(f"$extends needs {use.column}"):
-            yield from faults
-    elif all_models and not models and not use.column:
-        hint = _hint(use.table, (placed.model.name for placed in all_models))
+    placed = _prisma_model(all_models, use.table)
+    if all_models and placed is None and not use.column:
+        hint = _hint(use.table, (other.model.name for other in all_models))
         yield Fault(use.table, use.line, f"the Prisma schema has no model for `{use.table}`{hint}")
+    for relation in use.relations:
+        related = [field.related for field in placed.model.fields if field.name == relation] if placed else []
+        placed = _prisma_model(all_models, related[0]) if related else None
+    if placed is None or not use.column:
+        return
+    faults = list(_unknown_attribute(codebase, placed, use))
+    # An extension of the client can add computed fields.
+    if faults and not codebase.files_with(f"$extends needs {use.column}"):
+        yield from faults
+    yield from _misused_field(codebase, placed, use)
+
+
+def _prisma_model(all_models: list[PlacedModel], name: str) -> PlacedModel | None:
+    """Return the model of this name, with the fields that it has in any of the project's schemas."""
+    models = [placed for placed in all_models if placed.model.name.lower() == name.lower()]
+    if not models:
+        return None
+    fields = tuple(field for placed in models for field in placed.model.fields)
+    keys = tuple(key for placed in models for key in placed.model.other_names)
+    return PlacedModel(models[0].path, replace(models[0].model, fields=fields, other_names=keys))
+
+
+def _misused_field(codebase: Codebase, placed: PlacedModel, use: QueriedName) -> Iterator[Fault]:
+    """Yield a fault for a column that is included as a relation, or is given a value that its enum lacks."""
+    fields = [field for field in placed.model.fields if field.name == use.column]
+    subject = f"{placed.model.name}.{use.column}"
+    if len({field.definition for field in fields}) != 1:
+        return
+    if use.is_included and fields[0].column:
+        yield Fault(f"{subject}=included", use.line, f"`{subject}` is no relation, so `include` refuses it")
+    if not use.value:
+        return
+    enum = re.split(r"\W", fields[0].definition)[0]
+    values = [value for name, value in codebase.facts(read_enum_values, placed.path) or {} if name == enum]
+    # The client knows a mapped value by another name than the database does.
+    if (
+        values
+        and use.value not in values
+        and not re.search(rf"(?m)^\s*{re.escape(use.value)}\s+@map", codebase.text(placed.path) or "")
+    ):
+        detail = f"the enum `{enum}` in `{placed.path}` has no `{use.value}`{_hint(use.value, values)}"
+        yield Fault(f"{subject}={use.value}", use.line, detail)
 
 
 def _unknown_in_database(codebase: Codebase, path: str, use: QueriedName) -> Iterator[Fault]:
@@ -152,6 +220,13 @@ def _unknown_in_database(codebase: Codebase, path: str, use: QueriedName) -> Ite
     column = use.column.lower()
     if tables.is_in_own_database(path, name, column):
         return
+    # A migration may use what it, or a later one, then removes.
+    if is_migration(path) and (tables.removal(name, column) or tables.removal(name, "")):
+        return
+    check = tables.refusing_check(name, column, use.value) if use.value else None
+    if check:
+        detail = f"the CHECK in `{check}` does not allow `{use.value}` in `{use.table}.{use.column}`"
+        yield Fault(f"{name}.{use.column}={use.value}", use.line, detail, certain=False)
     if not column and tables.surely_lacks(name):
         removal = tables.removal(name, "")
         detail = (

@@ -127,11 +127,12 @@ def _journal_disorders(journal: str, entries: list[JournalEntry], paths: list[st
     unlisted = [tag for tag in files if tag not in tags]
     for tag in unlisted:
         detail = f"`{tag}.sql` is not in `{journal}`, so Drizzle never runs it"
-        for listed in sorted(tags):
-            if listed.partition("_")[0] == tag.partition("_")[0]:
-                detail += f"; `{listed}` has its number"
+        twins = [listed for listed in sorted(tags) if listed.partition("_")[0] == tag.partition("_")[0]]
+        if twins:
+            detail += f"; `{twins[0]}` has its number"
         # A project with many such files applies them in another way.
-        yield _Disorder("unlisted", tag, {files[tag]: 1}, detail, certain=False, is_habit=len(unlisted) > 2)
+        is_habit = len(unlisted) > 2 and not twins
+        yield _Disorder("unlisted", tag, {files[tag]: 1}, detail, certain=False, is_habit=is_habit)
     indexes = Counter(entry.index for entry in entries)
     latest = None
     for entry in entries:

@@ -19,6 +19,9 @@ _CLIENT_PACKAGES = ("axios", "ky")
 _PUBLIC_START = r"(?:NEXT_PUBLIC_|VITE_|EXPO_PUBLIC_|REACT_APP_|VUE_APP_|NUXT_PUBLIC_|PUBLIC_)?"
 _SERVER_VARIABLE = re.compile(_PUBLIC_START + r"(?:API|BACKEND|SERVER)(?:_BASE(?:_URL)?|_URL|_HOST|_ORIGIN)")
 _SITE_VARIABLE = re.compile(_PUBLIC_START + r"(?:APP|SITE|BASE|NEXTAUTH)(?:_BASE)?_URL")
+_SOME_API_VARIABLE = re.compile(r"\w*PUBLIC_\w*(?:API|BACKEND)\w*|(?:VITE|REACT_APP|VUE_APP)_\w*(?:API|BACKEND)\w*")
+_CLIENT_NAME = re.compile(r"(?i)(?:api|http|axios|request|instance)(?:client|service|instance)?$|(?:^|\.)client$")
+_UNKNOWN_START = re.compile(r"\{\*?\}(?=/\w)")
 _LOCAL_ORIGIN = re.compile(r"https?://(?:localhost|127\.0\.0\.1):(\d+)")
 _NOT_GIVEN = Value("object")
 _DEEPEST = 4
@@ -31,8 +34,8 @@ class Address:
     """Where a request or a link goes."""
 
     url: str
-    base: Literal["page", "server", "port"]
-    """The page's own origin, a variable that names the project's server, or a port of this machine."""
+    base: Literal["page", "server", "port", "unknown"]
+    """The page's own origin, a variable that names the project's server, a port of this machine, or unread."""
     port: str = ""
 
     @property
@@ -97,7 +100,10 @@ class Clients:
         is_verb = verb.upper() in HTTP_METHODS
         base = self._base_of(path, owner if is_verb or verb == "request" else call.text)
         if base is None:
-            return self._sent_by_wrapper(call.text, path, given, depth)
+            sent = self._sent_by_wrapper(call.text, path, given, depth)
+            if sent or not (is_verb and self._is_own_client(path, owner) and first.text.startswith("/")):
+                return sent
+            base = HOLE
         if any("baseURL" in value.fields for value in given):
             return []
         if is_verb:
@@ -105,6 +111,10 @@ class Clients:
         if first.kind == "object":
             return [(_method_in(first), _joined(base, first.fields.get("url", OTHER).text))]
         return [(_method_in(second), _joined(base, first.text))]
+
+    def _is_own_client(self, path: str, name: str) -> bool:
+        """Whether a name says that it is an HTTP client, and it is no package's."""
+        return _CLIENT_NAME.search(name) is not None and self._definitions.package_of(path, name) is None
 
     def _sent_by_wrapper(self, name: str, path: str, given: list[Value], depth: int) -> list[tuple[str, str]]:
         texts = [value.fields.get("url", value).text for value in given]
@@ -188,6 +198,10 @@ def _joined(base: str, text: str) -> str:
 
 
 def _address_of(text: str) -> Address | None:
+    unknown = _UNKNOWN_START.match(text)
+    if unknown:
+        address = _address_of(text[unknown.end() :])
+        return Address(url_of(REST, address.url), "unknown") if address else None
     variable = ENV_MARK.match(text)
     local = _LOCAL_ORIGIN.match(text)
     start = variable or local
@@ -203,4 +217,6 @@ def _address_of(text: str) -> Address | None:
         return Address(url, "port", local[1])
     if variable is None or _SITE_VARIABLE.fullmatch(variable[1]):
         return Address(url, "page")
-    return Address(url, "server") if _SERVER_VARIABLE.fullmatch(variable[1]) else None
+    if _SERVER_VARIABLE.fullmatch(variable[1]):
+        return Address(url, "server")
+    return Address(url, "unknown") if _SOME_API_VARIABLE.fullmatch(variable[1]) else None

@@ -22,6 +22,9 @@ class Middleware:
     def covers(self, url: str) -> bool:
         if self.only_below and not any(may_match(url_of(start, REST), url) for start in self.only_below):
             return False
+        return self.runs_for(url)
+
+    def runs_for(self, url: str) -> bool:
         return any(_matches(matcher.fields.get("source", matcher), url) for matcher in self.matchers)
 
 

@@ -104,6 +104,10 @@ class Site:
             return True
         if posixpath.join(self.folder, "public", url.strip("/")) in self._codebase.folders:
             return True
+        for path in set(self.middleware_files).intersection(self._codebase.files_with("rewrite")):
+            middleware = self._codebase.facts(read_middleware, path)
+            if middleware is None or middleware.runs_for(url):
+                return True
         return any(may_match(other, url) for other in self._other_urls)
 
     @cached_property
@@ -115,8 +119,7 @@ class Site:
         for config in self._files("next.config"):
             configured = self._codebase.facts(read_configured_urls, config)
             urls += [REST] if configured is None else configured
-        rewriting = set(self._codebase.files_with("rewrite", "rewrites", "redirects destination"))
-        is_rewritten = rewriting.intersection([*self.middleware_files, *self._files("vercel", (".json",))])
+        is_rewritten = set(self._files("vercel", (".json",))) & set(self._codebase.files_with("source destination"))
         # next-intl can give each page other names.
         if is_rewritten or self._codebase.files_with("pathnames defineRouting", "pathnames createMiddleware"):
             urls.append(REST)

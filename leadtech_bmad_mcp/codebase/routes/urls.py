@@ -50,6 +50,19 @@ def literals_of(url: str) -> list[str]:
     return [segment for segment in segments_of(url) if not segment.startswith("{")]
 
 
+def names_in(url: str) -> list[str]:
+    """Return the fixed segments, without those of a prefix such as `/api/v1`."""
+    return [segment for segment in literals_of(url) if not re.fullmatch(r"api|v\d+", segment)]
+
+
+def may_lead_into(url: str, pattern: str) -> bool:
+    """Whether a URL may fit a pattern with an open part. A base URL is not taken to hold all the pattern's names."""
+    names = names_in(pattern)
+    if url.startswith("/" + REST) and names and set(names).isdisjoint(segments_of(url)):
+        return False
+    return may_match(pattern, url)
+
+
 def is_near(first: str, second: str) -> bool:
     """Whether two URLs end alike, and one only has a segment or two more, as with a forgotten prefix."""
     short, long = sorted([literals_of(first), literals_of(second)], key=len)

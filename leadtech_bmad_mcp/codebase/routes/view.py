@@ -9,7 +9,7 @@ from leadtech_bmad_mcp.codebase.modules.reader import ecosystem_of
 from leadtech_bmad_mcp.codebase.packages import Packages
 from leadtech_bmad_mcp.codebase.routes.model import Guard, Route, Router
 from leadtech_bmad_mcp.codebase.routes.sites import Sites
-from leadtech_bmad_mcp.codebase.routes.urls import may_match, url_of
+from leadtech_bmad_mcp.codebase.routes.urls import may_lead_into, may_match, url_of
 
 _UNREAD_LANGUAGES = (
     ".csproj",
@@ -102,7 +102,7 @@ class Routes:
     def is_open(self, url: str) -> bool:
         """Whether a server mounts something at this URL that the map cannot read, such as a package's router."""
         servers = [*self._servers("npm"), *self._servers("python")]
-        return any(may_match(other, url_of(url)) for server in servers for other in server.open_urls())
+        return any(may_lead_into(url_of(url), other) for server in servers for other in server.open_urls())
 
     @cached_property
     def is_complete(self) -> bool:

@@ -33,7 +33,7 @@ def read_migration(file: FileText) -> Migration | None:
     from leadtech_bmad_mcp.codebase.schemas import python_migrations, sql
 
     if file.language == "sql":
-        return sql.read_sql(_WAY_BACK_COMMENT.split(file.text, maxsplit=1)[0])
+        return sql.read_sql(forward_sql(file.text))
     if file.language not in PROGRAM_LANGUAGES:
         return None
     tree = file.whole_tree()
@@ -47,6 +47,10 @@ def read_migration(file: FileText) -> Migration | None:
         is_partial |= written.has_unknown_steps
     steps.sort(key=lambda step: step.line)
     return replace(migration, steps=tuple(steps), has_unknown_steps=is_partial)
+
+
+def forward_sql(text: str) -> str:
+    return _WAY_BACK_COMMENT.split(text, maxsplit=1)[0]
 
 
 def read_journal(file: FileText) -> list[JournalEntry] | None:

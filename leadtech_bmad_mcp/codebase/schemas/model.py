@@ -18,6 +18,8 @@ class Field:
     """As a migration calls it. It is empty for a relation, a method or anything else that is not stored."""
     definition: str = ""
     """The part of its declaration that the database holds, such as its type and whether it may be null."""
+    related: str = ""
+    """The model that a Prisma relation leads to."""
 
 
 @dataclass(frozen=True)
@@ -83,11 +85,18 @@ class Migration:
 class QueriedName:
     """A table, or one of its columns, that a query names."""
 
-    through: Literal["sql", "supabase", "prisma", "model"]
-    """With `prisma`, `table` is a property of the client. With `model`, it is a name in the query's file."""
+    through: Literal["sql", "supabase", "prisma", "model", "function"]
+    """With `prisma`, `table` is a property of the client, with `model` a name in the query's file, and with `function`
+    a function of the database."""
     table: str
     line: int
     column: str = ""
+    relations: tuple[str, ...] = ()
+    """The relations that lead from the table to the one that has the column."""
+    is_included: bool = False
+    """It stands where only a relation can."""
+    value: str = ""
+    """A fixed text that the column is set to, or compared with."""
 
 
 WriteAction = Literal["insert", "update", "delete", "call"]

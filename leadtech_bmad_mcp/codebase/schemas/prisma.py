@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ast_grep_py import SgNode
 
-from leadtech_bmad_mcp.codebase.schemas.calls import calls_in, entries_of, items_of, keys_of
+from leadtech_bmad_mcp.codebase.nodes import line_of
+from leadtech_bmad_mcp.codebase.schemas.calls import calls_in, entries_of, fixed_string, items_of
 from leadtech_bmad_mcp.codebase.schemas.model import Field, Model, QueriedName
 from leadtech_bmad_mcp.codebase.schemas.sql import Lines
 from leadtech_bmad_mcp.project.jsonc import without_comments
@@ -20,7 +22,9 @@ CLIENT = re.compile(
     r"(?:^|\.)_?(?P<client>\w*[pP]risma\w*(?:\(\))?(?:\.client)?|db|tx|trx)\s*\.(?P<model>[a-zA-Z]\w*)$"
 )
 _FIELD_LISTS = ("where", "select", "include", "omit", "data", "create", "update", "orderBy", "cursor")
-_COMBINATIONS = ("AND", "OR", "NOT")
+# Below these stand more fields of the same model.
+_COMBINATIONS = ("AND", "OR", "NOT", "some", "every", "none", "is", "isNot")
+_NESTED_WRITES = ("create", "connect")
 
 
 def models_in(schema: str) -> list[Model]:
@@ -62,7 +66,7 @@ def enum_values_in(schema: str) -> dict[tuple[str, str], int]:
 
 def _field(found: re.Match[str], line: int, stored_types: set[str]) -> Field:
     if found["type"] not in stored_types:
-        return Field(found["name"], line)
+        return Field(found["name"], line, related=found["type"])
     definition = found["type"] + found["marks"]
     if "@unique" in found["attributes"]:
         definition += " @unique"
@@ -92,19 +96,33 @@ def uses_in(tree: SgNode) -> Iterator[QueriedName]:
         # Other libraries' clients are called `db` too.
         if "prisma" in receiver["client"].lower() and model not in ("client", "db", "tx"):
             yield QueriedName("prisma", model, call.line)
-        options = entries_of(call.argument(0))
-        for name in _FIELD_LISTS:
-            for field, line in _fields_named(options.get(name)):
-                yield QueriedName("prisma", model, line, field)
+        yield from _uses_in_options(call.argument(0), QueriedName("prisma", model, call.line))
 
 
-def _fields_named(value: SgNode | None) -> Iterator[tuple[str, int]]:
-    for key, line in keys_of(value):
-        # Such as `_count`.
-        if key not in _COMBINATIONS and not key.startswith("_"):
-            yield key, line
-    for item in items_of(value):
-        entries = entries_of(item)
-        for combination in _COMBINATIONS:
-            if combination in entries:
-                yield from _fields_named(entries[combination])
+def _uses_in_options(options: SgNode | None, owner: QueriedName) -> Iterator[QueriedName]:
+    for option, fields in entries_of(options).items():
+        if option in _FIELD_LISTS:
+            yield from _uses_in_fields(option, fields, owner)
+
+
+def _uses_in_fields(option: str, fields: SgNode | None, owner: QueriedName) -> Iterator[QueriedName]:
+    """Yield the fields that one option names. Only the schema tells whether those below a field are a relation's."""
+    for item in items_of(fields):
+        for key, value in entries_of(item).items():
+            if key in _COMBINATIONS:
+                yield from _uses_in_fields(option, value, owner)
+            # Such as `_count`.
+            elif not key.startswith("_"):
+                text = fixed_string(value) if option != "orderBy" else ""
+                yield replace(owner, line=line_of(value), column=key, is_included=option == "include", value=text)
+                yield from _uses_below(option, value, replace(owner, relations=(*owner.relations, key)))
+
+
+def _uses_below(option: str, value: SgNode, related: QueriedName) -> Iterator[QueriedName]:
+    if option in ("select", "include"):
+        yield from _uses_in_options(value, related)
+    elif option in ("where", "orderBy"):
+        yield from _uses_in_fields(option, value, related)
+    else:
+        for verb in _NESTED_WRITES:
+            yield from _uses_in_fields(option, entries_of(value).get(verb), related)

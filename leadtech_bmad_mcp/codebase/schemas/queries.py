@@ -1,13 +1,24 @@
 """The readers of a file's queries: the tables and columns that they name, and what they write."""
 
 from leadtech_bmad_mcp.codebase.file_text import FileText
+from leadtech_bmad_mcp.codebase.schemas.migrations import forward_sql
 from leadtech_bmad_mcp.codebase.schemas.model import PROGRAM_LANGUAGES, QueriedName, WritingFunction
 
 
 def read_queried_names(file: FileText) -> list[QueriedName] | None:
     # With every file's facts in the cache, a call needs none of these.
-    from leadtech_bmad_mcp.codebase.schemas import drizzle, prisma, python_queries, sql_queries, supabase, typeorm
+    from leadtech_bmad_mcp.codebase.schemas import (
+        drizzle,
+        prisma,
+        python_queries,
+        sql_files,
+        sql_queries,
+        supabase,
+        typeorm,
+    )
 
+    if file.language == "sql":
+        return sorted(dict.fromkeys(sql_files.uses_in(forward_sql(file.text))), key=lambda use: use.line)
     if file.language not in PROGRAM_LANGUAGES:
         return None
     tree = file.whole_tree()

@@ -12,7 +12,7 @@ from leadtech_bmad_mcp.codebase.schemas.model import QueriedName
 from leadtech_bmad_mcp.codebase.schemas.sql import NAME, TABLE, Lines, blanked_sql, plain_sql_name, unquoted
 from leadtech_bmad_mcp.project.text import word_set
 
-_QUERY = (
+QUERY = (
     rf"(?:SELECT\s[\s\S]*?\bFROM|INSERT\s+(?:OR\s+\w+\s+)?INTO|UPDATE\s+{TABLE}(?:\s+\w+)?\s+SET|"
     r"DELETE\s+FROM|WITH\s+(?:RECURSIVE\s+)?\w+\s+AS)\s"
 )
@@ -32,7 +32,9 @@ _OTHER_MEANINGS = re.compile(
     r"(?i)\b(?:EXTRACT|SUBSTRING|TRIM|OVERLAY)\s*\([^;]{0,200}?\bFROM\b|\bDISTINCT\s+FROM\b|\b(?:FOR|DO|KEY)\s+UPDATE\b"
 )
 _DERIVED = re.compile(rf"(?i)({NAME})\s*(?:\([^()]*\))?\s+AS\s+(?:(?:NOT\s+)?MATERIALIZED\s+)?\(")
-_COMPARED = re.compile(rf"(?i)(?:\b(?:WHERE|AND|OR|SET)\s|,)[\s(]*({NAME})\s*(?:=|[<>!]|\s(?:IS|IN|I?LIKE|BETWEEN)\b)")
+_COMPARED = re.compile(
+    rf"(?i)(?:\b(?:WHERE|AND|OR|SET)\s|,)[\s(]*({NAME})\s*(?:=(?!>)|[<>!]|\s(?:IS|IN|I?LIKE|BETWEEN)\b)"
+)
 _ORDERED = re.compile(rf"(?i)\b(?:ORDER|GROUP)\s+BY\s+({NAME})(?!\s*[(.{COMPUTED}{{])")
 
 
@@ -43,8 +45,8 @@ def uses_in(tree: SgNode, language: str | None) -> Iterator[QueriedName]:
         flags = re.IGNORECASE if _is_run(node) else re.NOFLAG
         parent = node.parent()
         is_fragment = parent is not None and parent.kind() in ("binary_expression", "binary_operator")
-        if re.match(rf"\s*{_QUERY}", sql, flags):
-            uses = _uses_in_query(sql, Lines(sql, line_of(node)))
+        if re.match(rf"\s*{QUERY}", sql, flags):
+            uses = uses_in_query(sql, Lines(sql, line_of(node)))
             yield from (use for use in uses if not (is_fragment and use.column))
 
 
@@ -56,7 +58,7 @@ def _is_run(string: SgNode) -> bool:
     return False
 
 
-def _uses_in_query(sql: str, lines: Lines) -> Iterator[QueriedName]:
+def uses_in_query(sql: str, lines: Lines, may_be_correlated: bool = False) -> Iterator[QueriedName]:
     sql = _OTHER_MEANINGS.sub(lambda found: re.sub(r"(?i)FROM|UPDATE", lambda word: "_" * len(word[0]), found[0]), sql)
     derived = set(map(plain_sql_name, _DERIVED.findall(sql)))
     tables_by_alias: dict[str, set[str]] = {}
@@ -80,6 +82,8 @@ def _uses_in_query(sql: str, lines: Lines) -> Iterator[QueriedName]:
         if len(tables) == 1 and all(tables) and not re.search(rf"(?i)\)\s*(?:AS\s+)?{re.escape(alias)}\b", sql):
             yield QueriedName("sql", min(tables), lines.at(found.start()), unquoted(found[2]))
     only_table = plain_sql_name(sources[0]["table"]) if len(sources) == 1 else ""
+    if may_be_correlated:
+        return
     if {only_table} in tables_by_alias.values() and only_table and _has_one_source(sql, sources[0]):
         for position, column in _bare_columns(sql):
             yield QueriedName("sql", only_table, lines.at(position), column)

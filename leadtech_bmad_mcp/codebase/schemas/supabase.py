@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from ast_grep_py import SgNode
 
 from leadtech_bmad_mcp.change.brackets import split_list
-from leadtech_bmad_mcp.codebase.schemas.calls import Invocation, calls_in, keys_of, string_of
+from leadtech_bmad_mcp.codebase.nodes import line_of
+from leadtech_bmad_mcp.codebase.schemas.calls import Invocation, calls_in, entries_of, fixed_string, items_of, string_of
 from leadtech_bmad_mcp.codebase.schemas.model import QueriedName
 from leadtech_bmad_mcp.codebase.schemas.sql import Lines
 
@@ -34,22 +35,35 @@ def uses_in(tree: SgNode, language: str | None) -> Iterator[QueriedName]:
         # A filter may name an embedded table as if it were a column.
         embedded = {name for names in _EMBEDDED.findall(methods[-1].node.text()) for name in names}
         for method in methods:
-            for column, line in _columns_named(method):
-                if re.fullmatch(r"\w+", column) and (column not in embedded or method.name == "select"):
-                    yield QueriedName("supabase", table, line, column)
+            if method.name == "select":
+                text = string_of(method.argument(0)) or ""
+                yield from _selected(table, text, (0, len(text)), Lines(text, method.line))
+            for column, line, value in _columns_named(method):
+                if re.fullmatch(r"\w+", column) and column not in embedded:
+                    yield QueriedName("supabase", table, line, column, value=value)
+    for call in calls_in(tree, language, "rpc"):
+        if call.string(0) and re.fullmatch(r"(?i)[\w.]*(?:supabase\w*|client|admin)(?:\(\))?", call.receiver_text):
+            yield QueriedName("function", call.string(0), call.line)
 
 
-def _columns_named(method: Invocation) -> Iterator[tuple[str, int]]:
-    if method.name == "select":
-        text = string_of(method.argument(0)) or ""
-        lines = Lines(text, method.line)
-        for start, end in split_list(text, 0, len(text)):
-            selected = _SELECTED.fullmatch(text, start, end)
-            if selected and selected["column"] != "count":
-                yield selected["column"], lines.at(start)
-    elif method.name in ("insert", "upsert", "update", "match"):
-        yield from keys_of(method.argument(0))
+def _selected(table: str, text: str, span: tuple[int, int], lines: Lines) -> Iterator[QueriedName]:
+    """Yield the columns of a selection, and those of the tables that it embeds."""
+    for start, end in split_list(text, *span):
+        selected = _SELECTED.fullmatch(text, start, end)
+        embedded = _EMBEDDED.match(text, start, end)
+        if selected and selected["column"] != "count":
+            yield QueriedName("supabase", table, lines.at(start), selected["column"])
+        elif embedded:
+            yield from _selected(embedded[2], text, (embedded.end(), end - 1), lines)
+
+
+def _columns_named(method: Invocation) -> Iterator[tuple[str, int, str]]:
+    """Yield each column that a write or a filter names, with its line and its fixed value."""
+    if method.name in ("insert", "upsert", "update", "match"):
+        for row in items_of(method.argument(0)):
+            for column, value in entries_of(row).items():
+                yield column, line_of(value), fixed_string(value)
     elif _FILTER.fullmatch(method.name):
         options = "".join(node.text() for node in method.arguments[1:]) + "".join(method.keywords)
         if not re.search(r"(?i)(?:foreign|referenced)_?table", options):
-            yield method.string(0), method.line
+            yield method.string(0), method.line, method.string(1) if method.name == "eq" else ""

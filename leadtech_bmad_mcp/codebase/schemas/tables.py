@@ -9,7 +9,7 @@ from leadtech_bmad_mcp.codebase.modules.reader import ecosystem_of
 from leadtech_bmad_mcp.codebase.packages import Packages
 from leadtech_bmad_mcp.codebase.schemas.catalogue import ModelCatalogue
 from leadtech_bmad_mcp.codebase.schemas.history import History
-from leadtech_bmad_mcp.codebase.schemas.migration_files import is_migration, is_way_back
+from leadtech_bmad_mcp.codebase.schemas.migration_files import is_migration, is_way_back, place_in_sequence
 from leadtech_bmad_mcp.codebase.schemas.migrations import read_migration
 from leadtech_bmad_mcp.codebase.schemas.model import snake_case
 
@@ -53,6 +53,36 @@ class Tables:
         if any(column in source.columns for source in declared) or self._is_in_generated_types(table, column):
             return False
         return bool(migrated) or (any(source.is_whole for source in declared) and not self._history.may_make(table))
+
+    def surely_lacks_function(self, name: str) -> bool:
+        if self._codebase.files_with(f"Functions Args Returns {name}"):
+            return False
+        if any(path.endswith(".sql") or is_migration(path) for path in self._codebase.files_with(name)):
+            return False
+        return any(map(is_migration, self._codebase.files_with("create function"))) and self._is_complete
+
+    def refusing_check(self, table: str, column: str, value: str) -> str | None:
+        """Return the migration whose CHECK lists a column's values, if no SQL of the project has this one."""
+        from leadtech_bmad_mcp.codebase.schemas.sql_files import read_value_lists
+
+        paths = [
+            path
+            for path in self._codebase.files_with(f"{table} {column}", f"{table} drop constraint")
+            if is_migration(path)
+        ]
+        latest = None
+        for path in sorted(paths, key=place_in_sequence):
+            for step in self._codebase.facts(read_value_lists, path) or ():
+                if step.table != table:
+                    continue
+                if step.is_dropped and column in step.name:
+                    latest = None
+                elif step.name == column:
+                    latest = path
+        if latest is None:
+            return None
+        holders = [path for path in self._codebase.files_with(f"{table} {column} check") if is_migration(path)]
+        return None if any(f"'{value}'" in (self._codebase.text(path) or "") for path in holders) else latest
 
     def is_in_own_database(self, path: str, table: str, column: str) -> bool:
         """Tell whether the file's package sets up this table and column itself, and only another's removes it."""

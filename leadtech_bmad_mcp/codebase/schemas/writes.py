@@ -7,7 +7,7 @@ from dataclasses import replace
 from ast_grep_py import SgNode
 
 from leadtech_bmad_mcp.change.syntax import nodes_of, span_of
-from leadtech_bmad_mcp.codebase.nodes import AWAIT_KINDS, FUNCTION_KINDS, field_text, line_of
+from leadtech_bmad_mcp.codebase.nodes import AWAIT_KINDS, FUNCTION_KINDS, field_text, line_of, named_children
 from leadtech_bmad_mcp.codebase.schemas.calls import Invocation, call_at, calls_in
 from leadtech_bmad_mcp.codebase.schemas.model import Write, WriteAction, WritingFunction
 from leadtech_bmad_mcp.codebase.schemas.statements import action_of, statements_in
@@ -21,6 +21,7 @@ _BRANCHING = (
     "for_statement",
     "while_statement",
 )
+_EXITS = ("return_statement", "throw_statement", "raise_statement", "continue_statement")
 _HANDLERS = ("catch_clause", "except_clause", "finally_clause")
 _LOOP_METHODS = ("map", "forEach", "flatMap")
 _TRANSACTION_CALL = re.compile(r"(?i)\$?(?:with|run|in|runIn)?\w*transaction(?:al)?|(?:with)?tx|begin|batch")
@@ -76,7 +77,8 @@ def _placed(node: SgNode, write: Write, function: SgNode, values: dict[str, list
         call = call_at(ancestor) if kind == "call_expression" else None
         is_in_transaction |= call is not None and bool(_TRANSACTION_CALL.fullmatch(call.name))
         if is_inside and kind in _BRANCHING:
-            branches.append(span_of(inner)[0])
+            if _may_exclude_what_follows(ancestor, inner):
+                branches.append(span_of(inner)[0])
             is_recovery |= inner == ancestor.field("consequence") and bool(
                 _FAILURE.match(field_text(ancestor, "condition"))
             )
@@ -101,6 +103,18 @@ def _placed(node: SgNode, write: Write, function: SgNode, values: dict[str, list
         is_recovery=is_recovery,
         is_in_transaction=is_in_transaction,
     )
+
+
+def _may_exclude_what_follows(branching: SgNode, arm: SgNode) -> bool:
+    """The code after a plain `if` runs too, unless its body leaves or it picks one of several cases."""
+    if (
+        branching.kind() != "if_statement"
+        or branching.field("alternative")
+        or "==" in field_text(branching, "condition")
+    ):
+        return True
+    last = (named_children(arm) or [arm])[-1]
+    return any(node.kind() in _EXITS for node in (arm, last))
 
 
 def _values_of_variables(function: SgNode) -> dict[str, list[SgNode]]:

@@ -278,3 +278,35 @@ def test_a_middleware_of_hono_serves_no_route():
     server += "app.use('/api/*', jwt({}));\napp.get('/api/orders', (c) => c.json([]));\n"
     found = missing({"src/server.ts": server}, {"web/a.ts": "fetch('/api/invoices')"})
     assert found == ["no route answers `GET /api/invoices`"]
+
+
+@pytest.mark.parametrize(
+    ("call", "count"),
+    [
+        ("api.get(`/orders/${id}`)", 0),
+        ("api.put(`/orders/${id}`)", 1),
+        ("this.http.get(`/orders/${id}/lines`)", 1),
+        ("fetch(`${settings.address}/orders/${id}/lines`)", 1),
+        ("api.get('/forecast/today')", 0),
+        ("cache.get('/orders/all/lines')", 0),
+    ],
+)
+def test_a_client_with_an_unread_base_counts_where_it_names_the_servers_resources(call, count):
+    base = {"api/package.json": "{}", "web/package.json": "{}", "api/app.ts": SERVER}
+    assert len(missing(base, {"web/a.ts": call})) == count
+    assert missing(base, {"api/partner.ts": call}) == []
+
+
+@pytest.mark.parametrize(
+    ("more", "count"),
+    [
+        ({}, 1),
+        ({"web/middleware.ts": "// It redirects to the destination.\nexport default signIn;"}, 1),
+        ({"web/middleware.ts": "export default (request) => NextResponse.rewrite(target(request));"}, 0),
+        ({"web/next.config.js": "const rewrites = [{ source: '/api/:path*', destination }];"}, 0),
+        ({"nginx.conf": "location /api {}"}, 0),
+    ],
+)
+def test_a_relative_request_of_a_next_app_does_not_reach_another_server(more, count):
+    base = {"api/app.ts": SERVER, "web/next.config.js": "", "web/app/page.tsx": PAGE} | more
+    assert len(missing(base, {"web/a.ts": "fetch('/api/orders/1')"})) == count

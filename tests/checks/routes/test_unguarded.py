@@ -208,3 +208,12 @@ def test_a_stub_is_a_note_in_a_grown_project(body, is_note):
 def test_siblings_that_only_forbid_some_records_do_not_sign_the_caller_in(status, count):
     refusing = f"export const POST = (request) => (fits(request) ? save() : new Response('', {{ status: {status} }}));"
     assert len(details(dict.fromkeys(NEXT, refusing), {NEW: BARE})) == count
+
+
+@pytest.mark.parametrize(
+    ("check", "count"), [("", 1), ("await requireRole('editor');", 0), ("if (!user.isAdmin) return refuse();", 0)]
+)
+def test_a_route_that_only_signs_in_is_held_to_the_role_check_of_its_siblings(check, count):
+    base = dict.fromkeys(NEXT, GUARDED.replace("requireUser()", "requireRole('editor')"))
+    found = details(base, {NEW: f"export async function POST() {{ const user = await requireUser(); {check} }}"})
+    assert found == count * ["3 of the 3 others like it in `app/api/` have `requireRole`; `POST /api/quotes` does not"]

@@ -20,6 +20,12 @@ def in_function(body):
         (PARENT + CHILD, "the new loan row is left without its loanLine"),
         (PARENT + "await prisma.tool.update({ data: { stock: { decrement: 1 } } });", "tool is not adjusted"),
         (REPLACE, "the old rows of tags are gone"),
+        ("if (old.length) { await db.delete(tags).where(mine); }\nawait db.insert(tags).values(rows);", "are gone"),
+        (
+            "if (isDefault) await prisma.card.updateMany({ data: { isDefault: false } });\n"
+            "await prisma.card.create({ data });",
+            "no row of card is left with isDefault",
+        ),
         (DEBIT + RECEIPT, "the amount in members has changed without the write to receipts"),
         (
             "const { data: loan, error } = await client.from('loans').insert(row).select().single();\n"
@@ -41,6 +47,7 @@ def test_dependent_writes_are_flagged_once(body, expected):
         f"await db.transaction(async (db) => {{ {REPLACE} }});",
         f"await pool.query('BEGIN');\n{DEBIT}{RECEIPT}await pool.query('COMMIT');",
         f"if (isPaid) {{ {DEBIT} }} else {{ {RECEIPT} }}",
+        f"if (isPaid) {{ {DEBIT} return; }}\n{RECEIPT}",
         PARENT + "await prisma.reminder.create({ data: { day } });",
         PARENT + "await prisma.auditLog.create({ data: { loanId: loan.id } });",
         PARENT + f"try {{ {CHILD} }} catch {{ await prisma.loan.delete({{ where }}); }}",

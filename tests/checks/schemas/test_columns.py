@@ -7,6 +7,15 @@ RULE = "backend.unknown-column"
 TABLE = "import { plots } from './schema';\n"
 MODEL = "from app.models import Plot\n"
 DJANGO_MODEL = "from garden.models import Plot, Bed\n"
+NEXT = "supabase/migrations/2_next.sql"
+FUNCTION = """create function grow(wanted int) returns void as $$
+declare size numeric; owner int;
+begin
+  select NAME, owner_id into size, owner from plots where id = wanted and size is null;
+  perform log(size => size, owner => owner);
+end $$ language plpgsql;
+grant execute on function grow to gardeners;
+revoke select on plots from guests;"""
 
 
 def unknown(base, path, code):
@@ -27,6 +36,17 @@ def unknown(base, path, code):
         (SUPABASE, "a.ts", "pool.query('SELECT p.NAME FROM plots p JOIN plots q ON q.id = p.id')", "area"),
         (SUPABASE, "a.py", "run('INSERT INTO plots (id, NAME) ' 'VALUES (%s, %s)')", "area"),
         (SUPABASE, "a.py", "run('UPDATE plots SET id = 1, NAME = 2 WHERE id = 3')", "area"),
+        (SUPABASE, "a.ts", "client.from('plots').select('id, next:plots!parent(id, NAME)')", "area"),
+        (SUPABASE, NEXT, "update plots set NAME = 1 where id = 2;", "area"),
+        (SUPABASE, NEXT, "insert into NAME (id) values (1);", "plots"),
+        (SUPABASE, NEXT, "alter table NAME add column depth int;", "plots"),
+        (SUPABASE, NEXT, "create index on plots using btree (owner_id, NAME desc);", "area"),
+        (SUPABASE, NEXT, "create table beds (plot int references plots (NAME));", "id"),
+        (SUPABASE, NEXT, 'create policy "read on request" on NAME for select using (true);', "plots"),
+        (SUPABASE, NEXT, FUNCTION, "area"),
+        (PRISMA, "src/a.ts", "prisma.bed.findMany({ include: { plot: { select: { NAME: true } } } })", "ownerId"),
+        (PRISMA, "src/a.ts", "prisma.plot.findMany({ where: { beds: { some: { NAME: { gt: 1 } } } } })", "plotId"),
+        (PRISMA, "src/a.ts", "prisma.plot.create({ data: { beds: { create: [{ NAME: 1 }] } } })", "id"),
         (PRISMA, "src/a.ts", "this.prisma.NAME.findMany()", "bed"),
         (
             PRISMA,
@@ -169,3 +189,42 @@ def test_an_application_with_its_own_database_is_not_held_to_the_migrations_of_a
         "apps/kiosk/setup.ts": "db.exec(`CREATE TABLE IF NOT EXISTS plots (id int, area int)`);",
     }
     assert unknown(base, f"apps/{application}/list.ts", "db.query('SELECT area FROM plots')") == expected
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ("include: { ownerId: true }", ["Plot.ownerId is no relation, so include refuses it"]),
+        ("where: { shade: 'DARK' }", ["the enum Shade in prisma/schema.prisma has no DARK"]),
+        ("where: { shade: 'LIGHT' }, orderBy: { shade: 'asc' }, include: { beds: true }", []),
+    ],
+)
+def test_a_prisma_field_must_be_used_as_what_it_is(options, expected):
+    assert said(RULE, PRISMA, {"src/a.ts": f"prisma.plot.findMany({{ {options} }})"}) == expected
+
+
+@pytest.mark.parametrize(
+    ("later", "value", "count"),
+    [
+        ("", "sown", 0),
+        ("", "fallow", 1),
+        ("alter table plots drop constraint plots_state_check;", "fallow", 0),
+        ("alter table plots drop constraint c, add check (state in ('sown', 'fallow'));", "fallow", 0),
+    ],
+)
+def test_a_value_must_be_in_the_list_of_its_check(later, value, count):
+    base = SUPABASE | {
+        NEXT: "alter table plots add column state text check (state in ('sown', 'ripe'));",
+        "supabase/migrations/3_later.sql": later,
+    }
+    assert len(said(RULE, base, {"a.ts": f"client.from('plots').update({{ state: '{value}' }})"})) == count
+
+
+@pytest.mark.parametrize(("name", "expected"), [("grow", []), ("shrink", ["no migration creates the function shrink"])])
+def test_a_function_of_the_database_must_exist(name, expected):
+    base = SUPABASE | {NEXT: FUNCTION.replace("NAME", "area")}
+    assert said(RULE, base, {"a.ts": f"await supabase.rpc('{name}')"}) == expected
+
+
+def test_a_migration_may_read_the_column_that_it_drops():
+    assert said(RULE, SUPABASE, {NEXT: "update plots set id = 1 where area = 2; alter table plots drop area;"}) == []

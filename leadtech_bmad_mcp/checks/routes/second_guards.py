@@ -1,0 +1,74 @@
+"""A route that signs its caller in, and lacks the check of a role or a tenant that its siblings have."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+from leadtech_bmad_mcp.change.model import FileChange
+from leadtech_bmad_mcp.checks.routes.guarding import hit_at, is_new, only_reads, sibling_groups, titles_of
+from leadtech_bmad_mcp.checks.routes.public import is_open_by_nature
+from leadtech_bmad_mcp.codebase.codebase import Codebase
+from leadtech_bmad_mcp.codebase.routes.model import Route
+from leadtech_bmad_mcp.codebase.routes.view import Routes
+from leadtech_bmad_mcp.codebase.sides import MappedChange
+from leadtech_bmad_mcp.project.enumerations import in_a_sentence
+from leadtech_bmad_mcp.rulebook.hit import Hit
+from leadtech_bmad_mcp.rulebook.regexes import compiled
+from leadtech_bmad_mcp.rulebook.words import Words
+
+_FEWEST_SIBLINGS = 3
+_SHARE = 0.75
+
+
+def routes_without_second_guard(mapped: MappedChange, files: list[FileChange], words: Words) -> Iterator[Hit]:
+    """Yield at most one hit for each file."""
+    routes = mapped.after.view(Routes)
+    for file in files:
+        added = [route for route in routes.in_file(file.path) if file.touches(route.line, route.line)]
+        added = [route for route in added if routes.guards(route) and not is_open_by_nature(route, words)]
+        for sort in words["second_guards"]:
+            lacking = [route for route in added if not _guards_of_sort(routes, route, sort)]
+            hit = _hit_for(mapped, lacking, sort, words)
+            if hit is not None:
+                yield hit
+                break
+
+
+def _hit_for(mapped: MappedChange, lacking: list[Route], sort: str, words: Words) -> Hit | None:
+    flagged = []
+    evidence = ""
+    for route in lacking:
+        found = _evidence(mapped.after, route, lacking, sort, words)
+        if found and is_new(mapped, route) and not _checks_by_hand(mapped.after, route, sort):
+            flagged.append(route)
+            evidence = evidence or found
+    if not flagged:
+        return None
+    verb = "does" if len(titles_of(flagged)) == 1 else "do"
+    hit = hit_at(mapped.after, flagged[0], f"{evidence}; {in_a_sentence(titles_of(flagged))} {verb} not")
+    return replace(hit, certain=False)
+
+
+def _guards_of_sort(routes: Routes, route: Route, sort: str) -> set[str]:
+    return {guard.name for guard in routes.guards(route) or () if compiled(sort).search(guard.name)}
+
+
+def _evidence(codebase: Codebase, route: Route, lacking: list[Route], sort: str, words: Words) -> str | None:
+    """Return what the nearest few siblings show. Reads are compared with reads, and writes with writes."""
+    routes = codebase.view(Routes)
+    for place, group in sibling_groups(codebase, route):
+        siblings = [other for other in group if other not in lacking and not is_open_by_nature(other, words)]
+        alike = [other for other in siblings if only_reads(other) == only_reads(route)]
+        if len(alike) < _FEWEST_SIBLINGS:
+            continue
+        counts = Counter(name for other in alike for name in sorted(_guards_of_sort(routes, other, sort)))
+        for name, count in counts.most_common(1):
+            if count >= len(alike) * _SHARE:
+                return f"{count} of the {len(alike)} others like it in `{place}` have `{name}`"
+        return None
+    return None
+
+
+def _checks_by_hand(codebase: Codebase, route: Route, sort: str) -> bool:
+    lines = (codebase.text(route.path) or "").split("\n")[route.line - 1 : route.last_line]
+    return compiled(sort).search("\n".join(lines)) is not None
