@@ -11,7 +11,7 @@ from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.imports import Imports
 from leadtech_bmad_mcp.codebase.routes.clients import Clients
 from leadtech_bmad_mcp.codebase.routes.sites import Page, Site, Sites
-from leadtech_bmad_mcp.codebase.routes.urls import is_near, literals_of, segments_of, shape_of
+from leadtech_bmad_mcp.codebase.routes.urls import HOLE, is_near, literals_of, segments_of, shape_of, url_of
 from leadtech_bmad_mcp.codebase.routes.view import Routes
 from leadtech_bmad_mcp.codebase.sides import MappedChange
 from leadtech_bmad_mcp.rulebook.hit import Hit
@@ -76,8 +76,10 @@ def _dead_links_in(codebase: Codebase, path: str) -> Iterator[Fault]:
 
 
 def _near_page(site: Site, url: str) -> Page | None:
-    """A page that the link misses by a prefix, or by a letter or two."""
+    """A page that the link misses by a prefix, by its id, or by a letter or two."""
     for page in site.pages:
+        if not page.is_handler and shape_of(page.url) == url_of(url, HOLE):
+            return page
         if page.is_handler or page.url.endswith("}") != url.endswith("}"):
             continue
         if _is_misspelt(shape_of(page.url), url) or (len(segments_of(url)) > 1 and is_near(page.url, url)):

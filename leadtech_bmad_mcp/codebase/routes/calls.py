@@ -10,6 +10,8 @@ from leadtech_bmad_mcp.codebase.routes.values import Value
 
 _MAY_BE_URL = re.compile(r"""(?i)^["'`][\w-]*/|["'`}]/|url|uri|path|endpoint|route|resource|input|api""")
 _LINK_KEYS = ("href", "pathname", "redirectTo", "callbackUrl", "emailRedirectTo")
+# These lead to a page in a notification or a menu's entry, which has a title. Elsewhere they may be a request's.
+_TITLED_LINK_KEYS = ("url", "link", "actionUrl", "action_url")
 _NAVIGATES = re.compile(
     r"(?:\w*[rR]outer|Router)\.(?:push|replace|navigate|prefetch)|(?:(?:Next)?Response\.|res\.)?redirect"
     r"|permanentRedirect|(?:window\.)?location\.(?:assign|replace)"
@@ -52,6 +54,9 @@ def read_links(file: FileText) -> list[UrlUse]:
         elif kind == "pair" and field_text(node, "key") in _LINK_KEYS:
             # Beside a host, the path is another site's.
             if not re.search(r"\bhost(?:name)?\b", (node.parent() or node).text()):
+                targets.append(node.field("value") or node)
+        elif kind == "pair" and field_text(node, "key") in _TITLED_LINK_KEYS:
+            if any(field_text(other, "key") == "title" for other in named_children(node.parent())):
                 targets.append(node.field("value") or node)
         elif kind == "assignment_expression" and field_text(node, "left").endswith(("location.href", ".pathname")):
             targets.append(node.field("right") or node)

@@ -310,3 +310,9 @@ def test_a_client_with_an_unread_base_counts_where_it_names_the_servers_resource
 def test_a_relative_request_of_a_next_app_does_not_reach_another_server(more, count):
     base = {"api/app.ts": SERVER, "web/next.config.js": "", "web/app/page.tsx": PAGE} | more
     assert len(missing(base, {"web/a.ts": "fetch('/api/orders/1')"})) == count
+
+
+@pytest.mark.parametrize(("fields", "count"), [("title: 'Sent', ", 1), ("method: 'GET', ", 0)])
+def test_the_url_of_a_notification_is_a_link(fields, count):
+    found = details("common.dangling-reference", NEXT, {"lib/push.ts": f"send({{ {fields}url: '/orders' }});"})
+    assert found == count * ["no page answers the link to `/orders`; there is one at `/orders/{id}`"]
