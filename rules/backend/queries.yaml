@@ -377,7 +377,7 @@ red_flags:
       regex: '(?i)\b\w*(?:number|numero|version|sequence|seq|num) = [^;=]*\b(?:last|latest|max|highest|count)\w*[^;=\n]*\+ 1\b'
       when_file: '\.(?:create|insert|save|add)\(|INSERT INTO'
       unless: '(?i)Math\.max|\bline|page|row_?num'
-      unless_near: {regex: '(?i)transaction|\btx\.|\btrx\.|atomic|for.update|advisory|\block|retr[yi]|P2002|23505|IntegrityError|setState|\.length \+', lines: 30}
+      unless_near: {regex: '(?i)transaction|\btx\.|\btrx\.|atomic|for.update|advisory|\block\b|retr[yi]|P2002|23505|IntegrityError|setState|\.length \+', lines: 30}
     examples:
       bad:
         - |

@@ -25,16 +25,17 @@ red_flags:
       other_proofs:
         - '(?i)construct_?event|svix|timingSafeEqual|compare_digest|[-_]signature["'']|verify\w*(signature|webhook|captcha)|CRON_SECRET'
         - 'if \([^)]*NODE_ENV.*\s*(return|throw)'
-      # A route that keeps its sign-in guard and loses one of these is reported too.
+      # A route that keeps its sign-in guard and loses one of these, or lacks the one that its siblings have, is reported too.
       roles: ['(?i)admin|role|permission|owner|staff|superuser|authori[sz]e\b']
-      # The guards that come after signing in, by sort. A route is held to each sort that nearly all its siblings have.
-      second_guards: ['(?i)role|admin|permission', '(?i)tenant|member']
+      # A route that takes one of `tenant_ids` is held to its siblings' guard with a name of `tenants`.
+      tenants: ['(?i)tenant|member']
+      tenant_ids: ['(?i)(workspace|organi[sz]ation|org|company|team)_?id']
       # A route whose handler calls nothing but these touches no data, and is a note.
       inert_calls:
         - '^(res|response|reply|c|NextResponse|Response|JSON|Array|Object|Math|Date|datetime|console|log|logger)\.'
         - '^(req|request)\.(json|text|formData|headers\.get)$|[pP]arams\.get$'
         - '^(Response|NextResponse|JSONResponse|JsonResponse|HTTPException|\w*Error|Date|URL|Number|String|parseInt|len|str)$'
-        - '(^|\.)(filter|map|forEach|slice|includes|join|trim|toLowerCase|toISOString|isoformat)$'
+        - '(^|\.)(forEach|join|trim|toLowerCase|toISOString|isoformat)$'
       # A server action that only reads is a note unless its code holds one of these.
       private_data:
         - '(?i)user|account|member|customer|patient|employee|tenant|owner|utilisateur|e-?mail|phone|address|salary'

@@ -31,7 +31,10 @@ _GUARD_WORDS = (
 )
 _PATH_TEXT = r"""(?m)(?:\}|[(,=:+?\[]\s*["'`]|^\s*["'`])/[\w$]"""
 _SENDS = r"(?i)fetch|axios|api|client|http|request|sendBeacon|EventSource|\bky\b"
-_LINKS = r"href|(?:\burl|\blink|action_?[uU]rl): ./|pathname|[rR]edirect|[rR]outer\.|location\.|callbackUrl|(?i:site_?url|app_?url|origin)"
+_LINKS = (
+    r"href|pathname|[rR]edirect|[rR]outer\.|location\.|callbackUrl|(?i:site_?url|app_?url|origin)"
+    r"|(?:\burl|\blink|action_?[uU]rl): ./"
+)
 _LINK_START = r"""(?:href|\bto|\bsrc|\.push|\.replace|redirect|navigate)[=:(] ?\{?["'`]/"""
 _BASE_URL = r"(?i)base_?url|api_?(?:url|base)|prefixUrl"
 _REQUEST_PARTS = rf"\bmethod:|\bfetch\(|{_BASE_URL}"

@@ -67,9 +67,12 @@ def _reads_nothing_private(codebase: Codebase, route: Route, words: Words) -> bo
     """Whether it is a server action that only reads, and whose code names nothing that belongs to someone."""
     if route.method != ACTION or not only_reads(route):
         return False
+    return words.regex("private_data").search(own_code(codebase, route)) is None
+
+
+def own_code(codebase: Codebase, route: Route) -> str:
     lines = (codebase.text(route.path) or "").split("\n")[route.line - 1 : route.last_line]
-    code = "\n".join(line for line in lines if not line.lstrip().startswith("//"))
-    return words.regex("private_data").search(code) is None
+    return "\n".join(line for line in lines if not line.lstrip().startswith("//"))
 
 
 def _new_bare_routes(mapped: MappedChange, files: list[FileChange], words: Words) -> dict[str, list[Route]]:
@@ -213,7 +216,7 @@ def _count_guarded(routes: Routes, siblings: list[Route]) -> tuple[int, int]:
 def only_reads(route: Route) -> bool:
     if route.method in (ACTION, ANY_METHOD):
         return re.match(r"get|list|fetch|search|load|find|check|count", route.name) is not None
-    return route.method == "GET" or "search" in literals_of(route.url)
+    return route.method == "GET" or not {"search", "query"}.isdisjoint(literals_of(route.url))
 
 
 def sibling_groups(codebase: Codebase, route: Route) -> Iterator[tuple[str, list[Route]]]:

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from leadtech_bmad_mcp.change.model import FileChange
-from leadtech_bmad_mcp.checks.routes.guarding import hit_at, is_new, only_reads, sibling_groups, titles_of
+from leadtech_bmad_mcp.checks.routes.guarding import hit_at, is_new, only_reads, own_code, sibling_groups, titles_of
 from leadtech_bmad_mcp.checks.routes.public import is_open_by_nature
 from leadtech_bmad_mcp.codebase.codebase import Codebase
-from leadtech_bmad_mcp.codebase.routes.model import Route
+from leadtech_bmad_mcp.codebase.routes.guards import is_guard_name
+from leadtech_bmad_mcp.codebase.routes.model import ACTION, Route
 from leadtech_bmad_mcp.codebase.routes.view import Routes
 from leadtech_bmad_mcp.codebase.sides import MappedChange
 from leadtech_bmad_mcp.project.enumerations import in_a_sentence
@@ -25,21 +26,29 @@ def routes_without_second_guard(mapped: MappedChange, files: list[FileChange], w
     routes = mapped.after.view(Routes)
     for file in files:
         added = [route for route in routes.in_file(file.path) if file.touches(route.line, route.line)]
-        added = [route for route in added if routes.guards(route) and not is_open_by_nature(route, words)]
-        for sort in words["second_guards"]:
-            lacking = [route for route in added if not _guards_of_sort(routes, route, sort)]
-            hit = _hit_for(mapped, lacking, sort, words)
-            if hit is not None:
-                yield hit
-                break
+        added = [route for route in added if _signs_in(routes, route) and not is_open_by_nature(route, words)]
+        # Mostly any member may read, and what is the caller's own needs no tenant.
+        for_roles = [route for route in added if route.method == ACTION or not only_reads(route)]
+        for_tenants = [route for route in added if words.regex("tenant_ids").search(own_code(mapped.after, route))]
+        hit = _hit_for(mapped, for_tenants, "tenants", words) or _hit_for(mapped, for_roles, "roles", words)
+        if hit is not None:
+            yield hit
 
 
-def _hit_for(mapped: MappedChange, lacking: list[Route], sort: str, words: Words) -> Hit | None:
+def _signs_in(routes: Routes, route: Route) -> bool:
+    """A route that is guarded only by what it calls may have any check there."""
+    guards = routes.guards(route) or []
+    return bool(guards) and all(guard.scope != "own" or is_guard_name(guard.name) for guard in guards)
+
+
+def _hit_for(mapped: MappedChange, added: list[Route], word_list: str, words: Words) -> Hit | None:
+    sort = words.pattern(word_list)
+    lacking = [route for route in added if not _guards_of_sort(mapped.after.view(Routes), route, sort)]
     flagged = []
     evidence = ""
     for route in lacking:
         found = _evidence(mapped.after, route, lacking, sort, words)
-        if found and is_new(mapped, route) and not _checks_by_hand(mapped.after, route, sort):
+        if found and is_new(mapped, route) and not compiled(sort).search(own_code(mapped.after, route)):
             flagged.append(route)
             evidence = evidence or found
     if not flagged:
@@ -67,8 +76,3 @@ def _evidence(codebase: Codebase, route: Route, lacking: list[Route], sort: str,
                 return f"{count} of the {len(alike)} others like it in `{place}` have `{name}`"
         return None
     return None
-
-
-def _checks_by_hand(codebase: Codebase, route: Route, sort: str) -> bool:
-    lines = (codebase.text(route.path) or "").split("\n")[route.line - 1 : route.last_line]
-    return compiled(sort).search("\n".join(lines)) is not None

@@ -47,6 +47,12 @@ def without_migration(patch: Patch) -> Iterator[Hit]:
         from leadtech_bmad_mcp.checks.schemas.drift import new_drift
 
         yield from new_drift(patch.mapped)
+    scripts = [file for file in patch.change.files if file.language == "typescript" and file.status == "modified"]
+    typed = [file.path for file in scripts if "Row: {" in file.after and "Tables: {" in file.after]
+    if typed and patch.mapped:
+        from leadtech_bmad_mcp.checks.schemas.typed_drift import new_typed_drift
+
+        yield from new_typed_drift(patch.mapped, typed)
 
 
 def duplicate_tables(patch: Patch) -> Iterator[Hit]:

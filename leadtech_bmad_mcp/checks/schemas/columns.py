@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from leadtech_bmad_mcp.checks.between_files import Fault, new_faults
+from leadtech_bmad_mcp.checks.schemas.alterations import alterations_of_no_table
 from leadtech_bmad_mcp.checks.schemas.changed import changed_migrations, changed_model_files
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.schemas.catalogue import ModelCatalogue, PlacedModel
 from leadtech_bmad_mcp.codebase.schemas.history import History
-from leadtech_bmad_mcp.codebase.schemas.migration_files import is_migration, sequence_of
+from leadtech_bmad_mcp.codebase.schemas.migration_files import is_migration
 from leadtech_bmad_mcp.codebase.schemas.model import QueriedName
 from leadtech_bmad_mcp.codebase.schemas.models import read_enum_values
 from leadtech_bmad_mcp.codebase.schemas.queries import read_queried_names
@@ -29,7 +30,7 @@ def new_unknown_names(mapped: MappedChange, querying: list[str], words: Words) -
     users = mapped.after.files_with(*_removed_names(mapped))
     users = [path for path in users if mapped.after.role(path) == "product" and not is_migration(path)]
     hits_by_table: dict[tuple[str, bool], list[Hit]] = {}
-    for hit in (*_new_hits(mapped, querying, users, words), *_alterations_of_no_table(mapped)):
+    for hit in (*_new_hits(mapped, querying, users, words), *alterations_of_no_table(mapped)):
         # A name that a model lacks fails whatever the database has.
         is_established = not hit.certain and _is_established(mapped.before, hit.text, words)
         # A wrong value is a fault of its own.
@@ -57,34 +58,6 @@ def _new_hits(mapped: MappedChange, querying: list[str], users: list[str], words
             uses = [use for use in uses if file.touches(use.line, use.line) or use.table in added]
         names = {(use.table, use.column) for use in uses}
         yield from new_faults(mapped, [path], functools.partial(_unknown_in, words=words, names=names))
-
-
-def _alterations_of_no_table(mapped: MappedChange) -> Iterator[Hit]:
-    """Yield each new step on a table that nothing creates, where the earlier migrations start from nothing."""
-    history = mapped.after.view(History)
-    added = [file.path for file in changed_migrations(mapped.change) if file.status == "added"]
-    for path, migration in history.migrations(added).items():
-        sequence = sequence_of(path)
-        if sequence not in mapped.before.view(History).sequences or history.is_django(sequence):
-            continue
-        for step in migration.steps:
-            if not step.column or step.is_conditional or "." in step.table:
-                continue
-            is_altered_only = history.state(sequence, step.table).exists and not _is_ever_created(
-                mapped.after, step.table
-            )
-            if is_altered_only and mapped.before.view(History).is_complete(sequence):
-                detail = f"no migration creates the table `{step.table}`, which this one alters"
-                yield Hit(path, step.line, detail, mapped.after.line(path, step.line), step.table, certain=False)
-
-
-def _is_ever_created(codebase: Codebase, table: str) -> bool:
-    paths = [path for path in codebase.files_with(table) if path.endswith(".sql") or is_migration(path)]
-    for migration in codebase.view(History).migrations(paths).values():
-        made = [step.new_name or step.table for step in migration.steps if not step.column]
-        if table in made or migration.has_unknown_steps:
-            return True
-    return False
 
 
 def _is_established(before: Codebase, subject: str, words: Words) -> bool:

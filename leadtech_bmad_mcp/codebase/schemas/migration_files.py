@@ -8,6 +8,7 @@ from leadtech_bmad_mcp.project.text import word_set
 JOURNAL = "meta/_journal.json"
 """Drizzle's list of the migrations in the folder above it."""
 _FOLDERS = word_set("migrations migration migrate drizzle flyway changelog")
+_FOLDER_OF_ONE_DATABASE = re.compile(r"migrations[-_](?:postgres\w*|pg|sqlite|mysql)")
 _ENDINGS = (".sql", ".py", ".ts", ".js", ".mjs", ".cjs", ".cs", ".php", ".rb")
 _NOT_FORWARD_FOLDERS = word_set("down revert rollback rollbacks meta tests __tests__")
 _ARCHIVE_FOLDERS = word_set("archive _archive archived old backup")
@@ -27,6 +28,8 @@ def is_migration(path: str) -> bool:
     *folders, name = path.lower().split("/")
     if name.endswith(".py") and folders[-1:] == ["versions"]:
         return name != "__init__.py" and ("alembic" in path.lower() or not (_FOLDERS | {"db"}).isdisjoint(folders))
+    if name.endswith(".sql") and any(map(_FOLDER_OF_ONE_DATABASE.fullmatch, folders)):
+        return True
     if name.endswith(".sql"):
         return not _FOLDERS.isdisjoint(folders) or bool(re.match(r"v\d[\d._]*__|.*\.up\.sql$", name))
     # Beside the migrations lies the code that runs them.

@@ -8,6 +8,7 @@ from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.modules.reader import ecosystem_of
 from leadtech_bmad_mcp.codebase.packages import Packages
 from leadtech_bmad_mcp.codebase.schemas.catalogue import ModelCatalogue
+from leadtech_bmad_mcp.codebase.schemas.generated_types import read_typed_columns
 from leadtech_bmad_mcp.codebase.schemas.history import History
 from leadtech_bmad_mcp.codebase.schemas.migration_files import is_migration, is_way_back, place_in_sequence
 from leadtech_bmad_mcp.codebase.schemas.migrations import read_migration
@@ -157,8 +158,7 @@ class Tables:
     def _is_in_generated_types(self, table: str, column: str = "") -> bool:
         """Tell whether the types that Supabase generates from the live database have the table and the column."""
         for path in self._codebase.files_with(f"Tables Row Insert {table} {column}"):
-            row = re.search(rf"(?i)\b{re.escape(table)}\W+Row\W+([^}}]*)", self._codebase.text(path) or "")
-            if row and re.search(rf"(?i)\b{re.escape(column)}\b", row[1]):
+            if (table, column) in (self._codebase.facts(read_typed_columns, path) or {}):
                 return True
         return False
 

@@ -217,3 +217,10 @@ def test_a_route_that_only_signs_in_is_held_to_the_role_check_of_its_siblings(ch
     base = dict.fromkeys(NEXT, GUARDED.replace("requireUser()", "requireRole('editor')"))
     found = details(base, {NEW: f"export async function POST() {{ const user = await requireUser(); {check} }}"})
     assert found == count * ["3 of the 3 others like it in `app/api/` have `requireRole`; `POST /api/quotes` does not"]
+
+
+@pytest.mark.parametrize(("parameter", "count"), [("workspaceId", 1), ("userId", 0)])
+def test_a_route_that_takes_a_workspace_is_held_to_the_tenant_guard_of_its_siblings(parameter, count):
+    guarded = "".join(f"@UseGuards(JwtGuard, TenantGuard) @Get('{name}') {name}() {{}}\n" for name in "abc")
+    grown = f"{guarded}@UseGuards(JwtGuard) @Get('d') d({parameter}) {{}}"
+    assert len(details({"notes.ts": CONTROLLER % guarded}, {"notes.ts": CONTROLLER % grown})) == count

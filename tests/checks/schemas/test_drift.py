@@ -131,3 +131,10 @@ def test_deleting_the_only_migration_is_a_red_flag(repo):
     repo.commit({"prisma/schema.prisma": "model Plot {\n  id Int @id\n}\n", migration: 'CREATE TABLE "Plot" (id int);'})
     repo.write({migration: None})
     assert [path for path, _ in places(gate(repo), RULE)] == ["prisma/schema.prisma"]
+
+
+@pytest.mark.parametrize(("column", "expected"), [("area", []), ("depth", ["no migration adds plots.depth"])])
+def test_a_column_that_is_new_in_supabases_types_needs_a_migration(column, expected):
+    types = "export type Database = { public: { Tables: { plots: {\nRow: { id: number; %s }\nInsert: {} } } } };\n"
+    base = SUPABASE | {"src/database.ts": types % ""}
+    assert said(RULE, base, {"src/database.ts": types % f"{column}: number"}) == expected
