@@ -9,6 +9,7 @@ from leadtech_bmad_mcp.rulebook.detector import Detector
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.model import ChangedMatch
 from leadtech_bmad_mcp.rulebook.plan_matcher import plan_hits
+from leadtech_bmad_mcp.rulebook.regexes import compiled
 from leadtech_bmad_mcp.rulebook.scan import Detectors, Scan, scan_files
 from leadtech_bmad_mcp.rulebook.subjects import Patch, Plan
 
@@ -68,6 +69,12 @@ def _patch_hits(detector: Detector, patch: Patch) -> Iterable[Hit]:
     return []
 
 
+def _edited_code(patch: Patch) -> str:
+    """Return the lines that the change adds to its source files or removes from them."""
+    files = [file for file in patch.change.files if file.kind == "source" and file.status != "deleted"]
+    return "\n".join(file.added_text + "\n" + file.removed_text for file in files)
+
+
 def _changed_hits(detector: Detector, wanted: ChangedMatch, patch: Patch) -> Iterable[Hit]:
     if wanted.story and not patch.claims:
         return []
@@ -80,6 +87,8 @@ def _changed_hits(detector: Detector, wanted: ChangedMatch, patch: Patch) -> Ite
     if wanted.only and not (files and all(detector.names("only", file.path) for file in files)):
         return []
     if detector.check and detector.check.needs_code and patch.change.only_writes_documents:
+        return []
+    if not all(compiled(trigger).search(patch.once(_edited_code)) for trigger in detector.match.trigger):
         return []
     if detector.check:
         return detector.check.run(patch)

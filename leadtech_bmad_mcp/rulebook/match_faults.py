@@ -18,7 +18,7 @@ KeyFault = tuple[Place, str]
 
 _MATCHERS = ("ast", "regex", "check", "compare", "imports", "plan", "changed")
 _FILE_KEYS = {"languages", "kinds", "files", "exclude", "exclude_roles", "trigger"}
-_EXCUSE_KEYS = {"unless", "unless_near", "when_file", "unless_file", "unless_reached"}
+_EXCUSE_KEYS = {"unless", "unless_near", "when_file", "unless_file", "when_package", "unless_package", "unless_reached"}
 _TEXT_KEYS = {
     *_FILE_KEYS,
     *_EXCUSE_KEYS,
@@ -39,7 +39,7 @@ _KEYS_OF = {
     "compare": _FILE_KEYS,
     "imports": {"languages", "kinds", "exclude", "exclude_roles", "certain"},
     "plan": {"certain"},
-    "changed": {"kinds", "exclude", "exclude_roles", "certain", "note_uncalled"},
+    "changed": {"kinds", "exclude", "exclude_roles", "certain", "note_uncalled", "trigger"},
 }
 _NAMED_AS = {
     "file": "check: NAME",
@@ -157,7 +157,7 @@ def _unknown_ast_keys(place: Place, rule: Any) -> Iterator[KeyFault]:
 
 
 def _regexes(match: Match) -> Iterator[tuple[Place, str]]:
-    for key in ("regex", "unless", "when_file", "unless_file", "unless_reached", "note_asked"):
+    for key in ("regex", *sorted(_EXCUSE_KEYS - {"unless_near"}), "note_asked"):
         regex = getattr(match, key)
         if regex:
             yield (key,), regex

@@ -20,6 +20,10 @@ def find_hits(detector: Detector, source: Source) -> list[Hit]:
     match = detector.match
     if match.when_file and not compiled(match.when_file).search(source.text):
         return []
+    if match.when_package and not compiled(match.when_package).search(source.package_json):
+        return []
+    if match.unless_package and compiled(match.unless_package).search(source.package_json):
+        return []
     if match.ast:
         hits = _syntax_hits(detector, source)
     elif match.regex:

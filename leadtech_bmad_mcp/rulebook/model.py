@@ -116,6 +116,8 @@ class Match(Strict):
     unless_near: Near | None = None
     when_file: str | None = None
     unless_file: str | None = None
+    when_package: str | None = None
+    unless_package: str | None = None
     unless_reached: str | None = None
     certain: bool = True
     secret: bool = False

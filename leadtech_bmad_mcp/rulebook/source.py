@@ -1,6 +1,7 @@
 """One side of a changed file, as matchers read it. Each view of it is made once, when first asked for."""
 
 import bisect
+import posixpath
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from leadtech_bmad_mcp.change.masks import Masks, Within, masks_of
 from leadtech_bmad_mcp.change.model import Change, FileChange
-from leadtech_bmad_mcp.change.snapshots import Snapshot
+from leadtech_bmad_mcp.change.snapshots import Snapshot, source_text
 from leadtech_bmad_mcp.change.syntax import span_of, tree_of
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.outline import CodeOutline
@@ -58,6 +59,17 @@ class Source:
         if (regex, keep) not in self._answers:
             self._answers[regex, keep] = compiled(regex).search(self.view(keep)) is not None
         return self._answers[regex, keep]
+
+    @cached_property
+    def package_json(self) -> str:
+        """The text of the nearest package.json above the file. It is empty if there is none."""
+        folder = self.path
+        while folder:
+            folder = posixpath.dirname(folder)
+            data = self.project.read(posixpath.join(folder, "package.json"))
+            if data is not None:
+                return source_text(data)
+        return ""
 
     @cached_property
     def tree(self) -> "SgNode":
