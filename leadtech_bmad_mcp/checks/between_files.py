@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from leadtech_bmad_mcp.codebase.codebase import Codebase
+from leadtech_bmad_mcp.codebase.imports import Imports, Link
 from leadtech_bmad_mcp.codebase.sides import MappedChange
 from leadtech_bmad_mcp.rulebook.hit import Hit
 
@@ -38,3 +39,15 @@ def new_faults(mapped: MappedChange, paths: Iterable[str], find: FaultFinder) ->
             if fault.subject not in known:
                 known.add(fault.subject)
                 yield Hit(path, fault.line, fault.detail, lines[fault.line - 1], fault.subject, fault.certain)
+
+
+def new_links(mapped: MappedChange, path: str) -> list[Link]:
+    """Return the imports that the change adds to a file or edits, without those for types and a test's mocks."""
+    file = mapped.change.by_path[path]
+    links = []
+    for link in mapped.after.view(Imports).links(path):
+        statement = link.statement
+        first_line = min([statement.line, *(binding.line for binding in statement.bindings)])
+        if statement.timing in ("load", "lazy") and file.touches(first_line, statement.line):
+            links.append(link)
+    return links

@@ -102,10 +102,16 @@ CHECKS: CheckTable = {
         "reach.unwired:unwired_code",
         "later unnamed foundations wiring kits effects programs routers plain_decorators called_unseen",
     ),
+    # Where Next.js runs a file
+    "rendering.client_code_on_server": _patch("rendering:client_code_on_server", "react_hooks library_hooks"),
+    "rendering.node_code_on_edge": _patch("rendering:node_code_on_edge", "node_modules not_on_edge"),
+    "rendering.server_code_in_client": _patch("rendering:server_code_in_client", "node_modules server_modules"),
+    "rendering.unsuspended_search_params": _patch("rendering:unsuspended_search_params"),
     # Routes, requests and links
     "routes.dead_links": _patch("routes:dead_links", "later"),
     "routes.declared_twice": _patch("routes:declared_twice"),
     "routes.missing": _patch("routes:missing", "later"),
+    "routes.shadowed": _patch("routes:shadowed"),
     "routes.shut_out": _patch("routes:shut_out", "sessionless_paths"),
     "routes.unguarded": _patch(
         "routes:unguarded",

@@ -21,6 +21,8 @@ blocking_rules:
         - {path: shop/prices.py, code: "def net(price):\n    return price\n\ndef net(price):\n    return price / 1.2\n"}
         - base: {db/migrations/1_tags.sql: 'CREATE TABLE tags (id int);'}
           files: {db/migrations/2_labels.sql: 'CREATE TABLE tags (id int, name text);'}
+        - base: {'app/orders/[id]/page.tsx': 'export default function Order() {}'}
+          files: {'app/orders/[orderId]/edit/page.tsx': 'export default function Edit() {}'}
       good:
         - {path: src/order.ts, code: "export const Status = ['open'] as const;\nexport type Status = string;\n"}
         - {path: locales/en.json, code: '{"cart": {"save": "Save"}, "profile": {"save": "Keep"}}'}

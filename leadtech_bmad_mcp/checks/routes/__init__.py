@@ -89,11 +89,21 @@ def declared_twice(patch: Patch) -> Iterator[Hit]:
     adds_route = any(declares_routes(file.after) and _holds(_STARTS_ROUTE, file.added_text) for file in files)
     if not (new_pages or adds_route) or patch.mapped is None:
         return
-    from leadtech_bmad_mcp.checks.routes.twice import pages_declared_twice, routes_declared_twice
+    from leadtech_bmad_mcp.checks.routes.twice import pages_declared_twice, routes_declared_twice, segments_named_twice
 
     yield from pages_declared_twice(patch.mapped, new_pages)
+    yield from segments_named_twice(patch.mapped, new_pages)
     if adds_route:
         yield from routes_declared_twice(patch.mapped)
+
+
+def shadowed(patch: Patch) -> Iterator[Hit]:
+    files = [file for file in code_files(patch.change) if declares_routes(file.after)]
+    paths = [file.path for file in files if _holds(_STARTS_ROUTE, file.added_text)]
+    if paths and patch.mapped is not None:
+        from leadtech_bmad_mcp.checks.routes.twice import shadowed_routes
+
+        yield from shadowed_routes(patch.mapped, paths)
 
 
 def shut_out(patch: Patch, words: Words) -> Iterator[Hit]:

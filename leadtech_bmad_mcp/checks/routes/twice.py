@@ -1,15 +1,23 @@
-"""A route or a page that is declared twice, so that one of them is never served."""
+"""A route or a page that is never served, since another one takes its place."""
 
+import posixpath
+import re
 from collections.abc import Iterator
 
-from leadtech_bmad_mcp.codebase.codebase import Codebase
+from leadtech_bmad_mcp.checks.between_files import Fault, new_faults
+from leadtech_bmad_mcp.codebase.codebase import Codebase, folders_above
+from leadtech_bmad_mcp.codebase.packages import Packages
 from leadtech_bmad_mcp.codebase.routes.guards import Guards
 from leadtech_bmad_mcp.codebase.routes.model import ANY_METHOD, Route
-from leadtech_bmad_mcp.codebase.routes.sites import Sites
-from leadtech_bmad_mcp.codebase.routes.urls import HOLE, REST, shape_of
+from leadtech_bmad_mcp.codebase.routes.sites import Site, Sites
+from leadtech_bmad_mcp.codebase.routes.urls import HOLE, REST, covers, shape_of
 from leadtech_bmad_mcp.codebase.routes.view import Routes
 from leadtech_bmad_mcp.codebase.sides import MappedChange
 from leadtech_bmad_mcp.rulebook.hit import Hit
+
+_DYNAMIC_SEGMENT = re.compile(r"\[[\w-]+\]")
+_NEW_ROUTER = re.compile(r"Router\(|new Hono|@Controller")
+_NARROWED_PARAMETER = re.compile(r":\w+[({]|\{\w+:")
 
 
 def pages_declared_twice(mapped: MappedChange, new_paths: list[str]) -> Iterator[Hit]:
@@ -23,6 +31,75 @@ def pages_declared_twice(mapped: MappedChange, new_paths: list[str]) -> Iterator
         if twins and not (earlier and earlier.address == page.address):
             excerpt = mapped.after.line(path, 1)
             yield Hit(path, 1, f"the route `{page.url}` is also served by `{twins[0].path}`", excerpt, page.url)
+
+
+def segments_named_twice(mapped: MappedChange, new_paths: list[str]) -> Iterator[Hit]:
+    """Yield one hit for each new folder such as `[id]` that stands beside a `[slug]`, which Next.js refuses."""
+    seen = set(mapped.before.folders)
+    for path in new_paths:
+        site = mapped.after.view(Sites).site_of(path)
+        if site is None or site.framework != "next" or site.page_at(path) is None:
+            continue
+        for folder in folders_above(path):
+            if folder in seen or not _DYNAMIC_SEGMENT.fullmatch(posixpath.basename(folder)):
+                continue
+            seen.add(folder)
+            rival = _rival_segment(site, folder)
+            if rival is not None:
+                seen.add(rival)
+                detail = f"`{posixpath.basename(folder)}` and `{rival}` give two names to one dynamic segment"
+                yield Hit(path, 1, detail, mapped.after.line(path, 1), folder)
+
+
+def _rival_segment(site: Site, folder: str) -> str | None:
+    above, name = posixpath.split(_without_groups(folder))
+    for page in site.pages:
+        for other in folders_above(page.path):
+            other_name = posixpath.basename(other)
+            is_rival = other_name != name and _DYNAMIC_SEGMENT.fullmatch(other_name)
+            if is_rival and posixpath.dirname(_without_groups(other)) == above:
+                return other
+    return None
+
+
+def _without_groups(folder: str) -> str:
+    return re.sub(r"/\([\w-]+\)(?=/)", "", folder)
+
+
+def shadowed_routes(mapped: MappedChange, paths: list[str]) -> Iterator[Hit]:
+    return new_faults(mapped, paths, _shadowed_in)
+
+
+def _shadowed_in(codebase: Codebase, path: str) -> Iterator[Fault]:
+    routes = [route for route in codebase.view(Routes).in_file(path) if _is_tried_in_order(codebase, route)]
+    for route in routes:
+        for earlier in routes:
+            if earlier.line < route.line and _swallows(codebase, earlier, route):
+                detail = f"`{earlier.title}` at line {earlier.line} answers for `{route.title}`"
+                yield Fault(route.title, route.line, detail)
+                break
+
+
+def _is_tried_in_order(codebase: Codebase, route: Route) -> bool:
+    """Fastify prefers a fixed path to a parameter, under NestJS too."""
+    if route.framework == "nestjs":
+        return not codebase.view(Packages).declares(route.path, "@nestjs/platform-fastify", "npm")
+    return route.framework in ("express", "hono", "fastapi")
+
+
+def _swallows(codebase: Codebase, earlier: Route, route: Route) -> bool:
+    if (earlier.app, earlier.method) != (route.app, route.method) or earlier.is_conditional:
+        return False
+    pattern = earlier.url.removeprefix("/" + REST)
+    url = route.url.removeprefix("/" + REST)
+    if REST in pattern + url or HOLE in pattern + url or shape_of(pattern) == shape_of(url):
+        return False
+    # Without a known prefix, two routers of one file cannot be told apart.
+    if pattern != earlier.url and len(_NEW_ROUTER.findall(codebase.text(route.path) or "")) > 1:
+        return False
+    if not covers(pattern, url) or _NARROWED_PARAMETER.search(codebase.line(earlier.path, earlier.line)):
+        return False
+    return not _passes_on(codebase, earlier)
 
 
 def routes_declared_twice(mapped: MappedChange) -> Iterator[Hit]:
