@@ -102,6 +102,14 @@ CHECKS: CheckTable = {
         "reach.unwired:unwired_code",
         "later unnamed foundations wiring kits effects programs routers plain_decorators called_unseen",
     ),
+    # What the project does elsewhere, or says that it does
+    "conventions.forbidden_uses": _code_patch("conventions.standards:forbidden_uses", "forbidding"),
+    "conventions.prints": _patch("conventions.printing:prints_beside_a_logger", "printing_files programs"),
+    "conventions.unscoped_queries": _patch(
+        "conventions.query_scopes:unscoped_queries", "tenant_columns deletion_columns unique_columns unscoped_places"
+    ),
+    "conventions.unused_names": _code_patch("conventions.unused:unused_names"),
+    "conventions.upward_imports": _patch("conventions.layers:upward_imports", "shared_files page_folders page_files"),
     # Where Next.js runs a file
     "rendering.client_code_on_server": _patch("rendering:client_code_on_server", "react_hooks library_hooks"),
     "rendering.node_code_on_edge": _patch("rendering:node_code_on_edge", "node_modules not_on_edge"),

@@ -82,7 +82,5 @@ def _is_component(function: "SgNode") -> bool:
 
 def _is_declared(tree: "SgNode", name: str) -> bool:
     """Tell whether the file has a variable of its own by this name, as `document` often is."""
-    for node in tree.find_all(regex=f"^{name}$"):
-        if (node.parent() or node).kind() != "member_expression":
-            return True
-    return False
+    places = [node.parent() or node for node in tree.find_all(regex=f"^{name}$")]
+    return any(place.kind() != "member_expression" for place in places)

@@ -20,7 +20,7 @@ from leadtech_bmad_mcp.knowledge.precedent import (
     precedent_of_finding,
     precedents_of_standards,
 )
-from leadtech_bmad_mcp.knowledge.sources import LibraryFile, content_of, is_lesson_file, lesson_files, standards_paths
+from leadtech_bmad_mcp.knowledge.sources import LibraryFile, content_of, is_lesson_file, lesson_files
 from leadtech_bmad_mcp.knowledge.standards import read_standards
 from leadtech_bmad_mcp.project.cache import digest
 from leadtech_bmad_mcp.project.errors import LeadtechError
@@ -94,7 +94,7 @@ class _Reader:
     def project_files(self) -> list[_File]:
         """Return the files of standards, then those that can hold reviews."""
         blob_ids = self._snapshot.blob_ids
-        standards = [*standards_paths(self._project), *MEMORY_FILES, self._project.relative(self._project.memory_path)]
+        standards = [*self._project.standards_paths, *MEMORY_FILES, self._project.relative(self._project.memory_path)]
         folders = tuple(f"{folder}/" for folder in self._project.bmad.artefact_folders)
         paths = {path for path in blob_ids if path.endswith((".md", ".yml", ".yaml"))}
         if self._is_on_disk:

@@ -1,7 +1,6 @@
 """The files that hold lessons and standards."""
 
 import os
-import posixpath
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,7 +13,6 @@ from leadtech_bmad_mcp.project.text import MB, read_bytes
 _FILE_LIMIT = 16 * MB
 _INDEX_FILES = ("readme.md", "index.md")
 _MARKDOWN = (".md", ".markdown")
-_CONTEXT_NAMES = ("project-context.md", "project_context.md")
 
 
 @dataclass(frozen=True)
@@ -30,7 +28,7 @@ class LibraryFile:
 def library_files(project: Project) -> list[LibraryFile]:
     memory = [project.memory_path, *(project.root / name for name in MEMORY_FILES)]
     deferred = [project.root / folder / "deferred-work.md" for folder in project.bmad.story_folders]
-    standards = [project.root / path for path in standards_paths(project) if project.root / path not in memory]
+    standards = [project.root / path for path in project.standards_paths if project.root / path not in memory]
     return [
         *lesson_files(project),
         *_existing(project, "memory", memory),
@@ -50,15 +48,6 @@ def is_lesson_file(path: str) -> bool:
     """Tell whether a path from the `knowledge` folder is that of a file of lessons."""
     names = path.lower().split("/")
     return names[-1].endswith(_MARKDOWN) and not any(map(_is_skipped, names))
-
-
-def standards_paths(project: Project) -> list[str]:
-    """Return the paths at which BMAD keeps a project's standards. The files need not exist."""
-    folders = [project.bmad.folder("output_folder") or "_bmad-output", "_bmad-output", "docs", ""]
-    contexts = []
-    for folder in folders:
-        contexts += [posixpath.normpath(posixpath.join(folder, name)) for name in _CONTEXT_NAMES]
-    return list(dict.fromkeys([*contexts, *project.bmad.always_loaded]))
 
 
 def _is_skipped(lower_name: str) -> bool:

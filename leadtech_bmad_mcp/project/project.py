@@ -1,6 +1,7 @@
 """A project as one call sees it. Open it anew for each call, so that edits show."""
 
 import os
+import posixpath
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -15,6 +16,7 @@ from leadtech_bmad_mcp.project.sparse import read_even_if_left_out
 
 WRITE_VARIABLE = "LEADTECH_MCP_ALLOW_WRITE"
 MEMORY_FILES = ("CLAUDE.md", "AGENTS.md")
+_CONTEXT_NAMES = ("project-context.md", "project_context.md")
 
 
 @dataclass(frozen=True)
@@ -128,6 +130,15 @@ class Project:
             if (self.root / name).exists():
                 return self.root / name
         return self.root / MEMORY_FILES[0]
+
+    @cached_property
+    def standards_paths(self) -> list[str]:
+        """The paths at which BMAD keeps a project's standards. The files need not exist."""
+        folders = [self.bmad.folder("output_folder") or "_bmad-output", "_bmad-output", "docs", ""]
+        contexts = []
+        for folder in folders:
+            contexts += [posixpath.normpath(posixpath.join(folder, name)) for name in _CONTEXT_NAMES]
+        return list(dict.fromkeys([*contexts, *self.bmad.always_loaded]))
 
     def relative(self, path: Path) -> str:
         """A path as reports show it: from the root if it is in the project or its repository, else whole."""

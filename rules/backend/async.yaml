@@ -137,10 +137,9 @@ red_flags:
 
   - id: backend.no-timeout
     title: An HTTP call has no timeout
-    why: This client waits for ever by default, so a stalled provider holds the worker.
-    fix: Pass `timeout=`, or for Gemini `http_options` with a timeout, and handle the exception.
+    why: This client waits for minutes or for ever by default, so a stalled provider holds the worker.
+    fix: Pass `timeout=` in Python (for Gemini, in `http_options`) or an `AbortSignal.timeout` to `fetch`, and handle the failure.
     keywords: [requests, http call, external api, timeout, appel http, api externe]
-    stack: [python]
     match:
       - languages: [python]
         kinds: [source]
@@ -161,12 +160,26 @@ red_flags:
         # These also take a timeout for the whole process, or for one request.
         unless_file: '(?i)timeout'
         exclude_roles: [script, mock, scaffold]
+      - languages: [typescript, javascript]
+        kinds: [source]
+        trigger: ['await fetch\(', '(?i)https://|authorization|api-?key']
+        # The file runs on a server, and calls somebody else's.
+        when_file: '["'']use server["'']|@nestjs/|next/server|server-only|from ["''](?:express|fastify|hono|node:)|process\.env\.\w*(?:SECRET|API_KEY|TOKEN)'
+        ast:
+          kind: call_expression
+          has: {field: function, regex: '^fetch$'}
+          regex: '^fetch\(\s*["''`]https://|(?i:authorization|api-?key)'
+          not: {regex: '\bsignal\b|\.\.\.|^fetch\(\s*["''`]/'}
+        unless_file: 'Promise\.race|(?i:with_?timeout|backend)|["'']use client|localhost|\b(?:NEXT_PUBLIC_)?API_(?:BASE_)?URL\b'
+        exclude_roles: [script, mock, scaffold]
     examples:
       bad:
         - "import requests\nreply = requests.post(url, json=order)\n"
         - "reply = urllib.request.urlopen(url)\n"
         - "gemini = genai.Client(api_key=key)\n"
+        - "'use server';\nconst reply = await fetch('https://rates.example.com/today');"
       good:
+        - "'use server';\nconst reply = await fetch('https://rates.example.com/today', { signal: AbortSignal.timeout(5000) });"
         - "reply = urlopen(url, None, 10)\n"
         - "gemini = genai.Client(api_key=key, http_options=options)\n"
         - "import requests\nreply = requests.post(url, json=order, timeout=10)\n"

@@ -9,7 +9,7 @@ red_flags:
     match:
       - languages: [typescript, tsx, javascript]
         kinds: [source]
-        trigger: ['["'']drizzle-orm["'']', '\) *&&\s+(?:eq|ne|isNull|gte?|lte?|inArray)\(|, null\)|\)\s*\.where\([^;]*\)\s*\.where\(']
+        trigger: ['drizzle-orm', '\) *&&\s+(?:eq|ne|isNull|gte?|lte?|inArray)\(|, null\)|\)\s*\.where\([^;]*\)\s*\.where\(']
         utils:
           condition: {kind: call_expression, has: {field: function, regex: '^(eq|ne|gte?|lte?|isNull|isNotNull|inArray|i?like)$'}}
         ast:
@@ -20,7 +20,7 @@ red_flags:
             - {pattern: $QUERY.where($FIRST).where($SECOND)}
       - languages: [typescript, tsx, javascript]
         kinds: [source]
-        trigger: '\.n?eq\(["'']\w+["''], null\)'
+        trigger: ', null\)'
         regex: '\.n?eq\(["'']\w+["''], null\)'
         within: code-and-strings
       - languages: [python]
@@ -55,6 +55,7 @@ red_flags:
     match:
       languages: [python]
       kinds: [source]
+      trigger: '    metadata'
       regex: '^    metadata(?:: [^=\n]+)? = (?:\w+\.)?(?:Column|mapped_column)\('
     examples:
       bad: ["class Order(Base):\n    metadata = Column(JSON)\n"]
@@ -88,3 +89,33 @@ red_flags:
       good:
         - "import { TaxService } from './tax';\n@Injectable()\nexport class Cart { constructor(private tax: TaxService) {} }"
         - "import type { TaxService } from './tax';\n@Injectable()\nexport class Cart { constructor(@Inject(TAX) private tax: TaxService) {} }"
+
+  - id: backend.unscoped-query
+    title: A query lacks the filter that the others on its table have
+    why: Without it, the query reaches another tenant's rows, or rows that users have deleted.
+    fix: Add the filter. If the query must see every row, say so in its function's name.
+    keywords: [tenant, multi-tenant, soft delete, workspace, locataire, suppression logique]
+    match:
+      changed: {check: conventions.unscoped_queries}
+      trigger: '\.(?:find(?:Many|First|Unique)\w*|count|(?:update|delete)Many|from|where|query|filter_by)\(|\bselect\(|\bwhere:'
+    words:
+      # Plain names in snake case. Code may spell them in camel case.
+      tenant_columns: [tenant_id, with_tenant, workspace_id, organization_id, organisation_id, org_id, company_id]
+      deletion_columns: [deleted_at, is_deleted, deleted]
+      # A deleted row still holds its unique values.
+      unique_columns: [slug, email, key, code, name, number]
+      # Files, functions and lines that work across tenants, or on deleted rows.
+      unscoped_places:
+        - '(?i)cron|schedul|webhook|seed|migrat|super.?admin|admin.?db|platform|unscoped|all.?tenants|auth|login|token|invit|member'
+        - '(?i)purge|restore|clean.?up|trash|deleted|\b(last|max|next)\w+ ='
+    examples:
+      bad:
+        - base: &scoped
+            src/invoices.ts: |
+              export const list = (tenantId) => prisma.invoice.findMany({ where: { tenantId } });
+              export const count = (tenantId) => prisma.invoice.count({ where: { tenantId } });
+              export const find = (tenantId, id) => prisma.invoice.findFirst({ where: { tenantId, id } });
+          files: {src/overdue.ts: 'export const overdue = (tenantId) => prisma.invoice.findMany({ where: { paid: false } });'}
+      good:
+        - base: *scoped
+          files: {src/overdue.ts: 'export const overdue = (tenantId) => prisma.invoice.findMany({ where: { tenantId, paid: false } });'}

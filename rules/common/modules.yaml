@@ -12,7 +12,7 @@ red_flags:
         kinds: [source]
         # A tool loads its own configuration, and defines these names for it.
         exclude: ['*.{cjs,cts,d.ts}', '*.config.*', '.*rc.*', '.storybook/', '*preload*', 'public/']
-        trigger: '\brequire[(.]|\b__(?:dir|file)name\b|\bmodule\.exports\b'
+        trigger: 'require[(.]|__dirname|__filename|module\.exports'
         ast:
           any:
             - {kind: call_expression, has: {field: function, regex: '^require$'}}
@@ -41,7 +41,8 @@ red_flags:
     match:
       languages: [typescript, tsx]
       kinds: [source]
-      trigger: '^(?:export )?(?:type|const) [A-Z]\w* = [A-Z]\w*;?\r?$|^(?:export )?interface \w+ extends \w+ \{\}'
+      trigger: ' = [A-Z]\w*;?\r?$'
+      when_file: '^(?:export )?(?:type|const) [A-Z]\w* = [A-Z]\w*;?\r?$'
       utils:
         circular:
           any:
@@ -65,6 +66,7 @@ red_flags:
         kinds: [source]
         exclude_roles: [script, mock, scaffold]
         exclude: &test_support ['*[tT]est*', '*[sS]etup*', '*{spec,bench,e2e,stor{y,ies},fixture,Fixture,factor,Factor,harness,msw}*', '*.{config,d}.*']
+        trigger: 'vitest|jest/|:test|testing|supertest|__tests__|__mocks__|\.(?:test|spec)["'']'
         regex: '^import (?:[^t]|t[^y])[^;"'']*from ["''](?:vitest|@jest/globals|node:test|bun:test|@testing-library/[\w-]+|supertest|@nestjs/testing|[.@~][^"'']*/(?:__tests__|__mocks__)/[^"'']*|\.[^"'']*\.(?:test|spec))["'']'
         # A file that holds tests is only misnamed.
         unless_file: '^\s*(?:describe|it|test|beforeEach|afterEach)[(.]|\b(?:vi|jest)\.(?:fn|mock|spyOn)\b'
@@ -72,6 +74,7 @@ red_flags:
         kinds: [source]
         exclude_roles: [script, mock, scaffold]
         exclude: *test_support
+        trigger: 'unittest|from tests|pytest'
         regex: '^\s*(?:from (?:unittest\.mock|tests(?:\.\w+)*) import|import pytest\b)'
         within: code
         unless_file: '\bdef test_|@pytest\.'

@@ -13,7 +13,7 @@ red_flags:
         languages: [typescript, tsx]
         kinds: [source]
         files: ['**/app/**/route.{ts,tsx}']
-        trigger: '^export (?:async )?(?:const|function|class) (?:[a-z_]|[A-Z]+[a-z_])'
+        trigger: ['export ', '^export (?:async )?(?:const|function|class) (?:[a-z_]|[A-Z]+[a-z_])']
         regex: '^export (?:async )?(?:const|let|function|class|enum) \w+'
         within: code
         unless: '^export [a-z ]+ (?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|config|dynamic(?:Params)?|revalidate|fetchCache|runtime|preferredRegion|maxDuration|generateStaticParams)\b'
@@ -25,11 +25,13 @@ red_flags:
       - languages: &scripts [typescript, tsx, javascript]
         kinds: [source]
         files: ['**/app/**/route.*']
+        trigger: 'export '
         regex: '^export (?:default async function\b|async function (?:get|post|put|patch)\()'
         when_package: '"next":'
       - languages: *scripts
         kinds: [source]
         files: ['**/app/**/{page,layout}.*']
+        trigger: 'export '
         regex: '^export .*\bget(?:ServerSideProps|StaticProps|StaticPaths)\b|^import .*\buseRouter\b.* from ["'']next/router["'']'
     examples:
       bad:
@@ -52,8 +54,8 @@ red_flags:
       - languages: *scripts
         kinds: [source]
         files: ['**/app/**/{page,layout,route}.*']
-        trigger: '[pP]arams\??: *\{|\{ *(?:params|searchParams) *[,}]'
-        when_file: '[pP]arams\??: *\{|\b(?:params|searchParams)\??\.|\} = (?:params|searchParams)\b'
+        trigger: 'export '
+        when_file: '\b(?:params|searchParams)\??\.|\} = (?:params|searchParams)\b'
         when_package: &next_15 '"next":\s*"(?:\D*(?:1[5-9]|[2-9]\d)\b|latest|canary)'
         utils:
           entry:
@@ -84,7 +86,7 @@ red_flags:
                     - {kind: variable_declarator, regex: '^\{', has: {field: value, matches: promise, pattern: $NAME}}
       - languages: *scripts
         kinds: [source]
-        trigger: ['["'']next/headers["'']', '(?:[^t] |[(!])(?:cookies|headers|draftMode)\(\)']
+        trigger: ['next/headers', '(?:[^t] |[(!])(?:cookies|headers|draftMode)\(\)']
         when_package: *next_15
         ast:
           kind: call_expression

@@ -13,7 +13,7 @@ red_flags:
       - languages: &scripts [typescript, tsx, javascript]
         kinds: [source]
         files: ['**/app/**/{error,global-error}.{tsx,jsx}']
-        trigger: 'export default'
+        trigger: 'export '
         when_file: '\breset\b'
         unless_file: '["'']use client["'']'
         ast: {kind: export_statement, regex: '^export default (async )?function'}

@@ -53,7 +53,7 @@ red_flags:
     why: Next.js makes each export of such a file an endpoint, and refuses to build or load it otherwise.
     fix: Make the function async, or move the helper, constant or schema to another file.
     keywords: [server action, use server, action serveur]
-    stack: [next]
+    stack: [nextjs]
     match:
       languages: [typescript, tsx, javascript]
       kinds: [source]

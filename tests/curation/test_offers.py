@@ -3,10 +3,11 @@ import shlex
 import pytest
 import yaml
 
+from leadtech_bmad_mcp.checks.conventions.bans import Ban, BanReader
 from leadtech_bmad_mcp.codebase.sides import map_work_tree
 from leadtech_bmad_mcp.curation.results import Offer
-from leadtech_bmad_mcp.curation.triage.bans import Ban, BanReader
 from leadtech_bmad_mcp.curation.triage.listing import triage
+from leadtech_bmad_mcp.knowledge.vocabulary import everyday_names
 from leadtech_bmad_mcp.project.project import open_project
 from leadtech_bmad_mcp.wiring.raising import raise_rule
 from tests.curation.entries import append_entry, snapshot
@@ -28,7 +29,7 @@ CONFIG = ".leadtech/config.yaml"
 def reader(tmp_path_factory):
     repo = Repo(tmp_path_factory.mktemp("bans"))
     repo.write(CODE)
-    return BanReader(map_work_tree(open_project(repo.root)))
+    return BanReader(map_work_tree(open_project(repo.root)), everyday_names())
 
 
 @pytest.fixture

@@ -46,7 +46,9 @@ def _first_fault(words: Words, codebase: Codebase, path: str) -> Iterator[Fault]
 
 def _is_refused_hook(words: Words, codebase: Codebase, path: str, use: BrowserUse) -> bool:
     origin = codebase.view(Imports).origin_of(path, use.name)
-    return origin.kind == "package" and words.regex("react_hooks").fullmatch(f"{origin.place} {origin.name}") is not None
+    return (
+        origin.kind == "package" and words.regex("react_hooks").fullmatch(f"{origin.place} {origin.name}") is not None
+    )
 
 
 def _is_client_hook(words: Words, codebase: Codebase, path: str, name: str) -> bool:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 
 from leadtech_bmad_mcp.checks.between_files import Fault, new_faults
+from leadtech_bmad_mcp.checks.references.reporting import one_for_each_file
 from leadtech_bmad_mcp.codebase.codebase import Codebase, folders_above
 from leadtech_bmad_mcp.codebase.packages import Packages
 from leadtech_bmad_mcp.codebase.routes.guards import Guards
@@ -67,11 +68,13 @@ def _without_groups(folder: str) -> str:
 
 
 def shadowed_routes(mapped: MappedChange, paths: list[str]) -> Iterator[Hit]:
-    return new_faults(mapped, paths, _shadowed_in)
+    return one_for_each_file(new_faults(mapped, paths, _shadowed_in))
 
 
 def _shadowed_in(codebase: Codebase, path: str) -> Iterator[Fault]:
-    routes = [route for route in codebase.view(Routes).in_file(path) if _is_tried_in_order(codebase, route)]
+    # A router that is mounted twice gives each of its routes twice.
+    by_place = {(route.line, route.method): route for route in codebase.view(Routes).in_file(path)}
+    routes = [route for route in by_place.values() if _is_tried_in_order(codebase, route)]
     for route in routes:
         for earlier in routes:
             if earlier.line < route.line and _swallows(codebase, earlier, route):

@@ -20,6 +20,8 @@ class TsConfig:
     base_url: str | None
     paths: dict[str, list[str]] | None
     has_root_dirs: bool
+    no_unused_locals: bool | None
+    """None where it leaves that option to the file that it extends."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,8 @@ def read_tsconfig(file: FileText) -> TsConfig | None:
         paths = {alias: list(strings_in(targets)) for alias, targets in table_at(options, "paths").items()}
     base_url = next(strings_in(options.get("baseUrl")), None)
     extends = list(strings_in(config.get("extends")))
-    return TsConfig(extends, list(strings_in(config.get("references"))), base_url, paths, "rootDirs" in options)
+    references = list(strings_in(config.get("references")))
+    return TsConfig(extends, references, base_url, paths, "rootDirs" in options, options.get("noUnusedLocals"))
 
 
 class TsConfigs:
@@ -63,6 +66,17 @@ class TsConfigs:
                 if config_path in self._codebase.paths:
                     return self._aliases_from(config_path)
         return None
+
+    def refusing_unused_names(self, path: str) -> str | None:
+        """Return the configuration that turns `noUnusedLocals` on for a file, if one does."""
+        names = ("tsconfig.app.json", "tsconfig.json")
+        candidates = [posixpath.join(folder, name) for folder in folders_above(path) for name in names]
+        nearest = next(filter(self._codebase.paths.__contains__, candidates), None)
+        refusing = None
+        for source, config in self._chain(nearest, set()) if nearest else ():
+            if config is not None and config.no_unused_locals is not None:
+                refusing = source if config.no_unused_locals else None
+        return refusing
 
     @cached_property
     def whole_aliases(self) -> list[tuple[str, list[str]]]:

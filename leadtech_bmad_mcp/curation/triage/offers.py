@@ -6,18 +6,18 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from leadtech_bmad_mcp.change.languages import language_of
+from leadtech_bmad_mcp.checks.conventions.bans import Ban, BanReader
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.curation.lesson_rule import RuleRequest, draft_rule, free_rule_id
 from leadtech_bmad_mcp.curation.results import Offer
 from leadtech_bmad_mcp.curation.shelving import preview_entry
 from leadtech_bmad_mcp.curation.triage.assessment import Assessment, can_apply
-from leadtech_bmad_mcp.curation.triage.bans import Ban, BanReader
 from leadtech_bmad_mcp.gates.policy import Policy, load_policy
 from leadtech_bmad_mcp.knowledge.entry import Entry
 from leadtech_bmad_mcp.knowledge.faults import fault_kinds
 from leadtech_bmad_mcp.knowledge.precedent import precedent_of_entry
 from leadtech_bmad_mcp.knowledge.terms import common_terms, terms
-from leadtech_bmad_mcp.knowledge.vocabulary import phrases
+from leadtech_bmad_mcp.knowledge.vocabulary import everyday_names, phrases
 from leadtech_bmad_mcp.project.config import CONFIG_PATH
 from leadtech_bmad_mcp.project.enumerations import in_backticks
 from leadtech_bmad_mcp.project.errors import LeadtechError
@@ -35,7 +35,7 @@ class Offers:
     def __init__(self, project: Project, codebase: Codebase) -> None:
         self._project = project
         self._codebase = codebase
-        self._bans = BanReader(codebase)
+        self._bans = BanReader(codebase, everyday_names())
         self._offered: dict[str, Offer] = {}
         """The ready rules by their ids, which must differ for them to be replayed together."""
 
@@ -117,7 +117,7 @@ class Offers:
 
     def _request(self, lesson_id: str, entry: Entry, ban: Ban) -> RuleRequest:
         files = ban.files or list(entry.globs)
-        name = ban.pattern.removesuffix("($$$ARGS)") or ban.imports[0]
+        name = ban.callee or ban.imports[0]
         rule_id = free_rule_id(self._offered.keys() | self._policy.rulebook.rules.keys(), entry.domain, f"no {name}")
         if ban.imports:
             return RuleRequest(lesson_id, [], [], id=rule_id, imports=ban.imports, files=files, exclude=ban.exclude)

@@ -31,7 +31,7 @@ RULE_WORDS = {
     "duplicate": ["copied-code", "duplicate"],
     "duplicate-definition": ["duplicate-definition"],
     "ignored-result": ["ignored-error", "unchecked", "dangling-task", "await"],
-    "import-boundary": ["import"],
+    "import-boundary": ["import", "code-in-", "code-on-", "forbidden-by-standards"],
     "swallowed-error": ["swallowed", "ignored-error"],
     "ticked-not-done": ["unbuilt-task", "ticked-task", "open-tasks", "unwired-code"],
     "undeclared-dependency": ["undeclared-dependency"],

@@ -5,21 +5,20 @@ It reads only plain bans. One with a condition, as in "never call `save()` in a 
 
 import functools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.packages import Packages
-from leadtech_bmad_mcp.knowledge.vocabulary import everyday_names
 from leadtech_bmad_mcp.project.text import fold
 from leadtech_bmad_mcp.project.word_file import read_word_file
 from leadtech_bmad_mcp.story.paths import is_file_name
 
 _TOKEN = re.compile(
-    r"`[^`\n]++`|(?:don|can)['’]t|[\w@~$][\w@~$/*-]*+(?:\.[\w$/*-]++)*+(?:\(\))?|[.;:!(—–❌✅\n]| - ", re.I
+    r"`[^`\n]++`|(?:don|can)['’]t|[\w@~$][\w@~$/*-]*+(?:\.[\w$/*-]++)*+(?:\(\))?|[.;:!(—–→✅\n]|❌| - ", re.I
 )
-_STOPS = (".", ";", ":", "!", "(", "—", "–", "❌", "✅", "\n", " - ")
+_STOPS = (".", ";", ":", "!", "(", "—", "–", "→", "✅", "\n", " - ")
 _CALLEE = re.compile(r"((?:new )?[A-Za-z_$][\w$]*+(?:\.[A-Za-z_$][\w$]*+)*+)(\([^()]*+\))?", re.ASCII)
 _MODULE = re.compile(r"[@~]?[\w/*][\w./*-]*+", re.ASCII)
 _LONGEST_TEXT = 1000
@@ -34,6 +33,11 @@ class Ban:
     """An ast-grep pattern, where it forbids a call or a member."""
     files: list[str] = field(default_factory=list)
     exclude: list[str] = field(default_factory=list)
+
+    @property
+    def callee(self) -> str:
+        """The function or the member that the pattern names."""
+        return self.pattern.removesuffix("($$$ARGS)")
 
 
 @dataclass(frozen=True)
@@ -52,11 +56,16 @@ def _word_lists() -> dict[str, set[str]]:
 
 
 class BanReader:
-    def __init__(self, codebase: Codebase) -> None:
+    def __init__(self, codebase: Codebase, everyday_names: Set[str]) -> None:
+        """`everyday_names` are words of code, such as `any`, that are never taken for a package."""
         self._codebase = codebase
+        self._everyday_names = everyday_names
 
     def ban_in(self, text: str) -> Ban | None:
         """Return the first plain ban of a text."""
+        return next(self.bans_in(text), None)
+
+    def bans_in(self, text: str) -> Iterator[Ban]:
         clauses = list(_clauses(text[:_LONGEST_TEXT]))
         for clause in clauses:
             for position, word in enumerate(clause):
@@ -68,8 +77,7 @@ class BanReader:
                 if ban:
                     others = [word for other in clauses if other is not clause for word in other]
                     ban.exclude.extend(self._wrappers(clause[position:] + others, ban))
-                    return ban
-        return None
+                    yield ban
 
     def _ban(self, before: list[_Word], banning: _Word, after: list[_Word]) -> Ban | None:
         """`before` and `after` are the words of the clause around the one that forbids."""
@@ -113,7 +121,7 @@ class BanReader:
             return None
         if text in self._codebase.view(Packages).dependencies:
             return text
-        is_package_shaped = name.is_code and text.islower() and text not in everyday_names()
+        is_package_shaped = name.is_code and text.islower() and text not in self._everyday_names
         if not is_import:
             # Without the word "import", a path is something else: a folder not to write in, a file not to commit.
             is_package = is_package_shaped and re.fullmatch(r"@[\w-]+/[\w-]+|[a-z]+", text) is not None
@@ -202,6 +210,9 @@ def _clauses(text: str) -> Iterator[list[_Word]]:
         if token in _STOPS:
             yield clause
             clause = []
+        elif token == "❌":
+            yield clause
+            clause = [_Word("never", is_code=False)]
         elif token.startswith("`"):
             clause.append(_Word(token.strip("` "), is_code=True))
         else:

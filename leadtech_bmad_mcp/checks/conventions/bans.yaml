@@ -14,7 +14,7 @@ calling: call calls called calling appel appels appeler appelez appelle appellen
 # These may stand between the words above and the name, or after it, and narrow nothing.
 filling: do does ne may must should can ever be is are est sont может a an the any
   anything direct directly directement raw bare plain native function or and nor ou et ni de du d l le la les un une
-  en on anywhere ничего
+  legacy inline client-side mutation instancier instantiate en on anywhere ничего
 # These come before the files that it holds for, and those that it does not hold for.
 inside: in inside within under from dans depuis sous em из в
 outside: outside except hors dehors sauf fora вне кроме

@@ -1,0 +1,87 @@
+"""Where a change breaks the plain bans of some lines of the project's standards."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from leadtech_bmad_mcp.checks.conventions.bans import Ban, BanReader
+from leadtech_bmad_mcp.codebase.codebase import Codebase
+from leadtech_bmad_mcp.codebase.sides import MappedChange
+from leadtech_bmad_mcp.project.globs import glob_regex
+from leadtech_bmad_mcp.project.text import shorten
+from leadtech_bmad_mcp.rulebook.conditions import judge_patch
+from leadtech_bmad_mcp.rulebook.detector import Detector
+from leadtech_bmad_mcp.rulebook.hit import Hit
+from leadtech_bmad_mcp.rulebook.model import ImportsMatch, Match
+from leadtech_bmad_mcp.rulebook.regexes import compiled
+from leadtech_bmad_mcp.rulebook.subjects import Patch
+
+_LONGEST_PLAIN_RULE = 200
+_MOST_EXCEPTIONS = 3
+# A bundler replaces these only where they are spelled out, so no wrapper can stand for them.
+_FIXED_BY_BUILD = r"env\.(?:NODE_ENV|NEXT_RUNTIME|\w+_PUBLIC_)"
+_PLAIN_WORDS = frozenset(("any", "unknown", "string", "number", "enum", "await", "async", "default"))
+# One file must do what the others may not, and its name says which.
+_WRAPPER = re.compile(r"(?i)(?:^|[/._-])(?:env|config|settings|logger|client|prisma|db|instrumentation)s?[/._-]")
+
+
+def breaches(patch: Patch, mapped: MappedChange, lines: list[tuple[str, int, str]]) -> Iterator[Hit]:
+    """`lines` gives the file, the number and the text of each line. A ban gives one hit for each changed file."""
+    reader = BanReader(mapped.after, _PLAIN_WORDS)
+    seen = set()
+    for source, number, line in lines:
+        for ban in reader.bans_in(line):
+            name = ban.callee or ban.imports[0]
+            detector = _detector(ban)
+            for _, hit in judge_patch((detector,), patch).hits:
+                path = hit.path or ""
+                if (path, name) in seen or patch.change.by_path[path].role != "product" or _WRAPPER.search(path):
+                    continue
+                seen.add((path, name))
+                earlier_uses = _earlier_uses(mapped.before, ban, detector)
+                # A ban in a long paragraph often holds only for its subject, as other uses of the name then show.
+                if len(line) > _LONGEST_PLAIN_RULE and (earlier_uses or _is_own_function(mapped.after, ban)):
+                    continue
+                detail = f'`{source}:{number}` says "{_quotation(line, name)}"'
+                yield replace(hit, detail=detail, text=name, note=earlier_uses > _MOST_EXCEPTIONS)
+
+
+def _is_own_function(codebase: Codebase, ban: Ban) -> bool:
+    """Tell whether the project defines what is banned, and so has some use for it."""
+    name = ban.callee.partition(".")[0]
+    definition = compiled(rf"\b(?:function|async|def|const|class|readonly) {re.escape(name)}\b")
+    return bool(name) and any(definition.search(codebase.text(path) or "") for path in codebase.files_with(ban.callee))
+
+
+def _detector(ban: Ban) -> Detector:
+    if ban.imports:
+        imports = ImportsMatch(ban.imports, ban.files, allow_types=True)
+        match = Match(imports=imports)
+        globs = {"from": ban.files, "to": imports.to_globs, "exclude": ban.exclude}
+    else:
+        ending = r"\b" if ban.callee == ban.pattern else r"\("
+        match = Match(regex=rf"(?:^|[^\w.$\n]){re.escape(ban.callee)}{ending}", within="code", unless=_FIXED_BY_BUILD)
+        globs = {"files": ban.files, "exclude": ban.exclude}
+    regexes = {key: glob_regex(listed) for key, listed in globs.items() if listed}
+    return Detector("", match, ("source",), (), regexes)
+
+
+def _earlier_uses(codebase: Codebase, ban: Ban, detector: Detector) -> int:
+    """Count the product's files that did the same before the change."""
+    needle = detector.match.regex or rf"(?:from|import) .*{re.escape(ban.imports[0])}\b"
+    count = 0
+    for path in codebase.files_with(ban.callee or ban.imports[0]):
+        if codebase.role(path) == "product" and detector.takes_file(path, "") and not _WRAPPER.search(path):
+            count += compiled(needle).search(codebase.text(path) or "") is not None
+        if count > _MOST_EXCEPTIONS:
+            break
+    return count
+
+
+def _quotation(line: str, name: str) -> str:
+    """Return the line without its Markdown or, if it is long, the part that holds the name."""
+    text = line.replace("**", "").strip(" \r-*|")
+    if len(text) > _LONGEST_PLAIN_RULE:
+        parts = re.split(r"(?<=[.;,]) | — ", text)
+        text = next((part for part in reversed(parts) if f"`{name}" in part), text)
+    return shorten(text.removeprefix("and "), _LONGEST_PLAIN_RULE)

@@ -1,0 +1,68 @@
+"""An import or a constant that the change leaves unused. It is a red flag where the project's own tools refuse it."""
+
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+from leadtech_bmad_mcp.checks.between_files import Fault, new_faults
+from leadtech_bmad_mcp.checks.references.reporting import code_paths, one_for_each_file
+from leadtech_bmad_mcp.codebase.codebase import Codebase, folders_above
+from leadtech_bmad_mcp.codebase.imports import Imports
+from leadtech_bmad_mcp.codebase.resolution.tsconfig import TsConfigs
+from leadtech_bmad_mcp.rulebook.hit import Hit
+from leadtech_bmad_mcp.rulebook.subjects import Patch
+
+_WORD = re.compile(r"[\w$]+")
+_CONSTANT = re.compile(r"\n[ \t]*const ([A-Za-z]\w*) = ")
+_EXCUSED = re.compile(r"noqa|no-unused|eslint-disable \*|@ts-(?:nocheck|ignore|expect-error)")
+# JSX uses the first two without naming them.
+_USED_UNSEEN = ("React", "h", "annotations")
+
+
+def unused_names(patch: Patch) -> Iterator[Hit]:
+    paths = [path for path in code_paths(patch.change, "npm", "python") if patch.change.by_path[path].role == "product"]
+    paths = [path for path in paths if not path.endswith((".vue", ".svelte", ".d.ts", "__init__.py"))]
+    if not paths or patch.mapped is None:
+        return
+    for hit in one_for_each_file(new_faults(patch.mapped, paths, _unused_in)):
+        config = _config_that_refuses(patch.mapped.after, hit.path or "")
+        if config is None:
+            yield replace(hit, note=True)
+        else:
+            yield replace(hit, detail=f"{hit.detail}, which `{config}` makes an error")
+
+
+def _unused_in(codebase: Codebase, path: str) -> Iterator[Fault]:
+    """A name is unused if the file holds it once. One that a comment or a string repeats is passed over."""
+    module = codebase.view(Imports).module(path)
+    text = codebase.text(path) or ""
+    if module is None or _EXCUSED.search(text):
+        return
+    counts = Counter(_WORD.findall(text))
+    for statement in module.imports:
+        in_specifier = _WORD.findall(statement.specifier) if not path.endswith(".py") else []
+        if statement.is_export or statement.is_optional or statement.timing in ("lazy", "mock"):
+            continue
+        for binding in statement.bindings:
+            name = binding.alias
+            if counts[name] - in_specifier.count(name) == 1 and name not in _USED_UNSEEN and name[0] != "_":
+                yield Fault(name, binding.line, f"`{name}` is imported and never used")
+    for found in _CONSTANT.finditer(text) if path.endswith((".ts", ".tsx")) else ():
+        if counts[found[1]] == 1:
+            yield Fault(found[1], text.count("\n", 0, found.end()) + 1, f"`{found[1]}` is never read")
+
+
+def _config_that_refuses(codebase: Codebase, path: str) -> str | None:
+    """Return the file in which the project makes an unused name an error of its compiler or its linter."""
+    if path.endswith((".ts", ".tsx")):
+        return codebase.view(TsConfigs).refusing_unused_names(path)
+    if not path.endswith(".py"):
+        return None
+    for folder in folders_above(path):
+        for name in ("ruff.toml", ".ruff.toml", "pyproject.toml", ".flake8"):
+            text = codebase.text(posixpath.join(folder, name))
+            if text is not None and (name != "pyproject.toml" or "[tool.ruff" in text):
+                return None if "F401" in text else posixpath.join(folder, name)
+    return None

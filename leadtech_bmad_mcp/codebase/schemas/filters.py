@@ -1,0 +1,150 @@
+"""The queries of a file, each with its table and the words of its filter."""
+
+import functools
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+from leadtech_bmad_mcp.codebase.file_text import FileText
+from leadtech_bmad_mcp.codebase.nodes import FUNCTION_KINDS, field_text, last_line_of, unwrapped
+from leadtech_bmad_mcp.codebase.schemas.calls import Invocation, calls_in, entries_of
+from leadtech_bmad_mcp.codebase.schemas.model import snake_case
+
+if TYPE_CHECKING:
+    from ast_grep_py import SgNode
+
+Action = Literal["read", "update", "delete"]
+
+_FINDERS = r"find(?:Many|First|Unique)\w*|count|aggregate|groupBy|(?:update|delete)(?:Many)?"
+_BUILDERS = "from|table|update|delete|query|select"
+_CLIENT_AND_MODEL = re.compile(r"(?i)[\w.]*(?:prisma|db|tx)(?:\.query)?\.(\w+)")
+_NOT_FILTERS = ("select", "set", "values", "returning", "order", "orderBy", "order_by", "update", "groupBy")
+_FILTERS = ("where", "filter")
+_BUILT_ELSEWHERE = re.compile(r"(?i)\.\.\.|^\*|[(,] ?\*|condition|where|filter|clause")
+_KEY_OF_A_ROW = re.compile(r"\b(\w+)\.(?:id|\w+(?:Id|_id))\b")
+_REQUEST_OR_USER = re.compile(r"(?i)param|input|body|dto|data|parsed|valid|req|args|session|user")
+_CHECK = re.compile(r"(?i).*[!=]=.*|(?:where|filter|verify|assert|ensure|require|check)\w*[:(][^;]{0,300}")
+
+
+@dataclass(frozen=True)
+class FilteredQuery:
+    table: str
+    """As the code calls it."""
+    action: Action
+    line: int
+    last_line: int
+    words: frozenset[str]
+    """The names in its filter, in snake case."""
+    is_open: bool
+    """Its filter is, or may be, completed elsewhere."""
+    follows_a_row: bool
+    """It filters by a field of another row, which the code has fetched already."""
+    function: str
+    """The name of the outermost function around it, if that has one."""
+    function_words: frozenset[str]
+    checked_words: frozenset[str]
+    """The names that the function compares, or filters by, or passes to a check of access."""
+    is_supabase: bool
+
+
+def read_filtered_queries(file: FileText) -> list[FilteredQuery]:
+    tree = file.whole_tree()
+    queries = list(_built_queries(tree, file.language))
+    if file.language != "python":
+        queries += _finder_queries(tree, file.language)
+    return sorted(queries, key=lambda query: query.line)
+
+
+def _finder_queries(tree: "SgNode", language: str | None) -> Iterator[FilteredQuery]:
+    """Yield Prisma's queries, and Drizzle's relational ones."""
+    for call in calls_in(tree, language, _FINDERS):
+        model = _CLIENT_AND_MODEL.fullmatch(call.receiver_text)
+        if model is None:
+            continue
+        options = call.argument(0)
+        where = entries_of(options).get("where")
+        if where is None:
+            yield _query(call, model[1], call.name, "", is_open=options is not None and _is_built_elsewhere(options))
+        else:
+            yield _query(call, model[1], call.name, where.text(), is_open=_is_built_elsewhere(where))
+
+
+def _built_queries(tree: "SgNode", language: str | None) -> Iterator[FilteredQuery]:
+    """Yield the chains of calls of Drizzle, Supabase and SQLAlchemy."""
+    for call in calls_in(tree, language, _BUILDERS):
+        table = _table_of(call, language)
+        chain = call.chain
+        names = [step.name for step in chain]
+        if not table or "insert" in names or "upsert" in names:
+            continue
+        filters = [part for step in chain[1:] if step.name not in _NOT_FILTERS for part in _parts_of(step)]
+        wheres = [argument for step in chain if step.name in _FILTERS for argument in step.arguments]
+        holder = chain[-1].node.parent()
+        is_assigned = holder is not None and holder.kind() in ("variable_declarator", "assignment")
+        may_grow = is_assigned and names[-1] not in ("first", "all", "one_or_none")
+        is_open = may_grow or any(map(_is_built_elsewhere, wheres))
+        verb = next((name for name in names if name in ("update", "delete")), "")
+        yield _query(call, table, verb, " ".join(filters), is_open)
+
+
+def _parts_of(call: Invocation) -> list[str]:
+    return [*call.keywords, *(argument.text() for argument in call.arguments)]
+
+
+def _table_of(call: Invocation, language: str | None) -> str:
+    first = call.argument(0)
+    if first is None:
+        return ""
+    if call.string(0):
+        is_query = call.name in ("from", "table") and "storage" not in call.receiver_text
+        return call.string(0) if is_query else ""
+    if first.kind() != "identifier":
+        return ""
+    if language == "python":
+        return first.text() if first.text()[0].isupper() else ""
+    is_query = call.name != "query" and re.search(r"(?i)\bselect\w*\(|(?:db|tx)$", call.receiver_text) is not None
+    return first.text() if is_query else ""
+
+
+def _is_built_elsewhere(condition: "SgNode") -> bool:
+    node = unwrapped(condition) or condition
+    if node.kind() in ("identifier", "shorthand_property_identifier", "member_expression", "ternary_expression"):
+        return True
+    return _BUILT_ELSEWHERE.search(node.text()) is not None
+
+
+def _query(call: Invocation, table: str, verb: str, condition: str, is_open: bool) -> FilteredQuery:
+    action: Action = "read"
+    if verb.startswith("update"):
+        action = "update"
+    elif verb.startswith("delete"):
+        action = "delete"
+    functions = [above for above in call.node.ancestors() if above.kind() in FUNCTION_KINDS]
+    function = functions[-1] if functions else call.node
+    return FilteredQuery(
+        table,
+        action,
+        call.line,
+        last_line_of(call.chain[-1].node),
+        _words_in(condition),
+        is_open,
+        follows_a_row=_follows_a_row(condition, function.text()),
+        function=field_text(function, "name") or field_text(function.parent() or function, "name"),
+        function_words=_words_in(function.text()),
+        checked_words=_words_in(" ".join(_CHECK.findall(function.text()))),
+        is_supabase=bool(call.string(0)),
+    )
+
+
+# All the queries of a function ask for its words.
+@functools.lru_cache(maxsize=16)
+def _words_in(code: str) -> frozenset[str]:
+    return frozenset(map(snake_case, set(re.findall(r"\w+", code))))
+
+
+def _follows_a_row(condition: str, function: str) -> bool:
+    for name in _KEY_OF_A_ROW.findall(condition):
+        if not _REQUEST_OR_USER.search(name) and re.search(rf"\b{name}\b\]? (?:=|of|in) |\({name}\) =>", function):
+            return True
+    return False

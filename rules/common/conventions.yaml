@@ -1,0 +1,90 @@
+domain: common
+
+red_flags:
+  - id: common.forbidden-by-standards
+    title: The project's standards forbid this
+    why: The team wrote the rule down so that a reviewer need not repeat it.
+    fix: Do it the way that the standard names. If the standard no longer holds, change that line.
+    keywords: [standards, conventions, project context, règles du projet]
+    match: {changed: {check: conventions.forbidden_uses}}
+    words:
+      # A line is read only if one of these comes shortly before a name in backticks.
+      forbidding: ['never', 'not\b', "n['’]t", '\bno\b', avoid, jamais, '\bpas\b', interdi, viter, nunca, 'n[aã]o\b', не, никогда, ❌]
+    examples:
+      bad:
+        - base: {CLAUDE.md: "- Never call `alert()`; show a toast.\n"}
+          files: {src/cart.ts: "export function warn(text) {\n  alert(text);\n}"}
+        - base: {docs/project-context.md: "- Never import `axios` outside `src/http/`.\n", src/http/get.ts: 'export const get = 1;'}
+          files: {src/cart.ts: "import axios from 'axios';"}
+      good:
+        - base: {CLAUDE.md: "- Never call `save()` in a loop.\n"}
+          files: {src/cart.ts: "export function keep(cart) {\n  save(cart);\n}"}
+        - base: {docs/project-context.md: "- Never import `axios` outside `src/http/`.\n", src/http/get.ts: 'export const get = 1;'}
+          files: {src/http/post.ts: "import axios from 'axios';"}
+
+  - id: common.stray-print
+    title: A print is left in product code
+    why: What is printed has no level and no context, and is not redacted or collected with the rest of the log.
+    fix: Use the project's logger, or remove the line if it was for debugging.
+    keywords: [logger, logging, console.log, journalisation]
+    match:
+      - {changed: {check: conventions.prints}, trigger: '\bconsole\.log\(|\sprint\('}
+      # What calls itself debugging needs no logger to stand out.
+      - languages: [typescript, tsx, javascript, vue, python]
+        kinds: [source]
+        exclude: ['*{debug,Debug,logger,Logger}*', 'debug/']
+        exclude_roles: [script, mock, scaffold]
+        trigger: DEBUG
+        regex: '^[ \t]+(?:console\.log|print)\(f?["''`][^"''`\n]{0,20}\bDEBUG\b'
+        within: code-and-strings
+        unless_near: {regex: '(?i)\bif\b.*(?:debug|dev|verbose)', lines: 4}
+    words:
+      printing_files: ['(?i)logg|(^|[/._-])(cli|bin|tools?|commands?|main|server|index|migrations?|versions|env|config|dev|debug|sw|functions)[/._-]']
+      programs: ['__main__', 'process\.(argv|exit)', '\b(argparse|click|typer)\b', '^#!']
+    examples:
+      bad:
+        - base: &logging
+            src/cart.ts: 'export const open = () => logger.info("opened");'
+            src/order.ts: 'export const place = () => logger.info("placed");'
+            src/tax.ts: 'export const rate = () => logger.warn("no rate");'
+          files: {src/pay.ts: "export function pay(order) {\n  console.log(order);\n}"}
+        - {path: src/pay.ts, code: "export function pay(order) {\n  console.log('[DEBUG] paying', order);\n}"}
+      good:
+        - {path: src/pay.ts, code: "export function pay(order) {\n  console.log(order);\n}"}
+        - base: *logging
+          files: {scripts/report.ts: "export function report(order) {\n  console.log(order);\n}"}
+
+  - id: common.upward-import
+    title: Shared code imports from a page or an application
+    why: Every user of the shared code then loads that page, and the page can no longer change or go by itself.
+    fix: Move what both need into a shared module, and import it from there.
+    keywords: [shared component, layering, architecture, composant partagé, couches]
+    match:
+      changed: {check: conventions.upward_imports}
+      trigger: 'from ["''][^"'']*(?:\b(?:pages|screens|views|apps)/|/(?:page|layout|route)["''])'
+    words:
+      shared_files: ['(^|/)(components|lib|hooks|utils|shared|stores?|services|composables|contexts?)/']
+      page_folders: ['(^|/)(pages|screens|views|app|routes|router)/']
+      page_files: ['(^|/)(pages|screens|views)/(.*/)?\w*(Page|Screen|View)\.\w+$', '(^|/)app/(.*/)?(page|layout|route)\.\w+$']
+    examples:
+      bad:
+        - base: {src/pages/LoginPage.tsx: 'export const homeOf = (role) => `/${role}`;'}
+          files: {src/components/Guard.tsx: "import { homeOf } from '../pages/LoginPage';\nexport const Guard = ({ role }) => <Go to={homeOf(role)} />;"}
+      good:
+        - base: {src/pages/LoginPage.tsx: 'export const LoginPage = () => null;'}
+          files: {src/components/Shell.tsx: "import { LoginPage } from '../pages/LoginPage';\nexport const Shell = () => <LoginPage />;"}
+
+  - id: common.unused-name
+    title: The change leaves a name unused
+    why: It is what remains of removed code, or a sign of code that was never written. A strict compiler or linter refuses it.
+    fix: Remove it, or use it where it was meant to be used.
+    keywords: [unused import, dead code, clean-up, import inutilisé, nettoyage]
+    match: {changed: {check: conventions.unused_names}}
+    examples:
+      bad:
+        - base: {tsconfig.json: '{"compilerOptions": {"noUnusedLocals": true}}'}
+          files: {src/cart.ts: "import { sum, round } from 'maths';\nexport const total = sum([]);"}
+      note:
+        - {path: src/cart.ts, code: "import { sum, round } from 'maths';\nexport const total = sum([]);"}
+      good:
+        - {path: src/cart.ts, code: "import { sum } from 'maths';\nexport const total = sum([]);"}

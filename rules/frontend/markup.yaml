@@ -1,0 +1,102 @@
+domain: frontend
+
+red_flags:
+  - id: frontend.browser-global-in-render
+    title: A component reads the browser's storage or window while it renders
+    why: Next.js also renders a client component on the server, where these do not exist, so the page fails there.
+    fix: Start from a default, and read the browser in `useEffect`.
+    keywords: [localStorage, hydration, server rendering, ssr, hydratation, rendu serveur]
+    stack: [nextjs]
+    match:
+      languages: [tsx, javascript]
+      kinds: [source]
+      trigger: ['^["'']use client', '(?:^  const \w+ = |useState[^(\n]*\((?:\(\) =>\s[^;]*)?)(?:JSON\.parse\()?(?:window|localStorage|sessionStorage)\.']
+      unless_file: 'typeof (?:window|localStorage|sessionStorage)'
+      when_package: '"next":'
+      utils:
+        function: {any: [{kind: arrow_function}, {kind: function_declaration}, {kind: function_expression}, {kind: try_statement}]}
+      ast:
+        kind: member_expression
+        has: {field: object, regex: '^(window|localStorage|sessionStorage)$'}
+        inside:
+          stopBy: {matches: function}
+          any:
+            - {kind: arrow_function, inside: {kind: arguments, inside: {kind: call_expression, regex: '^useState\b'}}}
+            # After an early return, the component may be known to be in the browser.
+            - kind: lexical_declaration
+              not: {follows: {kind: if_statement, stopBy: end}}
+              inside: {inside: {kind: function_declaration, has: {field: name, regex: '^[A-Z]'}}}
+    examples:
+      bad:
+        - base: &next {package.json: '{"dependencies": {"next": "16.0.0"}}'}
+          files: {ui/theme.tsx: "'use client';\nexport function Theme() {\n  const [name] = useState(() => localStorage.getItem('theme'));\n  return <p>{name}</p>;\n}"}
+      good:
+        - base: *next
+          files: {ui/theme.tsx: "'use client';\nexport function Theme() {\n  useEffect(() => show(localStorage.getItem('theme')), []);\n  return null;\n}"}
+
+  - id: frontend.invalid-nesting
+    title: An element stands inside one that cannot hold it
+    why: The browser's parser moves the inner element out, so hydration fails, and a control inside another gets the wrong clicks.
+    fix: Put the two side by side, or make the outer one a `div`.
+    keywords: [hydration, nested button, nested link, clickable card, hydratation, carte cliquable]
+    match:
+      languages: [tsx, javascript]
+      kinds: [source]
+      trigger: '</(?:p|button|form|Link)>'
+      when_file: '(?s)<p[ >][^<]*<(?:div|ul|h\d)\b|<button\s(?:[^<]|<[^/]|</[^b])*<[bB]utton\s|<form\s(?:[^<]|<[^/]|</[^f])*<form\s|<Link\s(?:[^<]|<[^/]|</[^L])*<(?:Link|a)\s'
+      exclude_roles: [mock, scaffold]
+      utils:
+        content: {not: {any: [{kind: jsx_element}, {kind: jsx_expression}, {kind: parenthesized_expression}, {kind: binary_expression}, {kind: ternary_expression}]}}
+      ast:
+        kind: jsx_opening_element
+        any:
+          - {regex: '^<(div|ul|ol|h\d|p)[\s>]', inside: {inside: {regex: '^<p[\s>]', kind: jsx_element, stopBy: {matches: content}}}}
+          - {regex: '^<[bB]utton[\s>]', inside: {inside: {regex: '^<button[\s>]', kind: jsx_element, stopBy: {matches: content}}}}
+          - {regex: '^<(a|Link)[\s>]', inside: {inside: {regex: '^<(a|Link)\s', kind: jsx_element, stopBy: {matches: content}}}}
+          # A dialog is rendered elsewhere in the page.
+          - {regex: '^<form[\s>]', inside: {inside: {regex: '^<form[\s>]', kind: jsx_element, stopBy: {any: [{matches: content}, {regex: '^<[A-Z]'}]}}}}
+      unless: 'asChild'
+      unless_file: 'legacyBehavior|passHref'
+    examples:
+      bad:
+        - 'const Card = () => <button onClick={open}>Open <button onClick={remove}>Remove</button></button>;'
+        - 'const Note = () => <p><div>Paid</div></p>;'
+      good:
+        - 'const Card = () => <div><button onClick={open}>Open</button><button onClick={remove}>Remove</button></div>;'
+
+  - id: frontend.empty-select-value
+    title: A select's item has an empty value
+    why: Radix keeps the empty string for clearing the selection, and throws as soon as such an item renders.
+    fix: Give the item a value such as "all", and map it to no filter.
+    keywords: [select, dropdown, filter, shadcn, liste déroulante, filtre]
+    match:
+      languages: [tsx, javascript]
+      kinds: [source]
+      trigger: 'value=""'
+      regex: '<Select\.?Item\s[^>]*\bvalue=""'
+      when_file: 'ui/select["'']|@radix-ui/'
+      unless_package: '@base-ui'
+    examples:
+      bad: ["import { SelectItem } from '@/components/ui/select';\nconst All = () => <SelectItem value=\"\">All</SelectItem>;"]
+      good: ["import { SelectItem } from '@/components/ui/select';\nconst All = () => <SelectItem value=\"all\">All</SelectItem>;"]
+
+  - id: frontend.built-class-name
+    title: A Tailwind class is put together at run time
+    why: Tailwind generates only the classes that it finds whole in the source, so this one has no style.
+    fix: Choose among complete class names, as from a map.
+    keywords: [tailwind, class name, colour, variant, classe, couleur]
+    stack: [tailwind]
+    match:
+      languages: [typescript, tsx, javascript, vue, svelte]
+      kinds: [source]
+      trigger: '-\[?\$\{'
+      regex: '[\s`:](?:(?:bg|text|border|ring|from|to)-\$\{[^}]+\}-\d00|(?:grid-cols|col-span)-\$\{|(?:bg|text|border|w|h|max-w|max-h)-\[\$\{)'
+      within: code-and-strings
+      exclude_roles: [script, mock, scaffold]
+      # A class of the theme often works by luck, since another file spells it out.
+      level: note
+      flag_when: {regex: '-\[\$\{'}
+    examples:
+      bad: ['const bar = `rounded w-[${share}%]`;']
+      note: ['const tone = `rounded bg-${colour}-100`;']
+      good: ['const tone = `rounded ${tones[colour]}`;', 'const id = `text-${index}`;']

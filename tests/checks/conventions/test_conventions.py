@@ -1,0 +1,84 @@
+import pytest
+
+from tests.checks.references.changes import flagged, hits_of
+
+STANDARDS = "common.forbidden-by-standards"
+SCOPES = "backend.unscoped-query"
+UNUSED = "common.unused-name"
+
+READS_A_VARIABLE = "export const port = process.env.PORT;"
+DRIZZLE = "".join(
+    f"export const by{name} = (t) => db.select().from(carts).where(and(eq(carts.tenantId, t), eq(carts.{name}, 1)));\n"
+    for name in ("Size", "Age", "Total")
+)
+SQLALCHEMY = "".join(
+    f"def by_{name}(db):\n    return db.query(Cart).filter(Cart.deleted_at.is_(None), Cart.{name} > 1).all()\n"
+    for name in ("size", "age", "total")
+)
+
+
+def test_the_message_quotes_the_standard_with_its_file():
+    base = {"AGENTS.md": "# Rules\n\n- **Never** read `process.env` directly.\n"}
+    [hit] = hits_of(STANDARDS, base, {"src/cart.ts": READS_A_VARIABLE})
+    assert hit.detail == '`AGENTS.md:3` says "Never read `process.env` directly."'
+    assert not hit.note
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"src/env.ts": READS_A_VARIABLE},
+        {"src/cart.test.ts": READS_A_VARIABLE},
+        {"src/cart.ts": "// Not from process.env.\nexport const port = 1;"},
+        {"src/cart.ts": "export const isLive = process.env.NODE_ENV === 'production';"},
+    ],
+)
+def test_the_wrapper_tests_and_comments_break_no_standard(files):
+    assert hits_of(STANDARDS, {"CLAUDE.md": "Never read `process.env` directly."}, files) == []
+
+
+def test_a_ban_that_the_project_does_not_keep_is_a_note():
+    base = {f"src/part{number}.ts": READS_A_VARIABLE for number in range(4)}
+    base["CLAUDE.md"] = "❌ `process.env` → use the settings"
+    assert [hit.note for hit in hits_of(STANDARDS, base, {"src/cart.ts": READS_A_VARIABLE})] == [True]
+
+
+@pytest.mark.parametrize(
+    ("body", "count"),
+    [
+        ("return db.select().from(carts).where(eq(carts.id, id));", 1),
+        ("return db.delete(carts).where(eq(carts.id, id));", 1),
+        ("return db.select().from(carts).where(and(...conditions));", 0),
+        ("const order = await find(id); return db.select().from(carts).where(eq(carts.id, order.cartId));", 0),
+        ("await verifyOwner(id, tenantId); return db.select().from(carts).where(eq(carts.id, id));", 0),
+        ("return db.select().from(rates).where(eq(rates.id, id));", 0),
+    ],
+)
+def test_a_function_that_knows_its_tenant_filters_by_it(body, count):
+    code = f"export async function open(tenantId, id) {{\n{body}\n}}"
+    assert len(flagged(SCOPES, {"src/carts.ts": DRIZZLE}, {"src/open.ts": code})) == count
+
+
+@pytest.mark.parametrize(
+    ("ending", "count"),
+    [("return cart", 1), ("return None if cart.deleted_at else cart", 0)],
+)
+def test_a_read_skips_deleted_rows_as_the_others_do(ending, count):
+    code = f"def find(db, key_):\n    cart = db.query(Cart).filter(Cart.id == key_).first()\n    {ending}\n"
+    hits = hits_of(SCOPES, {"shop/carts.py": SQLALCHEMY}, {"shop/find.py": code})
+    assert [hit.detail for hit in hits] == ["3 of the 3 other queries on `Cart` filter by `deleted_at`"] * count
+
+
+def test_removing_the_last_use_of_an_import_counts():
+    base = {
+        "tsconfig.base.json": '{"compilerOptions": {"noUnusedLocals": true}}',
+        "web/tsconfig.json": '{"extends": "../tsconfig.base.json"}',
+        "web/cart.ts": "import clsx from 'clsx';\nexport const tone = clsx('a');",
+    }
+    [hit] = hits_of(UNUSED, base, {"web/cart.ts": "import clsx from 'clsx';\nexport const tone = 'a';"})
+    assert hit.detail == "`clsx` is imported and never used, which `tsconfig.base.json` makes an error"
+
+
+@pytest.mark.parametrize(("settings", "expected"), [("[tool.ruff]", ["json"]), ('[tool.ruff]\nignore = ["F401"]', [])])
+def test_an_unused_python_import_is_red_where_the_linter_refuses_it(settings, expected):
+    assert flagged(UNUSED, {"pyproject.toml": settings}, {"shop/cart.py": "import json\n\nTOTAL = 1\n"}) == expected
