@@ -41,10 +41,12 @@ def _unused_in(codebase: Codebase, path: str) -> Iterator[Fault]:
     if module is None or _EXCUSED.search(text):
         return
     counts = Counter(_WORD.findall(text))
+    is_python = path.endswith(".py")
     for statement in module.imports:
-        in_specifier = _WORD.findall(statement.specifier) if not path.endswith(".py") else []
-        if statement.is_export or statement.is_optional or statement.timing in ("lazy", "mock"):
+        is_passed_on = statement.is_export and not is_python
+        if is_passed_on or statement.is_optional or statement.timing in ("lazy", "mock"):
             continue
+        in_specifier = [] if is_python else _WORD.findall(statement.specifier)
         for binding in statement.bindings:
             name = binding.alias
             if counts[name] - in_specifier.count(name) == 1 and name not in _USED_UNSEEN and name[0] != "_":
