@@ -55,9 +55,14 @@ class Found:
         return sum(self.shares.values())
 
 
+def headline_of(entry: Entry) -> str:
+    """Return an entry's title and keywords, which say what it is about."""
+    return " . ".join((entry.title, *entry.keywords))
+
+
 def document_of(entry: Entry) -> Document:
-    """Return the terms by which an entry is found. Its title and its keywords say what it is about."""
-    headline = terms(" . ".join((entry.title, *entry.keywords)))
+    """Return the terms by which an entry is found."""
+    headline = terms(headline_of(entry))
     body = terms(" . ".join(entry.tags)) + terms(searched_text(entry.text))[:_BODY_TERMS]
     return Document(" ".join(dict.fromkeys(headline)), " ".join(body))
 

@@ -1,10 +1,11 @@
 """Which entries matter for a story, and how much."""
 
+import functools
 from collections import Counter
 from collections.abc import Callable
 
 from leadtech_bmad_mcp.knowledge.entry import Entry
-from leadtech_bmad_mcp.knowledge.index import Found, Index, Query
+from leadtech_bmad_mcp.knowledge.index import Found, Index, Query, headline_of
 from leadtech_bmad_mcp.knowledge.subject import Subject
 from leadtech_bmad_mcp.knowledge.terms import common_terms, terms, terms_of_list
 from leadtech_bmad_mcp.knowledge.vocabulary import vocabulary
@@ -16,6 +17,12 @@ _THRESHOLD_GROWTH = 0.6
 # A rule has a few lines, and so fewer words to share by chance.
 _THRESHOLD_GROWTH_FOR_A_RULE = 0.5
 _AMBIGUOUS_WORTH = 0.5
+# Words that agree are evidence, and a single one is often chance. So a lesson's best word counts less, against a
+# threshold that is lower.
+_THRESHOLD_FOR_A_LESSON = 0.39
+_WORTH_OF_THE_BEST_WORD = 0.5
+# Such a word is most often one of the stack, which all of a team's stories and notes share.
+_WORTH_IN_PASSING = 0.3
 # Each passage is one more chance of a match by accident.
 _PASSAGE_GROWTH = 0.25
 _FEWEST_TERMS_OF_A_PASSAGE = 2
@@ -26,10 +33,10 @@ _WORTH_OF_NEXT_ENTRY = 0.8
 
 def rank(index: Index, subject: Subject, fit: Callable[[Entry], float]) -> list[Entry]:
     """The entries that matter, the best first. `fit` scales an entry's evidence, and 0 rules it out."""
-    evidence = word_evidence(index, subject.whole)
+    evidence = word_evidence(index, subject.whole, subject.aim)
     for passage in subject.passages:
         worth = 1 / len(subject.passages) ** _PASSAGE_GROWTH
-        for entry_id, strength in word_evidence(index, passage, _FEWEST_TERMS_OF_A_PASSAGE).items():
+        for entry_id, strength in word_evidence(index, passage, subject.aim, _FEWEST_TERMS_OF_A_PASSAGE).items():
             evidence[entry_id] = max(evidence.get(entry_id, 0), worth * strength)
     for entry_id, strength in file_evidence(index, subject.paths).items():
         evidence[entry_id] = evidence.get(entry_id, 0) + strength
@@ -37,12 +44,16 @@ def rank(index: Index, subject: Subject, fit: Callable[[Entry], float]) -> list[
     return _varied(index, {entry_id: score for entry_id, score in scores.items() if score >= 1})
 
 
-def word_evidence(index: Index, query: Query, fewest_terms: int = 1) -> dict[str, float]:
+def word_evidence(index: Index, query: Query, aim: frozenset[str], fewest_terms: int = 1) -> dict[str, float]:
     """The evidence for each entry that shares at least `fewest_terms` specific terms with a query, by its id."""
     size = _size_of(query)
     evidence = {}
     for found in index.search(query):
-        if len(found.shares.keys() - common_terms()) >= fewest_terms:
+        if len(found.shares.keys() - common_terms()) < fewest_terms:
+            continue
+        if found.entry.origin == "knowledge":
+            evidence[found.entry.id] = _lesson_evidence(found, size, aim)
+        else:
             evidence[found.entry.id] = _evidence(found, size)
     return evidence
 
@@ -58,16 +69,32 @@ def _size_of(query: Query) -> float:
 
 def _evidence(found: Found, size: float) -> float:
     growth = _THRESHOLD_GROWTH_FOR_A_RULE if found.entry.origin == "rule" else _THRESHOLD_GROWTH
-    return float(_score(found) / (_THRESHOLD * (1 + size) ** growth))
+    return float(sum(_shares(found).values()) / (_THRESHOLD * (1 + size) ** growth))
 
 
-def _score(found: Found) -> float:
+def _lesson_evidence(found: Found, size: float, aim: frozenset[str]) -> float:
+    """A word counts in full where the story or the lesson is about it, and little where both only mention it."""
+    shares = _shares(found)
+    for term in shares.keys() - aim - _terms_of(headline_of(found.entry)):
+        shares[term] *= _WORTH_IN_PASSING
+    best = max(shares, key=shares.__getitem__)
+    if not _is_first_keyword(best, found.entry):
+        shares[best] *= _WORTH_OF_THE_BEST_WORD
+    return float(sum(shares.values()) / (_THRESHOLD_FOR_A_LESSON * (1 + size) ** _THRESHOLD_GROWTH))
+
+
+@functools.lru_cache(maxsize=4096)
+def _terms_of(text: str) -> frozenset[str]:
+    return frozenset(terms(text))
+
+
+def _shares(found: Found) -> dict[str, float]:
     """A word of several meanings counts in full only as an entry's first keyword."""
-    score = 0.0
-    for term, share in found.shares.items():
-        is_doubtful = term in terms_of_list(vocabulary().ambiguous) and not _is_first_keyword(term, found.entry)
-        score += share * _AMBIGUOUS_WORTH if is_doubtful else share
-    return score
+    shares = dict(found.shares)
+    for term in shares.keys() & terms_of_list(vocabulary().ambiguous):
+        if not _is_first_keyword(term, found.entry):
+            shares[term] *= _AMBIGUOUS_WORTH
+    return shares
 
 
 def _is_first_keyword(term: str, entry: Entry) -> bool:

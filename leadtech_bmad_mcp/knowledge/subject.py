@@ -19,6 +19,8 @@ _MOST_PASSAGES = 24
 class Subject:
     whole: Query
     """One mention is enough in a sentence, and means little in ten pages."""
+    aim: frozenset[str]
+    """The terms of its title and of what the user wants. All of its terms, if it has no such parts."""
     passages: list[Query]
     """Its aim, criteria and main tasks, one by one. Each can raise a subject that the rest never mentions."""
     paths: dict[str, float]
@@ -40,7 +42,9 @@ def subject_of(story: Story) -> Subject:
     paths = dict.fromkeys(story.named_paths, 1 - 0.75 * breadth)
     for task in story.tasks:
         paths.update(dict.fromkeys(task.files, 1.0))
-    return Subject(whole, _passages(story), paths)
+    passages = _passages(story)
+    aim = terms(f"{story.title} . {_intent(story)}") if passages else whole
+    return Subject(whole, frozenset(aim), passages, paths)
 
 
 def _emphasised_lines(story: Story) -> list[tuple[str, float]]:
@@ -53,8 +57,12 @@ def _emphasised_lines(story: Story) -> list[tuple[str, float]]:
     return lines
 
 
+def _intent(story: Story) -> str:
+    return " ".join(line for _, role, line in story.prose if role == "intent")
+
+
 def _passages(story: Story) -> list[Query]:
-    texts = [" ".join(line for _, role, line in story.prose if role == "intent")]
+    texts = [_intent(story)]
     texts += [criterion.text for criterion in story.criteria]
     texts += [task.text for task in story.tasks if not (task.depth or task.deferred or task.follow_up)]
     return [query_of(text) for text in texts[:_MOST_PASSAGES] if text]

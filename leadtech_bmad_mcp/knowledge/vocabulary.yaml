@@ -219,7 +219,7 @@ synonyms:
   - duplicate, doublon, dupliquer, duplique, twice, deux fois, en double, deduplicate, dedupe, dedoublonner
   - duration, duree
   - dynamic, dynamique
-  - e2e, end to end, bout en bout
+  - e2e, end to end, bout en bout, browser test
   - edit, editer, edition
   - editor, editeur
   - effect, effet
