@@ -13,11 +13,10 @@ from leadtech_bmad_mcp.curation.lesson import Lesson
 from leadtech_bmad_mcp.curation.propose import entry_after, header_name
 from leadtech_bmad_mcp.curation.triage.assessment import Assessor
 from leadtech_bmad_mcp.knowledge.faults import HARVEST_MARK, fault_kinds, harvest_marks
-from leadtech_bmad_mcp.knowledge.names import names_in_prose
 from leadtech_bmad_mcp.knowledge.precedent import Precedent
 from leadtech_bmad_mcp.knowledge.precedents import read_precedents
+from leadtech_bmad_mcp.knowledge.quotes import quote_of_code
 from leadtech_bmad_mcp.knowledge.recurrence import Recurrence, recurrences, story_of, without_restatements
-from leadtech_bmad_mcp.knowledge.vocabulary import everyday_names
 from leadtech_bmad_mcp.project.cache import digest
 from leadtech_bmad_mcp.project.project import Project
 from leadtech_bmad_mcp.project.text import fold, printable, read_text, shorten
@@ -138,7 +137,8 @@ def _proposal(subject: Recurrence) -> str:
     stories: defaultdict[str, set[str]] = defaultdict(set)
     for finding in subject.findings:
         for span in re.findall(r"`[^`]{3,40}`", finding.entry.title):
-            if names_in_prose(span) - everyday_names() and span not in subject.lesson:
+            quote = quote_of_code(span.strip("`"))
+            if quote and not quote.is_everyday and span not in subject.lesson:
                 stories[span].add(story_of(finding.entry.source))
     spans = sorted((span for span in stories if len(stories[span]) > 1), key=lambda span: -len(stories[span]))
     if not spans:

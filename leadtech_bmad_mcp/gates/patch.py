@@ -77,7 +77,7 @@ def read_and_judge(
     # The knowledge is slow to import, and a plain check has no use for it.
     from leadtech_bmad_mcp.gates.reminders import reminders_for
 
-    reminders = reminders_for(patch, ruling.policy.rulebook.rules, scan.hits)
+    reminders = reminders_for(patch, scan.hits)
     return JudgedPatch(patch, replace(report, reminders=reminders))
 
 

@@ -6,16 +6,14 @@ from collections.abc import Mapping
 from leadtech_bmad_mcp.change.model import Change, FileChange
 from leadtech_bmad_mcp.gates.report import Reminder
 from leadtech_bmad_mcp.knowledge.changed_code import ChangedCode
-from leadtech_bmad_mcp.knowledge.evidence import Match
 from leadtech_bmad_mcp.knowledge.faults import FaultKind, fault_kinds
 from leadtech_bmad_mcp.knowledge.fields import ADVICE_WIDTH
 from leadtech_bmad_mcp.knowledge.precedent import Precedent
 from leadtech_bmad_mcp.knowledge.precedents import read_precedents
 from leadtech_bmad_mcp.knowledge.recurrence import without_story
-from leadtech_bmad_mcp.knowledge.reminding import best_matches, faults_with_room
+from leadtech_bmad_mcp.knowledge.reminding import Match, best_matches, faults_with_room
 from leadtech_bmad_mcp.project.text import printable, shorten
 from leadtech_bmad_mcp.rulebook.hit import Hit
-from leadtech_bmad_mcp.rulebook.model import Rule
 from leadtech_bmad_mcp.rulebook.source import Source
 from leadtech_bmad_mcp.rulebook.subjects import Patch
 
@@ -25,9 +23,9 @@ _TITLE_WIDTH = 160
 _MOST_FILES = 60
 
 
-def reminders_for(patch: Patch, rules: Mapping[str, Rule], hits: list[tuple[str, Hit]]) -> list[Reminder]:
+def reminders_for(patch: Patch, hits: list[tuple[str, Hit]]) -> list[Reminder]:
     """Return what the project already knows of the changed code. `hits` are those of the rules."""
-    changed = _changed_code(patch, _fired_rules(rules, hits))
+    changed = _changed_code(patch, _fired_rules(hits))
     if not changed:
         return []
     return [_reminder(match) for match in best_matches(_precedents_for(patch), changed, MOST_REMINDERS)]
@@ -49,9 +47,9 @@ def _change_of(patch: Patch) -> Change:
     return patch.change
 
 
-def _changed_code(patch: Patch, fired: Mapping[str | None, list[Rule]]) -> list[ChangedCode]:
+def _changed_code(patch: Patch, fired: Mapping[str | None, dict[str, int]]) -> list[ChangedCode]:
     change = _change_of(patch)
-    return [ChangedCode(_source(patch, change, file), fired.get(file.path, [])) for file in _files_of(change)]
+    return [ChangedCode(_source(patch, change, file), fired.get(file.path, {})) for file in _files_of(change)]
 
 
 def _precedents_for(patch: Patch) -> list[Precedent]:
@@ -97,11 +95,11 @@ def _own_stories(patch: Patch, precedents: list[Precedent]) -> list[str]:
     return list(dict.fromkeys(paths))
 
 
-def _fired_rules(rules: Mapping[str, Rule], hits: list[tuple[str, Hit]]) -> defaultdict[str | None, list[Rule]]:
-    """Return, by file, the rules that found something there."""
-    fired = defaultdict(list)
-    for rule_id, path in dict.fromkeys((rule_id, hit.path) for rule_id, hit in hits):
-        fired[path].append(rules[rule_id])
+def _fired_rules(hits: list[tuple[str, Hit]]) -> defaultdict[str | None, dict[str, int]]:
+    """Return, by file, the rules that found something there, each with its first line."""
+    fired: defaultdict[str | None, dict[str, int]] = defaultdict(dict)
+    for rule_id, hit in hits:
+        fired[hit.path].setdefault(rule_id, hit.line or 1)
     return fired
 
 
@@ -109,15 +107,16 @@ def _reminder(match: Match) -> Reminder:
     entry = match.precedent.entry
     advice = entry.advice or entry.title
     title = entry.title
-    if match.stories and match.precedent.kind and match.precedent.finding:
+    if match.cue.is_of_its_kind and match.precedent.kind and match.precedent.finding:
         # The finding is about other code, so what it teaches comes first.
         title = fault_kinds()[match.precedent.kind].lesson
         lead = f"Reviews found this in {match.stories} stories, as in" if match.stories > 1 else "A review found"
         advice = f"{lead}: {advice}"
+    pointer = f" See line {match.cue.line}." if match.cue.line else ""
     return Reminder(
         id=entry.id,
         title=printable(shorten(title, _TITLE_WIDTH)),
-        advice=printable(shorten(advice, ADVICE_WIDTH)),
+        advice=printable(shorten(advice, ADVICE_WIDTH - len(pointer)) + pointer),
         source=printable(f"{entry.source}:{entry.line}"),
-        path=printable(match.path),
+        path=printable(match.code.file.path),
     )

@@ -8,28 +8,32 @@ from functools import cached_property
 from leadtech_bmad_mcp.change.model import FileChange
 from leadtech_bmad_mcp.change.syntax import TEXTS_REMEMBERED
 from leadtech_bmad_mcp.knowledge.faults import FaultKind
-from leadtech_bmad_mcp.knowledge.names import imported_modules, names_in_code
 from leadtech_bmad_mcp.knowledge.precedent import language_family
+from leadtech_bmad_mcp.knowledge.quotes import Quote
 from leadtech_bmad_mcp.knowledge.terms import terms, terms_of_list
 from leadtech_bmad_mcp.knowledge.vocabulary import vocabulary
-from leadtech_bmad_mcp.rulebook.model import Rule
 from leadtech_bmad_mcp.rulebook.source import Source
 
 # The start of a long file or line tells enough, and bounds the work of every regex.
 _LONGEST_LINE = 240
 _MOST_LINES = 1500
 _PATTERNS_FOR_A_TEXT = 32
-_CALLED = re.compile(r"(?<![\w$])[\w$]++(?=\()")
-_DECLARED = re.compile(r"\b(?:const|let|var|function|class|interface|type|def) ([\w$]++)")
+_LINES_AROUND = 8
+_NAME = re.compile(r"[A-Za-z_$][\w$]*+")
+_IMPORTED = re.compile(
+    r"""(?m)(?:\bfrom|\bimport|\brequire\()\s?["']@?([\w-]++)|^\s*+(?:from|import) (?!type )(\w++)(?! from|,)"""
+    r"|\bimport \{? ?([a-z]++)(?= ?\}? from)"
+)
 _IN_A_BROWSER = r"""["']use client["']|\buse(?:State|Effect|Callback|Query|Mutation)\b|from ["'](?:vue|svelte)["']"""
+_SETTINGS_OF_A_TOOL = re.compile(r"^(?:playwright|vite|vitest|jest|cypress|tailwind|eslint)\b.*\.config\.")
+_COMPONENT_FILES = (".tsx", ".jsx", ".vue", ".svelte")
 
 
 @dataclass(frozen=True)
 class ChangedCode:
     source: Source
-    fired: list[Rule] = field(default_factory=list)
-    """The rules that found something in the file."""
-    _risks: dict[str, bool] = field(default_factory=dict, init=False, repr=False, compare=False)
+    fired: dict[str, int] = field(default_factory=dict)
+    """The ids of the rules that found something in the file, each with its first line."""
 
     @cached_property
     def file(self) -> FileChange:
@@ -42,48 +46,41 @@ class ChangedCode:
 
     @cached_property
     def names(self) -> frozenset[str]:
-        return names_in_code(self._added(self.source.view("code"))) | self.modules
+        return _names_in(self.code)
 
     @cached_property
-    def called(self) -> frozenset[str]:
-        return names_in_code(" ".join(_CALLED.findall(self.code)))
+    def packages(self) -> frozenset[str]:
+        """The packages and the clients, such as `prisma`, that it imports."""
+        return frozenset("".join(groups).lower() for groups in _IMPORTED.findall(self.code))
 
     @cached_property
-    def own_names(self) -> frozenset[str]:
-        """The names that the file declares, or had before the change."""
-        return names_in_code(" ".join(_DECLARED.findall(self.code))) | names_in_code(self.file.before)
-
-    @cached_property
-    def modules(self) -> frozenset[str]:
-        return imported_modules(self.code)
-
-    @cached_property
-    def used_terms(self) -> set[str]:
-        """The terms of the modules that it imports, the plain functions that it calls and the rules that it breaks."""
-        called = re.findall(r"(?<![\w.])[a-z]{4,}+(?=\()", self.code)
-        titles = [rule.title for rule in self.fired]
-        return set(terms(" . ".join([*self._imported_words, *called, *titles])))
-
-    @cached_property
-    def _imported_words(self) -> list[str]:
-        """The packages and the clients, such as `prisma`, that it imports under a plain word."""
-        clients = re.findall(r"\bimport \{? ?([a-z]++) ?\}? from", self.code)
-        return sorted(word for word in {*self.modules, *clients} if word.isalpha())
-
-    @cached_property
-    def subject_terms(self) -> set[str]:
-        """The terms that say what the file is about: its name, its folder, and what it imports."""
-        place = self.file.path.split("/")[-2:]
-        found = set(terms(" . ".join([*place, *self._imported_words])))
-        return found - terms_of_list(vocabulary().ambiguous) - terms_of_list(vocabulary().layers)
+    def package_terms(self) -> set[str]:
+        """The terms of the packages whose name is one word. `react-hook-form` says nothing of hooks."""
+        return set(terms(" . ".join(package for package in self.packages if package.isalpha())))
 
     @cached_property
     def path_terms(self) -> set[str]:
-        return set(terms(self.file.path))
+        found = set(terms(self.file.path))
+        if self.file.path.endswith(_COMPONENT_FILES):
+            found.update(terms("component"))
+        return found
+
+    @cached_property
+    def subject_terms(self) -> set[str]:
+        """The terms that say what the file is about: its name, its folder, its imports and the functions it calls."""
+        called = re.findall(r"(?<![\w.])[a-z]{4,}+(?=\()", self.code)
+        found = set(terms(" . ".join([*self.file.path.split("/")[-2:], *called]))) | self.package_terms
+        return found - terms_of_list(vocabulary().ambiguous) - terms_of_list(vocabulary().layers)
+
+    @cached_property
+    def call_terms(self) -> frozenset[str]:
+        """The terms of the methods that it calls, and of what it calls them on."""
+        calls = re.findall(r"(?<![\w$])[\w$]++\.[\w$]++(?=\()", self.code)
+        return _terms_of(" ".join(calls)) - terms_of_list(vocabulary().ambiguous)
 
     @cached_property
     def terms(self) -> set[str]:
-        return self.path_terms | self.used_terms | _terms_in(self.code)
+        return self.path_terms | _terms_in(self.code)
 
     @cached_property
     def file_name(self) -> str:
@@ -93,55 +90,145 @@ class ChangedCode:
     def family(self) -> str:
         return language_family(self.file.path)
 
-    def was_flagged(self, kind: FaultKind) -> bool:
-        return not kind.is_wider_than_its_rules and any(rule.id in kind.rules for rule in self.fired)
+    def terms_around(self, line: int) -> set[str]:
+        return self.path_terms | _terms_of(self._around(line))
 
-    def risks(self, kind: FaultKind) -> bool:
-        """Tell whether a fault of this kind can be in the added code, and the file shows no care for it."""
-        if kind.id not in self._risks:
-            self._risks[kind.id] = self.was_flagged(kind) or self._shows(kind)
-        return self._risks[kind.id]
+    def line_with_most(self, words: frozenset[str]) -> tuple[int | None, frozenset[str]]:
+        """Return the added line that has most of these terms, and the terms that it has."""
+        best: tuple[int | None, frozenset[str]] = None, frozenset()
+        for line, found in zip(self._added_lines, self._terms_by_line, strict=True):
+            if len(found & words) > len(best[1]):
+                best = line + 1, found & words
+        return best
 
-    def rules_out(self, kind: FaultKind) -> bool:
-        """Tell whether the file is no place for a fault of this kind, or has taken care of it."""
-        return not self._is_a_place_for(kind) or self._file_holds(kind.unless)
+    def line_of_quote(self, quote: Quote) -> int | None:
+        """Return the first added line that holds the quoted code. A name alone does not count in a string."""
+        if quote.name not in self.names:
+            return None
+        if quote.is_only_as_a_call and not self.uses(quote):
+            return None
+        if quote.size == 1 and quote.name not in self.packages:
+            return self._line_of(quote.pattern, self._bare_code)
+        return self._line_of(quote.pattern, self.code)
 
-    def _shows(self, kind: FaultKind) -> bool:
+    def calls(self, quote: Quote) -> bool:
+        """Tell whether the quote is a call, or a name that the code calls or imports as a package."""
+        if quote.is_a_call or any(re.fullmatch(quote.pattern, package) for package in self.packages):
+            return True
+        return _position(self.code, rf"{quote.pattern}\(") is not None
+
+    def uses(self, quote: Quote) -> bool:
+        """Tell whether the code calls the quote, or one of its methods."""
+        if self.calls(quote):
+            return True
+        return not quote.is_everyday and _position(self.code, rf"{quote.pattern}[\w.]++\(") is not None
+
+    def has_name(self, quote: Quote) -> bool:
+        """Tell whether the file has the quote's name anywhere, in camel case or in snake case."""
+        return _one_spelling(quote.name) in self._all_names
+
+    def had(self, quote: Quote) -> bool:
+        return _position(self.file.before, quote.pattern) is not None
+
+    def declares(self, quote: Quote) -> bool:
+        declaration = rf"\b(?:const|let|var|function|class|interface|type|def) {re.escape(quote.name)}\b"
+        return _position(self.code, declaration) is not None
+
+    def line_of_flag(self, kind: FaultKind) -> int | None:
+        if kind.is_wider_than_its_rules:
+            return None
+        return next((self.fired[rule] for rule in kind.rules if rule in self.fired), None)
+
+    def line_of_room(self, kind: FaultKind) -> int | None:
+        """Return the first added line that can have a fault of this kind."""
+        if kind.room and self.is_a_place_for(kind):
+            return self.line_of_fault(kind) or self._line_of(kind.room, self.code)
+        return self.line_of_fault(kind)
+
+    def line_of_fault(self, kind: FaultKind) -> int | None:
+        """Return the first added line that is likely to have a fault of this kind."""
+        if not self.is_a_place_for(kind):
+            return None
         if kind.comments:
-            is_there = _holds(self._added(self.source.text), kind.comments)
-        else:
-            is_there = bool(kind.code) and _holds(self.code, kind.code)
-        return is_there and not self.rules_out(kind)
+            return self._line_of(kind.comments, self._added(self.source.text))
+        return self._line_of(kind.code, self.code) if kind.code else None
 
-    def _is_a_place_for(self, kind: FaultKind) -> bool:
+    def takes_care_of(self, kind: FaultKind) -> bool:
+        return bool(kind.unless) and self._file_holds(kind.unless)
+
+    def is_a_place_for(self, kind: FaultKind) -> bool:
         if kind.files == "any":
             return True
         if self.file.kind == "test":
             return kind.files == "test"
-        # No user calls a seed script or a mock.
-        if self.file.role in ("script", "mock"):
+        # No user calls a seed script, a mock or a tool's settings.
+        if self.file.role in ("script", "mock") or _SETTINGS_OF_A_TOOL.search(self.file_name):
             return False
         if kind.files == "server":
             return not self._file_holds(_IN_A_BROWSER)
         return kind.files == "product"
 
-    def _file_holds(self, pattern: str) -> bool:
-        return bool(pattern) and _holds(self.source.view("code-and-strings"), pattern)
+    @cached_property
+    def _bare_code(self) -> str:
+        return self._added(self.source.view("code"))
+
+    @cached_property
+    def _terms_by_line(self) -> list[frozenset[str]]:
+        lines = self.code.split("\n")[:-1]
+        return [frozenset() if line.startswith(("import ", "from ")) else _terms_of(line) for line in lines]
+
+    @cached_property
+    def _all_names(self) -> frozenset[str]:
+        return frozenset(map(_one_spelling, _names_in(self.source.view("code-and-strings"))))
+
+    @cached_property
+    def _added_lines(self) -> list[int]:
+        """The positions of the added lines, from 0."""
+        count = self.source.text.count("\n") + 1
+        if self.file.status == "added":
+            return list(range(count))[:_MOST_LINES]
+        return [line for hunk in self.file.hunks for line in range(hunk.start, min(hunk.end, count))][:_MOST_LINES]
 
     def _added(self, text: str) -> str:
         lines = text.split("\n")
-        if self.file.status != "added":
-            lines = [line for hunk in self.file.hunks for line in lines[hunk.start : hunk.end]]
-        return "".join(f"{line[:_LONGEST_LINE].rstrip()}\n" for line in lines[:_MOST_LINES])
+        return "".join(f"{lines[line][:_LONGEST_LINE].rstrip()}\n" for line in self._added_lines)
+
+    def _around(self, line: int) -> str:
+        lines = self.source.view("code-and-strings").split("\n")
+        near = lines[max(line - 1 - _LINES_AROUND, 0) : line + _LINES_AROUND]
+        return "\n".join(text[:_LONGEST_LINE] for text in near)
+
+    def _line_of(self, pattern: str, added: str) -> int | None:
+        position = _position(added, pattern)
+        if position is None:
+            return None
+        return self._added_lines[added.count("\n", 0, position)] + 1
+
+    def _file_holds(self, pattern: str) -> bool:
+        return _position(self.source.view("code-and-strings"), pattern) is not None
+
+
+def _one_spelling(name: str) -> str:
+    return name.replace("_", "").lower()
 
 
 # A server sees most of a story's files again, unchanged, in its next call.
 @functools.lru_cache(maxsize=_PATTERNS_FOR_A_TEXT * TEXTS_REMEMBERED)
-def _holds(text: str, pattern: str) -> bool:
-    return re.search(pattern, text) is not None
+def _position(text: str, pattern: str) -> int | None:
+    found = re.search(pattern, text)
+    return found.start() if found else None
+
+
+@functools.lru_cache(maxsize=TEXTS_REMEMBERED)
+def _names_in(code: str) -> frozenset[str]:
+    return frozenset(_NAME.findall(code))
 
 
 @functools.lru_cache(maxsize=TEXTS_REMEMBERED)
 def _terms_in(code: str) -> frozenset[str]:
+    return _terms_of(code)
+
+
+def _terms_of(code: str) -> frozenset[str]:
     words = set(re.findall(r"[^\W_]++", code))
     return frozenset(term for word in words for term in terms(word))

@@ -20,6 +20,7 @@ class FaultKind:
     lesson: str
     code: str = ""
     comments: str = ""
+    room: str = ""
     unless: str = ""
     files: str = "product"
     is_narrow: bool = False

@@ -3,8 +3,9 @@
 # name:   the fault in a few words, for a list.
 # says:   regexes that must all be found in its words, in lower case and without accents.
 # lesson: what to do, in words that hold beyond one story. `harvest` proposes it.
-# code:   a regex for added code in which the fault can occur.
+# code:   a regex for added code that is likely to have the fault.
 # comments: the same, for a fault that stands in a comment.
+# room:   a regex for added code that can have it, but is most often sound. It is only a hint.
 # unless: a regex that shows that the changed file has taken care of it.
 # files:  `test` for a fault of tests, `story` for one of the story's record, `any` for any code, scripts included,
 #         `server` for the product's code that runs in no browser. The default is `product`.
@@ -66,8 +67,9 @@ test-leftovers:
   name: tests that do not clean up
   says: ['\b(tests?|testes?|specs?|mocks?|spy|spies|fixtures?)\b|test\b|тест', 'clean.?up|teardown|after(each|all)|restor|pollut|leaks? (in)?to|isolation between|limp(a|eza)|nettoy']
   lesson: Have each test undo what it changes, such as rows, mocks, timers and environment variables, even when it fails.
-  code: 'spyOn\(|stubGlobal|stubEnv|useFakeTimers|process\.env\.\w+ = |global(This)?\.\w+ = |[rR]epository\.save|os\.environ\['
-  unless: '(?i)afterEach|afterAll|teardown|monkeypatch|@Transactional'
+  code: 'stubGlobal|stubEnv|useFakeTimers|process\.env\.\w+ = |global(This)?\.\w+ = |[rR]epository\.save|os\.environ\['
+  room: 'spyOn\(|stubGlobal|stubEnv|useFakeTimers|process\.env\.\w+ = |global(This)?\.\w+ = |[rR]epository\.save|os\.environ\['
+  unless: '(?i)afterEach|afterAll|teardown|monkeypatch|@Transactional|@Mock\b|useRealTimers|unstub|finally'
   files: test
 
 # Security.
@@ -92,18 +94,20 @@ tenant-scope:
   says: ['tenant|organi[sz]ation_?id|\borg_?id|租户', 'filter|filtr|scop|isolat|where|clause|cross|leak|quer(y|ies)|requete|过滤|隔离']
   lesson: Scope every query by the current tenant, updates and deletes included. Take the tenant from the session, never from the request.
   code: '\.(find(Many|First|Unique|One|All)|updateMany|deleteMany|where|query)\(|\b(db|prisma|tx)\.[\w.]*(select|update|delete)\(|\b(SELECT .* FROM|DELETE FROM|UPDATE \w+ SET)\b'
+  unless: '(?i)create (policy|table)'
   files: server
 ownership:
   name: unchecked record ownership
   says: ['\bidor\b|ownership|belongs? to (the )?(current |requesting )?user|another user|other users|appartenance|autre utilisateur|越权']
   lesson: Before reading or changing a record by an id from the request, check that it belongs to the caller.
-  code: 'params\)?\.\w*[iI]d\b|@Param\(''\w*[iI]d''|@PathVariable|/\{\w*id\}'
+  room: '\breq\.params\.\w*[iI]d\b|@Param\(''\w*[iI]d''|@PathVariable \w+ \w*[iI]d\b|\.(get|put|patch|delete)\(.*/\{\w*id\}'
+  unless: '(?i)user\.?_?id|tenant|owner|@(Current)?User\b|principal|admin'
   files: server
 authorization:
   name: unguarded routes
   says: ['(no|missing|without|lacks?|add|sans|pas de|aucune?|sem|нет|без|缺少) ([\w-]+ ){0,2}(auth(entication|orization|entification)?|permission|role|rbac|autorisation)s? (check|guard|valid|middleware|on|sur)|unauthenticated|unprotected|not protected|non protege|auth\w* bypass|missing auth|(routes?|endpoints?|actions?) must .{0,30}(auth|permission|jwt)|权限(检查|校验)']
   lesson: Check the session and the role on the server in every route and action. A hidden button protects nothing.
-  code: '@(Get|Post|Put|Patch|Delete)(Mapping)?\(|\b(router|app)\.(get|post|put|patch|delete)\(|function (GET|POST|PUT|PATCH|DELETE)\b|.use server.'
+  room: '@(Get|Post|Put|Patch|Delete)(Mapping)?\(|\b(router|app)\.(get|post|put|patch|delete)\(|function (GET|POST|PUT|PATCH|DELETE)\b|.use server.'
   unless: '(?i)auth|guard|permission|session|current_?user|getUser|role'
   rules: [backend.unguarded-route]
 webhook-signature:
@@ -119,14 +123,14 @@ cookie-flags:
   says: ['cookie', 'httponly|samesite|\bsecure\b']
   lesson: Set `HttpOnly`, `Secure` and `SameSite` on each cookie that authenticates.
   code: '(?i)\.(set_?)?cookie\(|cookies(\(\))?\)?\.set\('
-  unless: '(?i)httponly'
+  unless: '(?i)httponly|options\)'
   rules: [backend.exposed-cookie]
   is_narrow: true
 open-cors:
   name: open CORS
   says: ['\bcors\b']
   lesson: Allow cross-origin calls only from the origins that the configuration lists.
-  code: '(?i)enableCors|CORSMiddleware|\bcors\(|Allow-Origin'
+  room: '(?i)enableCors|CORSMiddleware|\bcors\(|Allow-Origin'
   rules: [backend.open-cors]
 csv-escaping:
   name: unescaped CSV cells
@@ -139,14 +143,15 @@ row-security:
   says: ['\brls\b|row.level security|security definer|search_path',
          '\b(no|not|never|without|lacks?|add|sans|pas|aucune?|non|sem|nao)\b|missing|absent|manqu|нет|без|\bне|отсутств|缺|未|没有|bypass|contourn|permissive|disabled|enable|activ|\b(must|always|every|each|toujours)\b']
   lesson: Give each new table its row-level security policies in the same migration, and pin `search_path` in a `SECURITY DEFINER` function.
-  code: '(?i)create (table|policy)|security definer'
+  code: '(?i)create table|security definer'
+  unless: '(?i)enable row level|search_path'
   files: any
   rules: [backend.open-row-policy]
 rate-limit:
   name: no rate limit
   says: ['rate.?limit|@throttle|brute.?force|limitation de debit|限流']
   lesson: Put a rate limit on each endpoint that checks credentials, sends messages or costs money.
-  code: '(?i)(@Post(Mapping)?|(router|app)\.post)\(.{0,30}(login|regist|sign|password|otp|token|invit|send|verif)'
+  code: '(?i)(@Post(Mapping)?|(router|app)\.post)\(["''][^"'']{0,30}(login|regist\w*["'']|sign.?(in|up)|password|otp|invit|send|verif)'
   unless: '(?i)rate_?limit|throttle|limiter'
   files: server
   is_narrow: true
@@ -154,7 +159,7 @@ injection:
   name: SQL injection
   says: ['sql.?injection|injection sql|parameteri[sz]ed|rawunsafe|like (wildcard|pattern|metachar)|(wildcard|ilike).{0,30}escap|escap.{0,30}(wildcard|like)|sql-инъекц|sql ?注入']
   lesson: Pass values to a query as parameters, and escape `%` and `_` in a LIKE pattern. Never build a query from user text.
-  code: 'RawUnsafe|sql\.raw\(|\b(SELECT|WHERE|INSERT|UPDATE)\b.*(\$\{|" *\+)|f"(SELECT|INSERT|UPDATE|DELETE)|(?i:like)\(.*%'
+  code: 'RawUnsafe|sql\.raw\(|\b(SELECT|WHERE|INSERT|UPDATE)\b.*(= *''?\$\{|" *\+)|f"(SELECT|INSERT|UPDATE|DELETE)|(?i:like)\(.*%'
   rules: [backend.built-sql, backend.unsafe-raw-query]
   is_narrow: true
 shell-injection:
@@ -162,6 +167,7 @@ shell-injection:
   says: ['(shell|command) injection|shell.?quot|injection de commande']
   lesson: Pass arguments to a command as a list, or quote each value. Never build a shell command from raw text.
   code: '\bexec\w*\(\s*`[^`]*\$\{|shell=True|os\.system\('
+  unless: '(?i)quote\(|escape\w*\('
   rules: [common.shell-injection]
   is_narrow: true
 html-escaping:
@@ -176,7 +182,9 @@ upload-check:
   name: a trusted upload size or MIME type
   says: ['mime|magic.?bytes|file (type|size)|type de fichier|taille du fichier|upload.{0,30}valid|valid.{0,30}upload']
   lesson: Check an upload's size and its real type on the server. The name and the content type come from the client.
-  code: '(?i:\.mimetype|multer|file\.(type|content_type))|\bUpload(ed)?File\b'
+  code: '(?i)file\??\.(mimetype|type|content_type)\b|\bUploadFile\b'
+  room: '(?i:\.mimetype|multer|file\.(type|content_type))|\bUpload(ed)?File\b'
+  unless: '(?i)magic|file-type|fileTypeFrom'
   files: server
   is_narrow: true
 sensitive-log:
@@ -190,7 +198,8 @@ error-leak:
   name: raw exceptions shown to users
   says: ['error|exception|erreur|\bexc\b|stack|ошибк', '\bleak(s|ed|ing)? .{0,40}(client|user|response|internal|detail|message)|(raw|internal|brute?) .{0,50}(to|reach\w*|in|au) (the )?(client|user|ui|response)|expos\w+ .{0,30}(internal|client|user)|information (leak|disclos)|str\(e(xc)?\)|утечк']
   lesson: Log an exception's text, and give the user a fixed message. Raw errors show internals.
-  code: 'str\(e(xc|rr)?\)|(error|message|detail)["'']?[:=] *\(?(\w*[eE]rr(or)?|e)\b( as Error\))?\.(message|stack)'
+  code: '(detail|content|message)=.*(str\(e(xc|rr)?\)|\{e(xc|rr)?\})|(?s:(\.json\(|\.send\(|return )\{[^}]{0,80}(error|message|details?):[^\n]{0,50}\b(\w*[eE]rr(or)?|e)\b( as Error\))?\.(message|stack))'
+  room: 'str\(e(xc|rr)?\)|(error|message|detail)["'']?[:=] *\(?(\w*[eE]rr(or)?|e)\b( as Error\))?\.(message|stack)'
   rules: [backend.leaked-error]
   is_narrow: true
 hardcoded-secret:
@@ -212,7 +221,7 @@ unguarded-parse:
   is_narrow: true
 timeout:
   name: calls with no timeout
-  says: ['(no|missing|without|lacks?|add|needs?|sans|pas de|aucun|sem|нет|без|must \w+|always \w+) (an? |de )?(\S+ ){0,2}`?(time.?out|таимаут|abort(signal|controller))|abortsignal\.timeout|hangs? (forever|indefinitely)|time.?out (is )?(missing|absent|manquant)|超时']
+  says: ['(no|missing|without|lacks?|add|needs?|sans|pas de|aucun|sem|нет|без|must \w+|always \w+) (an? |de )?(\S+ ){0,2}`?(time.?out(?!-minutes)|таимаут|abort(signal|controller))|abortsignal\.timeout|hangs? (forever|indefinitely)|time.?out (is )?(missing|absent|manquant)|超时']
   lesson: Give every outbound call and child process a timeout, and handle it when it expires.
   code: '(?<![\w.])fetch\(|\baxios(\.\w+)?\(|\b(requests|httpx)\.(get|post|put|patch|delete)\(|\bexec(File)?Sync\(|subprocess\.run\('
   unless: '(?i)timeout|\bsignal\b'
@@ -237,7 +246,8 @@ database-error:
   name: a 500 for a missing row or duplicate key
   says: ['\bp20\d\d\b|\b235\d\d\b|integrityerror|dataintegrityviolation|(unique|constraint) violation']
   lesson: Turn the database's expected errors, such as a missing row or a duplicate key, into a 404 or a 409. Left alone they give a 500.
-  code: '(prisma|tx)\.\w+\.(update|delete)\(|session\.commit\(|\.(create|insert)\([^;]{0,120}\b(email|slug|name|code)\b'
+  code: 'return [\w.]*(prisma|tx)\.\w+\.(update|delete)\(\{\s*where: \{ id\b|\.(create|insert)\([^;]{0,120}\b(email|slug)\b'
+  room: '(prisma|tx)\.\w+\.(update|delete)\(|session\.commit\(|\.(create|insert)\([^;]{0,120}\b(email|slug|name|code)\b'
   unless: 'P20\d\d|235\d\d|IntegrityError'
   files: server
   is_narrow: true
@@ -245,7 +255,8 @@ swallowed-error:
   name: swallowed errors
   says: ['swallow|silent(ly)? (fail|ignor|catch|discard|error)|fails? silently|empty catch|catch.{0,40}(no log|without log|silen|vide|sans log|nao loga|sem log)|(erreurs?|echecs?).{0,30}(silencieu|avalee?|ignoree?)|engol|nao loga|(error|exception)s? .{0,20}(ignored|not logged|discarded)|bare except|поглоща|проглат|глота|тих\w+ (сбо|ошиб)|ошибк\w+ .{0,20}игнорир|吞|静默']
   lesson: Never drop an error. Log it with its cause, and tell the caller or the user that the action failed.
-  code: 'catch *(\([\w :|]*\))? *\{\s*(\}|return\b)|@ExceptionHandler\(Exception|\.catch\(\(\) *=>|except\b.*:\s*(pass|return|continue)|const \{ data(: \w+)? \} = await'
+  code: 'catch *(\([\w :|]*\))? *\{\s*\}|\.catch\(\(\) *=> *(\{\s*\}|null|undefined|\[\])|except( Exception)?:\s*(pass|return|continue)|const \{ data(: \w+)? \} = await \w+\s*\.from\('
+  room: 'catch *(\([\w :|]*\))? *\{\s*(\}|return\b)|@ExceptionHandler\(Exception|\.catch\(\(\) *=>|except\b.*:\s*(pass|return|continue)|const \{ data(: \w+)? \} = await'
   rules: [common.swallowed-error, common.ignored-error]
 stuck-loading:
   name: stuck loading states
@@ -273,7 +284,7 @@ transaction:
   name: writes outside a transaction
   says: ['non.?atomi|not atomic|atomicit|(no|without|outside|in|missing|sans|hors|dans|sem|fora d.) (an? |une |the |single )*(db |database )?`?\$?transa[ck]|partial (write|state)|атомарн|транзакци|事务']
   lesson: Put writes that must succeed together in one transaction.
-  code: '(?s)await [^\n]*\.(create|insert|update|delete|upsert)\w*\(.{0,600}?await [^\n]*\.(create|insert|update|delete|upsert)\w*\('
+  code: '(?s)await [^\n]*\.(create|insert|update|delete|upsert)\w*\((?:(?!\n {0,2}\}\n|\breturn\b|\belse\b).){0,600}?await [^\n]*\.(create|insert|update|delete|upsert)\w*\('
   unless: '(?i)transaction|\.atomic'
   rules: [backend.non-atomic-writes, backend.escaped-transaction]
 rollback:
@@ -287,7 +298,7 @@ check-then-write:
   name: check-then-write races
   says: ['toctou|check.then.(act|insert|create|write)|read.(then|modify).write|lost update|last.writer?.wins|optimistic lock|(race|concurren|гонк|corrida).{0,60}(insert|duplicate|unique|upsert|update|creat|doublon)|竞态']
   lesson: Do not check and then write in two steps. Let a unique constraint, a guarded update or a lock decide between concurrent requests.
-  code: '(?s)\.(find(First|Unique|One)|exists\w*|count|first|maybeSingle)\(.{0,500}?(?<!super\(\))\.(create|insert|update|save|add)\('
+  code: '(?s)\.(find(First|Unique|One)|exists\w*|maybeSingle)\((?:(?!\n {0,2}\}\n).){0,500}?(?<!super\(\))\.(create|insert|update|save)\('
   unless: '(?i)for.update\b|on conflict|\.upsert\(|get_or_create'
   files: server
 idempotency:
@@ -300,14 +311,14 @@ soft-delete:
   name: soft-deleted rows in queries
   says: ['soft.?delet|deleted_?at|is_?deleted|\bdeleted ?(=|filter)|suppression logique|软删除']
   lesson: Leave soft-deleted rows out of every query, counts and joins included.
-  code: '\.(findMany|findFirst|count|query)\(|\bselect\((?!\))|\bSELECT\b'
+  room: '\.(findMany|findFirst|count|query)\(|\bselect\((?!\))|\bSELECT\b'
   unless: '(?i)deleted|is_?active'
   files: server
 query-in-loop:
   name: queries in a loop
   says: ['\bn ?\+ ?1\b|quer(y|ies) (in|inside) (a |the )?loop']
   lesson: Load related rows in one query. Never run a query for each item of a list.
-  code: '(?s)(\bfor\b[^\n]*[{:]\n|\.map\(async).{0,200}?await [\w.]*(db|prisma|supabase|session|[rR]epo\w*)\b'
+  code: '(?s)(\bfor\b[^\n]*[{:]\n|\.map\(async)(?:(?!\n *\}\n).){0,200}?await [\w.]*(db|prisma|supabase|session|[rR]epo\w*)\b'
   rules: [backend.query-in-loop]
   is_narrow: true
 silent-cap:
@@ -320,38 +331,41 @@ unbounded-query:
   name: unbounded queries
   says: ['unbounded (quer|list|result|select|fetch|`?find|`?limit)|(no|without|missing|add|sans|pas de|sem|нет|без) (\w+ )?`?(pagina|limit\b|take\b|пагинаци)|limit`? non borne|分页']
   lesson: Bound every list query, and clamp the page and the limit that a client sends.
-  code: '\.findMany\(|\.findAll\(|\.all\(\)|\.select\(.\*'
+  code: '\.findMany\((?![^)]{0,60}Id\b)|\.findAll\(|\.all\(\)'
+  room: '\.findMany\(|\.findAll\(|\.all\(\)|\.select\(.\*'
   unless: '(?i)\b(take|limit|range|pageable)\b'
 unstable-order:
   name: no stable ORDER BY
   says: ['tie.?break|(non.?deterministic|unstable|deterministic) (order|sort)|(no|without|missing|sans|sem) `?order ?by|desempate|ordem .{0,20}determin|ordre .{0,20}determin']
   lesson: Give each list query an order that ends on a unique column, so that rows and pages do not shuffle.
   code: '(?i)order_?by|order by|\.order\('
+  unless: '(?i)order[ _]?by.*id\b|\.order\(.id'
 missing-index:
   name: missing indexes
   says: ['(no|missing|without|add|lacks?) (an? )?(\w+ ){0,2}index(es)?\b(?!\.)|(sans|pas d.|aucun) ?index\b|index (manquant|absent)|sem indice|(нет|без|отсутств\w+) индекс|索引']
   lesson: Index each foreign key and each column that a query filters or sorts on, in the migration that adds it.
-  code: '(?i)create table|pgTable\(|op\.create_table|@relation\(|ForeignKey\('
+  room: '(?i)create table|pgTable\(|op\.create_table|@relation\(|ForeignKey\('
   unless: '(?i)index'
   files: any
 missing-constraint:
   name: missing constraints
   says: ['(no|missing|without|add|lacks?|sans|pas de|aucune|sem|нет) (\S+ ){0,3}(constraint|contrainte)|(constraint|contrainte).{0,20}(missing|absent|manquant)']
   lesson: Declare an invariant in the database too, as a unique, check or foreign key constraint.
-  code: '(?i)create table|pgTable\(|op\.create_table|\bmodel \w+ \{'
+  room: '(?i)create table|pgTable\(|op\.create_table|\bmodel \w+ \{'
   files: any
 money:
   name: money in floats
   says: ['money|monetary|currenc|price|amount|montant|prix|\bcents?\b|financial|金额', 'float|decimal|\bcents?\b|integer|entier|round|arrondi|precision|tofixed|精度']
   lesson: Keep money in integer minor units or a decimal type from end to end. Never compute it with floats.
-  code: '(?i)(parseFloat|\bNumber|\bfloat)\([^)\n]*(price|amount|total|cost)|(price|amount|total|cost)(?!\w*(time|seconds|ms\b|count|pages))\w*(\.toFixed| *[*/] *[\w(]| *[:=] *(parse)?float)'
+  code: '(?i)(parseFloat|\bfloat)\([^)\n]*(price|amount|total|cost)|\bNumber\([^)\n]*(price|amount|cost)|(price|amount|cost)(?!\w*(time|seconds|ms\b|count))\w*(\.toFixed| *[*/] *[\w(]| *[:=] *(parse)?float)'
+  unless: '\bDecimal\b|BigDecimal|(?i:cents)'
   rules: [backend.float-money]
   is_narrow: true
 time-zone:
   name: wrong time zones
   says: ['time.?zone|\butc(now)?\b|fuseau|fuso hor|naive datetime|часов\w+ пояс|таимзон|时区']
   lesson: Store times in UTC, and name the time zone wherever a date is shown, parsed or cut into days.
-  code: 'toLocale(Date|Time)String\(|DateTimeFormat\(|toISOString\(\)\.(split|slice)|\.(set|get)Hours\(|utcnow\(|datetime\.now\(\)|LocalDate(Time)?\.now\(\)|\bformat\(.*(yyyy|PP|MMM)'
+  code: '(?<!Date\(\))\.toLocale(Date|Time)String\(|DateTimeFormat\(|toISOString\(\)\.(split|slice)|\.(set|get)Hours\(|utcnow\(|datetime\.now\(\)|LocalDate(Time)?\.now\(\)|\bformat\((?!new Date\(\)).*(yyyy|PP|MMM)'
   unless: '\btimeZone\b|ZoneInfo|ZoneId'
   is_narrow: true
 weak-id:
@@ -367,38 +381,41 @@ not-a-number:
   name: unchecked NaN
   says: ['\bnan\b|isfinite']
   lesson: Check that a parsed or computed number is finite and in range before using it.
-  code: '\bparse(Int|Float)\(|\bNumber\(|\bfloat\((?!.inf)'
+  code: '\b(parse(Int|Float)|Number|float)\([^)\n]*(?i:param|query|input|value|body|form)[^\n|]*\n'
+  room: '\bparse(Int|Float)\(|\bNumber\(|\bfloat\((?!.inf)'
   unless: '(?i)isNaN|isFinite|isInteger'
 division-by-zero:
   name: division by zero
   says: ['divi\w+.(by|par|por).zero|zerodivision|делени\w на ноль|除以?零']
   lesson: Handle an empty list or a zero total before dividing by it.
-  code: '[\w)] / (len\(|[\w.]*(length|[tT]otal|[cC]ount)\w*\b)'
+  room: '[\w)] / (len\(|[\w.]*(length|[tT]otal|[cC]ount)\w*\b)'
 blank-input:
   name: untrimmed input
   says: ['whitespace.only|only whitespace|\btrim(med|ming)?\b|espaces? (seul|uniquement)|пробел']
   lesson: Trim text before validating it, so that a value of spaces alone is refused.
-  code: 'string\(\)\.min\(1|min_length=1|@IsNotEmpty'
+  code: '\b[a-z]\w*: z\.string\(\)\.min\(1\b|min_length=1\b|@IsNotEmpty'
   unless: '\.trim\(|\.strip\(|strip_whitespace'
 unbounded-input:
   name: input with no upper bound
   says: ['max.?length|(no|without|missing) (upper|max\w*|length|size) (bound|limit|cap|length|valid)|unbounded (string|input|text|length)|sans (borne|limite|`?\.?max)|`\.max\(|@size|longueur max']
   lesson: Give each text, number and list that a client sends an upper bound, in line with its column.
-  code: 'z\.(string|array)\(|@IsString\(|\(BaseModel\)|@NotBlank'
+  code: '\b[a-z]\w*: z\.(string|array)\(\)(\.min\(.*)?,|@IsString\(|@NotBlank'
   unless: '\.max\(|(?i:max_?length)|@Size'
 environment:
   name: unchecked environment variables
   says: ['env(ironment)?[ .]?var|variables? d.env|process\.env|\.env\.example|next_public_|vite_|переменн\w+ окруж|环境变量',
          '\b(no|not|never|without|lacks?|add|sans|pas|aucune?|non|sem|nao)\b|missing|absent|manqu|нет|без|\bне|отсутств|缺|未|没有|valid|check|document|fallback|default|undefined|unset|verif|валид|провер']
   lesson: Check each required environment variable at start-up, and add it to the sample file. Give no silent default.
-  code: 'process\.env[.\[](?!NODE_ENV)|import\.meta\.env\.(?!DEV|PROD)|os\.(environ|getenv)|Deno\.env'
+  code: '(process|meta)\.env\.(?!NODE_ENV)\w+(!|\}| *(\|\||\?\?) *["''](["'']|http))|(getenv|environ\.get)\(.\w+., *["'']http|Deno\.env\.get\(.\w+.\)!'
+  room: 'process\.env[.\[](?!NODE_ENV)|import\.meta\.env\.(?!DEV|PROD)|os\.(environ|getenv)|Deno\.env'
   rules: [common.undeclared-env]
 input-validation:
   name: unvalidated input
   says: ['(no|missing|without|lacks?|add) ((input|zod|schema|request|body|param\w*|server.side|runtime|uuid|query|\S*`) ){0,2}validation(?! (error|message))|not validated|unvalidated|non validee?s?|(sans|pas de|aucune) validation|sem validac|nao valida|не валидир|(нет|без|отсутств\w+) валидац|(缺少|没有|未).{0,6}(验证|校验)|validate (all |every )?(user |request )?(input|bod)|input validation']
   lesson: Validate each body, path and query parameter against a schema on the server, and answer a bad one with a 400.
-  code: '\b(req|request)\.(body|query|json\(\))|searchParams\.get\(|formData\.get\(|@(Query|Param)\(.\w|noValidate'
-  unless: '(?i)\.(safe)?parse\(|validate\w*\(|Pipe\b|\bschema: *\{'
+  code: '\b(req|request)\.(body|query|json\(\))|formData\.get\(|@Query\(''\w+''\)|\bnoValidate\b'
+  room: '\b(req|request)\.(body|query|json\(\))|searchParams\.get\(|formData\.get\(|@(Query|Param)\(.\w|noValidate'
+  unless: '(?i)\.(safe)?parse(Async)?\(|(?<!no)validate\w*[(,]|Pipe\b|\bschema: *\{|useForm|(?-i:<Form\b)|status(: |\()400|typeof (req|body)'
   rules: [backend.unvalidated-body, backend.mass-assignment]
 hardcoded-url:
   name: hard-coded URLs
@@ -413,7 +430,9 @@ effect-cleanup:
   name: no clean-up on unmount
   says: ['unmount|demont|desmont|размонтир|(effect|listener|timer|interval|subscription|settimeout|objecturl|object url).{0,50}(clean.?up|not cleared|never (cleared|removed|revoked)|leak|nettoy)|(clean.?up|leak|fuite).{0,50}(effect|listener|timer|interval|settimeout|object ?url)|卸载']
   lesson: Have each effect undo what it starts. On unmount, clear its timers and listeners, cancel its requests and reset the shared state that it set.
-  code: '(?s)(useEffect|onMounted)\(.{0,400}?(setTimeout|setInterval|addEventListener|subscribe|fetch|\.then\(|async |Store\b)|createObjectURL'
+  code: '(?s)(useEffect|onMounted)\((?:(?!\n *\}, \[).){0,400}?(setTimeout|setInterval|addEventListener|subscribe|fetch|\.then)\(|createObjectURL'
+  room: '(?s)(useEffect|onMounted)\(.{0,400}?(setTimeout|setInterval|addEventListener|subscribe|fetch|\.then\(|async |Store\b)|createObjectURL'
+  unless: 'return (\(\) *(=>|:)|unsub|clean)|onUnmounted|onBeforeUnmount|revokeObjectURL'
   rules: [frontend.effect-without-cleanup, frontend.listener-never-removed]
 stale-closure:
   name: stale closures
@@ -456,7 +475,9 @@ dialog-focus:
   name: dialogs with no focus trap
   says: ['focus.?trap|trap\w* focus|focus (manag|restor|return)|aria-modal|role=.dialog|piege.{0,10}focus']
   lesson: Give a dialog its role and a name. Move the focus into it, keep it there, and give it back on closing.
-  code: 'role=.dialog|createPortal\(|(function|const) \w*(Modal|Popup|Drawer)\b|fixed inset-0'
+  code: 'role=.dialog|createPortal\(|fixed inset-0'
+  room: 'role=.dialog|createPortal\(|(function|const) \w*(Modal|Popup|Drawer)\b|fixed inset-0'
+  unless: '(?i)focus.?(trap|lock|scope)|<(Alert)?Dialog|<Sheet|showModal|radix|\.focus\(\)'
   is_narrow: true
 live-region:
   name: unannounced messages
@@ -476,8 +497,9 @@ accessible-name:
   name: missing accessible names
   says: ['\baria-|accessible (name|label)|accessibilitylabel|alt text|screen.?reader|lecteur d.ecran|htmlfor|\ba11y\b|wcag|无障碍']
   lesson: Give each control, icon and image an accessible name, and expose its state with ARIA.
-  code: '<(button|input|select|textarea|svg|img|Pressable|TouchableOpacity)\b'
-  unless: 'aria-|accessibilityLabel|htmlFor|\balt='
+  code: '<(input|select|textarea|img)\b|<button\b[^<]{0,300}>\s*<(svg|\w+Icon)\b'
+  room: '<(button|input|select|textarea|svg|img|Pressable|TouchableOpacity)\b'
+  unless: 'aria-|accessibilityLabel|htmlFor|\balt=|<\w*[lL]abel\b'
   rules: [ux.unnamed-button, ux.unlabelled-field, ux.missing-alt]
 screen-states:
   name: no loading, empty or error state
@@ -489,13 +511,12 @@ navigation-entry:
   name: pages missing from the navigation
   says: ['\bnav(igation|bar)?\b|sidebar|\bmenu\b', '(no|missing|add|absent|manqu\w+|incomplete) .{0,50}(link|entry|item|integration|lien|navigation)|unreachable|not (reachable|linked|accessible)']
   lesson: Link each new page from the navigation in the story that adds it, and reach it that way once before review.
-  code: 'export default (async )?function \w*Page\b'
-  is_narrow: true
+  room: 'export default (async )?function \w*Page\b'
 untranslated-text:
   name: untranslated text
   says: ['i18n|untranslated|not translated|non traduit|(hard.?coded|en dur) ((ui|user.facing|error) (strings?|texts?|labels?)|english|french|locale)|(textes?|libelles?|chaines?).{0,20}en dur']
   lesson: Take every text that a user sees from the translation files, labels and error messages included.
-  code: '>\s*[A-Z][a-z]+( [a-z]+)+[.!?]?\s*</|(placeholder|aria-label|title)="[A-Z]'
+  room: '>\s*[A-Z][a-z]+( [a-z]+)+[.!?]?\s*</|(placeholder|aria-label|title)="[A-Z]'
 inline-style:
   name: inline styles
   says: ['inline styles?|styles? inline|styles? en ligne|内联样式']
@@ -511,20 +532,21 @@ design-token:
   says: ['colou?rs?|couleurs?|\bhex\b|rgba?\b|spacing|цвет|颜色', 'hard.?cod|en dur|token|захардко|хардкод|硬编码']
   lesson: Take colours and spacing from the design tokens. Write no literal value in a component.
   code: '["''\[ ]#[0-9a-fA-F]{6}\b|\brgba?\(\d'
+  unless: '--[\w-]+: *#'
 
 # Upkeep.
 unsafe-cast:
   name: unsafe casts
   says: ['\bas (any|never|unknown)\b|`any`|\w: any[`\[),]|\bany.? types?|type (assertion|cast)|unsafe cast|unchecked cast|ts-ignore|\bcast\b.{0,30}(unsafe|bypass|sans|without)']
   lesson: Do not silence the type checker with `any` or a cast. Give the value its real type, or narrow it with a check.
-  code: '\bas (any|never|unknown as)\b|: any\b|<any>'
+  code: '\bas (any|unknown as)\b|: any\b|<any>'
   rules: [common.any-cast, common.type-suppression]
   is_narrow: true
 non-null-assertion:
   name: non-null assertions
   says: ['non.?null assert|assertion non.?null|`[\w.]+!`']
   lesson: Handle the case where a value is null. A non-null assertion only moves the crash.
-  code: '[a-z)]!(\.\w|,|\)|;)'
+  code: '([a-z]|[^'']\))!(\.\w|,|\)|;)'
   is_narrow: true
 debug-output:
   name: debugging output

@@ -4,12 +4,12 @@ import heapq
 import math
 import sqlite3
 import threading
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from leadtech_bmad_mcp.knowledge.entry import Entry
+from leadtech_bmad_mcp.knowledge.entry import Entry, Origin
 from leadtech_bmad_mcp.knowledge.fields import searched_text
 from leadtech_bmad_mcp.knowledge.terms import common_terms, terms
 
@@ -79,6 +79,7 @@ class Index:
         """`documents` spares the work of `document_of` where its results were kept."""
         self.entries = list(entries)
         self._positions = {entry.id: position for position, entry in enumerate(entries)}
+        self._origins = Counter(entry.origin for entry in entries)
         self._by_file_name = _by_file_name(entries)
         self._table = _Table(documents or map(document_of, entries), [entry.origin for entry in entries])
 
@@ -87,6 +88,9 @@ class Index:
 
     def get(self, entry_id: str) -> Entry | None:
         return self[entry_id] if entry_id in self._positions else None
+
+    def count(self, origin: Origin) -> int:
+        return self._origins[origin]
 
     def naming(self, file_name: str) -> dict[str, list[str]]:
         """Each path to a file of this name, with the ids of the entries that name the path."""

@@ -8,20 +8,17 @@ from functools import cached_property
 
 from leadtech_bmad_mcp.knowledge.entry import Entry
 from leadtech_bmad_mcp.knowledge.faults import fault_kinds, harvest_marks, kind_of
-from leadtech_bmad_mcp.knowledge.fields import ADVICE_WIDTH, slug
-from leadtech_bmad_mcp.knowledge.names import names_in_prose, without_names
+from leadtech_bmad_mcp.knowledge.fields import ADVICE_WIDTH, searched_text, slug
+from leadtech_bmad_mcp.knowledge.quotes import without_code
+from leadtech_bmad_mcp.knowledge.statement import Statement, read_statement
 from leadtech_bmad_mcp.knowledge.terms import common_terms, terms
-from leadtech_bmad_mcp.knowledge.vocabulary import everyday_names, phrases
+from leadtech_bmad_mcp.knowledge.vocabulary import phrases
 from leadtech_bmad_mcp.project.text import fold, shorten
 from leadtech_bmad_mcp.story.paths import named_paths
 from leadtech_bmad_mcp.story.reviews.model import ReviewFinding
 
-_CLAUSE_END = re.compile(
-    r"[;—–]|\. | - |(?<!\()\), |, (?=use|prefer|always|utilis|toujours)|\b(?:instead|without|sans)\b"
-)
-_HOME = re.compile(r"(?i)\b(?:via|from|through|use|par|depuis) `(?:[@~]/)?((?:[\w-]++/)++[\w-]++)(?:\.\w++)?`")
-_FOLDER = re.compile(r"(?<![\w/@.-])((?:[\w.()\[\]-]++/)++)(?:\*[\w*./]*+)?(?![\w-])")
 _OPENING = 200
+_POINT_OF_A_LONG_STANDARD = 120
 _SHARE_OF_A_SECTION = 6
 _TEST_PATH = re.compile(r"(?i)(?:^|[/._-])(?:tests?|specs?|e2e)(?:[/._-]|$)|(?-i:Tests?\.)")
 _ABOUT_TESTS = re.compile(r"(?i)\b(?:test(?:s|es?|ing)?|mock\w*|e2e|fixtures?)\b|тест|测试")
@@ -33,17 +30,11 @@ class Precedent:
     entry: Entry
     terms: frozenset[str]
     """The specific words of its main statement."""
-    names: frozenset[str]
-    """The names of code in its main statement."""
     name_terms: frozenset[str]
-    """Those of its terms that are only parts of these names."""
-    other_names: frozenset[str] = frozenset()
-    """Those in its details."""
-    forbidden: frozenset[str] = frozenset()
-    """The names that it says not to use."""
-    folders: tuple[str, ...] = ()
-    homes: tuple[str, ...] = ()
-    """The modules that it says to go through, as paths without an extension."""
+    """Those of its terms that are only parts of the names of code."""
+    statement: Statement
+    detail_terms: frozenset[str] = frozenset()
+    """For a lesson: the specific words of its text."""
     kind: str | None = None
     """The id of its kind of fault."""
     title_names_kind: bool = False
@@ -65,19 +56,19 @@ def precedent_of_entry(entry: Entry) -> Precedent:
     if entry.origin == "knowledge":
         statement = f"{entry.title}. {entry.advice}"
         headline = " . ".join((entry.title, *entry.keywords))
-    names = names_in_prose(statement)
     harvested_kind = next((mark for mark in harvest_marks(entry.text) if mark in fault_kinds()), None)
-    named_kind = harvested_kind or kind_of(entry.title) or kind_of(statement[:_OPENING])
+    named_kind = harvested_kind or kind_of(entry.title if entry.origin == "knowledge" else statement[:_OPENING])
+    # A long standard goes on to reasons and examples. A lesson quotes the faulty code before its advice.
+    quoting = statement if len(statement) <= _OPENING else statement[:_POINT_OF_A_LONG_STANDARD]
+    if entry.origin == "knowledge":
+        quoting = f"{statement}. {_without_fences(entry.text)[: 2 * ADVICE_WIDTH]}"
     return Precedent(
         entry=entry,
         terms=_specific_terms(headline),
-        names=frozenset(names),
         name_terms=_name_terms(headline),
-        other_names=frozenset(names_in_prose(entry.text.replace("```", "")[: 4 * ADVICE_WIDTH]) - names),
-        forbidden=frozenset(_forbidden_names(statement[:_OPENING])),
-        folders=tuple(_FOLDER.findall(statement)),
-        homes=tuple(_HOME.findall(statement)),
-        kind=named_kind or kind_of(statement),
+        statement=read_statement(quoting),
+        detail_terms=_specific_terms(searched_text(entry.text)[: 2 * ADVICE_WIDTH]),
+        kind=named_kind or kind_of(statement[:_OPENING]) or kind_of(statement),
         title_names_kind=named_kind is not None,
         is_about_tests=_ABOUT_TESTS.search(" ".join((entry.title, *entry.tags))) is not None,
     )
@@ -113,15 +104,13 @@ def precedent_of_finding(finding: ReviewFinding, source: str) -> Precedent:
         last_line=finding.line,
         paths=tuple(path for path in finding.files if not path.endswith(".md")),
     )
-    names = names_in_prose(finding.title)
     named_kind = kind_of(_without_paths(finding.title))
     about_tests = _TEST_PATH.search(entry.paths[0]) if entry.paths else _ABOUT_TESTS.search(finding.title)
     return Precedent(
         entry=entry,
         terms=_specific_terms(finding.title),
-        names=frozenset(names),
         name_terms=_name_terms(finding.title),
-        other_names=frozenset(names_in_prose(finding.text) - names),
+        statement=read_statement(finding.text[:_OPENING]),
         kind=named_kind or _kind_in_details(finding),
         title_names_kind=named_kind is not None,
         is_about_tests=about_tests is not None,
@@ -139,11 +128,11 @@ def language_family(path: str) -> str:
 def _kind_in_details(finding: ReviewFinding) -> str | None:
     """Return the kind that a finding's details show. Any finding's details mention tests, the linter or the story."""
     kind = kind_of(_without_paths(finding.text)[:_OPENING])
-    return kind if kind and fault_kinds()[kind].code else None
+    return kind if kind and (fault_kinds()[kind].code or fault_kinds()[kind].room) else None
 
 
 def _name_terms(text: str) -> frozenset[str]:
-    return _specific_terms(text) - _specific_terms(without_names(text))
+    return _specific_terms(text) - _specific_terms(without_code(text))
 
 
 def _specific_terms(text: str) -> frozenset[str]:
@@ -157,16 +146,7 @@ def _without_paths(text: str) -> str:
     return text
 
 
-def _forbidden_names(statement: str) -> set[str]:
-    """Return the names that follow a word such as "never" in its clause."""
-    names = set()
-    for clause in _CLAUSE_END.split(statement):
-        words = re.sub(r"`[^`]*+`", lambda span: "_" * len(span[0]), clause)
-        found = phrases("forbidding").search(fold(words))
-        if found is None:
-            continue
-        named = names_in_prose(clause[found.end() :])
-        # "Never `any`" forbids an everyday name. "Never `useState` for server data" forbids only one use of it.
-        is_qualified = len(re.findall(r"\w+", clause.rpartition("`")[2])) > 1
-        names |= named - everyday_names() if is_qualified else named
-    return names
+def _without_fences(text: str) -> str:
+    """Return a lesson's prose, each line as a sentence of its own."""
+    prose = re.sub(r"(?s)```.*?(?:```|$)", "", text)
+    return re.sub(r"\n\s*+(?:\n|[-*] )", ". ", prose).replace("\n", " ")

@@ -21,7 +21,11 @@ _AMBIGUOUS_WORTH = 0.5
 # threshold that is lower.
 _THRESHOLD_FOR_A_LESSON = 0.39
 _WORTH_OF_THE_BEST_WORD = 0.5
-# Such a word is most often one of the stack, which all of a team's stories and notes share.
+# It is a keyword that the team chose, or there are few lessons to match by chance.
+_WORTH_OF_A_SURER_BEST_WORD = 0.7
+FEW_ENTRIES = 12
+"""Among no more entries of one origin than this, few fit a story or a change by chance."""
+# A word that both only mention is most often one of the stack, which all of a team's stories and notes share.
 _WORTH_IN_PASSING = 0.3
 # Each passage is one more chance of a match by accident.
 _PASSAGE_GROWTH = 0.25
@@ -52,7 +56,7 @@ def word_evidence(index: Index, query: Query, aim: frozenset[str], fewest_terms:
         if len(found.shares.keys() - common_terms()) < fewest_terms:
             continue
         if found.entry.origin == "knowledge":
-            evidence[found.entry.id] = _lesson_evidence(found, size, aim)
+            evidence[found.entry.id] = _lesson_evidence(found, size, aim, index.count("knowledge") <= FEW_ENTRIES)
         else:
             evidence[found.entry.id] = _evidence(found, size)
     return evidence
@@ -72,13 +76,15 @@ def _evidence(found: Found, size: float) -> float:
     return float(sum(_shares(found).values()) / (_THRESHOLD * (1 + size) ** growth))
 
 
-def _lesson_evidence(found: Found, size: float, aim: frozenset[str]) -> float:
+def _lesson_evidence(found: Found, size: float, aim: frozenset[str], is_one_of_few: bool) -> float:
     """A word counts in full where the story or the lesson is about it, and little where both only mention it."""
     shares = _shares(found)
     for term in shares.keys() - aim - _terms_of(headline_of(found.entry)):
         shares[term] *= _WORTH_IN_PASSING
     best = max(shares, key=shares.__getitem__)
-    if not _is_first_keyword(best, found.entry):
+    if is_one_of_few or _is_first_keyword(best, found.entry):
+        shares[best] *= _WORTH_OF_A_SURER_BEST_WORD
+    else:
         shares[best] *= _WORTH_OF_THE_BEST_WORD
     return float(sum(shares.values()) / (_THRESHOLD_FOR_A_LESSON * (1 + size) ** _THRESHOLD_GROWTH))
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from leadtech_bmad_mcp.knowledge.entry import Entry
 from leadtech_bmad_mcp.knowledge.notes import read_notes
+from leadtech_bmad_mcp.knowledge.statement import DONT_SIGNS
 from leadtech_bmad_mcp.knowledge.vocabulary import phrases, vocabulary
 from leadtech_bmad_mcp.project.text import fold
 
@@ -13,7 +14,6 @@ _OPENING_WORD = re.compile(r"\W*+(\w++) \w")
 _LABEL = re.compile(r"^[^:`]{1,40}[:：] ")
 _AGENT_COMMAND = re.compile(r"\*[a-z]|/?bmad")
 _GLOSSARY_LINE = re.compile(r"`[\w/.-]++` ?[-—–:] [^`]*+$")
-_DONT_SIGNS = ("❌", "🚫", "⛔")
 _DO_SIGN = "✅"
 
 
@@ -27,7 +27,7 @@ def read_standards(text: str, source: str) -> list[Entry]:
 
 
 def _forbids(line: str) -> bool:
-    return line.startswith(_DONT_SIGNS) or phrases("forbidding").search(fold(line)) is not None
+    return line.startswith(DONT_SIGNS) or phrases("forbidding").search(fold(line)) is not None
 
 
 def _is_rule(line: str, headings: list[str]) -> bool:
@@ -38,7 +38,7 @@ def _is_rule(line: str, headings: list[str]) -> bool:
         return phrases("firm_orders").search(words) is not None
     if phrases("firm_orders").search(words) or phrases("forbidding").search(words):
         return True
-    if line.startswith((*_DONT_SIGNS, _DO_SIGN)):
+    if line.startswith((*DONT_SIGNS, _DO_SIGN)):
         return True
     if _opens_with_a_verb(words):
         return True

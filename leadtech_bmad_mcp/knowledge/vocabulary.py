@@ -15,6 +15,8 @@ class Vocabulary:
     ambiguous: str
     unsplit: str
     everyday_names: str
+    bannable_names: str
+    places: str
     layers: str
     file_names: list[str]
     synonyms: list[str]

@@ -79,6 +79,12 @@ everyday_names: >-
   title toast true try type typeof typescript undefined unknown update updatedat url use useeffect user userid usestate
   value values var void where while with
 
+# Those of them that a team may ban outright.
+bannable_names: any async await enum var
+
+# The sorts of file for which a ban may be meant, or to which it sends other code.
+places: component config controller env handler hook logger middleware page repository route service store view
+
 # In a path or an import, these say what sort of file it is, and nothing of its subject.
 layers: >-
   constants database dto e2e helpers hook index layout migration mobile module pytest query route router schema sql store
@@ -683,6 +689,20 @@ phrases:
   forbidding: [never, "don't", do not, must not, should not, avoid, forbidden, prohibited, banned, "no", not, instead of,
                jamais, ne pas, pas de, "pas d'*", aucun, aucune, eviter, interdit*, proscri*, au lieu de, nunca, nao,
                evit*, proibid*, никогда, нельзя, не, запрещ*, "*禁止*", "*不要*", "*不得*", "*严禁*", "*금지*"]
+  # What stands before one of these is banned.
+  condemning: [is forbidden, are forbidden, is banned, are banned, is prohibited, are prohibited, is deprecated,
+               are deprecated, est interdit*, sont interdit*, est proscri*]
+  # What follows one of these is the right way.
+  prescribing: [use, via, through, prefer, with, must call, always call, must include, in favor of, in favour of,
+                migrate to, without, missing, lacks, sans, sem, без, utiliser, utilisez, passer par, passent par, passe par, avec, usar, использу*, использовать,
+                через, "*必须*", "*使用*"]
+  # These end a ban, and say where or how the thing is allowed.
+  excepting: [without, outside, except, unless, other than, sans, hors, en dehors, sauf, sem, fora, без, вне, кроме]
+  # These say where a ban holds.
+  placing: [in, inside, from, within, dans, depuis, em, в]
+  # What a ban says beside the thing that it bans.
+  fillers: [use, import, call, add, with, the, a, library, package, directly, again, here, anywhere, utiliser, importer,
+            appeler, avec, de, d, directement]
   bans: [never, "don't", do not, "no", leave no, use no, jamais, ne jamais, ne pas, pas de]
   firm_orders: [never, "don't", do not, always, must, should, mandatory, forbidden, prefer, jamais, ne pas, toujours, doit,
                 doivent, obligatoire*, interdit*, uniquement, sempre, nunca, deve, devem, obrigatori*, siempre, всегда,

@@ -5,7 +5,6 @@ import statistics
 import time
 
 from leadtech_bmad_mcp.gates.patch import read_and_judge
-from leadtech_bmad_mcp.gates.policy import load_policy
 from leadtech_bmad_mcp.gates.reminders import reminders_for
 from leadtech_bmad_mcp.gates.selection import Selection
 from leadtech_bmad_mcp.project.project import open_project
@@ -53,9 +52,8 @@ def _latest_story(folder):
 def _reminders(bench, folder):
     project = open_project(folder)
     patch = read_and_judge(project, Selection(base="HEAD^", claimed=True)).patch
-    rules = load_policy(project).rulebook.rules
-    bench.row("Reminders, reading every review for the first time", _seconds(lambda: reminders_for(patch, rules, [])))
-    bench.row("Reminders, as a part of a warm call", side_by_side(5, lambda: reminders_for(patch, rules, []))[0])
+    bench.row("Reminders, reading every review for the first time", _seconds(lambda: reminders_for(patch, [])))
+    bench.row("Reminders, as a part of a warm call", side_by_side(5, lambda: reminders_for(patch, []))[0])
 
 
 def _with_story(bench, folder, story):

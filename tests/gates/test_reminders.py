@@ -130,9 +130,9 @@ def test_the_project_is_read_as_the_judged_revision_has_it(repo, name):
     commit = repo.commit({STORY: story(), "src/docks.ts": CALL})
     repo.stage(rule("staged") | {"src/bikes.ts": CALL})
     repo.write(rule("now"))
-    assert [each.advice for each in reminders(repo, commit=commit)] == ["Never call `fetch` then."]
-    assert [each.advice for each in reminders(repo, staged=True)] == ["Never call `fetch` staged."]
-    assert [each.advice for each in reminders(repo)] == ["Never call `fetch` now."]
+    assert [each.advice for each in reminders(repo, commit=commit)] == ["Never call `fetch` then. See line 2."]
+    assert [each.advice for each in reminders(repo, staged=True)] == ["Never call `fetch` staged. See line 2."]
+    assert [each.advice for each in reminders(repo)] == ["Never call `fetch` now. See line 2."]
 
 
 def test_a_lesson_with_globs_is_for_those_files_only_and_one_that_always_applies_for_any(repo):

@@ -85,6 +85,6 @@ def test_a_finding_has_its_kind_in_any_language(finding, kind):
 def test_each_kind_has_regexes_that_compile_and_rules_that_exist(repo):
     rules = load_rulebook(open_project(repo.root), CHECKS).rules
     for kind in fault_kinds().values():
-        for pattern in (*kind.says, kind.code, kind.comments, kind.unless):
+        for pattern in (*kind.says, kind.code, kind.room, kind.comments, kind.unless):
             re.compile(pattern)
         assert set(kind.rules) <= rules.keys(), kind.id

@@ -1,0 +1,158 @@
+"""What a sentence of advice says of code: what it bans, what it prescribes, and what it only speaks of."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from leadtech_bmad_mcp.knowledge.quotes import MENTION, Quote, is_path, quote_of, quote_of_code, without_code
+from leadtech_bmad_mcp.knowledge.terms import terms, terms_of_list
+from leadtech_bmad_mcp.knowledge.vocabulary import phrases, vocabulary
+from leadtech_bmad_mcp.project.text import fold
+
+DONT_SIGNS = ("❌", "🚫", "⛔")
+_CODE_SPAN = re.compile(r"`[^`]*+`")
+_CLAUSE_END = re.compile(
+    r"[;—–]|\. |: | - |(?=[→✅])|,(?= (?:use|only|prefer|always|utilis|toujours))|(?=\(not )|(?<!\()\)"
+)
+_LIST_OF_WORDS = re.compile(r"[\w-]++(?:(?:,| or| ou| and| et) ++[\w-]++)*+")
+_IN_A_LIST = re.compile(r"\W*+(?:(?:n?or|and|ou|ni|et|или|и)\W*+)?")
+_WORDS_BEFORE_A_BANNED_NAME = 4
+# With more words before it, a ban has conditions that no quote can show.
+_WORDS_BEFORE_A_BAN = 8
+_FOLDER_OR_MODULE = re.compile(r"(?:[@~]/)?((?:[\w.()\[\]-]++/)++(?:[\w-]++)?)")
+
+
+@dataclass(frozen=True)
+class Statement:
+    banned: list[Quote] = field(default_factory=list)
+    prescribed: list[Quote] = field(default_factory=list)
+    subjects: list[Quote] = field(default_factory=list)
+    """The code that it quotes otherwise."""
+    prescribed_words: set[str] = field(default_factory=set)
+    """The terms of the plain words that say what to use."""
+    subject_words: set[str] = field(default_factory=set)
+    """The terms of its other plain words, which say what it is about."""
+    is_firm: bool = False
+    """It says "must", "always" or "never"."""
+    places: set[str] = field(default_factory=set)
+    """The sorts of file that its ban is for: "never in a component"."""
+    homes: list[str] = field(default_factory=list)
+    """The folders and modules that it sends other code to. What it bans is at home there."""
+
+
+@dataclass(frozen=True)
+class _Part:
+    stance: str
+    """The name of the phrases that open it, or nothing."""
+    text: str
+
+
+def read_statement(text: str) -> Statement:
+    statement = Statement(is_firm=phrases("firm_orders").search(_blanked(text)) is not None)
+    for part in _parts(text):
+        if part.stance == "forbidding":
+            _add_ban(statement, part.text)
+            continue
+        quotes = statement.prescribed if part.stance == "prescribing" else statement.subjects
+        for mention in MENTION.finditer(part.text):
+            quote = quote_of(mention)
+            if quote and not quote.is_everyday:
+                quotes.append(quote)
+            statement.homes.extend(_homes(mention[1] or "", is_prescribed=bool(part.stance)))
+        if part.stance:
+            statement.prescribed_words.update(terms(part.text))
+        else:
+            statement.subject_words.update(terms(without_code(part.text)))
+    return statement
+
+
+def _homes(span: str, is_prescribed: bool) -> list[str]:
+    found = _FOLDER_OR_MODULE.match(span)
+    if not found or not (is_prescribed or is_path(span)):
+        return []
+    return [found[1].rstrip("/")]
+
+
+def _add_ban(statement: Statement, text: str) -> None:
+    words = _blanked(text)
+    place = phrases("placing").search(words)
+    if place:
+        statement.places.update(terms_of_list(vocabulary().places).intersection(terms(words[place.end() :])))
+        words = words[: place.start()]
+    rest = phrases("fillers").sub(" ", words.replace(".js", ""))
+    if _LIST_OF_WORDS.fullmatch(rest.strip(" .")):
+        # "Never use moment" quotes a package or a function without marking it as code.
+        for quote in map(quote_of_code, re.findall(r"[\w-]++", rest)):
+            if quote and not quote.is_everyday:
+                statement.banned.append(replace(quote, is_only_as_a_call=True))
+    # "Never `moment`" bans a name. "Never `useState` for server data" bans only one use of it.
+    is_qualified = len(re.findall(r"\w+", text.rpartition("`")[2])) > 1
+    for mention in MENTION.finditer(text):
+        quote = quote_of(mention)
+        if quote is None or not _is_what_is_banned(text[: mention.start()]):
+            continue
+        if quote.name in vocabulary().bannable_names.split():
+            statement.banned.append(quote)
+        elif not quote.is_everyday:
+            statement.banned.append(replace(quote, is_only_as_a_call=is_qualified and quote.size == 1))
+        elif not is_qualified:
+            statement.banned.append(replace(quote, is_only_as_a_call=True))
+
+
+def _is_what_is_banned(before: str) -> bool:
+    """Tell by the words before a quote whether it is the thing that is banned, or a member of a list of them."""
+    opening, *between = _CODE_SPAN.split(before)
+    return len(opening.split()) <= _WORDS_BEFORE_A_BANNED_NAME and all(map(_IN_A_LIST.fullmatch, between))
+
+
+def _parts(text: str) -> Iterator[_Part]:
+    """Yield each clause, cut where a ban or a prescription starts."""
+    start = 0
+    for end in [*(found.span() for found in _CLAUSE_END.finditer(_blanked(text))), (len(text), len(text))]:
+        yield from _parts_of_clause(text[start : end[0]].strip())
+        start = end[1]
+
+
+def _parts_of_clause(clause: str) -> Iterator[_Part]:
+    words = _blanked(clause)
+    ban = phrases("forbidding").search(words)
+    verdict = phrases("condemning").search(words)
+    if verdict:
+        yield _Part("forbidding", clause[: verdict.start()])
+        yield from _unbanned(clause[verdict.end() :])
+        return
+    if ban:
+        start, end = ban.span()
+    elif clause.startswith(DONT_SIGNS):
+        start, end = 0, 1
+    else:
+        yield from _unbanned(clause)
+        return
+    yield from _unbanned(clause[:start])
+    if len(words[:start].split()) > _WORDS_BEFORE_A_BAN:
+        return
+    # "Never query without `scope()`" prescribes `scope()`.
+    exception = phrases("excepting").search(words, end)
+    if exception is None:
+        yield _Part("forbidding", clause[end:])
+        return
+    yield _Part("forbidding", clause[end : exception.start()])
+    yield _Part("prescribing", clause[exception.end() :])
+
+
+def _unbanned(text: str) -> Iterator[_Part]:
+    if text.startswith(("→", "✅")):
+        yield _Part("prescribing", text)
+        return
+    order = phrases("prescribing").search(_blanked(text))
+    if order is None:
+        yield _Part("", text)
+        return
+    yield _Part("", text[: order.start()])
+    yield _Part("prescribing", text[order.end() :])
+
+
+def _blanked(text: str) -> str:
+    """Return the text folded and with its code spans blanked. Positions stay as they are."""
+    folded = "".join(fold(sign)[:1] or " " for sign in text)
+    return _CODE_SPAN.sub(lambda span: f"`{'_' * (len(span[0]) - 2)}`", folded)
