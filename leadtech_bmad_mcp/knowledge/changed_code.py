@@ -34,6 +34,7 @@ class ChangedCode:
     source: Source
     fired: dict[str, int] = field(default_factory=dict)
     """The ids of the rules that found something in the file, each with its first line."""
+    _has_room: dict[str, bool] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @cached_property
     def file(self) -> FileChange:
@@ -64,6 +65,11 @@ class ChangedCode:
         if self.file.path.endswith(_COMPONENT_FILES):
             found.update(terms("component"))
         return found
+
+    @cached_property
+    def place_terms(self) -> frozenset[str]:
+        """The terms of its name and its folder that say what sort of file it is, such as a service."""
+        return terms_of_list(vocabulary().places).intersection(terms(" . ".join(self.file.path.split("/")[-2:])))
 
     @cached_property
     def subject_terms(self) -> set[str]:
@@ -152,6 +158,11 @@ class ChangedCode:
         if kind.comments:
             return self._line_of(kind.comments, self._added(self.source.text))
         return self._line_of(kind.code, self.code) if kind.code else None
+
+    def has_room_for(self, kind: FaultKind) -> bool:
+        if kind.id not in self._has_room:
+            self._has_room[kind.id] = (self.line_of_flag(kind) or self.line_of_room(kind)) is not None
+        return self._has_room[kind.id]
 
     def takes_care_of(self, kind: FaultKind) -> bool:
         return bool(kind.unless) and self._file_holds(kind.unless)

@@ -8,9 +8,9 @@ from enum import IntEnum
 from leadtech_bmad_mcp.knowledge.changed_code import ChangedCode
 from leadtech_bmad_mcp.knowledge.faults import fault_kinds, harvest_marks
 from leadtech_bmad_mcp.knowledge.precedent import Precedent
+from leadtech_bmad_mcp.knowledge.quotes import Quote
 from leadtech_bmad_mcp.knowledge.relevance import is_same_file
-from leadtech_bmad_mcp.knowledge.terms import terms, terms_of_list
-from leadtech_bmad_mcp.knowledge.vocabulary import vocabulary
+from leadtech_bmad_mcp.knowledge.terms import terms_of_list
 from leadtech_bmad_mcp.project.globs import glob_regex
 from leadtech_bmad_mcp.project.project import MEMORY_FILES
 
@@ -32,9 +32,11 @@ class Strength(IntEnum):
     """The code can have its fault, and shows no care for it."""
     SURE = 3
     """Such code most often has the fault."""
-    BREACH = 4
+    REPEAT = 4
+    """A line that can have its fault is the very code that it quotes."""
+    BREACH = 5
     """The code holds what it bans."""
-    CHOSEN = 5
+    CHOSEN = 6
     """The team gave it globs, or said that it always applies."""
 
 
@@ -46,43 +48,76 @@ class Cue:
     """The code shows the precedent's kind of fault, which need not be in the precedent's own words."""
 
 
-def best_cue(precedent: Precedent, code: ChangedCode, is_one_of_few: bool) -> Cue | None:
-    """Return the strongest cue, if it is more than chance would give among so many precedents."""
+def best_cues(precedent: Precedent, files: list[ChangedCode], is_one_of_few: bool) -> Iterator[tuple[ChangedCode, Cue]]:
+    """Yield each file's strongest cue, where that is more than chance would give among so many precedents."""
     if precedent.entry.globs or precedent.entry.is_always:
-        return Cue(Strength.CHOSEN) if _is_in_scope(precedent, code) else None
-    if not _can_concern(precedent, code):
-        return None
-    finders = {"review": _cues_of_finding, "knowledge": _cues_of_lesson, "standard": _cues_of_standard}
-    weakest = Strength.LIKELY
-    if is_one_of_few:
-        weakest = Strength.FAINT if code.code.count("\n") <= _LINES_OF_A_SHORT_ADDITION else Strength.HINT
-    cues = [cue for cue in finders[precedent.entry.origin](precedent, code) if cue.strength >= weakest]
-    return max(cues, key=lambda cue: cue.strength, default=None)
-
-
-def _cues_of_finding(precedent: Precedent, code: ChangedCode) -> Iterator[Cue]:
-    if precedent.title_names_kind:
-        yield from _cues_of_kind(precedent, code)
-    # In a finding, "no `limit`" is no ban: it says what was missing.
-    quoted = [quote for quote in precedent.statement.subjects if quote.name in code.names]
-    is_open = precedent.finding is not None and precedent.finding.state != "fixed"
-    if _names_file(precedent, code):
-        # The mended code still has what the finding quoted.
-        if is_open or not quoted:
-            yield Cue(Strength.HINT if is_open else Strength.FAINT)
+        yield from ((code, Cue(Strength.CHOSEN)) for code in files if _is_in_scope(precedent, code))
         return
-    if not precedent.terms.isdisjoint(code.package_terms):
+    if precedent.finding and not is_one_of_few:
+        files = _files_worth_a_look(precedent, files)
+    finders = {"review": _cues_of_finding, "knowledge": _cues_of_lesson, "standard": _cues_of_standard}
+    for code in files:
+        if not _can_concern(precedent, code):
+            continue
+        cues = finders[precedent.entry.origin](precedent, code)
+        best = max(cues, key=lambda cue: cue.strength, default=None)
+        if best and best.strength >= _weakest_to_count(code, is_one_of_few):
+            yield code, best
+
+
+def _weakest_to_count(code: ChangedCode, is_one_of_few: bool) -> Strength:
+    if not is_one_of_few:
+        return Strength.LIKELY
+    return Strength.FAINT if code.code.count("\n") <= _LINES_OF_A_SHORT_ADDITION else Strength.HINT
+
+
+def _files_worth_a_look(finding: Precedent, files: list[ChangedCode]) -> list[ChangedCode]:
+    """Return the files that may hold more than a hint. Most findings of a large project have none."""
+    kind = fault_kinds().get(finding.kind or "")
+    if kind and finding.title_names_kind and not kind.is_in_a_name:
+        return [code for code in files if code.has_room_for(kind)]
+    if not (kind or _is_open(finding)):
+        return []
+    names = {quote.name for quote in (*finding.statement.subjects, *finding.statement.banned)}
+    return [code for code in files if not names.isdisjoint(code.names)]
+
+
+def _is_open(finding: Precedent) -> bool:
+    return finding.finding is not None and finding.finding.state != "fixed"
+
+
+def _cues_of_finding(finding: Precedent, code: ChangedCode) -> Iterator[Cue]:
+    cues_of_kind = list(_cues_of_kind(finding, code)) if finding.title_names_kind else []
+    yield from cues_of_kind
+    # In a finding, "no `limit`" is no ban: it says what was missing.
+    quoted = [quote for quote in finding.statement.subjects if quote.name in code.names]
+    if _names_file(finding, code):
+        if _is_open(finding):
+            yield Cue(Strength.HINT)
+        # The mended code still has what the finding quoted.
+        elif not quoted:
+            yield Cue(Strength.FAINT)
+        return
+    if not finding.terms.isdisjoint(code.package_terms):
         yield Cue(Strength.FAINT)
     for quote in quoted:
         line = code.line_of_quote(quote)
         if line is None or code.had(quote) or code.declares(quote):
             continue
-        is_expression = quote.size >= _SIZE_OF_AN_EXPRESSION and (quote.is_a_call or quote.is_an_assignment)
-        is_verbatim = is_expression and quote.name in precedent.entry.title
-        if is_open and (is_verbatim or (quote.is_a_call and _is_about_the_place(precedent, code, line))):
+        if quote.size > 1 and any(cue.line == line for cue in cues_of_kind):
+            yield Cue(Strength.REPEAT, line, is_of_its_kind=True)
+        elif _is_open(finding) and _is_written_again(finding, quote, code, line):
             yield Cue(Strength.LIKELY, line)
         elif quote.size > 1 or code.uses(quote):
             yield Cue(Strength.HINT, line)
+
+
+def _is_written_again(finding: Precedent, quote: Quote, code: ChangedCode, line: int) -> bool:
+    """Tell whether the line is the expression that a finding is about, or makes its call for the same purpose."""
+    is_expression = quote.size >= _SIZE_OF_AN_EXPRESSION and (quote.is_a_call or quote.is_an_assignment)
+    if is_expression and quote.name in finding.entry.title:
+        return True
+    return quote.is_a_call and _is_about_the_place(finding, code, line)
 
 
 def _cues_of_lesson(lesson: Precedent, code: ChangedCode) -> Iterator[Cue]:
@@ -236,8 +271,7 @@ def _is_its_home(precedent: Precedent, code: ChangedCode) -> bool:
     if _names_file(precedent, code) or any(f"/{home}/" in module for home in precedent.statement.homes):
         return True
     # "Go through the config" is not for `config/mail.ts`.
-    place = terms_of_list(vocabulary().places).intersection(terms(" . ".join(module.split("/")[-3:])))
-    return bool(precedent.statement.banned) and not precedent.statement.prescribed_words.isdisjoint(place)
+    return bool(precedent.statement.banned) and not precedent.statement.prescribed_words.isdisjoint(code.place_terms)
 
 
 def _names_file(precedent: Precedent, code: ChangedCode) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from leadtech_bmad_mcp.knowledge.changed_code import ChangedCode
-from leadtech_bmad_mcp.knowledge.evidence import Cue, Strength, best_cue
+from leadtech_bmad_mcp.knowledge.evidence import Cue, Strength, best_cues
 from leadtech_bmad_mcp.knowledge.faults import FaultKind, fault_kinds
 from leadtech_bmad_mcp.knowledge.precedent import Precedent
 from leadtech_bmad_mcp.knowledge.recurrence import story_of
@@ -14,8 +14,8 @@ from leadtech_bmad_mcp.knowledge.terms import terms_of_list
 
 _SAME_SUBJECT = 0.5
 _WORTH_OF_AN_UNSEEN_KIND = 0.75
-_WORTH_OF_A_SHOWN_KIND = 2
-_WORTH_OF_A_NARROW_KIND = 5
+_WORTH_OF_A_KIND_WITH_ROOM = 3
+_WORTH_OF_A_LIKELY_KIND = 5
 
 
 @dataclass(frozen=True)
@@ -34,10 +34,8 @@ def best_matches(precedents: list[Precedent], files: list[ChangedCode], limit: i
     matches = []
     for precedent in precedents:
         is_one_of_few = origins[precedent.entry.origin] <= FEW_ENTRIES
-        for code in files:
-            cue = best_cue(precedent, code, is_one_of_few)
-            if cue:
-                matches.append(Match(precedent, code, cue, stories.get(precedent.kind or "", 0)))
+        for code, cue in best_cues(precedent, files, is_one_of_few):
+            matches.append(Match(precedent, code, cue, stories.get(precedent.kind or "", 0)))
     chosen: list[Match] = []
     for match in sorted(matches, key=_rank, reverse=True):
         if len(chosen) < limit and not any(_repeats(match, other) for other in chosen):
@@ -80,8 +78,10 @@ def faults_with_room(precedents: list[Precedent], files: list[ChangedCode]) -> l
     for kind_id, found in _findings_by_kind(precedents).items():
         kind = fault_kinds()[kind_id]
         stories = _stories(found)
-        if any(code.line_of_room(kind) for code in files):
-            weights[kind_id] = stories * (_WORTH_OF_A_NARROW_KIND if kind.is_narrow else _WORTH_OF_A_SHOWN_KIND)
+        if any(code.line_of_fault(kind) for code in files):
+            weights[kind_id] = stories * _WORTH_OF_A_LIKELY_KIND
+        elif any(code.line_of_room(kind) for code in files):
+            weights[kind_id] = stories * _WORTH_OF_A_KIND_WITH_ROOM
         elif stories > 1 and not (kind.code or kind.comments or kind.room):
             weights[kind_id] = stories
         elif stories > 1 and _was_found_in_such_files(kind, found, files):
