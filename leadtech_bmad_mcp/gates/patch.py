@@ -70,8 +70,8 @@ def read_and_judge(
     digest = (claims[0].work.change if story and claims else change).digest
     gaps = change.gaps + scan.gaps
     report = conclude(patch, Judgement("validate_patch", ruling, scan.hits, digest, strict, decision, story_name, gaps))
-    # `--rules` asks for those rules and nothing else.
-    if not (reminding and selection.claimed) or project.rules_only:
+    # With `--rules` and no story, the caller asks for those rules and nothing else.
+    if not (reminding and selection.claimed) or (project.rules_only and story is None):
         return JudgedPatch(patch, report)
 
     # The knowledge is slow to import, and a plain check has no use for it.

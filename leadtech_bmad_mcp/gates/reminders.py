@@ -112,7 +112,7 @@ def _reminder(match: Match) -> Reminder:
         title = fault_kinds()[match.precedent.kind].lesson
         lead = f"Reviews found this in {match.stories} stories, as in" if match.stories > 1 else "A review found"
         advice = f"{lead}: {advice}"
-    pointer = f" See line {match.cue.line}." if match.cue.line else ""
+    pointer = f" (line {match.cue.line} of the changed file)" if match.cue.line else ""
     return Reminder(
         id=entry.id,
         title=printable(shorten(title, _TITLE_WIDTH)),

@@ -108,12 +108,14 @@ class ChangedCode:
         return best
 
     def line_of_quote(self, quote: Quote) -> int | None:
-        """Return the first added line that holds the quoted code. A name alone does not count in a string."""
+        """Return the first added line that holds the quoted code. A plain word does not count in a string."""
+        if quote.is_a_comment:
+            return self._line_of(quote.pattern, self._with_comments)
         if quote.name not in self.names:
             return None
         if quote.is_only_as_a_call and not self.uses(quote):
             return None
-        if quote.size == 1 and quote.name not in self.packages:
+        if quote.size == 1 and quote.name.isalpha() and quote.name not in self.packages:
             return self._line_of(quote.pattern, self._bare_code)
         return self._line_of(quote.pattern, self.code)
 
@@ -156,7 +158,7 @@ class ChangedCode:
         if not self.is_a_place_for(kind):
             return None
         if kind.comments:
-            return self._line_of(kind.comments, self._added(self.source.text))
+            return self._line_of(kind.comments, self._with_comments)
         return self._line_of(kind.code, self.code) if kind.code else None
 
     def has_room_for(self, kind: FaultKind) -> bool:
@@ -178,6 +180,10 @@ class ChangedCode:
         if kind.files == "server":
             return not self._file_holds(_IN_A_BROWSER)
         return kind.files == "product"
+
+    @cached_property
+    def _with_comments(self) -> str:
+        return self._added(self.source.text)
 
     @cached_property
     def _bare_code(self) -> str:

@@ -10,7 +10,7 @@ from leadtech_bmad_mcp.knowledge.faults import fault_kinds, harvest_marks
 from leadtech_bmad_mcp.knowledge.precedent import Precedent
 from leadtech_bmad_mcp.knowledge.quotes import Quote
 from leadtech_bmad_mcp.knowledge.relevance import is_same_file
-from leadtech_bmad_mcp.knowledge.terms import terms_of_list
+from leadtech_bmad_mcp.knowledge.terms import common_terms, terms_of_list
 from leadtech_bmad_mcp.project.globs import glob_regex
 from leadtech_bmad_mcp.project.project import MEMORY_FILES
 
@@ -78,7 +78,7 @@ def _files_worth_a_look(finding: Precedent, files: list[ChangedCode]) -> list[Ch
         return [code for code in files if code.has_room_for(kind)]
     if not (kind or _is_open(finding)):
         return []
-    names = {quote.name for quote in (*finding.statement.subjects, *finding.statement.banned)}
+    names = {quote.name for quote in finding.statement.subjects}
     return [code for code in files if not names.isdisjoint(code.names)]
 
 
@@ -89,7 +89,6 @@ def _is_open(finding: Precedent) -> bool:
 def _cues_of_finding(finding: Precedent, code: ChangedCode) -> Iterator[Cue]:
     cues_of_kind = list(_cues_of_kind(finding, code)) if finding.title_names_kind else []
     yield from cues_of_kind
-    # In a finding, "no `limit`" is no ban: it says what was missing.
     quoted = [quote for quote in finding.statement.subjects if quote.name in code.names]
     if _names_file(finding, code):
         if _is_open(finding):
@@ -106,7 +105,7 @@ def _cues_of_finding(finding: Precedent, code: ChangedCode) -> Iterator[Cue]:
             continue
         if quote.size > 1 and any(cue.line == line for cue in cues_of_kind):
             yield Cue(Strength.REPEAT, line, is_of_its_kind=True)
-        elif _is_open(finding) and _is_written_again(finding, quote, code, line):
+        elif _is_open(finding) and code.file.kind != "test" and _is_written_again(finding, quote, code, line):
             yield Cue(Strength.LIKELY, line)
         elif quote.size > 1 or code.uses(quote):
             yield Cue(Strength.HINT, line)
@@ -137,20 +136,23 @@ def _cues_of_lesson(lesson: Precedent, code: ChangedCode) -> Iterator[Cue]:
 
 def _cues_of_words(lesson: Precedent, code: ChangedCode) -> Iterator[Cue]:
     """Words count where they say what the file is about or what it calls, or where several stand in one line."""
-    shared = lesson.terms & code.terms
-    if not shared:
+    specific = lesson.all_terms - common_terms()
+    if specific.isdisjoint(code.terms):
         return
-    line, together = code.line_with_most(lesson.terms | lesson.detail_terms)
-    is_in_one_line = len(together) >= _FEWEST_SHARED_TERMS and not together.isdisjoint(lesson.terms)
+    shared = lesson.terms & code.terms
     is_on_its_subject = not shared.isdisjoint(code.subject_terms)
-    if is_on_its_subject and len(together) > _FEWEST_SHARED_TERMS and _has_most_of(lesson.terms, together):
+    line, together = code.line_with_most(specific)
+    if is_on_its_subject and len(together) >= _FEW_WORDS and _has_most_of(lesson.terms, together):
         yield Cue(Strength.LIKELY, line)
-    elif is_in_one_line:
+    if len(together) >= _FEWEST_SHARED_TERMS and not together.isdisjoint(shared):
         yield Cue(Strength.HINT, line)
-    elif is_on_its_subject and len(shared) >= _FEWEST_SHARED_TERMS:
+    if is_on_its_subject and len(shared) >= _FEWEST_SHARED_TERMS:
         yield Cue(Strength.HINT)
-    elif is_on_its_subject or not shared.isdisjoint(code.call_terms):
+    if is_on_its_subject or not shared.isdisjoint(code.call_terms):
         yield Cue(Strength.FAINT)
+    line, together = code.line_with_most(lesson.all_terms)
+    if len(together) > _FEW_WORDS and not together.isdisjoint(specific):
+        yield Cue(Strength.FAINT, line)
 
 
 def _cues_of_standard(precedent: Precedent, code: ChangedCode) -> Iterator[Cue]:

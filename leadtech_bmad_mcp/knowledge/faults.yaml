@@ -393,7 +393,7 @@ blank-input:
   name: untrimmed input
   says: ['whitespace.only|only whitespace|\btrim(med|ming)?\b|espaces? (seul|uniquement)|пробел']
   lesson: Trim text before validating it, so that a value of spaces alone is refused.
-  code: '\b[a-z]\w*: z\.string\(\)\.min\(1\b|min_length=1\b|@IsNotEmpty'
+  code: '\b[a-z]\w*: z\.string\(\)\.min\(1\b|\bstr\b.*min_length=1\b|@IsNotEmpty'
   unless: '\.trim\(|\.strip\(|strip_whitespace'
 unbounded-input:
   name: input with no upper bound
@@ -421,7 +421,7 @@ hardcoded-url:
   name: hard-coded URLs
   says: ['hard.?cod|en dur|захардко|хардкод|硬编码', '\burls?\b|localhost|\bhost|\bport\b|domain|origin']
   lesson: Take URLs, hosts and ports from the configuration.
-  code: '["''`](https?|wss?)://(localhost|127\.|api\.|app\.)|(fetch|get|post)\(.https?://'
+  code: '["''`](https?|wss?)://(localhost|127\.|app\.)|(fetch|get|post)\(.https?://'
   rules: [frontend.localhost-url]
   is_narrow: true
 

@@ -10,7 +10,7 @@ from leadtech_bmad_mcp.knowledge.entry import Entry
 from leadtech_bmad_mcp.knowledge.faults import fault_kinds, harvest_marks, kind_of
 from leadtech_bmad_mcp.knowledge.fields import ADVICE_WIDTH, searched_text, slug
 from leadtech_bmad_mcp.knowledge.quotes import without_code
-from leadtech_bmad_mcp.knowledge.statement import Statement, read_statement
+from leadtech_bmad_mcp.knowledge.statement import Statement, blamed_quotes, read_statement
 from leadtech_bmad_mcp.knowledge.terms import common_terms, terms
 from leadtech_bmad_mcp.knowledge.vocabulary import phrases
 from leadtech_bmad_mcp.project.text import fold, shorten
@@ -33,8 +33,8 @@ class Precedent:
     name_terms: frozenset[str]
     """Those of its terms that are only parts of the names of code."""
     statement: Statement
-    detail_terms: frozenset[str] = frozenset()
-    """For a lesson: the specific words of its text."""
+    all_terms: frozenset[str] = frozenset()
+    """Those of its details too, and the common ones. A finding has none."""
     kind: str | None = None
     """The id of its kind of fault."""
     title_names_kind: bool = False
@@ -67,7 +67,7 @@ def precedent_of_entry(entry: Entry) -> Precedent:
         terms=_specific_terms(headline),
         name_terms=_name_terms(headline),
         statement=read_statement(quoting),
-        detail_terms=_specific_terms(searched_text(entry.text)[: 2 * ADVICE_WIDTH]),
+        all_terms=frozenset(terms(f"{headline} . {searched_text(entry.text)[: 2 * ADVICE_WIDTH]}")),
         kind=named_kind or kind_of(statement[:_OPENING]) or kind_of(statement),
         title_names_kind=named_kind is not None,
         is_about_tests=_ABOUT_TESTS.search(" ".join((entry.title, *entry.tags))) is not None,
@@ -110,7 +110,7 @@ def precedent_of_finding(finding: ReviewFinding, source: str) -> Precedent:
         entry=entry,
         terms=_specific_terms(finding.title),
         name_terms=_name_terms(finding.title),
-        statement=read_statement(finding.text[:_OPENING]),
+        statement=Statement(subjects=blamed_quotes(finding.text[:_OPENING])),
         kind=named_kind or _kind_in_details(finding),
         title_names_kind=named_kind is not None,
         is_about_tests=about_tests is not None,

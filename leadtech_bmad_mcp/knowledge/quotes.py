@@ -15,6 +15,7 @@ _NAME = re.compile(r"[A-Za-z_$][\w$]*+")
 _TOKEN = re.compile(r"[\w$]++|\S")
 # What follows is an example, which real code words otherwise: `process.env.X`, `save(order)`, `style={{ ... }}`.
 _PLACEHOLDER = re.compile(r"""\.\.\.|…|\*|\.[A-Z]\b|(?<=\w\()(?!['"\d(])|(?<=['"\d]\))""")
+_COMMENT = re.compile(r"//|# |@ts-|eslint-disable|noqa|type: ignore|TODO|FIXME")
 _LONGEST_SPAN = 80
 
 
@@ -30,6 +31,8 @@ class Quote:
     """It assigns or compares. An attribute of markup, such as `role="status"`, does not count."""
     is_everyday: bool
     """Any file may hold it, as it does `error` or `useState`."""
+    is_a_comment: bool
+    """It stands in a comment, as `@ts-ignore` does."""
     is_only_as_a_call: bool = False
     """It counts only where the code calls it, or imports it as a package."""
 
@@ -58,7 +61,15 @@ def quote_of_code(span: str) -> Quote | None:
         pattern += r"(?![\w$-])"
     is_everyday = len(names) == 1 and "(" not in code and names[0].replace("_", "").lower() in everyday_names()
     whole_names = names[:-1] if code.endswith("_") and len(names) > 1 else names
-    return Quote(pattern, max(whole_names, key=len), len(tokens), "(" in code, "= " in code, is_everyday)
+    return Quote(
+        pattern=pattern,
+        name=max(whole_names, key=len),
+        size=len(tokens),
+        is_a_call="(" in code,
+        is_an_assignment="= " in code,
+        is_everyday=is_everyday,
+        is_a_comment=_COMMENT.match(code) is not None,
+    )
 
 
 def without_code(text: str) -> str:

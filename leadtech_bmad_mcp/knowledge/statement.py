@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from leadtech_bmad_mcp.knowledge.quotes import MENTION, Quote, is_path, quote_of, quote_of_code, without_code
 from leadtech_bmad_mcp.knowledge.terms import terms, terms_of_list
@@ -11,6 +12,7 @@ from leadtech_bmad_mcp.project.text import fold
 
 DONT_SIGNS = ("❌", "🚫", "⛔")
 _CODE_SPAN = re.compile(r"`[^`]*+`")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _CLAUSE_END = re.compile(
     r"[;—–]|\. |: | - |(?=[→✅])|,(?= (?:use|only|prefer|always|utilis|toujours))|(?=\(not )|(?<!\()\)"
 )
@@ -42,28 +44,38 @@ class Statement:
 
 @dataclass(frozen=True)
 class _Part:
-    stance: str
-    """The name of the phrases that open it, or nothing."""
+    stance: Literal["subject", "ban", "prescription", "exception"]
     text: str
 
 
 def read_statement(text: str) -> Statement:
     statement = Statement(is_firm=phrases("firm_orders").search(_blanked(text)) is not None)
     for part in _parts(text):
-        if part.stance == "forbidding":
+        if part.stance == "ban":
             _add_ban(statement, part.text)
             continue
-        quotes = statement.prescribed if part.stance == "prescribing" else statement.subjects
-        for mention in MENTION.finditer(part.text):
-            quote = quote_of(mention)
-            if quote and not quote.is_everyday:
-                quotes.append(quote)
-            statement.homes.extend(_homes(mention[1] or "", is_prescribed=bool(part.stance)))
-        if part.stance:
-            statement.prescribed_words.update(terms(part.text))
-        else:
+        for span in _CODE_SPAN.findall(part.text):
+            statement.homes.extend(_homes(span.strip("`"), is_prescribed=part.stance != "subject"))
+        if part.stance == "subject":
+            statement.subjects.extend(_telling_quotes(part.text))
             statement.subject_words.update(terms(without_code(part.text)))
+            continue
+        statement.prescribed.extend(_telling_quotes(part.text))
+        statement.prescribed_words.update(terms(part.text))
+        if part.stance == "exception":
+            # "Never outside billing" names a folder.
+            statement.homes.extend(re.findall(r"[\w-]++", _blanked(part.text)))
     return statement
+
+
+def blamed_quotes(finding: str) -> list[Quote]:
+    """Return the code that a review's finding quotes, other than the mend and what it says was missing."""
+    return [quote for part in _parts(finding) if part.stance == "subject" for quote in _telling_quotes(part.text)]
+
+
+def _telling_quotes(text: str) -> list[Quote]:
+    quotes = map(quote_of, MENTION.finditer(text))
+    return [quote for quote in quotes if quote and not quote.is_everyday]
 
 
 def _homes(span: str, is_prescribed: bool) -> list[str]:
@@ -85,18 +97,25 @@ def _add_ban(statement: Statement, text: str) -> None:
         for quote in map(quote_of_code, re.findall(r"[\w-]++", rest)):
             if quote and not quote.is_everyday:
                 statement.banned.append(replace(quote, is_only_as_a_call=True))
+    statement.banned.extend(_banned_quotes(text))
+
+
+def _banned_quotes(text: str) -> Iterator[Quote]:
     # "Never `moment`" bans a name. "Never `useState` for server data" bans only one use of it.
     is_qualified = len(re.findall(r"\w+", text.rpartition("`")[2])) > 1
     for mention in MENTION.finditer(text):
         quote = quote_of(mention)
         if quote is None or not _is_what_is_banned(text[: mention.start()]):
             continue
+        # "Never use FastAPI's async handlers" does not ban FastAPI.
+        if is_qualified and mention[0][0].isupper() and quote.size == 1 and text[mention.end() :].strip(" ."):
+            continue
         if quote.name in vocabulary().bannable_names.split():
-            statement.banned.append(quote)
+            yield quote
         elif not quote.is_everyday:
-            statement.banned.append(replace(quote, is_only_as_a_call=is_qualified and quote.size == 1))
+            yield replace(quote, is_only_as_a_call=is_qualified and quote.size == 1)
         elif not is_qualified:
-            statement.banned.append(replace(quote, is_only_as_a_call=True))
+            yield replace(quote, is_only_as_a_call=True)
 
 
 def _is_what_is_banned(before: str) -> bool:
@@ -118,7 +137,7 @@ def _parts_of_clause(clause: str) -> Iterator[_Part]:
     ban = phrases("forbidding").search(words)
     verdict = phrases("condemning").search(words)
     if verdict:
-        yield _Part("forbidding", clause[: verdict.start()])
+        yield _Part("ban", clause[: verdict.start()])
         yield from _unbanned(clause[verdict.end() :])
         return
     if ban:
@@ -130,29 +149,30 @@ def _parts_of_clause(clause: str) -> Iterator[_Part]:
         return
     yield from _unbanned(clause[:start])
     if len(words[:start].split()) > _WORDS_BEFORE_A_BAN:
+        yield _Part("subject", clause[end:])
         return
     # "Never query without `scope()`" prescribes `scope()`.
     exception = phrases("excepting").search(words, end)
     if exception is None:
-        yield _Part("forbidding", clause[end:])
+        yield _Part("ban", clause[end:])
         return
-    yield _Part("forbidding", clause[end : exception.start()])
-    yield _Part("prescribing", clause[exception.end() :])
+    yield _Part("ban", clause[end : exception.start()])
+    yield _Part("exception", clause[exception.end() :])
 
 
 def _unbanned(text: str) -> Iterator[_Part]:
     if text.startswith(("→", "✅")):
-        yield _Part("prescribing", text)
+        yield _Part("prescription", text)
         return
     order = phrases("prescribing").search(_blanked(text))
     if order is None:
-        yield _Part("", text)
+        yield _Part("subject", text)
         return
-    yield _Part("", text[: order.start()])
-    yield _Part("prescribing", text[order.end() :])
+    yield _Part("subject", text[: order.start()])
+    yield _Part("prescription", text[order.end() :])
 
 
 def _blanked(text: str) -> str:
     """Return the text folded and with its code spans blanked. Positions stay as they are."""
-    folded = "".join(fold(sign)[:1] or " " for sign in text)
+    folded = _NOT_ASCII.sub(lambda sign: fold(sign[0])[:1] or " ", text).lower()
     return _CODE_SPAN.sub(lambda span: f"`{'_' * (len(span[0]) - 2)}`", folded)

@@ -75,7 +75,7 @@ everyday_names: >-
   error errors event except expect export extends false filter finally find float for from function get github ids import
   index init input int interface item items javascript json key label length let list map message name new next none not
   null number object onchange onclick options page params path post promise props query raise react req request res
-  response result return router self set size src state status str string style success switch test text then this throw
+  response result return router self set size sql src state status str string style success switch test text then this throw
   title toast true try type typeof typescript undefined unknown update updatedat url use useeffect user userid usestate
   value values var void where while with
 
@@ -690,11 +690,11 @@ phrases:
                jamais, ne pas, pas de, "pas d'*", aucun, aucune, eviter, interdit*, proscri*, au lieu de, nunca, nao,
                evit*, proibid*, никогда, нельзя, не, запрещ*, "*禁止*", "*不要*", "*不得*", "*严禁*", "*금지*"]
   # What stands before one of these is banned.
-  condemning: [is forbidden, are forbidden, is banned, are banned, is prohibited, are prohibited, is deprecated,
-               are deprecated, est interdit*, sont interdit*, est proscri*]
+  condemning: [is forbidden, are forbidden, is banned, are banned, is prohibited, are prohibited,
+               est interdit*, sont interdit*, est proscri*]
   # What follows one of these is the right way.
   prescribing: [use, via, through, prefer, with, must call, always call, must include, in favor of, in favour of,
-                migrate to, without, missing, lacks, sans, sem, без, utiliser, utilisez, passer par, passent par, passe par, avec, usar, использу*, использовать,
+                migrate to, vs, without, missing, lacks, sans, sem, без, utiliser, utilisez, passer par, passent par, passe par, avec, usar, использу*, использовать,
                 через, "*必须*", "*使用*"]
   # These end a ban, and say where or how the thing is allowed.
   excepting: [without, outside, except, unless, other than, sans, hors, en dehors, sauf, sem, fora, без, вне, кроме]

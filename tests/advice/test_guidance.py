@@ -30,6 +30,15 @@ def gates(project, text, **options):
     return [gate.id for gate in guide(project, text, **options).gates]
 
 
+def test_words_that_a_long_story_and_a_note_only_mention_bring_no_lesson(shop, repo):
+    stack = "It ran on Postgres with Drizzle, Redis and Docker."
+    repo.write({f"{KNOWLEDGE}/notes.md": f"## Sundial drift\n\nTilt the gnomon. {stack}\n"})
+    notes = "".join(f"The dock shows pallet{number}.\n" for number in range(12))
+    text = "# %s\n\n## Acceptance Criteria\n\n1. Docks are listed.\n\n## Dev Notes\n\n" + notes + stack
+    assert "notes#sundial-drift" not in advised(shop, text % "Dock board")
+    assert "notes#sundial-drift" in advised(shop, text % "Mend the sundial")
+
+
 def test_one_criterion_of_a_long_story_finds_its_lesson(shop, repo):
     repo.write({f"{KNOWLEDGE}/exports.md": "## Spreadsheet formulas\n\nPrefix CSV cells that start with `=`.\n"})
     notes = "".join(f"The warehouse dock shows pallet{number} and its carrier.\n" for number in range(300))

@@ -1,6 +1,6 @@
 """The patch gate beside fallow, PrufGate, knip, ast-grep and Semgrep.
 
-With all rules, `validate_patch` gives reminders too, as it does for an agent. With `--rules` it gives none.
+With all rules, `validate_patch` gives reminders too, as it does for an agent. With `--rules` and no story it gives none.
 """
 
 import json

@@ -130,9 +130,13 @@ def test_the_project_is_read_as_the_judged_revision_has_it(repo, name):
     commit = repo.commit({STORY: story(), "src/docks.ts": CALL})
     repo.stage(rule("staged") | {"src/bikes.ts": CALL})
     repo.write(rule("now"))
-    assert [each.advice for each in reminders(repo, commit=commit)] == ["Never call `fetch` then. See line 2."]
-    assert [each.advice for each in reminders(repo, staged=True)] == ["Never call `fetch` staged. See line 2."]
-    assert [each.advice for each in reminders(repo)] == ["Never call `fetch` now. See line 2."]
+    assert [each.advice for each in reminders(repo, commit=commit)] == [
+        "Never call `fetch` then. (line 2 of the changed file)"
+    ]
+    assert [each.advice for each in reminders(repo, staged=True)] == [
+        "Never call `fetch` staged. (line 2 of the changed file)"
+    ]
+    assert [each.advice for each in reminders(repo)] == ["Never call `fetch` now. (line 2 of the changed file)"]
 
 
 def test_a_lesson_with_globs_is_for_those_files_only_and_one_that_always_applies_for_any(repo):
@@ -183,14 +187,15 @@ async def test_a_tool_gives_five_at_most_within_its_limit_and_no_secret(repo):
     assert len(reminders(repo)) == 5
 
 
-def test_a_call_with_only_some_rules_gives_no_reminders(repo, tmp_path):
+def test_a_call_with_only_some_rules_gives_reminders_for_a_story(repo, tmp_path):
     rule = "{id: own.x, title: X, why: W., fix: F., match: {regex: xyzzy}, examples: {bad: [xyzzy], good: [a]}}"
     (tmp_path / "only").mkdir()
     (tmp_path / "only/rules.yaml").write_text(f"domain: common\nred_flags: [{rule}]\n")
     repo.commit({EARLIER: story(NO_TIMEOUT, status="done")})
     repo.write({STORY: story(), "src/docks.ts": CALL})
-    assert repo.json("check", "--story", STORY)["reminders"]
-    assert not repo.json("check", "--story", STORY, "--rules", tmp_path / "only")["reminders"]
+    assert len(repo.json("check", "--story", STORY, "--rules", tmp_path / "only")["reminders"]) == 1
+    project = open_project(repo.root, tmp_path / "only")
+    assert validate_patch(project, Selection(claimed=True), reminding=True).reminders == []
 
 
 RACE = "- [x] [AI-Review][HIGH] TOCTOU between the lookup and the insert [src/riders.ts:4]"
