@@ -51,24 +51,26 @@ CHECKS: CheckTable = {
     "artefacts.nothing_implemented": _patch(
         "claims.artefacts:nothing_implemented", "no_code verification_titles no_code_tasks"
     ),
-    "claims.criteria_edited": _patch("claims.state:criteria_edited"),
+    "claims.criteria_edited": _patch("claims.state:criteria_edited", "met"),
     "claims.no_gate_record": _patch("claims.state:no_gate_record"),
-    "claims.open_tasks": _patch("claims.open_tasks:open_tasks", "manual_steps building checking set_aside"),
+    "claims.open_tasks": _patch("claims.open_tasks:open_tasks", "manual_steps building checking tests set_aside"),
     "claims.status_mismatch": _patch("claims.state:status_mismatch"),
     "listed_files.phantom": _patch("claims.listed_files:phantom", "no_change"),
     "listed_files.unchanged": _patch("claims.listed_files:unchanged", "no_change new_file"),
     "listed_files.unchanged_target": _patch("claims.ticked_files:unchanged_target"),
-    "listed_files.untested": _patch("claims.untested_story:untested", "needs_no_test test_tasks test_runs reasons"),
+    "listed_files.untested": _patch(
+        "claims.untested_story:untested", "needs_no_test test_tasks test_runs reasons declarative_files views"
+    ),
     "open_review.open_findings": _patch("claims.open_review:open_findings"),
     "unbuilt_tasks.unbuilt": _patch(
         "claims.unbuilt_tasks:unbuilt",
         "hedges conditions creating serving deleting answering deleted_from testing whole_thing endpoint"
-        " status_codes status_sources",
+        " units status_codes status_sources",
     ),
-    "unlisted_files.unlisted": _patch("claims.unlisted_files:unlisted"),
+    "unlisted_files.unlisted": _patch("claims.unlisted_files:unlisted", "without_logic"),
     # Shared contracts
     "contract_changes.against_the_plan": _patch("contracts.changes:against_the_plan", "unaffected"),
-    "contract_copies.in_patch": _patch("contracts.copies:in_patch"),
+    "contract_copies.in_patch": _patch("contracts.copies:in_patch", "local_names"),
     "contracts.unreferenced": _plan(
         "contracts.plan:unreferenced",
         "api_changes api_uses outside_contracts unaffected mentions articles bypassing doing_without harmless",

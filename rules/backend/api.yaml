@@ -301,6 +301,9 @@ red_flags:
     stack: [typescript]
     match:
       changed: {any: ['*.{ts,tsx,vue}'], check: contract_copies.in_patch}
+    words:
+      # Each side of a project has its own things of these names.
+      local_names: ['(Props|Service|Controller|Module|Repository)$']
     examples:
       bad:
         - base: &shared {packages/shared/src/order.ts: "export interface Order {\n  id: string;\n  total: number;\n}\n"}

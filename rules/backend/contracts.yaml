@@ -23,8 +23,7 @@ blocking_rules:
         - '\b(rate[ -]limit\w*|throttl\w*|cach(e|ing)|logging|middleware|guards?|auth\w+|index(es)?)\b.* (to|on|for|sur|pour) '
       # Anywhere in the step: the endpoint is not what it builds, or has no client in the project.
       outside_contracts:
-        - '\bendpoints? (tests?|rate[ -]limit|documentation)'
-        - 'webhook|\b(health\w*|callback|cron|proxy)\b|/metrics\b'
+        - '\bendpoints? (tests?|rate[ -]limit|documentation)|webhook|\b(health\w*|callback|cron)\b|/metrics\b'
       # How a plan says that no contract is affected.
       unaffected:
         - '(\b(no|none|not|never|without|aucune?|pas|sans)|n''t)( +[\w''-]+){0,3} +contrac?ts?( +[\w''-]+){0,3} +([ae]ffect|chang|touch|modif|impact|concern)'
@@ -35,7 +34,7 @@ blocking_rules:
       # How a plan names the contracts. The project's own packages count too.
       mentions:
         - '\bshared[ _-]+(\w+ +(and +\w+ +)?)?\w*(contract|type|schema|dto)s?\b'
-        - '\b(shared|common)[ _-]+(interface|model|enum|type|package|lib|library)s?\b|\b(contracts?|types) +package\b'
+        - '\b(shared|common)[ _-]+(api )?(interface|model|enum|type|package|lib|library)s?\b|\b(contracts?|types) +package\b'
         - '\b(contrat|type|schéma|dto|modèle|package)s? +((de +|d'')?\w+ +)?(partagé|commun)s?\b'
         - '\bapi[ -]contracts?\b|\bcontrats? +(d''|de l'')?api\b'
         - '\bopen-?api\b|\bswagger[ .](json|ya?ml|spec)|\bgraphql schema\b|\bschéma graphql\b|\w\.(graphql|proto)\b'

@@ -10,12 +10,12 @@ red_flags:
       # A step that destroys or rewrites data.
       - plan:
           when:
-            - &migration '\b(add|create|write|generate|run|apply|créer|ajouter|écrire|générer|new|nouvelle|an?|une)\b( [\w-]+){0,3} \W{0,2}migration\b|^[^a-z\n]*migration\b|\bmigration\b[^.\n]{0,40}\b(add|drop|renam|alter|ajout|supprim|renomm)\w* \S|\bmigrat(e|ing) (the |all |existing )*(\w+ )?(tables?|schema|database|data|columns?)\b|\bmigrations? (add|dev|generate)\b|\bmakemigrations\b|\balembic revision\b'
-            - '\b(drop|renam|remov|supprim|suppression|renomm)\w*( [\w`]+){0,3} (column|colonne)|\balter column \S+ (type|set not null)|\b(drop|rename)s? the \S+ table\b'
+            - &migration '\b(add|create|write|generate|run|apply|créer|ajouter|écrire|générer|new|nouvelle|an?|une)\b( [\w-]+){0,3} \W{0,2}migration\b|^[^a-z\n]*migration\b|\bmigrat(e|ing) (the |all )?(\w+ )?(tables?|schema|database|data|columns?)\b|\bmigrations? (add|drop|dev|generate)|\bmakemigrations\b|\balembic revision\b'
+            - '\b(drop|renam|remov|supprim|suppression|renomm)\w*( [\w`]+){0,3} (column|colonne)|\balter column \S+ type|\b(drop|rename)s? the \S+ table\b'
           unless:
-            - &way-back 'roll(ed|ing|s)?[ -]?back|\bdowngrade|\bdown(\(|\.sql| migration| script| method)|\bup\W+(and |et )?down\b|\bréversible|\brevert|retour arrière|d.annulation|\bbackup\b|expand\W+(and )?contract'
+            - &way-back 'roll(ed|ing|s)?[ -]?back|\bdowngrade|\bdown(\(|\.sql| migration| script)|\bup\W+(and |et )?down\b|\bréversible|\brevert|retour arrière|\bbackup\b|expand\W+(and )?contract'
             - &harmless 'backwards?[ -]compatib|rétro-?compatib|\badditi(ve|f)|non[ -](destructi|breaking)|\bforward[ -]only'
-            - &no-migration '\b(no|without|aucune|sans|pas de|pas créer (de|la)|not (add|create|need|require|write) an?y?)( (new|nouvelle|db|database|schema|sql|prisma))* migrations?\b|migration guide'
+            - &no-migration '\b(no|without|aucune|sans|pas de|not (add|create|need|require) an?y?)( (new|nouvelle|database|schema))* migrations?\b|migration guide'
       # A plan of 40 lines that names no such step only adds. A shorter one does not show it.
       - plan:
           when: [*migration]
@@ -24,7 +24,7 @@ red_flags:
             - *harmless
             - *no-migration
             - &detailed '(\S.*\n\s*){40}'
-            - 'if not exists|n.existe pas|idempotent|\bnullable|\b(or|ou) null\b|\boption(al|nel)|\bbaseline migration|de baseline|^# .*\bset[ -]?up\b'
+            - 'if not exists|\bnullable|\b(or|ou) null\b|\boption(al|nel)|^# .*\bset[ -]?up\b'
       - plan:
           when: [*migration, '\b(no|without( an?y?)?|sans|pas de|aucun) (rollback|down migration|retour arrière)']
           unless: [*harmless, *no-migration, *detailed]
@@ -50,15 +50,14 @@ red_flags:
       # A detailed plan also names webhooks that it does not build.
       - plan:
           when:
-            - '\b(add|create|implement|build|expose|handle|receive|process|créer|ajouter|implémenter|exposer|recevoir|traiter|gérer)\b[^.\n]{0,40}\bwebhooks?\b|\bpost \W?/\S*webhook'
+            - '\b(add|create|implement|build|expose|handle|receive|process|créer|ajouter|implémenter|exposer|recevoir|traiter|gérer)\b[^.\n]{0,40}\bwebhook\b|\bpost \W?/\S*webhook'
             - *detailed
           unless:
-            - &verified '\bsign(ature|ing|ed[^ -]|ed (payload|request|event|webhook|with)|é\b)|\bhmac\b|construct_?event|\bsvix\b|(webhook|shared)[ _-]secret|\bverif\w+ (the |le )?(webhook|sender|token|origin)|подпис|签名'
+            - &verified '\bsign(ature|ing|ed (payload|request|event|webhook|with)|é\b)|\bhmac\b|construct_?event|secret|\bverif\w+ (the |le )?(webhook|sender|token)'
             - &outgoing '\b(outgoing|outbound|slack|discord) webhook|webhooks? sortant|\b(send|envoyer|deliver)\w* [^.\n]{0,20}webhook'
-            - secret
       - plan:
           when: [&webhook '\bwebhooks?\b']
-          unless: [*verified, *outgoing, *detailed, '\b(no|aucun|pas de|existing|via( \w+)?) webhook']
+          unless: [*verified, *outgoing, *detailed, '\b(no|aucun|pas de|existing) webhook']
       - plan:
           when:
             - *webhook
@@ -89,8 +88,8 @@ red_flags:
           unless:
             - &guarded 'auth(n|z|ent|ori|\b|[_A-Z]*(guard|middleware|user|context))|autoris|guard|permission|\brbac\b|\brls\b|\brôles?\b|\bjwt\b|\bapi[ _-]?key|\b40[13]\b|access control|contrôle d.accès|current_?user'
             - &public '\bpubli(c|que|cly)\b|\bhealth'
-            - &restricted '\bown(s|er|ership)\b|propriétaire|\b(admins|administrat(or|eur)s?|signed[ -]in|logged[ -]in|connecté)\b|admin[ -](only|user|can|access)|\b(only( an)?|to|for( an)?|by( an)?|un) admin\b|signature|webhook|权限|认证|авториз'
-            - &no-endpoint '\b(no|aucun|pas de)( (new|nouvel|nouveau|api|rest|backend))* (endpoints?|routes?)\b|\bexisting (endpoint|route)|\b(endpoint|route)s? existant'
+            - &restricted '\bown(s|er|ership)\b|propriétaire|\b(admins|administrat(or|eur)s?|signed[ -]in|logged[ -]in|connecté)\b|admin[ -](only|user|can|access)|\b(only( an)?|to|for( an)?|by( an)?|un) admin\b|signature|webhook'
+            - &no-endpoint '\b(no|aucun|pas de)( (new|nouvel|nouveau|api))* (endpoints?|routes?)\b|\bexisting (endpoint|route)|\b(endpoint|route)s? existant'
       - plan:
           check: plans.new_endpoint
           when:

@@ -63,7 +63,7 @@ red_flags:
           when: [&wish '\b(i want|je veux)\b']
           unless:
             - &purpose '\b(so that|so (i|we|they|he|she|it)|in order to|because|afin|pour que|de (sorte|façon|manière)|parce que|para)\b|\bpour (ne |pouvoir|\w+(er|ir|re)\b)|чтобы|以便|这样'
-            - &reason '^\W*(problem|problème|why|pourquoi|goal|objecti(f|ve)|(business |user )?value|valeur|benefi(t|ce)|contexte?|background|intent|root cause|symptôme|motivation)s?\b|^\W*контекст'
+            - &reason '^\W*(problem|problème|why|pourquoi|goal|objecti(f|ve)|(business |user )?value|valeur|benefi(t|ce)|contexte?|background|intent|motivation)s?\b|^\W*контекст'
       # With no wish to point at, the finding is on the whole story.
       - replaces: product.no_user_value
         plan:
@@ -89,7 +89,7 @@ red_flags:
           holds:
             - ',[^,]{0,60}\betc\.*\s*$'
             - '\band so on\b|\band (much )?more\W*$|\b(and|or|plus) (anything|everything|whatever) else\b'
-            - '\bnot limited to\b|\b(all|every|any) (possible|conceivable)\b|\bany other (features?|improvements?)\b'
+            - '\bnot limited to\b|\b(all|every|any) possible\b'
             - '\bet ainsi de suite\b|\bet (bien )?plus encore\b|\btout le reste\b|\btous les cas possibles\b'
           # In brackets, or among names from the code, an open list only gives examples of something known.
           ignore: '\([^()]*\)'

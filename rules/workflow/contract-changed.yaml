@@ -11,12 +11,11 @@ red_flags:
     words:
       # A promise about every contract. "No existing contract changes" allows new ones, and is none.
       unaffected:
-        - '\bno (shared |api )*contracts? ((is|are|will be) )?([ae]ffect|chang|touch|alter|modif|impact)'
-        - '\b(none of the|aucun) (shared |api )*contrac?ts? (partagé )?(is|are|n.est|ne) '
-        - '\baucun contrat (partagé )?(touch|modifi|affect|impact)'
-        - '(\bnot|n.t|\bno) ([ae]ffect|chang|touch|alter|modif|impact)\w* (to |on )?(the |any )?(shared |api )*contracts?\b'
-        - '(?m)(^\W*|[.:;] )(the |les? )?(shared |api )*contrac?ts? (partagés? )?((is|are|stays?|remains?) (un|not |the same)|(do|does) not change|ne change|(restent? )?inchangé)'
-        - '(?m)^\W*(impacted |affected |shared |api |fields/)*contrac?ts?\W*:\W*(none|n/a|aucun)\b'
+        - '\bno (shared |api )*contracts? ((is|are|will be) )?([ae]ffect|chang|touch|modif|impact)'
+        - '\bnone of the (shared |api )*contracts? (is|are) |\baucun contrat (partagé )?(n.est |ne |touch|modifi|affect|impact)'
+        - '(\bnot|n.t|\bno) ([ae]ffect|chang|touch|modif|impact)\w* (to |on )?(the |any )?(shared |api )*contracts?\b'
+        - '(^\W*|[.:;] )(the |les? )?(shared |api )*contrac?ts? (partagés? )?((is|are|stays?|remains?) (un|not |the same)|(do|does) not change|ne change|(restent? )?inchangé)'
+        - '^\W*(impacted |affected |shared |api )*contrac?ts?\W*:\W*(none|n/a|aucun)\b'
     examples:
       bad:
         - story: &story docs/stories/1.2.cart.md

@@ -12,20 +12,20 @@ blocking_rules:
     words:
       # It says so. "No code changes to the API" speaks of one part, so the first two must be a sentence by themselves.
       no_code:
-        - '(?:^[\W\d]*|[.:]\W* |\b(?:story|spike) \w+ )(?:no|zero) (?:(?:production|application|product|source|new) )?code(?: changes?| modifications?)?(?: (?:is|are|will be))?(?: (?:required|needed|expected|written|changed|involved))?(?: (?:in|for|by) this story)?\W*(?:[.;:()|–—]| - |$)'
-        - '(?:^[\W\d]*|[.:]\W* )(?:aucune?|pas de|sans) (?:(?:modification|changement)s? d[eu] )?code(?: (?:requise?|attendue?|necessaire))?\W*(?:[.;:()|–—]| - |$)'
-        - '\b(?:docs?|documents?|documentation|verification|research|analysis|audit)[- ]only (?:story|spike)\b'
-        - '(?:^|\bstory is |\btype\W+|\bscope\W+)\W*(?:docs?|documents?|documentation|verification|research)[- ]only\W*(?:[.;:,]|$)'
-        - '\b(?:documentation|verification) (?:uniquement|seulement)\b'
+        - '(^[\W\d]*|[.:]\W* |\bstory \w+ )no (production |new )?code( changes?)?(( is| are)? (required|needed|expected))?( (in|for) this story)?\W*([.;:()|–—]|$)'
+        - '(^[\W\d]*|[.:]\W* )(aucune?|pas de|sans) ((modification|changement)s? d[eu] )?code\W*([.;:()|–—]|$)'
+        - '\b(docs?|documentation|verification|research)[- ]only story\b'
+        - '(^|\bstory is |\btype\W+)\W*(docs?|documentation|verification|research)[- ]only\W*([.;:,]|$)'
+        - '\b(documentation|vérification) (uniquement|seulement)\b'
       # With such a title it gets only a note.
       verification_titles:
-        - '\b(?:verification|validation)[- ](?:only|uniquement|seulement)\b'
-        - '\b(?:deployment|release|deploiement) (?:&|and|et) verification\W*$'
-      # Or each of its tasks changes a document, or starts with one of these.
+        - '\b(verification|validation)[- ](only|uniquement|seulement)\b'
+        - '\b(deployment|déploiement) (&|and|et) verification\W*$'
+      # Or each of its tasks changes a document, or starts with one of these after its label.
       no_code_tasks:
-        - '^\W*(?:(?:task|tache) ?\d+\W+)?(?:manually )?(?:verify|confirm|document|review|audit|research|investigate|evaluate)\b'
-        - '^\W*(?:(?:task|tache) ?\d+\W+)?(?:verifier|confirmer|documenter|relire|auditer|etudier|evaluer|rediger)\b'
-        - '^\W*(?:(?:task|tache) ?\d+\W+)?(?:update|write|draft|record)\b.*\b(?:document|documentation|prd|adr|decision|findings)\W*(?:\(.*)?$'
+        - '^(manually )?(verify|confirm|document|review|audit|research|investigate|evaluate)\b'
+        - '^(vérifier|confirmer|documenter|relire|auditer|étudier|évaluer|rédiger)\b'
+        - '^(update|write)\b.*\b(document|documentation|prd|adr)\W*(\(.*)?$'
     examples:
       bad:
         - story: docs/stories/1.2.cart.md

@@ -61,7 +61,7 @@ red_flags:
             - &builds '\b(add|create|implement|build|write|update|fix|change|refactor|expose|new |ajout|créer|implément|modifi|corrig)'
             - &logic '\b(endpoints?|services?|controllers?|contrôleurs?|handlers?|webhooks?|api routes?|payments?|paiements?|auth\w*|calcul\w*|parser?)\b|\b(get|post|put|patch|delete) \W?/\w'
           unless:
-            - &tests '(\b|_)(test(s|ed|ing|er|es|e|ar)?|tdd|e2e|vitest|jest|pytest|playwright|cypress|[jx]unit|qa)(\b|_)'
+            - &tests '(\b|_)(test(s|ed|ing|er|es|e|ar)?|tdd|e2e|vitest|jest|pytest|playwright|cypress|qa)(\b|_)'
             - &other-tests '\.spec\.|тест|测试|테스트|^\W*(verification|vérification|validation)\W*$'
             # A story whose title says that it sets up tools or writes documentation.
             - &sets-up '\A(?s:.{0,200}?)^# [^:\n]{0,30}[:—-] ?(set[ -]?up|initiali[sz]|configur|scaffold|document)'
@@ -103,27 +103,27 @@ red_flags:
           each:
             parts: [top, intent, criteria, tasks]
             # Code, quotations, links, the same letters inside a name or a path, and a long aside in brackets.
-            ignore: '`[^`]*`|"[^"]*"|\[[^\]]*\]\(|[/-]tb[dc]\b|\btb[dc]-|\([^()]{40,}\)'
+            ignore: '`[^`]*`|"[^"]*"|\[[^\]]*\]\(|[/-]tbd\b|\btbd-|\([^()]{40,}\)'
             holds:
               - &undecided '\b(tbd|tbc)\b|\?\?\?\s*([^\s,]|$)|\bto be (determined|decided|defined)\b'
               - &undecided-in-french '(\b(reste|est|sont) à|[(:] ?à) (définir|déterminer|trancher|préciser|compléter)\b'
               # A plain bullet that says only "Todo" may name a status.
-              - &to-do '^\W*(todo|fixme)\W*:|^(\W*\[ \]|[\s#\d.]*)\s*\**(todo|fixme)\W*$|[.;(] ?(todo|fixme):|: xxx\W*$'
+              - &to-do '^\W*(todo|fixme)\W*:|^(\W*\[ \]|[\s#\d.]*)\s*\**(todo|fixme)\W*$|[.;(] ?(todo|fixme):'
               - &blank '\[needs clarification|lorem ipsum|[\[<](todo|placeholder|fixme|insert [^\]>]{1,40})[\]>]'
               # BMAD's own templates.
               - &variable '\{\{(role|action|benefit|story_title|story_num|epic_num|acceptance_criteria)\}\}'
               - &prompt '\[add acceptance criteria|\(ac: #\)|\b(one_to_two_sentences|invariant_rules|expected_result|role_or_relevance)\b'
             unless: &leaves-the-work-clear
-              - '^\W*(epic|sprint|story|points|estimate|assignee|assigned|owner|date|priority)\b'
-              # It says how the builder will find out, or it is about a place in the code.
-              - '\b(tbd|determined|defined|déterminer|définir) (at|during|by|from|en|selon|lors|pendant)\b|\b(location|path|file ?name) tbd'
+              - '^\W*(epic|sprint|story|points|estimate|assignee|owner|date|priority)\b'
+              # It says how the builder will find out.
+              - '\b(tbd|determined|defined|déterminer|définir) (at|during|by|from|en|selon|lors|pendant)\b'
               # It is left to other work, or the task is done.
-              - '\b(future|later|follow-?up) (story|stories|epic)\b|\btb[dc] \((story )?\d+[.-]\d|^\W*\[x\]'
+              - '\b(future|later|follow-?up) (story|stories|epic)\b|^\W*\[x\]'
       - replaces: plans.placeholders
         plan:
           each:
             parts: [notes]
-            ignore: &quoted '`[^`]*`|"[^"]*"|\[[^\]]*\]\(|[/-]tb[dc]\b|\btb[dc]-'
+            ignore: &quoted '`[^`]*`|"[^"]*"|\[[^\]]*\]\(|[/-]tbd\b|\btbd-'
             holds: [*blank, *variable, *prompt]
             unless: *leaves-the-work-clear
       # Notes for the developer also speak of later work, and of choices that are the builder's to make.
@@ -165,7 +165,7 @@ red_flags:
       plan: {check: plans.open_questions}
     words:
       # They mark a question outside the section of questions.
-      labels: ['^\W*((open|unresolved) question|question ouverte|question en suspens)s?\W*:']
+      labels: ['^\W*((open|unresolved) question|question ouverte)s?\W*:']
       # They ask something without a question mark.
       undecided: ['\boptions?:', '\b(whether|confirm|decide|confirmer|choisir)\b']
       answers:

@@ -11,21 +11,24 @@ blocking_rules:
       changed: {story: true, check: claims.open_tasks}
     words:
       # A step that waits for a human or for a deployment. It is not open at review, and is a note once the story is done.
+      # In this list and the next two, `^` is where the words start, after a label such as "Task 2:".
       manual_steps:
-        - '\b(manual(ly)?|manuel(le)?s?|manuellement|visual(ly)?|visuel(le)?s?|visuellement|by hand|à la main|manualmente)\b|вручную|ручн|手动'
-        - '\b(in|on|dans|sur) (a |the |le |un )?(real |physical )?(browser|navigateur|device|appareil|simulator|staging|prod(uction)?)\b'
-        - '\b(user|human|operator|owner) (action|to|must|verification|sign-?off|approval)\b|\bsign-?off\b|\buat\b|\bsmoke[ -]test'
-        - '^\W*((sub)?task |tâche |t)?[\d.]*\W*(deploy|déployer|commit|push|merge|open (a|the) (pr|pull request))\b|\b(post|after|après)[ -](deploy|déploiement|merge)|deployment phase'
-        - '\b(run|apply|appliquer|exécuter|lancer) (the |la )?migrations?\b|\bdb push\b|\b(supabase|stripe|vercel|firebase) (dashboard|console)'
-        - '^\W*((sub)?task |tâche |t)?[\d.]*\W*(navigate|naviguer|pr via)\b|\blocalhost:\d|\bconditions réelles'
+        - '\b(manual|manuel|visual|visuel|by hand|à la main)|ручн|手动'
+        - '\b(in|on|dans|sur) (a |the |le |un )?(real )?(browser|navigateur|device|appareil|staging|production)\b'
+        - '\b(user|human) action\b|\bsign-?off\b|\bsmoke[ -]test|\blocalhost:\d'
+        - '^(deploy|déployer|commit|push|merge|navigate|naviguer)\b|\b(post|after|après)[ -](deploy|déploiement|merge)'
+        - '\b(run|apply|appliquer|exécuter|lancer) (the |la )?migrations?\b|\bdb push\b|\b(supabase|stripe|vercel) dashboard'
       # A step that runs or looks at finished work. Where only such steps are open, the finding is a note.
-      checking:
-        - '^\W*((sub)?task |tâche |t)?[\d.]*\W*(verify|confirm|check|run|vérifier|confirmer|tester|lancer|validation|verification|vérification|qa)\b'
+      checking: ['^(verify|confirm|check|run|vérifier|confirmer|tester|lancer|validation|verification|qa)\b']
       # A task that starts so builds something, whatever else it says.
-      building:
-        - '^\W*((sub)?task |tâche |t)?[\d.]*\W*(add|create|implement|build|write|render|show|display|handle|support|ajouter|créer|implémenter|écrire|afficher)\b'
+      building: ['^(add|create|implement|build|write|render|show|display|handle|support|ajouter|créer|implémenter|écrire|afficher)\b']
+      # The last few open boxes of a long story are a note, unless they stand for these.
+      tests: &tests
+        - '\b(add|write|create|implement|update|ajouter|écrire|créer)\b[^.:]{0,40}\b(tests|regression test)\b'
+        - '\b(unit|integration|e2e|component) tests?\b|\btests? (unitaires?|d.intégration|e2e)\b'
+        - '\.(test|spec)\.[jt]sx?\b|\btest_\w+\.py\b'
       # How the completion notes put off a task that they name by its number.
-      set_aside: ['\b(deferred|postponed|descoped|out of scope|moved to story|reportée?s?|différée?s?)\b']
+      set_aside: ['\b(deferred|postponed|out of scope|reportée?s?|différée?s?)\b']
     examples:
       bad:
         - story: &story docs/stories/1.2.cart.md
@@ -64,11 +67,10 @@ blocking_rules:
     words:
       # On an entry or on the label of its group, they say that the file was only used, or only may change.
       no_change: &no-change
-        - '\b(unchanged|untouched|unmodified|not (modified|changed|touched)|no (\w+ )?(changes?|modifications?|edits?)|already|pre-?existing)\b'
-        - '\b(to (modify|be modified)|[aà] modifier)\W*:'
-        - '\b(re-?used|referenced?s?|read[ -]only|verified|reviewed|validated|confirmed|dependencies|related|leveraged|used)\b'
-        - '^\W*\[ \]|\bexisting( files?| components?| code)?\W*$|\(existing|\b(possibly|maybe|if (needed|necessary|required|any))\b'
-        - '\b(inchangée?s?|non modifiée?s?|aucune? (modif|chang)\w*|réutilisée?s?|vérifiée?s?|existante?s?|déjà|si)\b|без изменений|未修改|复用'
+        - '\b(unchanged|not (modified|changed)|no (\w+ )?changes?|already|pre-?existing)\b|\bexisting( files?)?\W*$|\(existing'
+        - '\b(re-?used|used|referenced?s?|read[ -]only|verified|reviewed|validated|dependencies|related)\b'
+        - '\b(inchangé|non modifié|réutilisé|vérifié|existant|déjà)e?s?\b|\baucune? (modif|chang)'
+        - '^\W*\[ \]|\b(to modify|à modifier)\W*:|\b(possibly|if (needed|necessary)|si)\b'
     examples:
       bad:
         - story: *story
@@ -91,6 +93,9 @@ red_flags:
     keywords: [file list, fichiers modifiés]
     match:
       changed: {story: true, check: unlisted_files.unlisted}
+    words:
+      # A list that omits only these gets a note.
+      without_logic: ['\.(d\.ts|s?css|html)$', '/(index\.ts|__init__\.py)$']
     examples:
       bad:
         - story: *story
@@ -166,19 +171,22 @@ red_flags:
     words:
       # The title of a story that sets up, deploys, documents or verifies.
       needs_no_test:
-        - '^\W*((story|spec|tech-spec)\b[^:—]{0,12}[:—-]\W*)?(set[ -]?up|initiali[sz]|init\b|bootstrap|scaffold|configur|install|provision|deploy|déplo|upgrade|document|verif|audit|spike|mise en place|mettre en place)'
-        - '\b(scaffold\w*|boilerplate|monorepo|infrastructure|ci/?cd|docker\w*|(project|workspace|environment|repository|database) (set[ -]?up|initiali[sz]ation)|(verification|documentation)[ -]only)\b'
+        - '^\W*(story\b[^:—]{0,12}[:—-]\W*)?(set[ -]?up|initiali[sz]|configur|install|deploy|déplo|upgrade|document|verif|audit|spike|mise en place)'
+        - '\b(scaffold\w*|monorepo|infrastructure|ci/?cd|docker\w*|(project|environment) (set[ -]?up|initiali[sz]ation)|(verification|documentation)[ -]only)\b'
       # A task that writes tests,
-      test_tasks:
-        - '\b(add|write|create|implement|extend|update|ajouter|écrire|créer)\b[^.:]{0,40}\b(tests|(unit|integration|e2e|regression) test)\b'
-        - '\b(unit|integration|e2e|component) tests?\b|\btests? (unitaires?|d.intégration|e2e)\b|\.(test|spec)\.[jt]sx?\b|\btest_\w+\.py\b'
+      test_tasks: *tests
       # unless it only runs them, or says that there are none.
       test_runs:
-        - '\b(run|ran|pass(es|ing)?|existing|verify|confirm|manual\w*|no|not|none|if|lancer|exécuter|passent|existants|vérifier|manuels?|aucun|pas|si)\b'
+        - '\b(run|ran|pass(es|ing)?|existing|verify|confirm|manual\w*|no|not|none|if)\b'
+        - '\b(lancer|exécuter|passent|existants|vérifier|manuels?|aucun|pas|si)\b'
       # The story says why it has no test.
       reasons:
-        - '\b(no|without) (\w+ ){0,2}tests?\b|\btests? (\w+ ){0,2}(not (required|needed)|deferred|out of scope)|\b(pas de|aucun|sans) tests?\b'
+        - '\b(no|without|pas de|aucun|sans) (\w+ ){0,2}tests?\b|\btests? (\w+ ){0,2}(not (required|needed)|deferred)'
         - '\bmanual(ly)? (test|verif|qa|check)|\b(tests?|vérification|validation|qa) (manuel|visuel)'
+      # Nothing in these files can be tested by itself.
+      declarative_files: ['\.(s?css|sass|less|html|d\.ts|sql|prisma|graphql|tf)$']
+      # A story that is mostly these gets a note, unless it ticks tests.
+      views: ['\.(tsx|jsx|vue|svelte)$']
     examples:
       bad:
         - story: *story
@@ -196,6 +204,9 @@ red_flags:
     keywords: [frozen, criteria edited, critères modifiés]
     match:
       changed: {story: true, check: claims.criteria_edited}
+    words:
+      # Such a word at the end of a criterion says that it is met, and is no edit.
+      met: [done, met, pass, passed, complete, completed, verified, implemented, ok, fait, valide]
     examples:
       bad:
         - story: *story

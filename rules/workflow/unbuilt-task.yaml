@@ -11,31 +11,33 @@ red_flags:
     words:
       # A task with one of these promises nothing firm.
       hedges:
-        # A type is often written inline.
-        - '` (type|interface)\b'
-        - '\b(if (needed|necessary|required|applicable)|optional(ly)?|e\.g|such as|similar|equivalent|not needed|placeholder|stub|future|later)\b'
-        - '`( \w+)?\)? \(?(or|ou)\b|\b(inlined?|integrated|merged) in|\b(si (besoin|nécessaire)|par exemple|équivalent)\b'
-        - '\balready (done|handled|implemented|in place|returns?|does)\b|\bdéjà (fait|géré|en place)'
+        - '\b(if (needed|necessary|required|applicable)|optional(ly)?|e\.g|such as|similar|not needed|placeholder|stub|future|later)\b'
+        - '\b(si (besoin|nécessaire)|par exemple)\b'
+        - '\b(already (done|handled|implemented)|déjà (fait|géré|en place)|(inlined?|merged) in)'
+        # It offers a choice of names, or names a type, which is often written inline.
+        - '`( \w+)?\)? \(?(or|ou)\b|` (type|interface)\b'
       # These are hedges too, except after a status, where they say when it is given: "404 if not found".
       conditions: ['\b(if (absent|missing|not|any|it)|unless|already|instead|si (absent|pas)|déjà)\b']
-      # Each of the next five lists matches all that a task says before the thing that it promises.
+      # Each of the next five lists matches all that a task says between its label and the thing that it promises.
       creating:
-        - '^\W*((sub)?task |tâche |t)?[\d.]*\W*((in|dans) `[^`]+`\W+)?(create|add|implement|write|build|define|export|expose|créer|ajouter|implémenter|écrire|définir|exporter)( (a|an|the|new|le|la|une?|nouvel(le)?|nouveau|async|private|public|function|method|class|component|hook|helper|react|custom|server|action|middleware|guard|service|schema|fonction|méthode|classe|composant))*\W*$'
+        - '^((in|dans) `[^`]+`\W+)?(create|add|implement|write|build|define|export|expose|créer|ajouter|implémenter|écrire|définir|exporter)( (an?|the|new|le|la|une?|nouvel(le)?|nouveau|private|function|method|class|component|hook|helper|server|action|middleware|guard|service|schema|fonction|méthode|classe|composant))*\W*$'
       serving:
-        - '^\W*((sub)?task |tâche |t)?[\d.]*\W*(backend\W+)?((create|add|implement|build|expose|créer|ajouter|implémenter|exposer)( [\w'']+){0,3}|endpoint|route)?\W*$'
-        - '^\W*((sub)?task |tâche |t)?[\d.]*\W*(create|add|implement|créer|ajouter|implémenter)( (an?|the|new|une?|la))* (endpoint|route)( [\w'']+){1,6} ?:\W*$'
+        - '^((create|add|implement|build|expose|créer|ajouter|implémenter|exposer)( [\w'']+){0,3}|endpoint|route)?\W*$'
+        - '^(create|add|implement|créer|ajouter|implémenter)( (an?|the|new|une?|la))* (endpoint|route)( [\w'']+){1,6} ?:\W*$'
       deleting:
-        - '^\W*((sub)?task |tâche |t)?[\d.]*\W*(delete|remove|supprimer|retirer)( (the|le|la|old|unused|legacy|obsolete|deprecated|dead|file|fichier|module|helper|route|endpoint|function|fonction|class|component|composant))*\W*$'
+        - '^(delete|remove|supprimer|retirer)( (the|le|la|old|unused|legacy|deprecated|file|fichier|module|helper|route|endpoint|function|fonction|class|component|composant))*\W*$'
       testing:
-        - '^\W*((sub)?task |tâche |t)?[\d.]*\W*((write|add|create|écrire|ajouter|créer) (an? |des |les |un )?(unit |component )?tests?( unitaires?)? (for|of|pour|de)|unit tests?( for)?|assert( that)?)( (the|le|la))?\W*$'
+        - '^((write|add|create|écrire|ajouter|créer) (an? |des |les |un )?(unit )?tests?( unitaires?)? (for|of|pour|de)|unit tests?( for)?|assert( that)?)( (the|le|la))?\W*$'
       answering:
-        - '\b(returns?|respond(s|ing)?( with)?|answers?( with)?|reject(s|ed)?( \w+){0,4} with|throws?|raises?|retourner?|renvoyer|renvoie|répondre)\b( (an?|une?|http|status|code|erreur))*\W*$'
+        - '\b(returns?|responds?( with)?|answers?( with)?|reject(s|ed)?( \w+){0,4} with|throws?|raises?|retourner?|renvoyer|renvoie|répondre)\b( (an?|une?|http|status|code|erreur))*\W*$'
         - '\b(raise|throw)s? `?(new )?httpexception\((status_code=)?$|(→|->) ?`?$'
       # What follows the name in "delete NAME from FILE", and what follows a name or a path that is deleted whole.
       deleted_from: ['^\W*(\w+ )?(from|in|de|du|dans)\b']
       whole_thing: ['^`?( (file|module|route|endpoint|function|helper|class|component|entirely))?\s*($|[(,.;—]|- |and |et )']
       # What follows a path that is given with no method, if it is the server's and not a page.
       endpoint: ['^`? (api )?(endpoint|api route)\b']
+      # What follows a number that is no status.
+      units: ['^ ?(ms|px|%|characters|chars|caractères|items|rows|results)']
       # Frameworks give the others unasked.
       status_codes: ['201', '202', '204', '400', '401', '402', '403', '404', '409', '410', '413', '415', '422', '423', '429']
       # A status, then the names in code that answer with it without saying so.

@@ -47,7 +47,7 @@ def _claimed_by_status(patch: Patch, words: Words) -> Iterator[Hit]:
         detail += _APPROVED if needs_no_code else _where_else(patch)
         # Repositories are committed one after the other, and the story's may come first.
         certain = known and not needs_no_code and not has_code_in_other_repository(patch.change)
-        is_expected = needs_no_code and _is_verification(claim, words)
+        is_expected = (needs_no_code or not known) and _is_verification(claim, words)
         # A story that is written down only now may describe work that was committed before it.
         may_be_earlier = not known and (claim.previous_status is None or _lists_existing_code(claim))
         note = is_expected or may_be_earlier or _lists_work_elsewhere(claim)

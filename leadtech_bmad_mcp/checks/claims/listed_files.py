@@ -53,7 +53,7 @@ def phantom(patch: Patch, words: Words) -> Iterator[Hit]:
 def _is_slip(claim: Claim, file: "ListedFile", words: Words) -> bool:
     """Tell whether a wrong entry hides no missing work: it claims none, or the work is there under another name."""
     change = claim.work.change
-    if file.path.endswith((".gitkeep", ".keep")) or change.classifier.kind(file.path) == "artefact":
+    if file.path.endswith((".gitkeep", ".keep")) or change.classifier.kind(file.path) in ("artefact", "docs"):
         return True
     if _claims_no_change(claim.story, file, words):
         return True
@@ -71,9 +71,10 @@ def _is_slip(claim: Claim, file: "ListedFile", words: Words) -> bool:
 
 def _has_moved(path: str, claim: Claim) -> bool:
     """Tell whether the work has an unlisted file of this name, in a folder of this name, somewhere else."""
-    ending = "/" + "/".join(path.split("/")[-2:])
+    # A Next.js route group, such as `(shop)`, often becomes a plain folder.
+    ending = "/" + "/".join(part.strip("()") for part in path.split("/")[-2:])
     unlisted = set(claim.work.change.by_path).difference(claim.story.listed_paths)
-    return any(other.endswith(ending) for other in unlisted)
+    return any(re.sub("[()]", "", other).endswith(ending) for other in unlisted)
 
 
 def _claims_no_change(story: "Story", file: "ListedFile", words: Words) -> bool:

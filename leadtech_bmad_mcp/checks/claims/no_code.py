@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from leadtech_bmad_mcp.change.kinds import Classifier
 from leadtech_bmad_mcp.checks.claims.state import story_at_baseline
+from leadtech_bmad_mcp.checks.claims.work import without_label
 from leadtech_bmad_mcp.rulebook.subjects import Claim
 from leadtech_bmad_mcp.rulebook.words import Words
 
@@ -47,7 +48,7 @@ def _before_work(claim: Claim) -> "Story | None":
 def _needs_no_code(task: "Task", classifier: Classifier, words: Words) -> bool:
     if task.target:
         return _is_document(task.target, classifier)
-    return words.holds("no_code_tasks", task.text)
+    return words.holds("no_code_tasks", without_label(task.text))
 
 
 def _is_document(path: str, classifier: Classifier) -> bool:

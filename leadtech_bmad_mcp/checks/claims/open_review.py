@@ -3,12 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from leadtech_bmad_mcp.change.commits import read_log
+from leadtech_bmad_mcp.change.snapshots import Revision
 from leadtech_bmad_mcp.checks.claims.state import story_hit
 from leadtech_bmad_mcp.checks.claims.work import changed_sources
 from leadtech_bmad_mcp.project.enumerations import first_few
 from leadtech_bmad_mcp.project.text import shorten
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Claim, Patch
+from leadtech_bmad_mcp.story.locate import PathIndex
 
 _FILES_OF_A_BRANCH = 5
 
@@ -19,7 +22,7 @@ def open_findings(patch: Patch) -> Iterator[Hit]:
             continue
         hit = _serious_findings(claim)
         if hit:
-            yield replace(hit, note=_is_squashed(patch, claim))
+            yield replace(hit, note=_is_squashed(patch, claim) or _was_reworked(patch, claim))
             continue
         hit = _changes_requested(claim)
         if hit:
@@ -31,6 +34,21 @@ def _is_squashed(patch: Patch, claim: Claim) -> bool:
     if patch.claimed or claim.previous_status is not None:
         return False
     return len(changed_sources(patch.change)) >= _FILES_OF_A_BRANCH
+
+
+def _was_reworked(patch: Patch, claim: Claim) -> bool:
+    """Tell whether an earlier commit changed the story's code during its review. Such a fix often ticks no box."""
+    history = claim.work.history
+    before = patch.change.before
+    if history is None or not isinstance(before, Revision):
+        return False
+    in_review = [commit for commit, story in history.versions() if story.status == "review"]
+    if not in_review:
+        return False
+    commits = read_log(history.repository, f"{in_review[-1]}..{before.tip_in(history.repository)}")
+    changed = PathIndex(path for commit in commits for path in commit.paths)
+    code = [path for path in claim.story.listed_paths if patch.change.classifier.kind(path) == "source"]
+    return any(map(changed.find, code))
 
 
 def _serious_findings(claim: Claim) -> Hit | None:

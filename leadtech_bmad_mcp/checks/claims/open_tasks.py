@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from leadtech_bmad_mcp.checks.claims.state import story_hit
+from leadtech_bmad_mcp.checks.claims.work import without_label
 from leadtech_bmad_mcp.project.enumerations import first_few
 from leadtech_bmad_mcp.project.text import shorten
 from leadtech_bmad_mcp.rulebook.hit import Hit
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
     from leadtech_bmad_mcp.story.model import Story, Task
 
 _TASK_NUMBER = re.compile(r"(?i)\b(?:(?:sub)?task|t[aâ]che)s? ?(\d+(?:\.\d+)*)|^\W*t?(\d+\.\d+(?:\.\d+)*)")
+_BOXES_OF_A_LONG_STORY = 20
+_FEW_BOXES = 4
 
 
 def open_tasks(patch: Patch, words: Words) -> Iterator[Hit]:
@@ -28,10 +31,19 @@ def open_tasks(patch: Patch, words: Words) -> Iterator[Hit]:
         waiting = _lines_of_steps(story, words, "manual_steps")
         skipped = [task for task in unticked if task.line not in waiting]
         if skipped:
-            checks = _lines_of_steps(story, words, "checking")
-            yield replace(_hit(claim, skipped), note=all(task.line in checks for task in skipped))
+            yield replace(_hit(claim, skipped), note=not _is_missing_work(story, skipped, words))
         elif unticked and story.status == "done":
             yield replace(_hit(claim, unticked), note=True)
+
+
+def _is_missing_work(story: "Story", skipped: list["Task"], words: Words) -> bool:
+    checks = _lines_of_steps(story, words, "checking")
+    if all(task.line in checks for task in skipped):
+        return False
+    # Whoever ticked nearly all of a long list left the rest open on purpose, and mostly for a good reason.
+    if len(story.tasks) >= _BOXES_OF_A_LONG_STORY and len(skipped) <= _FEW_BOXES:
+        return any(words.holds("tests", task.text) for task in skipped if task.line not in checks)
+    return True
 
 
 def _hit(claim: Claim, tasks: list["Task"]) -> Hit:
@@ -85,7 +97,8 @@ def _lines_of_steps(story: "Story", words: Words, kind: str) -> set[int]:
     lines: set[int] = set()
     for task, subtasks in reversed(list(_with_subtasks(story))):
         open_lines = {subtask.line for subtask in subtasks if subtask.is_open}
-        if words.holds(kind, task.text) and not words.holds("building", task.text):
+        step = without_label(task.text)
+        if words.holds(kind, step) and not words.holds("building", step):
             lines.update([task.line, *open_lines])
         elif open_lines and open_lines <= lines and any(subtask.done for subtask in subtasks):
             lines.add(task.line)

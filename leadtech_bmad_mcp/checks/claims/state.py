@@ -5,10 +5,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from leadtech_bmad_mcp.change.commits import commits_of
+from leadtech_bmad_mcp.change.snapshots import Revision
 from leadtech_bmad_mcp.project.enumerations import first_few
 from leadtech_bmad_mcp.project.text import fold
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Claim, Patch
+from leadtech_bmad_mcp.rulebook.words import Words
 
 # Every `check` imports this module, and few have a story to read.
 if TYPE_CHECKING:
@@ -19,7 +22,7 @@ _FEW_EDITS = 2
 _COURSE = ("draft", "ready", "in-progress", "review", "done")
 
 
-def criteria_edited(patch: Patch) -> Iterator[Hit]:
+def criteria_edited(patch: Patch, words: Words) -> Iterator[Hit]:
     for claim in new_claims(patch):
         story = claim.story
         if not (story.criteria or story.is_spec):
@@ -27,16 +30,16 @@ def criteria_edited(patch: Patch) -> Iterator[Hit]:
         approved = _approved(claim)
         if approved is None:
             continue
-        if approved.frozen is not None and _wording(approved.frozen) != _wording(story.frozen or ""):
+        if approved.frozen is not None and _wording(approved.frozen, words) != _wording(story.frozen or "", words):
             yield story_hit(claim, story.frozen_line, "the frozen block differs", story.frozen or "")
         # A spec's review may amend what lies outside the frozen block.
         if approved.criteria and not story.is_spec:
-            yield from _edits_of_criteria(claim, approved)
+            yield from _edits_of_criteria(claim, approved, words)
 
 
-def _edits_of_criteria(claim: Claim, approved: "Story") -> Iterator[Hit]:
-    before = {_wording(criterion.text): criterion for criterion in approved.criteria}
-    after = {_wording(criterion.text): criterion for criterion in claim.story.criteria}
+def _edits_of_criteria(claim: Claim, approved: "Story", words: Words) -> Iterator[Hit]:
+    before = {_wording(criterion.text, words): criterion for criterion in approved.criteria}
+    after = {_wording(criterion.text, words): criterion for criterion in claim.story.criteria}
     gone = {criterion.id for wording, criterion in before.items() if wording not in after}
     new = [criterion for wording, criterion in after.items() if wording not in before]
     edits = []
@@ -77,7 +80,14 @@ def status_mismatch(patch: Patch) -> Iterator[Hit]:
             is_lag = abs(_COURSE.index(story.status) - _COURSE.index(entry.status)) == 1
             # Closing the story brings the two together again.
             is_under_way = not patch.claimed and "done" not in (story.status, entry.status)
-            yield replace(hit, note=is_lag or is_under_way)
+            yield replace(hit, note=is_lag or is_under_way or _may_follow(patch, place))
+
+
+def _may_follow(patch: Patch, sprint_path: str) -> bool:
+    """Whether this is one commit that leaves the sprint file alone. Many teams give that file the next commit."""
+    if patch.claimed or sprint_path in patch.change.by_path or not isinstance(patch.change.after, Revision):
+        return False
+    return len(commits_of(patch.change)) <= 1
 
 
 def _sprint_file(patch: Patch, story: "Story") -> tuple[str, str]:
@@ -127,10 +137,13 @@ def story_hit(claim: Claim, line: int | None, detail: str, text: str, certain: b
     return Hit(claim.story.path, line, detail, excerpt, text, certain)
 
 
-def _wording(text: str) -> str:
+def _wording(text: str, words: Words) -> str:
     """A criterion's words, without layout, ticks, or a closing word that says it is met."""
-    words = " ".join(re.findall(r"~~|[<>=≤≥]|\w++", re.sub(r"\[[ x]\]", "", fold(text))))
-    return re.sub(r" (?:done|met|pass(?:ed)?|completed?|verified|implemented|ok|fait|valide)$", "", words)
+    unticked = re.sub(r"\[[ x]\]", "", fold(text))
+    parts = re.findall(r"~~|[<>=≤≥]|\w++", unticked)
+    if len(parts) > 1 and words.regex("met").fullmatch(parts[-1]):
+        parts.pop()
+    return " ".join(parts)
 
 
 def _approved(claim: Claim) -> "Story | None":

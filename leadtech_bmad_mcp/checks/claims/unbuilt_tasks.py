@@ -8,7 +8,7 @@ from http import HTTPStatus
 from typing import TYPE_CHECKING
 
 from leadtech_bmad_mcp.checks.claims.state import new_claims, story_hit
-from leadtech_bmad_mcp.checks.claims.work import is_explained, is_source_or_test, ticked_tasks
+from leadtech_bmad_mcp.checks.claims.work import is_explained, is_source_or_test, ticked_tasks, without_label
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.imports import Imports
 from leadtech_bmad_mcp.project.text import NAME_PART, fold
@@ -24,7 +24,7 @@ _ROUTE = re.compile(r"\b(GET|POST|PUT|PATCH|DELETE)`? `?(/[\w/:{}\[\]<>-]*[\w}\]
 _BARE_PATH = re.compile(r"`(/[\w/:{}\[\]<>-]*[\w}\]>])(?=`)")
 _SYMBOL = re.compile(r"`(?:\w+\.(?=\w+\())?([A-Za-z_]\w{3,})(\([^`]*)?`|\b([a-z]\w{3,})(\(\))")
 _TESTED_NAME = re.compile(r"`([A-Za-z_]\w{3,})(?:[.(][^`]*)?`")
-_STATUS = re.compile(r"(?<![\w.#-])([24]\d\d)\b(?![.,]?\d| ?(?:ms|px|%|char|car|items|rows|results))")
+_STATUS = re.compile(r"(?<![\w.#-])([24]\d\d)\b(?![.,]?\d)")
 _NAME = re.compile(r"[A-Za-z_]\w+")
 _JOINER = re.compile(r"`?(?:,|,? and| et) `?")
 _LONGEST_TASK = 2000
@@ -74,7 +74,7 @@ class _Code:
 
     def _leads_to(self, name: str, task: "Task", position: int) -> bool:
         """Tell whether all that the task says before this position is a lead of the list."""
-        return self.words.holds(name, task.text[:position])
+        return self.words.holds(name, without_label(task.text[:position]))
 
     def _deletion(self, task: "Task") -> _Lack | None:
         if task.files and self._leads_to("deleting", task, max(task.text.find(task.files[0]), 0)):
@@ -207,7 +207,8 @@ class _Code:
             code = found[1]
             if code not in self.words["status_codes"] or not self._leads_to("answering", task, found.start()):
                 continue
-            if self.words.holds("conditions", task.text[: found.start()]):
+            before, after = task.text[: found.start()], task.text[found.end() :]
+            if self.words.holds("conditions", before) or self.words.holds("units", after):
                 continue
             if not self.codebase.files_with(*_spellings(code, self.words)):
                 return _Lack(code, f"no code answers with the status {code}")

@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path, PurePosixPath
 
 from leadtech_bmad_mcp.change.commits import read_log
-from leadtech_bmad_mcp.change.snapshots import Revision
+from leadtech_bmad_mcp.change.snapshots import Revision, Snapshot, source_text
 from leadtech_bmad_mcp.checks.claims.work import MOST_CHECKED, ticked_tasks, touched_paths
 from leadtech_bmad_mcp.project.git import start_git
 from leadtech_bmad_mcp.project.repository import Repository
@@ -60,6 +60,8 @@ def _unknown(patch: Patch, paths: list[str]) -> set[str]:
     for repository, git_paths in by_repository.items():
         tip = after.tip_in(repository) if isinstance(after, Revision) else "HEAD"
         explained = _ignored(repository, list(git_paths.values()))
+        if not is_on_disk:
+            explained |= _ignored_at_the_time(after, git_paths)
         explained |= _once_committed(repository, tip, set(git_paths.values()) - explained)
         unknown.update(path for path, git_path in git_paths.items() if git_path not in explained)
     return unknown
@@ -78,6 +80,18 @@ def _ignored(repository: Repository, git_paths: list[str]) -> set[str]:
         # It fails when it finds none.
         output, _ = process.communicate(os.fsencode("\0".join(f"./{path}" for path in git_paths)))
     return {path.removeprefix("./") for path in os.fsdecode(output).split("\0")}
+
+
+def _ignored_at_the_time(commit: Snapshot, git_paths: dict[str, str]) -> set[str]:
+    """Those that the commit's own top `.gitignore` names. Git asks only the one on disk, which may have changed."""
+    from pathspec import GitIgnoreSpec
+
+    lines = source_text(commit.read(".gitignore") or b"").splitlines()
+    try:
+        ignored = GitIgnoreSpec.from_lines(lines)
+    except (ValueError, re.error):
+        return set()
+    return {git_path for path, git_path in git_paths.items() if ignored.match_file(path)}
 
 
 def _once_committed(repository: Repository, tip: str, git_paths: set[str]) -> set[str]:

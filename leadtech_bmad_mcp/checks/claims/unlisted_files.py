@@ -11,6 +11,7 @@ from leadtech_bmad_mcp.checks.claims.work import MIGRATION, changed_sources, is_
 from leadtech_bmad_mcp.project.enumerations import first_few
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Claim, Patch
+from leadtech_bmad_mcp.rulebook.words import Words
 from leadtech_bmad_mcp.story.locate import PathIndex
 
 if TYPE_CHECKING:
@@ -19,11 +20,11 @@ if TYPE_CHECKING:
 _SHORT_HISTORY = 3
 _SMALL_BATCH = 2
 _MANY = 4
-_WITHOUT_LOGIC = (".d.ts", "/index.ts", "/__init__.py", ".css", ".scss")
+_SHORT_LIST = 5
 _STORY_IN_SUBJECT = re.compile(r"(?i)\bstory[ -]\d+[-.]\d")
 
 
-def unlisted(patch: Patch) -> Iterator[Hit]:
+def unlisted(patch: Patch, words: Words) -> Iterator[Hit]:
     reported: set[str] = set()
     for claim in new_claims(patch):
         story = claim.story
@@ -33,7 +34,7 @@ def unlisted(patch: Patch) -> Iterator[Hit]:
         if omitted:
             reported.update(omitted)
             hit = story_hit(claim, story.file_list_line, first_few(omitted, 5), _identity(patch, omitted))
-            yield replace(hit, note=not _hides_work(claim, omitted))
+            yield replace(hit, note=not _hides_work(claim, omitted, words))
 
 
 def _identity(patch: Patch, omitted: list[str]) -> str:
@@ -42,8 +43,8 @@ def _identity(patch: Patch, omitted: list[str]) -> str:
     return " ".join(by_name or omitted)
 
 
-def _hides_work(claim: Claim, omitted: list[str]) -> bool:
-    """Whether a reviewer would miss real work: a new module, or several files, of which the story says nothing."""
+def _hides_work(claim: Claim, omitted: list[str], words: Words) -> bool:
+    """Whether a reviewer would miss real work: several files, or a new module that a short list has no word of."""
     story, change = claim.story, claim.work.change
     if not story.listed_paths:
         return not all(is_explained(story, os.path.basename(path)) for path in omitted)
@@ -51,10 +52,12 @@ def _hides_work(claim: Claim, omitted: list[str]) -> bool:
     if other_stories(change, story) or len(omitted) > max(len(story.listed_paths), _MANY):
         return False
     files = [change.by_path[path] for path in omitted]
-    product = [file for file in files if file.role == "product" and not file.path.endswith(_WITHOUT_LOGIC)]
+    product = [file for file in files if file.role == "product" and not words.holds("without_logic", file.path)]
     # Tools name migrations and write copies of them, so one in the list stands for the others.
     if any(MIGRATION.search(path) for path in story.listed_paths):
         product = [file for file in product if not MIGRATION.search(file.path)]
+    if len(story.listed_paths) > _SHORT_LIST:
+        return len(product) >= _MANY
     unmentioned = [file for file in product if os.path.basename(file.path) not in story.text]
     return len(product) >= _MANY or any(file.status == "added" for file in unmentioned)
 

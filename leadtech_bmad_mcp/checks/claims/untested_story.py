@@ -1,6 +1,5 @@
 """A story that changes source and no test."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -20,10 +19,7 @@ from leadtech_bmad_mcp.story.markdown import list_item
 if TYPE_CHECKING:
     from leadtech_bmad_mcp.story.model import Story
 
-# Nothing in them can be tested by itself.
-_DECLARATIVE = re.compile(r"\.(?:s?css|sass|less|html|d\.ts|sql|prisma|graphql|tf)$")
 _MODULES_FOR_EACH_TEST = 6
-_VIEWS = (".tsx", ".jsx", ".vue", ".svelte")
 
 
 def untested(patch: Patch, words: Words) -> Iterator[Hit]:
@@ -35,7 +31,7 @@ def untested(patch: Patch, words: Words) -> Iterator[Hit]:
         # Rust keeps tests beside the code.
         if any(file.kind == "test" or "#[test]" in file.added_text for file in change.files):
             continue
-        sources = [file for file in changed_sources(change) if not _DECLARATIVE.search(file.path)]
+        sources = [file for file in changed_sources(change) if not words.holds("declarative_files", file.path)]
         own = [file for file in own_files(claim, sources) if file.role == "product"]
         if not own:
             continue
@@ -75,9 +71,11 @@ def _ticked_tests(story: "Story", words: Words) -> str | None:
 
 
 def _adds_logic_unexplained(story: "Story", files: list[FileChange], words: Words) -> bool:
-    """Tell whether the story adds a module that is no view, and gives no reason for leaving it untested."""
-    has_new_logic = any(file.status == "added" and not file.path.endswith(_VIEWS) for file in files)
-    return has_new_logic and not words.holds("reasons", story.text)
+    """Tell whether the story is mostly logic, adds a module of it, and gives no reason for leaving that untested."""
+    logic = [file for file in files if not words.holds("views", file.path)]
+    if 2 * len(logic) < len(files) or not any(file.status == "added" for file in logic):
+        return False
+    return not words.holds("reasons", story.text)
 
 
 def _is_testing_the_custom(patch: Patch) -> bool:

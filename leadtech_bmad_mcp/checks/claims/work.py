@@ -15,6 +15,7 @@ MOST_CHECKED = 200
 """Of a story's files or tasks."""
 MIGRATION = re.compile(r"(?i)(?:^|/)(?:migrations?|alembic|drizzle)/")
 _NO_PRODUCT_CODE = re.compile(r"(?:\.config|(?:^|/)\.\w+rc|test-?utils?)\.[cm]?[jt]sx?$")
+_TASK_LABEL = re.compile(r"(?i)^\W*(?:(?:(?:sub)?task|t[aâ]che|t) ?(?=\d))?[\d.]*\W*")
 _FEW = 2
 
 
@@ -51,6 +52,11 @@ def touched_paths(change: Change) -> list[str]:
 
 def ticked_tasks(story: Story) -> list[Task]:
     return [task for task in story.tasks if task.done and not task.deferred][:MOST_CHECKED]
+
+
+def without_label(task_text: str) -> str:
+    """Return a task's words without the `Task 2:` or `1.3` that leads them."""
+    return _TASK_LABEL.sub("", task_text)
 
 
 def is_explained(story: Story, name: str, topic: str = "") -> bool:

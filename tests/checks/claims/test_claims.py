@@ -399,3 +399,56 @@ def test_open_boxes_of_a_squashed_branch_are_a_note(repo, modules, is_note):
     report = judge(repo, commit=repo.commit({STORY: story("done", files=code) + review, **code}))
     assert bool(noted(report, "open-review-finding")) == is_note
     assert bool(found(report, "open-review-finding")) != is_note
+
+
+@pytest.mark.parametrize(
+    ("left_open", "is_flagged"),
+    [
+        (["Add the keys of the mail provider"], False),
+        (["Write unit tests for the sum"], True),
+        ([f"Add the rate of zone {number}" for number in range(5)], True),
+    ],
+)
+def test_the_last_few_boxes_of_a_long_story_are_a_note(started, left_open, is_flagged):
+    boxes = ["- [x] Sum a line"] * 20 + [f"- [ ] {task}" for task in left_open]
+    started.write({STORY: story("review", task="\n".join(["Create `src/cart.ts`", *boxes])), **CODE})
+    report = judge(started)
+    assert (bool(found(report, "open-tasks")), bool(noted(report, "open-tasks"))) == (is_flagged, not is_flagged)
+
+
+@pytest.mark.parametrize(("omitted", "is_flagged"), [(1, False), (4, True)])
+def test_a_long_list_is_flagged_only_for_several_files(started, omitted, is_flagged):
+    listed = {f"src/part{number}.ts": "export {};\n" for number in range(6)}
+    others = {f"src/other{number}.ts": "export {};\n" for number in range(omitted)}
+    started.write({STORY: story("review", files=[*CODE, *listed]), **CODE, **listed, **others})
+    report = judge(started)
+    assert (bool(found(report, "unlisted-file")), bool(noted(report, "unlisted-file"))) == (is_flagged, not is_flagged)
+
+
+def test_a_single_commit_may_leave_the_sprint_file_to_the_next(started):
+    base = started.commit({"docs/stories/sprint-status.yaml": "development_status:\n  1-2-cart: backlog\n"})
+    closing = started.commit({STORY: story("done"), **CODE})
+    assert len(noted(judge(started, commit=closing), "status-mismatch")) == 1
+    started.commit({"README.md": "# Shop\n"})
+    assert len(found(judge(started, base=base), "status-mismatch")) == 1
+
+
+def test_open_boxes_after_a_round_of_fixes_are_a_note(started):
+    review = "\n### Review Follow-ups (AI)\n\n- [ ] [AI-Review][High] Carts leak\n"
+    started.commit({STORY: story("review") + review, **CODE})
+    started.commit({"src/cart.ts": "export const cart = Object.freeze([]);\n"})
+    started.write({STORY: story("done") + review})
+    assert noted(judge(started), "open-review-finding") == ['high, "Carts leak"']
+
+
+def test_a_file_that_git_ignored_at_the_time_is_no_phantom(started):
+    closing = started.commit({STORY: story("review", files=[*CODE, "out/cart.js"]), ".gitignore": "out/\n", **CODE})
+    started.commit({".gitignore": None})
+    assert found(judge(started, commit=closing), "phantom-file") == []
+
+
+def test_a_story_that_is_mostly_screens_gets_a_note_for_having_no_test(repo):
+    repo.commit({"src/total.test.ts": "test(total);\n", STORY: story("ready-for-dev", " ", [])})
+    code = dict.fromkeys(["src/cart.ts", "src/Cart.tsx", "src/Line.tsx"], "export const sum = (a, b) => a + b;\n")
+    repo.write({STORY: story("review", files=code), **code})
+    assert len(noted(judge(repo), "no-test-changed")) == 1
