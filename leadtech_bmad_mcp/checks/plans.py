@@ -108,7 +108,7 @@ class _Question:
     line: int
     text: str
     replies: list[str]
-    """The items that are indented below it."""
+    """The items that are indented below it, and the lines below it that are labelled as a reply."""
 
 
 def open_questions(plan: Plan, words: Words) -> Iterator[Hit]:
@@ -126,7 +126,8 @@ def _questions(plan: Plan, words: Words) -> list[_Question]:
         if number not in section and not words.holds("labels", line):
             continue
         item = list_item(line)
-        if number in section and item and item.indent >= 2 and questions:
+        is_reply = (item and item.indent >= 2) or words.holds("replies", line)
+        if number in section and is_reply and questions:
             questions[-1].replies.append(line)
         elif item and not (item.box or "").strip():
             questions.append(_Question(number, item.text, []))
@@ -137,7 +138,9 @@ def _questions(plan: Plan, words: Words) -> list[_Question]:
 
 
 def _is_unanswered(question: _Question, words: Words) -> bool:
-    if question.text.startswith("#") or words.holds("answers", " ".join([question.text, *question.replies])):
+    if question.text.startswith("#") or any(words.holds("replies", reply) for reply in question.replies):
+        return False
+    if words.holds("answers", " ".join([question.text, *question.replies])):
         return False
     _, mark, rest = question.text.rpartition("?")
     if mark and len(rest.split()) < _WORDS_IN_AN_ANSWER:

@@ -43,7 +43,7 @@ _SESSION_WORDS = (
 
 CHECKS: CheckTable = {
     # A plan, before any code is written
-    "plans.open_questions": _plan("plans:open_questions", "labels undecided answers"),
+    "plans.open_questions": _plan("plans:open_questions", "labels undecided replies answers"),
     "plans.uncovered_criteria": _plan("plans:uncovered_criteria", "needs_no_task preconditions outcomes stays_as_is"),
     "plans.new_endpoint": _plan("routes.plan:new_endpoint", "endpoints"),
     "plans.untested": _plan("plans:untested"),
@@ -67,6 +67,7 @@ CHECKS: CheckTable = {
         "hedges conditions creating serving deleting answering deleted_from testing whole_thing endpoint"
         " units status_codes status_sources",
     ),
+    "ticked_names.unchanged": _patch("claims.ticked_names:unchanged_name", "editing no_edit"),
     "unlisted_files.unlisted": _patch("claims.unlisted_files:unlisted", "without_logic"),
     # Shared contracts
     "contract_changes.against_the_plan": _patch("contracts.changes:against_the_plan", "unaffected"),

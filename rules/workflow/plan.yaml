@@ -168,6 +168,8 @@ red_flags:
       labels: ['^\W*((open|unresolved) question|question ouverte)s?\W*:']
       # They ask something without a question mark.
       undecided: ['\boptions?:', '\b(whether|confirm|decide|confirmer|choisir)\b']
+      # Such a line answers the question above it.
+      replies: ['^\W*(a|r|answer|réponse|decision|recomm[ae]ndation)\W*:']
       answers:
         - '\b(decision|decided|resolved|answer(ed)?|default|réponse|résolue?|tranchée?)\b'
         - '→|->|✅|~~|\[x\]'
@@ -176,4 +178,5 @@ red_flags:
       bad: ["## Open Questions\n- Can a guest be refunded?", "Question ouverte : quel fournisseur ?"]
       good:
         - "## Open Questions\n- Can a guest be refunded?\n  - Decision: no."
+        - "## Open Questions\n**Q:** Can a guest be refunded?\n**A:** No."
         - "## Questions ouvertes\n- Aucune."

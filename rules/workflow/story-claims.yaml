@@ -141,13 +141,27 @@ red_flags:
     fix: Do the task, or say in the completion notes why its file did not need the change.
     keywords: [ticked task, tâche cochée]
     match:
-      changed: {story: true, check: listed_files.unchanged_target}
+      - changed: {story: true, check: listed_files.unchanged_target}
+      - changed: {story: true, check: ticked_names.unchanged}
+    words:
+      # All that a task says between its label and the name of the component, class or function that it changes.
+      editing:
+        - '^(update|modify|extend|refactor|fix|modifier|étendre|corriger|mettre à jour)( (the|le|la|component|composant))*\W*$'
+        - '^(add|implement|render|show|display|ajouter|afficher) [^:;—]{1,80} (to|in|into|on|dans|à|au|sur)( (the|le|la|component|composant))*\W*$'
+        - '^(remove|retirer|supprimer) [^:;—]{1,80} (from|de|du)( (the|le|la|component|composant))*\W*$'
+      # Such a task may be met with the thing as it is.
+      no_edit: ['\b(tests?|mocks?|if|unless|or|already|instead|unchanged|no changes?|not needed|si|ou|déjà)\b']
     examples:
       bad:
         - story: *story
           base: {src/total.ts: "export const total = 0;\n"}
           files:
             docs/stories/1.2.cart.md: "## Tasks\n- [x] Add the tax in `src/total.ts`\n"
+            src/cart.ts: *cart
+        - story: *story
+          base: {src/total.ts: "export const netTotal = () => 0;\n"}
+          files:
+            docs/stories/1.2.cart.md: "## Tasks\n- [x] Update `netTotal()` to add the tax\n"
             src/cart.ts: *cart
       good:
         - story: *story

@@ -2,10 +2,14 @@
 
 from collections.abc import Iterator
 
+from leadtech_bmad_mcp.change.commits import read_log
 from leadtech_bmad_mcp.change.model import Change
 from leadtech_bmad_mcp.change.revisions import find_commit
+from leadtech_bmad_mcp.change.snapshots import Revision
 from leadtech_bmad_mcp.checks.claims.elsewhere import has_code_in_other_repository, worktrees_with_work
 from leadtech_bmad_mcp.checks.claims.no_code import is_approved_without_code
+from leadtech_bmad_mcp.checks.claims.state import story_at_baseline
+from leadtech_bmad_mcp.checks.claims.work import names_story
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Claim, Patch
 from leadtech_bmad_mcp.rulebook.words import Words
@@ -50,7 +54,7 @@ def _claimed_by_status(patch: Patch, words: Words) -> Iterator[Hit]:
         is_expected = (needs_no_code or not known) and _is_verification(claim, words)
         # A story that is written down only now may describe work that was committed before it.
         may_be_earlier = not known and (claim.previous_status is None or _lists_existing_code(claim))
-        note = is_expected or may_be_earlier or _lists_work_elsewhere(claim)
+        note = is_expected or may_be_earlier or _lists_work_elsewhere(claim) or _baseline_is_the_work(claim)
         yield Hit(path, claim.story.status_line, detail, text=path or "", certain=certain, note=note)
 
 
@@ -66,6 +70,18 @@ def _lists_existing_code(claim: Claim) -> bool:
     existing = PathIndex(claim.work.change.after.paths)
     classifier = claim.work.change.classifier
     return any(classifier.kind(path) == "source" and existing.find(path) for path in claim.story.listed_paths)
+
+
+def _baseline_is_the_work(claim: Claim) -> bool:
+    """Whether the baseline is a commit of code that names the story. Agents also note the baseline after coding."""
+    change, history = claim.work.change, claim.work.history
+    earlier = story_at_baseline(claim)
+    if earlier is None or earlier.status != "ready" or history is None or not isinstance(change.before, Revision):
+        return False
+    for commit in read_log(history.repository, f"{change.before.tip_in(history.repository)}^!"):
+        if names_story(commit.subject, claim.story):
+            return any(change.classifier.kind(path) == "source" for path in commit.paths)
+    return False
 
 
 def _lists_work_elsewhere(claim: Claim) -> bool:

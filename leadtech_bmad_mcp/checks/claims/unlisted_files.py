@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from leadtech_bmad_mcp.checks.claims.state import new_claims, story_hit
-from leadtech_bmad_mcp.checks.claims.work import MIGRATION, changed_sources, is_explained, other_stories
+from leadtech_bmad_mcp.checks.claims.work import MIGRATION, changed_sources, is_explained, names_story, other_stories
 from leadtech_bmad_mcp.project.enumerations import first_few
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Claim, Patch
@@ -103,8 +103,4 @@ def _from_other_work(claim: Claim, others: list["Story"]) -> set[str]:
 
 
 def _names_another_story(subject: str, story: "Story") -> bool:
-    from leadtech_bmad_mcp.story.sprint import story_number
-
-    own = story_number(os.path.basename(story.path or ""))
-    numbers = re.findall(r"\d+[-.]\d+[a-z]?", subject.replace(".", "-"))
-    return bool(own and _STORY_IN_SUBJECT.search(subject)) and own not in numbers
+    return bool(_STORY_IN_SUBJECT.search(subject)) and names_story(subject, story) is False

@@ -1,5 +1,6 @@
 """What the rules on a story's claims ask about its work."""
 
+import posixpath
 import re
 
 from leadtech_bmad_mcp.change.kinds import Kind
@@ -80,6 +81,16 @@ def may_predate_baseline(claim: Claim, paths: list[str]) -> list[str]:
             return paths
     changed = PathIndex(claim.work.changed_earlier)
     return [path for path in paths if changed.has_like(path)]
+
+
+def names_story(subject: str, story: Story) -> bool | None:
+    """Tell whether a commit's subject holds the story's number. Return None for a story that has no number."""
+    from leadtech_bmad_mcp.story.sprint import story_number
+
+    own = story_number(posixpath.basename(story.path or ""))
+    if own is None:
+        return None
+    return own in re.findall(r"\d+-\d+[a-z]?", subject.replace(".", "-"))
 
 
 def other_stories(change: Change, story: Story) -> list[Story]:

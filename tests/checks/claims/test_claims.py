@@ -452,3 +452,39 @@ def test_a_story_that_is_mostly_screens_gets_a_note_for_having_no_test(repo):
     code = dict.fromkeys(["src/cart.ts", "src/Cart.tsx", "src/Line.tsx"], "export const sum = (a, b) => a + b;\n")
     repo.write({STORY: story("review", files=code), **code})
     assert len(noted(judge(repo), "no-test-changed")) == 1
+
+
+@pytest.mark.parametrize(("subject", "is_blocked"), [("Add the cart (story 1.2)", False), ("Story 1.1: totals", True)])
+def test_a_baseline_that_was_noted_after_the_story_s_own_commit(repo, subject, is_blocked):
+    repo.commit({STORY: story("ready-for-dev", " ", [])})
+    head = f"---\nbaseline_commit: {repo.commit(CODE, subject)}\n---\n"
+    repo.write({STORY: story("review", head=head)})
+    assert bool(blockers(judge(repo))) == is_blocked
+
+
+BADGE = "export function CartBadge(props) {\n  return props.count;\n}\n"
+PAGE = "export const page = () => (\n  <CartBadge\n    count={1}\n  />\n);\n"
+
+
+@pytest.mark.parametrize(
+    ("task", "files", "is_flagged"),
+    [
+        ("Add `disabled={isEmpty}` to the `CartBadge` component", {}, True),
+        ("2.1 Update `CartBadge()` to show the tax", {}, True),
+        ("Extend `CartBadge` with a tooltip", {}, True),
+        ("Remove the count from `CartBadge`", {}, True),
+        ("Tâche 3 : Ajouter le total dans `CartBadge`", {}, True),
+        ("Update `net_total` to round", {}, True),
+        ("Update `CartBadge`", {"src/CartBadge.tsx": BADGE.replace("count", "total")}, False),
+        ("Add `muted` to `CartBadge`", {"src/page.tsx": PAGE.replace("{1}\n", "{1}\n    muted\n")}, False),
+        ("Update `CartBadge` if needed", {}, False),
+        ("Add tests to `CartBadge`", {}, False),
+        ("Add a total like `CartBadge`", {}, False),
+        ("Update `ThirdPartyGrid`", {}, False),
+    ],
+)
+def test_a_ticked_task_that_names_what_it_changes(repo, task, files, is_flagged):
+    repo.commit({"src/CartBadge.tsx": BADGE, "src/page.tsx": PAGE, "api/sums.py": "def net_total():\n    return 1\n"})
+    repo.commit({STORY: story("in-progress", " ", [], task=task)})
+    repo.write({STORY: story("review", task=task), **CODE, **files})
+    assert len(found(judge(repo, given=True), "ticked-task-unchanged")) == is_flagged
