@@ -8,8 +8,8 @@ from leadtech_bmad_mcp.change.revisions import find_commit
 from leadtech_bmad_mcp.change.snapshots import Revision
 from leadtech_bmad_mcp.checks.claims.elsewhere import has_code_in_other_repository, worktrees_with_work
 from leadtech_bmad_mcp.checks.claims.no_code import is_approved_without_code
+from leadtech_bmad_mcp.checks.claims.numbering import names_story
 from leadtech_bmad_mcp.checks.claims.state import story_at_baseline
-from leadtech_bmad_mcp.checks.claims.work import names_story
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Claim, Patch
 from leadtech_bmad_mcp.rulebook.words import Words
@@ -79,7 +79,7 @@ def _baseline_is_the_work(claim: Claim) -> bool:
     if earlier is None or earlier.status != "ready" or history is None or not isinstance(change.before, Revision):
         return False
     for commit in read_log(history.repository, f"{change.before.tip_in(history.repository)}^!"):
-        if names_story(commit.subject, claim.story):
+        if names_story(commit.subject, claim.story.path):
             return any(change.classifier.kind(path) == "source" for path in commit.paths)
     return False
 

@@ -3,8 +3,8 @@
 from typing import TYPE_CHECKING
 
 from leadtech_bmad_mcp.change.kinds import Classifier
+from leadtech_bmad_mcp.checks.claims.numbering import without_label
 from leadtech_bmad_mcp.checks.claims.state import story_at_baseline
-from leadtech_bmad_mcp.checks.claims.work import without_label
 from leadtech_bmad_mcp.rulebook.subjects import Claim
 from leadtech_bmad_mcp.rulebook.words import Words
 

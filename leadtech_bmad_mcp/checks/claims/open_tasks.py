@@ -1,12 +1,11 @@
 """The boxes of a finished story that stand for work that was not done."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from leadtech_bmad_mcp.checks.claims.numbering import task_numbers, without_label
 from leadtech_bmad_mcp.checks.claims.state import story_hit
-from leadtech_bmad_mcp.checks.claims.work import without_label
 from leadtech_bmad_mcp.project.enumerations import first_few
 from leadtech_bmad_mcp.project.text import shorten
 from leadtech_bmad_mcp.rulebook.hit import Hit
@@ -16,7 +15,6 @@ from leadtech_bmad_mcp.rulebook.words import Words
 if TYPE_CHECKING:
     from leadtech_bmad_mcp.story.model import Story, Task
 
-_TASK_NUMBER = re.compile(r"(?i)\b(?:(?:sub)?task|t[aâ]che)s? ?(\d+(?:\.\d+)*)|^\W*t?(\d+\.\d+(?:\.\d+)*)")
 _BOXES_OF_A_LONG_STORY = 20
 _FEW_BOXES = 4
 
@@ -80,16 +78,12 @@ def _set_aside_in_record(story: "Story", words: Words) -> set[int]:
     numbers: set[str] = set()
     for _, role, line in story.prose:
         if role == "record" and words.holds("set_aside", line):
-            numbers.update(_task_numbers(line))
+            numbers.update(task_numbers(line))
     lines: set[int] = set()
     for task, subtasks in _with_subtasks(story):
-        if numbers.intersection(_task_numbers(task.text)[:1]):
+        if numbers.intersection(task_numbers(task.text)[:1]):
             lines.update(each.line for each in (task, *subtasks))
     return lines
-
-
-def _task_numbers(text: str) -> list[str]:
-    return [named or bare for named, bare in _TASK_NUMBER.findall(text)]
 
 
 def _lines_of_steps(story: "Story", words: Words, kind: str) -> set[int]:

@@ -7,8 +7,9 @@ from functools import cached_property
 from http import HTTPStatus
 from typing import TYPE_CHECKING
 
+from leadtech_bmad_mcp.checks.claims.numbering import without_label
 from leadtech_bmad_mcp.checks.claims.state import new_claims, story_hit
-from leadtech_bmad_mcp.checks.claims.work import is_explained, is_source_or_test, ticked_tasks, without_label
+from leadtech_bmad_mcp.checks.claims.work import is_explained, is_source_or_test, ticked_tasks
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.imports import Imports
 from leadtech_bmad_mcp.project.text import NAME_PART, fold

@@ -1,13 +1,13 @@
 """Changed source that a story's File List omits, told from the work of other stories in the same history."""
 
 import os
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from leadtech_bmad_mcp.checks.claims.numbering import names_another_story
 from leadtech_bmad_mcp.checks.claims.state import new_claims, story_hit
-from leadtech_bmad_mcp.checks.claims.work import MIGRATION, changed_sources, is_explained, names_story, other_stories
+from leadtech_bmad_mcp.checks.claims.work import MIGRATION, changed_sources, is_explained, other_stories
 from leadtech_bmad_mcp.project.enumerations import first_few
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Claim, Patch
@@ -21,7 +21,6 @@ _SHORT_HISTORY = 3
 _SMALL_BATCH = 2
 _MANY = 4
 _SHORT_LIST = 5
-_STORY_IN_SUBJECT = re.compile(r"(?i)\bstory[ -]\d+[-.]\d")
 
 
 def unlisted(patch: Patch, words: Words) -> Iterator[Hit]:
@@ -86,7 +85,7 @@ def _not_among(paths: list[str], written: list[str]) -> list[str]:
 def _from_other_work(claim: Claim, others: list["Story"]) -> set[str]:
     """The files that only unrelated commits changed, unless the stretch of history is short and the story's own."""
     story, work = claim.story, claim.work
-    unclaimed = [commit.paths for commit in work.commits if not _names_another_story(commit.subject, story)]
+    unclaimed = [commit.paths for commit in work.commits if not names_another_story(commit.subject, story.path)]
     everything = {path for commit in work.commits for path in commit.paths}
     is_short = len(work.commits) <= _SHORT_HISTORY and not others
     if is_short and (work.baseline_known or work.is_on_branch):
@@ -100,7 +99,3 @@ def _from_other_work(claim: Claim, others: list["Story"]) -> set[str]:
         if story.path in paths or (is_mostly_own and other_paths.isdisjoint(paths)):
             everything -= paths
     return everything
-
-
-def _names_another_story(subject: str, story: "Story") -> bool:
-    return bool(_STORY_IN_SUBJECT.search(subject)) and names_story(subject, story) is False

@@ -1,6 +1,5 @@
 """What the rules on a story's claims ask about its work."""
 
-import posixpath
 import re
 
 from leadtech_bmad_mcp.change.kinds import Kind
@@ -16,7 +15,6 @@ MOST_CHECKED = 200
 """Of a story's files or tasks."""
 MIGRATION = re.compile(r"(?i)(?:^|/)(?:migrations?|alembic|drizzle)/")
 _NO_PRODUCT_CODE = re.compile(r"(?:\.config|(?:^|/)\.\w+rc|test-?utils?)\.[cm]?[jt]sx?$")
-_TASK_LABEL = re.compile(r"(?i)^\W*(?:(?:(?:sub)?task|t[aâ]che|t) ?(?=\d))?[\d.]*\W*")
 _FEW = 2
 
 
@@ -55,11 +53,6 @@ def ticked_tasks(story: Story) -> list[Task]:
     return [task for task in story.tasks if task.done and not task.deferred][:MOST_CHECKED]
 
 
-def without_label(task_text: str) -> str:
-    """Return a task's words without the `Task 2:` or `1.3` that leads them."""
-    return _TASK_LABEL.sub("", task_text)
-
-
 def is_explained(story: Story, name: str, topic: str = "") -> bool:
     """Tell whether the notes written after coding speak of it, which is how an agent says that it went another way."""
     folded = fold(name)
@@ -81,16 +74,6 @@ def may_predate_baseline(claim: Claim, paths: list[str]) -> list[str]:
             return paths
     changed = PathIndex(claim.work.changed_earlier)
     return [path for path in paths if changed.has_like(path)]
-
-
-def names_story(subject: str, story: Story) -> bool | None:
-    """Tell whether a commit's subject holds the story's number. Return None for a story that has no number."""
-    from leadtech_bmad_mcp.story.sprint import story_number
-
-    own = story_number(posixpath.basename(story.path or ""))
-    if own is None:
-        return None
-    return own in re.findall(r"\d+-\d+[a-z]?", subject.replace(".", "-"))
 
 
 def other_stories(change: Change, story: Story) -> list[Story]:
