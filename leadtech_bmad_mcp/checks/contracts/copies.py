@@ -73,7 +73,7 @@ def _members(codebase: Codebase, path: str, name: str) -> set[str]:
     if module is None:
         return set()
     lines = (codebase.text(path) or "").split("\n")
-    members = set()
+    members: set[str] = set()
     for declaration in module.declarations:
         if declaration.name == name:
             text = "\n".join(lines[declaration.line - 1 : declaration.last_line])
