@@ -9,9 +9,10 @@ from dataclasses import replace
 from leadtech_bmad_mcp.change.model import FileChange
 from leadtech_bmad_mcp.checks.reach.changes import is_tiny
 from leadtech_bmad_mcp.checks.routes.changes import is_route_file
+from leadtech_bmad_mcp.checks.routes.page_middleware import PageMiddleware
 from leadtech_bmad_mcp.checks.routes.public import is_meant_to_be_open, is_open_by_nature
 from leadtech_bmad_mcp.codebase.codebase import Codebase, folders_above
-from leadtech_bmad_mcp.codebase.routes.guards import Guards, is_guard_name
+from leadtech_bmad_mcp.codebase.routes.guards import Guards, is_guard_name, names_used
 from leadtech_bmad_mcp.codebase.routes.model import ACTION, ANY_METHOD, Guard, Route
 from leadtech_bmad_mcp.codebase.routes.sites import Sites
 from leadtech_bmad_mcp.codebase.routes.urls import literals_of, shape_of
@@ -86,9 +87,16 @@ def _new_bare_routes(mapped: MappedChange, files: list[FileChange], words: Words
         for route in candidates:
             if route in by_path.get(route.path, ()) or is_open_by_nature(route, words):
                 continue
-            if routes.guards(route) == [] and is_new(mapped, route):
+            if _is_bare(mapped.after, route) and is_new(mapped, route):
                 by_path.setdefault(route.path, []).append(route)
     return by_path
+
+
+def _is_bare(codebase: Codebase, route: Route) -> bool:
+    # Judging the middleware reads all handlers, which a route with a guard of its own has no need of.
+    if any(guard.scope == "own" for guard in codebase.view(Routes).guards(route) or ()):
+        return False
+    return codebase.view(PageMiddleware).other_guards(route) == []
 
 
 def is_new(mapped: MappedChange, route: Route) -> bool:
@@ -135,12 +143,18 @@ def _lost_guard(mapped: MappedChange, route: Route, words: Words) -> str | None:
     if earlier.is_mounted and not route.is_mounted:
         return None
     names = [guard.name for guard in guards]
-    earlier_names = [guard.name for guard in mapped.before.view(Routes).guards(earlier) or ()]
-    lost = [name for name in earlier_names if name not in names]
-    if not lost or set(names) - set(earlier_names):
+    earlier_guards = mapped.before.view(Routes).guards(earlier) or []
+    earlier_names = [guard.name for guard in earlier_guards]
+    # A middleware and a handler may both call `auth`.
+    kept = [guard.name for guard in guards if guard.scope != "middleware" or guard not in earlier_guards]
+    lost = [guard.name for guard in earlier_guards if guard not in guards and guard.name not in kept]
+    if not lost:
         return None
     named = [name for name in lost if is_guard_name(name)]
-    if not names:
+    new_names = set(names) - set(earlier_names)
+    if new_names:
+        return _lost_check_of_role(mapped, earlier, route, named, new_names, words)
+    if not names or _is_left_to_page_middleware(mapped, earlier, guards):
         return (named or lost)[0]
     # A refusal that remains deep in the handler does not sign the caller in.
     if all(guard.scope == "own" and guard.name and not is_guard_name(guard.name) for guard in guards):
@@ -150,6 +164,26 @@ def _lost_guard(mapped: MappedChange, route: Route, words: Words) -> str | None:
     if any(guard.scope != "global" and roles.search(guard.name) for guard in guards):
         return None
     return next((name for name in named if roles.search(name)), None)
+
+
+def _lost_check_of_role(
+    mapped: MappedChange, earlier: Route, route: Route, lost: list[str], new_names: set[str], words: Words
+) -> str | None:
+    """A new guard may replace the lost one. A call that the handler made before only came to light."""
+    if not new_names <= set(names_used(earlier.handler.value)):
+        return None
+    roles = words.regex("roles")
+    reached = mapped.after.view(Guards).reached_from([route.handler, *route.steps])
+    called = [name for definition in reached for name in names_used(definition.value)]
+    if any(is_guard_name(name) and roles.search(name) for name in called):
+        return None
+    return next(filter(roles.search, lost), None)
+
+
+def _is_left_to_page_middleware(mapped: MappedChange, earlier: Route, guards: list[Guard]) -> bool:
+    if any(guard.scope != "middleware" for guard in guards):
+        return False
+    return guards[0] not in (mapped.before.view(PageMiddleware).other_guards(earlier) or ())
 
 
 def _as_it_was(mapped: MappedChange, route: Route) -> Route | None:
@@ -175,18 +209,17 @@ def _as_it_was(mapped: MappedChange, route: Route) -> Route | None:
 
 def _evidence(codebase: Codebase, route: Route, bare: list[Route], words: Words) -> str | None:
     """What the nearest siblings show. Reads are compared with reads, since many projects guard only their writes."""
-    routes = codebase.view(Routes)
     # Several open reads beside fewer guarded ones are a design, where a single one may be a slip.
     open_reads = sum(map(only_reads, bare)) if only_reads(route) else 0
     for must_be_alike in (True,) if open_reads > 1 else (True, False):
         for place, group in sibling_groups(codebase, route):
             siblings = [other for other in group if other not in bare and not is_open_by_nature(other, words)]
             alike = [other for other in siblings if not must_be_alike or only_reads(other) == only_reads(route)]
-            guarded, known = _count_guarded(routes, alike)
+            guarded, known = _count_guarded(codebase, alike)
             if guarded < known * _GUARDED_SHARE or (place == route.path and 0 < guarded < open_reads):
                 return None
             if guarded >= max(open_reads, 1 if place == route.path and must_be_alike else 2):
-                guarded, known = _count_guarded(routes, siblings)
+                guarded, known = _count_guarded(codebase, siblings)
                 return _counted(codebase, place, group) if guarded >= known * _SHARE_OF_ALL else None
     return None
 
@@ -207,9 +240,9 @@ def _evidence_in_change(mapped: MappedChange, files: list[FileChange], bare: lis
     return _counted(mapped.after, _THE_CHANGE, added)
 
 
-def _count_guarded(routes: Routes, siblings: list[Route]) -> tuple[int, int]:
+def _count_guarded(codebase: Codebase, siblings: list[Route]) -> tuple[int, int]:
     """How many are guarded, and of how many that is known."""
-    known = [guards for guards in map(routes.guards, siblings) if guards is not None]
+    known = [guards for guards in map(codebase.view(PageMiddleware).other_guards, siblings) if guards is not None]
     return sum(1 for guards in known if guards), len(known)
 
 
@@ -252,7 +285,8 @@ def _files_of_its_kind(codebase: Codebase, route: Route) -> list[str]:
 
 def _counted(codebase: Codebase, place: str, group: list[Route]) -> str | None:
     """Names the guard that most of the guarded routes share, if there is one. None if they only forbid some records."""
-    by_title = {(route.path, route.title): codebase.view(Routes).guards(route) or [] for route in group}
+    guards_of = codebase.view(PageMiddleware).other_guards
+    by_title = {(route.path, route.title): guards_of(route) or [] for route in group}
     guarded = [guards for guards in by_title.values() if guards]
     counts = Counter(name for guards in guarded for name in dict.fromkeys(guard.name for guard in guards))
     paths = {path for (path, _), guards in by_title.items() if guards}

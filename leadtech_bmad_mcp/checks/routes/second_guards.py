@@ -19,6 +19,8 @@ from leadtech_bmad_mcp.rulebook.words import Words
 
 _FEWEST_SIBLINGS = 3
 _SHARE = 0.75
+# In NestJS these let everyone pass where no decorator, such as `@Roles`, asks for something.
+_READERS_OF_MARKS = {"RolesGuard", "RoleGuard", "PermissionsGuard", "PermissionGuard"}
 
 
 def routes_without_second_guard(mapped: MappedChange, files: list[FileChange], words: Words) -> Iterator[Hit]:
@@ -59,7 +61,8 @@ def _hit_for(mapped: MappedChange, added: list[Route], word_list: str, words: Wo
 
 
 def _guards_of_sort(routes: Routes, route: Route, sort: str) -> set[str]:
-    return {guard.name for guard in routes.guards(route) or () if compiled(sort).search(guard.name)}
+    names = {guard.name for guard in routes.guards(route) or () if compiled(sort).search(guard.name)}
+    return names - _READERS_OF_MARKS
 
 
 def _evidence(codebase: Codebase, route: Route, lacking: list[Route], sort: str, words: Words) -> str | None:

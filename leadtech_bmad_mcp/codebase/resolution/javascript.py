@@ -137,8 +137,9 @@ class JavaScriptResolver:
         assert package.manifest is not None
         written = _matching_targets(package.manifest.entries, subpath)
         stems = [_COMPILED_SUFFIX.sub("", target) for target in written]
-        sources = [_BUILD_FOLDER.sub(folder, stem) for folder in ("src/", "") for stem in stems]
-        choices = [*written, *sources]
+        # A build that is committed may be stale, so its source comes first.
+        sources = [_BUILD_FOLDER.sub("src/", stem) for stem in stems if _BUILD_FOLDER.match(stem)]
+        choices = [*sources, *written, *(_BUILD_FOLDER.sub("", stem) for stem in stems)]
         if not written:
             choices = [subpath, posixpath.join("src", subpath), _BUILD_FOLDER.sub("src/", subpath)]
         file = self._first_file(joined(package.folder, choice) for choice in choices)

@@ -25,6 +25,8 @@ _GUARD_NAME = re.compile(
 )
 _NOT_A_GUARD = re.compile(
     r"\b(?:optional|skip|no|throttler?|limit|limiter|schema|dto|log|logger|error|exception|routes|router|url)\b"
+    # A tenant's filter or transaction shares its name with some guards, which are then known by their refusal.
+    r"|^with (?:tenant|org|organization|workspace|account)\b|\b[cx]srf\b|\bo auth token\b"
     r"|\b(?:db|database|async|checkout) session$|\bauth (?:admin|sign|reset|update|exchange|tag|success)\b"
     # These only describe a route in its OpenAPI document.
     r"|^api (?:bearer|cookie|basic|o auth|security|unauthorized|forbidden)"
@@ -156,9 +158,9 @@ class Guards:
 
 
 def _listed_guards(lists: tuple[Value, ...]) -> list[str]:
-    """Whatever a framework is given as a guard is one, unless it only limits the rate or lets everyone in."""
+    """Whatever a framework is given as a guard is one, unless it only limits the rate, stops CSRF or lets all in."""
     names = [one.text or "guard" for value in lists for one in value.elements]
-    return [name for name in names if not re.search(r"Throttl|RateLimit|AllowAny|Optional", name)]
+    return [name for name in names if not re.search(r"(?i)throttl|ratelimit|allowany|optional|[cx]srf", name)]
 
 
 def names_used(value: Value) -> Iterator[str]:

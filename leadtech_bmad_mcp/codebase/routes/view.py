@@ -9,7 +9,7 @@ from leadtech_bmad_mcp.codebase.modules.reader import ecosystem_of
 from leadtech_bmad_mcp.codebase.packages import Packages
 from leadtech_bmad_mcp.codebase.routes.model import Guard, Route, Router
 from leadtech_bmad_mcp.codebase.routes.sites import Sites
-from leadtech_bmad_mcp.codebase.routes.urls import may_lead_into, may_match, url_of
+from leadtech_bmad_mcp.codebase.routes.urls import may_lead_into, may_match, names_in, url_of
 
 _UNREAD_LANGUAGES = (
     ".csproj",
@@ -101,8 +101,21 @@ class Routes:
 
     def is_open(self, url: str) -> bool:
         """Whether a server mounts something at this URL that the map cannot read, such as a package's router."""
-        servers = [*self._servers("npm"), *self._servers("python")]
-        return any(may_lead_into(url_of(url), other) for server in servers for other in server.open_urls())
+        url = url_of(url)
+        for server in (*self._servers("npm"), *self._servers("python")):
+            fitting = [other for other in server.open_urls() if may_lead_into(url, other)]
+            if any(map(names_in, fitting)) or (fitting and not self._belongs_to_another(url, server)):
+                return True
+        return False
+
+    def _belongs_to_another(self, url: str, server: _Servers) -> bool:
+        """Whether only other servers have routes under the URL's first name."""
+        first_name = names_in(url)[:1]
+        if not first_name or any(names_in(route.url)[:1] == first_name for route in server.routes()):
+            return False
+        urls = [route.url for route in self.of_servers]
+        urls += [page.url for site in self._sites.all for page in site.pages if page.is_handler]
+        return any(names_in(other)[:1] == first_name for other in urls)
 
     @cached_property
     def is_complete(self) -> bool:

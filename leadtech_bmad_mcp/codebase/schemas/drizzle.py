@@ -30,19 +30,36 @@ def models_in(tree: SgNode) -> list[Model]:
         table = call.string(0) if has_plain_name else ""
         model = _shared_columns(declarator, columns)
         models.append(replace(model, orm="drizzle", table=table, other_names=_TABLE_MEMBERS))
-    for declarator in tree.find_all(kind="variable_declarator", has={"kind": "object"}):
-        value = declarator.field("value")
-        values = entries_of(value).values()
-        if value and values and all(map(call_at, values)) and not _is_inside(declarator, "statement_block"):
-            models.append(_shared_columns(declarator, value))
+    for statement in named_children(tree):
+        declaration = statement.field("declaration") or statement
+        for named in [declaration, *named_children(declaration)]:
+            value = _value_given_by(named)
+            values = entries_of(value).values()
+            if value and values and all(map(call_at, values)):
+                models.append(_shared_columns(named, value))
     return models
+
+
+def _value_given_by(declaration: SgNode) -> SgNode | None:
+    """Return the value of a constant, or what a function returns if it does nothing else."""
+    if declaration.kind() not in ("variable_declarator", "function_declaration"):
+        return None
+    value = unwrapped(declaration.field("value")) or declaration
+    value = unwrapped(value.field("body")) or value
+    if value.kind() != "statement_block":
+        return value
+    statements = named_children(value)
+    if len(statements) != 1 or statements[0].kind() != "return_statement":
+        return None
+    return unwrapped(next(iter(named_children(statements[0])), None))
 
 
 def _shared_columns(declarator: SgNode, columns: SgNode) -> Model:
     """Return an object of columns as a model. The objects that are spread into it are its bases."""
     fields = tuple(_field(name, value) for name, value in entries_of(columns).items())
     entries = named_children(columns)
-    bases = tuple(entry.text().removeprefix("...") for entry in entries if entry.kind() == "spread_element")
+    spread = [entry.text() for entry in entries if entry.kind() == "spread_element"]
+    bases = tuple(text.removeprefix("...").removesuffix("()") for text in spread)
     has_computed_keys = len(fields) + len(bases) < len(entries)
     return Model(field_text(declarator, "name"), line_of(declarator), None, "", fields, bases, has_computed_keys)
 

@@ -170,3 +170,13 @@ def test_a_removed_member_of_a_module_that_is_imported_whole(use, expected):
     }
     hits = flagged(RULE, base, {"shop/views.py": "def pay(): ..."})
     assert [hit.split()[-1] for hit in hits] == expected
+
+
+def test_a_workspace_package_is_read_in_its_source_and_not_in_its_committed_build():
+    base = {
+        "packages/units/package.json": '{"name": "@farm/units", "main": "dist/index.js"}',
+        "packages/units/dist/index.js": "export const acre = 1;",
+        "packages/units/src/index.ts": "export const acre = 1;\nexport const rood = 2;",
+    }
+    code = "import { rood, perch } from '@farm/units';"
+    assert flagged(RULE, base, {"apps/web/a.ts": code}) == ["@farm/units perch"]

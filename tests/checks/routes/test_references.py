@@ -316,3 +316,10 @@ def test_a_relative_request_of_a_next_app_does_not_reach_another_server(more, co
 def test_the_url_of_a_notification_is_a_link(fields, count):
     found = details("common.dangling-reference", NEXT, {"lib/push.ts": f"send({{ {fields}url: '/orders' }});"})
     assert found == count * ["no page answers the link to `/orders`; there is one at `/orders/{id}`"]
+
+
+def test_an_unread_router_of_one_server_leaves_the_paths_of_another_closed():
+    agents = "from fastapi import FastAPI\napp = FastAPI()\napp.include_router(plugin.router)\n"
+    base = NEXT | {"agents/main.py": agents}
+    assert missing(base, {"lib/a.ts": 'fetch("/api/orders/1/pay")'}) == ["no route answers `GET /api/orders/1/pay`"]
+    assert missing(base, {"lib/a.ts": 'fetch("/api/chat")'}) == []

@@ -224,3 +224,54 @@ def test_a_route_that_takes_a_workspace_is_held_to_the_tenant_guard_of_its_sibli
     guarded = "".join(f"@UseGuards(JwtGuard, TenantGuard) @Get('{name}') {name}() {{}}\n" for name in "abc")
     grown = f"{guarded}@UseGuards(JwtGuard) @Get('d') d({parameter}) {{}}"
     assert len(details({"notes.ts": CONTROLLER % guarded}, {"notes.ts": CONTROLLER % grown})) == count
+
+
+PAGE_MIDDLEWARE = "export default auth((request) => request.auth || Response.redirect('/login'));"
+SIGNED_IN = "export async function POST() { await auth(); await save(); }"
+CHECKING = {f"app/api/shelf{number}/route.ts": SIGNED_IN for number in range(6)}
+
+
+def test_a_middleware_that_no_handler_relies_on_is_not_a_routes_guard():
+    base = CHECKING | {"middleware.ts": PAGE_MIDDLEWARE}
+    assert details(base, {NEW: BARE}) == ["6 of the 7 routes in `app/api/` call `auth`; `POST /api/quotes` does not"]
+    assert details(base, {"app/api/shelf0/route.ts": BARE}) == ["the change takes `auth` away from `POST /api/shelf0`"]
+
+
+@pytest.mark.parametrize(
+    "more",
+    [
+        {"middleware.ts": "export default auth((request) => request.auth || new Response('', { status: 401 }));"},
+        {f"app/api/tray{number}/route.ts": BARE for number in range(3)},
+    ],
+)
+def test_a_middleware_that_guards_handlers_is_enough(more):
+    base = CHECKING | {"middleware.ts": PAGE_MIDDLEWARE} | more
+    assert details(base, {NEW: BARE}) == []
+    assert details(base, {"app/api/shelf0/route.ts": BARE}) == []
+
+
+def test_a_global_guard_against_csrf_signs_nobody_in():
+    guarded = "@UseGuards(SessionGuard) @Post('a') a() {}\n@UseGuards(SessionGuard) @Post('b') b() {}\n"
+    base = {"src/main.ts": "app.useGlobalGuards(new CsrfGuard());", "src/notes.ts": CONTROLLER % guarded}
+    [detail] = details(base, {"src/notes.ts": CONTROLLER % (guarded + "@Post('c') c() { this.store.clear(); }")})
+    assert "`POST /notes/c` does not" in detail
+
+
+def test_a_tenants_filter_is_no_guard():
+    base = NEXT | {"scope.ts": "export const withTenant = (column, id) => eq(column, id);"}
+    route = "import { withTenant } from '../../../scope';\nexport const POST = () => save(withTenant(a, b));"
+    assert len(details(base, {NEW: route})) == 1
+
+
+def test_a_global_guard_of_roles_does_nothing_for_a_route_that_names_no_role():
+    marked = "".join(f"@Roles('keeper') @Post('{name}') {name}() {{}}\n" for name in "abc")
+    base = {"src/main.ts": "app.useGlobalGuards(JwtGuard, RolesGuard);", "src/notes.ts": CONTROLLER % marked}
+    [detail] = details(base, {"src/notes.ts": CONTROLLER % (marked + "@Post('d') d() { this.store.clear(); }")})
+    assert "have `Roles`; `POST /notes/d` does not" in detail
+
+
+@pytest.mark.parametrize(("inner_check", "count"), [("await requireUser();", 1), ("await requirePermission();", 0)])
+def test_a_lost_permission_counts_unless_a_callee_checks_one(inner_check, count):
+    route = "import { open } from '../../../store';\nexport async function POST() { %s await open(); }"
+    base = {"store.ts": f"export async function open() {{ {inner_check} }}", NEW: route % "await requirePermission();"}
+    assert len(details(base, {NEW: route % ""})) == count

@@ -228,3 +228,15 @@ def test_a_function_of_the_database_must_exist(name, expected):
 
 def test_a_migration_may_read_the_column_that_it_drops():
     assert said(RULE, SUPABASE, {NEXT: "update plots set id = 1 where area = 2; alter table plots drop area;"}) == []
+
+
+@pytest.mark.parametrize(
+    "helper",
+    ["function stamps() { return { madeAt: timestamp() }; }", "const stamps = () => ({ madeAt: timestamp() });"],
+)
+def test_drizzle_columns_that_a_function_gives_are_known(helper):
+    base = {
+        "src/schema.ts": f"export {helper}\nexport const plots = pgTable('plots', {{ id: serial(), ...stamps() }});"
+    }
+    assert unknown(base, "src/a.ts", TABLE + "db.select().from(plots).orderBy(plots.madeAt)") == ""
+    assert unknown(base, "src/a.ts", TABLE + "db.select().from(plots).orderBy(plots.soldAt)") == "plots.soldAt"
