@@ -151,7 +151,7 @@ def _cues_of_words(lesson: Precedent, code: ChangedCode) -> Iterator[Cue]:
     if is_on_its_subject or not shared.isdisjoint(code.call_terms):
         yield Cue(Strength.FAINT)
     line, together = code.line_with_most(lesson.all_terms)
-    if len(together) > _FEW_WORDS and not together.isdisjoint(specific):
+    if len(together) >= _FEW_WORDS and not together.isdisjoint(specific):
         yield Cue(Strength.FAINT, line)
 
 

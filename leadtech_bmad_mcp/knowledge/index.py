@@ -31,7 +31,7 @@ _HEADLINE_WEIGHT = 4
 _TELLING_TERMS = 40
 _COMMON_WORTH = 0.4
 # A long note says what it is about at its start.
-_BODY_TERMS = 400
+_BODY_TERMS = 1000
 # Without them, the main subject of a small base would look like a word of no interest.
 _IMAGINED_ENTRIES = 1500
 

@@ -10,6 +10,9 @@ from leadtech_bmad_mcp.knowledge.subject import Subject
 from leadtech_bmad_mcp.knowledge.terms import common_terms, terms, terms_of_list
 from leadtech_bmad_mcp.knowledge.vocabulary import vocabulary
 
+FEW_ENTRIES = 12
+"""Among no more entries of one origin than this, few fit a story or a change by chance."""
+
 # Evidence is a score divided by its threshold, so an entry matters from 1 up. The threshold grows with the text,
 # since a longer one shares more words with any entry by chance.
 _THRESHOLD = 0.57
@@ -17,18 +20,17 @@ _THRESHOLD_GROWTH = 0.6
 # A rule has a few lines, and so fewer words to share by chance.
 _THRESHOLD_GROWTH_FOR_A_RULE = 0.5
 _AMBIGUOUS_WORTH = 0.5
-# Words that agree are evidence, and a single one is often chance. So a lesson's best word counts less, against a
-# threshold that is lower.
-_THRESHOLD_FOR_A_LESSON = 0.39
+# Among many lessons, a single shared word is often chance. So a lesson's best word counts less, against a
+# threshold that starts lower and grows faster.
+_THRESHOLD_FOR_A_LESSON = 0.31
+_THRESHOLD_GROWTH_FOR_A_LESSON = 0.72
 _WORTH_OF_THE_BEST_WORD = 0.5
-# It is a keyword that the team chose, or there are few lessons to match by chance.
-_WORTH_OF_A_SURER_BEST_WORD = 0.7
-FEW_ENTRIES = 12
-"""Among no more entries of one origin than this, few fit a story or a change by chance."""
+_WORTH_OF_A_SHARED_SUBJECT = 0.8
 # A word that both only mention is most often one of the stack, which all of a team's stories and notes share.
 _WORTH_IN_PASSING = 0.3
 # Each passage is one more chance of a match by accident.
 _PASSAGE_GROWTH = 0.25
+_PASSAGE_GROWTH_FOR_A_LESSON = 0.35
 _FEWEST_TERMS_OF_A_PASSAGE = 2
 _FILE_WORTH = 1.6
 _MOST_ENTRIES_FOR_A_FILE = 20
@@ -39,9 +41,11 @@ def rank(index: Index, subject: Subject, fit: Callable[[Entry], float]) -> list[
     """The entries that matter, the best first. `fit` scales an entry's evidence, and 0 rules it out."""
     evidence = word_evidence(index, subject.whole, subject.aim)
     for passage in subject.passages:
-        worth = 1 / len(subject.passages) ** _PASSAGE_GROWTH
         for entry_id, strength in word_evidence(index, passage, subject.aim, _FEWEST_TERMS_OF_A_PASSAGE).items():
-            evidence[entry_id] = max(evidence.get(entry_id, 0), worth * strength)
+            growth = (
+                _PASSAGE_GROWTH_FOR_A_LESSON if _is_one_of_many_lessons(index, index[entry_id]) else _PASSAGE_GROWTH
+            )
+            evidence[entry_id] = max(evidence.get(entry_id, 0), strength / len(subject.passages) ** growth)
     for entry_id, strength in file_evidence(index, subject.paths).items():
         evidence[entry_id] = evidence.get(entry_id, 0) + strength
     scores = {entry_id: fit(index[entry_id]) * strength for entry_id, strength in evidence.items()}
@@ -55,11 +59,15 @@ def word_evidence(index: Index, query: Query, aim: frozenset[str], fewest_terms:
     for found in index.search(query):
         if len(found.shares.keys() - common_terms()) < fewest_terms:
             continue
-        if found.entry.origin == "knowledge":
-            evidence[found.entry.id] = _lesson_evidence(found, size, aim, index.count("knowledge") <= FEW_ENTRIES)
+        if _is_one_of_many_lessons(index, found.entry):
+            evidence[found.entry.id] = _lesson_evidence(found, size, aim)
         else:
             evidence[found.entry.id] = _evidence(found, size)
     return evidence
+
+
+def _is_one_of_many_lessons(index: Index, entry: Entry) -> bool:
+    return entry.origin == "knowledge" and index.count("knowledge") > FEW_ENTRIES
 
 
 def evidence_of(found: Found, query: Query) -> float:
@@ -76,17 +84,17 @@ def _evidence(found: Found, size: float) -> float:
     return float(sum(_shares(found).values()) / (_THRESHOLD * (1 + size) ** growth))
 
 
-def _lesson_evidence(found: Found, size: float, aim: frozenset[str], is_one_of_few: bool) -> float:
+def _lesson_evidence(found: Found, size: float, aim: frozenset[str]) -> float:
     """A word counts in full where the story or the lesson is about it, and little where both only mention it."""
     shares = _shares(found)
-    for term in shares.keys() - aim - _terms_of(headline_of(found.entry)):
-        shares[term] *= _WORTH_IN_PASSING
+    headline = _terms_of(headline_of(found.entry))
+    if aim:
+        for term in shares.keys() - aim - headline:
+            shares[term] *= _WORTH_IN_PASSING
     best = max(shares, key=shares.__getitem__)
-    if is_one_of_few or _is_first_keyword(best, found.entry):
-        shares[best] *= _WORTH_OF_A_SURER_BEST_WORD
-    else:
-        shares[best] *= _WORTH_OF_THE_BEST_WORD
-    return float(sum(shares.values()) / (_THRESHOLD_FOR_A_LESSON * (1 + size) ** _THRESHOLD_GROWTH))
+    is_a_subject = best in aim & headline or _is_first_keyword(best, found.entry)
+    shares[best] *= _WORTH_OF_A_SHARED_SUBJECT if is_a_subject else _WORTH_OF_THE_BEST_WORD
+    return float(sum(shares.values()) / (_THRESHOLD_FOR_A_LESSON * (1 + size) ** _THRESHOLD_GROWTH_FOR_A_LESSON))
 
 
 @functools.lru_cache(maxsize=4096)

@@ -43,15 +43,16 @@ def best_matches(precedents: list[Precedent], files: list[ChangedCode], limit: i
     return chosen
 
 
-def _rank(match: Match) -> tuple[int, bool, int, float]:
-    """What the team wrote down outranks what a review said. Of one kind, the precedent most like the code is shown."""
+def _rank(match: Match) -> tuple[bool, int, bool, int, float]:
+    """Accepted lessons come first, then the strongest cues. Of one kind, the precedent most like the code is shown."""
     precedent = match.precedent
     kind = fault_kinds().get(precedent.kind or "")
     fitting = precedent.terms & match.code.terms
     if kind:
         fitting |= precedent.terms & terms_of_list(f"{kind.name} {kind.lesson}")
     likeness = len(fitting) / (len(precedent.terms) + 2)
-    return match.cue.strength, precedent.finding is None, match.stories, likeness
+    is_curated = precedent.entry.origin == "knowledge" and match.cue.strength > Strength.FAINT
+    return is_curated, match.cue.strength, precedent.finding is None, match.stories, likeness
 
 
 def _repeats(match: Match, chosen: Match) -> bool:

@@ -20,7 +20,7 @@ class Subject:
     whole: Query
     """One mention is enough in a sentence, and means little in ten pages."""
     aim: frozenset[str]
-    """The terms of its title and of what the user wants. All of its terms, if it has no such parts."""
+    """The terms of its title and of what the user wants. There are none if it is a plain text."""
     passages: list[Query]
     """Its aim, criteria and main tasks, one by one. Each can raise a subject that the rest never mentions."""
     paths: dict[str, float]
@@ -43,7 +43,7 @@ def subject_of(story: Story) -> Subject:
     for task in story.tasks:
         paths.update(dict.fromkeys(task.files, 1.0))
     passages = _passages(story)
-    aim = terms(f"{story.title} . {_intent(story)}") if passages else whole
+    aim = terms(f"{story.title} . {_intent(story)}") if passages else []
     return Subject(whole, frozenset(aim), passages, paths)
 
 

@@ -32,11 +32,12 @@ def gates(project, text, **options):
 
 def test_words_that_a_long_story_and_a_note_only_mention_bring_no_lesson(shop, repo):
     stack = "It ran on Postgres with Drizzle, Redis and Docker."
-    repo.write({f"{KNOWLEDGE}/notes.md": f"## Sundial drift\n\nTilt the gnomon. {stack}\n"})
+    others = "".join(f"## Shed{number}\n\nPaint it.\n\n" for number in range(15))
+    repo.write({f"{KNOWLEDGE}/notes.md": f"{others}## Sundial drift\n\nTilt the gnomon. {stack}\n"})
     notes = "".join(f"The dock shows pallet{number}.\n" for number in range(12))
     text = "# %s\n\n## Acceptance Criteria\n\n1. Docks are listed.\n\n## Dev Notes\n\n" + notes + stack
     assert "notes#sundial-drift" not in advised(shop, text % "Dock board")
-    assert "notes#sundial-drift" in advised(shop, text % "Mend the sundial")
+    assert "notes#sundial-drift" in advised(shop, text % "Mend the drift of the sundial")
 
 
 def test_one_criterion_of_a_long_story_finds_its_lesson(shop, repo):
