@@ -99,7 +99,11 @@ class WorkItems:
             )
 
     def reminders(self) -> Iterator[Item]:
+        flags = self._work.report.red_flags
         for reminder in self._work.report.reminders:
+            # A flag for breaking a standard quotes it already.
+            if any(f"`{reminder.source}`" in flag.message for flag in flags):
+                continue
             spot = Spot(reminder.path, None)
             text = ". ".join(inline(line, _WIDTH).rstrip(".") for line in reminder.lines)
             yield Item(

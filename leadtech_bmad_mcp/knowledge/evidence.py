@@ -105,7 +105,7 @@ def _cues_of_finding(finding: Precedent, code: ChangedCode) -> Iterator[Cue]:
             continue
         if quote.size > 1 and any(cue.line == line for cue in cues_of_kind):
             yield Cue(Strength.REPEAT, line, is_of_its_kind=True)
-        elif _is_open(finding) and code.file.kind != "test" and _is_written_again(finding, quote, code, line):
+        elif _is_open(finding) and _is_written_again(finding, quote, code, line):
             yield Cue(Strength.LIKELY, line)
         elif quote.size > 1 or code.uses(quote):
             yield Cue(Strength.HINT, line)
@@ -113,6 +113,9 @@ def _cues_of_finding(finding: Precedent, code: ChangedCode) -> Iterator[Cue]:
 
 def _is_written_again(finding: Precedent, quote: Quote, code: ChangedCode, line: int) -> bool:
     """Tell whether the line is the expression that a finding is about, or makes its call for the same purpose."""
+    # A retrospective quotes code to tell a story, and its entries are never closed.
+    if "retro" in finding.entry.source:
+        return False
     is_expression = quote.size >= _SIZE_OF_AN_EXPRESSION and (quote.is_a_call or quote.is_an_assignment)
     if is_expression and quote.name in finding.entry.title:
         return True

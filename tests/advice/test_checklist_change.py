@@ -33,7 +33,8 @@ BEFORE = {
     "src/auth.ts": "export function requireUser(req, res, next) { return req.user ? next() : res.sendStatus(401); }\n",
     "src/server.ts": SERVER,
     "migrations/001_orders.sql": "CREATE TABLE orders (id int, note text);\n",
-    "CLAUDE.md": "## Rules\n\n- Never call `Date.now()`; use the injected clock.\n",
+    "CLAUDE.md": "## Rules\n\n- Never call `Date.now()`; use the injected clock.\n"
+    "- Every warehouse restock must go through `withLedger()`\n",
 }
 RESTOCK = """\
 export function restockOrder(order, warehouse) {
@@ -78,7 +79,8 @@ def test_it_says_where_to_look_in_the_change(worked):
     assert "**no guard**" in item_with(checklist, "New route `DELETE /refunds/{id}`")
     assert "New route `GET /orders`" not in checklist.markdown
     assert "adds `orders.refunded_at`" in item_with(checklist, "Migration `migrations/002_refunds.sql`")
-    assert item_with(checklist, "injected clock").startswith("Reminder for `src/restock.ts`")
+    assert item_with(checklist, "injected clock").startswith("Open flag at `src/restock.ts:2`")
+    assert item_with(checklist, "withLedger").startswith("Reminder for `src/restock.ts`")
     assert item_with(checklist, "`common.dynamic-code`").startswith("Open flag at `src/restock.ts:3`")
 
 
