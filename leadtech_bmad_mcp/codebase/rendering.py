@@ -1,7 +1,7 @@
 """Where Next.js runs a file: among the server components, in the browser, or in the Edge runtime."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.file_text import FileText
@@ -58,8 +58,11 @@ class Rendering:
         clients = (file for file in self._users_up_to_a_client(path) if self.says(file, "use client"))
         return next(clients, None)
 
-    def ways_from(self, path: str, stops_at: Callable[[str], bool]) -> Iterator[list[Link]]:
-        """Yield each import that loading a file brings about, as the last of the imports that lead to it."""
+    def ways_from(self, path: str) -> Iterator[list[Link]]:
+        """Yield each import that loading a file brings about, as the last of the imports that lead to it.
+
+        A directive ends a way: a server action stays on the server, and a client component answers for itself.
+        """
         ways: dict[str, list[Link]] = {path: []}
         waiting = [path]
         for file in waiting:
@@ -68,7 +71,7 @@ class Rendering:
                     continue
                 yield [*ways[file], link]
                 for target in self.files_behind(link):
-                    if target not in ways and not stops_at(target) and self._graph.runs(link):
+                    if target not in ways and not self._is_boundary(target) and self._graph.runs(link):
                         ways[target] = [*ways[file], link]
                         waiting.append(target)
 
@@ -84,12 +87,15 @@ class Rendering:
         origins = [self._imports.origin_of_binding(link, binding) for binding in values]
         return [origin.place for origin in origins if origin.kind == "file"]
 
+    def _is_boundary(self, path: str) -> bool:
+        return self.says(path, "use client") or self.says(path, "use server")
+
     def _users_up_to_a_client(self, path: str) -> Iterator[str]:
         """Yield the file, then those that load it, and so on. A directive ends a chain."""
         files = [path]
         for file in files:
             yield file
-            if not (self.says(file, "use client") or self.says(file, "use server") or self.is_entry(file)):
+            if not (self._is_boundary(file) or self.is_entry(file)):
                 files += [user for user in self._users_of(file) if user not in files]
 
     def _users_of(self, path: str) -> list[str]:

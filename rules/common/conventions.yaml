@@ -7,9 +7,6 @@ red_flags:
     fix: Do it the way that the standard names. If the standard no longer holds, change that line.
     keywords: [standards, conventions, project context, règles du projet]
     match: {changed: {check: conventions.forbidden_uses}}
-    words:
-      # A line is read only if one of these comes shortly before a name in backticks.
-      forbidding: ['never', 'not\b', "n['’]t", '\bno\b', avoid, jamais, '\bpas\b', interdi, viter, nunca, 'n[aã]o\b', не, никогда, ❌]
     examples:
       bad:
         - base: {CLAUDE.md: "- Never call `alert()`; show a toast.\n"}
@@ -76,7 +73,7 @@ red_flags:
 
   - id: common.unused-name
     title: The change leaves a name unused
-    why: It is what remains of removed code, or a sign of code that was never written. A strict compiler or linter refuses it.
+    why: The project's own compiler or linter refuses it, so the build fails.
     fix: Remove it, or use it where it was meant to be used.
     keywords: [unused import, dead code, clean-up, import inutilisé, nettoyage]
     match: {changed: {check: conventions.unused_names}}
@@ -84,7 +81,7 @@ red_flags:
       bad:
         - base: {tsconfig.json: '{"compilerOptions": {"noUnusedLocals": true}}'}
           files: {src/cart.ts: "import { sum, round } from 'maths';\nexport const total = sum([]);"}
-      note:
-        - {path: src/cart.ts, code: "import { sum, round } from 'maths';\nexport const total = sum([]);"}
       good:
-        - {path: src/cart.ts, code: "import { sum } from 'maths';\nexport const total = sum([]);"}
+        - base: {tsconfig.json: '{"compilerOptions": {"noUnusedLocals": true}}'}
+          files: {src/cart.ts: "import { sum } from 'maths';\nexport const total = sum([]);"}
+        - {path: src/cart.ts, code: "import { sum, round } from 'maths';\nexport const total = sum([]);"}

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from leadtech_bmad_mcp.checks.conventions.bans import Ban, BanReader
 from leadtech_bmad_mcp.codebase.codebase import Codebase
+from leadtech_bmad_mcp.codebase.forbidding_lines import ForbiddingLine
 from leadtech_bmad_mcp.codebase.sides import MappedChange
 from leadtech_bmad_mcp.project.globs import glob_regex
 from leadtech_bmad_mcp.project.text import shorten
@@ -25,25 +26,33 @@ _PLAIN_WORDS = frozenset(("any", "unknown", "string", "number", "enum", "await",
 _WRAPPER = re.compile(r"(?i)(?:^|[/._-])(?:env|config|settings|logger|client|prisma|db|instrumentation)s?[/._-]")
 
 
-def breaches(patch: Patch, mapped: MappedChange, lines: list[tuple[str, int, str]]) -> Iterator[Hit]:
-    """`lines` gives the file, the number and the text of each line. A ban gives one hit for each changed file."""
+def breaches(patch: Patch, mapped: MappedChange, lines: list[tuple[str, ForbiddingLine]]) -> Iterator[Hit]:
+    """`lines` gives each line with its file. A name gives one hit for each changed file, however often it is banned."""
     reader = BanReader(mapped.after, _PLAIN_WORDS)
-    seen = set()
-    for source, number, line in lines:
-        for ban in reader.bans_in(line):
-            name = ban.callee or ban.imports[0]
-            detector = _detector(ban)
-            for _, hit in judge_patch((detector,), patch).hits:
-                path = hit.path or ""
-                if (path, name) in seen or patch.change.by_path[path].role != "product" or _WRAPPER.search(path):
-                    continue
-                seen.add((path, name))
-                earlier_uses = _earlier_uses(mapped.before, ban, detector)
-                # A ban in a long paragraph often holds only for its subject, as other uses of the name then show.
-                if len(line) > _LONGEST_PLAIN_RULE and (earlier_uses or _is_own_function(mapped.after, ban)):
-                    continue
-                detail = f'`{source}:{number}` says "{_quotation(line, name)}"'
-                yield replace(hit, detail=detail, text=name, note=earlier_uses > _MOST_EXCEPTIONS)
+    hits: dict[tuple[str | None, str], Hit] = {}
+    for source, line in lines:
+        for ban in reader.bans_in(line.text):
+            for hit in _breaches_of(patch, mapped, ban, is_in_paragraph=len(line.text) > _LONGEST_PLAIN_RULE):
+                detail = f'`{source}:{line.number}` says "{_quotation(line.text, hit.text)}"'
+                hits.setdefault((hit.path, hit.text), replace(hit, detail=detail))
+    return iter(hits.values())
+
+
+def _breaches_of(patch: Patch, mapped: MappedChange, ban: Ban, is_in_paragraph: bool) -> Iterator[Hit]:
+    detector = _detector(ban)
+    hits = [hit for _, hit in judge_patch((detector,), patch).hits if _is_bound(mapped.after, hit.path or "")]
+    if not hits:
+        return
+    earlier_uses = _earlier_uses(mapped.before, ban, detector)
+    # A ban in a long paragraph often holds only for its subject, as other uses of the name then show.
+    if is_in_paragraph and (earlier_uses or _is_own_function(mapped.after, ban)):
+        return
+    for hit in hits:
+        yield replace(hit, text=ban.callee or ban.imports[0], note=earlier_uses > _MOST_EXCEPTIONS)
+
+
+def _is_bound(codebase: Codebase, path: str) -> bool:
+    return codebase.role(path) == "product" and not _WRAPPER.search(path)
 
 
 def _is_own_function(codebase: Codebase, ban: Ban) -> bool:
@@ -63,7 +72,7 @@ def _detector(ban: Ban) -> Detector:
         match = Match(regex=rf"(?:^|[^\w.$\n]){re.escape(ban.callee)}{ending}", within="code", unless=_FIXED_BY_BUILD)
         globs = {"files": ban.files, "exclude": ban.exclude}
     regexes = {key: glob_regex(listed) for key, listed in globs.items() if listed}
-    return Detector("", match, ("source",), (), regexes)
+    return Detector("", match, ("source",), (re.escape(ban.callee),), regexes)
 
 
 def _earlier_uses(codebase: Codebase, ban: Ban, detector: Detector) -> int:
@@ -71,7 +80,7 @@ def _earlier_uses(codebase: Codebase, ban: Ban, detector: Detector) -> int:
     needle = detector.match.regex or rf"(?:from|import) .*{re.escape(ban.imports[0])}\b"
     count = 0
     for path in codebase.files_with(ban.callee or ban.imports[0]):
-        if codebase.role(path) == "product" and detector.takes_file(path, "") and not _WRAPPER.search(path):
+        if _is_bound(codebase, path) and detector.takes_file(path, ""):
             count += compiled(needle).search(codebase.text(path) or "") is not None
         if count > _MOST_EXCEPTIONS:
             break

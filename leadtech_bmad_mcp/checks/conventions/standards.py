@@ -1,31 +1,26 @@
 """A call or an import that a line of the project's standards forbids by name."""
 
-import re
 from collections.abc import Iterator
 
+from leadtech_bmad_mcp.codebase.forbidding_lines import read_forbidding_lines
 from leadtech_bmad_mcp.project.project import MEMORY_FILES
 from leadtech_bmad_mcp.rulebook.hit import Hit
-from leadtech_bmad_mcp.rulebook.regexes import compiled
 from leadtech_bmad_mcp.rulebook.subjects import Patch
-from leadtech_bmad_mcp.rulebook.words import Words
 
-_CODE_NAME = re.compile(r"`(?:new )?([\w@$~./-]+?)(?:\.[A-Z]|/|\([^`]*\))?`")
-_REACH = 160
+# A call, or the end of what is imported.
+_USES = ("{}(", "'{}'", '"{}"', "/{}", "import {}", "from {}")
 
 
-def forbidden_uses(patch: Patch, words: Words) -> Iterator[Hit]:
+def forbidden_uses(patch: Patch) -> Iterator[Hit]:
     """Only a line whose name the change spells out is read as a sentence, so most changes load nothing more."""
     added = "".join(file.added_text for file in patch.change.files if file.role == "product")
     if not added or patch.mapped is None:
         return
-    forbidding = compiled(rf"(?i){words.pattern('forbidding')}[^`\n]{{0,50}}`.*")
+    codebase = patch.mapped.after
+    paths = [path for path in [*patch.project.standards_paths, *MEMORY_FILES] if path in codebase.paths]
     lines = []
-    for path in [*patch.project.standards_paths, *MEMORY_FILES]:
-        text = patch.mapped.after.text(path) if path in patch.mapped.after.paths else None
-        for found in forbidding.finditer(text or ""):
-            if text and any(_is_used(name, added) for name in _CODE_NAME.findall(found[0][:_REACH])):
-                start = text.rfind("\n", 0, found.start()) + 1
-                lines.append((path, text.count("\n", 0, start) + 1, text[start : found.end()]))
+    for path, found in codebase.facts_by_path(read_forbidding_lines, paths).items():
+        lines += [(path, line) for line in found or () if any(_is_used(name, added) for name in line.names)]
     if lines:
         from leadtech_bmad_mcp.checks.conventions.breaches import breaches
 
@@ -37,6 +32,4 @@ def _is_used(name: str, code: str) -> bool:
     if "." in name and "/" not in name:
         return name in code
     last = name.rpartition("/")[2].partition(".")[0]
-    return any(
-        use in code for use in (f"{last}(", f"'{last}", f'"{last}', f"/{last}", f"import {last}", f"from {last}")
-    )
+    return bool(last) and last in code and any(use.format(last) in code for use in _USES)

@@ -1,4 +1,4 @@
-"""An import or a constant that the change leaves unused. It is a red flag where the project's own tools refuse it."""
+"""An import or a constant that the change leaves unused, in a project whose own tools refuse that."""
 
 import posixpath
 import re
@@ -23,14 +23,14 @@ _USED_UNSEEN = ("React", "h", "annotations")
 
 def unused_names(patch: Patch) -> Iterator[Hit]:
     paths = [path for path in code_paths(patch.change, "npm", "python") if patch.change.by_path[path].role == "product"]
-    paths = [path for path in paths if not path.endswith((".vue", ".svelte", ".d.ts", "__init__.py"))]
+    paths = [path for path in paths if not path.endswith((".d.ts", "__init__.py"))]
     if not paths or patch.mapped is None:
         return
-    for hit in one_for_each_file(new_faults(patch.mapped, paths, _unused_in)):
-        config = _config_that_refuses(patch.mapped.after, hit.path or "")
+    for path in paths:
+        config = _config_that_refuses(patch.mapped.after, path)
         if config is None:
-            yield replace(hit, note=True)
-        else:
+            continue
+        for hit in one_for_each_file(new_faults(patch.mapped, [path], _unused_in)):
             yield replace(hit, detail=f"{hit.detail}, which `{config}` makes an error")
 
 
@@ -64,7 +64,8 @@ def _config_that_refuses(codebase: Codebase, path: str) -> str | None:
         return None
     for folder in folders_above(path):
         for name in ("ruff.toml", ".ruff.toml", "pyproject.toml", ".flake8"):
-            text = codebase.text(posixpath.join(folder, name))
+            config = posixpath.join(folder, name)
+            text = codebase.text(config) if config in codebase.paths else None
             if text is not None and (name != "pyproject.toml" or "[tool.ruff" in text):
-                return None if "F401" in text else posixpath.join(folder, name)
+                return None if "F401" in text else config
     return None

@@ -1,14 +1,11 @@
-"""Checks on where Next.js runs a file. Each function here leaves at once in a project without Next.js's routes."""
+"""Checks on where Next.js runs a file. Each function here leaves at once in a project without Next.js."""
 
-import re
 from collections.abc import Iterator
 
+from leadtech_bmad_mcp.codebase.packages import Packages
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Patch
 from leadtech_bmad_mcp.rulebook.words import Words
-
-_NEXT_FILE = re.compile(r"(?:^|/)(?:next\.config\.\w+|app/(?:.*/)?(?:page|layout|route)\.[jt]sx?)$")
-_NEXT_NAMES = ("next.config.", "page.", "layout.", "route.")
 
 
 def client_code_on_server(patch: Patch, words: Words) -> Iterator[Hit]:
@@ -48,5 +45,8 @@ def _scripts_of_a_next_project(patch: Patch) -> list[str]:
     paths = [file.path for file in files if file.language in ("typescript", "tsx", "javascript")]
     if not paths or patch.codebase is None:
         return []
-    candidates = (path for path in patch.codebase.paths if path.rpartition("/")[2].startswith(_NEXT_NAMES))
-    return paths if any(map(_NEXT_FILE.search, candidates)) else []
+    # A sketch of a few files may have no manifest.
+    packages = patch.codebase.view(Packages).of("npm")
+    manifests = [package.manifest for package in packages if package.manifest]
+    has_next = any("next" in manifest.dependencies for manifest in manifests)
+    return paths if has_next or not packages else []

@@ -22,7 +22,10 @@ def server_modules_in_browser(mapped: MappedChange, paths: list[str], words: Wor
     clients = set()
     for path in paths:
         becomes_client = "use client" in mapped.change.by_path[path].added_text
-        if not (becomes_client or new_links(mapped, path)):
+        if not (becomes_client or new_links(mapped, path)) or rendering.says(path, "use server"):
+            continue
+        # The search for a file's users is the costly step, and matters only where the file has come to need a server.
+        if not becomes_client and (not any(find(mapped.after, path)) or any(find(mapped.before, path))):
             continue
         client = rendering.client_of(path)
         if client is not None:
@@ -44,9 +47,9 @@ def _on_edge(find: FaultFinder, codebase: Codebase, path: str) -> Iterable[Fault
 
 
 def _forbidden_imports(forbidden: re.Pattern[str], codebase: Codebase, path: str) -> Iterator[Fault]:
-    """Yield the file's first import that leads to a forbidden module. A server action stays on the server."""
+    """Yield the file's first import that leads to a forbidden module."""
     rendering = codebase.view(Rendering)
-    for way in rendering.ways_from(path, stops_at=lambda file: rendering.says(file, "use server")):
+    for way in rendering.ways_from(path):
         name = _forbidden_name(forbidden, codebase, way[-1])
         if name is None:
             continue
