@@ -106,7 +106,7 @@ CHECKS: CheckTable = {
         "later unnamed foundations wiring kits effects programs routers plain_decorators called_unseen",
     ),
     # What the project does elsewhere, or says that it does
-    "conventions.forbidden_uses": _code_patch("conventions.standards:forbidden_uses"),
+    "conventions.forbidden_uses": _code_patch("conventions.standards:forbidden_uses", "firm_openings practices"),
     "conventions.prints": _patch("conventions.printing:prints_beside_a_logger", "printing_files programs"),
     "conventions.unscoped_queries": _patch(
         "conventions.query_scopes:unscoped_queries", "tenant_columns deletion_columns unique_columns unscoped_places"

@@ -1,31 +1,30 @@
-"""The lines of a document that may forbid something by its name in backticks."""
+"""The lines of a document that may forbid something."""
 
 import re
 from dataclasses import dataclass
 
 from leadtech_bmad_mcp.codebase.file_text import FileText
 
-_NEGATION_BEFORE_CODE = (
-    r"(?i)(?:never|not\b|n['’]t|\bno\b|avoid|jamais|\bpas\b|interdi|viter|nunca|n[aã]o\b|не|❌)[^`]{0,50}`"
-)
-_CODE_NAME = r"`(?:new )?([\w@$~./-]+?)(?:\.[A-Z]|/|\([^`]*\))?`"
-_REACH = 120
+_NEGATION = r"(?i)\b(?:never|not|no|avoid|jamais|pas|interdi\w+|[ée]viter|nunca|n[aã]o|не)\b|n['’]t|❌"
+_CODE_NAME = r"`(?:(?:throw )?new )?([\w@$~./-]+?)(?:\.[A-Z]|/|\([^`]*\))?`"
+_REACH = 90
 
 
 @dataclass(frozen=True)
 class ForbiddingLine:
     number: int
     text: str
+    negated: tuple[str, ...]
+    """The words that follow each negation. Only a reading of the sentence tells whether it forbids them."""
     names: frozenset[str]
-    """Those that follow a negation. Only a reading of the sentence tells whether it forbids them."""
+    """The names in backticks among those words."""
 
 
 def read_forbidding_lines(file: FileText) -> list[ForbiddingLine]:
     lines = []
     for number, text in enumerate(file.text.split("\n"), 1):
-        names = set()
-        for negation in re.finditer(_NEGATION_BEFORE_CODE, text):
-            names.update(re.findall(_CODE_NAME, text[negation.start() : negation.end() + _REACH]))
-        if names:
-            lines.append(ForbiddingLine(number, text, frozenset(names)))
+        negated = tuple(text[found.start() : found.end() + _REACH] for found in re.finditer(_NEGATION, text))
+        if negated:
+            names = frozenset(re.findall(_CODE_NAME, "\n".join(negated)))
+            lines.append(ForbiddingLine(number, text, negated, names))
     return lines

@@ -7,12 +7,20 @@ red_flags:
     fix: Do it the way that the standard names. If the standard no longer holds, change that line.
     keywords: [standards, conventions, project context, règles du projet]
     match: {changed: {check: conventions.forbidden_uses}}
+    words:
+      firm_openings: ["(never|no|not|n['’]t|avoid|jamais|pas|❌)( (use|using|write|de|utiliser|explicit|raw|typescript))*"]
+      # Practices that are no call and no import: how a standard words each, then `=>`, then the code that shows it.
+      practices:
+        - '(hard-?cod\w+ (hex|colou?r)|hex (colou?r|value|code)|couleurs? (hard-?cod|en dur)) => (?:[cC]olor|background|fill|border)\w*\s*[:=]\s*["'']#[0-9a-fA-F]{3,8}\b|\b(?:bg|text|border)-\[#'
+        - '`?enums?`?( ?[—,.;-]|$) => (?m)^(?:export )?(?:const )?enum \w'
     examples:
       bad:
         - base: {CLAUDE.md: "- Never call `alert()`; show a toast.\n"}
           files: {src/cart.ts: "export function warn(text) {\n  alert(text);\n}"}
         - base: {docs/project-context.md: "- Never import `axios` outside `src/http/`.\n", src/http/get.ts: 'export const get = 1;'}
           files: {src/cart.ts: "import axios from 'axios';"}
+        - base: {AGENTS.md: "- No hardcoded colours: take them from the theme.\n"}
+          files: {src/Price.tsx: "export const Price = () => <b style={{ color: '#c00' }} />;"}
       good:
         - base: {CLAUDE.md: "- Never call `save()` in a loop.\n"}
           files: {src/cart.ts: "export function keep(cart) {\n  save(cart);\n}"}

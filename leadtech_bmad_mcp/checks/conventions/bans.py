@@ -19,7 +19,7 @@ _TOKEN = re.compile(
     r"`[^`\n]++`|(?:don|can)['’]t|[\w@~$][\w@~$/*-]*+(?:\.[\w$/*-]++)*+(?:\(\))?|[.;:!(—–→✅\n]|❌| - ", re.I
 )
 _STOPS = (".", ";", ":", "!", "(", "—", "–", "→", "✅", "\n", " - ")
-_CALLEE = re.compile(r"((?:new )?[A-Za-z_$][\w$]*+(?:\.[A-Za-z_$][\w$]*+)*+)(\([^()]*+\))?", re.ASCII)
+_CALLEE = re.compile(r"((?:(?:throw )?new )?[A-Za-z_$][\w$]*+(?:\.[A-Za-z_$][\w$]*+)*+)(\([^()]*+\))?", re.ASCII)
 _MODULE = re.compile(r"[@~]?[\w/*][\w./*-]*+", re.ASCII)
 _LONGEST_TEXT = 1000
 _LONGEST_PLACE = 3

@@ -13,7 +13,7 @@ from leadtech_bmad_mcp.project.text import shorten
 from leadtech_bmad_mcp.rulebook.conditions import judge_patch
 from leadtech_bmad_mcp.rulebook.detector import Detector
 from leadtech_bmad_mcp.rulebook.hit import Hit
-from leadtech_bmad_mcp.rulebook.model import ImportsMatch, Match
+from leadtech_bmad_mcp.rulebook.model import ImportsMatch, Match, Near
 from leadtech_bmad_mcp.rulebook.regexes import compiled
 from leadtech_bmad_mcp.rulebook.subjects import Patch
 
@@ -23,19 +23,32 @@ _MOST_EXCEPTIONS = 3
 _FIXED_BY_BUILD = r"env\.(?:NODE_ENV|NEXT_RUNTIME|\w+_PUBLIC_)"
 _PLAIN_WORDS = frozenset(("any", "unknown", "string", "number", "enum", "await", "async", "default"))
 # One file must do what the others may not, and its name says which.
-_WRAPPER = re.compile(r"(?i)(?:^|[/._-])(?:env|config|settings|logger|client|prisma|db|instrumentation)s?[/._-]")
+_WRAPPER = re.compile(
+    r"(?i)(?:^|[/._-])(?:env|config|settings|logger|client|prisma|db|instrumentation|theme|token|colou?r)s?[/._-]"
+)
 
 
-def breaches(patch: Patch, mapped: MappedChange, lines: list[tuple[str, ForbiddingLine]]) -> Iterator[Hit]:
+def of_named_bans(patch: Patch, mapped: MappedChange, lines: list[tuple[str, ForbiddingLine]]) -> Iterator[Hit]:
     """`lines` gives each line with its file. A name gives one hit for each changed file, however often it is banned."""
     reader = BanReader(mapped.after, _PLAIN_WORDS)
     hits: dict[tuple[str | None, str], Hit] = {}
     for source, line in lines:
         for ban in reader.bans_in(line.text):
             for hit in _breaches_of(patch, mapped, ban, is_in_paragraph=len(line.text) > _LONGEST_PLAIN_RULE):
-                detail = f'`{source}:{line.number}` says "{_quotation(line.text, hit.text)}"'
-                hits.setdefault((hit.path, hit.text), replace(hit, detail=detail))
+                hits.setdefault((hit.path, hit.text), replace(hit, detail=_quotation(source, line, hit.text)))
     return iter(hits.values())
+
+
+def of_practice(patch: Patch, source: str, line: ForbiddingLine, code: str) -> Iterator[Hit]:
+    """Yield the first new use in each file. It is a note in a file that broke the standard already."""
+    match = Match(regex=code, within="code-and-strings", unless_near=Near("eslint-disable|biome-ignore", 1, "anywhere"))
+    seen = set()
+    for _, hit in judge_patch((Detector("", match, ("source",), (code,), {}),), patch).hits:
+        file = patch.change.by_path[hit.path or ""]
+        if file.path not in seen and file.role == "product" and not _WRAPPER.search(file.path):
+            seen.add(file.path)
+            is_habit = compiled(code).search(file.before) is not None
+            yield replace(hit, detail=_quotation(source, line, ""), note=is_habit)
 
 
 def _breaches_of(patch: Patch, mapped: MappedChange, ban: Ban, is_in_paragraph: bool) -> Iterator[Hit]:
@@ -87,10 +100,11 @@ def _earlier_uses(codebase: Codebase, ban: Ban, detector: Detector) -> int:
     return count
 
 
-def _quotation(line: str, name: str) -> str:
-    """Return the line without its Markdown or, if it is long, the part that holds the name."""
-    text = line.replace("**", "").strip(" \r-*|")
-    if len(text) > _LONGEST_PLAIN_RULE:
-        parts = re.split(r"(?<=[.;,]) | — ", text)
+def _quotation(source: str, line: ForbiddingLine, name: str) -> str:
+    """Quote the line without its Markdown or, if it is long, the part that holds the name."""
+    text = line.text.replace("**", "").strip(" \r-*|")
+    if name and len(text) > _LONGEST_PLAIN_RULE:
+        parts = re.split(r"(?<=[.;,]) | — | \(", text)
         text = next((part for part in reversed(parts) if f"`{name}" in part), text)
-    return shorten(text.removeprefix("and "), _LONGEST_PLAIN_RULE)
+    text = shorten(text.removeprefix("and "), _LONGEST_PLAIN_RULE)
+    return f'`{source}:{line.number}` says "{text}"'

@@ -45,7 +45,8 @@ def _first_new_print(patch: Patch, file: FileChange, printer: str) -> Hit | None
     source = patch.sides[file.path].after
     for found in compiled(rf"(?m)^[ \t]+({printer})\(").finditer(source.view("code")):
         hit = source.hit(*found.span(1))
-        if file.touches(hit.last_line, hit.last_line):
+        # The rule's pattern reports what calls itself debugging.
+        if file.touches(hit.last_line, hit.last_line) and "DEBUG" not in hit.excerpt:
             return hit
     return None
 

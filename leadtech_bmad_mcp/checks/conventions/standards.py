@@ -1,18 +1,22 @@
-"""A call or an import that a line of the project's standards forbids by name."""
+"""What a line of the project's standards forbids: a call or an import by its name, or a well-known practice.
+
+A line is read as a sentence only if the change spells out what it names, so most changes load nothing more.
+"""
 
 from collections.abc import Iterator
 
-from leadtech_bmad_mcp.codebase.forbidding_lines import read_forbidding_lines
+from leadtech_bmad_mcp.codebase.forbidding_lines import ForbiddingLine, read_forbidding_lines
 from leadtech_bmad_mcp.project.project import MEMORY_FILES
 from leadtech_bmad_mcp.rulebook.hit import Hit
+from leadtech_bmad_mcp.rulebook.regexes import compiled
 from leadtech_bmad_mcp.rulebook.subjects import Patch
+from leadtech_bmad_mcp.rulebook.words import Words
 
 # A call, or the end of what is imported.
 _USES = ("{}(", "'{}'", '"{}"', "/{}", "import {}", "from {}")
 
 
-def forbidden_uses(patch: Patch) -> Iterator[Hit]:
-    """Only a line whose name the change spells out is read as a sentence, so most changes load nothing more."""
+def forbidden_uses(patch: Patch, words: Words) -> Iterator[Hit]:
     added = "".join(file.added_text for file in patch.change.files if file.role == "product")
     if not added or patch.mapped is None:
         return
@@ -20,11 +24,30 @@ def forbidden_uses(patch: Patch) -> Iterator[Hit]:
     paths = [path for path in [*patch.project.standards_paths, *MEMORY_FILES] if path in codebase.paths]
     lines = []
     for path, found in codebase.facts_by_path(read_forbidding_lines, paths).items():
-        lines += [(path, line) for line in found or () if any(_is_used(name, added) for name in line.names)]
-    if lines:
-        from leadtech_bmad_mcp.checks.conventions.breaches import breaches
+        lines += [(path, line) for line in found or ()]
+    naming = [(path, line) for path, line in lines if any(_is_used(name, added) for name in line.names)]
+    practices = list(_banned_practices(lines, added, words))
+    if naming or practices:
+        from leadtech_bmad_mcp.checks.conventions import breaches
 
-        yield from breaches(patch, patch.mapped, lines)
+        yield from breaches.of_named_bans(patch, patch.mapped, naming)
+        for path, line, code in practices:
+            yield from breaches.of_practice(patch, path, line, code)
+
+
+def _banned_practices(
+    lines: list[tuple[str, ForbiddingLine]], added: str, words: Words
+) -> Iterator[tuple[str, ForbiddingLine, str]]:
+    """Yield the first line that bans each practice which the added code may show, with the regex of that code."""
+    for practice in words["practices"] if lines else ():
+        wording, _, code = practice.partition(" => ")
+        if not compiled(code).search(added):
+            continue
+        ban = compiled(rf"(?i)^{words.pattern('firm_openings')} {wording}")
+        for path, line in lines:
+            if any(ban.search(negated.replace("*", "")) for negated in line.negated):
+                yield path, line, code
+                break
 
 
 def _is_used(name: str, code: str) -> bool:

@@ -8,8 +8,9 @@ from dataclasses import replace
 
 from leadtech_bmad_mcp.checks.between_files import Fault, new_faults
 from leadtech_bmad_mcp.checks.references.reporting import code_paths, one_for_each_file
-from leadtech_bmad_mcp.codebase.codebase import Codebase, folders_above
+from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.imports import Imports
+from leadtech_bmad_mcp.codebase.linters import linter_refusing_unused_imports
 from leadtech_bmad_mcp.codebase.resolution.tsconfig import TsConfigs
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Patch
@@ -19,19 +20,37 @@ _CONSTANT = re.compile(r"\n[ \t]*const ([A-Za-z]\w*) = ")
 _EXCUSED = re.compile(r"noqa|no-unused|eslint-disable \*|@ts-(?:nocheck|ignore|expect-error)")
 # JSX uses the first two without naming them.
 _USED_UNSEEN = ("React", "h", "annotations")
+_NEIGHBOURS_READ = 20
 
 
 def unused_names(patch: Patch) -> Iterator[Hit]:
     paths = [path for path in code_paths(patch.change, "npm", "python") if patch.change.by_path[path].role == "product"]
-    paths = [path for path in paths if not path.endswith((".d.ts", "__init__.py"))]
     if not paths or patch.mapped is None:
         return
-    for path in paths:
+    for path in filter(_is_checked, paths):
         config = _config_that_refuses(patch.mapped.after, path)
         if config is None:
             continue
         for hit in one_for_each_file(new_faults(patch.mapped, [path], _unused_in)):
-            yield replace(hit, detail=f"{hit.detail}, which `{config}` makes an error")
+            detail = f"{hit.detail}, which `{config}` makes an error"
+            yield replace(hit, detail=detail, note=_is_tolerated(patch.mapped.after, path, config))
+
+
+def _is_tolerated(codebase: Codebase, path: str, config: str) -> bool:
+    """Tell whether other files near this one have unused names too, which shows that nobody runs the tool."""
+    inside = posixpath.join(posixpath.dirname(config), "")
+    others = [other for other in codebase.files_ending(posixpath.splitext(path)[1]) if other.startswith(inside)]
+    others = [other for other in others if other != path and codebase.role(other) == "product"]
+    others.sort(key=lambda other: -len(posixpath.commonprefix([other, path])))
+    offenders = [
+        other for other in others[:_NEIGHBOURS_READ] if _is_checked(other) and any(_unused_in(codebase, other))
+    ]
+    return len(offenders) > 1
+
+
+def _is_checked(path: str) -> bool:
+    """A template may use a component's imports, and the other two pass theirs on."""
+    return not path.endswith((".vue", ".svelte", ".d.ts", "__init__.py"))
 
 
 def _unused_in(codebase: Codebase, path: str) -> Iterator[Fault]:
@@ -58,14 +77,5 @@ def _unused_in(codebase: Codebase, path: str) -> Iterator[Fault]:
 
 def _config_that_refuses(codebase: Codebase, path: str) -> str | None:
     """Return the file in which the project makes an unused name an error of its compiler or its linter."""
-    if path.endswith((".ts", ".tsx")):
-        return codebase.view(TsConfigs).refusing_unused_names(path)
-    if not path.endswith(".py"):
-        return None
-    for folder in folders_above(path):
-        for name in ("ruff.toml", ".ruff.toml", "pyproject.toml", ".flake8"):
-            config = posixpath.join(folder, name)
-            text = codebase.text(config) if config in codebase.paths else None
-            if text is not None and (name != "pyproject.toml" or "[tool.ruff" in text):
-                return None if "F401" in text else config
-    return None
+    compiler = codebase.view(TsConfigs).refusing_unused_names(path) if path.endswith((".ts", ".tsx")) else None
+    return compiler or linter_refusing_unused_imports(codebase, path)

@@ -79,6 +79,17 @@ def test_removing_the_last_use_of_an_import_counts():
     assert hit.detail == "`clsx` is imported and never used, which `tsconfig.base.json` makes an error"
 
 
+@pytest.mark.parametrize(("level", "expected"), [("error", ["round"]), ("warn", [])])
+def test_an_unused_import_is_red_where_eslint_refuses_it(level, expected):
+    base = {"eslint.config.js": f"export default [{{ rules: {{ 'no-unused-vars': ['{level}'] }} }}];"}
+    assert flagged(UNUSED, base, {"src/cart.js": "import { round } from 'maths';"}) == expected
+
+
 @pytest.mark.parametrize(("settings", "expected"), [("[tool.ruff]", ["json"]), ('[tool.ruff]\nignore = ["F401"]', [])])
 def test_an_unused_python_import_is_red_where_the_linter_refuses_it(settings, expected):
     assert flagged(UNUSED, {"pyproject.toml": settings}, {"shop/cart.py": "import json\n\nTOTAL = 1\n"}) == expected
+
+
+def test_an_unused_name_is_a_note_where_nobody_runs_the_linter():
+    base = {"ruff.toml": "[lint]", "shop/tax.py": "import os\n", "shop/pay.py": "import re\n"}
+    assert [hit.note for hit in hits_of(UNUSED, base, {"shop/cart.py": "import json\n"})] == [True]

@@ -1,0 +1,32 @@
+"""What a project's linters make an error."""
+
+import posixpath
+import re
+
+from leadtech_bmad_mcp.codebase.codebase import Codebase, folders_above
+from leadtech_bmad_mcp.codebase.file_text import FileText
+
+_PYTHON_CONFIGS = ("ruff.toml", ".ruff.toml", ".flake8", "pyproject.toml")
+_ESLINT_CONFIGS = ("eslint.config.", ".eslintrc")
+_ESLINT_LEVEL = re.compile(r"""no-unused-(?:vars|imports)["']?:\s*\[?\s*["']?(\w+)""")
+
+
+def read_unused_import_is_error(file: FileText) -> bool | None:
+    """Return what a linter's configuration says of an unused import, or None if it configures no linter."""
+    if file.language in ("toml", "ini", None) and "no-unused" not in file.text:
+        is_linters = re.search(r"(?m)^\[(?:tool\.ruff|lint|flake8)", file.text)
+        return "F401" not in file.text if is_linters else None
+    levels = set(_ESLINT_LEVEL.findall(file.text))
+    return "error" in levels and "warn" not in levels
+
+
+def linter_refusing_unused_imports(codebase: Codebase, path: str) -> str | None:
+    """Return the nearest configuration of a linter above the file, if it makes an unused import an error."""
+    starts = _PYTHON_CONFIGS if path.endswith(".py") else _ESLINT_CONFIGS
+    for folder in folders_above(path):
+        configs = [posixpath.join(folder, name) for name in codebase.folders[folder] if name.startswith(starts)]
+        for config in configs:
+            is_error = codebase.facts(read_unused_import_is_error, config)
+            if is_error is not None:
+                return config if is_error else None
+    return None
