@@ -1,4 +1,4 @@
-"""A new function or type that the project already has."""
+"""A new function, class, type or table that the project already has, exactly or nearly."""
 
 import re
 from collections import Counter
@@ -6,9 +6,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from leadtech_bmad_mcp.change.model import FileChange
-from leadtech_bmad_mcp.checks.reach.changes import first_names, hit_in, new_definitions, product_modules
+from leadtech_bmad_mcp.checks.reach.changes import first_names, hit_in, is_tiny, new_definitions, product_modules
 from leadtech_bmad_mcp.codebase.codebase import Codebase
-from leadtech_bmad_mcp.codebase.definitions import Definition, read_definitions, read_fingerprints
+from leadtech_bmad_mcp.codebase.definitions import (
+    Definition,
+    read_definitions,
+    read_fingerprints,
+    read_inner_definitions,
+)
 from leadtech_bmad_mcp.codebase.imports import Imports
 from leadtech_bmad_mcp.codebase.modules.reader import ecosystem_of
 from leadtech_bmad_mcp.codebase.packages import Packages
@@ -18,13 +23,19 @@ from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Patch
 from leadtech_bmad_mcp.rulebook.words import Words
 
-# Sizes in tokens. A small copy is a note, unless the original is exported or is a function with many copies.
-_SMALLEST = 11
-_SMALL_FUNCTION = 20
-_LARGE = 40
-_MANY_COPIES = 3
+# Sizes in tokens. Less than this is never taken for a copy.
+_SMALLEST_TYPE = 11
+_SMALLEST = 20
+# From this size a copy is a flag by itself. The copies that a file takes from one other file add up.
+_LARGE = 60
+_LARGE_DATA = 40
 # Two placeholders or wrappers of markup often look alike.
 _LARGE_MARKUP = 150
+_MANY_COPIES = 3
+# Code of one name is a near copy if it has this much in common.
+_LIKENESS = 0.8
+_TABLE = r"= (?:[\[{]|new (?:Set|Map)\b|frozenset\()"
+_STATE = r"(?:handle|on|set)[A-Z]"
 # What is deployed by itself offers nothing to others, even where one manifest serves them all.
 _APPLICATION = r"(?:apps/[^/]+|frontend|backend|client)/"
 
@@ -39,7 +50,12 @@ class _PlacedDefinition:
 class _Copy:
     place: _PlacedDefinition
     original: _PlacedDefinition
-    matters: bool
+    weight: float
+    """Copies that weigh 1 together are a flag."""
+
+    @property
+    def is_exact(self) -> bool:
+        return self.place.definition.fingerprint == self.original.definition.fingerprint
 
 
 def copied_code(patch: Patch, words: Words) -> Iterator[Hit]:
@@ -47,16 +63,19 @@ def copied_code(patch: Patch, words: Words) -> Iterator[Hit]:
     mapped = patch.mapped if files else None
     if mapped is None:
         return
-    new = [_PlacedDefinition(file.path, definition) for file in files for definition in new_definitions(mapped, file)]
-    new = [place for place in new if _is_worth_sharing(place.definition, words)]
-    copies_by_path: dict[str, list[_Copy]] = {}
+    new = []
+    for file in files:
+        for definition in new_definitions(mapped, file) + new_definitions(mapped, file, read_inner_definitions):
+            if _is_worth_sharing(definition, words):
+                new.append(_PlacedDefinition(file.path, definition))
     copies = list(_copies(mapped.after, new, words))
-    gained = _fingerprints_gained(mapped, files) if copies else set()
+    gained = _gained(mapped, files) if copies else set()
+    by_files: dict[tuple[str, str], list[_Copy]] = {}
     for copy in copies:
-        if copy.place.definition.fingerprint in gained:
-            copies_by_path.setdefault(copy.place.path, []).append(copy)
-    for path, in_file in copies_by_path.items():
-        yield _hit(patch.change.by_path[path], in_file)
+        if copy.place.definition.fingerprint in gained and (copy.is_exact or copy.place.definition.name in gained):
+            by_files.setdefault((copy.place.path, copy.original.path), []).append(copy)
+    for (path, _), from_one_file in by_files.items():
+        yield _hit(patch.change.by_path[path], from_one_file)
 
 
 def _stands_alone(path: str, words: Words) -> bool:
@@ -64,51 +83,61 @@ def _stands_alone(path: str, words: Words) -> bool:
 
 
 def _is_worth_sharing(definition: Definition, words: Words) -> bool:
-    if words.regex("required_names").fullmatch(definition.name) or definition.kind == "value":
+    if words.regex("required_names").fullmatch(definition.name):
         return False
-    if not definition.has_code:
-        return definition.size >= _SMALLEST
-    return definition.kind != "class" and definition.size >= _SMALL_FUNCTION
+    if definition.kind == "value" and not definition.has_code:
+        return definition.size >= _SMALLEST and re.search(_TABLE, definition.heading) is not None
+    return definition.size >= (_SMALLEST if definition.has_code else _SMALLEST_TYPE)
 
 
 def _copies(codebase: Codebase, new: list[_PlacedDefinition], words: Words) -> Iterator[_Copy]:
     """Yield one copy for each piece of code, however often the change repeats it."""
-    places = _places_by_fingerprint(codebase, new, words)
+    places = _places_by_key(codebase, new, words)
     # Of two that are both new, the first is taken for the original.
     still_to_come = set(new)
     reported = set()
     for place in new:
-        fingerprint = place.definition.fingerprint
-        if fingerprint in reported:
-            continue
-        others = [other for other in places.get(fingerprint, ()) if other not in still_to_come]
+        definition = place.definition
+        twins = [other for other in places.get(definition.fingerprint, ()) if other not in still_to_come]
+        namesakes = [other for other in places.get(definition.name, ()) if other not in still_to_come]
         still_to_come.discard(place)
-        originals = [other for other in others if _is_same(codebase, place, other)]
-        if originals:
-            reported.add(fingerprint)
+        originals = [other for other in twins if _is_same(codebase, place, other)]
+        key = definition.fingerprint if originals else definition.name
+        originals = originals or [other for other in namesakes if _is_nearly_same(place, other)]
+        if originals and key not in reported:
+            reported.add(key)
             usable = [other for other in originals if _can_import(codebase, place.path, other.path)]
             usable.sort(key=lambda other: not _is_exported(codebase, other))
-            yield _Copy(place, (usable or originals)[0], _matters(codebase, place, usable))
+            yield _Copy(place, (usable or originals)[0], _weight(codebase, place, usable))
 
 
-def _matters(codebase: Codebase, place: _PlacedDefinition, originals: list[_PlacedDefinition]) -> bool:
+def _weight(codebase: Codebase, place: _PlacedDefinition, originals: list[_PlacedDefinition]) -> float:
     definition = place.definition
-    originals = [other for other in originals if not _are_twin_methods(place, other)]
-    if not originals or (definition.owner and definition.heading.startswith("@")):
-        return False
-    if definition.owner and not definition.names.isdisjoint(("this", "self")):
-        # The same text does something else in a class with other fields.
-        return definition.size >= _LARGE and any(other.definition.owner == definition.owner for other in originals)
+    if definition.owner:
+        originals = [other for other in originals if _could_share(place, other)]
+    if not originals:
+        return 0
     if definition.has_code and definition.name[0].isupper() and not definition.decisions:
-        return definition.size >= _LARGE_MARKUP or _is_exported(codebase, originals[0])
-    is_spreading = definition.has_code and len(originals) >= _MANY_COPIES
-    return definition.size >= _LARGE or is_spreading or _is_exported(codebase, originals[0])
+        large = _LARGE_MARKUP
+    elif definition.has_code and not is_tiny(codebase):
+        large = _LARGE
+    else:
+        large = _LARGE_DATA
+    is_offered = originals[0].path != place.path and _is_exported(codebase, originals[0])
+    is_spreading = definition.kind == "function" and len(originals) >= _MANY_COPIES
+    if is_offered or is_spreading:
+        return max(1, definition.size / large)
+    return definition.size / large
 
 
-def _are_twin_methods(place: _PlacedDefinition, other: _PlacedDefinition) -> bool:
-    """Tell whether both are methods of one class. The author saw both, and gave them two names for two purposes."""
-    owner = place.definition.owner
-    return bool(owner) and (place.path, owner) == (other.path, other.definition.owner)
+def _could_share(method: _PlacedDefinition, other: _PlacedDefinition) -> bool:
+    """Tell whether one piece of code could stand for both. It cannot for two routes, or two methods of one class."""
+    definition = method.definition
+    if definition.heading.startswith("@") or (method.path, definition.owner) == (other.path, other.definition.owner):
+        return False
+    # The same text does something else in a class with other fields.
+    is_same_member = (definition.owner, definition.name) == (other.definition.owner, other.definition.name)
+    return is_same_member or definition.names.isdisjoint(("this", "self"))
 
 
 def _is_exported(codebase: Codebase, place: _PlacedDefinition) -> bool:
@@ -120,36 +149,63 @@ def _is_exported(codebase: Codebase, place: _PlacedDefinition) -> bool:
     return name in module.exports.values() or (module.has_unknown_exports and not is_component)
 
 
-def _places_by_fingerprint(
+def _places_by_key(
     codebase: Codebase, new: list[_PlacedDefinition], words: Words
 ) -> dict[str, list[_PlacedDefinition]]:
+    """Return the definitions that have the fingerprint or the name of a new one, under each of the two."""
     phrases = []
+    keys = set()
     for place in new:
+        definition = place.definition
         # The words of a type are common, and its copy has its name.
-        name = "" if place.definition.has_code else place.definition.name
-        phrases.append(f"{name} {place.definition.rare_words}")
+        name = "" if definition.has_code else definition.name
+        phrases.append(f"{name} {definition.rare_words}")
+        keys.add(definition.fingerprint)
+        if _may_have_near_copies(definition):
+            phrases.append(definition.name)
+            keys.add(definition.name)
     paths = codebase.files_with(*phrases)
     wanted = [path for path in paths if ecosystem_of(path) and codebase.role(path) == "product"]
     wanted = [path for path in wanted if not _stands_alone(path, words)]
     places: dict[str, list[_PlacedDefinition]] = {}
-    fingerprints = {place.definition.fingerprint for place in new}
     for path, held in codebase.facts_by_path(read_fingerprints, wanted).items():
-        if fingerprints.isdisjoint(held or ()):
+        if keys.isdisjoint(held or ()):
             continue
-        for definition in codebase.facts(read_definitions, path) or ():
-            if definition.fingerprint in fingerprints:
-                places.setdefault(definition.fingerprint, []).append(_PlacedDefinition(path, definition))
+        for definition in _definitions_in(codebase, path):
+            for key in keys & {definition.fingerprint, definition.name}:
+                places.setdefault(key, []).append(_PlacedDefinition(path, definition))
     return places
+
+
+def _definitions_in(codebase: Codebase, path: str) -> list[Definition]:
+    return (codebase.facts(read_definitions, path) or []) + (codebase.facts(read_inner_definitions, path) or [])
 
 
 def _is_same(codebase: Codebase, copy: _PlacedDefinition, other: _PlacedDefinition) -> bool:
     """Equal text is the same code only if the names in it mean the same in both files."""
-    if ecosystem_of(copy.path) != ecosystem_of(other.path):
+    if ecosystem_of(copy.path) != ecosystem_of(other.path) or _is_bound_to_its_place(copy.definition):
         return False
     if not copy.definition.has_code and copy.definition.name != other.definition.name:
         return False
     names = copy.definition.names
     return all(_meaning(codebase, copy.path, name) == _meaning(codebase, other.path, name) for name in names)
+
+
+def _is_bound_to_its_place(definition: Definition) -> bool:
+    """Tell whether it is a handler, which works on the state of the component around it."""
+    return bool(definition.within) and any(re.match(_STATE, name) for name in (definition.name, *definition.names))
+
+
+def _may_have_near_copies(definition: Definition) -> bool:
+    """Methods of one name are alike by design."""
+    large = _LARGE if definition.has_code else _LARGE_DATA
+    return definition.size >= large and not definition.owner and not _is_bound_to_its_place(definition)
+
+
+def _is_nearly_same(copy: _PlacedDefinition, other: _PlacedDefinition) -> bool:
+    if ecosystem_of(copy.path) != ecosystem_of(other.path) or not _may_have_near_copies(copy.definition):
+        return False
+    return copy.definition.likeness_to(other.definition) >= _LIKENESS
 
 
 def _meaning(codebase: Codebase, path: str, name: str) -> object:
@@ -162,15 +218,15 @@ def _meaning(codebase: Codebase, path: str, name: str) -> object:
     return origin
 
 
-def _fingerprints_gained(mapped: MappedChange, files: list[FileChange]) -> set[str]:
-    """Return those of which the change adds more than it takes away. The others were only moved."""
+def _gained(mapped: MappedChange, files: list[FileChange]) -> set[str]:
+    """Return the fingerprints and names of which the change adds more than it takes away. The rest only moved."""
     balance: Counter[str] = Counter()
     for file in files:
-        after = mapped.after.facts(read_definitions, file.path) or []
-        before = mapped.before.facts(read_definitions, mapped.path_before(file.path)) or []
-        balance.update(definition.fingerprint for definition in after)
-        balance.subtract(definition.fingerprint for definition in before)
-    return {fingerprint for fingerprint, count in balance.items() if count > 0}
+        for definition in _definitions_in(mapped.after, file.path):
+            balance.update([definition.fingerprint, definition.name])
+        for definition in _definitions_in(mapped.before, mapped.path_before(file.path)):
+            balance.subtract([definition.fingerprint, definition.name])
+    return {key for key, count in balance.items() if count > 0}
 
 
 def _can_import(codebase: Codebase, path: str, other: str) -> bool:
@@ -190,14 +246,24 @@ def _can_import(codebase: Codebase, path: str, other: str) -> bool:
 
 
 def _hit(file: FileChange, copies: list[_Copy]) -> Hit:
-    """One hit stands for all the copies in a file, and shows the one that matters most."""
-    first, *others = sorted(copies, key=lambda copy: (not copy.matters, -copy.place.definition.size))
+    """One hit stands for all that a file copies from another, and shows the copy that weighs most."""
+    first, *others = sorted(copies, key=lambda copy: (-copy.weight, -copy.place.definition.size))
     definition = first.place.definition
     original = first.original
-    noun = "function" if definition.has_code else "type"
-    detail = f"`{definition.name}`: the same {noun} is in `{original.path}:{original.definition.line}`"
+    sameness = "the same" if first.is_exact else "nearly the same"
+    place = f"{original.path}:{original.definition.line}"
+    detail = f"`{definition.name}`: {sameness} {_noun_for(definition)} is in `{place}`"
     if original.definition.name != definition.name:
         detail += f", as `{original.definition.name}`"
+    others = [
+        copy for copy in others if definition.name not in (copy.place.definition.owner, copy.place.definition.within)
+    ]
     if others:
         detail += f"; the file also copies {first_names([copy.place.definition.name for copy in others])}"
-    return hit_in(file, definition.line, definition.name, detail, not first.matters)
+    return hit_in(file, definition.line, definition.name, detail, sum(copy.weight for copy in copies) < 1)
+
+
+def _noun_for(definition: Definition) -> str:
+    if definition.has_code:
+        return "class" if definition.kind == "class" else "function"
+    return "table" if definition.kind == "value" else "type"

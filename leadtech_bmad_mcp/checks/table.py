@@ -99,7 +99,7 @@ CHECKS: CheckTable = {
     "reach.unincluded_urls": _code_patch("reach.registration:unincluded_urls"),
     "reach.unmounted_providers": _code_patch("reach.registration:unmounted_providers"),
     "reach.unread_limits": _code_patch("reach.limits:unread_limits", "later foundations limits"),
-    "reach.unregistered_providers": _code_patch("reach.registration:unregistered_providers"),
+    "reach.unregistered_providers": _code_patch("reach.injection:unresolved_providers"),
     "reach.untested_modules": _code_patch("reach.untested:untested_modules"),
     "reach.unwired_code": _code_patch(
         "reach.unwired:unwired_code",

@@ -2,14 +2,16 @@
 
 import hashlib
 import re
+import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import chain, pairwise
 from typing import TYPE_CHECKING, Literal
 
 from leadtech_bmad_mcp.change.masks import masks_of
 from leadtech_bmad_mcp.change.syntax import nodes_of, span_of, without
 from leadtech_bmad_mcp.codebase.file_text import FileText
-from leadtech_bmad_mcp.codebase.nodes import FUNCTION_VALUE_KINDS, field_text, line_of, named_children
+from leadtech_bmad_mcp.codebase.nodes import FUNCTION_VALUE_KINDS, field_text, line_of, named_children, unwrapped
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
@@ -61,8 +63,16 @@ class Definition:
     """It depends on neither layout, comments, quotes, its own name nor the names of its parameters and variables."""
     names: frozenset[str]
     """The names that it takes from outside."""
+    pairs: frozenset[int]
+    """A hash of each pair of tokens that follow each other, with all local names alike."""
     owner: str = ""
     """The class of a method."""
+    within: str = ""
+    """The function in whose body it stands."""
+
+    def likeness_to(self, other: "Definition") -> float:
+        """Return the share of their pairs of tokens that the two have in common, from 0 to 1."""
+        return 2 * len(self.pairs & other.pairs) / (len(self.pairs) + len(other.pairs) or 1)
 
     @property
     def rare_words(self) -> str:
@@ -85,9 +95,35 @@ def read_definitions(file: FileText) -> list[Definition]:
     return [definition for definition in definitions if re.fullmatch(r"[\w$#]+", definition.name)]
 
 
-def read_fingerprints(file: FileText) -> list[str]:
-    """Return only the fingerprints of a file's definitions, which are small enough to load for many files."""
-    return [definition.fingerprint for definition in read_definitions(file)]
+def read_inner_definitions(file: FileText) -> list[Definition]:
+    """Return the functions and the tables that a file's functions define in their own bodies."""
+    if file.language in ("python", "dart"):
+        return []
+    tree = file.whole_tree()
+    reader = _Reader(file, tree)
+    definitions = []
+    for outer in _defining_nodes(tree):
+        for node in _inner_nodes(outer):
+            definitions.append(replace(reader.definition(node, ""), within=_name_of(outer)))
+    return [definition for definition in definitions if re.fullmatch(r"[\w$]+", definition.name)]
+
+
+def read_fingerprints(file: FileText) -> frozenset[str]:
+    """Return only the fingerprints and names of a file's definitions, which are cheap to load for many files."""
+    definitions = [*read_definitions(file), *read_inner_definitions(file)]
+    return frozenset(key for each in definitions for key in (each.fingerprint, each.name))
+
+
+def _inner_nodes(outer: "SgNode") -> Iterator["SgNode"]:
+    body = (outer.field("value") or outer).field("body")
+    if body is None or body.kind() != "statement_block":
+        return
+    blocks = [body, *(child.field("body") for child in body.children() if child.kind() == "try_statement")]
+    for node in chain.from_iterable(_defining_nodes(block) for block in blocks if block):
+        value = unwrapped(node.field("value")) or node
+        is_callback = field_text(value, "function").endswith("useCallback")
+        if is_callback or value.kind() in (*FUNCTION_VALUE_KINDS, "function_declaration", "object", "array"):
+            yield node
 
 
 def _defining_nodes(parent: "SgNode") -> Iterator["SgNode"]:
@@ -128,6 +164,7 @@ class _Reader:
             has_code=has_code,
             fingerprint=hashlib.blake2b(" ".join(tokens).encode(), digest_size=8).hexdigest(),
             names=frozenset(token for token in tokens if re.fullmatch(r"[A-Za-z_$][\w$]*", token)),
+            pairs=_pairs(tokens),
             owner=owner,
         )
 
@@ -206,6 +243,11 @@ def _name_of(node: "SgNode") -> str:
 def _tokens(code: str) -> list[str]:
     """Return the tokens, without what formatters differ in: semicolons, commas and the kind of quote."""
     return [token.replace("'", '"') for token in re.findall(_TOKEN, code) if token not in ",;"]
+
+
+def _pairs(tokens: list[str]) -> frozenset[int]:
+    plain = ["#" if token.startswith("#") else token for token in tokens]
+    return frozenset(zlib.crc32(" ".join(pair).encode(errors="replace")) for pair in pairwise(plain))
 
 
 def _renamed(tokens: list[str], local_names: set[str]) -> list[str]:

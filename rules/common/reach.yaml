@@ -19,9 +19,9 @@ red_flags:
       sessionless_paths: ['/(web-?hooks?/[a-z]|[\w-]*webhook/|cron/|unsubscribe/|health\w*/)']
       # In a line of the story that names the code.
       later:
-        - '\b(later|future|subsequent|upcoming|next|follow-?up|downstream)\b'
+        - '\b(later|future|subsequent|upcoming|next (stor|epic|sprint|phase|step|iteration)\w*|follow-?up|downstream)\b'
         - '\b(not yet|deferred|out of scope|will be (used|wired|called|consumed|mounted|integrated))\b'
-        - '\b(plus tard|futur\w*|ulterieur\w*|prochaine?s?|suivantes?|a venir|pas encore|sera (utilise|branche|appele))'
+        - '\b(plus tard|futur\w*|ulterieur\w*|prochaine?s?|(stor\w+|epics?) suivant\w*|a venir|pas encore|sera (utilise|branche|appele))'
       # In the name of a constant, split into words.
       limits: ['\b(max|maximum|min|minimum|limit|threshold|timeout|ttl|quota|cap|retries|attempts|expiry)\b']
       # In the story's title.
@@ -99,7 +99,7 @@ red_flags:
       # A migration must not change with the code around it, and a tool's folder shares nothing with the product.
       stand_alone_files: ['(^|/)(migrations?|versions)/', '\.d\.ts$', '(^|/)\.\w+/']
       # Each file needs its own, or they say too little to share.
-      required_names: ['constructor|__\w+__|(\w*Props|Params|PageParams|RouteContext|RouteParams)|GET|POST|PUT|PATCH|DELETE|OPTIONS|Loading|\w*Layout']
+      required_names: ['constructor|__\w+__|(\w*Props|Params|PageParams|RouteContext|RouteParams)|GET|POST|PUT|PATCH|DELETE|OPTIONS|Loading|\w*Layout|\w*Page|generate(Metadata|StaticParams)|metadata|viewport|styles?|s|__all__|config']
     examples:
       bad:
         - base:

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.checks.reach_cases import said
+from tests.checks.reach_cases import MANY_FILES, said
 from tests.checks.references.changes import hits_of
 
 SHADE = 'export function shade(hex: string) {\n  const value = parseInt(hex.slice(1), 16);\n  return value > LIGHT ? "#000" : "#fff";\n}\n'
@@ -85,3 +85,39 @@ def test_two_methods_of_one_class_with_the_same_body_are_a_note():
     elsewhere = {"lib/box.ts": f"export class Box {{\n{second}}}\n"}
     assert [hit.note for hit in hits_of("common.copied-code", base, twins)] == [True]
     assert [hit.note for hit in hits_of("common.copied-code", base, elsewhere)] == [False]
+
+
+def long_function(name="label", last="text"):
+    steps = "".join(f"  text = text.replace('{letter}', marks.{letter}{letter});\n" for letter in "abcdefgh")
+    return f"function {name}(text) {{\n{steps}  return {last};\n}}\n"
+
+
+@pytest.mark.parametrize(("name", "count"), [("label", 1), ("caption", 0)])
+def test_a_near_copy_is_found_under_the_same_name(name, count):
+    found = copied({"a.ts": long_function()}, {"b.ts": long_function(name, "text.trim()")})
+    assert found == ["flag b.ts: `label`: nearly the same function is in `a.ts:1`"] * count
+
+
+def test_code_that_moves_and_changes_is_no_near_copy():
+    base = {"a.ts": long_function(), "b.ts": long_function()}
+    assert copied(base, {"b.ts": "", "c.ts": long_function(last="text.trim()")}) == []
+
+
+def test_a_helper_inside_a_function_is_a_copy_too():
+    outer = f"export function report() {{\n{long_function()}return label('a');\n}}\n"
+    assert copied({"a.ts": long_function()}, {"b.ts": outer}) == [
+        "flag b.ts: `label`: the same function is in `a.ts:1`"
+    ]
+
+
+def test_a_table_is_a_copy_under_the_same_name():
+    table = "export const RATES = { a: 1, b: 2, c: 3, d: 4, e: 5, f: 6, g: 7 };"
+    assert copied({"a.ts": table}, {"b.ts": table}) == ["flag b.ts: `RATES`: the same table is in `a.ts:1`"]
+    assert copied({"a.ts": table}, {"b.ts": table.replace("RATES", "RANKS")}) == []
+
+
+def test_small_private_copies_from_one_file_add_up():
+    helpers = [SHADE.replace("export function shade", f"function in{base}").replace("16", base) for base in "248"]
+    base = MANY_FILES | {"a.ts": "".join(helpers)}
+    assert [found[:4] for found in copied(base, {"b.ts": helpers[0]})] == ["note"]
+    assert [found[:4] for found in copied(base, {"b.ts": "".join(helpers)})] == ["flag"]

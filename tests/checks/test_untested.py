@@ -83,7 +83,7 @@ def test_one_tested_sibling_is_a_habit_only_in_a_tiny_project(other_files, count
     assert len(untested(base, FEE)) == count
 
 
-@pytest.mark.parametrize(("branches", "level"), [(1, "note"), (3, "flag")])
+@pytest.mark.parametrize(("branches", "level"), [(1, "note"), (6, "flag")])
 def test_a_thin_module_of_a_grown_project_is_a_note(branches, level):
     base = dict(MANY_FILES)
     for name in ("tax", "tip"):
@@ -92,3 +92,33 @@ def test_a_thin_module_of_a_grown_project_is_a_note(branches, level):
     code = "export function fee(net) { " + "if (net > 5) { net -= 1; } " * branches + "return net; }"
     [finding] = said("common.untested-module", base, {"src/fee.ts": code})
     assert finding.startswith(level)
+
+
+def grown(tested, without_test=0):
+    base = dict(MANY_FILES)
+    for number in range(tested + without_test):
+        base[f"src/rate{number}.ts"] = module(f"rate{number}")
+    return base | {f"src/rate{number}.test.ts": suite(f"rate{number}") for number in range(tested)}
+
+
+def branching(count):
+    return "export function fee(net) { " + "if (net > 5) { net -= 1; } " * count + "return net; }"
+
+
+@pytest.mark.parametrize(("branches", "count"), [(8, 0), (20, 1)])
+def test_only_an_intricate_module_needs_a_test_where_half_of_its_siblings_have_one(branches, count):
+    assert len(untested(grown(3, 3), {"src/fee.ts": branching(branches)})) == count
+
+
+@pytest.mark.parametrize(("tested", "count"), [(3, 0), (6, 1)])
+def test_a_firm_habit_is_not_met_by_the_test_of_a_user(tested, count):
+    user = "import { fee } from './fee';\nexport const rate0 = (net) => fee(net);\n"
+    found = untested(grown(tested), {"src/fee.ts": branching(8), "src/rate0.ts": user})
+    assert [finding.partition(" in ")[0] for finding in found] == ["flag src/fee.ts: no test imports `fee`"] * count
+
+
+@pytest.mark.parametrize(("attribute", "level"), [("title", "note"), ("onSubmit", "flag")])
+def test_a_component_that_only_shows_things_is_a_note(attribute, level):
+    base = {path.replace(".ts", ".tsx"): text for path, text in grown(3).items()}
+    code = f"export function Fee(props) {{ return <form {attribute}={{props.x}}>{'{props.a && <b />}' * 5}</form>; }}"
+    assert [found[:4] for found in untested(base, {"src/Fee.tsx": code})] == [level]

@@ -172,10 +172,11 @@ def test_only_the_root_of_an_unused_group_is_flagged():
     assert unwired(MAIN, files) == ["flag src/Cart.tsx: nothing uses `Cart.tsx`, which defines `Cart`"]
 
 
-def test_a_spare_helper_in_a_larger_change_is_a_note():
+def test_a_spare_helper_in_a_grown_project_is_a_note():
     steps = "net = Math.round(net / 9) + 4; " * 20
     code = f"export function fee(net) {{ {steps} return net; }}\nexport const half = (net) => net / 2;\n"
-    assert unwired(MAIN, {"src/fee.ts": code, "src/main.ts": USES_FEE}) == ["note src/fee.ts: `half` is used nowhere"]
+    files = {"src/fee.ts": code, "src/main.ts": USES_FEE}
+    assert unwired(MANY_FILES | MAIN, files) == ["note src/fee.ts: `half` is used nowhere"]
 
 
 def test_a_file_that_is_imported_for_its_effect_passes():
@@ -189,24 +190,13 @@ def test_a_limit_that_is_read_and_a_use_that_moves_pass():
     assert unwired(base, files) == []
 
 
-@pytest.mark.parametrize(("providers", "count"), [("", 1), ("Fees", 0)])
-def test_an_injected_service_must_be_listed_in_a_module(providers, count):
-    files = {
-        "src/fees.ts": "import { Injectable } from '@nestjs/common';\n@Injectable()\nexport class Fees {}\n",
-        "src/cart.ts": "import { Fees } from './fees';\nexport class Cart { constructor(private readonly fees: Fees) {} }",
-        "src/main.ts": f"import {{ Fees }} from './fees';\nimport {{ Cart }} from './cart';\nboot(Cart, {{ providers: [{providers}] }});",
-    }
-    assert (
-        unwired(MAIN, files)
-        == ["flag src/fees.ts: `src/cart.ts` injects `Fees`, which no module lists in its `providers`"] * count
-    )
-
-
 @pytest.mark.parametrize(
     ("text", "levels"),
     [
         (story_text(), ["flag"]),
         (story_text(note="`fee` follows story 1.4."), ["flag"]),
+        (story_text(note="`fee` runs in a Next.js route."), ["flag"]),
+        (story_text(note="The next story calls `fee`."), []),
         (story_text(note="Story 2.2 calls `fee`."), []),
         (story_text(note="`fee.ts` sera branché plus tard."), []),
         (story_text(title="Billing foundation"), ["note"]),
@@ -238,7 +228,7 @@ def test_code_that_an_open_story_names_is_a_note():
 def test_a_large_tested_building_block_is_a_note_unless_the_story_asks_to_wire_it(note, level):
     code = f"export function fee(net) {{ {'net = Math.round(net / 9) + 4; ' * 30} return net; }}"
     files = {"src/fee.ts": code, "src/fee.test.ts": USES_FEE, STORY: story_text(note=note)}
-    assert [found[:4] for found in unwired(MAIN, files, STORY)] == [level]
+    assert [found[:4] for found in unwired(MANY_FILES | MAIN, files, STORY)] == [level]
 
 
 @pytest.mark.parametrize(("included", "count"), [("", 1), ("path('shop/', include('shop.urls'))", 0)])
@@ -279,7 +269,7 @@ def test_a_small_variant_beside_a_component_that_is_used_is_a_note():
         "src/main.tsx": "import { Dial } from './Dial';\nrender(<Dial />);",
         "src/Dial.tsx": dial + "export function SmallDial() { return <p>Hot</p>; }",
     }
-    [finding] = said("common.unwired-code", {"src/main.tsx": "render(<h1>Kiln</h1>);"}, files)
+    [finding] = said("common.unwired-code", MANY_FILES | {"src/main.tsx": "render(<h1>Kiln</h1>);"}, files)
     assert finding.startswith("note src/Dial.tsx: `SmallDial`")
 
 
@@ -333,3 +323,30 @@ def test_a_tested_helper_is_a_note_in_a_grown_project_and_a_server_action_is_not
         "src/fee.test.ts": USES_FEE,
     }
     assert [hit.note for hit in hits_of("common.unwired-code", MANY_FILES | MAIN, files)] == [is_note]
+
+
+@pytest.mark.parametrize(("steps", "level"), [(2, "note"), (15, "flag")])
+def test_an_unused_file_of_a_grown_project_is_a_flag_unless_it_is_small(steps, level):
+    code = f"export function fee(net) {{ {'net = Math.round(net / 9); ' * steps} return net; }}"
+    assert [found[:4] for found in unwired(MANY_FILES | MAIN, {"src/fee.ts": code})] == [level]
+
+
+def test_a_stub_that_becomes_real_code_is_new():
+    code = f"export function fee(net) {{\n{'net = Math.round(net / 9); ' * 9} return net; }}"
+    base = MAIN | {"src/fee.ts": "export function fee() { throw new Error('later'); }"}
+    assert unwired(base, {"src/fee.ts": code}) == ["flag src/fee.ts: `fee` is used nowhere"]
+
+
+@pytest.mark.parametrize(("attribute", "count"), [("", 1), ("onClick={handleSave}", 0)])
+@pytest.mark.parametrize(
+    "handler",
+    [
+        "const handleSave = () => store(1);",
+        "function handleSave() { store(1); }",
+        "const handleSave = useCallback(() => { store(1); }, []);",
+    ],
+)
+def test_a_handler_must_be_handed_to_something(handler, attribute, count):
+    page = f"export default function Cart() {{ {handler} return <button {attribute} />; }}"
+    finding = "flag app/cart/page.tsx: `Cart` defines `handleSave`, which nothing calls or hands on"
+    assert unwired(MAIN, {"app/cart/page.tsx": page}) == [finding] * count

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from leadtech_bmad_mcp.change.model import Change, FileChange
-from leadtech_bmad_mcp.codebase.codebase import Codebase
+from leadtech_bmad_mcp.codebase.codebase import Codebase, Reader
 from leadtech_bmad_mcp.codebase.definitions import Definition, read_definitions
 from leadtech_bmad_mcp.codebase.modules.reader import ecosystem_of
 from leadtech_bmad_mcp.codebase.sides import MappedChange
@@ -12,6 +12,9 @@ from leadtech_bmad_mcp.project.enumerations import in_a_sentence, in_backticks
 from leadtech_bmad_mcp.rulebook.hit import Hit
 
 _FILES_OF_A_TINY_PROJECT = 30
+# In tokens. A definition that was no larger, and grows this many times, was a stub.
+_STUB = 40
+_GROWTH = 4
 
 
 def is_tiny(codebase: Codebase) -> bool:
@@ -24,20 +27,28 @@ def product_modules(change: Change) -> list[FileChange]:
     return [file for file in change.files if file.role == "product" and ecosystem_of(file.path)]
 
 
-def new_definitions(mapped: MappedChange, file: FileChange) -> list[Definition]:
-    """Return the definitions whose name the file did not have. It has none if either side does not parse."""
+def new_definitions(
+    mapped: MappedChange, file: FileChange, reader: Reader[list[Definition]] = read_definitions
+) -> list[Definition]:
+    """Return the definitions that the file lacked, or had only as a stub. It has none if a side does not parse."""
     if file.status == "deleted":
         return []
-    after = mapped.after.facts(read_definitions, file.path) or []
+    after = mapped.after.facts(reader, file.path) or []
     if file.status == "added":
         return after
     # A new name stands on a new line, so mostly the old text need not be read.
     touched = [definition for definition in after if file.touches(definition.line, definition.line)]
-    before = mapped.before.facts(read_definitions, mapped.path_before(file.path)) if touched else None
+    before = mapped.before.facts(reader, mapped.path_before(file.path)) if touched else None
     if before is None:
         return []
-    known = {(definition.owner, definition.name) for definition in before}
-    return [definition for definition in touched if (definition.owner, definition.name) not in known]
+    known = {(each.owner, each.within, each.name): each for each in before}
+    return [each for each in touched if _is_new(each, known.get((each.owner, each.within, each.name)))]
+
+
+def _is_new(definition: Definition, earlier: Definition | None) -> bool:
+    if earlier is None:
+        return True
+    return earlier.size <= _STUB < definition.size and earlier.size * _GROWTH <= definition.size
 
 
 def hit_in(file: FileChange, line: int, name: str, detail: str, is_note: bool = False) -> Hit:

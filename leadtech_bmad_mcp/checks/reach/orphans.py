@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from leadtech_bmad_mcp.change.model import FileChange
-from leadtech_bmad_mcp.checks.reach.changes import first_names, hit_in, is_tiny, product_modules, spaced
+from leadtech_bmad_mcp.checks.reach.changes import first_names, hit_in, is_tiny, product_modules
 from leadtech_bmad_mcp.checks.reach.stories import Stories
+from leadtech_bmad_mcp.checks.reach.weight import has_effect, is_missed, is_router
 from leadtech_bmad_mcp.checks.reach.wiring import Wiring
 from leadtech_bmad_mcp.codebase.definitions import Definition, read_definitions
 from leadtech_bmad_mcp.codebase.imports import Imports, Origin
@@ -16,9 +17,6 @@ from leadtech_bmad_mcp.codebase.sides import MappedChange
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Patch
 from leadtech_bmad_mcp.rulebook.words import Words
-
-# In tokens. Less code than this is harmless where it is left behind.
-_LEFTOVER = 60
 
 
 @dataclass(frozen=True)
@@ -48,21 +46,20 @@ def last_use_removed(patch: Patch, words: Words) -> Iterator[Hit]:
                 orphans.append(lost)
         orphans = [lost for lost in orphans if not stories.leave_for_later(words, lost.definition.name)]
         if orphans:
-            is_note = stories.are_in_progress or all(_is_leftover(mapped, file, lost, words) for lost in orphans)
-            yield _hit(mapped, file, orphans, is_note)
+            matters = any(_matters(mapped, wiring, file, lost, words) for lost in orphans)
+            yield _hit(mapped, file, orphans, stories.are_in_progress or not matters)
 
 
-def _is_leftover(mapped: MappedChange, file: FileChange, lost: _LostUse, words: Words) -> bool:
-    """Tell whether it is a small helper that was dropped on purpose, and that no user misses."""
-    definition = lost.definition
-    if definition.size >= _LEFTOVER or is_tiny(mapped.after) or lost.alias in _import_lines(mapped, file):
-        return False
-    is_router = words.regex("routers").search(definition.heading)
-    return not is_router and not words.holds("effects", spaced(definition.name))
+def _matters(mapped: MappedChange, wiring: Wiring, file: FileChange, lost: _LostUse, words: Words) -> bool:
+    """Tell whether it is more than a small helper that was dropped on purpose."""
+    if is_tiny(mapped.after) or lost.alias in _import_lines(mapped, file):
+        return True
+    is_whole_file = wiring.unused_file(lost.path) is not None
+    return has_effect(words, lost.definition) or is_missed(words, [lost.definition], is_whole_file)
 
 
 def _is_orphan(wiring: Wiring, lost: _LostUse, words: Words) -> bool:
-    if words.regex("routers").search(lost.definition.heading):
+    if is_router(words, lost.definition):
         unused = wiring.unused_elsewhere(lost.path, lost.definition.name) or wiring.unused_file(lost.path)
         return unused is not None
     return lost.definition.has_code and wiring.unused_name(lost.path, lost.definition.name) is not None

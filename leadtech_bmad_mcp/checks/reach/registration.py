@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from leadtech_bmad_mcp.checks.reach.changes import hit_in, new_definitions, product_modules
+from leadtech_bmad_mcp.checks.reach.changes import hit_in, product_modules
 from leadtech_bmad_mcp.checks.reach.stories import Stories
 from leadtech_bmad_mcp.checks.reach.wiring import Wiring
 from leadtech_bmad_mcp.codebase.codebase import Codebase
@@ -11,7 +11,6 @@ from leadtech_bmad_mcp.codebase.imports import Imports
 from leadtech_bmad_mcp.codebase.reach.users import Users
 from leadtech_bmad_mcp.project.text import line_number
 from leadtech_bmad_mcp.rulebook.hit import Hit
-from leadtech_bmad_mcp.rulebook.regexes import compiled
 from leadtech_bmad_mcp.rulebook.subjects import Patch
 
 # A package, a hook of it that throws unless it is under a provider, and the names that give it one.
@@ -22,33 +21,6 @@ _HOOKS = (
     ("@apollo/client", "useQuery", ("ApolloProvider", "ApolloNextAppProvider", "ApolloClient")),
     ("react-redux", "useSelector", ("Provider",)),
 )
-
-
-def unregistered_providers(patch: Patch) -> Iterator[Hit]:
-    """A NestJS service that others inject, and that no module lists."""
-    files = [file for file in product_modules(patch.change) if "@Injectable" in file.added_text]
-    files = [file for file in files if "@nestjs/" in file.after]
-    mapped = patch.mapped if files else None
-    if mapped is None:
-        return
-    users = Wiring(mapped.after, patch.change).users
-    stories = Stories(patch)
-    for file in files:
-        for definition in new_definitions(mapped, file):
-            name = definition.name
-            if "@Injectable" not in definition.heading or users.count(file.path, name) > 1:
-                continue
-            injectors = [user for user in users.of_name(file.path, name) if mapped.after.role(user) != "test"]
-            if injectors and all(_only_injects(mapped.after, user, name) for user in injectors):
-                detail = f"`{injectors[0]}` injects `{name}`, which no module lists in its `providers`"
-                yield hit_in(file, definition.line, name, detail, stories.are_in_progress)
-
-
-def _only_injects(codebase: Codebase, path: str, name: str) -> bool:
-    """Tell whether each use of a class in this file is the type of a constructor's parameter."""
-    injections = compiled(rf"\b(?:private|protected|public|readonly) \w+: *{re.escape(name)}\b")
-    count = len(injections.findall(codebase.text(path) or ""))
-    return count > 0 and count == Users(codebase).count(path, name)
 
 
 def unincluded_urls(patch: Patch) -> Iterator[Hit]:

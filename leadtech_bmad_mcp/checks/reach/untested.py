@@ -18,14 +18,21 @@ from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Patch
 
 _TESTED_SHARE = 0.65
+# A module with this many branches needs a test even where only this share of its siblings have one.
+_INTRICATE = 20
+_SHARE_FOR_INTRICATE = 0.4
+# Where so many siblings have a test, and nearly all do, the team wants one for each.
+_FIRM_COUNT = 5
+_FIRM_SHARE = 0.85
 # Up to this many siblings are read. Of more, only the names count.
 _FEW_SIBLINGS = 12
 # In tokens. Code of this size has logic even without a branch.
 _LARGE = 80
-# A component with fewer branches mostly shows things, and is a note.
-_COMPONENT_DECISIONS = 4
-# Short functions with fewer branches between them mostly pass calls on, and are a note.
-_WRAPPER_DECISIONS = 3
+# With fewer branches a module mostly passes calls on, and a component that saves nothing mostly shows things.
+_MODULE_DECISIONS = 6
+_FORM_DECISIONS = 4
+_DISPLAY_DECISIONS = 30
+_SAVING = r"(?i)submit|mutat|save|useActionState|useTransition"
 
 
 @dataclass(frozen=True)
@@ -33,6 +40,10 @@ class _Siblings:
     label: str
     count: int
     tested: int
+
+    @property
+    def have_a_firm_habit(self) -> bool:
+        return self.tested >= max(_FIRM_COUNT, _FIRM_SHARE * self.count)
 
 
 def untested_modules(patch: Patch) -> Iterator[Hit]:
@@ -51,9 +62,15 @@ def untested_modules(patch: Patch) -> Iterator[Hit]:
         if not logic or coverage.is_imported_by_a_test(file.path):
             continue
         siblings = _siblings(codebase, coverage, file.path)
-        if _are_tested(codebase, siblings) and not coverage.may_be_reached(file.path):
-            is_note = _has_little_logic(codebase, file.path, logic) or stories.are_midway
-            yield _hit(file, logic, siblings, is_note)
+        if not _are_tested(codebase, siblings, file.path, logic):
+            continue
+        # A test of its user cannot run an injected class without importing it.
+        is_injected = "@Injectable" in logic[0].heading
+        is_reached = coverage.is_driven(file.path) if is_injected else coverage.may_be_reached(file.path)
+        if is_reached and (_is_component(file.path) or not siblings.have_a_firm_habit):
+            continue
+        is_note = not _needs_a_test(codebase, file.path, logic, siblings) or stories.are_midway
+        yield _hit(file, logic, siblings, "imports" if is_reached else "reaches", is_note)
 
 
 def _only_assembles(path: str) -> bool:
@@ -108,24 +125,33 @@ def _is_component(path: str) -> bool:
     return path.endswith((".tsx", ".jsx", ".vue", ".svelte"))
 
 
-def _are_tested(codebase: Codebase, siblings: _Siblings) -> bool:
+def _are_tested(codebase: Codebase, siblings: _Siblings, path: str, logic: list[Definition]) -> bool:
     # One tested sibling shows a habit only in a project that can have no more.
     fewest = 1 if is_tiny(codebase) else 2
-    return siblings.tested >= max(fewest, _TESTED_SHARE * siblings.count)
+    is_intricate = _decisions_in(logic) >= _INTRICATE and not _is_component(path)
+    share = _SHARE_FOR_INTRICATE if is_intricate else _TESTED_SHARE
+    return siblings.tested >= max(fewest, share * siblings.count)
 
 
-def _has_little_logic(codebase: Codebase, path: str, logic: list[Definition]) -> bool:
-    decisions = sum(definition.decisions for definition in logic)
+def _needs_a_test(codebase: Codebase, path: str, logic: list[Definition], siblings: _Siblings) -> bool:
+    decisions = _decisions_in(logic)
     if _is_component(path):
-        return decisions < _COMPONENT_DECISIONS
-    return decisions < _WRAPPER_DECISIONS and logic[0].size < _LARGE and not is_tiny(codebase)
+        saves = any(re.search(_SAVING, name) for definition in logic for name in definition.names)
+        return decisions >= (_FORM_DECISIONS if saves or is_tiny(codebase) else _DISPLAY_DECISIONS)
+    if siblings.have_a_firm_habit and decisions and logic[0].size >= _LARGE:
+        return True
+    return decisions >= _MODULE_DECISIONS or is_tiny(codebase)
 
 
-def _hit(file: FileChange, logic: list[Definition], siblings: _Siblings, is_note: bool) -> Hit:
+def _decisions_in(logic: list[Definition]) -> int:
+    return sum(definition.decisions for definition in logic)
+
+
+def _hit(file: FileChange, logic: list[Definition], siblings: _Siblings, verb: str, is_note: bool) -> Hit:
     file_name = posixpath.basename(file.path)
     name = logic[0].name
     subject = f"`{file_name}`" if file.language in COMPONENT_LANGUAGES else f"`{name}` in `{file_name}`"
     evidence = f"{siblings.tested} of the {siblings.count} other {siblings.label} have tests"
     if siblings.count == 1:
         evidence = f"the other one of the {siblings.label} has tests"
-    return hit_in(file, logic[0].line, file_name, f"no test reaches {subject}, while {evidence}", is_note)
+    return hit_in(file, logic[0].line, file_name, f"no test {verb} {subject}, while {evidence}", is_note)

@@ -6,7 +6,6 @@ Only the root of an unused group is reported: what the root uses has a user, and
 import posixpath
 import re
 from collections.abc import Iterator
-from functools import cached_property
 from itertools import islice
 
 from leadtech_bmad_mcp.change.languages import COMPONENT_LANGUAGES
@@ -17,12 +16,12 @@ from leadtech_bmad_mcp.checks.reach.changes import (
     is_tiny,
     new_definitions,
     product_modules,
-    spaced,
 )
 from leadtech_bmad_mcp.checks.reach.stories import Stories
+from leadtech_bmad_mcp.checks.reach.weight import has_effect, is_missed, is_router
 from leadtech_bmad_mcp.checks.reach.wiring import Unused, Wiring
 from leadtech_bmad_mcp.codebase.codebase import Codebase
-from leadtech_bmad_mcp.codebase.definitions import Definition, read_definitions
+from leadtech_bmad_mcp.codebase.definitions import Definition, read_definitions, read_inner_definitions
 from leadtech_bmad_mcp.codebase.imports import Imports
 from leadtech_bmad_mcp.codebase.manifests import manifest_reader
 from leadtech_bmad_mcp.codebase.modules.reader import ecosystem_of
@@ -34,13 +33,10 @@ from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Patch
 from leadtech_bmad_mcp.rulebook.words import Words
 
-# A spare helper in a large change is a note. It is a flag where it is this much of the code that the change defines.
-_MAIN_SHARE = 0.4
-# In tokens: a change that is not large, and a file that is only such a helper.
-_SMALL_CHANGE = 150
-_SMALL_FILE = 60
-# Tested logic of this size is often all that its story asks for, and a later one builds on it.
+# In tokens. Tested logic of this size is often all that its story asks for, and a later one builds on it.
 _BUILDING_BLOCK = 250
+# A smaller function inside another does too little to be missed.
+_HANDLER = 40
 
 
 def unwired_code(patch: Patch, words: Words) -> Iterator[Hit]:
@@ -49,9 +45,9 @@ def unwired_code(patch: Patch, words: Words) -> Iterator[Hit]:
         return
     if not _shows_wiring(patch.mapped.after):
         return
-    finder = _Finder(patch.mapped, files, Stories(patch), words)
+    finder = _Finder(patch.mapped, Stories(patch), words)
     for file in files:
-        hit = finder.hit_for(file)
+        hit = finder.hit_for(file) or finder.hit_for_handlers(file)
         if hit is not None:
             yield hit
 
@@ -63,9 +59,8 @@ def _shows_wiring(codebase: Codebase) -> bool:
 
 
 class _Finder:
-    def __init__(self, mapped: MappedChange, files: list[FileChange], stories: Stories, words: Words) -> None:
+    def __init__(self, mapped: MappedChange, stories: Stories, words: Words) -> None:
         self._mapped = mapped
-        self._files = files
         self._stories = stories
         self._words = words
         self._wiring = Wiring(mapped.after, mapped.change)
@@ -81,6 +76,19 @@ class _Finder:
         if unused is not None:
             return self._hit_for_file(file, definitions, unused)
         return self._hit_for_names(file, definitions)
+
+    def hit_for_handlers(self, file: FileChange) -> Hit | None:
+        """Find the functions that a component or another function defines in its body, and never uses."""
+        inner = new_definitions(self._mapped, file, read_inner_definitions)
+        functions = [each for each in inner if each.has_code and not each.name.startswith("_")]
+        unused = [each for each in functions if self._wiring.users.count(file.path, each.name) == 1]
+        if not unused or self._stories.leave_for_later(self._words, unused[0].name):
+            return None
+        first = unused[0]
+        names = first_names([each.name for each in unused if each.within == first.within])
+        matters = sum(each.size for each in unused) >= _HANDLER or is_tiny(self._mapped.after)
+        detail = f"`{first.within}` defines {names}, which nothing calls or hands on"
+        return hit_in(file, first.line, first.name, detail, not matters or self._stories.are_in_progress)
 
     def _hit_for_file(self, file: FileChange, definitions: list[Definition], unused: Unused) -> Hit | None:
         file_name = posixpath.basename(file.path)
@@ -114,8 +122,8 @@ class _Finder:
         offered = [definition for definition in definitions if not definition.owner and definition.name[0] != "_"]
         if not module.has_unknown_exports:
             offered = [definition for definition in offered if definition.name in module.exports.values()]
-        offered = [definition for definition in offered if definition.has_code or self._is_router(definition)]
-        return sorted(offered, key=lambda definition: (not self._is_router(definition), -definition.size))
+        offered = [definition for definition in offered if definition.has_code or is_router(self._words, definition)]
+        return sorted(offered, key=lambda definition: (not is_router(self._words, definition), -definition.size))
 
     def _hit_for_names(self, file: FileChange, definitions: list[Definition]) -> Hit | None:
         found: dict[Definition, Unused] = {}
@@ -127,7 +135,7 @@ class _Finder:
         roots = [definition for definition in found if definition.owner not in owners]
         if not roots:
             return None
-        first, *others = sorted(roots, key=lambda definition: (not self._is_missed(file, definition), -definition.size))
+        first, *others = sorted(roots, key=lambda each: (not is_missed(self._words, [each], False), -each.size))
         detail = f"`{first.name}` {found[first].evidence}"
         if others:
             detail += f"; no product code uses {first_names([definition.name for definition in others])} either"
@@ -136,7 +144,7 @@ class _Finder:
 
     def _unused(self, file: FileChange, definition: Definition) -> Unused | None:
         name = definition.name
-        if self._is_router(definition):
+        if is_router(self._words, definition):
             is_passed_on = re.search(rf"[(\[,=:]\s*{re.escape(name)}\s*[,)\]]", file.after)
             return None if is_passed_on else self._wiring.unused_elsewhere(file.path, name)
         if not definition.has_code or self._words.regex("called_unseen").search(name):
@@ -156,59 +164,23 @@ class _Finder:
         headings = [definition.heading for definition in definitions if definition.name == class_name]
         return any(re.search(r"\b(?:extends|implements|with)\b|class \w+\(", heading) for heading in headings)
 
-    def _is_router(self, definition: Definition) -> bool:
-        return self._words.regex("routers").search(definition.heading) is not None
-
-    def _is_mountable(self, file: FileChange, definition: Definition) -> bool:
-        is_component = file.path.endswith(("sx", ".dart")) and definition.name[0].isupper()
-        return is_component or self._is_router(definition)
-
-    def _has_effect(self, definition: Definition) -> bool:
-        return self._words.holds("effects", spaced(definition.name))
-
-    def _is_missed(self, file: FileChange, definition: Definition) -> bool:
-        """Tell whether users miss something while it is unused."""
-        return self._is_mountable(file, definition) or self._has_effect(definition)
-
     def _deserve_flag(self, file: FileChange, definitions: list[Definition], unused: Unused) -> bool:
         """Tell whether these unused definitions are worth a flag, and not only a note."""
-        if self._added_size <= _SMALL_CHANGE or any(map(self._is_router, definitions)):
+        if is_tiny(self._mapped.after):
             return True
-        size = sum(definition.size for definition in definitions)
-        is_whole_file = file.status == "added" and self._wiring.unused_file(file.path) is not None
-        # A small component in a file that is in use is a spare variant.
-        is_spare = not is_whole_file and size < _BUILDING_BLOCK
-        if not is_spare and any(self._is_mountable(file, each) for each in definitions):
-            return True
-        is_building_block = bool(unused.tests) and size >= _BUILDING_BLOCK
-        if is_building_block and self._stories.ask_to_wire(self._words, *(each.name for each in definitions)):
-            return True
-        if is_whole_file:
-            has_effect = any(map(self._has_effect, definitions))
-            if unused.tests and not has_effect and self._is_plain_helper(file, definitions):
-                return False
-            return not is_building_block and (size >= _SMALL_FILE or has_effect)
-        is_main_part = size >= _MAIN_SHARE * self._added_size and not is_building_block
-        return is_main_part or any(map(self._has_effect, definitions))
+        if unused.tests and self._is_prepared_logic(file, definitions):
+            return self._stories.ask_to_wire(self._words, *(each.name for each in definitions))
+        is_whole_file = self._wiring.unused_file(file.path) is not None
+        return is_missed(self._words, definitions, is_whole_file)
 
-    def _is_plain_helper(self, file: FileChange, definitions: list[Definition]) -> bool:
-        """Tell whether it is logic that a grown project may prepare ahead, and no hook or action of a screen."""
-        if is_tiny(self._mapped.after) or "use server" in file.after:
+    def _is_prepared_logic(self, file: FileChange, definitions: list[Definition]) -> bool:
+        """Tell whether it is logic that a project may write and test ahead, and no part of a screen or a server."""
+        if "use server" in file.after or file.path.endswith(("sx", ".dart")):
             return False
-        names = [definition.name for definition in definitions]
-        if any(re.match(r"use[A-Z]", name) for name in names):
+        if any(is_router(self._words, each) or re.match(r"use[A-Z]", each.name) for each in definitions):
             return False
-        return not self._stories.ask_to_wire(self._words, *names)
-
-    @cached_property
-    def _added_size(self) -> int:
-        """The size of all that the change defines in the product."""
-        size = 0
-        for file in self._files:
-            definitions = new_definitions(self._mapped, file)
-            names = {definition.name for definition in definitions}
-            size += sum(definition.size for definition in definitions if definition.owner not in names)
-        return size
+        is_building_block = sum(each.size for each in definitions) >= _BUILDING_BLOCK
+        return is_building_block or not any(has_effect(self._words, each) for each in definitions)
 
     def _is_for_later(self, file: FileChange, names: list[str]) -> bool:
         """A kit of parts, and the first code of a new package, are written before what uses them."""

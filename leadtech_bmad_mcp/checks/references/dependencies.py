@@ -36,10 +36,17 @@ def undeclared_packages(patch: Patch, words: Words) -> Iterator[Hit]:
     find = functools.partial(_undeclared_in, providers)
     hits = []
     for hit in new_faults(mapped, suspects, find):
-        # The project has lived with it, since another package installs it.
-        is_old = was_wrong_elsewhere(mapped, hit, find) and _is_locked(mapped.after, hit)
-        hits.append(replace(hit, note=is_old))
+        # Where another package installs it, it matters only as a new need of the running product.
+        is_minor = _is_never_shipped(mapped.after, hit) or was_wrong_elsewhere(mapped, hit, find)
+        hits.append(replace(hit, note=is_minor and _is_locked(mapped.after, hit)))
     yield from one_block_for_each_cause(hits)
+
+
+def _is_never_shipped(codebase: Codebase, hit: Hit) -> bool:
+    """Tell whether the import is in a test, or takes only types."""
+    path = hit.path or ""
+    statements = [link.statement for link in codebase.view(Imports).links(path) if link.statement.line == hit.line]
+    return codebase.role(path) == "test" or all(statement.timing == "types" for statement in statements)
 
 
 def _is_locked(codebase: Codebase, hit: Hit) -> bool:

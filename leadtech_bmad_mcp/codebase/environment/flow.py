@@ -10,12 +10,15 @@ from leadtech_bmad_mcp.codebase.nodes import field_text
 _WRAPPERS = {"parenthesized_expression", "as_expression", "satisfies_expression", "await_expression"}
 _CONVERSIONS = {"Number", "parseInt", "parseFloat", "Number.parseInt"}
 _ALTERNATIVES = {"||", "??", "or"}
+_CHOICE = re.compile(r"""(?i)\(?[\w.]*(?:provider|driver|backend|mode) ===? ["'][\w-]+["']\)?""")
 _STOPS = re.compile(r"\b(?:throw|raise|exit|50[03])\b")
 
 
 def need_of(value: SgNode) -> Need:
     """Where the value is put in a variable, that variable's uses decide."""
     value = _outermost(value)
+    if any(map(_is_for_one_choice, value.ancestors())):
+        return "optional"
     holder = value.parent()
     if holder is None or holder.kind() not in ("variable_declarator", "assignment"):
         return _need_at(value)
@@ -30,6 +33,14 @@ def need_of_variable(name: SgNode) -> Need:
     scope = next(node for node in name.ancestors() if node.kind() in scopes)
     uses = [node for node in scope.find_all(kind="identifier", regex=f"^{re.escape(name.text())}$") if node != name]
     return strongest([_need_at(_outermost(use)) for use in uses])
+
+
+def _is_for_one_choice(node: SgNode) -> bool:
+    """Tell whether this branch serves one of several providers or modes, which a set-up need not choose."""
+    if node.kind() == "switch_case":
+        return "prod" not in field_text(node, "value")
+    choice = _CHOICE.fullmatch(field_text(node, "condition"))
+    return choice is not None and "prod" not in choice[0]
 
 
 def _outermost(value: SgNode) -> SgNode:

@@ -159,7 +159,8 @@ def _use_of(name: "SgNode") -> Use | None:
     """Return None for a name that is no value, such as a part of a type or an HTML tag."""
     parent = _parent_of(name)
     kind = parent.kind()
-    if kind in _NOT_VALUES:
+    # The grammar takes the words after a bare `&` in JSX text for names.
+    if kind in _NOT_VALUES or any(above.kind() == "ERROR" for above in name.ancestors()):
         return None
     if kind in ("jsx_opening_element", "jsx_self_closing_element"):
         return "rendered" if name.text()[0].isupper() else None

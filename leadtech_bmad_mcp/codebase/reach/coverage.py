@@ -47,7 +47,7 @@ class Coverage:
         for chain in chains:
             file = chain[-1]
             is_served = _is_assembly(file) or is_loaded_by_convention(self._codebase, file)
-            if is_served and any(map(self._is_driven, chain)):
+            if is_served and any(map(self.is_driven, chain)):
                 return True
             if _is_assembly(file) and file != path:
                 continue
@@ -76,7 +76,7 @@ class Coverage:
     def test_count(self) -> int:
         return sum(map(len, self._tests_by_name.values()))
 
-    def _is_driven(self, path: str) -> bool:
+    def is_driven(self, path: str) -> bool:
         """Tell whether a test that sends requests, or drives a browser, names what the file is about."""
         if _is_assembly(path):
             return False

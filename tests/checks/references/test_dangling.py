@@ -180,3 +180,8 @@ def test_a_workspace_package_is_read_in_its_source_and_not_in_its_committed_buil
     }
     code = "import { rood, perch } from '@farm/units';"
     assert flagged(RULE, base, {"apps/web/a.ts": code}) == ["@farm/units perch"]
+
+
+def test_a_word_after_an_ampersand_in_markup_is_no_name():
+    base = {"roles.ts": "export const Roles = 1;"}
+    assert hits_of("common.dangling-reference", base, {"a.tsx": "export const A = () => <h2>Crew & Roles</h2>;"}) == []

@@ -78,3 +78,16 @@ def test_one_more_import_of_an_undeclared_package_is_a_note_only_if_it_is_instal
 @pytest.mark.parametrize("code", ["<p>Date & time</p>", "await load<typeof import('./a')>()"])
 def test_valid_code_that_the_grammar_stumbles_on_is_still_read(code):
     assert flagged(RULE, {"package.json": "{}"}, {"a.tsx": f"import 'dayjs';\nconst a = {code};"}) == ["dayjs"]
+
+
+@pytest.mark.parametrize(
+    ("path", "code", "is_note"),
+    [
+        ("a.test.ts", "import { open } from 'ws';", True),
+        ("a.ts", "import type { Socket } from 'ws';", True),
+        ("a.ts", "import { open } from 'ws';", False),
+    ],
+)
+def test_an_installed_package_that_the_product_never_runs_is_a_note(path, code, is_note):
+    base = {"package.json": "{}", "package-lock.json": '{"packages": {"node_modules/ws": {}}}'}
+    assert [hit.note for hit in hits_of(RULE, base, {path: code})] == [is_note]

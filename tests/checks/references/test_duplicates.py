@@ -65,3 +65,23 @@ def test_a_pasted_block_is_one_hit():
 def test_a_value_may_share_its_name_with_an_imported_type(exported, count):
     code = "import { Order } from './order';\nexport function Order() {}"
     assert len(hits_of(RULE, {"order.ts": f"export {exported};"}, {"a.ts": code})) == count
+
+
+@pytest.mark.parametrize(
+    ("cart", "more", "count"),
+    [
+        ("export type State = 2;", "", 1),
+        ("export type { State } from './user';", "", 0),
+        ("export type State = 2;", "export type { State } from './user';", 0),
+    ],
+)
+def test_two_stars_of_a_barrel_may_not_give_two_things_one_name(cart, more, count):
+    base = {"user.ts": "export type State = 1;", "cart.ts": cart}
+    hits = hits_of(RULE, base, {"index.ts": f"export * from './user';\nexport * from './cart';\n{more}"})
+    assert [hit.detail for hit in hits] == ["`./user` and `./cart` both export `State`"] * count
+
+
+def test_a_new_import_of_a_declared_name_is_shown_at_the_import():
+    code = "\n\nexport class Fault {}\n"
+    [hit] = hits_of(RULE, {"a.ts": code}, {"a.ts": "import { Fault } from 'faults';\n" + code})
+    assert (hit.line, hit.detail) == (1, "the name `Fault` is also at line 4")

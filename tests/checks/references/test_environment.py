@@ -143,3 +143,15 @@ def test_an_edge_function_is_held_to_a_sample_that_covers_such_functions():
     assert [hit.note for hit in hits_of(RULE, SAMPLE | MANY_FILES, files)] == [True]
     assert flagged(RULE, SAMPLE | MANY_FILES | covered, files) == ["MAIL_URL"]
     assert flagged(RULE, SAMPLE, files) == ["MAIL_URL"]
+
+
+@pytest.mark.parametrize(
+    ("code", "count"),
+    [
+        ("switch (store) { case 's3': open(process.env.BUCKET!); }", 0),
+        ("if (provider === 's3') { open(process.env.BUCKET!); }", 0),
+        ("if (mode === 'production') { open(process.env.BUCKET!); }", 1),
+    ],
+)
+def test_a_variable_of_one_provider_among_several_is_not_required(code, count):
+    assert len(hits_of("common.undeclared-env", {".env.example": "PORT=\n"}, {"src/a.ts": code})) == count
