@@ -27,8 +27,8 @@ from leadtech_bmad_mcp.rulebook.words import Words
 _SMALLEST_TYPE = 11
 _SMALLEST = 20
 # From this size a copy is a flag by itself. The copies that a file takes from one other file add up.
-_LARGE = 60
-_LARGE_DATA = 40
+_LARGE = 54
+_LARGE_TYPE = 40
 # Two placeholders or wrappers of markup often look alike.
 _LARGE_MARKUP = 150
 _MANY_COPIES = 3
@@ -117,17 +117,23 @@ def _weight(codebase: Codebase, place: _PlacedDefinition, originals: list[_Place
         originals = [other for other in originals if _could_share(place, other)]
     if not originals:
         return 0
-    if definition.has_code and definition.name[0].isupper() and not definition.decisions:
-        large = _LARGE_MARKUP
-    elif definition.has_code and not is_tiny(codebase):
-        large = _LARGE
-    else:
-        large = _LARGE_DATA
-    is_offered = originals[0].path != place.path and _is_exported(codebase, originals[0])
-    is_spreading = definition.kind == "function" and len(originals) >= _MANY_COPIES
-    if is_offered or is_spreading:
-        return max(1, definition.size / large)
-    return definition.size / large
+    weight = definition.size / _large_size(definition)
+    if is_tiny(codebase) and not _is_plain_markup(definition):
+        weight = definition.size / _LARGE_TYPE
+    twins = [other for other in originals if other.definition.fingerprint == definition.fingerprint]
+    is_offered = any(other.path != place.path and _is_exported(codebase, other) for other in twins)
+    is_spreading = definition.kind == "function" and len(twins) >= _MANY_COPIES
+    return max(weight, 1) if is_offered or is_spreading else weight
+
+
+def _large_size(definition: Definition) -> int:
+    if _is_plain_markup(definition):
+        return _LARGE_MARKUP
+    return _LARGE if definition.has_code or definition.kind == "value" else _LARGE_TYPE
+
+
+def _is_plain_markup(definition: Definition) -> bool:
+    return definition.kind == "function" and definition.name[0].isupper() and not definition.decisions
 
 
 def _could_share(method: _PlacedDefinition, other: _PlacedDefinition) -> bool:
@@ -197,9 +203,10 @@ def _is_bound_to_its_place(definition: Definition) -> bool:
 
 
 def _may_have_near_copies(definition: Definition) -> bool:
-    """Methods of one name are alike by design."""
-    large = _LARGE if definition.has_code else _LARGE_DATA
-    return definition.size >= large and not definition.owner and not _is_bound_to_its_place(definition)
+    """Methods of one name are alike by design, and so are the values that a framework's function builds."""
+    if definition.owner or (definition.kind == "value" and definition.has_code):
+        return False
+    return definition.size >= _large_size(definition) and not _is_bound_to_its_place(definition)
 
 
 def _is_nearly_same(copy: _PlacedDefinition, other: _PlacedDefinition) -> bool:

@@ -96,7 +96,7 @@ def read_definitions(file: FileText) -> list[Definition]:
 
 
 def read_inner_definitions(file: FileText) -> list[Definition]:
-    """Return the functions and the tables that a file's functions define in their own bodies."""
+    """Return the functions that a file's functions define in their own bodies."""
     if file.language in ("python", "dart"):
         return []
     tree = file.whole_tree()
@@ -122,7 +122,7 @@ def _inner_nodes(outer: "SgNode") -> Iterator["SgNode"]:
     for node in chain.from_iterable(_defining_nodes(block) for block in blocks if block):
         value = unwrapped(node.field("value")) or node
         is_callback = field_text(value, "function").endswith("useCallback")
-        if is_callback or value.kind() in (*FUNCTION_VALUE_KINDS, "function_declaration", "object", "array"):
+        if is_callback or value.kind() in (*FUNCTION_VALUE_KINDS, "function_declaration"):
             yield node
 
 

@@ -99,7 +99,10 @@ red_flags:
       # A migration must not change with the code around it, and a tool's folder shares nothing with the product.
       stand_alone_files: ['(^|/)(migrations?|versions)/', '\.d\.ts$', '(^|/)\.\w+/']
       # Each file needs its own, or they say too little to share.
-      required_names: ['constructor|__\w+__|(\w*Props|Params|PageParams|RouteContext|RouteParams)|GET|POST|PUT|PATCH|DELETE|OPTIONS|Loading|\w*Layout|\w*Page|generate(Metadata|StaticParams)|metadata|viewport|styles?|s|__all__|config']
+      required_names:
+        - 'constructor|__\w+__|(\w*Props|Params|PageParams|RouteContext|RouteParams)|GET|POST|PUT|PATCH|DELETE|OPTIONS'
+        - 'Loading|\w*Layout|\w*Page|generate(Metadata|StaticParams)'
+        - 'metadata|viewport|config|__all__|\w*(?i:styles?)'
     examples:
       bad:
         - base:

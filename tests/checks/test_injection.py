@@ -67,3 +67,14 @@ def test_a_parameter_with_a_decorator_passes(parameter):
 def test_an_import_that_a_module_loses_counts():
     base = project("providers: [Cart], imports: [FeesModule]", OFFERED) | {"src/cart.ts": cart()}
     assert len(unresolved(base, {"src/cart.module.ts": module("CartModule", "providers: [Cart]")})) == 1
+
+
+def test_a_provider_that_many_classes_miss_is_one_flag():
+    base = project("providers: [Cart]", OFFERED)
+    more = {
+        path.replace("cart", "till"): text.replace("cart", "till").replace("Cart", "Till")
+        for path, text in base.items()
+    }
+    files = {"src/cart.ts": cart(), "src/till.ts": cart().replace("Cart", "Till")}
+    [found] = unresolved(more | base, files)
+    assert found.endswith("(also in `till.ts`)")

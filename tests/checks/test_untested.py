@@ -122,3 +122,9 @@ def test_a_component_that_only_shows_things_is_a_note(attribute, level):
     base = {path.replace(".ts", ".tsx"): text for path, text in grown(3).items()}
     code = f"export function Fee(props) {{ return <form {attribute}={{props.x}}>{'{props.a && <b />}' * 5}</form>; }}"
     assert [found[:4] for found in untested(base, {"src/Fee.tsx": code})] == [level]
+
+
+def test_the_first_module_of_a_folder_is_compared_with_folders_of_that_name():
+    base = {path.replace("src/", "src/cart/helpers/"): text for path, text in TESTED.items()}
+    [found] = untested(base, {"src/order/helpers/fee.ts": module("fee")})
+    assert found.endswith("2 of the 2 other modules in `helpers/` folders have tests")

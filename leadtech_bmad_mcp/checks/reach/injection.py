@@ -1,9 +1,11 @@
 """A class that NestJS cannot give to the one that asks for it, so that the application does not start."""
 
+import posixpath
 from collections.abc import Iterator
 
 from leadtech_bmad_mcp.checks.between_files import Fault, new_faults
 from leadtech_bmad_mcp.checks.reach.changes import product_modules
+from leadtech_bmad_mcp.checks.references.reporting import with_others
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.definitions import read_definitions
 from leadtech_bmad_mcp.codebase.imports import Imports
@@ -21,7 +23,11 @@ def unresolved_providers(patch: Patch) -> Iterator[Hit]:
     modules = [file.path for file in files if "@Module(" in file.after]
     for path in modules:
         suspects += _files_imported_by(mapped.after, path)
-    yield from new_faults(mapped, suspects, _unresolved_in)
+    by_provider: dict[str, list[Hit]] = {}
+    for hit in new_faults(mapped, suspects, _unresolved_in):
+        by_provider.setdefault(hit.text, []).append(hit)
+    for first, *others in by_provider.values():
+        yield with_others(first, [f"in `{posixpath.basename(hit.path or '')}`" for hit in others])
 
 
 def _files_imported_by(codebase: Codebase, path: str) -> list[str]:

@@ -28,11 +28,11 @@ _FIRM_SHARE = 0.85
 _FEW_SIBLINGS = 12
 # In tokens. Code of this size has logic even without a branch.
 _LARGE = 80
-# With fewer branches a module mostly passes calls on, and a component that saves nothing mostly shows things.
+# With fewer branches a module mostly passes calls on, and a component that keeps nothing mostly shows things.
 _MODULE_DECISIONS = 6
-_FORM_DECISIONS = 4
+_FEW_DECISIONS = 4
 _DISPLAY_DECISIONS = 30
-_SAVING = r"(?i)submit|mutat|save|useActionState|useTransition"
+_SAVING = r"(?:on|handle)(?:Submit|Save)|[mM]utat(?:e|ion)|useActionState|useTransition|^Provider$"
 
 
 @dataclass(frozen=True)
@@ -105,20 +105,30 @@ def _siblings(codebase: Codebase, coverage: Coverage, path: str) -> _Siblings:
 def _files_like(codebase: Codebase, path: str) -> tuple[str, list[str]]:
     """Return what the file's siblings are called, and their paths.
 
-    A name such as `cart.service.ts` or `route.ts` has its siblings all over the package. Any other has them beside it.
+    A name such as `cart.service.ts` or `route.ts` has its siblings all over the package. Any other has them beside it,
+    or, where its folder is new, in the package's other folders of that name.
     """
     folder, _, name = path.rpartition("/")
     ecosystem = ecosystem_of(path) or "npm"
-    kind = re.search(r"\.\w+\.\w+$|^(?:route|actions|service|views|router)\.\w+$", name)
-    if kind is None:
-        paths = [posixpath.join(folder, other) for other in codebase.folders[folder]]
-        is_component = _is_component(path)
-        paths = [other for other in paths if ecosystem_of(other) == ecosystem and _is_component(other) == is_component]
-        return f"{'components' if is_component else 'modules'} in `{folder or '.'}/`", paths
     packages = codebase.view(Packages).above(path, ecosystem)
     top = posixpath.join(packages[0].folder, "") if packages else ""
-    ending = kind[0] if kind[0].startswith(".") else f"/{kind[0]}"
-    return f"`{kind[0]}` files", [other for other in codebase.files_ending(ending) if other.startswith(top)]
+    kind = re.search(r"\.\w+\.\w+$|^(?:route|actions|service|views|router)\.\w+$", name)
+    if kind:
+        ending = kind[0] if kind[0].startswith(".") else f"/{kind[0]}"
+        return f"`{kind[0]}` files", [other for other in codebase.files_ending(ending) if other.startswith(top)]
+    noun = "components" if _is_component(path) else "modules"
+    beside = _alike_in(codebase, [folder], path)
+    if len(beside) > 1 or "/" not in folder:
+        return f"{noun} in `{folder or '.'}/`", beside
+    folder_name = posixpath.basename(folder)
+    folders = [other for other in codebase.folders if other.startswith(top) and other.endswith(f"/{folder_name}")]
+    return f"{noun} in `{folder_name}/` folders", _alike_in(codebase, folders, path)
+
+
+def _alike_in(codebase: Codebase, folders: list[str], path: str) -> list[str]:
+    paths = [posixpath.join(folder, name) for folder in folders for name in codebase.folders[folder]]
+    paths = [other for other in paths if ecosystem_of(other) == ecosystem_of(path)]
+    return [other for other in paths if _is_component(other) == _is_component(path)]
 
 
 def _is_component(path: str) -> bool:
@@ -137,8 +147,8 @@ def _needs_a_test(codebase: Codebase, path: str, logic: list[Definition], siblin
     decisions = _decisions_in(logic)
     if _is_component(path):
         saves = any(re.search(_SAVING, name) for definition in logic for name in definition.names)
-        return decisions >= (_FORM_DECISIONS if saves or is_tiny(codebase) else _DISPLAY_DECISIONS)
-    if siblings.have_a_firm_habit and decisions and logic[0].size >= _LARGE:
+        return decisions >= (_FEW_DECISIONS if saves or is_tiny(codebase) else _DISPLAY_DECISIONS)
+    if siblings.have_a_firm_habit and decisions and (decisions >= _FEW_DECISIONS or logic[0].size >= _LARGE):
         return True
     return decisions >= _MODULE_DECISIONS or is_tiny(codebase)
 

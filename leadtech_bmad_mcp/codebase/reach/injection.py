@@ -50,7 +50,7 @@ def read_module(file: FileText) -> NestModule | None:
     if declared is None:
         return None
     names: dict[str, set[str]] = {key: set() for key in _LISTS}
-    members = set()
+    members: set[str] = set()
     keys = [node.text() for node in nodes_of(tree, "shorthand_property_identifier")]
     is_open = not set(keys).isdisjoint(_LISTS) or bool(nodes_of(tree, "spread_element"))
     for pair in nodes_of(tree, "pair"):
