@@ -68,9 +68,10 @@ def _with_work(wording: Wording, story: Story, brief: Brief, work: StoryWork) ->
     items += [*pointing.routes(), *pointing.migrations(), *pointing.reminders()]
     items += [*pointing.further_faults(), *pointing.flags()]
     items += _from_tasks(wording, story)
-    said = brief.checked | {reminder.id for reminder in work.report.reminders}
+    reminded = {reminder.source for reminder in work.report.reminders}
     for entries in (brief.risks, brief.patterns):
-        unsaid = [entry for entry in entries if entry.id not in said]
+        unsaid = [entry for entry in entries if entry.id not in brief.checked]
+        unsaid = [entry for entry in unsaid if f"{entry.source}:{entry.line}" not in reminded]
         items += _from_entries(wording, unsaid, _MOST_BESIDE_A_CHANGE).values()
     return items
 
