@@ -88,6 +88,7 @@ CHECKS: CheckTable = {
         "set_by_the_platform set_by_supabase build_configurations credentials",
     ),
     "references.imports": _code_patch("references.imports:dangling_imports"),
+    "references.methods": _code_patch("references.methods:missing_methods"),
     "references.names": _code_patch(
         "references.names:undefined_names", "javascript_globals test_globals python_globals auto_importers"
     ),

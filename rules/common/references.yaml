@@ -10,6 +10,7 @@ blocking_rules:
     match:
       - changed: {check: references.imports}
       - changed: {check: references.names}
+      - changed: {check: references.methods}
       - changed: {check: references.translations}
       - {changed: {check: routes.dead_links}, certain: false}
     words:

@@ -1,0 +1,92 @@
+import pytest
+
+from tests.checks.references.changes import flagged, hits_of
+
+RULE = "common.dangling-reference"
+KILN = """class Oven { heat() {} }
+export class Kiln extends Oven { constructor(private onDone) { super(); } fire() {} cool = () => 1; }
+export interface Shelf { fire(): void }
+export const kiln = new Kiln();
+export const glazes = { fire() {}, mix: () => 1 };
+"""
+IMPORT = "import { Kiln, Shelf, kiln, glazes } from './kiln';\n"
+PYTHON_KILN = "class Oven:\n    def heat(self): ...\nclass Kiln(Oven):\n    def fire(self): ...\nkiln = Kiln()\n"
+PYTHON_IMPORT = "from kiln import Kiln, kiln\n"
+
+
+def in_typescript(code, more=None):
+    return flagged(RULE, {"kiln.ts": KILN} | (more or {}), {"a.ts": IMPORT + code})
+
+
+def in_python(code, more=None):
+    return flagged(RULE, {"kiln.py": PYTHON_KILN} | (more or {}), {"a.py": PYTHON_IMPORT + code})
+
+
+@pytest.mark.parametrize(
+    ("check", "code", "owner"),
+    [
+        (in_typescript, "kiln.NAME();", "Kiln"),
+        (in_typescript, "glazes.NAME();", "glazes"),
+        (in_typescript, "class A { constructor(private readonly one: Kiln) {} run() { this.one.NAME(); } }", "Kiln"),
+        (in_typescript, "class A { one = new Kiln(); run() { return () => this.one.NAME(); } }", "Kiln"),
+        (in_typescript, "class A extends Kiln { run() { this.NAME(); } }", "A"),
+        (in_typescript, "function run(one: Shelf | null) { one?.NAME(); }", "Shelf"),
+        (in_typescript, "function run() { const one = new Kiln(); one.NAME(); }", "Kiln"),
+        (in_python, "def run():\n    kiln.NAME()", "Kiln"),
+        (in_python, "def run(one: Kiln | None):\n    one.NAME()", "Kiln"),
+        (in_python, "def run():\n    one = Kiln()\n    one.NAME()", "Kiln"),
+        (in_python, "class A(Kiln):\n    def run(self):\n        self.NAME()", "A"),
+        (
+            in_python,
+            "class A:\n    def __init__(self, one: Kiln):\n        self.one = one\n"
+            "    def run(self):\n        self.one.NAME()",
+            "Kiln",
+        ),
+    ],
+)
+def test_a_method_is_held_to_its_owner(check, code, owner):
+    assert check(code.replace("NAME", "fire")) == []
+    assert check(code.replace("NAME", "melt")) == [f"{owner}.melt"]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "kiln.heat(); kiln.cool(); kiln.onDone(); kiln.toString();",
+        "function run(kiln) { kiln.melt(); }",
+        "function run({ kiln }) { kiln.melt(); }",
+        "function run(all) { for (const kiln of all) kiln.melt(); }",
+        "(kiln as any).melt(); kiln.melt?.();",
+        "if ('melt' in kiln) kiln.melt();",
+        "Kiln.prototype.melt = () => 1; kiln.melt();",
+        "import { Base } from 'ovens';\nclass A extends Base { run() { this.melt(); } }",
+        "class A { run() { return { go() { this.melt(); } }; } }",
+        "class Hot extends Kiln { melt() {} }\nfunction run(one: Kiln) { if (one instanceof Hot) one.melt(); }",
+        "const all = { ...glazes, dry() {} }; all.melt();",
+        "interface Any { [name: string]: () => void }\nfunction run(one: Any) { one.melt(); }",
+    ],
+)
+def test_a_typescript_method_that_may_exist_is_quiet(code):
+    assert in_typescript(code) == []
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "def run(kiln):\n    kiln.melt()",
+        "def run(other):\n    one = Kiln()\n    one = other\n    one.melt()",
+        "def run():\n    if hasattr(kiln, 'melt'):\n        kiln.melt()",
+        "class A:\n    def __getattr__(self, name): ...\n    def run(self):\n        self.melt()",
+        "class A:\n    def run(self):\n        self.melt()\nclass B(A):\n    def melt(self): ...",
+        "class HeatMixin:\n    def run(self):\n        self.melt()",
+        "class A(dict):\n    def run(self):\n        self.melt()",
+    ],
+)
+def test_a_python_method_that_may_exist_is_quiet(code):
+    assert in_python(code) == []
+
+
+def test_a_renamed_method_is_reported_where_it_is_still_called():
+    base = {"kiln.ts": KILN, "a.ts": IMPORT + "kiln.heat();"}
+    [hit] = hits_of(RULE, base, {"kiln.ts": KILN.replace("heat", "warm")})
+    assert (hit.path, hit.line, hit.detail) == ("a.ts", 2, "`Kiln` in `kiln.ts` has no method `heat`")
