@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from leadtech_bmad_mcp.checks.between_files import Fault, new_faults
+from leadtech_bmad_mcp.checks.reach.changes import is_tiny
 from leadtech_bmad_mcp.checks.references.providers import Providers
 from leadtech_bmad_mcp.checks.references.reporting import code_paths, one_block_for_each_cause, was_wrong_elsewhere
 from leadtech_bmad_mcp.codebase.codebase import Codebase, folders_above
@@ -33,7 +34,7 @@ def undeclared_packages(patch: Patch, words: Words) -> Iterator[Hit]:
     providers = Providers(words)
     for path in manifests:
         suspects += _users_of_removed_packages(mapped, providers, path)
-    find = functools.partial(_undeclared_in, providers)
+    find = functools.partial(_undeclared_in, providers, mapped.before)
     hits = []
     for hit in new_faults(mapped, suspects, find):
         # Where another package installs it, it matters only as a new need of the running product.
@@ -68,7 +69,7 @@ def _users_of_removed_packages(mapped: MappedChange, providers: Providers, path:
     return mapped.after.files_with(*names)
 
 
-def _undeclared_in(providers: Providers, codebase: Codebase, path: str) -> Iterator[Fault]:
+def _undeclared_in(providers: Providers, before: Codebase, codebase: Codebase, path: str) -> Iterator[Fault]:
     ecosystem = ecosystem_of(path)
     if ecosystem is None or codebase.role(path) == "generated":
         return
@@ -83,7 +84,7 @@ def _undeclared_in(providers: Providers, codebase: Codebase, path: str) -> Itera
         is_only_types = link.statement.timing == "types" or path.endswith(".d.ts")
         if is_only_types and f"@types/{name.lstrip('@').replace('/', '__')}" in declared:
             continue
-        if ecosystem == "python" and _may_be_declared_otherwise(providers, codebase, path, name):
+        if ecosystem == "python" and _may_be_declared_otherwise(providers, before, codebase, path, name):
             continue
         fault = _fault_of(codebase, ecosystem, governing, link, providers.package_of(name, ecosystem))
         if fault:
@@ -132,7 +133,9 @@ def _has_above(codebase: Codebase, path: str, *names: str) -> bool:
     return any(posixpath.join(folder, name) in codebase.paths for folder in folders_above(path) for name in names)
 
 
-def _may_be_declared_otherwise(providers: Providers, codebase: Codebase, path: str, name: str) -> bool:
+def _may_be_declared_otherwise(
+    providers: Providers, before: Codebase, codebase: Codebase, path: str, name: str
+) -> bool:
     """Python has more places to declare a package, and a package that we do not know may have any import name."""
     if _has_above(codebase, path, *_CONDA_FILES) or "# /// script" in (codebase.text(path) or ""):
         return True
@@ -142,6 +145,9 @@ def _may_be_declared_otherwise(providers: Providers, codebase: Codebase, path: s
         return True
     if providers.knows_import(name):
         return False
+    # What a grown project has long declared and never imported is a tool or a driver, and gives no new import.
+    if not is_tiny(codebase) and not _is_imported(before, name):
+        declared -= _declared_by(before.view(Packages).of("python"))
     for package in sorted(declared):
         if (
             "[" not in package

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.checks.reach_cases import MANY_FILES
 from tests.checks.references.changes import flagged, hits_of
 
 RULE = "common.undeclared-dependency"
@@ -91,3 +92,11 @@ def test_valid_code_that_the_grammar_stumbles_on_is_still_read(code):
 def test_an_installed_package_that_the_product_never_runs_is_a_note(path, code, is_note):
     base = {"package.json": "{}", "package-lock.json": '{"packages": {"node_modules/ws": {}}}'}
     assert [hit.note for hit in hits_of(RULE, base, {path: code})] == [is_note]
+
+
+def test_in_a_grown_project_only_a_new_package_may_give_a_new_import_name():
+    base = MANY_FILES | {"requirements.txt": "fastapi\nsome-tool\n"}
+    code = {"shop/a.py": "import rarely_seen"}
+    assert flagged(RULE, base, code) == ["rarely_seen"]
+    assert flagged(RULE, base, code | {"requirements.txt": "fastapi\nsome-tool\nsome-library\n"}) == []
+    assert flagged(RULE, base | {"shop/b.py": "import rarely_seen"}, code) == []
