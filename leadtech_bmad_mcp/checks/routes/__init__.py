@@ -31,9 +31,10 @@ _GUARD_WORDS = (
 )
 _PATH_TEXT = r"""(?m)(?:\}|[(,=:+?\[]\s*["'`]|^\s*["'`])/[\w$]"""
 _SENDS = r"(?i)fetch|axios|api|client|http|request|sendBeacon|EventSource|\bky\b"
+_LISTED_PAGE = r"""\bpath(?:=|: )["'`{]"""
 _LINKS = (
     r"href|pathname|[rR]edirect|[rR]outer\.|location\.|callbackUrl|(?i:site_?url|app_?url|origin)"
-    r"|(?:\burl|\blink|action_?[uU]rl): ./"
+    r"|(?:\burl|\blink|action_?[uU]rl): ./|\bto=|navigate\("
 )
 _LINK_START = r"""(?:href|\bto|\bsrc|\.push|\.replace|redirect|navigate)[=:(] ?\{?["'`]/"""
 _BASE_URL = r"(?i)base_?url|api_?(?:url|base)|prefixUrl"
@@ -68,14 +69,25 @@ def missing(patch: Patch, words: Words) -> Iterator[Hit]:
 
         for hit in missing_routes(patch.mapped, clients, shared, servers):
             yield _unless_left_for_later(patch, hit, words)
+    yield from _missing_edge_functions(patch, files)
+
+
+def _missing_edge_functions(patch: Patch, files: list[FileChange]) -> Iterator[Hit]:
+    callers = [file.path for file in files if file.added_text and ".invoke" in file.after]
+    gone = [file.old_path or file.path for file in patch.change.files if file.old_path or file.status == "deleted"]
+    if (callers or any("supabase/functions/" in path for path in gone)) and patch.mapped is not None:
+        from leadtech_bmad_mcp.checks.routes.edge_functions import missing_edge_functions
+
+        yield from missing_edge_functions(patch.mapped, callers)
 
 
 def dead_links(patch: Patch, words: Words) -> Iterator[Hit]:
-    scripts = [file for file in code_files(patch.change) if file.language in ("typescript", "tsx", "javascript")]
+    scripts = [file for file in code_files(patch.change) if file.language in SCRIPT_LANGUAGES]
     linking = [file.path for file in scripts if _may_add_link(file)]
     tables = [file.path for file in scripts if _changes_named_paths(file)]
     gone = [file.old_path or file.path for file in patch.change.files if file.old_path or file.status == "deleted"]
     gone_pages = [path for path in gone if may_be_page(path)]
+    gone_pages += [file.old_path or file.path for file in scripts if _holds(_LISTED_PAGE, file.removed_text)]
     if (linking or tables or gone_pages) and patch.mapped is not None:
         from leadtech_bmad_mcp.checks.routes.links import links_to_no_page
 

@@ -9,8 +9,9 @@ from leadtech_bmad_mcp.checks.between_files import Fault, new_faults
 from leadtech_bmad_mcp.checks.routes.changes import product_scripts
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.imports import Imports
-from leadtech_bmad_mcp.codebase.routes.clients import Clients
-from leadtech_bmad_mcp.codebase.routes.sites import Page, Site, Sites
+from leadtech_bmad_mcp.codebase.routes.clients import Clients, Request
+from leadtech_bmad_mcp.codebase.routes.route_tables import RouteTables, read_router_links
+from leadtech_bmad_mcp.codebase.routes.sites import Page, Sites
 from leadtech_bmad_mcp.codebase.routes.urls import HOLE, is_near, literals_of, segments_of, shape_of, url_of
 from leadtech_bmad_mcp.codebase.routes.view import Routes
 from leadtech_bmad_mcp.codebase.sides import MappedChange
@@ -23,13 +24,17 @@ _MISSPELT = 0.8
 def links_to_no_page(
     mapped: MappedChange, linking: list[str], tables: list[str], gone_paths: list[str]
 ) -> Iterator[Hit]:
-    """`linking` may have new links, `tables` paths that their importers use, and `gone_paths` may have been pages."""
+    """`linking` may have new links, `tables` paths that their importers use, and `gone_paths` may have lost pages."""
     names = []
     for path in gone_paths:
         site = mapped.before.view(Sites).site_of(path)
         page = site.page_at(path) if site else None
         if page is not None:
             names += literals_of(page.url)[-1:]
+        elif site is None and mapped.before.view(RouteTables).governs(path):
+            kept = mapped.after.view(RouteTables).pages_in(path)
+            for listed in set(mapped.before.view(RouteTables).pages_in(path)).difference(kept):
+                names += literals_of(listed.url)[-1:]
     paths = [*linking, *mapped.after.files_with(*names)]
     for path in tables:
         paths += [link.path for link in mapped.after.view(Imports).importers(path)]
@@ -59,7 +64,10 @@ def _at_its_constant(mapped: MappedChange, hit: Hit) -> Hit:
 def _dead_links_in(codebase: Codebase, path: str) -> Iterator[Fault]:
     sites = codebase.view(Sites)
     site = sites.site_of(path)
-    if site is None or all(page.is_handler for page in site.pages):
+    if site is None:
+        yield from _dead_router_links_in(codebase, path)
+        return
+    if all(page.is_handler for page in site.pages):
         return
     for link in codebase.view(Clients).links_in(path):
         url = link.address.url
@@ -68,16 +76,29 @@ def _dead_links_in(codebase: Codebase, path: str) -> Iterator[Fault]:
             continue
         if any(route.takes("GET") and literals_of(route.url) for route in codebase.view(Routes).matching(url)):
             continue
-        detail = f"no page answers the link to `{link.address.title}`"
-        near = _near_page(site, url)
-        if near is not None:
-            detail += f"; there is one at `{near.url}`"
-        yield Fault(url, link.line, detail)
+        yield _dead_link(link, site.pages)
 
 
-def _near_page(site: Site, url: str) -> Page | None:
+def _dead_router_links_in(codebase: Codebase, path: str) -> Iterator[Fault]:
+    tables = codebase.view(RouteTables)
+    if not tables.governs(path):
+        return
+    for link in codebase.view(Clients).links_in(path, read_router_links):
+        if tables.pages and not tables.pages_for(link.address.url):
+            yield _dead_link(link, tables.pages)
+
+
+def _dead_link(link: Request, pages: list[Page]) -> Fault:
+    detail = f"no page answers the link to `{link.address.title}`"
+    near = _near_page(pages, link.address.url)
+    if near is not None:
+        detail += f"; there is one at `{near.url}`"
+    return Fault(link.address.url, link.line, detail)
+
+
+def _near_page(pages: list[Page], url: str) -> Page | None:
     """A page that the link misses by a prefix, by its id, or by a letter or two."""
-    for page in site.pages:
+    for page in pages:
         if not page.is_handler and shape_of(page.url) == url_of(url, HOLE):
             return page
         if page.is_handler or page.url.endswith("}") != url.endswith("}"):
@@ -99,8 +120,13 @@ def _may_be_planned(mapped: MappedChange, hit: Hit) -> bool:
     """Screens link ahead to the pages of later stories. A link that misses a page, or loses one, is a fault now."""
     assert hit.path is not None
     site = mapped.after.view(Sites).site_of(hit.path)
-    assert site is not None
-    if any(earlier.pages_for(hit.text) for earlier in mapped.before.view(Sites).all) or _near_page(site, hit.text):
+    if site is None:
+        was_listed = mapped.before.view(RouteTables).pages_for(hit.text)
+        is_near_one = _near_page(mapped.after.view(RouteTables).pages, hit.text)
+        return not (was_listed or is_near_one) and _has_stories_to_come(mapped.after)
+    if any(earlier.pages_for(hit.text) for earlier in mapped.before.view(Sites).all) or _near_page(
+        site.pages, hit.text
+    ):
         return False
     # A handler puts its links in mails and redirects, which nobody tries on a screen.
     page = site.page_at(hit.path)

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from leadtech_bmad_mcp.codebase.codebase import Codebase
-from leadtech_bmad_mcp.codebase.routes.calls import read_links, read_url_calls
+from leadtech_bmad_mcp.codebase.codebase import Codebase, Reader
+from leadtech_bmad_mcp.codebase.routes.calls import UrlUse, read_links, read_url_calls
 from leadtech_bmad_mcp.codebase.routes.model import ANY_METHOD, HTTP_METHODS
 from leadtech_bmad_mcp.codebase.routes.named_values import ENV_MARK, NamedValues
 from leadtech_bmad_mcp.codebase.routes.urls import HOLE, REST, literals_of, url_of
@@ -72,8 +72,8 @@ class Clients:
                 if address is not None:
                     yield Request(method, address, use.line, _query_names(use.value, text))
 
-    def links_in(self, path: str) -> Iterator[Request]:
-        for use in self._codebase.facts(read_links, path) or ():
+    def links_in(self, path: str, reader: Reader[list[UrlUse]] = read_links) -> Iterator[Request]:
+        for use in self._codebase.facts(reader, path) or ():
             text = self._definitions.text_of(self._without_origin(use.value), path)
             # The site's own address has no path, and Expo lets a link name its groups.
             text = re.sub(r"/\([\w,-]+\)", "", text.replace("}" + REST, "}", 1) if ENV_MARK.match(text) else text)

@@ -323,3 +323,67 @@ def test_an_unread_router_of_one_server_leaves_the_paths_of_another_closed():
     base = NEXT | {"agents/main.py": agents}
     assert missing(base, {"lib/a.ts": 'fetch("/api/orders/1/pay")'}) == ["no route answers `GET /api/orders/1/pay`"]
     assert missing(base, {"lib/a.ts": 'fetch("/api/chat")'}) == []
+
+
+REACT_TABLE = """export const App = () => <Routes>
+  <Route path="/" element={<Shell />}>
+    <Route path="hives" element={<Hives />}><Route path=":id" element={<Hive />} /></Route>
+  </Route>
+  <Route path="/shop/*" element={<Shop />} />
+  <Route path="*" element={<NotFound />} />
+</Routes>;"""
+REACT_APP = {"package.json": '{"dependencies": {"react-router-dom": "7"}}', "src/App.tsx": REACT_TABLE}
+VUE_APP = {
+    "package.json": '{"dependencies": {"vue-router": "4"}}',
+    "src/router.ts": """export const routes = [
+        { path: '/hives', alias: ['/colonies'], component: Hives, children: [{ path: ':id', component: Hive }] },
+        { path: '/:rest(.*)*', component: NotFound },
+    ];""",
+}
+
+
+def dead(base, files):
+    return [hit.text for hit in hits_of("common.dangling-reference", base, files) if "no page" in hit.detail]
+
+
+@pytest.mark.parametrize(
+    ("base", "path", "code"),
+    [
+        (REACT_APP, "src/A.tsx", 'export const A = () => <Link to="URL" />;'),
+        (REACT_APP, "src/A.tsx", "export const go = (navigate) => navigate('URL?tab=1');"),
+        (VUE_APP, "src/A.vue", '<template><router-link to="URL" /><!-- <a to="/old" /> --></template>'),
+        (VUE_APP, "src/A.vue", "<template><b @click=\"$router.push('URL')\" /></template>"),
+        (VUE_APP, "src/A.vue", "<script setup>router.push('URL')</script>"),
+    ],
+)
+def test_a_link_is_held_to_the_routers_table(base, path, code):
+    assert dead(base, {path: code.replace("URL", "/hives/7")}) == []
+    assert dead(base, {path: code.replace("URL", "/honey")}) == ["/honey"]
+
+
+@pytest.mark.parametrize(
+    ("more", "link"),
+    [
+        ({}, '<Link to="/shop/jars" />'),
+        ({}, '<a href="/honey" />'),
+        ({"src/more.tsx": "export const more = [{ path: 'honey', element: <Honey /> }];"}, '<Link to="/farm/honey" />'),
+        ({"src/more.tsx": "export const more = all.map((one) => <Route path={one.at} />);"}, '<Link to="/honey" />'),
+        ({"package.json": '{"dependencies": {"react-router": "7", "@react-router/dev": "7"}}'}, '<Link to="/honey" />'),
+    ],
+)
+def test_a_link_that_the_table_may_not_show_is_quiet(more, link):
+    assert dead(REACT_APP | more, {"src/A.tsx": f"export const A = () => {link};"}) == []
+
+
+def test_a_route_that_leaves_the_table_while_a_link_remains():
+    base = REACT_APP | {"src/A.tsx": 'export const A = () => <Link to="/hives" />;'}
+    assert dead(base, {"src/App.tsx": REACT_TABLE.replace('"hives"', '"boxes"')}) == ["/hives"]
+
+
+def test_an_edge_function_is_held_to_the_projects_folders():
+    function = {"supabase/functions/weigh-hive/index.ts": "Deno.serve(handle);"}
+    caller = {"src/a.ts": "client.functions.invoke('weigh-hive');"}
+    assert missing(function, caller) == []
+    assert missing({}, caller) == []
+    [detail] = missing(function, {"src/a.ts": "client.functions.invoke('weigh-hives');"})
+    assert "`weigh-hives`" in detail
