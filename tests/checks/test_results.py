@@ -127,3 +127,8 @@ def test_a_coroutine_that_is_dropped_never_runs(repo):
     repo.commit({"shop/__init__.py": "", "shop/stock.py": "async def reserve(item):\n    await hold(item)\n"})
     repo.write({"shop/cart.py": "from shop.stock import reserve\n\n\nasync def add(item):\n    reserve(item)\n"})
     assert places(gate(repo), RULE) == [("shop/cart.py", 5)]
+
+
+def test_the_error_of_a_hook_is_its_state(repo):
+    repo.commit({"src/cart.ts": "export function useCart() {\n  return { add, error };\n}\n"})
+    assert outcome(repo, {"src/pay.ts": 'import { useCart } from "./cart";\n' + in_function("useCart();")}) == "fine"

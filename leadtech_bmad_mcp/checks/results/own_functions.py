@@ -99,6 +99,9 @@ class _Finder:
         return ecosystem_of(callee.path) == "python" or (callee.path, callee.name) in self.made_async
 
     def _drops_failure(self, call: Call, function: Function) -> bool:
+        # The `error` that a hook returns is its state, and no outcome of the call.
+        if re.match(r"use[A-Z]", call.callee):
+            return False
         if call.use.is_dropped:
             return bool(function.failure_fields) or function.fails_with_false
         return bool(function.failure_fields) and call.use.fields == {"data"}

@@ -93,10 +93,16 @@ def _missing_in(gone: list[Route], codebase: Codebase, path: str) -> Iterator[Fa
         detail = _why_unanswered(codebase, path, request, gone)
         if detail:
             # A variable or a port may lead to another server where the code runs.
-            is_certain = request.address.base == "page" and "no rewrite" not in detail
+            is_certain = request.address.base == "page" and not _is_another_servers(codebase, request)
             yield Fault(f"{request.method} {request.address.url}", request.line, detail, is_certain)
         elif request.query:
             yield from _ignored_by_own_route(codebase, path, request)
+
+
+def _is_another_servers(codebase: Codebase, request: Request) -> bool:
+    """The host may pass such a request on, by a setting that is not in the repository."""
+    routes = codebase.view(Routes).matching(request.address.url)
+    return any(route.is_mounted and route.takes(request.method) for route in routes)
 
 
 def _ignored_by_own_route(codebase: Codebase, path: str, request: Request) -> Iterator[Fault]:
@@ -155,12 +161,9 @@ def _is_browser_code(codebase: Codebase, path: str) -> bool:
     if page is not None and page.is_handler:
         return False
     packages = codebase.view(Packages)
-    servers = {route.path for route in codebase.view(Routes).of_servers}
-    return all(
-        packages.above(server, "npm")[:1] != packages.above(path, "npm")[:1]
-        for server in servers
-        if not server.endswith(".py")
-    )
+    own_package = packages.above(path, "npm")[:1]
+    servers = {route.path for route in codebase.view(Routes).of_servers if not route.path.endswith(".py")}
+    return all(packages.above(server, "npm")[:1] != own_package for server in servers)
 
 
 def _has_proxy_file(codebase: Codebase) -> bool:

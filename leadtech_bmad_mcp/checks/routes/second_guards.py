@@ -21,6 +21,7 @@ _FEWEST_SIBLINGS = 3
 _SHARE = 0.75
 # In NestJS these let everyone pass where no decorator, such as `@Roles`, asks for something.
 _READERS_OF_MARKS = {"RolesGuard", "RoleGuard", "PermissionsGuard", "PermissionGuard"}
+_CALLERS_ID = r"(?i)user\??\.id\b|user_?id"
 
 
 def routes_without_second_guard(mapped: MappedChange, files: list[FileChange], words: Words) -> Iterator[Hit]:
@@ -29,12 +30,18 @@ def routes_without_second_guard(mapped: MappedChange, files: list[FileChange], w
     for file in files:
         added = [route for route in routes.in_file(file.path) if file.touches(route.line, route.line)]
         added = [route for route in added if _signs_in(routes, route) and not is_open_by_nature(route, words)]
-        # Mostly any member may read, and what is the caller's own needs no tenant.
-        for_roles = [route for route in added if route.method == ACTION or not only_reads(route)]
+        for_roles = [route for route in added if _may_need_role(mapped.after, route)]
         for_tenants = [route for route in added if words.regex("tenant_ids").search(own_code(mapped.after, route))]
         hit = _hit_for(mapped, for_tenants, "tenants", words) or _hit_for(mapped, for_roles, "roles", words)
         if hit is not None:
             yield hit
+
+
+def _may_need_role(codebase: Codebase, route: Route) -> bool:
+    """Mostly any member may call a route that reads, or change what is their own."""
+    if only_reads(route):
+        return route.method == ACTION
+    return compiled(_CALLERS_ID).search(own_code(codebase, route)) is None
 
 
 def _signs_in(routes: Routes, route: Route) -> bool:
