@@ -47,6 +47,8 @@ def _may_need_role(codebase: Codebase, route: Route) -> bool:
 def _signs_in(routes: Routes, route: Route) -> bool:
     """A route that is guarded only by what it calls may have any check there."""
     guards = routes.guards(route) or []
+    if any(guard.scope == "router" for guard in guards):
+        return True
     return bool(guards) and all(guard.scope != "own" or is_guard_name(guard.name) for guard in guards)
 
 
