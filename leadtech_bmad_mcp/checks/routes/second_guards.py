@@ -19,8 +19,6 @@ from leadtech_bmad_mcp.rulebook.words import Words
 
 _FEWEST_SIBLINGS = 3
 _SHARE = 0.75
-# In NestJS these let everyone pass where no decorator, such as `@Roles`, asks for something.
-_READERS_OF_MARKS = {"RolesGuard", "RoleGuard", "PermissionsGuard", "PermissionGuard"}
 _CALLERS_ID = r"(?i)user\??\.id\b|user_?id"
 
 
@@ -70,8 +68,7 @@ def _hit_for(mapped: MappedChange, added: list[Route], word_list: str, words: Wo
 
 
 def _guards_of_sort(routes: Routes, route: Route, sort: str) -> set[str]:
-    names = {guard.name for guard in routes.guards(route) or () if compiled(sort).search(guard.name)}
-    return names - _READERS_OF_MARKS
+    return {guard.name for guard in routes.guards(route) or () if compiled(sort).search(guard.name)}
 
 
 def _evidence(codebase: Codebase, route: Route, lacking: list[Route], sort: str, words: Words) -> str | None:

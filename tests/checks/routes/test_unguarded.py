@@ -263,13 +263,6 @@ def test_a_tenants_filter_is_no_guard():
     assert len(details(base, {NEW: route})) == 1
 
 
-def test_a_global_guard_of_roles_does_nothing_for_a_route_that_names_no_role():
-    marked = "".join(f"@Roles('keeper') @Post('{name}') {name}() {{}}\n" for name in "abc")
-    base = {"src/main.ts": "app.useGlobalGuards(JwtGuard, RolesGuard);", "src/notes.ts": CONTROLLER % marked}
-    [detail] = details(base, {"src/notes.ts": CONTROLLER % (marked + "@Post('d') d() { this.store.clear(); }")})
-    assert "have `Roles`; `POST /notes/d` does not" in detail
-
-
 @pytest.mark.parametrize(("inner_check", "count"), [("await requireUser();", 1), ("await requirePermission();", 0)])
 def test_a_lost_permission_counts_unless_a_callee_checks_one(inner_check, count):
     route = "import { open } from '../../../store';\nexport async function POST() { %s await open(); }"
