@@ -63,6 +63,8 @@ _DOC_SUFFIXES = word_set("md markdown mdx mdc rst txt adoc csv tsv svg patch dif
 _OTHER_CODE_SUFFIXES = word_set(
     "astro cshtml razor m mm pl r erl clj fs vb groovy jl ml less sass erb twig hbs ejs bat"
 )
+# A large project keeps a folder of stories for each module, and BMAD's configuration names at most one.
+_STORY_OF_A_MODULE = re.compile(r"docs/.+/stories/.+\.md$")
 _CONFIGURED_KINDS: dict[str, Kind] = {"ignore": "foreign", "artefacts": "artefact", "tests": "test", "source": "source"}
 
 
@@ -97,7 +99,7 @@ class Classifier:
         return any(re.search(self.path_regexes[key], path) for key in _CONFIGURED_KINDS if key in self.path_regexes)
 
     def _is_artefact(self, path: str) -> bool:
-        if path == ".director-mode-state.json" or "_bmad-output/" in path:
+        if path == ".director-mode-state.json" or "_bmad-output/" in path or _STORY_OF_A_MODULE.match(path):
             return True
         if path != self.story and not path.startswith(self.artefact_folders):
             return False
