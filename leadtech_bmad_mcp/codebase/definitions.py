@@ -218,7 +218,9 @@ class _Reader:
         if self._language == "dart":
             return node.find(kind="function_body") is not None
         is_markup = self._language in ("tsx", "javascript") and node.find(kind="jsx_element") is not None
-        return is_markup or node.find(kind="statement_block") is not None
+        # A store's actions may all be single expressions.
+        has_actions = node.find(kind="arrow_function", inside={"kind": "arrow_function", "stopBy": "end"}) is not None
+        return is_markup or has_actions or node.find(kind="statement_block") is not None
 
 
 def _kind_of(node: "SgNode", owner: str) -> DefinitionKind:

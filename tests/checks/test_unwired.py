@@ -350,3 +350,8 @@ def test_a_handler_must_be_handed_to_something(handler, attribute, count):
     page = f"export default function Cart() {{ {handler} return <button {attribute} />; }}"
     finding = "flag app/cart/page.tsx: `Cart` defines `handleSave`, which nothing calls or hands on"
     assert unwired(MAIN, {"app/cart/page.tsx": page}) == [finding] * count
+
+
+def test_a_store_whose_actions_are_single_expressions_is_code():
+    store = "export const useBasket = create((set) => ({ lines: [], clear: () => set({ lines: [] }) }));"
+    assert [hit.text for hit in hits_of("common.unwired-code", MAIN, {"src/basket.ts": store})] == ["useBasket"]

@@ -160,6 +160,8 @@ def _is_browser_code(codebase: Codebase, path: str) -> bool:
     page = site.page_at(path) if site else None
     if page is not None and page.is_handler:
         return False
+    if path.endswith((".tsx", ".jsx", ".vue", ".svelte")):
+        return True
     packages = codebase.view(Packages)
     own_package = packages.above(path, "npm")[:1]
     servers = {route.path for route in codebase.view(Routes).of_servers if not route.path.endswith(".py")}

@@ -387,3 +387,9 @@ def test_an_edge_function_is_held_to_the_projects_folders():
     assert missing({}, caller) == []
     [detail] = missing(function, {"src/a.ts": "client.functions.invoke('weigh-hives');"})
     assert "`weigh-hives`" in detail
+
+
+def test_a_component_with_a_given_base_url_is_judged_where_one_manifest_serves_all_apps():
+    base = {"package.json": "{}", "apps/api/main.ts": SERVER}
+    component = "export const Order = ({ apiUrl }) => fetch(`${apiUrl}/api/orders/7/pay`);"
+    assert len(missing(base, {"apps/web/Order.tsx": component})) == 1
