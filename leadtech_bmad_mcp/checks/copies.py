@@ -34,6 +34,7 @@ _LARGE_MARKUP = 150
 _MANY_COPIES = 3
 # Code of one name is a near copy if it has this much in common.
 _LIKENESS = 0.8
+_MOST_NAMESAKES = 40
 _TABLE = r"= (?:[\[{]|new (?:Set|Map)\b|frozenset\()"
 _STATE = r"(?:handle|on|set)[A-Z]"
 # What is deployed by itself offers nothing to others, even where one manifest serves them all.
@@ -72,7 +73,8 @@ def copied_code(patch: Patch, words: Words) -> Iterator[Hit]:
     gained = _gained(mapped, files) if copies else set()
     by_files: dict[tuple[str, str], list[_Copy]] = {}
     for copy in copies:
-        if copy.place.definition.fingerprint in gained and (copy.is_exact or copy.place.definition.name in gained):
+        definition = copy.place.definition
+        if definition.fingerprint in gained and (copy.is_exact or definition.name in gained):
             by_files.setdefault((copy.place.path, copy.original.path), []).append(copy)
     for (path, _), from_one_file in by_files.items():
         yield _hit(patch.change.by_path[path], from_one_file)
@@ -98,14 +100,17 @@ def _copies(codebase: Codebase, new: list[_PlacedDefinition], words: Words) -> I
     reported = set()
     for place in new:
         definition = place.definition
+        if definition.fingerprint in reported:
+            continue
         twins = [other for other in places.get(definition.fingerprint, ()) if other not in still_to_come]
-        namesakes = [other for other in places.get(definition.name, ()) if other not in still_to_come]
+        namesakes = places.get(definition.name, [])[:_MOST_NAMESAKES]
+        namesakes = [other for other in namesakes if other not in still_to_come]
         still_to_come.discard(place)
         originals = [other for other in twins if _is_same(codebase, place, other)]
-        key = definition.fingerprint if originals else definition.name
-        originals = originals or [other for other in namesakes if _is_nearly_same(place, other)]
-        if originals and key not in reported:
-            reported.add(key)
+        if not originals and definition.name not in reported:
+            originals = [other for other in namesakes if _is_nearly_same(place, other)]
+        if originals:
+            reported.update([definition.fingerprint, definition.name])
             usable = [other for other in originals if _can_import(codebase, place.path, other.path)]
             usable.sort(key=lambda other: not _is_exported(codebase, other))
             yield _Copy(place, (usable or originals)[0], _weight(codebase, place, usable))

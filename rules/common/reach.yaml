@@ -38,7 +38,7 @@ red_flags:
       effects:
         - '^(validate|verify|require|ensure|enforce|assert|authori[sz]e|authenticate|saniti[sz]e|redact|encrypt)\b'
         - '^(emit|send|notify|broadcast|publish|revoke|purge)\b'
-        - '\b(guard|middleware|interceptor|provider|limiter|rate limit)$'
+        - '\b(guard|middleware|interceptor|limiter|rate limit)$'
       # A file that holds one of these is started, not imported.
       programs:
         - '\A#!'

@@ -151,7 +151,12 @@ def test_deleted_tests_are_fixed_only_by_their_return(repo):
 
 
 @pytest.mark.parametrize(
-    ("later", "state"), [(TOTAL.replace("sum += ", "sum -= 2 + "), "unknown"), ("export * from './cart';\n", "fixed")]
+    ("later", "state"),
+    [
+        (TOTAL.replace("sum += ", "sum -= 2 + "), "open"),
+        (TOTAL.replace("sum += ", "sum -= " + " + ".join(map(str, range(30))) + " + "), "unknown"),
+        ("export * from './cart';\n", "fixed"),
+    ],
 )
 def test_a_copy_that_drifts_from_its_original_is_not_fixed(repo, later, state):
     repo.commit({"package.json": "{}", "src/cart.ts": TOTAL})

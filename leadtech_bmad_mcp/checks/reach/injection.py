@@ -20,9 +20,9 @@ def unresolved_providers(patch: Patch) -> Iterator[Hit]:
     if mapped is None:
         return
     suspects = [file.path for file in files if "constructor" in file.after]
-    modules = [file.path for file in files if "@Module(" in file.after]
-    for path in modules:
-        suspects += _files_imported_by(mapped.after, path)
+    for file in files:
+        if "@Module(" in file.after:
+            suspects += _files_imported_by(mapped.after, file.path)
     by_provider: dict[str, list[Hit]] = {}
     for hit in new_faults(mapped, suspects, _unresolved_in):
         by_provider.setdefault(hit.text, []).append(hit)

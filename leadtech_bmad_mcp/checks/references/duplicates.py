@@ -36,6 +36,7 @@ def _is_checked(file: FileChange) -> bool:
 
 def _repeats_in(change: Change, codebase: Codebase, path: str) -> Iterator[Fault]:
     counts: Counter[str] = Counter()
+    file = change.by_path.get(path)
     # A class repeats both a value and a type.
     for repeat in dict.fromkeys(codebase.facts(read_repeats, path) or ()):
         if repeat.noun == "name" and _shares_name_with_imported_type(codebase, path, repeat):
@@ -46,13 +47,13 @@ def _repeats_in(change: Change, codebase: Codebase, path: str) -> Iterator[Fault
             detail = f"the {repeat.noun} `{repeat.name}` is on this line twice"
         # Where the declaration is old, the new import is at fault.
         line = repeat.line
-        file = change.by_path.get(path)
         if file and not file.touches(line, line) and _imports_of(codebase, path, repeat.name):
             detail = f"the {repeat.noun} `{repeat.name}` is also at line {line}"
             line = repeat.first_line
         # The count tells a further repeat from one that was there.
         yield Fault(f"{repeat.noun} {repeat.name} {counts[repeat.name]}", line, detail)
-    yield from _exported_by_two_stars(codebase, path)
+    if file and "export *" in file.added_text:
+        yield from _exported_by_two_stars(codebase, path)
 
 
 def _exported_by_two_stars(codebase: Codebase, path: str) -> Iterator[Fault]:
