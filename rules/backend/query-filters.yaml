@@ -106,7 +106,7 @@ red_flags:
       unique_columns: [slug, email, key, code, name, number]
       # Files, functions and lines that work across tenants, or on deleted rows.
       unscoped_places:
-        - '(?i)cron|schedul|webhook|seed|migrat|super.?admin|admin.?db|platform|unscoped|all.?tenants|auth|login|token|invit|member'
+        - '(?i)cron|schedul|inngest|\bjobs?\b|webhook|seed|migrat|super.?admin|admin.?db|platform|unscoped|all.?tenants|auth|login|token|invit|member'
         - '(?i)purge|restore|clean.?up|trash|deleted|\b(last|max|next)\w+ ='
     examples:
       bad:

@@ -21,6 +21,8 @@ red_flags:
       - languages: *scripts
         kinds: [source]
         trigger: '^["'']use client'
+        # These bundlers ignore it.
+        unless_package: '"(?:vite|expo)":'
         ast:
           kind: expression_statement
           regex: '^["'']use client["'']'
