@@ -17,7 +17,7 @@ FILES = {
         'use client'
         const help = "write <img src=x>";
         export default function Menu({ dishes, note }: Props) {
-          const next = useSearchParams().get("next") || "/"
+          const next = useSearchParams().get("next") || "/" «frontend.unsuspended-search-params
           const region = process.env.REGION «frontend.server-variable-in-client
           useEffect(function () {
             const timer = window.setInterval(reload, 9000) «frontend.effect-without-cleanup
