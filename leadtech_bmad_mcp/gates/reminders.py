@@ -96,10 +96,11 @@ def _own_stories(patch: Patch, precedents: list[Precedent]) -> list[str]:
 
 
 def _fired_rules(hits: list[tuple[str, Hit]]) -> defaultdict[str | None, dict[str, int]]:
-    """Return, by file, the rules that found something there, each with its first line."""
+    """Return, by file, the rules that found something there, each with its first line. A doubtful hit is left out."""
     fired: defaultdict[str | None, dict[str, int]] = defaultdict(dict)
     for rule_id, hit in hits:
-        fired[hit.path].setdefault(rule_id, hit.line or 1)
+        if not hit.note:
+            fired[hit.path].setdefault(rule_id, hit.line or 1)
     return fired
 
 

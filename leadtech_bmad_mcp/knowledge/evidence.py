@@ -113,13 +113,12 @@ def _cues_of_finding(finding: Precedent, code: ChangedCode) -> Iterator[Cue]:
 
 def _is_written_again(finding: Precedent, quote: Quote, code: ChangedCode, line: int) -> bool:
     """Tell whether the line is the expression that a finding is about, or makes its call for the same purpose."""
-    # A retrospective quotes code to tell a story, and its entries are never closed.
-    if "retro" in finding.entry.source:
-        return False
     is_expression = quote.size >= _SIZE_OF_AN_EXPRESSION and (quote.is_a_call or quote.is_an_assignment)
     if is_expression and quote.name in finding.entry.title:
         return True
-    return quote.is_a_call and _is_about_the_place(finding, code, line)
+    # An entry with no state, such as a retrospective's, often names a call without blaming it.
+    has_a_state = finding.finding is not None and finding.finding.state is not None
+    return has_a_state and quote.is_a_call and _is_about_the_place(finding, code, line)
 
 
 def _cues_of_lesson(lesson: Precedent, code: ChangedCode) -> Iterator[Cue]:

@@ -262,14 +262,15 @@ stuck-loading:
   name: stuck loading states
   says: ['try.?/?.?finally|(loading|spinner|saving|submitting)\w*.{0,40}(stuck|forever|never (reset|clear)|bloque|infini)|(stuck|bloque).{0,30}(loading|spinner)']
   lesson: Reset a loading or saving state in `finally`, so that a failure does not leave the screen stuck.
-  code: 'set\w*(Loading|Saving|Submitting|Pending)\w*\(true\)'
+  code: 'set\w*(Loading|Saving|Submitting|Pending)\(true\)'
   unless: '\bfinally\b'
   is_narrow: true
 floating-promise:
   name: unawaited promises
   says: ['unhandled (promise )?rejection|fire.and.forget|(not|never) awaited|missing `?await|unawaited|floating promise|sans `?await']
   lesson: Await each promise, or give it a `.catch`. An unhandled rejection loses the error, and can stop the process.
-  code: '\.then\('
+  code: '(?m)^ *(?!import\()[\w.]+\(.*\)\s*\.then\('
+  room: '\.then\('
   unless: '\.catch\('
   rules: [backend.dangling-task, backend.unawaited-query, backend.async-callback]
 missing-handling:
@@ -365,7 +366,7 @@ time-zone:
   name: wrong time zones
   says: ['time.?zone|\butc(now)?\b|fuseau|fuso hor|naive datetime|часов\w+ пояс|таимзон|时区']
   lesson: Store times in UTC, and name the time zone wherever a date is shown, parsed or cut into days.
-  code: '(?<!Date\(\))\.toLocale(Date|Time)String\(|DateTimeFormat\(|toISOString\(\)\.(split|slice)|\.(set|get)Hours\(|utcnow\(|datetime\.now\(\)|LocalDate(Time)?\.now\(\)|\bformat\((?!new Date\(\)).*(yyyy|PP|MMM)'
+  code: '(?<!Date\(\))\.toLocale(Date|Time)String\(|DateTimeFormat\(|toISOString\(\)\.(split|slice)|\.setHours\(\d|\.getHours\(\)(?! *[-+])|utcnow\(|datetime\.now\(\)|LocalDate(Time)?\.now\(\)|\bformat\((?!new Date\(\)).*(yyyy|PP|MMM)'
   unless: '\btimeZone\b|ZoneInfo|ZoneId'
   is_narrow: true
 weak-id:
@@ -421,7 +422,8 @@ hardcoded-url:
   name: hard-coded URLs
   says: ['hard.?cod|en dur|захардко|хардкод|硬编码', '\burls?\b|localhost|\bhost|\bport\b|domain|origin']
   lesson: Take URLs, hosts and ports from the configuration.
-  code: '["''`](https?|wss?)://(localhost|127\.|app\.)|(fetch|get|post)\(.https?://'
+  code: '["''`](https?|wss?)://(localhost|127\.|app\.)'
+  room: '(fetch|get|post)\(.https?://|https?://api\.'
   rules: [frontend.localhost-url]
   is_narrow: true
 
@@ -456,7 +458,7 @@ debounce:
   says: ['debounc|anti.rebond|every keystroke|防抖']
   lesson: Debounce a search field that queries the server.
   code: '(?i)onChange(Text)?=.*(search|query)|set(Search|Query)\w*\(e'
-  unless: '(?i)debounc|useDeferredValue'
+  unless: '(?i)debounc|useDeferredValue|setTimeout'
   is_narrow: true
 cache-invalidation:
   name: stale caches after a write
