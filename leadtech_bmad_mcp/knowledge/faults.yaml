@@ -255,7 +255,7 @@ swallowed-error:
   name: swallowed errors
   says: ['swallow|silent(ly)? (fail|ignor|catch|discard|error)|fails? silently|empty catch|catch.{0,40}(no log|without log|silen|vide|sans log|nao loga|sem log)|(erreurs?|echecs?).{0,30}(silencieu|avalee?|ignoree?)|engol|nao loga|(error|exception)s? .{0,20}(ignored|not logged|discarded)|bare except|поглоща|проглат|глота|тих\w+ (сбо|ошиб)|ошибк\w+ .{0,20}игнорир|吞|静默']
   lesson: Never drop an error. Log it with its cause, and tell the caller or the user that the action failed.
-  code: 'catch *(\([\w :|]*\))? *\{\s*\}|\.catch\(\(\) *=> *(\{\s*\}|null|undefined|\[\])|except( Exception)?:\s*(pass|return|continue)|const \{ data(: \w+)? \} = await \w+\s*\.from\('
+  code: 'catch *(\([\w :|]*\))? *\{ ?\}|except( Exception)?:\s*pass|const \{ data(: \w+)? \} = await \w+\s*\.from\('
   room: 'catch *(\([\w :|]*\))? *\{\s*(\}|return\b)|@ExceptionHandler\(Exception|\.catch\(\(\) *=>|except\b.*:\s*(pass|return|continue)|const \{ data(: \w+)? \} = await'
   rules: [common.swallowed-error, common.ignored-error]
 stuck-loading:

@@ -21,7 +21,8 @@ _IN_A_LIST = re.compile(r"\W*+(?:(?:n?or|and|ou|ni|et|или|и)\W*+)?")
 _WORDS_BEFORE_A_BANNED_NAME = 4
 # With more words before it, a ban has conditions that no quote can show.
 _WORDS_BEFORE_A_BAN = 8
-_FOLDER_OR_MODULE = re.compile(r"(?:[@~]/)?((?:[\w.()\[\]-]++/)++(?:[\w-]++)?)")
+_SCOPED_PACKAGE = re.compile(r"@[\w-]++/[\w-]++")
+_FOLDER_OR_MODULE = re.compile(r"(?:[@~]/?)?((?:[\w.()\[\]-]++/)++(?:[\w-]++)?)")
 
 
 @dataclass(frozen=True)
@@ -82,7 +83,9 @@ def _homes(span: str, is_prescribed: bool) -> list[str]:
     found = _FOLDER_OR_MODULE.match(span)
     if not found or not (is_prescribed or is_path(span)):
         return []
-    return [found[1].rstrip("/")]
+    home = found[1].rstrip("/")
+    # The package `@shop/theme` is a folder `theme`.
+    return [home, home.partition("/")[2]] if _SCOPED_PACKAGE.fullmatch(span) else [home]
 
 
 def _add_ban(statement: Statement, text: str) -> None:

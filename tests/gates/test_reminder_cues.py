@@ -76,6 +76,7 @@ def test_among_many_a_standard_comes_back_only_where_it_is_broken(repo, line, pa
     [
         ("Never import `stripe` outside billing", 'import S from "stripe";\n', "src/billing/a.ts", "src/rides/a.ts"),
         ("Never read `process.env.X` in a service", "go(process.env.PORT);\n", "src/main.ts", "src/dock.service.ts"),
+        ("Use `@shop/clock`; never `Date.now()`", "go(Date.now());\n", "packages/clock/a.ts", "packages/web/a.ts"),
         ("Go through the config, never process.env", "go(process.env.PORT);\n", "src/config/a.ts", "src/a.ts"),
     ],
 )
