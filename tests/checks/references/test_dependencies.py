@@ -100,3 +100,8 @@ def test_in_a_grown_project_only_a_new_package_may_give_a_new_import_name():
     assert flagged(RULE, base, code) == ["rarely_seen"]
     assert flagged(RULE, base, code | {"requirements.txt": "fastapi\nsome-tool\nsome-library\n"}) == []
     assert flagged(RULE, base | {"shop/b.py": "import rarely_seen"}, code) == []
+
+
+def test_under_pnpm_a_test_cannot_import_what_another_package_installs():
+    base = {"package.json": "{}", "pnpm-lock.yaml": "packages:\n  ws@8.0.0: {}\n"}
+    assert [hit.note for hit in hits_of(RULE, base, {"a.test.ts": "import 'ws';"})] == [False]
