@@ -37,19 +37,19 @@ def undeclared_packages(patch: Patch, words: Words) -> Iterator[Hit]:
     find = functools.partial(_undeclared_in, providers, mapped.before)
     hits = []
     for hit in new_faults(mapped, suspects, find):
-        # Where another package installs it, it matters only as a new need of the running product.
-        is_minor = _works_and_never_ships(mapped.after, hit) or was_wrong_elsewhere(mapped, hit, find)
+        # Where another package installs it, it matters only as a new need of code that runs.
+        is_minor = _takes_hoisted_types(mapped.after, hit) or was_wrong_elsewhere(mapped, hit, find)
         hits.append(replace(hit, note=is_minor and _is_locked(mapped.after, hit)))
     yield from one_block_for_each_cause(hits)
 
 
-def _works_and_never_ships(codebase: Codebase, hit: Hit) -> bool:
-    """Tell whether the import is in a test, or takes only types. pnpm hides what other packages install."""
+def _takes_hoisted_types(codebase: Codebase, hit: Hit) -> bool:
+    """Tell whether the import takes only types. pnpm hides what other packages install."""
     path = hit.path or ""
     if _has_above(codebase, path, "pnpm-lock.yaml"):
         return False
     statements = [link.statement for link in codebase.view(Imports).links(path) if link.statement.line == hit.line]
-    return codebase.role(path) == "test" or all(statement.timing == "types" for statement in statements)
+    return all(statement.timing == "types" for statement in statements)
 
 
 def _is_locked(codebase: Codebase, hit: Hit) -> bool:

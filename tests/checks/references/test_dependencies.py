@@ -84,12 +84,12 @@ def test_valid_code_that_the_grammar_stumbles_on_is_still_read(code):
 @pytest.mark.parametrize(
     ("path", "code", "is_note"),
     [
-        ("a.test.ts", "import { open } from 'ws';", True),
+        ("a.test.ts", "import { open } from 'ws';", False),
         ("a.ts", "import type { Socket } from 'ws';", True),
         ("a.ts", "import { open } from 'ws';", False),
     ],
 )
-def test_an_installed_package_that_the_product_never_runs_is_a_note(path, code, is_note):
+def test_an_installed_package_that_gives_only_types_is_a_note(path, code, is_note):
     base = {"package.json": "{}", "package-lock.json": '{"packages": {"node_modules/ws": {}}}'}
     assert [hit.note for hit in hits_of(RULE, base, {path: code})] == [is_note]
 
@@ -102,6 +102,6 @@ def test_in_a_grown_project_only_a_new_package_may_give_a_new_import_name():
     assert flagged(RULE, base | {"shop/b.py": "import rarely_seen"}, code) == []
 
 
-def test_under_pnpm_a_test_cannot_import_what_another_package_installs():
+def test_under_pnpm_no_types_come_from_what_another_package_installs():
     base = {"package.json": "{}", "pnpm-lock.yaml": "packages:\n  ws@8.0.0: {}\n"}
-    assert [hit.note for hit in hits_of(RULE, base, {"a.test.ts": "import 'ws';"})] == [False]
+    assert [hit.note for hit in hits_of(RULE, base, {"a.ts": "import type { A } from 'ws';"})] == [False]
