@@ -246,7 +246,7 @@ export const api = new Api();
         ('api.request("/a")', ["GET /api/a"]),
         ("fetch(`${process.env.API_URL}/a`)", ["GET /{*}/a"]),
         ("fetch(`${process.env.MAPS_API_URL}/a`)", []),
-        ("fetch(`${base}/a`)", []),
+        ("fetch(`${base}/a`)", ["GET /{*}/a"]),
         ('cache.get("/a")', []),
     ],
 )
