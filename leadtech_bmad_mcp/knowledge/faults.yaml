@@ -36,7 +36,7 @@ conditional-assertion:
   name: vacuous assertions
   says: ['vacuous|tautolog|always pass|trivially|(can ?not|never) fails?|no assertions?|asserts? nothing|expect\(true|false.green|conditional (assert|expect)|passe toujours']
   lesson: Make sure that each test can fail. Keep assertions out of `if` blocks, and assert on the result, not on a constant or a mock.
-  code: '(?m)^\s*if\b.*[{:]\n(.*\n){0,3}?\s*(await )?(expect\(|assert )|expect\(true\)|assert True'
+  code: '(?m)^\s*if\b.*[{:]\n((?! *(\}|throw\b|return\b)).*\n){0,3}?\s*(await )?(expect\(|assert )|expect\(true\)|assert True'
   files: test
   rules: [common.tautological-assertion, common.assertionless-test, common.swallowed-assertion, common.incomplete-assertion]
   is_narrow: true
@@ -160,6 +160,7 @@ injection:
   says: ['sql.?injection|injection sql|parameteri[sz]ed|rawunsafe|like (wildcard|pattern|metachar)|(wildcard|ilike).{0,30}escap|escap.{0,30}(wildcard|like)|sql-инъекц|sql ?注入']
   lesson: Pass values to a query as parameters, and escape `%` and `_` in a LIKE pattern. Never build a query from user text.
   code: 'RawUnsafe|sql\.raw\(|\b(SELECT|WHERE|INSERT|UPDATE)\b.*(= *''?\$\{|" *\+)|f"(SELECT|INSERT|UPDATE|DELETE)|(?i:like)\(.*%'
+  unless: '\$(query|execute)Raw(<[^`]*>)?`|\bsql`'
   rules: [backend.built-sql, backend.unsafe-raw-query]
   is_narrow: true
 shell-injection:
@@ -492,7 +493,8 @@ keyboard:
   name: no keyboard access
   says: ['keyboard.{0,20}(access|navig|support|handler|user|operab)|(no|not|missing) keyboard|focus.(ring|visible|indicator)|tabindex|au clavier|клавиатур|键盘']
   lesson: Make each control work from the keyboard, with a visible focus. Use a real button or link.
-  code: '<(div|span|li|tr|td)\b[^<]{0,200}(onClick|@click)=|outline-none'
+  code: '<(div|span|li|tr|td)\b[^<]{0,200}(onClick|@click)='
+  room: 'outline-none'
   unless: 'onKeyDown|@keydown|focus-visible|focus:ring'
   rules: [ux.click-without-keyboard, ux.focus-hidden]
 accessible-name:
@@ -534,7 +536,7 @@ design-token:
   says: ['colou?rs?|couleurs?|\bhex\b|rgba?\b|spacing|цвет|颜色', 'hard.?cod|en dur|token|захардко|хардкод|硬编码']
   lesson: Take colours and spacing from the design tokens. Write no literal value in a component.
   code: '["''\[ ]#[0-9a-fA-F]{6}\b|\brgba?\(\d'
-  unless: '--[\w-]+: *#'
+  unless: '--[\w-]+: *#|export const (colou?rs|palette|tokens|theme)\b'
 
 # Upkeep.
 unsafe-cast:
