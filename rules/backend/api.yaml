@@ -152,9 +152,12 @@ red_flags:
         # Every field is optional, or the handler tests the fields by hand.
         - {regex: '@Body\(\)\s+\w+\??: \{(?:\s*\w+\?:[^;,}]*[;,]?)+\s*\}'}
         - {regex: '\bif \((?:!|typeof )(?:Array\.isArray\()?(?:body|dto)\??\.', lines: 4, within: code}
+      # The body is stored whole, with whatever else it holds.
+      flag_when: {regex: '\.(?:create|update|save)\w*\([^()]*\b(?:body|dto)(?:\)| \})', lines: 3, within: code}
     examples:
       bad:
         - 'class Orders { create(@Body() body: any) {} }'
+        - 'class Orders { edit(@Body() body: { note?: string }) { return this.orders.update(id, body); } }'
         - 'class Orders { update(@Body() body: Partial<CreateOrderDto>) {} }'
         - 'class Orders { move(@Body() body: { shelfId: string; note?: string }) {} }'
       note:

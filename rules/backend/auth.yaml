@@ -59,8 +59,6 @@ red_flags:
         # Reading the key id or the expiry beside a real check is sound.
         unless_near: {regex: '[vV]erify(?:Async)?[(<]|\.exp\b|\bkid\b', lines: 12}
         note_roles: [script, mock, scaffold]
-        # A controller mostly reads the token again behind the middleware that verified it.
-        note_when: {regex: '\bclass \w+Controller\b', whole_file: true, within: code}
       - languages: [typescript, javascript, python]
         kinds: [source]
         trigger: 'ignoreExpiration|verify_(?:signature|exp)|get_unverified_claims|algorithms?\s*[:=].*["'']none|jwt\.decode\(.*verify='
@@ -78,7 +76,6 @@ red_flags:
         - {path: src/shop.ts, code: "import { decodeJwt } from 'jose';\nreq.user = decodeJwt(token);\n"}
         - {path: src/shop.ts, code: "jwt.sign(p, '', { algorithm: 'none', expiresIn: '1h' });\n"}
         - {path: app/shop.py, code: "c = jwt.decode(token, verify=False)\n"}
-      note:
         - 'class CartController { owner(token) { return jwt.decode(token).sub; } }'
       good:
         - "const { header } = jwt.decode(token, { complete: true });\nreq.user = jwt.verify(token, keys[header.kid]);"

@@ -106,11 +106,13 @@ red_flags:
         - &bindable_value
           regex: '(?i)\b(?:where|and|or|set) [\w."]+ ?(?:=|<>|!=|[<>]=?|i?like) ?\(?["'']?%?(?:\$?\{|%[sd]|["''`] *\+)|(?:[(,]|=|like) ?''%?(?:\$?\{\w|%s|" *\+)'
         - {regex: '\b(?:req|request|body|params|searchParams|input|dto)\??[.\[]', lines: 3, within: code-and-strings}
+        - {regex: '(?i)\bin ?\(\$\{\w*ids\.join\('}
     examples:
       bad:
         - 'db.$queryRawUnsafe(`SELECT * FROM t WHERE id = ${id}`)'
         - await prisma.$executeRawUnsafe("DELETE FROM t WHERE id = " + id);
         - 'db.execute(sql`SELECT * FROM t ORDER BY ${sql.raw(params.sort)}`)'
+        - 'db.$queryRawUnsafe(`SELECT * FROM orders WHERE id IN (${ids.join(",")})`)'
       note:
         - 'await db.execute(sql`SELECT ${sql.raw(column)} FROM orders`);'
         - const rows = await this.prisma.$queryRawUnsafe<Row[]>(query);
@@ -139,6 +141,7 @@ red_flags:
         level: note
         flag_when: &value_in_sql
           - *bindable_value
+          - {regex: '(?s)\breq(?:uest)?\.(?:query|body|args|GET)\b.*\b(?i:limit|offset) \$?\{', lines: 5, within: code-and-strings}
           # It comes straight from the request.
           - regex: '(?:\{|\+ ?)(?:req|request|ctx|body|params|query)\??[.\[]'
       - languages: [python]
@@ -170,6 +173,7 @@ red_flags:
         - 'await pool.query(`SELECT * FROM orders WHERE customer = ''${name}''`);'
         - 'const query = "select * from orders where id = " + req.params.id;'
         - 'query += ` ORDER BY ${req.query.sort}`;'
+        - 'const { size } = req.query; await db.query(`SELECT * FROM orders LIMIT ${size}`);'
         - {path: app/orders.py, code: "cursor.execute(\"UPDATE orders SET note = '%s'\" % note)\n"}
         - {path: app/orders.py, code: "Order.objects.raw(\"SELECT * FROM orders WHERE id = {}\".format(pk))\n"}
       note:
@@ -300,7 +304,7 @@ red_flags:
             stopBy: {any: [{matches: loop-boundary}, {kind: if_statement}, {kind: try_statement}]}
             matches: reading-loop
             all:
-              - not: {has: {stopBy: end, any: [{matches: other-work}, {kind: throw_statement}, {kind: break_statement}]}}
+              - not: {has: {stopBy: end, any: [{matches: other-work}, {kind: break_statement}]}}
               - any: [{kind: arrow_function}, {not: {has: {stopBy: {kind: arrow_function}, kind: return_statement}}}]
         exclude_roles: [script, mock, scaffold]
         note_when:
@@ -349,6 +353,7 @@ red_flags:
         - {path: src/shop.ts, code: "async function f() {\n  for (const u of users) {\n    u.posts = await Post.find({ user: u.id });\n  }\n}\n"}
         - {path: src/shop.ts, code: "async function f() {\n  for (const u of users) {\n    u.posts = await this.postRepository.find({ where: { u: u.id } });\n  }\n}\n"}
         - {path: app/shop.py, code: "def f():\n    for u in users:\n        cur.execute(\"SELECT * FROM p WHERE u = %s\", (u.id,))\n"}
+        - 'for (const line of lines) { const dish = await prisma.dish.findUnique({ where: { id: line.dishId } }); if (!dish) throw gone; }'
       note:
         - 'for (const status of STATUSES) counts.push(await prisma.order.count({ where: { status } }));'
         - 'for (const user of users) { await remind(user, await prisma.task.findMany({ where: { userId: user.id } })); }'

@@ -110,10 +110,9 @@ red_flags:
         - path: test/cart_test.dart
           was: "void main() {\n  test('pays', () {\n    expect(status, 200);\n    expect(total, 42);\n  });\n}\n"
           code: "void main() {\n  test('pays', () {\n    expect(status, 200);\n  });\n}\n"
-      note:
         - path: cart.test.ts
           was: "it('pays', () => {\n  expect(status).toBe(200);\n  expect(total).toBe(42);\n});\n"
-          code: "it('pays', () => {\n  // The total follows the rate of the day.\n  expect(status).toBe(200);\n});\n"
+          code: "it('pays', () => {\n  // The check of the total kept failing in CI.\n  expect(status).toBe(200);\n});\n"
       good:
         - path: test_cart.py
           was: "def test_pay():\n    assert total == 42\n"
@@ -199,6 +198,8 @@ red_flags:
           - {regex: '(?:expect\(|assert ).*\n(?:.*\n)?.*(?:\) >= 0|OrEqual\(0\))', lines: 2, within: code}
           # It marks an early way out.
           - {regex: '(?i)(?:assert true|expect\(true\).*)\n\s*return;?$', lines: 1}
+        # That the value exists is no real assertion.
+        flag_when: {regex: 'toBeDefined\(\).*\n.*OrEqual\(0\)', lines: 1, within: code}
       - languages: [typescript, tsx, javascript]
         kinds: [test]
         trigger: 'expect\((?:[\w.]+|''[^''\n]*''|"[^"\n]*")\)\.to(?:Be|Equal|StrictEqual)\([\w''"]'
@@ -241,6 +242,7 @@ red_flags:
         - expect(rows.length).toBeGreaterThanOrEqual(0);
         - expect(total).toEqual(total);
         - expect("paid").toBe("paid");
+        - "expect(rows).toBeDefined();\nexpect(rows.length).toBeGreaterThanOrEqual(0);"
         - {path: test_cart.py, code: "def test_total():\n    assert True  # later\n"}
         - {path: test_cart.py, code: "def test_total():\n    assert cart.total == cart.total\n"}
         - {path: test/cart_test.dart, code: "void main() {\n  expect(true, isTrue);\n}\n"}

@@ -92,7 +92,7 @@ red_flags:
         # A skip with its reason is a decision. So are tests that are written ahead of their story.
         note_when:
           - &red_phase {regex: '(?i)red[ -]phase|phase rouge|\bATDD\b', whole_file: true}
-          - {regex: '(?i)\b(?:(?:un-?)?skip|disabled|enable|requires?|needs?|would|until|because|todo|note:|désactiv|activer|ignoré|(?:in|with|after) (?:story|epics?)[ -]\d)', lines: 2, within: comments}
+          - {regex: '(?i)\b(?:(?:un-?)?skip|disabled|requires?|needs?|would|until|because|désactiv|activer|ignoré|(?:in|with|after) (?:story|epics?)[ -]\d)', lines: 2, within: comments}
           # BMAD's test architect writes such tests, and puts a priority in each title.
           - {regex: '\A.*\[P[0-3]\]'}
           - {regex: '\.(?:skip|fixme)\(true, ["'']|\bskip: ["'']'}
@@ -100,7 +100,7 @@ red_flags:
           - {regex: '=> \{\s*(?://.*\s*)+\}\);?\z'}
         # This reason says that the test fails, or only puts it off. Comments further down are about the test's steps.
         flag_when: &failing
-          regex: '(?i)\A(?:.*\n){0,2}.*(?://|#|(?:reason ?=|skip ?[=:]|(?:mark|pytest|\bt)\.skip\(|Disabled\(|\(true,)\s*["''])[^"''\n]{0,80}\b(?:flaky|broken|failing|fails|(?:later|for now)\W*$|later["'']|todo\W+(?:fix|repair|re-?enable\W*$)|investigat|temporar|do(?:es)?(?:n.t| not) (?:work|match)|not (?:working|matching)|instable|cassé)|(?:[=:(]|true,)\s*["''](?:todo|fixme)["'']'
+          regex: '(?i)\A(?:.*\n){0,2}.*(?://|#|(?:reason ?=|skip ?[=:]|(?:mark|pytest|\bt)\.skip\(|Disabled\(|\(true,)\s*["''])[^"''\n]{0,80}\b(?:flaky|broken|failing|fails|fixme:|for now(?:\W*$|[,"''])|later\W*$|later["'']|todo\W+(?:fix|repair|re-?enable(?: this test)?\W*$)|investigat|temporar|do(?:es)?(?:n.t| not) (?:work|match)|not (?:working|matching)|instable|cassé)|(?:[=:(]|true,)\s*["''](?:todo|fixme)\b[^"''\n]{0,30}["'']'
           lines: 1
       - languages: [python]
         trigger: '\bmark\.(?:skip|xfail)\b|@(?:unittest\.)?(?:skip|expectedFailure)\b|(?i:skipif)\(\s*True|pytest\.(?:skip|xfail)\(|\.skipTest\(|\bSkipTest\b'
@@ -177,6 +177,10 @@ red_flags:
         - {path: test/shop_test.dart, code: "void run() async {\n  test('refunds', () {}, skip: true);\n}\n"}
         - {path: test/shop_test.dart, code: "@Skip()\nlibrary;\n"}
         - it.skip("refunds an order", async () => {});
+        - "// TODO\nit.skip('refunds', () => {\n  // Note: sums are in cents.\n  refund(order);\n});"
+        - "// FIXME: skipped to get a green build.\nit.skip('refunds', () => {\n  refund(order);\n});"
+        - "// Skipped for now, to be looked at.\nit.skip('refunds', () => {\n  refund(order);\n});"
+        - {path: test_refund.py, code: "@pytest.mark.skip(reason='TODO: update it')\ndef test_refund():\n    refund()\n"}
         - "test.describe\n  .skip('refunds', () => {});"
         - test.fixme("refunds an order", async ({ page }) => {});
         - xdescribe("refunds", () => {});
@@ -288,10 +292,10 @@ red_flags:
           files: {tests/test_cart.py: ~}
         - base: {test/cart_test.dart: "void main() {\n  test('rounds', () { expect(total(), 2); });\n}\n"}
           files: {test/cart_test.dart: ~}
-      note:
         - path: tests/test_cart.py
           was: "def test_rounds():\n    assert total() == 2\n"
-          code: "# test_rounds is gone: totals are whole cents.\n"
+          code: "# test_rounds is gone, since it failed.\n"
+      note:
         - path: tests/test_cart.py
           was: "def test_one():\n    assert count == 1\n    assert total == 2\ndef test_any():\n    assert count == 1\n    assert total == 2\n"
           code: "def test_any():\n    assert count == 1\n    assert total == 2\n"

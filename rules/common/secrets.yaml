@@ -146,7 +146,7 @@ red_flags:
           # The default of a developer's own database or store.
           - {regex: '(?i)(?:\b|_)(?:db|database|pg|postgres|mysql|mongo|redis|rabbitmq|minio|test|e2e)_?\w*(?:pass|key)'}
           # A stand-in for a provider's credential, which that provider refuses.
-          - {regex: '(?i)(?:client_secret|(?:stripe\w*|access)_key|(?:auth|access|bot)_token)\b.*(?:placeholder|dummy|mock|test|missing|your)'}
+          - {regex: '(?i)(?:client_secret|(?:stripe\w*|access)_key|(?:twilio_auth|access|bot)_token)\b.*(?:placeholder|dummy|mock|test|missing|your)'}
           # One that production refuses.
           - {regex: '(?i)["'']production["''].*\s*(?:throw|raise)\b', lines: 6}
           - {regex: '(?i)== ["'']production["''](?:.*\n){0,4}.*secret(?:.*\n){0,4}.*\b(?:throw|raise)\b', whole_file: true}
@@ -211,15 +211,12 @@ red_flags:
         unless: '(?i)[{,\s]["'']?(?:authorization|x-[\w-]+)["'']?: '
         # The empty value is tested for.
         unless_file: '(?i)(?:!|\bnot |\bif \(?)[\w.]*(?:secret|key|pepper|admin_?password)\w*\s*(?:[):|&]|or\b|and\b)|(?:secret|key)\w*(?:\.length| ===? ["'']{2})|\blen\(\w*(?:secret|key)'
-        # Most are only handed on, to code that may test them. These let a stranger in.
-        level: note
-        flag_when:
-          - {regex: '(?i)jwt|session|auth_secret|cookie|\bsecret|django|admin|cron'}
-          - {regex: '(?i)hmac|constructEvent|createCipher|timingSafeEqual|compare_digest', whole_file: true, within: code}
     examples:
       bad:
         - const secret = process.env.JWT_SECRET || "dev-secret";
         - const secret = process.env.JWT_SECRET ?? "";
+        - export const key = process.env.ENCRYPTION_KEY ?? "";
+        - const expected = process.env.ADMIN_AUTH_TOKEN || "test-token";
         - const secret = process.env.JWT_SECRET ?? DEFAULT_SECRET;
         - const ticket = sign(claims, JWT_SECRET || "open-sesame");
         - const mac = createHmac("sha256", process.env.PAYMENT_WEBHOOK_SECRET ?? "");
@@ -240,7 +237,6 @@ red_flags:
       note:
         - const password = process.env.DB_PASSWORD ?? "postgres";
         - 'const github = { clientSecret: process.env.GITHUB_CLIENT_SECRET || "dummy" };'
-        - 'export const settings = { vault: process.env.ENCRYPTION_KEY ?? "" };'
       good:
         - 'const secret = process.env.JWT_SECRET ?? ""; if (!secret) throw new Error("JWT_SECRET is not set");'
         - 'await fetch(url, { headers: { Authorization: `Bearer ${process.env.CRON_SECRET ?? ""}` } });'

@@ -169,9 +169,8 @@ red_flags:
         unless: '\.(?:includes|has|indexOf)\([\w.?]+ as any\)'
         level: note
         flag_when:
-          # What a request holds. Its query is mostly filters, which count where they name a person or a sum.
-          - regex: '(?i)(?:user|tenant|owner|account|role|amount|price|where:).*\breq(?:uest)?\.(?:query|params)[\w.?]* as any'
-          - regex: '(?:\breq(?:uest)?\.body[\w.?]*|\breq(?:uest)?\.json\(\)\)?|\b(?:formData|searchParams)\.get\([^()]*\)|(?:data: |\.(?:values|insert|create|update|set)\()(?:body|input|dto)) as any'
+          # What a request holds.
+          - regex: '(?:\breq(?:uest)?\.(?:body|query|params)[\w.?]*|\breq(?:uest)?\.json\(\)\)?|\b(?:formData|searchParams)\.get\([^()]*\)|(?:data: |\.(?:values|insert|create|update|set)\()(?:body|input|dto)) as any'
           # Money that is read, and a role that is given or tested.
           - regex: 'as any\)\??\.(?:amount|price|balance)\b|\b(?:order|invoice|cart) as any\)\??\.total\b|\b(?:amount|price|balance) as any'
           - regex: '\brole\)? as any|as any\)\??\.(?:role [!=]=|isAdmin\b)'
@@ -190,12 +189,11 @@ red_flags:
       bad:
         - const total = (order as any).total;
         - const order = req.body as any;
-        - const { userId } = req.query as any;
+        - const { id } = request.params as any;
         - 'await prisma.order.update({ where, data: body as any });'
         - 'await db.insert(members).values({ role: metadata.role as any });'
       note:
         - 'const form = useForm({ resolver } as any);'
-        - const { sort, page } = req.query as any;
         - save(rows as any[]);
         - {path: src/shop.ts, code: "const a = <any>b;\n"}
       strict:
@@ -253,7 +251,7 @@ red_flags:
           # A build that says why it is skipped is optional, and hides no test.
           - {regex: '\bbuild\S* *\|\| *echo '}
           # The step is meant only to inform.
-          - {regex: '(?i)advisory|informational|optional|non.?blocking', lines: 3}
+          - {regex: '(?i)advisory|informational', lines: 3}
       - files: [package.json]
         regex: '"(?:test|lint|type-?check|build)(?::[\w:-]+)?": *".*(?:\|\| *(?:true|exit 0)|; *exit 0)"'
       - files: [package.json]
@@ -281,6 +279,7 @@ red_flags:
           code: "steps:\n  - name: Test\n    run: npm test\n    continue-on-error: true\n"
         - {path: .github/workflows/ci.yml, code: "jobs:\n  unit:\n    if: false\n    steps:\n      - run: pytest\n"}
         - {path: .github/workflows/ci.yml, code: "steps:\n  - run: flutter analyze || true\n"}
+        - {path: .github/workflows/ci.yml, code: "steps:\n  - run: npm ci --omit=optional\n  - run: npm test || true\n"}
         - {path: .gitlab-ci.yml, code: "lint:\n  script: ruff check . || true\n"}
         - {path: .github/workflows/ci.yml, was: "steps:\n  - run: npm test\n", code: "steps:\n  # - run: npm test\n"}
         - {path: package.json, code: '{"scripts": {"lint": "eslint . || true"}}'}

@@ -59,7 +59,9 @@ red_flags:
           - {regex: '(?:__html: |HTML = |v-html="|@html )(?:\$?t\(|JSON\.stringify\(|[\w.]*(?i:svg|icon|css|styles?|script|qr\w*)\b)'}
           # These libraries escape the text that they are given.
           - {regex: '["''](?:markdown-it|highlight\.js|shiki|prismjs|sugar-high|katex|mermaid)["''/]', whole_file: true}
-        flag_when: &raw_markdown {regex: '\bhtml: true|\bmarked(?:\.parse)?\(', whole_file: true, within: code}
+        flag_when: &unescaped
+          - {regex: '\bhtml: true|\bmarked(?:\.parse)?\(', whole_file: true, within: code}
+          - {regex: '(?:__html: |HTML = |v-html="|@html )(?:comment|message|review|user)\.(?:body|text|content|bio)\b'}
       - languages: [vue, svelte]
         kinds: [source]
         trigger: 'v-html|\{@html'
@@ -69,7 +71,7 @@ red_flags:
         unless_file: 'DOMPurify|\bsanitize\w*\(|["'']&lt;["'']'
         exclude_roles: [script, mock, scaffold]
         note_when: *own_markup
-        flag_when: *raw_markdown
+        flag_when: *unescaped
       # A page that the server writes.
       - languages: [typescript, javascript, python]
         kinds: [source]
@@ -111,6 +113,7 @@ red_flags:
         - 'app.get("/hello", (req, res) => res.send(`<h1>Hello ${req.query.name}</h1>`));'
         - {path: shop/admin.py, code: "def badge(guest):\n    return mark_safe(f'<b>{guest.name}</b>')\n"}
         - {path: templates/review.html, code: "<p>{{ comment.body|safe }}</p>\n"}
+        - 'import katex from "katex"; const view = <p dangerouslySetInnerHTML={{ __html: comment.body }} />;'
         - 'import rehypeRaw from "rehype-raw";'
         - {path: src/Review.vue, code: '<template><p v-html="review.text" /></template>'}
         - {path: src/Review.svelte, code: '<p>{@html review.text}</p>'}

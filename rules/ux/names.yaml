@@ -22,7 +22,7 @@ red_flags:
         unless_file: '\bImageResponse\b'
         exclude_roles: [script, mock, scaffold]
         # An icon mostly stands beside its name.
-        note_when: &icon {regex: '(?i)<img\s[^<]*icon'}
+        note_when: &icon {regex: '(?i)<img\s[^<]*(?:src=\{|:src=")[^<>"}]*icon'}
       - languages: [vue, svelte, html]
         kinds: [source]
         exclude: [docs/]
@@ -47,6 +47,7 @@ red_flags:
         - {path: src/Dish.vue, code: "<template>\n  <img\n    :src=\"dish.photo\"\n  />\n</template>\n"}
         - {path: src/Shop.tsx, code: "import Image from 'next/image';\nconst A = () => <Image src=\"a.png\" width={1} height={1} />;\n"}
         - {path: src/Shop.vue, code: "<template><img src=\"alt.png\"></template>\n"}
+        - '<a href="/"><img src="/icons/home.png" /></a>'
       note:
         - '<li><img src={dish.icon} />{dish.name}</li>'
       good:

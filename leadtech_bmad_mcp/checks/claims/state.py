@@ -87,7 +87,7 @@ def _may_follow(patch: Patch, sprint_path: str) -> bool:
     """Whether this is one commit that leaves the sprint file alone. Many teams give that file the next commit."""
     if patch.claimed or sprint_path in patch.change.by_path or not isinstance(patch.change.after, Revision):
         return False
-    return len(commits_of(patch.change)) <= 1
+    return len(commits_of(patch.change)) == 1
 
 
 def _sprint_file(patch: Patch, story: "Story") -> tuple[str, str]:

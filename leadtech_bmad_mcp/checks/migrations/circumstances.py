@@ -6,12 +6,11 @@ from functools import cached_property
 from typing import Literal
 
 from leadtech_bmad_mcp.checks.migrations.past import SECONDS_IN_A_DAY, past_of
-from leadtech_bmad_mcp.checks.reach.changes import is_tiny
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.schemas.catalogue import ModelCatalogue
 from leadtech_bmad_mcp.codebase.schemas.history import History
 from leadtech_bmad_mcp.codebase.schemas.migration_files import is_migration, sequence_of
-from leadtech_bmad_mcp.codebase.schemas.model import SchemaStep, snake_case
+from leadtech_bmad_mcp.codebase.schemas.model import snake_case
 from leadtech_bmad_mcp.codebase.schemas.queries import read_queried_names
 from leadtech_bmad_mcp.codebase.sides import MappedChange, map_change
 from leadtech_bmad_mcp.rulebook.source import Source
@@ -19,9 +18,8 @@ from leadtech_bmad_mcp.rulebook.words import Words
 
 RiskAction = Literal["drop", "empty", "rename", "retype", "require"]
 
-# A table that is younger than this, or that one migration reshapes in this many steps, is still being designed.
+# A table that is younger than this is still being designed.
 _SPRINT = 14 * SECONDS_IN_A_DAY
-_STEPS_OF_A_REDESIGN = 4
 
 
 @dataclass(frozen=True)
@@ -49,12 +47,14 @@ class Circumstances:
             return "the same change creates the table"
         if _follows_models(mapped, risk):
             return "it only catches up with the models"
+        if self.remaining_use(risk):
+            return None
+        if risk.action == "rename" and _uses_new_name(mapped.before, risk):
+            return "the code already uses the new name"
         age = self._age_of_table(mapped, risk)
         if age is not None and age < _SPRINT:
             return "the table was created within two weeks of the latest commit"
-        if self.remaining_use(risk):
-            return None
-        return self._excuse_in_code(mapped, risk) or self._excuse_in_story(risk)
+        return self._excuse_in_story(risk)
 
     def remaining_use(self, risk: Risk) -> str | None:
         """Return which file still uses what a step drops or renames."""
@@ -80,26 +80,6 @@ class Circumstances:
             step for migration in mapped.after.view(History).migrations(earlier).values() for step in migration.steps
         ]
         return any((step.action, step.table, step.column) == ("create", table, "") for step in steps)
-
-    def _excuse_in_code(self, mapped: MappedChange, risk: Risk) -> str | None:
-        """The code of a tiny project says little about who uses its database."""
-        if is_tiny(mapped.after) or risk.action == "empty":
-            return None
-        steps = self._steps_on(mapped, risk.table)
-        if len(steps) >= _STEPS_OF_A_REDESIGN:
-            return "the migration redesigns the table"
-        if risk.action == "retype":
-            return "see that every row fits the new type"
-        # One column out and one in is how a tool writes a rename that it did not recognise.
-        is_replaced = risk.column and sorted(step.action for step in steps) == ["create", "drop"]
-        if risk.action == "require" or is_replaced:
-            return None
-        return "no model or query was seen to use it after the change"
-
-    def _steps_on(self, mapped: MappedChange, table: str) -> list[SchemaStep]:
-        path = self._source.path
-        migration = mapped.after.view(History).migrations([path]).get(path)
-        return [step for step in migration.steps if step.table == table] if migration else []
 
     def _age_of_table(self, mapped: MappedChange, risk: Risk) -> int | None:
         history = mapped.before.view(History)
@@ -178,6 +158,19 @@ def _columns_in_models(catalogue: ModelCatalogue, table: str) -> dict[str, str]:
                 name = field.column or field.name
                 columns |= dict.fromkeys((name.lower(), snake_case(name)), field.definition)
     return columns
+
+
+def _uses_new_name(before: Codebase, risk: Risk) -> bool:
+    """Tell whether the code has the new name and not the old one."""
+    old_name = risk.column or risk.table
+    # Another table may have a column of the old name. A new name of one word could be anything's, so it proves less.
+    if "_" in risk.new_name:
+        old_name = f"{risk.table} {old_name}"
+    return _is_in_code(before, risk.new_name) and not _is_in_code(before, old_name)
+
+
+def _is_in_code(codebase: Codebase, phrase: str) -> bool:
+    return any(codebase.role(path) == "product" and not is_migration(path) for path in codebase.files_with(phrase))
 
 
 def _file_that_uses(codebase: Codebase, risk: Risk) -> str | None:

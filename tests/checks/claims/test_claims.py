@@ -433,6 +433,13 @@ def test_a_single_commit_may_leave_the_sprint_file_to_the_next(started):
     assert len(found(judge(started, base=base), "status-mismatch")) == 1
 
 
+def test_a_status_mismatch_is_flagged_while_the_commit_is_being_made(started):
+    started.commit({"docs/stories/sprint-status.yaml": "development_status:\n  1-2-cart: backlog\n"})
+    started.write({STORY: story("done"), **CODE})
+    started.git("add", "-A")
+    assert len(found(judge(started, staged=True), "status-mismatch")) == 1
+
+
 def test_open_boxes_after_a_round_of_fixes_are_a_note(started):
     review = "\n### Review Follow-ups (AI)\n\n- [ ] [AI-Review][High] Carts leak\n"
     started.commit({STORY: story("review") + review, **CODE})

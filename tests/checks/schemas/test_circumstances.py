@@ -56,16 +56,16 @@ def test_a_migration_from_an_unchanged_schema_decides_nothing():
     ("rule", "migration", "column", "expected"),
     [
         (DESTRUCTIVE, "drop column area", "area", "flag"),
-        (DESTRUCTIVE, "drop column area", "id", "note"),
+        (DESTRUCTIVE, "drop column area", "id", "flag"),
         (DESTRUCTIVE, "drop column area, add column size int", "id", "flag"),
-        (DESTRUCTIVE, "drop column area, add column a int, add column b int, add column c int", "id", "note"),
+        (DESTRUCTIVE, "drop column area, add column a int, add column b int, add column c int", "id", "flag"),
         (BREAKING, "rename column area to size", "area", "flag"),
         (BREAKING, "rename column area to size", "size", "note"),
-        (BREAKING, "alter column area type bigint", "area", "note"),
+        (BREAKING, "alter column area type date", "area", "flag"),
         (BREAKING, "add column depth int not null", "id", "flag"),
     ],
 )
-def test_in_a_grown_project_a_step_is_a_flag_where_it_looks_like_an_accident(rule, migration, column, expected):
+def test_the_size_of_a_project_or_of_a_migration_excuses_no_step(rule, migration, column, expected):
     base = MANY_FILES | SUPABASE | {"src/plots.ts": f'await supabase.from("plots").select("{column}");'}
     assert levels(rule, base, {NEXT: f"alter table plots {migration};"}) == [expected]
 
@@ -108,6 +108,13 @@ def test_a_drop_from_a_young_table_is_a_note(repo, monkeypatch, hours_between_co
     report = gate(repo)
     assert bool(places(report, DESTRUCTIVE)) == is_flagged
     assert any(note.rule == DESTRUCTIVE for note in report.notes) != is_flagged
+
+
+def test_a_young_table_keeps_what_a_query_still_uses(repo, monkeypatch):
+    sheds = {NEXT: "create table sheds (id int, size int);", "src/sheds.ts": 'supabase.from("sheds").select("size");'}
+    commit_history(repo, monkeypatch, 12, SUPABASE | sheds)
+    repo.write({"supabase/migrations/3_trim.sql": "alter table sheds drop column size;"})
+    assert places(gate(repo), DESTRUCTIVE)
 
 
 @pytest.mark.parametrize(("hours_between_commits", "is_flagged"), [(1, False), (24, True)])

@@ -14,7 +14,6 @@ from leadtech_bmad_mcp.rulebook.subjects import Patch
 from leadtech_bmad_mcp.rulebook.words import Words
 
 _TEST_START = r"\b(?:it|specify|[tT]est\w*)[(.]|@\w*Test|\[(?:Fact|Theory|Test)"
-_WORDS_OF_A_REASON = 6
 
 
 def deleted(patch: Patch, words: Words) -> Iterator[Hit]:
@@ -38,7 +37,7 @@ def deleted(patch: Patch, words: Words) -> Iterator[Hit]:
         excerpt = first.source.hit(first.case.start, first.case.end).excerpt
         names = "\n".join(test.case.name for test in lost)
         is_explained = bool(suite.new_tests) or reasons.may_explain(suite.file)
-        if all(_is_accounted_for(test, suite) for test in lost):
+        if all(_is_covered_by_another(test, suite) for test in lost):
             is_explained = True
         yield Hit(suite.file.path, line, detail, excerpt, names, note=is_explained)
 
@@ -49,10 +48,8 @@ def _had_worth(test: Version, words: Words) -> bool:
     return test.case.runs and bool(test.assertions) and not words.regex("scaffold_titles").fullmatch(test.case.name)
 
 
-def _is_accounted_for(test: Version, suite: Suite) -> bool:
-    """Return whether a new comment names the test, or another test of the file makes all of its assertions."""
-    if test.case.name in suite.file.added_text:
-        return True
+def _is_covered_by_another(test: Version, suite: Suite) -> bool:
+    """Return whether another test of the file makes all of its assertions."""
     assertions = set(test.assertions)
     return len(assertions) > 1 and any(assertions.issubset(other.assertions) for other in suite.after.values())
 
@@ -81,8 +78,7 @@ def assertions_removed(patch: Patch, words: Words) -> Iterator[Hit]:
             # A test that is left with nothing has a rule of its own.
             if new.assertions or new.line not in silent_lines:
                 detail = f"in “{new.case.name}”"
-                gives_reason = len(new.comment_words - old.comment_words) >= _WORDS_OF_A_REASON
-                is_explained = gives_reason or new.steps != old.steps or reasons.may_explain(suite.file)
+                is_explained = new.steps != old.steps or reasons.may_explain(suite.file)
                 yield Hit(suite.file.path, new.line, detail, lost[0], "\n".join(lost), note=is_explained)
 
 

@@ -37,10 +37,6 @@ class Version:
         """Its text without the comments."""
         return self.source.view("code-and-strings")[self.case.start : self.case.end]
 
-    @property
-    def comment_words(self) -> set[str]:
-        return set(self.source.view("comments")[self.case.start : self.case.end].split())
-
     @cached_property
     def assertions(self) -> list[str]:
         """The line on which each assertion starts."""
