@@ -116,6 +116,7 @@ CHECKS: CheckTable = {
     "conventions.upward_imports": _patch("conventions.layers:upward_imports", "shared_files page_folders page_files"),
     # Where Next.js runs a file
     "rendering.client_code_on_server": _patch("rendering:client_code_on_server", "react_hooks library_hooks"),
+    "rendering.globals_in_render": _file("rendering.browser_globals:read_in_render"),
     "rendering.node_code_on_edge": _patch("rendering:node_code_on_edge", "node_modules not_on_edge"),
     "rendering.server_code_in_client": _patch("rendering:server_code_in_client", "node_modules server_modules"),
     "rendering.unsuspended_search_params": _patch("rendering:unsuspended_search_params"),

@@ -58,6 +58,16 @@ class Rendering:
         clients = (file for file in self._users_up_to_a_client(path) if self.says(file, "use client"))
         return next(clients, None)
 
+    def is_kept_off_the_server(self, path: str) -> bool:
+        """Tell whether a dynamic import with `ssr: false` loads this file, or one that uses it."""
+        files = [path]
+        for file in files:
+            for link in self._imports.importers(file):
+                if link.statement.timing == "lazy" and "ssr: false" in (self._codebase.text(link.path) or ""):
+                    return True
+            files += [user for user in self._users_of(file) if user not in files]
+        return False
+
     def ways_from(self, path: str) -> Iterator[list[Link]]:
         """Yield each import that loading a file brings about, as the last of the imports that lead to it.
 

@@ -245,6 +245,7 @@ red_flags:
           - 'originalname|UploadFile|[fF]ormData\.get\(|searchParams\.get\(|@Query\(|req(?:uest)?\.(?:query|body|json\(|GET|POST|args|files)'
           - '\b(?:fetch|axios\.\w+|(?:requests|httpx)\.\w+)\((?:\w+\.)?\w*(?i:url|link|target|endpoint)|\b(?:sendFile|(?:read|write)File\w*|create\w+Stream|unlink\w*|open|send_file|FileResponse)\('
         check: outside_values.unchecked
+        unless_file: '["'']use client["'']|\buseSearchParams\('
         # The matches above have a value that is passed on at once.
         unless: '\broot:|req\.(?:query|body)\.|request\.(?:GET|POST|args)[.\[]'
         exclude_roles: [script, mock, scaffold]
@@ -269,6 +270,7 @@ red_flags:
         - 'const { name } = req.query; const to = resolve(UPLOADS, name); if (to.startsWith(UPLOADS)) res.sendFile(to);'
         - 'await writeFile(join(UPLOADS, `${id}${extname(file.originalname)}`), bytes);'
         - {path: shop/api.py, code: "def add(file: UploadFile):\n    ending = Path(file.filename).suffix\n    open(f'{uuid4()}{ending}', 'wb')\n"}
+        - '"use client"; const url = searchParams.get("file"); await fetch(url);'
         - 'const { town } = await request.json(); const url = `${WEATHER}/today?town=${town}`; await fetch(url);'
         - 'res.sendFile(req.params.name, { root: UPLOADS });'
         - 'const order = await fetch(`${ORDERS_API}/${req.params.id}`);'

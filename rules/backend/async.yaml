@@ -169,7 +169,7 @@ red_flags:
           kind: call_expression
           has: {field: function, regex: '^fetch$'}
           regex: '^fetch\(\s*["''`]https://|(?i:authorization|api-?key)'
-          not: {regex: '\bsignal\b|\.\.\.|^fetch\(\s*["''`]/'}
+          not: {regex: '\bsignal\b|\.\.\.|^fetch\(\s*["''`]/|, \w+\)$'}
         unless_file: 'Promise\.race|(?i:with_?timeout|backend)|["'']use client|localhost|\b(?:NEXT_PUBLIC_)?API_(?:BASE_)?URL\b'
         exclude_roles: [script, mock, scaffold]
     examples:
@@ -180,6 +180,7 @@ red_flags:
         - "'use server';\nconst reply = await fetch('https://rates.example.com/today');"
       good:
         - "'use server';\nconst reply = await fetch('https://rates.example.com/today', { signal: AbortSignal.timeout(5000) });"
+        - "'use server';\nconst reply = await fetch('https://rates.example.com/today', options);"
         - "reply = urlopen(url, None, 10)\n"
         - "gemini = genai.Client(api_key=key, http_options=options)\n"
         - "import requests\nreply = requests.post(url, json=order, timeout=10)\n"

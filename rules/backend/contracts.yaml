@@ -26,26 +26,26 @@ blocking_rules:
         - '\bendpoints? (tests?|rate[ -]limit|documentation)|webhook|\b(health\w*|callback|cron)\b|/metrics\b'
       # How a plan says that no contract is affected.
       unaffected:
-        - '(\b(no|none|not|never|without|aucune?|pas|sans)|n''t)( +[\w''-]+){0,3} +contrac?ts?( +[\w''-]+){0,3} +([ae]ffect|chang|touch|modif|impact|concern)'
+        - '(\b(no|none|not|never|without|aucune?|pas|sans)|n''t)( +[\w''-]+){0,3} +contrac?ts?( +[\w''-]+){0,3} +([ae]ffect|chang|touch|alter|modif|impact|concern|involv|updat)'
         - '(\b(no|not|never|without|aucune?|pas|sans|ne)|n''t)\b[\w'' ]{0,12}\b([ae]ffect|chang|touch|alter|modif|impact)\w*( +[\w''-]+){0,4} +contrac?ts?\b'
         - '\b(affect|chang|touch)\w* +no( +[\w-]+){0,2} +contracts?\b'
-        - '\bcontrac?ts?\b[^.\n]{0,30}((\b(un|in|not |pas |non |ne )|n''t )([ae]ffect|chang|touch|modif|impact)|\bthe same\b)'
-        - '\bcontrac?ts?\b[\w ]{0,20}[:|?—-][\s-]*(n/a|none|no|aucun|non)\b'
+        - '\bcontrac?ts?\b[^.\n]{0,30}((\b(un|in|not |pas |non |ne )|n''t )([ae]ffect|chang|touch|alter|modif|impact|concern|involv)|\b(the same|identiques?)\b)'
+        - '\bcontrac?ts?\b[\w ]{0,20}[:|?—-][\s-]*(n/a|none|no|aucun|non|néant)\b'
       # How a plan names the contracts. The project's own packages count too.
       mentions:
-        - '\bshared[ _-]+(\w+ +(and +\w+ +)?)?\w*(contract|type|schema|dto)s?\b'
-        - '\b(shared|common)[ _-]+(api )?(interface|model|enum|type|package|lib|library)s?\b|\b(contracts?|types) +package\b'
-        - '\b(contrat|type|schéma|dto|modèle|package)s? +((de +|d'')?\w+ +)?(partagé|commun)s?\b'
-        - '\bapi[ -]contracts?\b|\bcontrats? +(d''|de l'')?api\b'
-        - '\bopen-?api\b|\bswagger[ .](json|ya?ml|spec)|\bgraphql schema\b|\bschéma graphql\b|\w\.(graphql|proto)\b'
+        - '\bshared[ _-]+((api|zod|typescript) +)?(\w+ +(and +\w+ +)?)?\w*(contract|type|schema|dto)s?\b'
+        - '\b(shared|common)[ _-]+((api|typescript|pydantic|domain|data) )?(interface|model|enum|type|typing|schema|dto|contract|package|lib|library|workspace)s?\b|\b(contracts?|types) +package\b'
+        - '\b(contrat|type|schéma|dto|interface|modèle|package|paquet|librairie)s? +((de +|d'')?\w+ +)?(partagé|commun)e?s?\b'
+        - '\bapi[ -]contracts?\b|\bcontrats? +(d''|de l'')?api\b|\bcontracts?[ -]first\b'
+        - '\bopen-?api\b|\bswagger[ .](json|ya?ml|spec)|\bgraphql schema\b|\bschéma graphql\b|\w\.(graphql|gql|proto)\b'
         - '(\b(packages|libs)/|@[\w.-]+/)([\w.]+-)?(shared|contracts?|types|schemas)\b|\bshared/(src/)?(type|schema|contract|dto)s?\b'
       # In the next two lists, `<contracts>` stands for such a name with these words before it.
       articles: [the, our, any, existing, "project's", l, le, les, des, du]
       bypassing:
-        - '\b(duplicat|cop(y|ie)|re-?defin|re-?declar|dupliqu|recopi)[\w-]*( localement| of|( \w+){0,2} (type|schema|dto|interface)s?( from| of| de)?)? <contracts>'
-        - '\b((bypass|skip|ignor|avoid|contourn)\w*|(work|go)\w* around|without( using)?|sans( utiliser| passer par)?) <contracts>'
-        - '(\b(not|never|no need to)|n''t) (going to |need to )?((re)?use|(be )?using|import( from)?|rely on) <contracts>'
-        - '\b(ne pas (utiliser|passer par)|n''utilis\w+ pas|ne pass\w+ pas par) <contracts>'
+        - '\b(duplicat|cop(y|ie)|re-?(defin|declar|creat|implement)|fork|dupliqu|recopi)[\w-]*( localement| of|( \w+){0,2} (type|schema|dto|interface)s?( from| of| de)?)? <contracts>'
+        - '\b((bypass|circumvent|skip|ignor|avoid|contourn)\w*|(work|go)\w* around|without( using)?|sans( utiliser| passer par)?) <contracts>'
+        - '(\b(not|never|no need to)|n''t) (going to |need to )?((re)?use|(be )?using|import( from)?|rely on|go through) <contracts>'
+        - '\b(ne pas (utiliser|passer par)|n''(utilis|import)\w+ pas|ne pass\w+ pas par) <contracts>'
         - '<contracts> (is|are|will be|sont|seront) (duplicat|copi|redefin|bypass|skip|ignor|dupliqu|contourn)'
         - '<contracts> (will not be|won''t be|are not|is not|ne (sont|seront) pas) (used|utilisés?)( here)?([.;,]|$)'
         - '<contracts>.{0,80}\b((duplicate|copy|redefine|bypass|skip) them|les (dupliquer|copier|redéfinir|contourner))\b'
@@ -57,7 +57,7 @@ blocking_rules:
       # These are struck out before a sentence is read.
       harmless:
         # It forbids going around them: "do not copy, fork or redefine".
-        - '(\b(not|cannot|never|no|avoid\w*|without|instead of|rather than|(remov|delet|replac|prevent)\w*|ne|pas|sans|(évit|supprim|remplac)\w+|au lieu|plutôt)|n''t)( [\w''-]+){0,3}? (duplicat|cop(y|i)|re-?defin|re-?declar|bypass|skip|ignor|work\w* around|dupliqu|recopi|contourn)[\w-]*((,| or| ou| ni)+ [\w-]+)*'
+        - '(\b(not|cannot|never|no|avoid\w*|without|instead of|rather than|(remov|delet|replac|prevent)\w*|ne|pas|sans|(évit|supprim|remplac)\w+|au lieu|plutôt)|n''t)( [\w''-]+){0,3}? (duplicat|cop(y|i)|re-?(defin|declar|creat|implement)|fork|circumvent|bypass|skip|ignor|work\w* around|dupliqu|recopi|contourn)[\w-]*((,| or| ou| ni)+ [\w-]+)*'
         # A build ships them as they are.
         - '\bcopi\w+ (to|into|dans) (the |le )?\S*\b(dist|build|image|container)\b'
         # A shared database schema is no contract.
@@ -69,7 +69,17 @@ blocking_rules:
         - Copy the order types from packages/shared into the API.
         - We will not use the shared contracts for this endpoint.
         - Ajouter la route et dupliquer les schémas partagés dans l'API.
+        - We will not go through the shared contracts.
+        - Re-create the shared types in the API.
+        - Fork the shared schemas for the mobile app.
+        - On n'importe pas les contrats partagés.
       good:
+        - Add POST /orders. No contracts are involved.
+        - Add POST /orders, with the shared Zod validation schemas.
+        - Add POST /orders, with the shared TypeScript interfaces.
+        - Add POST /orders, contract-first.
+        - Ajouter POST /orders avec les interfaces partagées.
+        - Ajouter POST /orders. Les contrats restent identiques.
         - Add POST /orders. Its request and response come from `@acme/contracts`.
         - Extend the OpenAPI document, then generate the client.
         - Add an index on orders.created_at. No contract is affected.

@@ -11,12 +11,15 @@ red_flags:
       languages: [python]
       kinds: [source]
       trigger: '(?:default|onupdate)=(?:datetime|timezone|date|uuid)'
-      regex: '\b(?:default|onupdate)=(?:(?:datetime|timezone|date)[\w.]*\.(?:now|utcnow|today)|(?:uuid\.)?uuid4)\('
-      within: code
-      when_file: '\b(?:Column|mapped_column|\w*Field)\('
+      ast:
+        kind: keyword_argument
+        regex: '^(default|onupdate)=((datetime|timezone|date)[\w.]*\.(now|utcnow|today)|(uuid\.)?uuid4)\('
+        inside: {inside: {kind: call, has: {field: function, regex: '(Column|mapped_column|Field)$'}}}
     examples:
       bad: ["created = Column(DateTime, default=datetime.now(UTC))\n"]
-      good: ["created = Column(DateTime, default=lambda: datetime.now(UTC))\n"]
+      good:
+        - "created = Column(DateTime, default=lambda: datetime.now(UTC))\n"
+        - "due = Column(Date)\ndef read(text):\n    return parse(text, default=datetime.now())\n"
 
   - id: backend.truthy-text
     title: The text "false" is read as true
@@ -29,7 +32,8 @@ red_flags:
         trigger: 'coerce\.boolean\(|=> Boolean\)'
         regex: '\bz\.coerce\.boolean\(|@Type\(\(\) => Boolean\)'
         within: code
-        when_file: '(?i:query|searchParams|process\.env|envSchema)'
+        # The schema reads a URL or the environment. A form's checkbox sends no "false".
+        when_file: '(?i:(?:query|params|env|filters?)\w*(?:schema|dto)\b)|[pP]arse\w*\([^)]*(?:\.query|searchParams|process\.env)|\bcreateEnv\(|\bquery(?:["''],|:) z\.'
         unless_near: {regex: '@Transform|preprocess', lines: 2}
       - languages: [python]
         kinds: [source]
@@ -42,4 +46,5 @@ red_flags:
         - "debug = bool(os.getenv('DEBUG', 'false'))\n"
       good:
         - 'const querySchema = z.object({ archived: z.stringbool() });'
+        - "import { useMutation } from '@tanstack/react-query';\nconst form = z.object({ agrees: z.coerce.boolean() });"
         - "has_key = bool(os.getenv('API_KEY'))\n"

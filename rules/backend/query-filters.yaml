@@ -27,7 +27,7 @@ red_flags:
         kinds: [source]
         trigger: ['\b(?:sqlalchemy|sqlmodel)\b', '\b[A-Z]\w+\.\w+ is (?:not )?(?:None|True|False)|\bnot [A-Z]\w+\.\w+|\b(?:and|or) [A-Z]\w+\.\w+ ']
         utils:
-          column: {kind: attribute, regex: '^[A-Z]\w*[a-z]\w*\.[a-z_]+$'}
+          column: {kind: attribute, regex: '^[A-Z]\w*[a-z]\w*\.[a-z_]+$', not: {regex: '(Settings|Config)\.'}}
           comparison: {kind: comparison_operator, has: {nthChild: 1, matches: column}}
         ast:
           any:
@@ -45,6 +45,7 @@ red_flags:
       good:
         - "import { and, eq } from 'drizzle-orm';\ndb.select().from(carts).where(and(eq(carts.id, id), owner && eq(carts.owner, owner)));"
         - "from sqlalchemy import select\nselect(Cart).where(Cart.closed_at.is_(None))\n"
+        - "from sqlalchemy import select\nselect(Cart).where(not Settings.is_closed)\n"
 
   - id: backend.reserved-attribute
     title: A SQLAlchemy model has a column attribute called `metadata`

@@ -75,7 +75,7 @@ red_flags:
       regex: '(?i)\bSECURITY\s+DEFINER\b'
       within: code
       unless_near: {regex: '(?i)search_path', lines: 4}
-      unless_file: '(?i)\bALTER\s+FUNCTION\s[^;]*search_path'
+      unless_file: '(?i)(?:\bALTER\s+FUNCTION\s|\$\s+(?:LANGUAGE|SET)\s)[^;$]*search_path'
       # Its tables are named with their schema, which leaves little to the search path.
       note_when: {regex: '(?i)\b(?:FROM|JOIN|INTO|UPDATE)\s+public\.', lines: 15}
     examples:
@@ -85,6 +85,7 @@ red_flags:
         - 'CREATE FUNCTION close_day() RETURNS void LANGUAGE sql SECURITY DEFINER AS $$ DELETE FROM public.carts $$;'
       good:
         - "CREATE FUNCTION close_day() RETURNS void LANGUAGE sql SECURITY DEFINER\nSET search_path = '' AS $$ DELETE FROM public.carts $$;"
+        - "CREATE FUNCTION close_day() RETURNS void SECURITY DEFINER AS $$\nBEGIN\n\n\nDELETE FROM carts;\nEND\n$$ LANGUAGE plpgsql SET search_path = public;"
         - '-- No SECURITY DEFINER is needed here.'
 
   - id: backend.table-without-rls
@@ -105,4 +106,6 @@ red_flags:
           files:
             supabase/migrations/2_tags.sql: 'CREATE TABLE tags (id int); CREATE TABLE private.keys (id int);'
             supabase/migrations/3_policies.sql: 'alter table public."tags" enable row level security;'
+        - base: *protected
+          files: {supabase/migrations/2_keys.sql: 'CREATE TABLE keys (id int); REVOKE ALL ON TABLE keys FROM anon, authenticated;'}
         - files: {supabase/migrations/1_tags.sql: 'CREATE TABLE tags (id int);'}

@@ -42,7 +42,7 @@ red_flags:
               has:
                 stopBy: end
                 any:
-                  - {kind: binary_expression, regex: ' [!=]==? ', has: {pattern: $HASH}}
+                  - {kind: binary_expression, regex: ' [!=]==? ', not: {regex: '= (null|undefined)$'}, has: {pattern: $HASH}}
                   - kind: arguments
                     follows: {regex: '(?i)(verify|check|compare)Password$'}
                     has: {pattern: $HASH}
@@ -55,6 +55,7 @@ red_flags:
         - 'const hash = await argon2.hash(form.password); const valid = account.verifyPassword(hash);'
       good:
         - 'const hash = await bcrypt.hash(password, 12); await users.create({ email, hash });'
+        - 'const hash = await bcrypt.hash(password, 12); if (hash === undefined) fail();'
         - 'const hash = await bcrypt.hash(password, user.salt); if (hash !== user.passwordHash) refuse();'
 
   - id: backend.secret-comparison

@@ -56,6 +56,8 @@ red_flags:
         - {path: src/pay.ts, code: "export function pay(order) {\n  console.log('[DEBUG] paying', order);\n}"}
       good:
         - {path: src/pay.ts, code: "export function pay(order) {\n  console.log(order);\n}"}
+        - base: {shop/cart.py: 'logger.info("opened")', shop/order.py: 'logger.info("placed")', shop/tax.py: 'logger.info("taxed")'}
+          files: {shop/report.py: "def write(row, out):\n    print(row, file=out)\n"}
         - base: *logging
           files: {scripts/report.ts: "export function report(order) {\n  console.log(order);\n}"}
 
@@ -69,7 +71,7 @@ red_flags:
       trigger: 'from ["''][^"'']*(?:\b(?:pages|screens|views|apps)/|/(?:page|layout|route)["''])'
     words:
       shared_files: ['(^|/)(components|lib|hooks|utils|shared|stores?|services|composables|contexts?)/']
-      page_folders: ['(^|/)(pages|screens|views|app|routes|router)/']
+      page_folders: ['(^|/)(pages|screens|views|app|routes|router)[/.]']
       page_files: ['(^|/)(pages|screens|views)/(.*/)?\w*(Page|Screen|View)\.\w+$', '(^|/)app/(.*/)?(page|layout|route)\.\w+$']
     examples:
       bad:
@@ -78,6 +80,8 @@ red_flags:
       good:
         - base: {src/pages/LoginPage.tsx: 'export const LoginPage = () => null;'}
           files: {src/components/Shell.tsx: "import { LoginPage } from '../pages/LoginPage';\nexport const Shell = () => <LoginPage />;"}
+        - base: {src/pages/LoginPage.tsx: 'export const loader = () => null;'}
+          files: {src/lib/router.tsx: "import { loader } from '../pages/LoginPage';\nexport const routes = [{ path: '/login', loader }];"}
 
   - id: common.unused-name
     title: The change leaves a name unused
@@ -92,4 +96,6 @@ red_flags:
       good:
         - base: {tsconfig.json: '{"compilerOptions": {"noUnusedLocals": true}}'}
           files: {src/cart.ts: "import { sum } from 'maths';\nexport const total = sum([]);"}
+        - base: {tsconfig.json: '{"compilerOptions": {"noUnusedLocals": true}}'}
+          files: {src/lesson.ts: "export const sample = `\nconst answer = 42;\n`;"}
         - {path: src/cart.ts, code: "import { sum, round } from 'maths';\nexport const total = sum([]);"}

@@ -19,9 +19,14 @@ red_flags:
           any:
             - {kind: call_expression, has: {field: function, regex: '\.(map|forEach)$'}}
             - kind: for_in_statement
-        not: {regex: '^[\w.]*(?i:ids|tags|headers?|columns)\.join'}
+        not:
+          any:
+            - regex: '^[\w.]*(?i:ids|tags|headers?|columns)\.join'
+            # It makes one cell of a record.
+            - inside: {kind: pair}
       unless_file: '["'']""["'']|(?i:escape|saniti[sz]e|quote)\w*(?i:csv|cell|field|value)|(?i:csv)(?:Escape|Cell|Field|Safe)|papaparse|csv-stringify|fast-csv'
-      unless: 'JSON\.stringify|(?i:esc)\w*[()]'
+      # A function of the project's that each cell goes through may escape it.
+      unless: 'JSON\.stringify|(?i:esc)\w*[()]|\.map\([a-z]\w*\)'
       exclude_roles: [script, mock, scaffold]
       # Numbers, dates and ids need no escaping.
       level: note
@@ -39,6 +44,8 @@ red_flags:
         - 'const rows = days.map((day) => [day.date, day.total].join(",")); save(rows, "sales.csv");'
       good:
         - 'const rows = guests.map((guest) => [guest.id, guest.name].map(escapeCell).join(",")); save(rows, "guests.csv");'
+        - 'const rows = guests.map((guest) => [guest.id, guest.name].map(cell).join(",")); save(rows, "guests.csv");'
+        - 'save(toCsv(guests.map((guest) => ({ name: guest.name, diets: guest.diets.join(";") }))), "guests.csv");'
         - 'save(["id", "name"].join(","), "template.csv");'
 
   - id: common.unescaped-mail
@@ -56,9 +63,9 @@ red_flags:
           has:
             kind: template_substitution
             regex: &typed '^\$?\{[\w.?]*(?i:name|title|message|comment|description|reason|notes?)( (\|\||\?\?|or) [^{}]+)?\}$'
-            not: {regex: &own '(?i)\b(app|site|brand|product|plan|role|platform)_?name|^\$?\{(?-i:[A-Z_]+|title)\}|\b(t|i18n|copy|texts?|config|settings|env)\.'}
+            not: {regex: &own '(?i)\{(safe|clean|encoded)|\b(app|site|brand|product|plan|role|platform)_?name|^\$?\{(?-i:[A-Z_]+|title)\}|\b(t|i18n|copy|texts?|config|settings|env)\.'}
           not: {inside: {any: [{kind: call_expression}, {kind: template_substitution}]}}
-        unless_file: &escapes '(?i)escape|saniti[sz]|&lt;|\besc\('
+        unless_file: &escapes '(?i)escape|saniti[sz]|&lt;|purif|\b(?:esc|xss|he\.encode)\('
         exclude_roles: [script, mock, scaffold]
         # A name is mostly the reader's own. These come from somebody else.
         level: note
@@ -83,6 +90,8 @@ red_flags:
         - 'await mailer.send({ subject: "Welcome", html: `<p>Hello ${guest.name}</p>` });'
       good:
         - 'await mailer.send({ subject: "Welcome", html: `<p>Hello ${escapeHtml(guest.name)}</p>` });'
+        - 'const message = he.encode(form.message); await mailer.send({ subject: "Hello", html: `<p>${message}</p>` });'
+        - 'await mailer.send({ subject: "Hello", html: `<p>${safeMessage}</p>` });'
         - 'await mailer.send({ subject: "Your code", html: `<p>${code} opens ${APP_NAME}</p>` });'
         - 'await mailer.send({ subject: "Welcome", body: html`<p>Hello ${guest.name}</p>` });'
 
@@ -107,9 +116,9 @@ red_flags:
         utils:
           typed: {regex: '^(\w+\??\.)*((?i:search_?(term|text|query|string|value)?)|query|q|term|keyword)(\.(trim|toLowerCase)\(\))*$'}
           holds-typed: {kind: template_string, has: {kind: template_substitution, has: {matches: typed}}}
-        unless_file: '(?i)escape|saniti[sz]|\.replace(?:All)?\(/\['
-        # A search that offers patterns on purpose expects a faulty one.
-        unless_near: {regex: '\btry \{\s*.*RegExp\(', lines: 1}
+        unless_file: '(?i)escape|saniti[sz]|quote_?meta|\.replace(?:All)?\(/\['
+        # A search that offers patterns on purpose expects a faulty one, and the words of a constant list are the code's own.
+        unless_near: {regex: '\btry \{\s*.*RegExp\(|\bof [A-Z_]{4,}\)|\b[A-Z_]{4,}\.(?:some|filter|find|map|forEach)\(', lines: 1}
         exclude_roles: [script, mock, scaffold]
     examples:
       bad:
@@ -119,5 +128,6 @@ red_flags:
       good:
         - 'const parts = text.split(new RegExp(`(${escapeRegExp(query)})`, "gi"));'
         - 'try { pattern = new RegExp(query); } catch { pattern = null; }'
+        - 'const isUrgent = KEYWORDS.some((keyword) => new RegExp(keyword).test(text));'
         - 'const opening = new RegExp(`<${tag}>`);'
         - 'await supabase.from("guests").select().or(`host.eq.${user.id},host.is.null`);'

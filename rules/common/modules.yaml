@@ -18,7 +18,7 @@ red_flags:
             - {kind: call_expression, has: {field: function, regex: '^require$'}}
             - {kind: member_expression, regex: '^(require\.main|module\.exports)$'}
             - {kind: identifier, regex: '^__(dir|file)name$'}
-        unless_file: 'createRequire|\b(?:const|let|var) (?:__dirname|__filename|require)\b|typeof (?:require|module|__dirname)\b'
+        unless_file: 'createRequire|\b(?:const|let|var) (?:__dirname|__filename|require)\b|\b__(?:dir|file)name\b[\w, ]*\} (?:=|from) |typeof (?:require|module|__dirname)\b'
         when_package: '"type":\s*"module"'
         # These compile the module, or run it with those names defined.
         unless_package: '"(?:next|expo|react-native|electron|webpack|@types/bun|bun-types)"|"bun |--format[ =]cjs'
@@ -31,6 +31,7 @@ red_flags:
       good:
         - base: {package.json: '{"name": "shop"}'}
           files: {src/rates.ts: "export function rates() { return require('./rates.json'); }"}
+        - {path: src/serve.mjs, code: "import { __dirname } from './paths.mjs';\nexport const root = join(__dirname, 'public');"}
         - {path: src/serve.mjs, code: "const __dirname = dirname(fileURLToPath(import.meta.url));\nexport const root = join(__dirname, 'public');"}
 
   - id: common.self-definition
@@ -68,6 +69,7 @@ red_flags:
         exclude: &test_support ['*[tT]est*', '*[sS]etup*', '*{spec,bench,e2e,stor{y,ies},fixture,Fixture,factor,Factor,harness,msw}*', '*.{config,d}.*']
         trigger: 'vitest|jest/|:test|testing|supertest|__tests__|__mocks__|\.(?:test|spec)["'']'
         regex: '^import (?:[^t]|t[^y])[^;"'']*from ["''](?:vitest|@jest/globals|node:test|bun:test|@testing-library/[\w-]+|supertest|@nestjs/testing|[.@~][^"'']*/(?:__tests__|__mocks__)/[^"'']*|\.[^"'']*\.(?:test|spec))["'']'
+        unless: '(?i)(?:api|swagger)[\w-]*\.spec'
         # A file that holds tests is only misnamed.
         unless_file: '^\s*(?:describe|it|test|beforeEach|afterEach)[(.]|\b(?:vi|jest)\.(?:fn|mock|spyOn)\b'
       - languages: [python]
@@ -85,4 +87,5 @@ red_flags:
         - {path: shop/pay.py, code: "from unittest.mock import MagicMock\ngateway = MagicMock()\n"}
       good:
         - {path: src/scan.test.ts, code: "import { expect } from 'vitest';"}
+        - {path: src/docs.ts, code: "import { document } from './openapi.spec';"}
         - {path: src/testing/render.tsx, code: "import { render } from '@testing-library/react';"}

@@ -169,6 +169,8 @@ red_flags:
           kind: catch_clause
           regex: '\{\s*return (\[\]|null|0|undefined);?\s*\}$'
           follows: {regex: &queries '\bawait (this\.)?((prisma|db|tx|pool|\w*[rR]epo(sitory)?)\s*\.|supabase\s*\.(from|rpc)\(|[A-Z]\w+\.(find|count|aggregate)\w*\()'}
+          # These say "nothing" by throwing.
+          not: {follows: {regex: 'Or(Throw|Fail)\('}}
       - <<: *in_javascript
         trigger: '\.catch\(\(\) => (?:\[\]|0)\)'
         ast: {kind: await_expression, regex: '\.catch\(\(\) => (\[\]|0)\)$', all: [{regex: *queries}]}
@@ -196,7 +198,7 @@ red_flags:
         within: code
         trigger: 'return_exceptions=True'
         regex: '\w = await (?:asyncio\.)?gather\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*return_exceptions=True'
-        unless_near: {regex: '\b(?:raise|print)\b|\.(?:error|exception|warning|cancel)\(|Exception\)?\):|\breturn results?\b', lines: 15, within: code}
+        unless_near: {regex: '\b(?:raise|print)\b|\.(?:error|exception|warning|cancel)\(|Exception\)?\):|\bif isinstance\(\w+, \w*Exception\)|\breturn results?\b', lines: 15, within: code}
       # Python's forms of the bare 500 and of the query that answers "nothing", and a rollback that tells no one.
       - <<: *in_python
         trigger: 'except(?: Exception(?: as \w+)?)?:\s*(?:raise HTTPException|return (?:None|\[\]|0)|.*\.rollback\()'
@@ -318,6 +320,8 @@ red_flags:
         - {path: pay.py, code: "try:\n    db.commit()\nexcept Exception:\n    db.rollback()\n    raise\n"}
         - path: pay.py
           code: "found = await gather(a(), return_exceptions=True)\nfor rate in found:\n    if isinstance(rate, Exception):\n        log.error(rate)\n"
+        - {path: pay.py, code: "found = await gather(a(), return_exceptions=True)\nfailed = [rate for rate in found if isinstance(rate, Exception)]\n"}
+        - "async function order(id) {\n  try { return await prisma.order.findUniqueOrThrow({ where: { id } }); } catch { return null; }\n}"
         - 'const script = "try { run(); } catch (e) {}";'
         - {path: pay.py, code: "try:\n    path.unlink()\nexcept FileNotFoundError:\n    pass\n"}
         - {path: Pay.java, code: "try { save(order); } catch (IOException ignored) {}\n"}

@@ -13,24 +13,18 @@ red_flags:
       trigger: ['^["'']use client', '(?:^  const \w+ = |useState[^(\n]*\((?:\(\) =>\s[^;]*)?)(?:JSON\.parse\()?(?:window|localStorage|sessionStorage)\.']
       unless_file: 'typeof (?:window|localStorage|sessionStorage)'
       when_package: '"next":'
-      utils:
-        function: {any: [{kind: arrow_function}, {kind: function_declaration}, {kind: function_expression}, {kind: try_statement}]}
-      ast:
-        kind: member_expression
-        has: {field: object, regex: '^(window|localStorage|sessionStorage)$'}
-        inside:
-          stopBy: {matches: function}
-          any:
-            - {kind: arrow_function, inside: {kind: arguments, inside: {kind: call_expression, regex: '^useState\b'}}}
-            # After an early return, the component may be known to be in the browser.
-            - kind: lexical_declaration
-              not: {follows: {kind: if_statement, stopBy: end}}
-              inside: {inside: {kind: function_declaration, has: {field: name, regex: '^[A-Z]'}}}
+      check: rendering.globals_in_render
     examples:
       bad:
         - base: &next {package.json: '{"dependencies": {"next": "16.0.0"}}'}
           files: {ui/theme.tsx: "'use client';\nexport function Theme() {\n  const [name] = useState(() => localStorage.getItem('theme'));\n  return <p>{name}</p>;\n}"}
       good:
+        - base: *next
+          files: {ui/theme.tsx: "'use client';\nexport function Theme() {\n  const [name] = useState(() => isBrowser ? localStorage.theme : 'day');\n}"}
+        - base: *next
+          files:
+            app/page.tsx: "'use client';\nexport default dynamic(() => import('../ui/chart'), { ssr: false });"
+            ui/chart.tsx: "'use client';\nexport default function Chart() {\n  const width = window.innerWidth;\n}"
         - base: *next
           files: {ui/theme.tsx: "'use client';\nexport function Theme() {\n  useEffect(() => show(localStorage.getItem('theme')), []);\n  return null;\n}"}
 
@@ -46,23 +40,33 @@ red_flags:
       when_file: '(?s)<p[ >][^<]*<(?:div|ul|h\d)\b|<button\s(?:[^<]|<[^/]|</[^b])*<[bB]utton\s|<form\s(?:[^<]|<[^/]|</[^f])*<form\s|<Link\s(?:[^<]|<[^/]|</[^L])*<(?:Link|a)\s'
       exclude_roles: [mock, scaffold]
       utils:
-        content: {not: {any: [{kind: jsx_element}, {kind: jsx_expression}, {kind: parenthesized_expression}, {kind: binary_expression}, {kind: ternary_expression}]}}
+        content:
+          any:
+            - not: {any: [{kind: jsx_element}, {kind: jsx_expression}, {kind: parenthesized_expression}, {kind: binary_expression}, {kind: ternary_expression}]}
+            # These are rendered elsewhere in the page.
+            - regex: '^<[\w.]*(Dialog|Modal|Popover|Portal|Sheet|Drawer|Menu|Tooltip)'
       ast:
         kind: jsx_opening_element
         any:
           - {regex: '^<(div|ul|ol|h\d|p)[\s>]', inside: {inside: {regex: '^<p[\s>]', kind: jsx_element, stopBy: {matches: content}}}}
           - {regex: '^<[bB]utton[\s>]', inside: {inside: {regex: '^<button[\s>]', kind: jsx_element, stopBy: {matches: content}}}}
           - {regex: '^<(a|Link)[\s>]', inside: {inside: {regex: '^<(a|Link)\s', kind: jsx_element, stopBy: {matches: content}}}}
-          # A dialog is rendered elsewhere in the page.
+          # Any component around a form may be a dialog.
           - {regex: '^<form[\s>]', inside: {inside: {regex: '^<form[\s>]', kind: jsx_element, stopBy: {any: [{matches: content}, {regex: '^<[A-Z]'}]}}}}
       unless: 'asChild'
-      unless_file: 'legacyBehavior|passHref'
+      # These links give their address to the anchor inside them.
+      unless_file: 'legacyBehavior|passHref|<Link\s[^>]*\basChild'
+      unless_package: '"next":\s*"\D*1[0-2]\b|"wouter"'
     examples:
       bad:
         - 'const Card = () => <button onClick={open}>Open <button onClick={remove}>Remove</button></button>;'
         - 'const Note = () => <p><div>Paid</div></p>;'
       good:
         - 'const Card = () => <div><button onClick={open}>Open</button><button onClick={remove}>Remove</button></div>;'
+        - 'const Card = () => <button onClick={open}>Open <Modal><button onClick={close}>Close</button></Modal></button>;'
+        - 'const Home = () => <Link href="/" asChild><a className="home">Home</a></Link>;'
+        - base: {package.json: '{"dependencies": {"next": "12.3.4"}}'}
+          files: {ui/home.tsx: 'export const Home = () => <Link href="/"><a className="home">Home</a></Link>;'}
 
   - id: frontend.empty-select-value
     title: A select's item has an empty value
@@ -73,12 +77,12 @@ red_flags:
       languages: [tsx, javascript]
       kinds: [source]
       trigger: 'value=""'
-      regex: '<Select\.?Item\s[^>]*\bvalue=""'
+      regex: '<Select\.?Item\s(?:[^>]*\s)?value=""'
       when_file: 'ui/select["'']|@radix-ui/'
       unless_package: '@base-ui'
     examples:
       bad: ["import { SelectItem } from '@/components/ui/select';\nconst All = () => <SelectItem value=\"\">All</SelectItem>;"]
-      good: ["import { SelectItem } from '@/components/ui/select';\nconst All = () => <SelectItem value=\"all\">All</SelectItem>;"]
+      good: ["import { SelectItem } from '@/components/ui/select';\nconst All = () => <SelectItem value=\"all\" data-value=\"\">All</SelectItem>;"]
 
   - id: frontend.built-class-name
     title: A Tailwind class is put together at run time
@@ -93,10 +97,16 @@ red_flags:
       regex: '[\s`:](?:(?:bg|text|border|ring|from|to)-\$\{[^}]+\}-\d00|(?:grid-cols|col-span)-\$\{|(?:bg|text|border|w|h|max-w|max-h)-\[\$\{)'
       within: code-and-strings
       exclude_roles: [script, mock, scaffold]
+      # These make their classes at run time.
+      unless_package: '"(?:twrnc|@?twind[\w/]*)"'
       # A class of the theme often works by luck, since another file spells it out.
       level: note
       flag_when: {regex: '-\[\$\{'}
     examples:
       bad: ['const bar = `rounded w-[${share}%]`;']
       note: ['const tone = `rounded bg-${colour}-100`;']
-      good: ['const tone = `rounded ${tones[colour]}`;', 'const id = `text-${index}`;']
+      good:
+        - 'const tone = `rounded ${tones[colour]}`;'
+        - 'const id = `text-${index}`;'
+        - base: {package.json: '{"dependencies": {"twrnc": "4.0.0"}}'}
+          files: {src/bar.ts: 'export const bar = tw`rounded w-[${share}%]`;'}

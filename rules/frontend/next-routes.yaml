@@ -13,6 +13,7 @@ red_flags:
         languages: [typescript, tsx]
         kinds: [source]
         files: ['**/app/**/route.{ts,tsx}']
+        exclude: &no_routes ['**/app/**/_*/', '**/{components,pages}/**/app/']
         trigger: ['export ', '^export (?:async )?(?:const|function|class) (?:[a-z_]|[A-Z]+[a-z_])']
         regex: '^export (?:async )?(?:const|let|function|class|enum) \w+'
         within: code
@@ -25,12 +26,14 @@ red_flags:
       - languages: &scripts [typescript, tsx, javascript]
         kinds: [source]
         files: ['**/app/**/route.*']
+        exclude: *no_routes
         trigger: 'export '
         regex: '^export (?:default async function\b|async function (?:get|post|put|patch)\()'
         when_package: '"next":'
       - languages: *scripts
         kinds: [source]
         files: ['**/app/**/{page,layout}.*']
+        exclude: *no_routes
         trigger: 'export '
         regex: '^export .*\bget(?:ServerSideProps|StaticProps|StaticPaths)\b|^import .*\buseRouter\b.* from ["'']next/router["'']'
     examples:
@@ -43,6 +46,11 @@ red_flags:
       good:
         - base: {package.json: '{"dependencies": {"next": "^15.1.0"}}'}
           files: {app/api/orders/route.ts: "export const maxDuration = 30;\nexport type Order = {};\nexport async function POST() {}"}
+        - base: {package.json: '{"dependencies": {"next": "^15.1.0"}}'}
+          files:
+            app/_parts/page.tsx: 'export function Frame() {}'
+            components/app/layout.tsx: 'export function Shell() {}'
+            pages/app/cart/page.tsx: 'export async function getServerSideProps() { return { props: {} }; }'
 
   - id: frontend.unawaited-request-data
     title: The request's data is used without `await`
@@ -67,6 +75,8 @@ red_flags:
           kind: shorthand_property_identifier_pattern
           pattern: $NAME
           regex: '^(params|searchParams)$'
+          # The request's URL has `searchParams` too, which is no promise.
+          not: {inside: {inside: {kind: pair_pattern}}}
           inside:
             kind: formal_parameters
             stopBy: end
@@ -111,4 +121,5 @@ red_flags:
         - base: {package.json: '{"dependencies": {"next": "16.0.0"}}'}
           files:
             'app/api/orders/[id]/route.ts': 'export async function GET(request, { params }) { const { id } = await params; return find(id); }'
+            app/api/search/route.ts: 'export async function GET({ nextUrl: { searchParams } }) { return find(searchParams.get("q")); }'
             lib/theme.ts: "import { cookies } from 'next/headers';\nexport async function theme() { return (await cookies()).get('theme'); }"

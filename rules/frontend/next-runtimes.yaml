@@ -16,6 +16,7 @@ red_flags:
         trigger: 'export '
         when_file: '\breset\b'
         unless_file: '["'']use client["'']'
+        unless_package: '"(?:expo-router|react-router(?:-dom)?|@remix-run/react|@tanstack/react-router)"'
         ast: {kind: export_statement, regex: '^export default (async )?function'}
       # A directive counts only as the file's first statement.
       - languages: *scripts
@@ -45,6 +46,8 @@ red_flags:
         - {path: app/cart/error.tsx, code: 'export default function Failed({ reset }) { return <Retry action={reset} />; }'}
         - "import { useState } from 'react';\n'use client';\n"
       good:
+        - base: {package.json: '{"dependencies": {"expo-router": "4.0.0"}}'}
+          files: {app/error.tsx: 'export default function Failed({ reset }) { return <Retry action={reset} />; }'}
         - {path: app/cart/page.tsx, code: "'use client';\nimport { useState } from 'react';\nexport default function Cart() { const [n] = useState(0); return <p>{n}</p>; }"}
         - base: {app/page.tsx: "'use client';\nimport { Footer } from '../ui/footer';\nexport default function Home() { return <Footer />; }"}
           files: {ui/footer.tsx: 'export function Footer() { return <form onSubmit={(event) => event.preventDefault()} />; }'}
@@ -67,8 +70,10 @@ red_flags:
       - languages: [tsx, javascript]
         kinds: [source]
         trigger: ['^["'']use client', '^export (?:default )?async function [A-Z]']
-        regex: '^export (?:default )?async function [A-Z][a-z]'
-        within: code
+        ast:
+          kind: export_statement
+          regex: '^export (default )?async function [A-Z][a-z]'
+          has: {stopBy: end, any: [{kind: jsx_element}, {kind: jsx_self_closing_element}]}
     words:
       # Each is a module, or a module and then a name that it exports.
       node_modules: &node_modules
@@ -88,6 +93,7 @@ red_flags:
         - {path: app/cart/page.tsx, code: "'use client';\nexport const metadata = { title: 'Cart' };"}
         - "'use client';\nexport default async function Cart() { return <p>{await total()}</p>; }"
       good:
+        - "'use client';\nexport async function UploadPhoto(photo) { await send(photo); }"
         - base:
             app/page.tsx: 'export default function Home() { return null; }'
             app/actions.ts: "'use server';\nimport { Pool } from 'pg';\nexport async function clear() { new Pool(); }"

@@ -11,9 +11,9 @@ red_flags:
     words:
       # A promise about every contract. "No existing contract changes" allows new ones, and is none.
       unaffected:
-        - '\bno (shared |api )*contracts? ((is|are|will be) )?([ae]ffect|chang|touch|modif|impact)'
+        - '\bno (shared |api )*contracts? ((is|are|will be) )?([ae]ffect|chang|touch|alter|modif|impact)'
         - '\bnone of the (shared |api )*contracts? (is|are) |\baucun contrat (partagé )?(n.est |ne |touch|modifi|affect|impact)'
-        - '(\bnot|n.t|\bno) ([ae]ffect|chang|touch|modif|impact)\w* (to |on )?(the |any )?(shared |api )*contracts?\b'
+        - '(\bnot|n.t|\bno) ([ae]ffect|chang|touch|alter|modif|impact)\w* (to |on )?(the |any )?(shared |api )*contracts?\b'
         - '(^\W*|[.:;] )(the |les? )?(shared |api )*contrac?ts? (partagés? )?((is|are|stays?|remains?) (un|not |the same)|(do|does) not change|ne change|(restent? )?inchangé)'
         - '^\W*(impacted |affected |shared |api )*contrac?ts?\W*:\W*(none|n/a|aucun)\b'
     examples:

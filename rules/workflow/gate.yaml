@@ -12,9 +12,9 @@ blocking_rules:
     words:
       # It says so. "No code changes to the API" speaks of one part, so the first two must be a sentence by themselves.
       no_code:
-        - '(^[\W\d]*|[.:]\W* |\bstory \w+ )no (production |new )?code( changes?)?(( is| are)? (required|needed|expected))?( (in|for) this story)?\W*([.;:()|–—]|$)'
-        - '(^[\W\d]*|[.:]\W* )(aucune?|pas de|sans) ((modification|changement)s? d[eu] )?code\W*([.;:()|–—]|$)'
-        - '\b(docs?|documentation|verification|research)[- ]only story\b'
+        - '(^[\W\d]*|[.:]\W* |\b(story|spike) \w+ )no ((production|application|source|new) )?code( changes?| modifications?)?(( is| are| will be)? (required|needed|expected|written|changed))?( (in|for|by) this story)?\W*([.;:()|–—]| - |$)'
+        - '(^[\W\d]*|[.:]\W* )(aucune?|pas de|sans) ((modification|changement)s? d[eu] )?code( (requise?|attendue?|nécessaire))?\W*([.;:()|–—]|$)'
+        - '\b(docs?|documentation|verification|research|analysis|audit)[- ]only (story|spike)\b'
         - '(^|\bstory is |\btype\W+)\W*(docs?|documentation|verification|research)[- ]only\W*([.;:,]|$)'
         - '\b(documentation|vérification) (uniquement|seulement)\b'
       # With such a title it gets only a note.

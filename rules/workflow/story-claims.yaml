@@ -13,7 +13,7 @@ blocking_rules:
       # A step that waits for a human or for a deployment. It is not open at review, and is a note once the story is done.
       # In this list and the next two, `^` is where the words start, after a label such as "Task 2:".
       manual_steps:
-        - '\b(manual|manuel|visual|visuel|by hand|à la main)|ручн|手动'
+        - '\b((manual|visual)(ly|mente)?|(manuel|visuel)(le)?(s|ment)?|by hand|à la main)\b|ручн|手动'
         - '\b(in|on|dans|sur) (a |the |le |un )?(real )?(browser|navigateur|device|appareil|staging|production)\b'
         - '\b(user|human) action\b|\bsign-?off\b|\bsmoke[ -]test|\blocalhost:\d'
         - '^(deploy|déployer|commit|push|merge|navigate|naviguer)\b|\b(post|after|après)[ -](deploy|déploiement|merge)'
@@ -28,7 +28,7 @@ blocking_rules:
         - '\b(unit|integration|e2e|component) tests?\b|\btests? (unitaires?|d.intégration|e2e)\b'
         - '\.(test|spec)\.[jt]sx?\b|\btest_\w+\.py\b'
       # How the completion notes put off a task that they name by its number.
-      set_aside: ['\b(deferred|postponed|out of scope|reportée?s?|différée?s?)\b']
+      set_aside: ['\b(deferred|postponed|descoped|out of scope|moved to story|reportée?s?|différée?s?)\b']
     examples:
       bad:
         - story: &story docs/stories/1.2.cart.md
@@ -67,7 +67,7 @@ blocking_rules:
     words:
       # On an entry or on the label of its group, they say that the file was only used, or only may change.
       no_change: &no-change
-        - '\b(unchanged|not (modified|changed)|no (\w+ )?changes?|already|pre-?existing)\b|\bexisting( files?)?\W*$|\(existing'
+        - '\b(unchanged|untouched|unmodified|not (modified|changed|touched)|no (\w+ )?(changes?|modifications?|edits?)|already|pre-?existing)\b|\bexisting( files?)?\W*$|\(existing'
         - '\b(re-?used|used|referenced?s?|read[ -]only|verified|reviewed|validated|dependencies|related)\b'
         - '\b(inchangé|non modifié|réutilisé|vérifié|existant|déjà)e?s?\b|\baucune? (modif|chang)'
         - '^\W*\[ \]|\b(to modify|à modifier)\W*:|\b(possibly|if (needed|necessary)|si)\b'
@@ -133,6 +133,11 @@ red_flags:
           base: *total
           files:
             docs/stories/1.2.cart.md: "### File List\n- src/cart.ts\n\n**Reused:**\n- src/total.ts\n"
+            src/cart.ts: *cart
+        - story: *story
+          base: *total
+          files:
+            docs/stories/1.2.cart.md: "### File List\n- src/cart.ts\n- src/total.ts (untouched)\n"
             src/cart.ts: *cart
 
   - id: workflow.ticked-task-unchanged

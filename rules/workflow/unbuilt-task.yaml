@@ -11,7 +11,7 @@ red_flags:
     words:
       # A task with one of these promises nothing firm.
       hedges:
-        - '\b(if (needed|necessary|required|applicable)|optional(ly)?|e\.g|such as|similar|not needed|placeholder|stub|future|later)\b'
+        - '\b(if (needed|necessary|required|applicable)|optional(ly)?|e\.g|such as|similar|[ée]quivalent|not needed|placeholder|stub|future|later)\b'
         - '\b(si (besoin|nécessaire)|par exemple)\b'
         - '\b(already (done|handled|implemented)|déjà (fait|géré|en place)|(inlined?|merged) in)'
         # It offers a choice of names, or names a type, which is often written inline.
@@ -20,12 +20,12 @@ red_flags:
       conditions: ['\b(if (absent|missing|not|any|it)|unless|already|instead|si (absent|pas)|déjà)\b']
       # Each of the next five lists matches all that a task says between its label and the thing that it promises.
       creating:
-        - '^((in|dans) `[^`]+`\W+)?(create|add|implement|write|build|define|export|expose|créer|ajouter|implémenter|écrire|définir|exporter)( (an?|the|new|le|la|une?|nouvel(le)?|nouveau|private|function|method|class|component|hook|helper|server|action|middleware|guard|service|schema|fonction|méthode|classe|composant))*\W*$'
+        - '^((in|dans) `[^`]+`\W+)?(create|add|implement|write|build|define|export|expose|créer|ajouter|implémenter|écrire|définir|exporter)( (an?|the|new|le|la|une?|nouvel(le)?|nouveau|async|private|public|react|custom|function|method|class|component|hook|helper|server|action|middleware|guard|service|schema|fonction|méthode|classe|composant))*\W*$'
       serving:
         - '^((create|add|implement|build|expose|créer|ajouter|implémenter|exposer)( [\w'']+){0,3}|endpoint|route)?\W*$'
         - '^(create|add|implement|créer|ajouter|implémenter)( (an?|the|new|une?|la))* (endpoint|route)( [\w'']+){1,6} ?:\W*$'
       deleting:
-        - '^(delete|remove|supprimer|retirer)( (the|le|la|old|unused|legacy|deprecated|file|fichier|module|helper|route|endpoint|function|fonction|class|component|composant))*\W*$'
+        - '^(delete|remove|supprimer|retirer)( (the|le|la|old|unused|legacy|obsolete|deprecated|dead|file|fichier|module|helper|route|endpoint|function|fonction|class|component|composant))*\W*$'
       testing:
         - '^((write|add|create|écrire|ajouter|créer) (an? |des |les |un )?(unit )?tests?( unitaires?)? (for|of|pour|de)|unit tests?( for)?|assert( that)?)( (the|le|la))?\W*$'
       answering:

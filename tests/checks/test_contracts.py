@@ -130,6 +130,7 @@ def test_only_a_plan_that_changes_the_api_without_them_is_blocked(repo, tasks, e
     [
         ("No contract is affected.", "Sum the lines", {"packages/wire/index.ts": RETYPED}, True),
         ("Aucun contrat n'est touché.", "Sum the lines", {"packages/wire/index.ts": RETYPED}, True),
+        ("No shared contract is altered.", "Sum the lines", {"packages/wire/index.ts": RETYPED}, True),
         ("Contracts: none", "Sum the lines", {"openapi.yaml": "openapi: 3.1.0\npaths: {/sums: {}}\n"}, True),
         ("", "Sum the lines", {"packages/wire/index.ts": RETYPED}, False),
         ("No existing contract changes.", "Sum the lines", {"packages/wire/index.ts": RETYPED}, False),

@@ -1,6 +1,7 @@
 """A `console.log` or a `print` in a package whose other files write to a logger."""
 
 import posixpath
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -14,6 +15,7 @@ from leadtech_bmad_mcp.rulebook.subjects import Patch
 from leadtech_bmad_mcp.rulebook.words import Words
 
 _PRINTS = {"npm": "console.log", "python": "print"}
+_WRITES_A_FILE = re.compile(r"\bfile=(?!sys\.)")
 _COMPONENT_ENDINGS = (".tsx", ".jsx", ".vue", ".svelte")
 _FEWEST_THAT_SHOW_A_HABIT = 3
 _LOGGING_FILES_FOR_ONE_THAT_PRINTS = 4
@@ -46,7 +48,9 @@ def _first_new_print(patch: Patch, file: FileChange, printer: str) -> Hit | None
     for found in compiled(rf"(?m)^[ \t]+({printer})\(").finditer(source.view("code")):
         hit = source.hit(*found.span(1))
         # The rule's pattern reports what calls itself debugging.
-        if file.touches(hit.last_line, hit.last_line) and "DEBUG" not in hit.excerpt:
+        if "DEBUG" in hit.excerpt:
+            continue
+        if file.touches(hit.last_line, hit.last_line) and not _WRITES_A_FILE.search(hit.excerpt):
             return hit
     return None
 

@@ -71,7 +71,8 @@ def _unused_in(codebase: Codebase, path: str) -> Iterator[Fault]:
             if counts[name] - in_specifier.count(name) == 1 and name not in _USED_UNSEEN and name[0] != "_":
                 yield Fault(name, binding.line, f"`{name}` is imported and never used")
     for found in _CONSTANT.finditer(text) if path.endswith((".ts", ".tsx")) else ():
-        if counts[found[1]] == 1:
+        # After an odd number of backticks, the line is the text of a template.
+        if counts[found[1]] == 1 and text.count("`", 0, found.start()) % 2 == 0:
             yield Fault(found[1], text.count("\n", 0, found.end()) + 1, f"`{found[1]}` is never read")
 
 

@@ -6,16 +6,17 @@ from collections.abc import Iterator
 
 from leadtech_bmad_mcp.checks.between_files import Fault, new_faults
 from leadtech_bmad_mcp.codebase.codebase import Codebase, folders_above
-from leadtech_bmad_mcp.codebase.imports import Imports
+from leadtech_bmad_mcp.codebase.imports import Imports, Link
 from leadtech_bmad_mcp.codebase.rendering import Rendering
 from leadtech_bmad_mcp.codebase.sides import MappedChange
 from leadtech_bmad_mcp.rulebook.hit import Hit
 
 _STATIC_PAGE = re.compile(r"[^\[]*/page\.[jt]sx?")
 # A boundary, or a sign that the page is rendered for each request.
-_EXCUSES = re.compile(r"Suspense|export const (?:dynamic|revalidate)\b|export default async|\bssr: false")
+_EXCUSES = re.compile(r"Suspense|export const (?:dynamic|revalidate)\b|export default async|next/headers|\bssr: false")
 # A layout may hold its children back until it knows the user, and so never prerender them.
 _HOLDS_BACK = re.compile(r"""["']use client|<\w*(?:Guard|Gate|Protected|Require)""")
+_DECLARED = re.compile(r"(?m)^(?:export )?(?:default )?(?:function|const) (\w+)")
 _CALLS_HOOK = re.compile(r"(?m)^  const \w+ = useSearchParams\(\)")
 
 
@@ -44,8 +45,17 @@ def _unsuspended_components(codebase: Codebase, path: str) -> Iterator[Fault]:
     for link in codebase.view(Imports).links(path):
         for file in rendering.files_behind(link):
             text = codebase.text(file) or ""
-            if _CALLS_HOOK.search(text) and not _EXCUSES.search(text):
+            call = _CALLS_HOOK.search(text)
+            if call and not _EXCUSES.search(text) and not _is_in_other_export(text, call.start(), link):
                 yield Fault("useSearchParams", link.statement.line, f"`{file}` calls `useSearchParams`")
+
+
+def _is_in_other_export(text: str, position: int, link: Link) -> bool:
+    """Tell whether the position is in a component that this import does not take and its file does not show."""
+    names = _DECLARED.findall(text, 0, position)
+    if not names or f"export function {names[-1]}(" not in text or f"<{names[-1]}" in text:
+        return False
+    return all(binding.name not in (names[-1], "default") for binding in link.statement.bindings)
 
 
 def _is_excused_above(codebase: Codebase, path: str) -> bool:

@@ -1,5 +1,6 @@
 """A new table of a Supabase project that lacks the row-level security which its other tables have."""
 
+import re
 from collections.abc import Iterator
 
 from leadtech_bmad_mcp.codebase.schemas.history import History
@@ -25,6 +26,11 @@ def new_unprotected_tables(mapped: MappedChange, paths: list[str]) -> Iterator[H
             state = history.state(sequence_of(path), step.table)
             # Views and temporary tables are among those whose columns are not known.
             is_new_table = state.exists and not state.has_unknown_columns and not state.repeated_creations
-            if is_new_table:
+            if is_new_table and not _is_revoked(step.table, codebase.text(path) or ""):
                 detail = f"no migration enables it on `{step.table}`, as they do on `{min(filter(None, protected))}`"
                 yield Hit(path, step.line, detail, codebase.line(path, step.line), step.table, certain=False)
+
+
+def _is_revoked(table: str, sql: str) -> bool:
+    """Tell whether the migration takes the table away from the public key's role."""
+    return re.search(rf"(?i)\bREVOKE\s+ALL\b[^;]*\b{re.escape(table)}\b[^;]*\banon\b", sql) is not None

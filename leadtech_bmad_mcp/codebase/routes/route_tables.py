@@ -113,7 +113,8 @@ class RouteTables:
         return [Page(url, path, False, url) for url in urls if url]
 
     def pages_for(self, url: str) -> list[Page]:
-        return [page for page in self.pages if may_match(page.url, url)]
+        """Both routers ignore case by default."""
+        return [page for page in self.pages if may_match(page.url.lower(), url.lower())]
 
     def _url_of(self, entry: list[Value], path: str) -> str | None:
         """Return None for the route that shows "not found", and for one whose URL another route has."""

@@ -221,6 +221,7 @@ def test_a_story_saved_on_windows(started, encoding):
         ("- [ ] Task 4: Deploy\n  - [ ] Compare the row counts", "review", 0, 0),
         ("- [ ] Sum\n  - [x] Add the lines", "review", 0, 0),
         ("- [ ] Run the linter", "review", 0, 1),
+        ("- [ ] Visualization of the totals", "review", 1, 0),
         ("- [ ] Add a manual refresh button", "review", 1, 0),
         ("- [ ] Task 2: Coupons\n\n### Completion Notes\n\nTask 2 is deferred to story 1.3.", "review", 0, 0),
         ("- [ ] Task 2: Coupons\n\n### Completion Notes\n\nTask 3 is deferred to story 1.3.", "review", 1, 0),

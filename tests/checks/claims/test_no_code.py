@@ -6,6 +6,7 @@ from tests.gates.stories import STORY, begin, story
 RULE = "workflow.artefacts-only"
 WITHOUT_CODE = [
     {"notes": "No code changes."},
+    {"notes": "No code changes will be required."},
     {"notes": "**No production code is expected**"},
     {"notes": "This is a verification-only story."},
     {"notes": "This story requires no code changes."},

@@ -31,6 +31,8 @@ def messages(repo, task, files=None, record=""):
         ("Implement `applyCoupon()`", "no code has `applyCoupon`"),
         ("Add `applyCoupon` to the cart", "no code has `applyCoupon`"),
         ("1.2 Create the `CouponForm` component", "no code has `CouponForm`"),
+        ("Create a custom hook `useCoupon`", "no code has `useCoupon`"),
+        ("Create async function `applyCoupon()`", "no code has `applyCoupon`"),
         ("Return 409 for a paid order", "no code answers with the status 409"),
         ("Return `409 Conflict` if the order is already paid", "no code answers with the status 409"),
         ("Raise HTTPException(404) for an unknown order", "no code answers with the status 404"),

@@ -116,3 +116,14 @@ def test_a_component_that_reads_the_query_needs_a_boundary_above_it():
     assert places(SUSPENSE, SITE, menu) == ["app/page.tsx:1"]
     for page in (PAGE.replace("<Menu />", "<Suspense><Menu /></Suspense>"), PAGE.replace("function", "async function")):
         assert places(SUSPENSE, SITE | {"app/page.tsx": page}, menu) == []
+
+
+def test_a_page_needs_no_boundary_for_a_component_that_it_does_not_show():
+    search = "export function Search() {\n  const query = useSearchParams();\n}"
+    menu = {"ui/menu.tsx": f"{CLIENT}export const Menu = () => null;\n{search}"}
+    assert places(SUSPENSE, SITE, menu) == []
+
+
+def test_a_page_that_reads_cookies_is_not_prerendered():
+    menu = {"ui/menu.tsx": CLIENT + "export function Menu() {\n  const query = useSearchParams();\n}"}
+    assert places(SUSPENSE, SITE | {"app/page.tsx": f"import {{ cookies }} from 'next/headers';\n{PAGE}"}, menu) == []

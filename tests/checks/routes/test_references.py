@@ -358,6 +358,7 @@ def dead(base, files):
 )
 def test_a_link_is_held_to_the_routers_table(base, path, code):
     assert dead(base, {path: code.replace("URL", "/hives/7")}) == []
+    assert dead(base, {path: code.replace("URL", "/Hives/7")}) == []
     assert dead(base, {path: code.replace("URL", "/honey")}) == ["/honey"]
 
 
