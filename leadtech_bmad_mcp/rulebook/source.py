@@ -1,10 +1,10 @@
 """One side of a changed file, as matchers read it. Each view of it is made once, when first asked for."""
 
 import bisect
-import posixpath
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
+from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
 
 from leadtech_bmad_mcp.change.masks import Masks, Within, masks_of
@@ -63,10 +63,8 @@ class Source:
     @cached_property
     def package_json(self) -> str:
         """The text of the nearest package.json above the file. It is empty if there is none."""
-        folder = self.path
-        while folder:
-            folder = posixpath.dirname(folder)
-            data = self.project.read(posixpath.join(folder, "package.json"))
+        for folder in PurePosixPath(self.path).parents:
+            data = self.project.read(str(folder / "package.json"))
             if data is not None:
                 return source_text(data)
         return ""
