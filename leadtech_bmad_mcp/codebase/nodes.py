@@ -1,5 +1,6 @@
 """Small questions about the nodes of a syntax tree, which every reader of facts asks."""
 
+import re
 from typing import TYPE_CHECKING, overload
 
 if TYPE_CHECKING:
@@ -59,3 +60,13 @@ def function_around(node: "SgNode") -> "SgNode | None":
         if ancestor.kind() in FUNCTION_KINDS:
             return ancestor
     return None
+
+
+def functions_around(node: "SgNode") -> "list[SgNode]":
+    """Return the functions that hold a node, from the nearest outwards."""
+    return [ancestor for ancestor in node.ancestors() if ancestor.kind() in FUNCTION_KINDS]
+
+
+def words_of_parameters(function: "SgNode") -> set[str]:
+    """Return the names of a function's parameters, with the other words of their types and defaults."""
+    return set(re.findall(r"\w+", field_text(function, "parameters") or field_text(function, "parameter")))

@@ -39,3 +39,19 @@ def test_the_finding_is_at_the_redirect_and_names_where_the_value_came_from(repo
 def test_variables_that_are_made_of_each_other_end_the_search(repo):
     code = 'const next = params.get("next");\nvar a = b || b, b = a || a;\nrouter.push(a);'
     assert flags(repo, "src/done.ts", code) == []
+
+
+def test_a_parameter_is_not_the_variable_of_the_same_name_in_another_function(repo):
+    code = """export function register(app) {
+      app.get("/a", (req, res) => { const next = req.query.next; res.json({ next }); });
+      function leave(res, next) { res.redirect(next); }
+    }"""
+    assert flags(repo, "src/routes.ts", code) == []
+
+
+def test_two_handlers_of_one_function_each_have_their_own_variables(repo):
+    code = """export function register(app) {
+      app.get("/a", (req, res) => { const to = "/home"; res.redirect(to); });
+      app.get("/b", (req, res) => { const to = req.query.next; res.redirect(to); });
+    }"""
+    assert [flag.line for flag in flags(repo, "src/routes.ts", code)] == [3]

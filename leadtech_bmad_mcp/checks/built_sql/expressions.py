@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from leadtech_bmad_mcp.codebase.nodes import CALL_KINDS
+from leadtech_bmad_mcp.codebase.nodes import CALL_KINDS, named_children
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
@@ -11,10 +11,6 @@ STRINGS = ("string", "template_string")
 OPERATIONS = ("binary_expression", "binary_operator")
 _GROUPS = ("parenthesized_expression", "concatenated_string")
 _TEXTS = ("string_fragment", "string_content", "escape_sequence")
-
-
-def parts_of(node: "SgNode") -> list["SgNode"]:
-    return [child for child in node.named_children() if child.kind() != "comment"]
 
 
 def operator_of(node: "SgNode") -> str:
@@ -57,17 +53,17 @@ def text_and_values(expression: "SgNode") -> tuple[str, list["SgNode"]]:
         node = pending.pop()
         kind, operator = node.kind(), operator_of(node)
         if kind in STRINGS + _GROUPS or operator == "+":
-            pending += reversed(parts_of(node))
+            pending += reversed(named_children(node))
         elif kind in _TEXTS:
             text.append(node.text().replace("\\n", "\n").replace("\\\n", ""))
         elif operator == "%":
-            template, filling = parts_of(node)[:2]
+            template, filling = named_children(node)[:2]
             pending.append(template)
             values += _inside(filling, "tuple")
         elif callee_of(node).endswith(".format"):
-            method, arguments = parts_of(node)[:2]
-            pending.append(parts_of(method)[0])
-            values += [part.field("value") or part for part in parts_of(arguments)]
+            method, arguments = named_children(node)[:2]
+            pending.append(named_children(method)[0])
+            values += [part.field("value") or part for part in named_children(arguments)]
         elif kind not in ("string_start", "string_end"):
             # After a dollar sign, it is the number of a parameter.
             if not text[-1].endswith("$"):
@@ -79,5 +75,5 @@ def text_and_values(expression: "SgNode") -> tuple[str, list["SgNode"]]:
 def _inside(node: "SgNode", *wrappers: str) -> list["SgNode"]:
     """Return the parts of a node of one of these kinds, or else the node itself."""
     if node.kind() in wrappers:
-        return parts_of(node)
+        return named_children(node)
     return [node]

@@ -1,6 +1,5 @@
 """Follows a value back through the assignments of the functions around it."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -12,11 +11,10 @@ from leadtech_bmad_mcp.checks.built_sql.expressions import (
     builds_string,
     callee_of,
     operator_of,
-    parts_of,
     text_and_values,
 )
 from leadtech_bmad_mcp.checks.built_sql.shapes import is_statement
-from leadtech_bmad_mcp.codebase.nodes import FUNCTION_KINDS
+from leadtech_bmad_mcp.codebase.nodes import functions_around, named_children, words_of_parameters
 from leadtech_bmad_mcp.rulebook.regexes import compiled
 from leadtech_bmad_mcp.rulebook.words import Words
 
@@ -93,9 +91,8 @@ class Origins:
 
     def _scopes_around(self, node: "SgNode") -> Iterator[_Scope]:
         """Yield the scopes from the nearest function out to the file."""
-        *inner, root = node.ancestors()
-        functions = [parent for parent in inner if parent.kind() in FUNCTION_KINDS]
-        for holder in [*functions, root]:
+        root = node.ancestors()[-1]
+        for holder in [*functions_around(node), root]:
             if holder not in self._scopes:
                 self._scopes[holder] = self._read_scope(holder)
             yield self._scopes[holder]
@@ -109,10 +106,8 @@ class Origins:
             if target and value:
                 assigned[target.text()].append(value)
             elif method in ("push", "append"):
-                assigned[receiver] += parts_of(parts_of(node)[-1])
-        parameters = holder.field("parameters") or holder.field("parameter")
-        names = re.findall(r"\w+", parameters.text()) if parameters else []
-        return _Scope(assigned, set(names), self._listed_in(holder.text()))
+                assigned[receiver] += named_children(named_children(node)[-1])
+        return _Scope(assigned, words_of_parameters(holder), self._listed_in(holder.text()))
 
     def _listed_in(self, code: str) -> set[str]:
         allowed = self._words.pattern("allow_lists")
@@ -125,7 +120,7 @@ class Origins:
 
     def _inputs(self, node: "SgNode") -> list["SgNode"] | None:
         """Return the expressions whose text can end up in this one, or None where that cannot be told."""
-        kind, parts, operator = node.kind(), parts_of(node), operator_of(node)
+        kind, parts, operator = node.kind(), named_children(node), operator_of(node)
         if builds_string(node):
             text, values = text_and_values(node)
             # A piece of SQL is judged where it is written.
@@ -151,9 +146,9 @@ def _method_inputs(node: "SgNode") -> list["SgNode"] | None:
     callee = callee_of(node)
     if not callee.endswith((".join", ".map", ".get")):
         return None
-    parts = parts_of(node)
-    receiver = parts_of(parts[0])[:1]
-    arguments = [parts[-1]] if parts[-1].kind() == "generator_expression" else parts_of(parts[-1])
+    parts = named_children(node)
+    receiver = named_children(parts[0])[:1]
+    arguments = [parts[-1]] if parts[-1].kind() == "generator_expression" else named_children(parts[-1])
     if callee.endswith(".map"):
         return arguments
     if callee.endswith(".get"):
