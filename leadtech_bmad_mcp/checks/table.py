@@ -119,7 +119,7 @@ CHECKS: CheckTable = {
     "rendering.globals_in_render": _file("rendering.browser_globals:read_in_render"),
     "rendering.node_code_on_edge": _patch("rendering:node_code_on_edge", "node_modules not_on_edge"),
     "rendering.server_code_in_client": _patch("rendering:server_code_in_client", "node_modules server_modules"),
-    "rendering.unsuspended_search_params": _patch("rendering:unsuspended_search_params"),
+    "rendering.unsuspended_search_params": _patch("rendering:unsuspended_search_params", "excuses gates"),
     # Routes, requests and links
     "routes.dead_links": _patch("routes:dead_links", "later"),
     "routes.declared_twice": _patch("routes:declared_twice"),

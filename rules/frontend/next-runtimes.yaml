@@ -130,6 +130,11 @@ red_flags:
     keywords: [useSearchParams, query string, suspense, paramètres d'URL]
     stack: [nextjs]
     match: {changed: {check: rendering.unsuspended_search_params}, trigger: 'useSearchParams|Suspense|export default'}
+    words:
+      # A boundary, or a sign that the page is rendered for each request.
+      excuses: [Suspense, 'export const (?:dynamic|revalidate)\b', export default async, next/headers, '\bssr: false']
+      # A layout may hold its children back until it knows the user, and so never prerender them.
+      gates: ['["'']use client', '<\w*(?:Guard|Gate|Protected|Require)']
     examples:
       bad:
         - path: app/search/page.tsx

@@ -32,12 +32,12 @@ def node_code_on_edge(patch: Patch, words: Words) -> Iterator[Hit]:
         yield from node_modules_on_edge(patch.mapped, paths, words)
 
 
-def unsuspended_search_params(patch: Patch) -> Iterator[Hit]:
+def unsuspended_search_params(patch: Patch, words: Words) -> Iterator[Hit]:
     paths = patch.once(_scripts_of_a_next_project)
     if paths and patch.mapped is not None:
         from leadtech_bmad_mcp.checks.rendering.suspense import pages_without_boundary
 
-        yield from pages_without_boundary(patch.mapped, paths)
+        yield from pages_without_boundary(patch.mapped, paths, words)
 
 
 def _scripts_of_a_next_project(patch: Patch) -> list[str]:

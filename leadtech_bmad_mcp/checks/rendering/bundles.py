@@ -18,24 +18,36 @@ from leadtech_bmad_mcp.rulebook.words import Words
 
 def server_modules_in_browser(mapped: MappedChange, paths: list[str], words: Words) -> Iterator[Hit]:
     rendering = mapped.after.view(Rendering)
-    find = functools.partial(_forbidden_imports, compiled(any_of(words["node_modules"] + words["server_modules"])))
+    find = _finder_of(words["node_modules"] + words["server_modules"])
     clients = set()
     for path in paths:
         becomes_client = "use client" in mapped.change.by_path[path].added_text
-        if not (becomes_client or new_links(mapped, path)) or rendering.says(path, "use server"):
+        # This comes first, since the search for a file's users is the costly step.
+        if not becomes_client and not _comes_to_need_a_server(find, mapped, path):
             continue
-        # The search for a file's users is the costly step, and matters only where the file has come to need a server.
-        if not becomes_client and (not any(find(mapped.after, path)) or any(find(mapped.before, path))):
+        if rendering.says(path, "use server"):
             continue
         client = rendering.client_of(path)
         if client is not None:
             clients.add(client)
-    yield from _one_for_each_cause(new_faults(mapped, clients, functools.partial(_in_client, find)))
+    hits = new_faults(mapped, clients, functools.partial(_in_client, find))
+    yield from _one_for_each_cause(hits)
 
 
 def node_modules_on_edge(mapped: MappedChange, paths: list[str], words: Words) -> Iterator[Hit]:
-    find = functools.partial(_forbidden_imports, compiled(any_of(words["node_modules"] + words["not_on_edge"])))
-    yield from new_faults(mapped, mapped.after.view(Rendering).edge_files(paths), functools.partial(_on_edge, find))
+    find = _finder_of(words["node_modules"] + words["not_on_edge"])
+    edge_files = mapped.after.view(Rendering).edge_files(paths)
+    yield from new_faults(mapped, edge_files, functools.partial(_on_edge, find))
+
+
+def _finder_of(modules: list[str]) -> FaultFinder:
+    return functools.partial(_forbidden_imports, compiled(any_of(modules)))
+
+
+def _comes_to_need_a_server(find: FaultFinder, mapped: MappedChange, path: str) -> bool:
+    if not new_links(mapped, path):
+        return False
+    return any(find(mapped.after, path)) and not any(find(mapped.before, path))
 
 
 def _in_client(find: FaultFinder, codebase: Codebase, path: str) -> Iterable[Fault]:

@@ -24,7 +24,7 @@ def browser_uses_on_server(mapped: MappedChange, paths: list[str], words: Words)
 
 
 def _first_fault(words: Words, codebase: Codebase, path: str) -> Iterator[Fault]:
-    """One directive mends the whole file, so it has one fault at most."""
+    """Yield the file's first use of the browser. One `"use client"` mends them all."""
     rendering = codebase.view(Rendering)
     if rendering.says(path, "use client") or not path.endswith((".ts", ".tsx", ".js", ".jsx")):
         return
@@ -46,9 +46,9 @@ def _first_fault(words: Words, codebase: Codebase, path: str) -> Iterator[Fault]
 
 def _is_refused_hook(words: Words, codebase: Codebase, path: str, use: BrowserUse) -> bool:
     origin = codebase.view(Imports).origin_of(path, use.name)
-    return (
-        origin.kind == "package" and words.regex("react_hooks").fullmatch(f"{origin.place} {origin.name}") is not None
-    )
+    if origin.kind != "package":
+        return False
+    return words.regex("react_hooks").fullmatch(f"{origin.place} {origin.name}") is not None
 
 
 def _is_client_hook(words: Words, codebase: Codebase, path: str, name: str) -> bool:

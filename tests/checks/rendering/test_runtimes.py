@@ -127,3 +127,24 @@ def test_a_page_needs_no_boundary_for_a_component_that_it_does_not_show():
 def test_a_page_that_reads_cookies_is_not_prerendered():
     menu = {"ui/menu.tsx": CLIENT + "export function Menu() {\n  const query = useSearchParams();\n}"}
     assert places(SUSPENSE, SITE | {"app/page.tsx": f"import {{ cookies }} from 'next/headers';\n{PAGE}"}, menu) == []
+
+
+@pytest.mark.parametrize(
+    "component",
+    [
+        "export function Menu() {\n    const query = useSearchParams();\n}",
+        "export const Menu = () => {\n\tconst { size } = useSearchParams();\n};",
+        "export const Menu = memo(() => <p>{useSearchParams().get('q')}</p>);",
+        "// TODO: wrap it in Suspense\nexport function Menu() {\n  const query = useSearchParams();\n}",
+        "export function useQuery() { return useSearchParams(); }\nexport const Menu = () => useQuery().size;",
+    ],
+)
+def test_layout_and_comments_do_not_hide_a_read_of_the_query(component):
+    assert places(SUSPENSE, SITE, {"ui/menu.tsx": CLIENT + component}) == ["app/page.tsx:1"]
+
+
+def test_a_default_import_does_not_show_a_named_export():
+    page = {"app/page.tsx": PAGE.replace("{ Menu }", "Menu")}
+    search = "export function Search() {\n  const query = useSearchParams();\n}"
+    menu = {"ui/menu.tsx": f"{CLIENT}{search}\nexport default function Menu() {{ return null; }}"}
+    assert places(SUSPENSE, SITE | page, menu) == []
