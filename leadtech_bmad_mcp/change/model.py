@@ -154,6 +154,11 @@ class Change:
     def by_path(self) -> dict[str, FileChange]:
         return {file.path: file for file in self.files}
 
+    @property
+    def touched_paths(self) -> list[str]:
+        """The paths of the changed files, with those that they were renamed from."""
+        return [path for file in self.files for path in (file.path, file.old_path) if path]
+
     def read(self, path: str) -> str | None:
         """Any file of the project, as the change leaves it."""
         file = self.by_path.get(path)

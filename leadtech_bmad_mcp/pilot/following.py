@@ -10,7 +10,7 @@ from leadtech_bmad_mcp.gates.policy import Policy
 from leadtech_bmad_mcp.gates.report import Finding
 from leadtech_bmad_mcp.gates.summary import by_rule, by_rule_and_file
 from leadtech_bmad_mcp.pilot.outcomes import Outcome, State
-from leadtech_bmad_mcp.pilot.probe import START, Origin, Probe, paths_of
+from leadtech_bmad_mcp.pilot.probe import START, Origin, Probe
 from leadtech_bmad_mcp.pilot.survivors import survivors
 from leadtech_bmad_mcp.pilot.timeline import Commit, Timeline
 from leadtech_bmad_mcp.project.errors import LeadtechError
@@ -101,11 +101,11 @@ def _probe_across_files(origin: Origin, detectors: Detectors, findings: list[Fin
     paths = {finding.path or "" for finding in findings}
     if any(origin.classifier.kind(path) == "artefact" for path in paths):
         claims = [claim for claim in origin.claims if claim.story.path in paths]
-        return Probe(origin, detectors, paths_of(origin.change), claims)
+        return Probe(origin, detectors, set(origin.change.touched_paths), claims)
     probe = Probe(origin, detectors, paths)
     if len(_paired(probe, findings)) == len(findings):
         return probe
-    return Probe(origin, detectors, paths_of(origin.change), origin.claims)
+    return Probe(origin, detectors, set(origin.change.touched_paths), origin.claims)
 
 
 def _paired(probe: Probe, findings: list[Finding]) -> dict[Finding, Hit]:

@@ -105,11 +105,6 @@ class Origin:
         return read_git_files(start, self.files_at(position), self.classifier, repository, sorted(git_paths))
 
 
-def paths_of(change: Change) -> set[str]:
-    """Return the paths of the changed files, with those that they were renamed from."""
-    return {path for file in change.files for path in (file.path, file.old_path) if path}
-
-
 @dataclass(frozen=True)
 class _LaterWork(Work):
     """A story's work in a later version. The commits of other stories that came in between are no part of it."""
@@ -178,7 +173,7 @@ class Probe:
     def _later_work(self, claim: Claim, position: int) -> Work:
         """The files of the story's work, and the code of each later commit that edits the story."""
         origin, work = self.origin, claim.work
-        paths = paths_of(work.change)
+        paths = set(work.change.touched_paths)
         for edited in origin.edits(claim.story.path or ""):
             if edited <= position:
                 files = origin.steps[edited].files

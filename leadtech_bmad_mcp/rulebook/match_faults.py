@@ -18,7 +18,8 @@ KeyFault = tuple[Place, str]
 
 _MATCHERS = ("ast", "regex", "check", "compare", "imports", "plan", "changed")
 _FILE_KEYS = {"languages", "kinds", "files", "exclude", "exclude_roles", "trigger"}
-_EXCUSE_KEYS = {"unless", "unless_near", "when_file", "unless_file", "when_package", "unless_package", "unless_reached"}
+_EXCUSE_REGEXES = ("unless", "when_file", "unless_file", "when_package", "unless_package", "unless_reached")
+_EXCUSE_KEYS = {*_EXCUSE_REGEXES, "unless_near"}
 _TEXT_KEYS = {
     *_FILE_KEYS,
     *_EXCUSE_KEYS,
@@ -157,7 +158,7 @@ def _unknown_ast_keys(place: Place, rule: Any) -> Iterator[KeyFault]:
 
 
 def _regexes(match: Match) -> Iterator[tuple[Place, str]]:
-    for key in ("regex", *sorted(_EXCUSE_KEYS - {"unless_near"}), "note_asked"):
+    for key in ("regex", *_EXCUSE_REGEXES, "note_asked"):
         regex = getattr(match, key)
         if regex:
             yield (key,), regex

@@ -64,7 +64,7 @@ def hide_keys(text: str) -> str:
 
 
 def _as_valid_text(text: str) -> str:
-    """RE2 reads UTF-8, in which a file name that is not valid text cannot be written."""
+    """Returns `text` with the stray bytes of a file name escaped, since RE2 reads only valid UTF-8."""
     return text.encode(errors="backslashreplace").decode()
 
 

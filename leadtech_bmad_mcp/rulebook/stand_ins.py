@@ -41,7 +41,8 @@ def is_asked_for(patch: Patch, hit: Hit, regex: str) -> bool:
     """
     name = posixpath.basename(hit.path or "")
     for claim in patch.claims:
-        if any(found.groupdict().get("any_file") for found in compiled(regex).finditer(fold(claim.story.plan))):
+        matches = compiled(regex).finditer(fold(claim.story.plan))
+        if any(found.groupdict().get("any_file") for found in matches):
             return True
         main_task = ""
         for task in claim.story.tasks:
@@ -86,7 +87,7 @@ def _may_be_called_by_framework(function: "SgNode") -> bool:
 
 
 def _is_used(codebase: "Codebase", file: FileChange, name: str, is_method: bool) -> bool:
-    """A method's name alone is no use of it, since its interface declares it too."""
+    """Tell whether product code uses the function. A method needs a `.name`, since its interface names it too."""
     others = [path for path in codebase.files_with(name) if path != file.path and codebase.role(path) == "product"]
     if not is_method:
         return bool(others) or len(re.findall(rf"\b{name}\b", file.after)) > 1

@@ -13,7 +13,6 @@ from leadtech_bmad_mcp.checks.claims.work import (
     MOST_CHECKED,
     is_source_or_test,
     may_predate_baseline,
-    touched_paths,
 )
 from leadtech_bmad_mcp.project.enumerations import first_few
 from leadtech_bmad_mcp.rulebook.hit import Hit
@@ -100,7 +99,7 @@ def unchanged(patch: Patch, words: Words) -> Iterator[Hit]:
         if not story.files or claim.work.change.is_bookkeeping or claim.work.change.gaps:
             continue
         change = claim.work.change
-        changed = PathIndex(touched_paths(change))
+        changed = PathIndex(change.touched_paths)
         code = [file for file in story.files[:MOST_CHECKED] if is_source_or_test(change.classifier.kind(file.path))]
         untouched = [file for file in code if not changed.has_like(file.path)]
         # Where most of the list is untouched, the work began before its baseline.

@@ -11,7 +11,6 @@ from leadtech_bmad_mcp.checks.claims.work import (
     is_source_or_test,
     may_predate_baseline,
     ticked_tasks,
-    touched_paths,
 )
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Claim, Patch
@@ -46,7 +45,7 @@ def _untouched(claim: Claim, targets: list[str]) -> list[str]:
     change = claim.work.change
     earlier = story_at_baseline(claim)
     ticked_before = {path for task in earlier.tasks if task.done for path in task.files} if earlier else set()
-    changed = PathIndex(touched_paths(change))
+    changed = PathIndex(change.touched_paths)
     untouched = []
     for path in targets:
         if not is_source_or_test(change.classifier.kind(path)) or changed.has_like(path):

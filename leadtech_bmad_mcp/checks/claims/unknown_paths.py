@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from leadtech_bmad_mcp.change.commits import read_log
 from leadtech_bmad_mcp.change.snapshots import Revision, Snapshot, source_text
-from leadtech_bmad_mcp.checks.claims.work import MOST_CHECKED, ticked_tasks, touched_paths
+from leadtech_bmad_mcp.checks.claims.work import MOST_CHECKED, ticked_tasks
 from leadtech_bmad_mcp.project.git import start_git
 from leadtech_bmad_mcp.project.repository import Repository
 from leadtech_bmad_mcp.rulebook.subjects import Patch
@@ -21,7 +21,7 @@ _SHORTHAND = re.compile(r"[·•|,&]|\d\.\d+$")
 
 def made_up_paths(patch: Patch) -> set[str]:
     """The paths, as written, that the claimed stories list or have a ticked task for, and that never existed."""
-    existing = PathIndex([*patch.change.after.paths, *touched_paths(patch.change)])
+    existing = PathIndex([*patch.change.after.paths, *patch.change.touched_paths])
     suspects: list[str] = []
     for claim in patch.claims:
         named = [file.path for file in claim.story.files if not file.absent]

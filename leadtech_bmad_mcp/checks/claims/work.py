@@ -45,10 +45,6 @@ def _is_alone(claim: Claim) -> bool:
     return work.baseline_known or claim.given or len(work.commits) <= 1
 
 
-def touched_paths(change: Change) -> list[str]:
-    return [path for file in change.files for path in (file.path, file.old_path) if path]
-
-
 def ticked_tasks(story: Story) -> list[Task]:
     return [task for task in story.tasks if task.done and not task.deferred][:MOST_CHECKED]
 

@@ -13,7 +13,7 @@ from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Patch
 from leadtech_bmad_mcp.rulebook.words import Words
 
-# It tells whether the map need be asked, and overrides bind to the text that it matches.
+# The first line of a declaration. A regex finds it without a parse, and stored overrides are bound to its text.
 _HEADING = re.compile(
     r"^(?:export )?(?:(?:interface|enum|class) (\w+)\b[^\n{]{0,200}+\{|type (\w+) =(?=\s*[{|'\"])|const (\w+) = z\.)",
     re.MULTILINE,
@@ -44,7 +44,8 @@ def in_patch(patch: Patch, words: Words) -> Iterator[Hit]:
             # The same name for another thing is no copy.
             if common >= max(2, len(members) / 2):
                 hit = source.hit(*heading.span(), f"`{name}` is in {homes[name]}")
-                yield replace(hit, note=common < _SHARE_OF_A_COPY * max(len(members), len(original)))
+                differs_much = common < _SHARE_OF_A_COPY * max(len(members), len(original))
+                yield replace(hit, note=differs_much)
 
 
 def _new_names(file: FileChange, words: Words) -> set[str]:

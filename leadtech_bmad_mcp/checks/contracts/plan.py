@@ -74,7 +74,9 @@ def _names_a_shared_type(plan: Plan, contracts: list[Contract]) -> bool:
     names = {quoted or compound for quoted, compound in _CODE_NAME.findall(plan.story.plan)}
     imports = plan.codebase.view(Imports)
     for path in plan.codebase.paths:
-        module = imports.module(path) if any(contract.holds(path) for contract in contracts) else None
+        if not any(contract.holds(path) for contract in contracts):
+            continue
+        module = imports.module(path)
         if module and not names.isdisjoint(module.exports):
             return True
     return False

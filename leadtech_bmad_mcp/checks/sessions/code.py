@@ -24,7 +24,7 @@ from leadtech_bmad_mcp.rulebook.source import Source
 _NEAR_A_SESSION = r"(?i)(?:^.*\n){0,10}.*(?:sess|token|jwt|cookie).*(?:\n.*){0,40}"
 _MOST_PIECES = 200
 _MOST_PUTS = 50
-"""More than a record has fields. It keeps a file with thousands of sites linear."""
+"""No record has this many fields, and the bound keeps the work linear in a file with thousands of sites."""
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class Code:
 
     @cached_property
     def kinds(self) -> Kinds | None:
-        """None for a language with no grammar, and for text past the limits, which the scan reports as unread."""
+        """The grammar's kinds of node, or None if the file has no grammar or is too large to parse."""
         if not self.text or self.source.limit:
             return None
         return constructs.KINDS.get(grammar_of(self.source.language) or "")
@@ -72,7 +72,8 @@ class Code:
         """Return the calls whose arguments open between these positions."""
         calls = self._calls_in_order
         first = bisect.bisect_left(calls, start, key=_opening)
-        return calls[first : bisect.bisect_left(calls, end, key=_opening)]
+        last = bisect.bisect_left(calls, end, key=_opening)
+        return calls[first:last]
 
     @cached_property
     def saves_something(self) -> bool:
@@ -89,7 +90,7 @@ class Code:
         if self.kinds is None or key not in self.text:
             return []
         found = constructs.fields_in(node or self.source.tree, self.kinds)
-        return [field for field in found if key in ("", field.key)]
+        return [field for field in found if not key or field.key == key]
 
     def function_around(self, position: int) -> SgNode | None:
         if self.kinds is None:
@@ -165,7 +166,8 @@ def pieces_of(source: Source, vocabulary: SessionWords) -> Iterator[tuple[Code, 
     if source.file.partial:
         spans = hunk_spans(source.text)
     elif whole.text and source.limit:
-        spans = [found.span() for found in islice(compiled(_NEAR_A_SESSION).finditer(whole.text), _MOST_PIECES)]
+        mentions = compiled(_NEAR_A_SESSION).finditer(whole.text)
+        spans = [found.span() for found in islice(mentions, _MOST_PIECES)]
     else:
         yield whole, 0, len(source.text)
         return

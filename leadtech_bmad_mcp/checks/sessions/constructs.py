@@ -119,7 +119,7 @@ class Field:
 
 
 def calls_in(root: SgNode, kinds: Kinds, text: str) -> Iterator[Call]:
-    """Yield the calls, of which `text` is the code with its comments blanked."""
+    """Yield the calls under a node. `text` is the whole file with its comments blanked."""
     for argument_list in _nodes(root, kinds.argument_lists):
         node = argument_list.parent()
         if node and node.kind() == "call_suffix":

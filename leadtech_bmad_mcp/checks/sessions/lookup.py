@@ -48,7 +48,7 @@ class Maker:
 
 
 class Lookup:
-    """For one file. The project is read once, however many sites ask."""
+    """Answers the questions of one file's sites. It reads the project once, however many of them ask."""
 
     def __init__(self, code: Code) -> None:
         self._code = code
@@ -72,7 +72,7 @@ class Lookup:
         return self._makers[key]
 
     def _nearest_maker(self, class_name: str, method: str) -> Maker:
-        """Of several classes of one name, the nearest is taken to be meant. Any of them can leave a doubt."""
+        """Return what the nearest class of this name does. It may set an expiry if any class of that name may."""
         makers = {}
         for other in self._related(_MAKER_PATH, f"class {class_name.lower()}"):
             maker = _maker_in(other, class_name, method)
@@ -104,7 +104,7 @@ class Lookup:
 
     @cached_property
     def module_sets_token_expiry(self) -> bool:
-        """NestJS's JwtService takes its defaults from `signOptions`. Options not written out are taken to hold one."""
+        """Whether a NestJS module's `signOptions` hold an expiry, or are computed and so may hold one."""
         for module in self._related(_MODULE_PATH, "signoptions"):
             for field in module.fields(key="signOptions"):
                 if field.value.kind() != "object" or sets_expiry(module.text_of(field.value), self._vocabulary):
@@ -151,8 +151,11 @@ def _maker_in(code: Code, class_name: str, method: str) -> Maker | None:
     node = classes[0].node
     heading = _BASE_CLASS.match(code.bare, classes[0].keyword_start)
     base = heading[1] if heading else ""
-    functions = code.source.outline.functions_in(node)
-    bodies = [code.text_of(found) for found in functions if function_name(found) in (*_CONSTRUCTORS, method or None)]
+    bodies = []
+    for function in code.source.outline.functions_in(node):
+        name = function_name(function)
+        if name in _CONSTRUCTORS or (method and name == method):
+            bodies.append(code.text_of(function))
     if not bodies:
         return Maker(base=base)
     return Maker(

@@ -103,7 +103,9 @@ def _repositories(code: Code) -> dict[str, str]:
     """Return the entity of each variable that holds one of TypeORM's repositories."""
     entities = {}
     for call in code.calls.values():
-        holder = code.holder_of(call) if call.method == "getRepository" else None
+        if call.method != "getRepository":
+            continue
+        holder = code.holder_of(call)
         if holder:
             entities[holder.target.removeprefix("this.")] = call.argument_text(0)
     if code.kinds and code.source.language == "typescript" and "Repository<" in code.text:
@@ -207,4 +209,6 @@ def _sql_inserts(code: Code) -> Iterator[Site]:
             end = code.source.outline.expression_end(start)
         else:
             end = code.text.find(";", start, start + brackets.REACH) + 1
-        yield Site("sql", found[1], start, found.end(), end or min(start + _UNCLOSED_REACH, len(code.text)))
+        if not end:
+            end = min(start + _UNCLOSED_REACH, len(code.text))
+        yield Site("sql", found[1], start, found.end(), end)

@@ -11,7 +11,7 @@ def words_of(text: str) -> list[str]:
 
 
 class SessionWords:
-    """It remembers its answers, since the sites of a file ask about the same few words."""
+    """The rule's word lists. Answers are remembered, since the sites of a file ask about the same few words."""
 
     def __init__(self, words: Words) -> None:
         self.words = words

@@ -1,6 +1,6 @@
 """The top of an inbox that is no entry: its front matter, comments, title and template.
 
-It goes by layout alone. Agents append right after it, so any other text there is shown to the curator.
+Agents append right after it, so any other text there is shown to the curator.
 """
 
 import re
@@ -65,7 +65,7 @@ def _name(heading: Line) -> str:
 
 
 def _is_verb(word: str) -> bool:
-    """A heading that opens with a verb is a lesson, and must not be passed over as a title."""
+    """Tell whether a word is a verb. A heading that opens with one is a lesson, and not a title to pass over."""
     return word in vocabulary().verbs.split() or _VERB_ENDING.fullmatch(word) is not None
 
 

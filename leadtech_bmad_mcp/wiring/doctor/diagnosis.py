@@ -61,7 +61,7 @@ def diagnose(project: Project) -> Diagnosis:
 
 
 def _client_checks(project: Project, client: Client, has_plugin: bool) -> list[Check]:
-    """The plugin supplies the server and the hook wherever the project has none of its own."""
+    """Check a client's server and hook: the project's own or, where it has none, the plugin's."""
     root = project.root
     if has_plugin and is_server_needed(root):
         checks = _run(client.title, partial(check_plugin_server, root))
