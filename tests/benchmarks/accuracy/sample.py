@@ -6,35 +6,67 @@ Each rule is drawn in proportion to the square root of its hits, so that rare ru
 """
 
 import argparse
+import functools
 import math
 import random
 import sys
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from leadtech_bmad_mcp.pilot.replay import replay
+from leadtech_bmad_mcp.gates.patch import validate_patch
+from leadtech_bmad_mcp.gates.policy import load_policy
+from leadtech_bmad_mcp.gates.selection import Selection
+from leadtech_bmad_mcp.project.errors import LeadtechError
+from leadtech_bmad_mcp.project.git import git
+from leadtech_bmad_mcp.project.parallel import parallel_map
 from leadtech_bmad_mcp.project.project import open_project
+
+COLUMNS = ["repo", "commit", "rule", "path", "line", "label", "reason", "message"]
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("clones", nargs="+", type=Path)
     parser.add_argument("--rules", nargs="+", metavar="ID", help="default: all")
+    parser.add_argument("--commits", type=int, default=200, help="how many to draw from each project")
     parser.add_argument("--size", type=int, default=150)
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
+    rows = [row for clone in args.clones for row in flags_of(clone, args.commits, args.seed)]
+    rows = [row for row in rows if not args.rules or row["rule"] in args.rules]
+    print(*COLUMNS, sep="\t")
+    for row in drawn(rows, args.size, args.seed):
+        print(*(row.get(column) or "" for column in COLUMNS), sep="\t")
+
+
+def flags_of(clone, most_commits, seed):
+    """Return a row for each block and red flag in a seeded sample of the project's commits."""
+    project = open_project(clone)
+    commits = git(clone, "rev-list", "--no-merges", "HEAD").split()
+    chosen = set(random.Random(seed).sample(commits, min(most_commits, len(commits))))
+    commits = [commit for commit in commits if commit in chosen]
+    judge = functools.partial(flags_in_commit, project, load_policy(project))
+    return [row for rows in parallel_map(judge, commits, batch=8) for row in rows]
+
+
+def flags_in_commit(project, policy, commit):
+    try:
+        report = validate_patch(project, Selection(commit=commit), policy=policy)
+    except LeadtechError as error:
+        print(f"{project.name} {commit[:10]} is left out: {error}", file=sys.stderr)
+        return []
+    findings = [*report.blocking_issues, *report.red_flags]
+    return [{"repo": project.name, "commit": commit, **vars(finding)} for finding in findings]
+
+
+def drawn(rows, size, seed):
     hits = defaultdict(list)
-    for clone in args.clones:
-        for commit in replay(open_project(clone), "HEAD").commits:
-            for finding in (*commit.blocking_issues, *commit.red_flags):
-                if not args.rules or finding.rule in args.rules:
-                    hits[finding.rule].append((clone.name, commit.commit, finding))
-    print("repo", "commit", "rule", "path", "line", "label", "reason", "message", sep="\t")
-    chance = random.Random(args.seed)
-    for rule, size in sorted(sample_sizes(hits, args.size).items()):
-        print(f"{rule}: {size} of {len(hits[rule])}", file=sys.stderr)
-        for name, commit, finding in chance.sample(hits[rule], size):
-            print(name, commit, rule, finding.path or "", finding.line or "", "", "", finding.message, sep="\t")
+    for row in rows:
+        hits[row["rule"]].append(row)
+    chance = random.Random(seed)
+    for rule, count in sorted(sample_sizes(hits, size).items()):
+        print(f"{rule}: {count} of {len(hits[rule])}", file=sys.stderr)
+        yield from chance.sample(hits[rule], count)
 
 
 def sample_sizes(hits, size):
