@@ -9,15 +9,26 @@ from leadtech_bmad_mcp.codebase.file_text import FileText
 _PYTHON_CONFIGS = ("ruff.toml", ".ruff.toml", ".flake8", "pyproject.toml")
 _ESLINT_CONFIGS = ("eslint.config.", ".eslintrc")
 _ESLINT_LEVEL = re.compile(r"""no-unused-(?:vars|imports)["']?:\s*\[?\s*["']?(\w+)""")
+_PYTHON_LINTER = re.compile(r"(?m)^\[(?:tool\.ruff|lint|flake8)")
+_SELECTION = re.compile(r"(?m)^(?:lint\.)?(extend-)?select\s*=\s*(\[[^\]]*\]|.*(?:\n[ \t].*)*)")
 
 
 def read_unused_import_is_error(file: FileText) -> bool | None:
     """Return what a linter's configuration says of an unused import, or None if it configures no linter."""
     if file.language in ("toml", "ini", None) and "no-unused" not in file.text:
-        is_linters = re.search(r"(?m)^\[(?:tool\.ruff|lint|flake8)", file.text)
-        return "F401" not in file.text if is_linters else None
+        if not _PYTHON_LINTER.search(file.text):
+            return None
+        return "F401" not in file.text and _selects_pyflakes(file.text)
     levels = set(_ESLINT_LEVEL.findall(file.text))
     return "error" in levels and "warn" not in levels
+
+
+def _selects_pyflakes(config: str) -> bool:
+    """Tell whether Ruff or Flake8 runs the group of rules that has F401. It does unless a `select` leaves it out."""
+    selections = _SELECTION.findall(config)
+    if all(is_extension for is_extension, _ in selections):
+        return True
+    return any(re.search(r"\b(?:ALL|F|F4|F40)\b", codes) for _, codes in selections)
 
 
 def linter_refusing_unused_imports(codebase: Codebase, path: str) -> str | None:

@@ -29,7 +29,7 @@ _WRAPPER = re.compile(
 
 
 def of_named_bans(patch: Patch, mapped: MappedChange, lines: list[tuple[str, ForbiddingLine]]) -> Iterator[Hit]:
-    """`lines` gives each line with its file. A name gives one hit for each changed file, however often it is banned."""
+    """Return one hit for each banned name in each changed file. `lines` gives each line with its file."""
     reader = BanReader(mapped.after, _PLAIN_WORDS)
     hits: dict[tuple[str | None, str], Hit] = {}
     for source, line in lines:

@@ -32,12 +32,15 @@ def prints_beside_a_logger(patch: Patch, words: Words) -> Iterator[Hit]:
         if hit is None:
             continue
         logging = _files_beside(patch.mapped.before, file.path, "logger info", "logger warn", "logger error")
-        printing = set(_files_beside(patch.mapped.before, file.path, printer))
-        printing = {path for path in printing if f" {printer}(" in (patch.mapped.before.text(path) or "")}
+        printing = _printing_files(patch.mapped.before, file.path, printer)
         if len(logging) >= max(_FEWEST_THAT_SHOW_A_HABIT, _LOGGING_FILES_FOR_ONE_THAT_PRINTS * len(printing)):
-            yield replace(
-                hit, detail=f"{len(logging)} files of this package use a logger, and this one calls `{printer}`"
-            )
+            detail = f"{len(logging)} files of this package use a logger, and this one calls `{printer}`"
+            yield replace(hit, detail=detail)
+
+
+def _printing_files(codebase: Codebase, path: str, printer: str) -> list[str]:
+    call = re.compile(rf"[ \t]{printer}\(")
+    return [other for other in _files_beside(codebase, path, printer) if call.search(codebase.text(other) or "")]
 
 
 def _first_new_print(patch: Patch, file: FileChange, printer: str) -> Hit | None:

@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
+from leadtech_bmad_mcp.change.languages import language_of
+from leadtech_bmad_mcp.change.masks import masks_of
 from leadtech_bmad_mcp.checks.between_files import Fault, new_faults
 from leadtech_bmad_mcp.checks.references.reporting import code_paths, one_for_each_file
 from leadtech_bmad_mcp.codebase.codebase import Codebase
@@ -42,14 +44,13 @@ def _is_tolerated(codebase: Codebase, path: str, config: str) -> bool:
     others = [other for other in codebase.files_ending(posixpath.splitext(path)[1]) if other.startswith(inside)]
     others = [other for other in others if other != path and codebase.role(other) == "product"]
     others.sort(key=lambda other: -len(posixpath.commonprefix([other, path])))
-    offenders = [
-        other for other in others[:_NEIGHBOURS_READ] if _is_checked(other) and any(_unused_in(codebase, other))
-    ]
+    neighbours = filter(_is_checked, others[:_NEIGHBOURS_READ])
+    offenders = [other for other in neighbours if any(_unused_in(codebase, other))]
     return len(offenders) > 1
 
 
 def _is_checked(path: str) -> bool:
-    """A template may use a component's imports, and the other two pass theirs on."""
+    """Tell whether the file must use its own imports. A template may use them, and an `__init__.py` passes them on."""
     return not path.endswith((".vue", ".svelte", ".d.ts", "__init__.py"))
 
 
@@ -70,10 +71,18 @@ def _unused_in(codebase: Codebase, path: str) -> Iterator[Fault]:
             name = binding.alias
             if counts[name] - in_specifier.count(name) == 1 and name not in _USED_UNSEEN and name[0] != "_":
                 yield Fault(name, binding.line, f"`{name}` is imported and never used")
-    for found in _CONSTANT.finditer(text) if path.endswith((".ts", ".tsx")) else ():
-        # After an odd number of backticks, the line is the text of a template.
-        if counts[found[1]] == 1 and text.count("`", 0, found.start()) % 2 == 0:
-            yield Fault(found[1], text.count("\n", 0, found.end()) + 1, f"`{found[1]}` is never read")
+    if path.endswith((".ts", ".tsx")):
+        yield from _unread_constants(path, text, counts)
+
+
+def _unread_constants(path: str, text: str, counts: Counter[str]) -> Iterator[Fault]:
+    for found in _CONSTANT.finditer(text):
+        name = found[1]
+        if counts[name] > 1:
+            continue
+        code = masks_of(text, language_of(path)).view("code")
+        if code.startswith(name, found.start(1)):
+            yield Fault(name, text.count("\n", 0, found.end()) + 1, f"`{name}` is never read")
 
 
 def _config_that_refuses(codebase: Codebase, path: str) -> str | None:

@@ -93,3 +93,29 @@ def test_an_unused_python_import_is_red_where_the_linter_refuses_it(settings, ex
 def test_an_unused_name_is_a_note_where_nobody_runs_the_linter():
     base = {"ruff.toml": "[lint]", "shop/tax.py": "import os\n", "shop/pay.py": "import re\n"}
     assert [hit.note for hit in hits_of(UNUSED, base, {"shop/cart.py": "import json\n"})] == [True]
+
+
+@pytest.mark.parametrize(
+    ("settings", "expected"),
+    [
+        ('select = ["I", "FURB"]', []),
+        ('select = [\n  "E",\n  "F",\n]', ["json"]),
+        ('extend-select = ["I"]', ["json"]),
+    ],
+)
+def test_a_selection_of_other_rules_leaves_unused_imports_alone(settings, expected):
+    base = {"pyproject.toml": f"[tool.ruff.lint]\n{settings}\n"}
+    assert flagged(UNUSED, base, {"shop/cart.py": "import json\n\nTOTAL = 1\n"}) == expected
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        ("export const tick = /`/;\nconst spare = 1;", ["spare"]),
+        ("export const total = 1;\n/*\nconst spare = 1;\n*/", []),
+        ("export const sample = `\nconst spare = 1;\n`;", []),
+    ],
+)
+def test_only_a_constant_in_code_can_be_unread(code, expected):
+    base = {"tsconfig.json": '{"compilerOptions": {"noUnusedLocals": true}}'}
+    assert flagged(UNUSED, base, {"cart.ts": code}) == expected
