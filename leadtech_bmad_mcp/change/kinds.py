@@ -80,7 +80,7 @@ class Classifier:
         return cls(tuple(f"{folder}/" for folder in project.bmad.artefact_folders), config.path_regexes, story)
 
     def kind(self, path: str) -> Kind:
-        if self._is_artefact(path):
+        if self.is_artefact(path):
             return "artefact"
         default = _default_kind(path)
         if default == "opaque":
@@ -98,7 +98,8 @@ class Classifier:
         """Tell whether the project's configuration gives this path its kind, which no evidence then changes."""
         return any(re.search(self.path_regexes[key], path) for key in _CONFIGURED_KINDS if key in self.path_regexes)
 
-    def _is_artefact(self, path: str) -> bool:
+    def is_artefact(self, path: str) -> bool:
+        """Tell whether a file is one of BMAD's documents, such as a story or a QA gate."""
         if path == ".director-mode-state.json" or "_bmad-output/" in path or _STORY_OF_A_MODULE.match(path):
             return True
         if path != self.story and not path.startswith(self.artefact_folders):

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from leadtech_bmad_mcp.change.model import Change, FileChange
+from leadtech_bmad_mcp.codebase.sides import map_change
 from leadtech_bmad_mcp.gates.report import Reminder
 from leadtech_bmad_mcp.knowledge.changed_code import ChangedCode
 from leadtech_bmad_mcp.knowledge.faults import FaultKind, fault_kinds
@@ -49,7 +50,9 @@ def _change_of(patch: Patch) -> Change:
 
 def _changed_code(patch: Patch, fired: Mapping[str | None, dict[str, int]]) -> list[ChangedCode]:
     change = _change_of(patch)
-    return [ChangedCode(_source(patch, change, file), fired.get(file.path, {})) for file in _files_of(change)]
+    mapped = patch.mapped if change is patch.change else map_change(change)
+    before = mapped.before if mapped else None
+    return [ChangedCode(_source(patch, change, file), fired.get(file.path, {}), before) for file in _files_of(change)]
 
 
 def _precedents_for(patch: Patch) -> list[Precedent]:

@@ -5,11 +5,15 @@ import re
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from leadtech_bmad_mcp.change.languages import language_of
+from leadtech_bmad_mcp.change.masks import Within, masks_of
 from leadtech_bmad_mcp.change.model import FileChange
 from leadtech_bmad_mcp.change.syntax import TEXTS_REMEMBERED
+from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.knowledge.faults import FaultKind
 from leadtech_bmad_mcp.knowledge.precedent import language_family
 from leadtech_bmad_mcp.knowledge.quotes import Quote
+from leadtech_bmad_mcp.knowledge.scope import Scope, terms_of_path
 from leadtech_bmad_mcp.knowledge.terms import terms, terms_of_list
 from leadtech_bmad_mcp.knowledge.vocabulary import vocabulary
 from leadtech_bmad_mcp.rulebook.source import Source
@@ -19,14 +23,14 @@ _LONGEST_LINE = 240
 _MOST_LINES = 1500
 _PATTERNS_FOR_A_TEXT = 32
 _LINES_AROUND = 8
+_FILES_OF_A_HABIT = 6
+_MOST_FILES_SEARCHED = 40
 _NAME = re.compile(r"[A-Za-z_$][\w$]*+")
 _IMPORTED = re.compile(
     r"""(?m)(?:\bfrom|\bimport|\brequire\()\s?["']@?([\w-]++)|^\s*+(?:from|import) (?!type )(\w++)(?! from|,)"""
     r"|\bimport \{? ?([a-z]++)(?= ?\}? from)"
 )
 _IN_A_BROWSER = r"""["']use client["']|\buse(?:State|Effect|Callback|Query|Mutation)\b|from ["'](?:vue|svelte)["']"""
-_SETTINGS_OF_A_TOOL = re.compile(r"^(?:playwright|vite|vitest|jest|cypress|tailwind|eslint)\b.*\.config\.")
-_COMPONENT_FILES = (".tsx", ".jsx", ".vue", ".svelte")
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,9 @@ class ChangedCode:
     source: Source
     fired: dict[str, int] = field(default_factory=dict)
     """The ids of the rules that found something in the file, each with its first line."""
+    codebase: Codebase | None = None
+    """The project before the change, where that is known."""
+    _views: dict[Within, str] = field(default_factory=dict, init=False, repr=False, compare=False)
     _has_room: dict[str, bool] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @cached_property
@@ -43,7 +50,7 @@ class ChangedCode:
     @cached_property
     def code(self) -> str:
         """The added lines, without their comments."""
-        return self._added(self.source.view("code-and-strings"))
+        return self._added("code-and-strings")
 
     @cached_property
     def names(self) -> frozenset[str]:
@@ -61,10 +68,7 @@ class ChangedCode:
 
     @cached_property
     def path_terms(self) -> set[str]:
-        found = set(terms(self.file.path))
-        if self.file.path.endswith(_COMPONENT_FILES):
-            found.update(terms("component"))
-        return found
+        return terms_of_path(self.file.path)
 
     @cached_property
     def place_terms(self) -> frozenset[str]:
@@ -96,6 +100,15 @@ class ChangedCode:
     def family(self) -> str:
         return language_family(self.file.path)
 
+    @cached_property
+    def is_a_tool(self) -> bool:
+        """It is a seed script, a mock or a tool's settings, which no user calls."""
+        is_settings = ".config." in self.file_name and "src" not in self.file.path.split("/")
+        return is_settings or self.file.role in ("script", "mock")
+
+    def has_around(self, line: int, quote: Quote) -> bool:
+        return _position(self._around(line), quote.pattern) is not None
+
     def terms_around(self, line: int) -> set[str]:
         return self.path_terms | _terms_of(self._around(line))
 
@@ -109,15 +122,25 @@ class ChangedCode:
 
     def line_of_quote(self, quote: Quote) -> int | None:
         """Return the first added line that holds the quoted code. A plain word does not count in a string."""
-        if quote.is_a_comment:
-            return self._line_of(quote.pattern, self._with_comments)
-        if quote.name not in self.names:
+        if not quote.is_a_comment and quote.name not in self.names:
             return None
-        if quote.is_only_as_a_call and not self.uses(quote):
+        if quote.is_only_as_a_call and not quote.is_a_comment and not self.uses(quote):
             return None
-        if quote.size == 1 and quote.name.isalpha() and quote.name not in self.packages:
-            return self._line_of(quote.pattern, self._bare_code)
-        return self._line_of(quote.pattern, self.code)
+        return self._line_of(quote.pattern, self._added(self._view_for(quote)))
+
+    def is_a_habit(self, quote: Quote, scope: Scope) -> bool:
+        """Tell whether many files like this one, within the scope, held the quoted code before the change."""
+        if self.codebase is None:
+            return False
+        paths = [path for path in self.codebase.files_with(quote.name) if self.codebase.role(path) == self.file.role]
+        paths = [path for path in paths if language_family(path) == self.family and scope.surely_includes(path)]
+        holding = 0
+        for path in paths[:_MOST_FILES_SEARCHED]:
+            if re.search(quote.pattern, self._existing_code(self.codebase, path, quote)):
+                holding += 1
+            if holding == _FILES_OF_A_HABIT:
+                return True
+        return False
 
     def calls(self, quote: Quote) -> bool:
         """Tell whether the quote is a call, or a name that the code calls or imports as a package."""
@@ -158,7 +181,7 @@ class ChangedCode:
         if not self.is_a_place_for(kind):
             return None
         if kind.comments:
-            return self._line_of(kind.comments, self._with_comments)
+            return self._line_of(kind.comments, self._added("anywhere"))
         return self._line_of(kind.code, self.code) if kind.code else None
 
     def has_room_for(self, kind: FaultKind) -> bool:
@@ -174,20 +197,25 @@ class ChangedCode:
             return True
         if self.file.kind == "test":
             return kind.files == "test"
-        # No user calls a seed script, a mock or a tool's settings.
-        if self.file.role in ("script", "mock") or _SETTINGS_OF_A_TOOL.search(self.file_name):
+        if self.is_a_tool:
             return False
         if kind.files == "server":
             return not self._file_holds(_IN_A_BROWSER)
         return kind.files == "product"
 
-    @cached_property
-    def _with_comments(self) -> str:
-        return self._added(self.source.text)
+    def _view_for(self, quote: Quote) -> Within:
+        if quote.is_a_comment:
+            return "anywhere"
+        if quote.size == 1 and quote.name.isalpha() and quote.name not in self.packages:
+            return "code"
+        return "code-and-strings"
 
-    @cached_property
-    def _bare_code(self) -> str:
-        return self._added(self.source.view("code"))
+    def _existing_code(self, codebase: Codebase, path: str, quote: Quote) -> str:
+        text = codebase.text(path) or ""
+        view = self._view_for(quote)
+        if view == "anywhere" or not re.search(quote.pattern, text):
+            return text
+        return masks_of(text, language_of(path)).view(view)
 
     @cached_property
     def _terms_by_line(self) -> list[frozenset[str]]:
@@ -206,9 +234,11 @@ class ChangedCode:
             return list(range(count))[:_MOST_LINES]
         return [line for hunk in self.file.hunks for line in range(hunk.start, min(hunk.end, count))][:_MOST_LINES]
 
-    def _added(self, text: str) -> str:
-        lines = text.split("\n")
-        return "".join(f"{lines[line][:_LONGEST_LINE].rstrip()}\n" for line in self._added_lines)
+    def _added(self, view: Within) -> str:
+        if view not in self._views:
+            lines = self.source.view(view).split("\n")
+            self._views[view] = "".join(f"{lines[line][:_LONGEST_LINE].rstrip()}\n" for line in self._added_lines)
+        return self._views[view]
 
     def _around(self, line: int) -> str:
         lines = self.source.view("code-and-strings").split("\n")

@@ -122,12 +122,12 @@ def _is_written_again(finding: Precedent, quote: Quote, code: ChangedCode, line:
 
 
 def _cues_of_lesson(lesson: Precedent, code: ChangedCode) -> Iterator[Cue]:
-    yield from _breaches(lesson, code)
+    yield from (Cue(Strength.BREACH, line) for _, line in _banned_code(lesson, code))
     for cue in _cues_of_kind(lesson, code):
         yield cue if _speaks_for_its_kind(lesson, code, cue) else replace(cue, strength=Strength.HINT)
     if _names_file(lesson, code):
         yield Cue(Strength.LIKELY if len(lesson.entry.paths) == 1 else Strength.HINT)
-    for quote in (*lesson.statement.subjects, *lesson.statement.prescribed):
+    for quote in (*lesson.statement.subjects, *lesson.statement.prescribed, *lesson.statement.scope.enclosing):
         line = code.line_of_quote(quote)
         if line is None:
             continue
@@ -159,14 +159,19 @@ def _cues_of_words(lesson: Precedent, code: ChangedCode) -> Iterator[Cue]:
 
 def _cues_of_standard(precedent: Precedent, code: ChangedCode) -> Iterator[Cue]:
     statement = precedent.statement
-    yield from _breaches(precedent, code)
+    for quote, breach in _banned_code(precedent, code):
+        # A ban that many files break is dead, or has a condition that only a reader can tell.
+        if not code.is_a_habit(quote, statement.scope):
+            yield Cue(Strength.BREACH, breach)
     # Code that does not hold what is banned follows the standard.
     if any(not quote.is_only_as_a_call for quote in statement.banned):
         return
+    if statement.is_conditional or statement.scope.enclosing:
+        return
     kind = fault_kinds().get(precedent.kind or "")
     # A maxim such as "avoid duplication" adds nothing to the flag that a rule has raised, and a standard that
-    # quotes an expression is about that one.
-    if kind and (kind.code or kind.room) and not any(quote.size > 1 for quote in statement.subjects):
+    # quotes code is about that code.
+    if kind and precedent.title_names_kind and (kind.code or kind.room) and not statement.subjects:
         yield from (cue for cue in _cues_of_kind(precedent, code) if _speaks_for_its_kind(precedent, code, cue))
     if len(precedent.terms - precedent.name_terms) > _SHORT_STATEMENT:
         return
@@ -175,7 +180,7 @@ def _cues_of_standard(precedent: Precedent, code: ChangedCode) -> Iterator[Cue]:
         line = code.line_of_quote(quote)
         if line is not None and code.calls(quote):
             yield Cue(Strength.LIKELY if is_neglected else Strength.HINT, line)
-    if not statement.is_firm:
+    if statement.banned or not statement.is_firm:
         return
     words = statement.subject_words
     if len(words) >= _FEWEST_SHARED_TERMS and words <= code.terms and not words.isdisjoint(code.path_terms):
@@ -184,14 +189,15 @@ def _cues_of_standard(precedent: Precedent, code: ChangedCode) -> Iterator[Cue]:
         yield Cue(Strength.FAINT)
 
 
-def _breaches(precedent: Precedent, code: ChangedCode) -> Iterator[Cue]:
-    statement = precedent.statement
-    if statement.places and statement.places.isdisjoint(code.path_terms):
-        return
-    for quote in statement.banned:
+def _banned_code(precedent: Precedent, code: ChangedCode) -> Iterator[tuple[Quote, int]]:
+    """Yield each banned quote that the file holds in a place where it is banned, with its line."""
+    scope = precedent.statement.scope
+    for quote in precedent.statement.banned:
         line = code.line_of_quote(quote)
-        if line is not None:
-            yield Cue(Strength.BREACH, line)
+        if line is None or not scope.includes(code.file.path):
+            continue
+        if not scope.enclosing or any(code.has_around(line, outer) for outer in scope.enclosing):
+            yield quote, line
 
 
 def _cues_of_kind(precedent: Precedent, code: ChangedCode) -> Iterator[Cue]:
@@ -254,7 +260,7 @@ def _can_concern(precedent: Precedent, code: ChangedCode) -> bool:
     kind = fault_kinds().get(precedent.kind or "")
     if kind and kind.files == "story":
         return False
-    if entry.origin == "standard" and _is_its_home(precedent, code):
+    if entry.origin == "standard" and not _is_surely_for(precedent, code):
         return False
     if _names_file(precedent, code):
         return True
@@ -269,13 +275,17 @@ def _can_concern(precedent: Precedent, code: ChangedCode) -> bool:
     return not precedent.is_about_tests or bool(kind and kind.files == "any")
 
 
-def _is_its_home(precedent: Precedent, code: ChangedCode) -> bool:
-    """Tell whether the file is the one that a standard sends all others to, or is in that folder."""
-    module = "/" + code.file.path.rpartition(".")[0] + "/"
-    if _names_file(precedent, code) or any(f"/{home}/" in module for home in precedent.statement.homes):
+def _is_surely_for(standard: Precedent, code: ChangedCode) -> bool:
+    """Tell whether a standard holds in a file. It does not in a tool, nor in the file that it sends others to."""
+    statement = standard.statement
+    if not statement.scope.surely_includes(code.file.path):
+        return False
+    if statement.scope.paths:
         return True
+    if code.is_a_tool or _names_file(standard, code):
+        return False
     # "Go through the config" is not for `config/mail.ts`.
-    return bool(precedent.statement.banned) and not precedent.statement.prescribed_words.isdisjoint(code.place_terms)
+    return not statement.banned or statement.prescribed_words.isdisjoint(code.place_terms)
 
 
 def _names_file(precedent: Precedent, code: ChangedCode) -> bool:

@@ -36,7 +36,7 @@ conditional-assertion:
   name: vacuous assertions
   says: ['vacuous|tautolog|always pass|trivially|(can ?not|never) fails?|no assertions?|asserts? nothing|expect\(true|false.green|conditional (assert|expect)|passe toujours']
   lesson: Make sure that each test can fail. Keep assertions out of `if` blocks, and assert on the result, not on a constant or a mock.
-  code: '(?m)^\s*if\b.*[{:]\n((?! *(\}|throw\b|return\b)).*\n){0,3}?\s*(await )?(expect\(|assert )|expect\(true\)|assert True'
+  code: '(?m)^\s*if\b(?! \(!?\w+\.(success|ok)\)).*[{:]\n((?! *(\}|throw\b|return\b)).*\n){0,3}?\s*(await )?(expect\(|assert )|expect\(true\)|assert True'
   files: test
   rules: [common.tautological-assertion, common.assertionless-test, common.swallowed-assertion, common.incomplete-assertion]
   is_narrow: true
@@ -44,7 +44,7 @@ placeholder-test:
   name: skipped tests
   says: ['\b(tests?|e2e|specs?)\b|тест', 'placeholder|\bskip|\btodo (file|comment)|todos for|\bstubs?\b|commented.out|fixme|заглушк']
   lesson: Leave no skipped or placeholder test in a finished story. Write it, or record it as deferred work.
-  code: '\b(it|test|describe|pytest)\.(skip|todo|fixme)\b|mark\.skip|\bx(it|describe)\('
+  code: '\b(it|test|describe|pytest)\.(skip|todo|fixme)\(\s*([''"`)]|true)|mark\.skip\b|\bx(it|describe)\('
   files: test
   rules: [common.skipped-test, common.commented-out-test]
   is_narrow: true

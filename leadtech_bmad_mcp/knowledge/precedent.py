@@ -20,6 +20,7 @@ from leadtech_bmad_mcp.story.reviews.model import ReviewFinding
 _OPENING = 200
 _POINT_OF_A_LONG_STANDARD = 120
 _SHARE_OF_A_SECTION = 6
+_ASIDE = re.compile(r" \([^()]*+\)")
 _TEST_PATH = re.compile(r"(?i)(?:^|[/._-])(?:tests?|specs?|e2e)(?:[/._-]|$)|(?-i:Tests?\.)")
 _ABOUT_TESTS = re.compile(r"(?i)\b(?:test(?:s|es?|ing)?|mock\w*|e2e|fixtures?)\b|тест|测试")
 _SCRIPT_EXTENSIONS = ("tsx", "js", "jsx", "mjs", "cjs", "mts", "vue", "svelte")
@@ -57,7 +58,8 @@ def precedent_of_entry(entry: Entry) -> Precedent:
         statement = f"{entry.title}. {entry.advice}"
         headline = " . ".join((entry.title, *entry.keywords))
     harvested_kind = next((mark for mark in harvest_marks(entry.text) if mark in fault_kinds()), None)
-    named_kind = harvested_kind or kind_of(entry.title if entry.origin == "knowledge" else statement[:_OPENING])
+    point = entry.title if entry.origin == "knowledge" else _ASIDE.sub("", statement[:_OPENING])
+    named_kind = harvested_kind or kind_of(point)
     # A long standard goes on to reasons and examples. A lesson quotes the faulty code before its advice.
     quoting = statement if len(statement) <= _OPENING else statement[:_POINT_OF_A_LONG_STANDARD]
     if entry.origin == "knowledge":

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+from leadtech_bmad_mcp.change.kinds import Classifier
 from leadtech_bmad_mcp.change.snapshots import InMemory, Snapshot, WorkTree
 from leadtech_bmad_mcp.codebase.codebase import blob_id_of
 from leadtech_bmad_mcp.codebase.sides import store_of
@@ -96,6 +97,7 @@ class _Reader:
         blob_ids = self._snapshot.blob_ids
         standards = [*self._project.standards_paths, *MEMORY_FILES, self._project.relative(self._project.memory_path)]
         folders = tuple(f"{folder}/" for folder in self._project.bmad.artefact_folders)
+        classifier = Classifier(folders)
         paths = {path for path in blob_ids if path.endswith((".md", ".yml", ".yaml"))}
         if self._is_on_disk:
             # Many teams have git ignore these.
@@ -103,7 +105,7 @@ class _Reader:
             paths.update(_files_under(self._project.root, folders))
         files = []
         for path in sorted(paths):
-            form = "standards" if path in standards else _form_of(path, folders)
+            form = "standards" if path in standards else _form_of(path, classifier)
             if form:
                 files.append(_File(form, path, path, blob_ids.get(path)))
         return sorted(files, key=lambda file: file.form != "standards")
@@ -163,12 +165,12 @@ def _files_under(root: Path, folders: tuple[str, ...]) -> set[str]:
     return paths
 
 
-def _form_of(path: str, artefact_folders: tuple[str, ...]) -> Form | None:
+def _form_of(path: str, classifier: Classifier) -> Form | None:
     """Return what a file of the project is read as, or None if it holds nothing to remind anyone of."""
     name = path.rpartition("/")[2]
     if name in MEMORY_FILES and not _NOT_THE_PROJECTS.search(path):
         return "standards"
-    is_artefact = path.startswith(artefact_folders)
+    is_artefact = classifier.is_artefact(path)
     if not (is_artefact or path.startswith("docs/")) or _NO_CODE_REVIEW.search(path):
         return None
     if _GATE.search(path):

@@ -6,15 +6,18 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from leadtech_bmad_mcp.knowledge.quotes import MENTION, Quote, is_path, quote_of, quote_of_code, without_code
+from leadtech_bmad_mcp.knowledge.scope import Scope
 from leadtech_bmad_mcp.knowledge.terms import terms, terms_of_list
 from leadtech_bmad_mcp.knowledge.vocabulary import phrases, vocabulary
 from leadtech_bmad_mcp.project.text import fold
+from leadtech_bmad_mcp.story.paths import is_file_name
 
 DONT_SIGNS = ("❌", "🚫", "⛔")
 _CODE_SPAN = re.compile(r"`[^`]*+`")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _CLAUSE_END = re.compile(
-    r"[;—–]|\. |: | - |(?=[→✅])|,(?= (?:use|only|prefer|always|utilis|toujours))|(?=\(not )|(?<!\()\)"
+    r"[;—–]|\. |(?<!exception)(?<!exceptions): | - |(?=[→✅])"
+    r"|,(?= (?:use|only|prefer|always|utilis|toujours))|(?=\(not )|(?<!\()\)"
 )
 _LIST_OF_WORDS = re.compile(r"[\w-]++(?:(?:,| or| ou| and| et) ++[\w-]++)*+")
 _IN_A_LIST = re.compile(r"\W*+(?:(?:n?or|and|ou|ni|et|или|и)\W*+)?")
@@ -23,6 +26,8 @@ _WORDS_BEFORE_A_BANNED_NAME = 4
 _WORDS_BEFORE_A_BAN = 8
 _SCOPED_PACKAGE = re.compile(r"@[\w-]++/[\w-]++")
 _FOLDER_OR_MODULE = re.compile(r"(?:[@~]/?)?((?:[\w.()\[\]-]++/)++(?:[\w-]++)?)")
+_FROM_A_MODULE = re.compile(r"from `[@~]/?([^`]++)`")
+_SPAN_OR_WORD = re.compile(r"`([^`]++)`|([\w@~.*/-]*[\w/])")
 
 
 @dataclass(frozen=True)
@@ -37,35 +42,34 @@ class Statement:
     """The terms of its other plain words, which say what it is about."""
     is_firm: bool = False
     """It says "must", "always" or "never"."""
-    places: set[str] = field(default_factory=set)
-    """The sorts of file that its ban is for: "never in a component"."""
-    homes: list[str] = field(default_factory=list)
-    """The folders and modules that it sends other code to. What it bans is at home there."""
+    is_conditional: bool = False
+    """It is for a case that only a reader can tell: "every action that changes cached data"."""
+    scope: Scope = field(default_factory=Scope)
 
 
 @dataclass(frozen=True)
 class _Part:
-    stance: Literal["subject", "ban", "prescription", "exception"]
+    stance: Literal["subject", "place", "ban", "prescription", "exception"]
     text: str
 
 
 def read_statement(text: str) -> Statement:
-    statement = Statement(is_firm=phrases("firm_orders").search(_blanked(text)) is not None)
+    words = _blanked(text)
+    statement = Statement(
+        is_firm=phrases("firm_orders").search(words) is not None,
+        is_conditional=phrases("conditions").search(words) is not None,
+    )
     for part in _parts(text):
         if part.stance == "ban":
             _add_ban(statement, part.text)
-            continue
-        for span in _CODE_SPAN.findall(part.text):
-            statement.homes.extend(_homes(span.strip("`"), is_prescribed=part.stance != "subject"))
-        if part.stance == "subject":
+        elif part.stance == "place":
+            _add_place(statement.scope, part.text)
+        elif part.stance == "subject":
             statement.subjects.extend(_telling_quotes(part.text))
             statement.subject_words.update(terms(without_code(part.text)))
-            continue
-        statement.prescribed.extend(_telling_quotes(part.text))
-        statement.prescribed_words.update(terms(part.text))
-        if part.stance == "exception":
-            # "Never outside billing" names a folder.
-            statement.homes.extend(re.findall(r"[\w-]++", _blanked(part.text)))
+            statement.scope.homes.extend(path for path in _paths(part.text) if "/" in path)
+        else:
+            _add_prescription(statement, part)
     return statement
 
 
@@ -79,21 +83,56 @@ def _telling_quotes(text: str) -> list[Quote]:
     return [quote for quote in quotes if quote and not quote.is_everyday]
 
 
-def _homes(span: str, is_prescribed: bool) -> list[str]:
+def _paths(text: str) -> list[str]:
+    """Return the folders and the files that a text names, without their extensions and wildcards."""
+    paths = []
+    for span, word in _SPAN_OR_WORD.findall(text):
+        if is_path(span or word) or _FOLDER_OR_MODULE.fullmatch(span):
+            paths.extend(_modules(span or word))
+    return paths
+
+
+def _modules(span: str) -> list[str]:
     found = _FOLDER_OR_MODULE.match(span)
-    if not found or not (is_prescribed or is_path(span)):
-        return []
-    home = found[1].rstrip("/")
+    if found is None:
+        stem = span.rpartition("/")[2].rpartition(".")[0].lstrip("*.")
+        return [stem] if stem and is_file_name(span) else []
+    module = found[1].removeprefix("./").rstrip("/")
     # The package `@shop/theme` is a folder `theme`.
-    return [home, home.partition("/")[2]] if _SCOPED_PACKAGE.fullmatch(span) else [home]
+    return [module, module.partition("/")[2]] if _SCOPED_PACKAGE.fullmatch(span) else [module]
+
+
+def _add_prescription(statement: Statement, part: _Part) -> None:
+    statement.prescribed.extend(_telling_quotes(part.text))
+    statement.prescribed_words.update(terms(part.text))
+    statement.scope.homes.extend(_paths(part.text))
+    if part.stance == "exception":
+        # "Never outside billing" names a folder.
+        statement.scope.homes.extend(re.findall(r"[\w-]++", without_code(part.text).lower()))
+
+
+def _add_place(scope: Scope, text: str) -> None:
+    # "Never import `db` from `@/lib/db`" says what stands on the same line, and names no file of the change.
+    scope.enclosing.extend(filter(None, map(quote_of_code, _FROM_A_MODULE.findall(text))))
+    text = _FROM_A_MODULE.sub("", text)
+    paths = _paths(text)
+    quotes = [quote for quote in map(quote_of, MENTION.finditer(text)) if quote]
+    words = terms(phrases("placing").sub(" ", _blanked(text)))
+    sorts = terms_of_list(vocabulary().places).intersection(words)
+    if paths:
+        scope.paths.extend(paths)
+    elif sorts:
+        scope.sorts.update(sorts)
+    elif phrases("everywhere").search(_blanked(text)):
+        return
+    elif quotes:
+        scope.enclosing.extend(quotes)
+    else:
+        scope.other_places.update(words)
 
 
 def _add_ban(statement: Statement, text: str) -> None:
     words = _blanked(text)
-    place = phrases("placing").search(words)
-    if place:
-        statement.places.update(terms_of_list(vocabulary().places).intersection(terms(words[place.end() :])))
-        words = words[: place.start()]
     rest = phrases("fillers").sub(" ", words.replace(".js", ""))
     if _LIST_OF_WORDS.fullmatch(rest.strip(" .")):
         # "Never use moment" quotes a package or a function without marking it as code.
@@ -114,7 +153,8 @@ def _banned_quotes(text: str) -> Iterator[Quote]:
         if is_qualified and mention[0][0].isupper() and quote.size == 1 and text[mention.end() :].strip(" ."):
             continue
         if quote.name in vocabulary().bannable_names.split():
-            yield quote
+            # `z.enum()` and `{ enum: [] }` do not use the keyword.
+            yield replace(quote, pattern=rf"(?<!\.){quote.pattern}(?!:)")
         elif not quote.is_everyday:
             yield replace(quote, is_only_as_a_call=is_qualified and quote.size == 1)
         elif not is_qualified:
@@ -139,8 +179,11 @@ def _parts_of_clause(clause: str) -> Iterator[_Part]:
     words = _blanked(clause)
     ban = phrases("forbidding").search(words)
     verdict = phrases("condemning").search(words)
+    if words.lstrip("( ").startswith("except"):
+        yield _Part("exception", clause)
+        return
     if verdict:
-        yield _Part("ban", clause[: verdict.start()])
+        yield from _ban_and_place(clause[: verdict.start()])
         yield from _unbanned(clause[verdict.end() :])
         return
     if ban:
@@ -151,16 +194,42 @@ def _parts_of_clause(clause: str) -> Iterator[_Part]:
         yield from _unbanned(clause)
         return
     yield from _unbanned(clause[:start])
+    if _is_a_place(clause[:start]):
+        yield _Part("place", clause[:start])
     if len(words[:start].split()) > _WORDS_BEFORE_A_BAN:
         yield _Part("subject", clause[end:])
         return
     # "Never query without `scope()`" prescribes `scope()`.
     exception = phrases("excepting").search(words, end)
     if exception is None:
-        yield _Part("ban", clause[end:])
+        yield from _ban_and_place(clause[end:])
         return
-    yield _Part("ban", clause[end : exception.start()])
+    yield from _ban_and_place(clause[end : exception.start()])
     yield _Part("exception", clause[exception.end() :])
+
+
+def _is_a_place(opening: str) -> bool:
+    """Tell whether what stands before a ban says where it holds: "In tests, never", "Controllers must not"."""
+    words = _blanked(opening).strip()
+    if phrases("placing").match(words):
+        return True
+    if words.endswith(",") or phrases("prescribing").search(words):
+        return False
+    return bool(_paths(opening)) or not terms_of_list(vocabulary().places).isdisjoint(terms(words))
+
+
+def _ban_and_place(text: str) -> Iterator[_Part]:
+    words = _blanked(text)
+    for place in phrases("placing").finditer(words):
+        banned = text[: place.start()]
+        # "Never import from `lodash`" and "never keep tokens in localStorage" ban what follows.
+        has_no_object = not phrases("fillers").sub("", words[: place.start()]).strip()
+        is_a_target = has_no_object or phrases("keeping").search(words, 0, place.start())
+        if _telling_quotes(banned) or not is_a_target:
+            yield _Part("ban", banned)
+            yield _Part("place", text[place.start() :])
+            return
+    yield _Part("ban", text)
 
 
 def _unbanned(text: str) -> Iterator[_Part]:

@@ -697,9 +697,15 @@ phrases:
                 migrate to, vs, without, missing, lacks, sans, sem, без, utiliser, utilisez, passer par, passent par, passe par, avec, usar, использу*, использовать,
                 через, "*必须*", "*使用*"]
   # These end a ban, and say where or how the thing is allowed.
-  excepting: [without, outside, except, unless, other than, sans, hors, en dehors, sauf, sem, fora, без, вне, кроме]
+  excepting: [without, outside, except*, unless, other than, sans, hors, en dehors, sauf, sem, fora, без, вне, кроме]
   # These say where a ban holds.
-  placing: [in, inside, from, within, dans, depuis, em, в]
+  placing: [in, inside, from, within, "on", between, before, after, dans, depuis, sur, entre, em, в]
+  # After one of these, such a word leads to the thing that is banned.
+  keeping: [keep, store, save, persist, rely, depend, stocker, conserver, armazen*, guard*, хран*]
+  # A place that one of these names is all the project's code.
+  everywhere: [code, codebase, production, prod, project, projet, app, application, repo, typescript, python, код*]
+  # These give an order a condition.
+  conditions: [that, which, when, whenever, if, qui, quand, lorsque, si, quando, если, когда]
   # What a ban says beside the thing that it bans.
   fillers: [use, import, call, add, with, the, a, library, package, directly, again, here, anywhere, utiliser, importer,
             appeler, avec, de, d, directement]

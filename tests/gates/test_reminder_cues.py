@@ -62,6 +62,9 @@ def test_one_word_is_no_cue_among_many_lessons_or_in_a_long_file(repo):
         ("Never write `@ts-ignore`", "src/a.ts", "// @ts-ignore\ngo();\n", "// Ignore the bell.\ngo();\n"),
         ("Use `now(UTC)`, never `datetime.utcnow()`", "a.py", "at = datetime.utcnow()\n", "at = datetime.now(UTC)\n"),
         ("Ne jamais appeler `Math.random()`", "src/a.ts", "go(Math.random());\n", "go(Math.max(1, 2));\n"),
+        ("Never use a TypeScript `enum`", "src/a.ts", "enum Bell { Loud }\n", "go(z.enum(all), { enum: all });\n"),
+        ("Never call `ring()` inside `onDock()`", "src/a.ts", "onDock(() => ring());\n", "ring();\n"),
+        ("Never import `ring` from `@/kit/bell`", "src/a.ts", 'import { ring } from "@/kit/bell";\n', "ring();\n"),
         ("Every server action must call `needRider()`", "src/actions/a.ts", '"use server";\n', "needRider();\n"),
     ],
 )
@@ -78,6 +81,14 @@ def test_among_many_a_standard_comes_back_only_where_it_is_broken(repo, line, pa
         ("Never read `process.env.X` in a service", "go(process.env.PORT);\n", "src/main.ts", "src/dock.service.ts"),
         ("Use `@shop/clock`; never `Date.now()`", "go(Date.now());\n", "packages/clock/a.ts", "packages/web/a.ts"),
         ("Go through the config, never process.env", "go(process.env.PORT);\n", "src/config/a.ts", "src/a.ts"),
+        ('Never put `"use client"` on a `page.tsx`', '"use client";\n', "app/Map.tsx", "app/docks/page.tsx"),
+        ("No `export default` (exception: `page.tsx`)", "export default 1;\n", "app/page.tsx", "app/Map.tsx"),
+        ("No `export default`. Exceptions: `*.page.ts`", "export default 1;\n", "src/map.page.ts", "src/map.ts"),
+        ("In `src/api/`, never call `ringBell()`", "ringBell();\n", "src/web/a.ts", "src/api/a.ts"),
+        ("Never call `ringBell()` in src/api/", "ringBell();\n", "src/web/a.ts", "src/api/a.ts"),
+        ("Never call `ringBell()` in billing", "ringBell();\n", "src/rides/a.ts", "src/billing/a.ts"),
+        ("Controllers must not call `ringBell()`", "ringBell();\n", "src/a.service.ts", "src/a.controller.ts"),
+        ("No `console.log` in production code", "console.log(1);\n", "scripts/seed.ts", "src/a.ts"),
     ],
 )
 def test_a_ban_holds_only_where_it_says(repo, line, code, allowed, banned):
@@ -96,6 +107,33 @@ def test_a_ban_holds_only_where_it_says(repo, line, code, allowed, banned):
 )
 def test_among_many_a_finding_comes_back_for_the_code_that_it_blames(repo, finding, expected):
     assert reminded_paths(repo, many_findings(finding), {"src/a.ts": "window.location.reload();\n"}) == expected
+
+
+@pytest.mark.parametrize(
+    ("line", "path", "code"),
+    [
+        ("Never share state between `it()` blocks in tests", "src/a.test.ts", 'it("rings", () => ring());\n'),
+        ("No try-catch inside `job.run()`", "src/a.ts", "job.run(ring);\n"),
+        ("Never call `ringBell()` in a loop", "src/a.ts", "ringBell();\n"),
+        ("Every server action that books a dock must call `needRider()`", "src/actions/a.ts", '"use server";\n'),
+    ],
+)
+def test_a_standard_whose_condition_only_a_reader_can_tell_stays_away(repo, line, path, code):
+    assert reminded_paths(repo, many_standards(line), {path: code}) == []
+
+
+@pytest.mark.parametrize(
+    ("known", "existing", "expected"),
+    [
+        (standards("Never call `ringBell()`"), "ringBell();\n", []),
+        (standards("Never call `ringBell()`"), "// No ringBell() here.\n", ["src/a.ts"]),
+        (standards("Never call `ringBell()` outside `src/old/`"), "ringBell();\n", ["src/a.ts"]),
+        (lessons("Quiet nights\n\nNever call `ringBell()`."), "ringBell();\n", ["src/a.ts"]),
+    ],
+)
+def test_what_many_files_already_do_breaks_no_standard(repo, known, existing, expected):
+    old = {f"src/old/{letter}.ts": existing for letter in "abcdefgh"}
+    assert reminded_paths(repo, known | old, {"src/a.ts": "ringBell();\n"}) == expected
 
 
 def test_a_reminder_names_the_added_line(repo):

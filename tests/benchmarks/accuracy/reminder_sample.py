@@ -13,6 +13,7 @@ import re
 import sys
 from pathlib import Path
 
+from leadtech_bmad_mcp.change.kinds import Classifier
 from leadtech_bmad_mcp.knowledge.faults import fault_kinds
 from leadtech_bmad_mcp.knowledge.terms import common_terms, terms
 from leadtech_bmad_mcp.project.errors import LeadtechError
@@ -47,8 +48,10 @@ def main():
 
 
 def finished_stories(clone):
-    folders = open_project(clone).bmad.artefact_folders
-    paths = [path for path in git(clone, "ls-files", "-z", "--", *folders).split("\0") if path.endswith(".md")]
+    project = open_project(clone)
+    classifier = Classifier.of(project, project.config)
+    paths = filter(classifier.is_artefact, git(clone, "ls-files", "-z").split("\0"))
+    paths = [path for path in paths if path.endswith(".md")]
     stories = (read_story(read_text(clone / path), path) for path in paths if (clone / path).is_file())
     return [story.path for story in stories if story.is_story and story.status in ("review", "done")]
 

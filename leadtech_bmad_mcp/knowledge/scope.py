@@ -1,0 +1,48 @@
+"""Where a piece of advice holds: the files and the places that it names, and those that it leaves out."""
+
+from dataclasses import dataclass, field
+
+from leadtech_bmad_mcp.knowledge.quotes import Quote
+from leadtech_bmad_mcp.knowledge.terms import terms
+
+_COMPONENT_FILES = (".tsx", ".jsx", ".vue", ".svelte")
+
+
+@dataclass(frozen=True)
+class Scope:
+    paths: list[str] = field(default_factory=list)
+    """The folders and modules that its ban is for: "never in `page.tsx`"."""
+    sorts: set[str] = field(default_factory=set)
+    """The sorts of file that its ban is for: "never in a component"."""
+    other_places: set[str] = field(default_factory=set)
+    """The terms of a place that may be no file at all: "never in billing", "never in a loop"."""
+    enclosing: list[Quote] = field(default_factory=list)
+    """The code inside which its ban holds: "never inside `useEffect`"."""
+    homes: list[str] = field(default_factory=list)
+    """The folders and modules that it excepts, or sends other code to. What it bans is at home there."""
+
+    def includes(self, path: str) -> bool:
+        """Tell whether a file is among the paths or the sorts that it names, if it names any."""
+        if self.paths:
+            return _is_in_any(path, self.paths)
+        return not self.sorts or not self.sorts.isdisjoint(terms_of_path(path))
+
+    def surely_includes(self, path: str) -> bool:
+        """Tell whether the path alone shows that the advice holds in a file."""
+        if self.other_places and self.other_places.isdisjoint(terms_of_path(path)):
+            return False
+        homes = [home for home in self.homes if home not in self.paths]
+        return self.includes(path) and not _is_in_any(path, homes)
+
+
+def terms_of_path(path: str) -> set[str]:
+    found = set(terms(path))
+    if path.endswith(_COMPONENT_FILES):
+        found.update(terms("component"))
+    return found
+
+
+def _is_in_any(path: str, modules: list[str]) -> bool:
+    """Tell whether a file is one of these modules, or is in a folder of that name."""
+    own = "/" + path.rpartition(".")[0] + "/"
+    return any(f"/{module}/" in own or own.endswith(f".{module}/") for module in modules)
