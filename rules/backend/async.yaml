@@ -169,7 +169,7 @@ red_flags:
           kind: call_expression
           has: {field: function, regex: '^fetch$'}
           regex: '^fetch\(\s*["''`]https://|(?i:authorization|api-?key)'
-          not: {regex: '\bsignal\b|\.\.\.|^fetch\(\s*["''`]/|, \w+\)$'}
+          not: {regex: '\bsignal\b|\.\.\.|^fetch\(\s*["''`]/|, \w+\)$|(?i:supabase_?url)'}
         unless_file: 'Promise\.race|(?i:with_?timeout|backend)|["'']use client|localhost|\b(?:NEXT_PUBLIC_)?API_(?:BASE_)?URL\b'
         exclude_roles: [script, mock, scaffold]
     examples:

@@ -35,7 +35,7 @@ red_flags:
           credential:
             any: [{kind: identifier}, {kind: member_expression}, {kind: subscript_expression}, {kind: shorthand_property_identifier}]
             regex: &credential '(?i)(password|secret|(api|secret|private|signing|encryption|master|access|service_?role|hmac|licen[cs]e|plain(text)?|stripe|openai|anthropic|resend)_?key|env\.\w+_(key|token)|(verification|login|signin|otp|reset)_?code|(^|\.|access|refresh|auth|session|reset|bearer|api|jwt|verification)_?token|(^|\.)(otp|jwt|id_?token)|headers(\.|\[.)(authorization|cookie))(["'']\])?$|^(req|request)\.(headers|cookies)$|^(process\.env|os\.environ)$'
-            not: {regex: &no_value '(^|\.)(has|is|with|use|needs|requires?|masked|redacted|show|missing|valid)[A-Z_]|^(t|labels|messages|errors)\[|PUBLIC|PUBLISHABLE|VITE_'}
+            not: {regex: &no_value '(^|\.)(has|is|with|use|needs|requires?|masked|redacted|show|missing|valid)[A-Z_]|^(t|labels|messages|errors)\[|PUBLIC|PUBLISHABLE|VITE_|(Types?|Events?|Codes?|Errors?|Actions?|Status|Kind|Messages?|Routes?|(?:TYPE|EVENT|CODE|ERROR|ACTION|MESSAGE|ROUTE)S)\.[A-Z_]+$|(^|\.)(INVALID|MISSING|EXPIRED|WRONG)_'}
           shown:
             any:
               - matches: credential
@@ -147,6 +147,7 @@ red_flags:
       good:
         - {path: lib/shop.dart, code: "void run() async {\n  debugPrint('has a token: ${accessToken != null}');\n}\n"}
         - console.error("Could not refresh the token", error);
+        - 'logger.warn("refused", { event: AuditEvent.RESET_PASSWORD, reason: INVALID_API_KEY });'
         - 'const maps = process.env.MAPS_KEY; console.log("maps", Boolean(maps), cacheKey);'
         - 'logger.info("login", { hasPassword, token: token ? "present" : "missing", tokenId });'
         - 'logger.info("page", { nextPageToken, maxTokens, key });'

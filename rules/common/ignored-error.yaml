@@ -24,6 +24,7 @@ blocking_rules:
         exclude_roles: [script, mock, scaffold]
         trigger: 'subprocess\.(?:run|call)\(|os\.system\(|(?:requests|httpx)\.(?:post|put|patch|delete|AsyncClient|Client)\('
         check: results.unread
+        note_when: {regex: '(?i)best.effort|non.?(?:critical|blocking|fatal)|fire.and.forget', lines: 8}
       - changed: {check: results.own_functions}
     words:
       # `writes`, `reads` and `raising` are looked for in a call's chain, such as `db.from('orders').update().eq('id')`.
@@ -53,6 +54,7 @@ blocking_rules:
       # Tables and functions whose failure need not stop the work.
       best_effort:
         - '\.(remove|invoke)\('
+        - '\.rpc\(''(in|de)crement_(\w+_)?(count|counter|clicks?|downloads?)'''
         - '(^|[_''])(logs?|audit|events?|analytics|metrics|history|activity|activities|notifications?|views?|cache|track|notify|emit|broadcast|cleanup|refresh|try)([_''A-Z]|$)'
         - '[a-z](Logs?|Audit|Event|Metrics?|History|Activity|Notifications?|Push|Cache|Seen|Read)([A-Z]|$)'
       # After a function that returns false when it fails, these tell of a success all the same.
@@ -74,6 +76,8 @@ blocking_rules:
           files:
             src/stock.ts: 'export async function inStock(item) { return (await count(item)) > 0; }'
       note:
+        - 'async function seen(id) { await supabase.rpc("increment_play_count", { id }); }'
+        - {path: app/chat.py, code: "def announce(url):\n    \"\"\"Best effort.\"\"\"\n    requests.post(url, timeout=5)\n"}
         - 'async function tags() { const { data } = await supabase.from("tags").select("*"); if (!data) return []; return sorted(data); }'
         - "async function greet(id) {\n  // Best effort: the next visit tries again.\n  await supabase.from('guests').update({ greeted: true }).eq('id', id);\n}\n"
         - 'async function show() { const { data } = await supabase.from("orders").select("*"); if (data) draw(data); }'

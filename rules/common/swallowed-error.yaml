@@ -79,11 +79,11 @@ red_flags:
               - inside: {stopBy: end, any: [{kind: catch_clause}, {kind: finally_clause}]}
         note_when: &said_to_be_optional {regex: '(?i)best.effort|non.?(?:blocking|bloquant|critical|fatal)|optional', lines: 4, within: comments}
       - <<: &in_python {languages: [python], kinds: [source], exclude_roles: [script, mock, scaffold]}
-        trigger: '\bexcept\b.*:\s*(?:pass|continue|\.\.\.) *(?:#.*)?$'
+        trigger: '\bexcept\b.*:\s*(?:#.*\s*)?(?:pass|continue|\.\.\.) *(?:#.*)?$'
         utils: *stakes
         ast:
           kind: except_clause
-          regex: '^except( \(?([\w.]+, )*(Base)?Exception\b[^:]*)?:\s*(pass|continue|\.\.\.)( +#.*)?$'
+          regex: '^except( \(?([\w.]+, )*(Base)?Exception\b[^:]*)?:\s*(# *\S+( \S+)?\n\s*)?(pass|continue|\.\.\.)( +#.*)?$'
           follows: {stopBy: end, kind: block, matches: write}
           not: {inside: {stopBy: end, any: [{kind: except_clause}, {kind: finally_clause}]}}
         unless_near: {regex: '# *(?:[^\s:]+ +){2}\S', lines: 0, within: comments}
@@ -179,8 +179,54 @@ red_flags:
         trigger: &writes_money 'from\(.\w*(?:ledger|payment|invoice|commission|payout|refund|transaction|wallet)s?.\)\s*\.(?:insert|update|upsert)\('
         ast:
           kind: if_statement
-          regex: '^if \(\w*[eE]rr(or)?\) \{\s*((//.*|(console|logger)\.\w+\(.*\);?)\s*)+\}$'
+          regex: &logs_error '^if \(\w*[eE]rr(or)?\)\s*(\{\s*((//.*|(console|logger)\.\w+\(.*\);?)\s*)+\}|(console|logger)\.\w+\(.*\);?)$'
           follows: {regex: *writes_money}
+      # The same for new rows of any table that the product needs, and for a write that is the function's first step.
+      - <<: *in_javascript
+        trigger: ['\.from\(', '\bif \(\w*[eE]rr(?:or)?\)\s*(?:\{\s*(?://.*\s*)*)?(?:console|logger)\.']
+        ast:
+          kind: if_statement
+          regex: *logs_error
+          follows:
+            kind: lexical_declaration
+            any:
+              - regex: '\.from\(.\w+.\)\s*(//.*\s*)*\.(insert|upsert)\('
+              - regex: '\.from\(.\w+.\)\s*(//.*\s*)*\.(update|delete)\('
+                inside: {inside: {any: [{kind: function_declaration}, {kind: method_definition}, {kind: arrow_function}]}}
+                not: {follows: {stopBy: end, regex: '\bawait\b'}}
+            not:
+              any:
+                - regex: *writes_money
+                - regex: *not_counted_on
+                - regex: '\.from\(.(\w+_)?(logs?|events?|history|activit(y|ies)|views?|usage|attempts)(_\w+)?.\)'
+          not: {inside: {stopBy: end, any: [{kind: catch_clause}, {kind: finally_clause}]}}
+          # The error may still be thrown or returned further down.
+          all: [{not: {precedes: {regex: '^(if \(|return |throw )[^;]*\b\w*[eE]rror\b[^:]', not: {regex: 'console\.'}}}}]
+        note_when: *said_to_be_optional
+      # Supabase's error becomes an empty list or a zero. It is a flag where the queries beside it throw theirs.
+      - <<: *in_javascript
+        level: note
+        trigger: ['\.(?:from|rpc)\(', '[eE]rr(?:or)?(?: \|\| [^()]*)?\)\s*(?:\{\s*)?return (?:\[\]|0)|[eE]rr(?:or)? \? (?:\[\]|0) :']
+        utils:
+          query: {kind: lexical_declaration, regex: '^const \{[^}]*\berror\b[^}]*\} = await [^;]*\.(from|rpc)\('}
+        ast:
+          any:
+            - {kind: if_statement, regex: '^if \(\w*[eE]rr(or)?( \|\| [^()]*)?\)\s*(\{\s*)?return (\[\]|0);?\s*\}?$'}
+            - {any: [{kind: lexical_declaration}, {kind: return_statement}], regex: '^(const \w+ =|return) \w*[eE]rr(or)? \? (\[\]|0) :'}
+          follows: {stopBy: {not: {kind: comment}}, matches: query}
+        flag_when: {regex: '\bif \(\w*[eE]rr(?:or)?\)\s*(?:\{\s*)?throw\b', lines: 30, within: code}
+      # The server starts without its database, and no log says why. A comment does not tell the operator.
+      - <<: *in_python
+        trigger: ['def (?:lifespan|\w*startup\w*|create_app|init_db)\(', '\bexcept\b.*:\s*(?:#.*\s*)*pass']
+        ast:
+          kind: except_clause
+          regex: '^except( (Base)?Exception( as \w+)?)?:\s*(#.*\s*)*pass( +#.*)?$'
+          follows:
+            stopBy: end
+            kind: block
+            regex: '(?i)postgres|mongo|database|\bconnect\w*\(|migrat|create_(all|pool)|\bdb\b|_db\('
+            not: {regex: '(?i)close|dispose|disconnect|shutdown|\b(alter|create) (table|index)'}
+          inside: {stopBy: end, kind: function_definition, has: {field: name, regex: '^(lifespan|\w*startup\w*|create_app|init_db)$'}}
       # A transaction is undone, and its caller is not told.
       - <<: *in_javascript
         trigger: '\bcatch\s*(?:\([^()]*\))?\s*\{\s*await .*(?i:rollback).*\s*\}'
@@ -296,7 +342,13 @@ red_flags:
         - "async function put(order) {\n  try { await saveOrder(order); } catch { /* ignore */ }\n  return { success: true };\n}"
         - path: pay.py
           code: "def put(order):\n    try:\n        save(order)\n    except Exception:\n        log.warning('no')\n    return {\"ok\": True}\n"
+        - {path: pay.py, code: "try:\n    save(order)\nexcept Exception:\n    # Ignore errors\n    pass\n"}
+        - {path: main.py, code: "async def lifespan(app):\n    try:\n        await pool.connect()\n    except Exception:\n        # It may be down on a laptop.\n        pass\n    yield\n"}
+        - "const { error } = await supabase.from('order_lines').insert(lines);\nif (error) console.error(error);"
+        - "async function rename(id, name) {\n  const { error } = await supabase.from('shops').update({ name }).eq('id', id);\n  if (error) {\n    console.error(error);\n  }\n}"
+        - "async function unpaid() {\n  const { data: shop, error: shopError } = await supabase.from('shops').select();\n  if (shopError) throw shopError;\n  const { data, error } = await supabase.from('orders').select();\n  if (error) return [];\n  return data;\n}"
       note:
+        - "async function tags() {\n  const { data, error } = await supabase.from('tags').select();\n  return error ? [] : data;\n}"
         - {path: lib/shop.dart, code: "void run() async {\n  try {\n    await warmUp();\n  } catch (_) {}\n}\n"}
         - try { await cache.save(order); } catch {}
         - try { await save(order); } catch (error) { try { await db.orders.delete(id); } catch {} throw error; }
@@ -311,6 +363,8 @@ red_flags:
         - "save(order).catch(() => { /* The next sync saves it. */ });"
         - {path: pay.py, code: "try:\n    save(order)\nexcept Exception:\n    pass  # The next sync saves it.\n"}
       good:
+        - "const { error } = await supabase.from('mail_logs').insert(row);\nif (error) console.error(error);"
+        - "async function add(row) {\n  const { error } = await supabase.from('shops').insert(row);\n  if (error) console.error(error);\n  return { error };\n}"
         - try { socket.close(); } catch {}
         - video.play().catch(() => {});
         - "try { res.json(await listOrders()); } catch (problem) {\n  res.status(500).json({ error: report(problem) });\n}"
