@@ -191,6 +191,8 @@ def _as_it_was(mapped: MappedChange, route: Route) -> Route | None:
     before = mapped.before.view(Routes)
     path = mapped.path_before(route.path)
     same_method = [old for old in before.in_file(path) if old.method == route.method]
+    # Several apps may mount one router, each behind its own guards.
+    same_method.sort(key=lambda old: old.app != route.app)
     for old in same_method:
         if shape_of(old.url) == shape_of(route.url) and (route.url or old.name == route.name):
             return old

@@ -20,7 +20,9 @@ _PUBLIC_START = r"(?:NEXT_PUBLIC_|VITE_|EXPO_PUBLIC_|REACT_APP_|VUE_APP_|NUXT_PU
 _SERVER_VARIABLE = re.compile(_PUBLIC_START + r"(?:API|BACKEND|SERVER)(?:_BASE(?:_URL)?|_URL|_HOST|_ORIGIN)")
 _SITE_VARIABLE = re.compile(_PUBLIC_START + r"(?:APP|SITE|BASE|NEXTAUTH)(?:_BASE)?_URL")
 _SOME_API_VARIABLE = re.compile(r"\w*PUBLIC_\w*(?:API|BACKEND)\w*|(?:VITE|REACT_APP|VUE_APP)_\w*(?:API|BACKEND)\w*")
-_CLIENT_NAME = re.compile(r"(?i)(?:api|http|axios|request|instance)(?:client|service|instance)?$|(?:^|\.)client$")
+_CLIENT_NAME = re.compile(
+    r"(?i)(?:api|http|axios|request|instance)(?:client|service|instance|fetch|call)?$|(?:^|\.)client$"
+)
 _UNKNOWN_START = re.compile(r"\{\*?\}(?=/\w)")
 _LOCAL_ORIGIN = re.compile(r"https?://(?:localhost|127\.0\.0\.1):(\d+)")
 _NOT_GIVEN = Value("object")
@@ -98,11 +100,15 @@ class Clients:
             return [(_method_in(second), first.text)]
         owner, _, verb = call.text.rpartition(".")
         is_verb = verb.upper() in HTTP_METHODS
-        base = self._base_of(path, owner if is_verb or verb == "request" else call.text)
+        client = owner if is_verb or verb == "request" else call.text
+        base = self._base_of(path, client)
         if base is None:
             sent = self._sent_by_wrapper(call.text, path, given, depth)
-            if sent or not (is_verb and self._is_own_client(path, owner) and first.text.startswith("/")):
+            if sent or not (self._is_own_client(path, client) and first.text.startswith("/")):
                 return sent
+            # A client that cannot be read may have any method as its default.
+            if not is_verb and "method" not in second.fields:
+                return [(ANY_METHOD, _joined(HOLE, first.text))]
             base = HOLE
         if any("baseURL" in value.fields for value in given):
             return []

@@ -394,3 +394,17 @@ def test_a_component_with_a_given_base_url_is_judged_where_one_manifest_serves_a
     base = {"package.json": "{}", "apps/api/main.ts": SERVER}
     component = "export const Order = ({ apiUrl }) => fetch(`${apiUrl}/api/orders/7/pay`);"
     assert len(missing(base, {"apps/web/Order.tsx": component})) == 1
+
+
+@pytest.mark.parametrize(
+    ("call", "count"),
+    [
+        ("httpClient.request('/api/orders/7/refund', { method: 'POST' })", 1),
+        ("httpClient.request('/api/orders/7', { method: 'DELETE' })", 1),
+        ("apiFetch('/api/orders/7/refund')", 1),
+        ("httpClient.request('/api/orders/7', options)", 0),
+    ],
+)
+def test_an_own_client_that_cannot_be_read_may_take_the_method_as_an_option(call, count):
+    base = {"api/package.json": "{}", "web/package.json": "{}", "api/app.ts": SERVER}
+    assert len(missing(base, {"web/a.ts": call})) == count

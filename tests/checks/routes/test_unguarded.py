@@ -268,3 +268,51 @@ def test_a_lost_permission_counts_unless_a_callee_checks_one(inner_check, count)
     route = "import { open } from '../../../store';\nexport async function POST() { %s await open(); }"
     base = {"store.ts": f"export async function open() {{ {inner_check} }}", NEW: route % "await requirePermission();"}
     assert len(details(base, {NEW: route % ""})) == count
+
+
+def test_a_router_in_two_apps_is_compared_with_itself_in_each():
+    guarded = APP + 'app.use(requireAuth);\napp.use("/notes", notes);\n'
+    base = {
+        "app.ts": guarded + 'app.get("/me", requireUser, (req, res) => 1);\n',
+        "preview.ts": APP + 'app.use("/notes", notes);\n',
+        "notes.ts": NOTES.replace("requireAuth, ", ""),
+    }
+    assert details(base, {"app.ts": guarded}) == []
+
+
+EDGE = "Deno.serve(async (req) => {\n  %s\n  const { id } = await req.json();\n  await admin.from('notes').delete().eq('id', id);\n});"
+ADMIN = "const admin = createClient(url, Deno.env.get('SUPABASE_SERVICE_ROLE_KEY'));\n"
+SIGNED_IN = "const user = await admin.auth.getUser(token);"
+EDGE_BASE = {
+    "supabase/functions/add-note/index.ts": ADMIN + EDGE % SIGNED_IN,
+    "supabase/functions/_shared/admin.ts": "export " + ADMIN,
+    "supabase/functions/_shared/gate.ts": "export const gate = (req) => known(req) || fail(401);",
+}
+EDGE_PATH = "supabase/functions/drop-note/index.ts"
+
+
+@pytest.mark.parametrize("start", [ADMIN, "import { admin } from '../_shared/admin.ts';\n"])
+def test_an_edge_function_with_the_service_role_must_check_its_caller(start):
+    assert details(EDGE_BASE, {EDGE_PATH: start + EDGE % ""}) == [
+        "1 of the 2 functions in `supabase/functions/` checks the caller; "
+        "`drop-note` does not, and it has the service role"
+    ]
+
+
+def test_an_edge_function_that_loses_its_check_is_reported():
+    base = EDGE_BASE | {EDGE_PATH: ADMIN + EDGE % SIGNED_IN}
+    assert len(details(base, {EDGE_PATH: ADMIN + EDGE % ""})) == 1
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        ADMIN + EDGE % SIGNED_IN,
+        ADMIN + EDGE % "// Public: anyone may drop a note.",
+        "import { gate } from '../_shared/gate.ts';\n" + ADMIN + EDGE % "gate(req);",
+        ADMIN.replace("SERVICE_ROLE", "ANON") + EDGE % "",
+        ADMIN + "Deno.serve(() => purge());",
+    ],
+)
+def test_an_edge_function_that_checks_or_needs_no_check_is_quiet(code):
+    assert details(EDGE_BASE, {EDGE_PATH: code}) == []
