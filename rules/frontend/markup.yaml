@@ -10,7 +10,7 @@ red_flags:
     match:
       languages: [tsx, javascript]
       kinds: [source]
-      trigger: ['^["'']use client', '(?:^  const \w+ = |useState[^(\n]*\((?:\(\) =>\s[^;]*)?)(?:JSON\.parse\()?(?:window|localStorage|sessionStorage)\.']
+      trigger: ['^["'']use client', '(?:^[ \t]+const \w+ = |useState[^(\n]*\((?:\(\) =>\s[^;]*)?)(?:JSON\.parse\()?(?:window|localStorage|sessionStorage)\.']
       unless_file: 'typeof (?:window|localStorage|sessionStorage)'
       when_package: '"next":'
       check: rendering.globals_in_render
@@ -18,6 +18,8 @@ red_flags:
       bad:
         - base: &next {package.json: '{"dependencies": {"next": "16.0.0"}}'}
           files: {ui/theme.tsx: "'use client';\nexport function Theme() {\n  const [name] = useState(() => localStorage.getItem('theme'));\n  return <p>{name}</p>;\n}"}
+        - base: *next
+          files: {ui/chart.tsx: "'use client';\nexport function Chart() {\n    const width = window.innerWidth;\n}"}
       good:
         - base: *next
           files: {ui/theme.tsx: "'use client';\nexport function Theme() {\n  const [name] = useState(() => isBrowser ? localStorage.theme : 'day');\n}"}
