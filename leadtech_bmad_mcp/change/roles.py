@@ -15,6 +15,7 @@ Role = Literal[
     "script",
     "mock",
     "scaffold",
+    "archived",
     # The kind `foreign`.
     "generated",
     "vendored",
@@ -68,6 +69,11 @@ _PRODUCT_FOLDERS = word_set(
 _MOCK_FOLDERS = word_set("mock mocks mock-server mock-api mock-data fakes stubs fixtures demo demos examples")
 _MOCK_NAME = re.compile(r"(?:^|[._-])(?i:mock|fake|demo)s?(?:[._-]|[A-Z])|[a-z](?:Mock|Demo|Example)s?\.")
 
+_PUT_ASIDE = r"(?:archived?|old|backups?|bak)"
+_ARCHIVE_FOLDER = re.compile(
+    rf"[._]?{_PUT_ASIDE}(?:[._-](?:migrations?|[\d._-]+))?|migrations?[._-]{_PUT_ASIDE}[\d._-]*"
+)
+
 _DESIGN_FOLDER = re.compile(
     r"(?:^|[._-])(?:mock-?ups?|wireframes?|maquettes?|prototypes)$|^designs?$|^v0[_-].*design|^design[_-](?:ref|handoff)"
 )
@@ -104,6 +110,11 @@ def is_surely_script(path: str) -> bool:
     return not _SCRIPT_FOLDERS.isdisjoint(folders) and _PRODUCT_FOLDERS.isdisjoint(folders)
 
 
+def is_archived(path: str) -> bool:
+    """Tell whether a migration or another file of SQL was put aside. Databases may have run it before that."""
+    return any(map(_ARCHIVE_FOLDER.fullmatch, path.lower().split("/")[:-1]))
+
+
 def is_shadcn_component(path: str) -> bool:
     *folders, name = path.split("/")
     return folders[-2:] == ["components", "ui"] and name.partition(".")[0] in _SHADCN_COMPONENTS
@@ -129,6 +140,8 @@ def _is_stray(folders: list[str], name: str) -> bool:
 def _source_role(path: str, folders: list[str], name: str) -> Role:
     if name in _SCAFFOLD_NAMES or is_shadcn_component(path):
         return "scaffold"
+    if name.endswith(".sql") and is_archived(path):
+        return "archived"
     # A migration runs in production, whatever it is called.
     if "migrations" in folders or "migration" in folders or "versions" in folders:
         return "product"

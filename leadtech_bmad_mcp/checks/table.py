@@ -141,6 +141,7 @@ CHECKS: CheckTable = {
     "migrations.destructive": _file(
         "migrations:destructive", "ways_back drop_calls not_columns no_data planned_drops refusals"
     ),
+    "migrations.definers": _file("migrations.definers:without_search_path"),
     "migrations.edited": _file("migrations.edits:edited", "ways_back guards failure_notes"),
     "schemas.duplicate_tables": _code_patch("schemas:duplicate_tables"),
     "schemas.migration_graph": _code_patch("schemas:migration_graph"),

@@ -130,7 +130,7 @@ class Match(Strict):
     note_uncalled: bool = False
     strict: bool = False
     """It belongs to the rule's strict form, and runs only where the configuration asks for that."""
-    exclude_roles: list[Literal["script", "mock", "scaffold"]] = field(default_factory=list)
+    exclude_roles: list[Literal["script", "mock", "scaffold", "archived"]] = field(default_factory=list)
     replaces: str | None = None
     """The retired check that this match stands for, in users' rules that still name it."""
 

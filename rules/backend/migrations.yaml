@@ -29,6 +29,7 @@ blocking_rules:
         - '**/alembic/versions/**/*.py'
         - 'V[0-9]*__*.sql'
         - '*.up.sql'
+      exclude_roles: [archived]
       exclude: &not_forward
         - '*{rollback,revert,undo}*'
         - '{down,*[._-]down}.sql'
@@ -78,6 +79,7 @@ red_flags:
       check: migrations.breaking
       kinds: [source]
       files: *migrations
+      exclude_roles: [archived]
       exclude: *not_forward
       trigger: '(?i)alter|rename|add_column'
     words:
@@ -115,6 +117,7 @@ red_flags:
         - '**/migrations/*/{migration,up}.sql'
         - '**/{alembic,migrations}/versions/**/*.py'
         - 'V[0-9]*__*.sql'
+      exclude_roles: [archived]
       exclude: *not_forward
     words:
       ways_back: *ways_back
@@ -183,6 +186,7 @@ red_flags:
     keywords: [price column, amount, balance, decimal, colonne de prix, montant, solde]
     match:
       - languages: [prisma, sql]
+        exclude_roles: [archived]
         kinds: [source]
         # Prisma and Drizzle write these from a model, which is where the type is chosen.
         exclude: [migration.sql, '**/drizzle/**/*.sql']

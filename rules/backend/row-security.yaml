@@ -10,7 +10,8 @@ red_flags:
     match:
       - languages: [sql]
         kinds: [source]
-        exclude: &not_run ['*rollback*', '{down,*[._-]down}.sql', '{archive,_archive}/']
+        exclude: &not_run ['*rollback*', '{down,*[._-]down}.sql']
+        exclude_roles: [archived]
         trigger: '(?i)\(\s*true\s*\)'
         regex: '(?i)\bCREATE\s+POLICY\s[^;]*?\b(?:USING|CHECK)\s*\(\s*true\s*\)[^;]*'
         within: code
@@ -19,6 +20,7 @@ red_flags:
       - languages: [sql]
         kinds: [source]
         exclude: *not_run
+        exclude_roles: [archived]
         level: note
         trigger: '(?i)\(\s*true\s*\)'
         regex: '(?i)\bCREATE\s+POLICY\s[^;]*?\bFOR\s+INSERT\s+TO\s+"?anon\b[^;]*?\bCHECK\s*\(\s*true\s*\)[^;]*'
@@ -26,6 +28,7 @@ red_flags:
       - languages: [sql]
         kinds: [source]
         exclude: *not_run
+        exclude_roles: [archived]
         trigger: '(?i)DISABLE\s+ROW'
         regex: '(?i)\bDISABLE\s+ROW\s+LEVEL\s+SECURITY'
         within: code
@@ -50,6 +53,7 @@ red_flags:
     match:
       languages: [typescript, tsx, javascript, python, sql]
       kinds: [source]
+      exclude_roles: [archived]
       trigger: 'user_meta_?data'
       regex: 'user_meta_?data''?\s*(?:\??\.(?:get\()?|\[|->>?\s*)["'']?(?:role|is_?[aA]dmin)\b'
       within: code-and-strings
@@ -71,21 +75,22 @@ red_flags:
       languages: [sql]
       kinds: [source]
       exclude: *not_run
+      exclude_roles: [archived]
       trigger: '(?i)SECURITY\s+DEFINER'
-      regex: '(?i)\bSECURITY\s+DEFINER\b'
-      within: code
-      unless_near: {regex: '(?i)search_path', lines: 4}
-      unless_file: '(?i)(?:\bALTER\s+FUNCTION\s|\$\s+(?:LANGUAGE|SET)\s)[^;$]*search_path'
-      # Its tables are named with their schema, which leaves little to the search path.
-      note_when: {regex: '(?i)\b(?:FROM|JOIN|INTO|UPDATE)\s+public\.', lines: 15}
+      check: migrations.definers
+      note_roles: [script]
     examples:
       bad:
         - 'CREATE FUNCTION close_day() RETURNS void LANGUAGE sql SECURITY DEFINER AS $$ DELETE FROM carts $$;'
+        - 'CREATE FUNCTION close_day() RETURNS void AS $$ BEGIN DELETE FROM public.carts; UPDATE days SET open = false; END $$ SECURITY DEFINER;'
       note:
         - 'CREATE FUNCTION close_day() RETURNS void LANGUAGE sql SECURITY DEFINER AS $$ DELETE FROM public.carts $$;'
+        - 'CREATE FUNCTION due() RETURNS int AS $$ WITH late AS (SELECT id FROM shop.carts) SELECT count(*) FROM late $$ SECURITY DEFINER;'
+        - "SELECT pg_catalog.set_config('search_path', '', false);\nCREATE FUNCTION close_day() RETURNS void SECURITY DEFINER AS $$ DELETE FROM carts $$;"
       good:
         - "CREATE FUNCTION close_day() RETURNS void LANGUAGE sql SECURITY DEFINER\nSET search_path = '' AS $$ DELETE FROM public.carts $$;"
         - "CREATE FUNCTION close_day() RETURNS void SECURITY DEFINER AS $$\nBEGIN\n\n\nDELETE FROM carts;\nEND\n$$ LANGUAGE plpgsql SET search_path = public;"
+        - {path: supabase/migrations.backup/1_day.sql, code: 'CREATE FUNCTION close_day() RETURNS void SECURITY DEFINER AS $$ DELETE FROM carts $$;'}
         - '-- No SECURITY DEFINER is needed here.'
 
   - id: backend.table-without-rls

@@ -52,7 +52,7 @@ def _missing_tenant(codebase: Codebase, query: FilteredQuery, words: Words) -> s
     # A function that has made sure of the row is safe. It breaks only a rule that has no exception.
     is_checked = not query.checked_words.isdisjoint(columns)
     is_law = len(others) >= _FEWEST_THAT_SHOW_A_LAW and all(other.words & columns for other in others)
-    if is_checked and not (is_law and query.action != "read"):
+    if is_checked and not (is_law and query.action != "read" and query.takes_any_filter):
         return None
     return _evidence(query, others, columns)
 

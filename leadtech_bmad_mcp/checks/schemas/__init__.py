@@ -86,7 +86,7 @@ def non_atomic_writes(patch: Patch, words: Words) -> Iterator[Hit]:
     for file in patch.change.files:
         if not _is_product_program(file):
             continue
-        loses_transaction = re.search("(?i)transaction|atomic", file.removed_text)
+        loses_transaction = re.search("(?i)transaction|atomic|begin", file.removed_text)
         may_split_writes = loses_transaction or compiled(_WRITES).search(file.added_text)
         if may_split_writes and (compiled(_QUERIES).search(file.after) or compiled(_DATA_LAYER).search(file.after)):
             writing.append(file.path)

@@ -22,7 +22,64 @@ _WRITES_COMPARED = 30
 
 
 def new_split_writes(mapped: MappedChange, paths: list[str], words: Words) -> Iterator[Hit]:
-    yield from new_faults(mapped, paths, functools.partial(_split_writes, words=words))
+    reported = set()
+    for path in paths:
+        for hit in _lost_transactions(mapped, path):
+            reported.add((path, hit.text.partition(" ")[0]))
+            yield hit
+    for hit in new_faults(mapped, paths, functools.partial(_split_writes, words=words)):
+        function, _, tables = hit.text.partition(" ")
+        if (hit.path, function) not in reported:
+            yield replace(hit, note=_has_moved(mapped, hit.path, tables, words))
+
+
+def _has_moved(mapped: MappedChange, path: str | None, tables: str, words: Words) -> bool:
+    """Tell whether the change takes the same two writes out of another file."""
+    for file in mapped.change.files:
+        loses_tables = all(table in file.removed_text for table in tables.split())
+        if file.path == path or file.role != "product" or not loses_tables:
+            continue
+        before = {fault.subject for fault in _split_writes(mapped.before, mapped.path_before(file.path), words)}
+        after = {fault.subject for fault in _split_writes(mapped.after, file.path, words)}
+        if any(subject.partition(" ")[2] == tables for subject in before - after):
+            return True
+    return False
+
+
+def _lost_transactions(mapped: MappedChange, path: str) -> Iterator[Hit]:
+    """Yield a hit for each function that keeps two writes and loses the transaction that held them together."""
+    if not re.search("(?i)transaction|atomic|begin", mapped.change.by_path[path].removed_text):
+        return
+    earlier = mapped.before.facts(read_writes, mapped.path_before(path)) or []
+    for function in mapped.after.facts(read_writes, path) or ():
+        if any(map(_is_in_transaction, function.writes)):
+            continue
+        namesakes = [write for old in earlier if old.name == function.name for write in old.writes]
+        held = {write.target for write in namesakes if _is_in_transaction(write)}
+        held -= {write.target for write in namesakes if not _is_in_transaction(write) and not function.name}
+        writes = [write for write in function.writes if write.target in held and _changes_rows(write)]
+        for first, second in itertools.combinations(writes[:_WRITES_COMPARED], 2):
+            if _may_follow(first, second) and not _may_run_in_transaction(mapped.after, path, function, first):
+                detail = (
+                    f"the change removes the transaction around `{first.target}` at line {first.line} "
+                    f"and `{second.target}` at line {second.line}"
+                )
+                subject = f"{function.name} {first.target} {second.target}"
+                yield Hit(path, first.line, detail, mapped.after.line(path, first.line), subject, certain=False)
+                break
+
+
+def _is_in_transaction(write: Write) -> bool:
+    return write.is_in_transaction or not _TRANSACTIONS.isdisjoint(write.inputs)
+
+
+def _changes_rows(write: Write) -> bool:
+    verb = snake_case(write.target).partition("_")[0]
+    return not write.is_recovery and (write.action != "call" or verb in (*_DELETING, *_CREATING, "update", "save"))
+
+
+def _may_follow(first: Write, second: Write) -> bool:
+    return second.branches[: len(first.branches)] == first.branches
 
 
 def _split_writes(codebase: Codebase, path: str, words: Words) -> Iterator[Fault]:
@@ -47,10 +104,7 @@ def _split_writes(codebase: Codebase, path: str, words: Words) -> Iterator[Fault
 
 def _separate_writes(codebase: Codebase, function: WritingFunction, words: Words) -> list[Write]:
     """Return the writes that commit by themselves, those of the helpers that it calls included."""
-    writes = []
-    for write in function.writes:
-        if not write.is_in_transaction and _TRANSACTIONS.isdisjoint(write.inputs):
-            writes.append(write)
+    writes = [write for write in function.writes if not _is_in_transaction(write)]
     if len(writes) < 2:
         return []
     follows_calls = _names_suggest_harm(writes, words)
@@ -119,7 +173,7 @@ def _adjusts_amount(write: Write, words: Words) -> bool:
 
 def _harm(first: Write, second: Write, words: Words) -> str | None:
     """Return what is left behind if the second write fails, or None where the two do not plainly belong together."""
-    if second.branches[: len(first.branches)] != first.branches:
+    if not _may_follow(first, second):
         return None
     if first.action == "delete" and second.action == "insert" and _same_table(first, second):
         return f"the old rows of `{first.target}` are gone and nothing replaces them"

@@ -23,16 +23,22 @@ from leadtech_bmad_mcp.rulebook.words import Words
 
 _NAMED_IN_A_MESSAGE = 4
 _USERS_OF_A_LIVE_NAME = 3
+_FILES_SAMPLED = 60
+_FEWEST_TABLES_MADE_ELSEWHERE = 3
+_SHARE_OF_TABLES_MADE_ELSEWHERE = 0.2
 
 
 def new_unknown_names(mapped: MappedChange, querying: list[str], words: Words) -> Iterator[Hit]:
     """Yield one hit for each table, at the first query that has it wrong."""
     users = mapped.after.files_with(*_removed_names(mapped))
     users = [path for path in users if mapped.after.role(path) == "product" and not is_migration(path)]
+    is_schema_open = functools.cache(lambda: _has_tables_made_elsewhere(mapped.before, words))
     hits_by_table: dict[tuple[str, bool], list[Hit]] = {}
     for hit in (*_new_hits(mapped, querying, users, words), *alterations_of_no_table(mapped)):
         # A name that a model lacks fails whatever the database has.
         is_established = not hit.certain and _is_established(mapped.before, hit.text, words)
+        if not hit.certain and "." not in hit.text:
+            is_established = is_established or is_schema_open()
         # A wrong value is a fault of its own.
         table = hit.text if "=" in hit.text else hit.text.partition(".")[0]
         hits_by_table.setdefault((table, is_established), []).append(replace(hit, note=is_established))
@@ -70,6 +76,18 @@ def _is_established(before: Codebase, subject: str, words: Words) -> bool:
         if users == _USERS_OF_A_LIVE_NAME:
             return True
     return False
+
+
+def _has_tables_made_elsewhere(before: Codebase, words: Words) -> bool:
+    """Tell whether the project already used many tables that it does not describe, as with a shared database."""
+    paths = before.files_with("from select eq", "table select execute", "select from where")
+    programs = [path for path in paths if before.role(path) == "product" and not path.endswith(".sql")]
+    used = set()
+    for uses in before.facts_by_path(read_queried_names, programs[:_FILES_SAMPLED]).values():
+        used.update(use.table.lower() for use in uses or () if use.through in ("sql", "supabase") and not use.column)
+    tables = before.view(Tables)
+    unknown = [name for name in used if not words.regex("system_tables").fullmatch(name) and tables.surely_lacks(name)]
+    return len(unknown) >= max(_FEWEST_TABLES_MADE_ELSEWHERE, _SHARE_OF_TABLES_MADE_ELSEWHERE * len(used))
 
 
 def _some_of(names: list[str]) -> str:

@@ -41,9 +41,11 @@ def new_drift(mapped: MappedChange) -> Iterator[Hit]:
         if posixpath.join(posixpath.dirname(path), JOURNAL) in mapped.after.paths:
             continue
         models = [catalogue.with_inherited(placed) for placed in catalogue.in_files([path]) if placed.model.table]
+        # Two files may describe one table, each for its own database.
+        own_by_table = {old.model.table: old for old in old_models if old.path == mapped.path_before(path)}
         drifts = []
         for placed in models:
-            old = old_by_table.get(placed.model.table)
+            old = own_by_table.get(placed.model.table) or old_by_table.get(placed.model.table)
             if has_new_migrations or old is None or _stored(old.model) != _stored(placed.model):
                 drifts += _new_in_model(mapped, placed, old)
         if drifts and not _is_migrated(mapped.after, models):

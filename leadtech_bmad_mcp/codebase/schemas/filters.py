@@ -46,6 +46,8 @@ class FilteredQuery:
     checked_words: frozenset[str]
     """The names that the function compares, or filters by, or passes to a check of access."""
     is_supabase: bool
+    takes_any_filter: bool
+    """False for Prisma's `update` and `delete`, which are given the key of one row."""
 
 
 def read_filtered_queries(file: FileText) -> list[FilteredQuery]:
@@ -134,6 +136,7 @@ def _query(call: Invocation, table: str, verb: str, condition: str, is_open: boo
         function_words=_words_in(function.text()),
         checked_words=_words_in(" ".join(_CHECK.findall(function.text()))),
         is_supabase=bool(call.string(0)),
+        takes_any_filter=call.name not in ("update", "delete") or len(call.chain) > 1,
     )
 
 

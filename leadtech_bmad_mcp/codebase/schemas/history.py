@@ -6,8 +6,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from leadtech_bmad_mcp.change.roles import is_archived
 from leadtech_bmad_mcp.codebase.codebase import Codebase
-from leadtech_bmad_mcp.codebase.schemas.migration_files import is_archived, is_migration, place_in_sequence, sequence_of
+from leadtech_bmad_mcp.codebase.schemas.migration_files import is_migration, place_in_sequence, sequence_of
 from leadtech_bmad_mcp.codebase.schemas.migrations import read_migration
 from leadtech_bmad_mcp.codebase.schemas.model import Migration, SchemaStep
 

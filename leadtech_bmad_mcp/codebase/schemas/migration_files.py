@@ -3,6 +3,7 @@
 import posixpath
 import re
 
+from leadtech_bmad_mcp.change.roles import is_archived
 from leadtech_bmad_mcp.project.text import word_set
 
 JOURNAL = "meta/_journal.json"
@@ -11,7 +12,6 @@ _FOLDERS = word_set("migrations migration migrate drizzle flyway changelog")
 _FOLDER_OF_ONE_DATABASE = re.compile(r"migrations[-_](?:postgres\w*|pg|sqlite|mysql)")
 _ENDINGS = (".sql", ".py", ".ts", ".js", ".mjs", ".cjs", ".cs", ".php", ".rb")
 _NOT_FORWARD_FOLDERS = word_set("down revert rollback rollbacks meta tests __tests__")
-_ARCHIVE_FOLDERS = word_set("archive _archive archived old backup")
 # It spares most of a project's paths the closer look.
 _MAY_BE_MIGRATION = re.compile(r"igrat|versions/|\.sql$")
 _WAY_BACK = re.compile(
@@ -34,11 +34,6 @@ def is_migration(path: str) -> bool:
         return not _FOLDERS.isdisjoint(folders) or bool(re.match(r"v\d[\d._]*__|.*\.up\.sql$", name))
     # Beside the migrations lies the code that runs them.
     return not _FOLDERS.isdisjoint(folders) and bool(re.search(r"^\d|\d{8}", name))
-
-
-def is_archived(path: str) -> bool:
-    """Tell whether a file was put aside. Databases may have run it before that."""
-    return not _ARCHIVE_FOLDERS.isdisjoint(path.lower().split("/"))
 
 
 def is_way_back(path: str) -> bool:

@@ -14,6 +14,8 @@ from leadtech_bmad_mcp.codebase.schemas.migration_files import is_migration, is_
 from leadtech_bmad_mcp.codebase.schemas.migrations import read_migration
 from leadtech_bmad_mcp.codebase.schemas.model import snake_case
 
+_IN_DOCUMENTS = re.compile(r"(?i)(?:^|[/._-])(?:docs?|documentation|specs?)/")
+
 
 @dataclass(frozen=True)
 class _Described:
@@ -143,11 +145,15 @@ class Tables:
             is_open = any(step.action in ("open", "rename") for step in steps)
             if steps:
                 columns = {name for step in steps for name in (step.column, step.new_name)}
-                described.append(_Described(columns, is_created and not is_open, path))
+                described.append(_Described(columns, is_created and not is_open and self._is_applied(path), path))
         return described
 
     def _is_other_source(self, path: str) -> bool:
         return not is_migration(path) and not is_way_back(path) and self._codebase.role(path) != "test"
+
+    def _is_applied(self, path: str) -> bool:
+        """Tell whether a file of SQL may set up the database. A document or an archive only shows what may exist."""
+        return not _IN_DOCUMENTS.search(path) and self._codebase.role(path) not in ("archived", "test")
 
     def _is_function(self, name: str) -> bool:
         """Tell whether the database has a function of this name. One that takes a row can be selected like a column."""
@@ -171,4 +177,5 @@ class Tables:
             return False
         if sequences:
             return any(map(self._history.is_complete, sequences))
-        return self._codebase.view(ModelCatalogue).has_whole_schema or bool(self._codebase.files_ending("schema.sql"))
+        has_schema_file = any(map(self._is_applied, self._codebase.files_ending("schema.sql")))
+        return has_schema_file or self._codebase.view(ModelCatalogue).has_whole_schema

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.checks.references.changes import hits_of
 from tests.checks.schemas.projects import said
 
 RULE = "backend.non-atomic-writes"
@@ -87,3 +88,41 @@ def test_helpers_that_each_commit_count():
     reset = {"shed/reset.py": "async def reset(repo):\n    await repo.delete_plan()\n    await repo.create_plan()\n"}
     assert len(said(RULE, {"shed/store.py": store}, reset)) == 1
     assert said(RULE, {"shed/store.py": store.replace("commit", "flush")}, reset) == []
+
+
+UNRELATED = "await db.update(plots).set({ open: false });\nawait db.insert(audits).values(row);\n"
+
+
+def after_edit(before, after, others=None):
+    def module(body):
+        return {"src/loans.ts": f"export async function lend() {{\n{body}}}\n"}
+
+    return hits_of(RULE, module(before), module(after) | (others or {}))
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (f"await db.transaction(async (tx) => {{\n{UNRELATED.replace('db.', 'tx.')}}});\n", UNRELATED),
+        (f"await db.query('BEGIN');\n{UNRELATED}", UNRELATED),
+        (
+            "await prisma.$transaction([prisma.plot.update(a), prisma.bed.update(b)]);\n",
+            "await prisma.plot.update(a);\nawait prisma.bed.update(b);\n",
+        ),
+        (f"await prisma.$transaction(async () => {{\n{PARENT}{CHILD}}});\n", PARENT + CHILD),
+    ],
+)
+def test_a_removed_transaction_is_flagged_once(before, after):
+    [hit] = after_edit(before, after)
+    assert "removes the transaction" in hit.detail
+    assert not after_edit(after, before)
+
+
+def test_a_transaction_around_one_write_may_go():
+    assert not after_edit(f"await prisma.$transaction(async () => {{\n{PARENT}}});\n", PARENT)
+
+
+def test_writes_that_only_move_are_a_note():
+    moved = {"src/tags.ts": f"export async function retag() {{\n{REPLACE}}}\n"}
+    assert [hit.note for hit in after_edit(REPLACE, "", moved)] == [True]
+    assert [hit.note for hit in after_edit(REPLACE, REPLACE, moved)] == [False]

@@ -240,3 +240,16 @@ def test_drizzle_columns_that_a_function_gives_are_known(helper):
     }
     assert unknown(base, "src/a.ts", TABLE + "db.select().from(plots).orderBy(plots.madeAt)") == ""
     assert unknown(base, "src/a.ts", TABLE + "db.select().from(plots).orderBy(plots.soldAt)") == "plots.soldAt"
+
+
+def test_a_schema_among_the_documents_proves_no_absence():
+    sketch = "create table plots (id int);"
+    code = "client.from('plots').select('area'); client.from('beds').select('id');"
+    assert unknown({"db/schema.sql": sketch}, "a.ts", code) == "plots.area beds"
+    assert not unknown({"team-docs/schema.sql": sketch}, "a.ts", code)
+
+
+def test_an_unknown_table_is_a_note_where_many_are_made_elsewhere():
+    shared = "".join(f"client.from('{name}').select('id').eq('id', 1);" for name in ("sheds", "tools", "gates"))
+    files = {"a.ts": "client.from('beds').select('id');"}
+    assert [hit.note for hit in hits_of(RULE, SUPABASE | {"b.ts": shared}, files)] == [True]

@@ -138,3 +138,10 @@ def test_a_column_that_is_new_in_supabases_types_needs_a_migration(column, expec
     types = "export type Database = { public: { Tables: { plots: {\nRow: { id: number; %s }\nInsert: {} } } } };\n"
     base = SUPABASE | {"src/database.ts": types % ""}
     assert said(RULE, base, {"src/database.ts": types % f"{column}: number"}) == expected
+
+
+def test_each_of_two_schemas_is_compared_with_its_own_past():
+    variant = PRISMA["prisma/schema.prisma"].replace("  plotId Int\n", "")
+    base = PRISMA | {"prisma/schema.dev.prisma": variant}
+    files = {path: text + "// Checked.\n" for path, text in base.items() if path.endswith(".prisma")}
+    assert not said(RULE, base, files)
