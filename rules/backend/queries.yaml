@@ -377,9 +377,11 @@ red_flags:
       kinds: [source]
       exclude: *one_off
       exclude_roles: [script, mock, scaffold]
-      trigger: ['(?i)(?:number|numero|version|seq\w*|num) = .*\+ 1\b', '(?i)orderBy|order_by|\.order\(|_max|max\(|count\(']
+      trigger: ['(?i)(?:last|latest|max|highest|count).*\+ 1\b', '(?i)orderBy|order_by|\.order\(|_max|max\(|count\(']
       within: code-and-strings
-      regex: '(?i)\b\w*(?:number|numero|version|sequence|seq|num) = [^;=]*\b(?:last|latest|max|highest|count)\w*[^;=\n]*\+ 1\b'
+      regex: '(?i)\b(?:\w*(?:number|numero|version|sequence|seq|num|order|position)(?: = [^;=]*|(?:: |=)[^;=,\n]*)|next\w* = [^;=]*)\b_?(?:last|latest|max|highest|count)\w*[^;=\n]*\+ 1\b'
+      # Two rows that share a place in a list do little harm.
+      note_when: {regex: '(?i)(?:order|position|rank|index)\b'}
       when_file: '\.(?:create|insert|save|add)\(|INSERT INTO'
       unless: '(?i)Math\.max|\bline|page|row_?num'
       unless_near: {regex: '(?i)transaction|\btx\.|\btrx\.|atomic|for.update|advisory|\block\b|retr[yi]|P2002|23505|IntegrityError|setState|\.length \+', lines: 30}
@@ -390,6 +392,17 @@ red_flags:
           const nextNumber = (last?.number ?? 0) + 1;
           await prisma.invoice.create({ data: { number: nextNumber } });
         - {path: shop/invoices.py, code: "count = Invoice.objects.count()\nnumber = count + 1\nInvoice.objects.create(number=number)\n"}
+        - |
+          const last = await prisma.invoice.findFirst({ orderBy: { number: "desc" } });
+          await prisma.invoice.create({ data: { number: (last?.number ?? 0) + 1 } });
+        - |
+          const found = await prisma.invoice.aggregate({ _max: { number: true } });
+          const next = (found._max.number ?? 0) + 1;
+          await prisma.invoice.create({ data: { number: next } });
+      note:
+        - |
+          const found = await prisma.slide.aggregate({ _max: { position: true } });
+          await prisma.slide.create({ data: { position: (found._max.position ?? 0) + 1 } });
       good:
         - |
           await tx.$executeRaw`SELECT pg_advisory_xact_lock(1)`;

@@ -98,10 +98,10 @@ red_flags:
     keywords: [tenant, multi-tenant, soft delete, workspace, locataire, suppression logique]
     match:
       changed: {check: conventions.unscoped_queries}
-      trigger: '\.(?:find(?:Many|First|Unique)\w*|count|(?:update|delete)Many|from|where|query|filter_by)\(|\bselect\(|\bwhere:'
+      trigger: '\.(?:find(?:Many|First|Unique)\w*|count|(?:update|delete)Many|from|where|query|filter_by)\(|\bselect\(|\bwhere:|\b(?:FROM|UPDATE|WHERE)\s'
     words:
       # Plain names in snake case. Code may spell them in camel case.
-      tenant_columns: [tenant_id, with_tenant, workspace_id, organization_id, organisation_id, org_id, company_id]
+      tenant_columns: [tenant_id, with_tenant, workspace_id, organization_id, organisation_id, org_id, company_id, client_id]
       deletion_columns: [deleted_at, is_deleted, deleted]
       # A deleted row still holds its unique values.
       unique_columns: [slug, email, key, code, name, number]

@@ -18,7 +18,8 @@ _PROGRAMS = ("javascript", "typescript", "tsx", "vue", "svelte", "python", "dart
 _QUERIES = "|".join(
     (
         r"\.(?:from_?|table|rpc)\(\s*[\"'`]",
-        r"[pP]risma|\b(?:db|tx|trx)\s*\.\w|\.objects\b|_or_404\(|\.query\b|\b(?:eq|select|where|values|order_?[bB]y)\(",
+        r"[pP]risma|\b(?:db|tx|trx)(?:\s*\.\w| as )|\.objects\b|_or_404\(|\.query\b",
+        r"\b(?:eq|select|where|values|order_?[bB]y)\(",
         r"\bwhere:|\.(?:find\w*|count|exists)By(?:OrFail)?\(",
         r"\b(?:SELECT|INSERT|UPDATE|DELETE)\s|[\"'`]\s*(?:select|insert into|update|delete from)\s",
     )

@@ -128,6 +128,12 @@ def _unknown_in(codebase: Codebase, path: str, words: Words, names: set[tuple[st
             yield from _unknown_attribute(codebase, codebase.view(ModelCatalogue).named(path, use.table), use)
         elif use.through == "prisma":
             yield from _unknown_to_prisma(codebase, use)
+        elif use.through == "drizzle":
+            yield from _unknown_to_drizzle(codebase, use)
+        elif use.through == "embedding":
+            if codebase.view(Tables).surely_lacks_relation(use.table.lower(), use.column.lower()):
+                detail = f"no foreign key among the API's tables joins `{use.table}` to the embedded `{use.column}`"
+                yield Fault(f"{use.table}.{use.column}=embedded", use.line, detail, certain=False)
         elif use.through == "function":
             if codebase.view(Tables).surely_lacks_function(use.table):
                 yield Fault(use.table, use.line, f"no migration creates the function `{use.table}`", certain=False)
@@ -153,6 +159,17 @@ def _unknown_attribute(codebase: Codebase, placed: PlacedModel | None, use: Quer
         return
     detail = f"`{model.name}` in `{placed.path}` has no `{use.column}`{_hint(use.column, names)}"
     yield Fault(f"{model.name}.{use.column}", use.line, detail)
+
+
+def _unknown_to_drizzle(codebase: Codebase, use: QueriedName) -> Iterator[Fault]:
+    catalogue = codebase.view(ModelCatalogue)
+    models = catalogue.drizzle_models
+    named = [placed for placed in models if placed.model.name == use.table]
+    if len(named) == 1 and use.column:
+        yield from _unknown_attribute(codebase, catalogue.with_inherited(named[0]), use)
+    elif models and not named and not use.column and not catalogue.may_be_drizzle_alias(use.table):
+        hint = _hint(use.table, (placed.model.name for placed in models))
+        yield Fault(use.table, use.line, f"the Drizzle schema has no table `{use.table}`{hint}", certain=False)
 
 
 def _unknown_to_prisma(codebase: Codebase, use: QueriedName) -> Iterator[Fault]:

@@ -42,7 +42,15 @@ class Invocation:
 
     @property
     def receiver_text(self) -> str:
-        return self.receiver.text() if self.receiver else ""
+        """The receiver without casts and line breaks: `prisma.plot` for `(prisma as any)?.plot`."""
+        names = []
+        node = unwrapped(self.receiver)
+        while node is not None and node.kind() == "member_expression":
+            names.append(field_text(node, "property"))
+            node = unwrapped(node.field("object"))
+        if node is not None:
+            names.append(node.text())
+        return ".".join(reversed(names))
 
     @property
     def chain(self) -> "list[Invocation]":

@@ -1,5 +1,6 @@
 """The project's models, found by a name in the code or by their table."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -35,6 +36,20 @@ class ModelCatalogue:
     @cached_property
     def prisma_models(self) -> list[PlacedModel]:
         return list(self.in_files(self._codebase.files_ending(".prisma")))
+
+    @cached_property
+    def drizzle_models(self) -> list[PlacedModel]:
+        models = self.in_files(self._codebase.files_with("drizzle orm core"))
+        return [placed for placed in models if placed.model.orm == "drizzle"]
+
+    def may_be_drizzle_alias(self, name: str) -> bool:
+        """Tell whether a schema may give this name to a table that is declared in another way or under another name."""
+        naming = re.compile(rf"\b(?:as|export const) {name}\b|\b{name}: [\w.]+\s*[,}}]")
+        for path in self._codebase.files_with(name):
+            text = self._codebase.text(path) or ""
+            if ("schema" in path or "drizzle(" in text or "-core" in text) and naming.search(text):
+                return True
+        return False
 
     @cached_property
     def has_whole_schema(self) -> bool:

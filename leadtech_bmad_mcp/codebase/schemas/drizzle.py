@@ -1,5 +1,6 @@
 """Drizzle's tables, and the queries that name their columns."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -89,6 +90,25 @@ def uses_in(tree: SgNode) -> Iterator[QueriedName]:
     for use in uses:
         if use.table.partition(".")[0] not in local_names:
             yield use
+    for call in calls_in(tree, "typescript", "findMany|findFirst"):
+        table = re.search(r"(?:^|\.)(?:db|database|tx|trx)\.query\.(\w+)$", call.receiver_text)
+        if table:
+            yield from _relational_uses(call, table[1])
+
+
+def _relational_uses(call: Invocation, table: str) -> Iterator[QueriedName]:
+    """Yield what `db.query.TABLE` names: the table, its `columns`, and those that a callback reads from the row."""
+    yield QueriedName("drizzle", table, call.line)
+    options = entries_of(call.argument(0))
+    for column, line in keys_of(options.get("columns")):
+        yield QueriedName("drizzle", table, line, column)
+    for callback in (options.get("where"), options.get("orderBy")):
+        if callback is None or callback.kind() != "arrow_function":
+            continue
+        row = re.match(r"\(?\s*(\w*)", callback.text())
+        for member in nodes_of(callback, "member_expression"):
+            if row and field_text(member, "object") == row[1]:
+                yield QueriedName("drizzle", table, line_of(member), field_text(member, "property"))
 
 
 def _columns_given(tree: SgNode) -> Iterator[QueriedName]:

@@ -3,13 +3,14 @@
 import functools
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal
 
 from leadtech_bmad_mcp.codebase.file_text import FileText
 from leadtech_bmad_mcp.codebase.nodes import FUNCTION_KINDS, field_text, last_line_of, unwrapped
-from leadtech_bmad_mcp.codebase.schemas.calls import Invocation, calls_in, entries_of
+from leadtech_bmad_mcp.codebase.schemas.calls import COMPUTED, Invocation, calls_in, entries_of, string_of
 from leadtech_bmad_mcp.codebase.schemas.model import snake_case
+from leadtech_bmad_mcp.codebase.schemas.sql import TABLE, blanked_sql, plain_sql_name
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
@@ -19,6 +20,8 @@ Action = Literal["read", "update", "delete"]
 _FINDERS = r"find(?:Many|First|Unique)\w*|count|aggregate|groupBy|(?:update|delete)(?:Many)?"
 _BUILDERS = "from|table|update|delete|query|select"
 _CLIENT_AND_MODEL = re.compile(r"(?i)[\w.]*(?:prisma|db|tx)(?:\.query)?\.(\w+)")
+_SQL_RUNNERS = r"\$?(?:query|execute)(?:Raw\w*)?|fetch(?:row|val|_?all|_?one)?|prepare|sql|text"
+_SQL_QUERY = re.compile(rf"(?i)\s*(?:UPDATE|(?:SELECT|DELETE)\b(?:(?!EXTRACT)[^;])*?\bFROM)\s+(?P<table>{TABLE})")
 _NOT_FILTERS = ("select", "set", "values", "returning", "order", "orderBy", "order_by", "update", "groupBy")
 _FILTERS = ("where", "filter")
 _BUILT_ELSEWHERE = re.compile(r"(?i)\.\.\.|^\*|[(,] ?\*|condition|where|filter|clause")
@@ -53,6 +56,7 @@ class FilteredQuery:
 def read_filtered_queries(file: FileText) -> list[FilteredQuery]:
     tree = file.whole_tree()
     queries = list(_built_queries(tree, file.language))
+    queries += _sql_queries(tree, file.language)
     if file.language != "python":
         queries += _finder_queries(tree, file.language)
     return sorted(queries, key=lambda query: query.line)
@@ -88,6 +92,20 @@ def _built_queries(tree: "SgNode", language: str | None) -> Iterator[FilteredQue
         is_open = may_grow or any(map(_is_built_elsewhere, wheres))
         verb = next((name for name in names if name in ("update", "delete")), "")
         yield _query(call, table, verb, " ".join(filters), is_open)
+
+
+def _sql_queries(tree: "SgNode", language: str | None) -> Iterator[FilteredQuery]:
+    """Yield the queries that are written out in SQL where they are run, each with its first table."""
+    for call in calls_in(tree, language, _SQL_RUNNERS):
+        sql = blanked_sql(string_of(call.argument(0)) or "")
+        query = _SQL_QUERY.match(sql)
+        if query is None:
+            continue
+        condition = sql[query.end() :]
+        # What follows an operator is a value. Anything else that is computed may be a filter.
+        is_open = COMPUTED in re.sub(rf"(?i)(?:[=<>]|LIKE|LIMIT|OFFSET|IN|ANY)[\s(]*{COMPUTED}", "", condition)
+        verb = sql.split()[0].lower()
+        yield replace(_query(call, plain_sql_name(query["table"]), verb, condition, is_open), is_supabase=False)
 
 
 def _parts_of(call: Invocation) -> list[str]:

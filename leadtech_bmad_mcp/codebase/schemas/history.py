@@ -29,6 +29,7 @@ class TableState:
 
     exists: bool = False
     has_unknown_columns: bool = False
+    has_renamed_parts: bool = False
     columns: set[str] = field(default_factory=set)
     creation: PlacedStep | None = None
     """None for a table that is altered although no migration creates it."""
@@ -143,6 +144,7 @@ def _parents_first(migrations: Mapping[str, Migration]) -> list[str]:
 
 def _take_step(state: TableState, placed: PlacedStep) -> None:
     step = placed.step
+    state.has_renamed_parts |= bool(step.new_name)
     if placed.gives_name:
         # The other table may have been made outside the migrations.
         state.has_unknown_columns |= step.is_conditional or not state.exists

@@ -85,9 +85,9 @@ class Migration:
 class QueriedName:
     """A table, or one of its columns, that a query names."""
 
-    through: Literal["sql", "supabase", "prisma", "model", "function"]
-    """With `prisma`, `table` is a property of the client, with `model` a name in the query's file, and with `function`
-    a function of the database."""
+    through: Literal["sql", "supabase", "embedding", "prisma", "drizzle", "model", "function"]
+    """With `prisma` and `drizzle`, `table` is a property of the client, with `model` a name in the query's file, and
+    with `function` a function of the database. With `embedding`, `column` is what Supabase is to join to the table."""
     table: str
     line: int
     column: str = ""

@@ -88,13 +88,16 @@ def _key_name(attribute: str) -> str:
 
 
 def uses_in(tree: SgNode) -> Iterator[QueriedName]:
+    has_typed_client = re.search(r"\b(?:db|tx|trx): Prisma", tree.text()) is not None
     for call in calls_in(tree, "typescript", OPERATIONS):
         receiver = CLIENT.search(call.receiver_text)
         if receiver is None:
             continue
         model = receiver["model"]
         # Other libraries' clients are called `db` too.
-        if "prisma" in receiver["client"].lower() and model not in ("client", "db", "tx"):
+        is_prisma = "prisma" in receiver["client"].lower() or call.name.startswith("findUnique")
+        is_prisma |= has_typed_client and call.name.startswith("find")
+        if is_prisma and model not in ("client", "db", "tx"):
             yield QueriedName("prisma", model, call.line)
         yield from _uses_in_options(call.argument(0), QueriedName("prisma", model, call.line))
 

@@ -12,6 +12,9 @@ from leadtech_bmad_mcp.codebase.schemas.model import Migration, SchemaStep
 
 NAME = r"""(?:"[^"\n]{1,200}"|`[^`\n]{1,200}`|\[\w+\]|[^\W\d][\w$]*+)"""
 TABLE = rf"{NAME}(?:\.{NAME})*+"
+TABLE_DEFINITION = re.compile(
+    rf"(?i)\b(?:CREATE|ALTER)\s+TABLE\s+(?:IF\s+(?:NOT\s+)?EXISTS\s+)?(?:ONLY\s+)?(?P<table>{TABLE})(?P<body>[^;]*)"
+)
 # MySQL also starts a comment with `#`, and writes `'rider\'s'`. Elsewhere `#` is an operator, and `'\'` a whole string.
 _COMMENT_OR_STRING = re.compile(
     r"(?sm)--[^\n]*|(?:^|(?<=[;,]))[ \t]*+#[# ][^\n]*|/\*.*?(?:\*/|\Z)|(?P<name>\"[^\"\n]{1,200}\")"

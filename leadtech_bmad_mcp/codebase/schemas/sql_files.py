@@ -8,7 +8,15 @@ from leadtech_bmad_mcp.change.brackets import closing, split_list
 from leadtech_bmad_mcp.change.syntax import blank
 from leadtech_bmad_mcp.codebase.file_text import FileText
 from leadtech_bmad_mcp.codebase.schemas.model import QueriedName
-from leadtech_bmad_mcp.codebase.schemas.sql import NAME, TABLE, Lines, blanked_sql, plain_sql_name, unquoted
+from leadtech_bmad_mcp.codebase.schemas.sql import (
+    NAME,
+    TABLE,
+    TABLE_DEFINITION,
+    Lines,
+    blanked_sql,
+    plain_sql_name,
+    unquoted,
+)
 from leadtech_bmad_mcp.codebase.schemas.sql_queries import QUERY, uses_in_query
 
 # Such a file first asks what exists, or means the tables of another schema.
@@ -27,9 +35,6 @@ _DECLARATIONS = re.compile(
 _ON_TABLE = re.compile(
     rf"(?i)(?:\bCREATE\s+(?:UNIQUE\s+)?(?:INDEX|POLICY|TRIGGER)\s(?:\"[^\"]*\"|[^;\"])*?\bON|\bREFERENCES)\s+(?:ONLY\s+)?"
     rf"(?P<table>{TABLE})(?:\s+USING\s+\w+(?=\s*\())?(?:\s*\((?P<columns>[^()]*)\))?"
-)
-_TABLE_DEFINITION = re.compile(
-    rf"(?i)\b(?:CREATE|ALTER)\s+TABLE\s+(?:IF\s+(?:NOT\s+)?EXISTS\s+)?(?:ONLY\s+)?({TABLE})[^;]*"
 )
 _LIST_OR_DROP = re.compile(
     rf"(?i)\bCHECK\s*\(\s*({NAME})\s+IN\s*\([\s',]*\)\s*\)|\bDROP\s+(?:CONSTRAINT|COLUMN)\s+(?:IF\s+EXISTS\s+)?({NAME})"
@@ -88,7 +93,7 @@ class ValueList:
 
 def read_value_lists(file: FileText) -> list[ValueList]:
     found = []
-    for definition in _TABLE_DEFINITION.finditer(blanked_sql(file.text)):
+    for definition in TABLE_DEFINITION.finditer(blanked_sql(file.text)):
         for column, dropped in _LIST_OR_DROP.findall(definition[0]):
             found.append(ValueList(plain_sql_name(definition[1]), plain_sql_name(column or dropped), bool(dropped)))
     return found

@@ -54,6 +54,7 @@ def _selected(table: str, text: str, span: tuple[int, int], lines: Lines) -> Ite
         if selected and selected["column"] != "count":
             yield QueriedName("supabase", table, lines.at(start), selected["column"])
         elif embedded:
+            yield QueriedName("embedding", table, lines.at(start), embedded[2])
             yield from _selected(embedded[2], text, (embedded.end(), end - 1), lines)
 
 

@@ -64,6 +64,32 @@ class Tables:
             return False
         return any(map(is_migration, self._codebase.files_with("create function"))) and self._is_complete
 
+    def surely_lacks_relation(self, table: str, embedded: str) -> bool:
+        """Tell whether no foreign key joins a table to what a selection embeds: another table, or its own column."""
+        from leadtech_bmad_mcp.codebase.schemas.foreign_keys import read_foreign_keys
+
+        is_column = embedded in self.columns(table)
+        if not self._is_made_in_sql(table) or not (is_column or self._is_made_in_sql(embedded)):
+            return False
+        if self._history.may_make(table) or self._is_function(embedded):
+            return False
+        paths = self._codebase.files_with(f"references {table}", f"references {embedded}", "referencedRelation")
+        keys = [key for keys in self._codebase.facts_by_path(read_foreign_keys, paths).values() for key in keys or ()]
+        # The API does not reach into another schema, such as `auth`.
+        if any((key.table, key.column) == (table, embedded) and "." not in key.target for key in keys):
+            return False
+        # A third table that refers to both joins them too.
+        reaching_table = {table} | {key.table for key in keys if key.target == table}
+        reaching_embedded = {embedded} | {key.table for key in keys if key.target == embedded}
+        return reaching_table.isdisjoint(reaching_embedded)
+
+    def _is_made_in_sql(self, table: str) -> bool:
+        """Tell whether migrations in SQL show all of a table, under the names that it and its columns still have."""
+        for state in self._history.states(table):
+            if state.creation and not state.has_unknown_columns and not state.has_renamed_parts:
+                return state.creation.path.endswith(".sql")
+        return False
+
     def refusing_check(self, table: str, column: str, value: str) -> str | None:
         """Return the migration whose CHECK lists a column's values, if no SQL of the project has this one."""
         from leadtech_bmad_mcp.codebase.schemas.sql_files import read_value_lists

@@ -119,3 +119,30 @@ def test_a_selection_of_other_rules_leaves_unused_imports_alone(settings, expect
 def test_only_a_constant_in_code_can_be_unread(code, expected):
     base = {"tsconfig.json": '{"compilerOptions": {"noUnusedLocals": true}}'}
     assert flagged(UNUSED, base, {"cart.ts": code}) == expected
+
+
+@pytest.mark.parametrize(
+    ("path", "function"),
+    [
+        ("src/NAME.ts", "export const NAME = (tenantId) => pool.query<Row>(`SQL`, values);"),
+        ("src/NAME.ts", "export const NAME = (tenantId) => prisma.$queryRaw`SQL`;"),
+        ("shop/NAME.py", "def NAME(db, tenant_id):\n    return db.execute(text('SQL'))\n"),
+    ],
+)
+def test_written_sql_is_held_to_the_tenant_filter(path, function):
+    def module(name, sql):
+        return {path.replace("NAME", name): function.replace("NAME", name).replace("SQL", sql)}
+
+    base = {}
+    for name in ("size", "age", "total"):
+        base |= module(name, f"SELECT {name} FROM public.carts WHERE tenant_id = $1")
+    assert flagged(SCOPES, base, module("paid", "SELECT sum(total) FROM carts WHERE paid")) == ["paid carts"]
+    assert flagged(SCOPES, base, module("pay", "UPDATE carts SET paid = true WHERE id = $1")) == ["pay carts"]
+    assert not flagged(SCOPES, base, module("paid", "SELECT * FROM carts c WHERE c.tenant_id = $1 AND paid"))
+
+
+def test_sql_with_a_computed_filter_may_have_its_tenant():
+    base = {"src/carts.ts": DRIZZLE}
+    code = "export const paid = (tenantId) => pool.query(`SELECT * FROM carts WHERE id = ${id} MORE`);"
+    assert flagged(SCOPES, base, {"src/paid.ts": code.replace("MORE", "")})
+    assert not flagged(SCOPES, base, {"src/paid.ts": code.replace("MORE", "AND ${scope}")})

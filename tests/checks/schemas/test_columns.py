@@ -37,6 +37,13 @@ def unknown(base, path, code):
         (SUPABASE, "a.py", "run('INSERT INTO plots (id, NAME) ' 'VALUES (%s, %s)')", "area"),
         (SUPABASE, "a.py", "run('UPDATE plots SET id = 1, NAME = 2 WHERE id = 3')", "area"),
         (SUPABASE, "a.ts", "client.from('plots').select('id, next:plots!parent(id, NAME)')", "area"),
+        (PRISMA, "a.ts", "(prisma as any).NAME.findFirst({ where: { id } })", "plot"),
+        (PRISMA, "a.ts", "(this.prisma.plot as any)?.findMany({ where: { NAME: 1 } })", "ownerId"),
+        (PRISMA, "a.ts", "db.NAME.findUnique({ where: { id } })", "plot"),
+        (PRISMA, "a.ts", "const all = (db: PrismaClient) => db.NAME.findMany();", "plot"),
+        (DRIZZLE, "a.ts", "db.query.NAME.findMany()", "plots"),
+        (DRIZZLE, "a.ts", "db.query.plots.findFirst({ columns: { NAME: true } })", "ownerId"),
+        (DRIZZLE, "a.ts", "tx.query.plots.findFirst({ where: (row, { eq }) => eq(row.NAME, user.key) })", "id"),
         (SUPABASE, NEXT, "update plots set NAME = 1 where id = 2;", "area"),
         (SUPABASE, NEXT, "insert into NAME (id) values (1);", "plots"),
         (SUPABASE, NEXT, "alter table NAME add column depth int;", "plots"),
@@ -253,3 +260,37 @@ def test_an_unknown_table_is_a_note_where_many_are_made_elsewhere():
     shared = "".join(f"client.from('{name}').select('id').eq('id', 1);" for name in ("sheds", "tools", "gates"))
     files = {"a.ts": "client.from('beds').select('id');"}
     assert [hit.note for hit in hits_of(RULE, SUPABASE | {"b.ts": shared}, files)] == [True]
+
+
+def test_a_drizzle_table_may_have_another_name_in_the_schema():
+    base = DRIZZLE | {"src/db.ts": "export const db = drizzle(url, { schema: { gardens: plots } });"}
+    assert not unknown(base, "a.ts", "db.query.gardens.findMany()")
+
+
+@pytest.mark.parametrize(
+    ("more", "is_joined"),
+    [
+        ("", False),
+        ("alter table beds add foreign key (plot) references auth.users (id);", False),
+        ("alter table only public.beds add constraint k foreign key (plot) references plots (id);", True),
+        ("alter table beds drop plot; alter table beds add column plot numeric(8, 2) not null references plots;", True),
+        ("do $$ begin alter table beds add foreign key (plot) references plots; end $$;", True),
+    ],
+)
+@pytest.mark.parametrize("embedded", ["plots", "garden:plot"])
+def test_an_embedding_needs_a_foreign_key(embedded, more, is_joined):
+    base = SUPABASE | {NEXT: f"create table beds (id int, plot int);\n{more}"}
+    found = unknown(base, "a.ts", f"client.from('beds').select('id, {embedded}(id)')")
+    assert found.endswith("=embedded") != is_joined
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"supabase/migrations/3.sql": "create table links (bed int references beds, plot int references plots);"},
+        {"types.ts": 'beds: { Row: { id: 1 }, Relationships: [{ columns: ["id"], referencedRelation: "plots" }] }'},
+    ],
+)
+def test_a_third_table_or_the_generated_types_may_join_two_tables(files):
+    base = SUPABASE | {NEXT: "create table beds (id int);"} | files
+    assert not unknown(base, "a.ts", "client.from('plots').select('beds(id)')")
