@@ -82,7 +82,7 @@ def _has_tables_made_elsewhere(before: Codebase, words: Words) -> bool:
     """Tell whether the project already used many tables that it does not describe, as with a shared database."""
     paths = before.files_with("from select eq", "table select execute", "select from where")
     programs = [path for path in paths if before.role(path) == "product" and not path.endswith(".sql")]
-    used = set()
+    used: set[str] = set()
     for uses in before.facts_by_path(read_queried_names, programs[:_FILES_SAMPLED]).values():
         used.update(use.table.lower() for use in uses or () if use.through in ("sql", "supabase") and not use.column)
     tables = before.view(Tables)
