@@ -64,6 +64,8 @@ blocking_rules:
         - 'async function pay(id) { await supabase.from("orders").update({ paid: true }).eq("id", id); }'
         - 'async function add(row) { const { data } = await db.from("orders").insert(row).select().single(); show(data); }'
         - 'async function all() { const { data } = await supabase.from("orders").select("*"); return data ?? []; }'
+        - 'async function mine(id) { let query = supabase.from("orders").select(); if (id) query = query.eq("id", id); const { data } = await query; return data ?? []; }'
+        - 'async function clear(id) { const query = supabase.from("orders").delete(); await query.eq("id", id); }'
         - 'async function greet(to) { await resend.emails.send({ to }); }'
         - {path: app/backup.py, code: "def back_up():\n    subprocess.run(['pg_dump', 'shop'])\n"}
         - base:
@@ -84,6 +86,7 @@ blocking_rules:
         - 'async function visit(id) { await supabase.from("guests").update({ last_seen_at: now() }).eq("id", id); }'
         - 'async function trace(row) { await supabase.from("audit_logs").insert(row); }'
       good:
+        - 'async function all() { const query = supabase.from("orders").select(); const { data, error } = await query; if (error) throw error; return data; }'
         - 'async function add(row) { const { error } = await supabase.from("orders").insert(row); if (error) throw error; }'
         - 'async function add(row) { await supabase.from("orders").insert(row).throwOnError(); }'
         - 'async function add(row) { return await supabase.from("orders").insert(row); }'

@@ -23,7 +23,7 @@ def unread_results(source: Source, words: Words) -> Iterator[Hit]:
     reads = []
     flagged_functions = set()
     for call in _last_calls(source):
-        chain = _chain(call)
+        chain = _with_its_start(call, _chain(call))
         if words.regex("raising").search(chain):
             continue
         is_write = words.regex("writes").search(chain) is not None
@@ -55,7 +55,24 @@ def _last_calls(source: Source) -> "list[SgNode]":
         kind, holders = "call", ["await", "expression_statement", "assignment"]
     else:
         kind, holders = "call_expression", ["await_expression", "expression_statement", "variable_declarator"]
-    return source.tree.find_all(kind=kind, inside={"any": [{"kind": holder} for holder in holders]})
+    calls = source.tree.find_all(kind=kind, inside={"any": [{"kind": holder} for holder in holders]})
+    if source.language == "python":
+        return calls
+    # A query that is built in steps is sent by awaiting its variable.
+    return calls + source.tree.find_all(kind="identifier", inside={"kind": "await_expression"})
+
+
+def _with_its_start(call: "SgNode", chain: str) -> str:
+    """Put the first step of a query in place of the variable that its function keeps it in."""
+    name, dot, rest = chain.partition(".")
+    if "query" not in name.lower() or call.kind() == "call":
+        return chain
+    function = function_around(call)
+    for declarator in function.find_all(kind="variable_declarator") if function else ():
+        value = declarator.field("value")
+        if value is not None and field_text(declarator, "name") == name:
+            return _chain(value) + dot + rest
+    return chain
 
 
 def _chain(call: "SgNode") -> str:
