@@ -61,7 +61,7 @@ CHECKS: CheckTable = {
     "listed_files.untested": _patch(
         "claims.untested_story:untested", "needs_no_test test_tasks test_runs reasons declarative_files views"
     ),
-    "open_review.open_findings": _patch("claims.open_review:open_findings"),
+    "open_review.open_findings": _patch("claims.open_review:open_findings", "no_second_review"),
     "unbuilt_tasks.unbuilt": _patch(
         "claims.unbuilt_tasks:unbuilt",
         "hedges conditions creating serving deleting answering deleted_from testing whole_thing endpoint"
@@ -111,6 +111,10 @@ CHECKS: CheckTable = {
     "conventions.prints": _patch("conventions.printing:prints_beside_a_logger", "printing_files programs"),
     "conventions.unscoped_queries": _patch(
         "conventions.query_scopes:unscoped_queries", "tenant_columns deletion_columns unique_columns unscoped_places"
+    ),
+    "conventions.untranslated_texts": _patch(
+        "conventions.untranslated:literal_texts",
+        "translations translators read_attributes verbatim_tags phrases sure_phrases names",
     ),
     "conventions.unused_names": _code_patch("conventions.unused:unused_names"),
     "conventions.upward_imports": _patch("conventions.layers:upward_imports", "shared_files page_folders page_files"),

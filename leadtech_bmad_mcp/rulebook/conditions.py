@@ -43,11 +43,13 @@ def _is_excused_elsewhere(patch: Patch, hit: Hit) -> bool:
 
 
 def _weighed(patch: Patch, hit: Hit) -> Hit:
-    """Return the hit as a note if the story asks for it, or if nothing calls its function."""
-    if hit.note or not (hit.note_asked or hit.note_uncalled):
+    """Return the hit as a note if the story asks for it, it follows a habit, or nothing calls its function."""
+    if hit.note or not (hit.note_asked or hit.note_habit or hit.note_uncalled):
         return hit
-    from leadtech_bmad_mcp.rulebook.stand_ins import is_asked_for, is_uncalled
+    from leadtech_bmad_mcp.rulebook.stand_ins import is_asked_for, is_habit, is_uncalled
 
+    if hit.note_habit and is_habit(patch, hit, hit.note_habit):
+        return replace(hit, note=True)
     if hit.note_asked and is_asked_for(patch, hit, hit.note_asked):
         return replace(hit, note=True)
     return replace(hit, note=hit.note_uncalled and is_uncalled(patch, hit))

@@ -45,6 +45,7 @@ class Detector:
         # With `flag_when`, the matcher has weighed each hit by its context.
         note = hit.note or (self.match.level == "note" and not self.match.flag_when)
         hit = replace(hit, note_asked=self.match.note_asked, note_uncalled=self.match.note_uncalled)
+        hit = replace(hit, note_habit=self.match.note_habit)
         return self.rule, replace(hit, certain=certain, note=note, unless_reached=self.match.unless_reached)
 
     def takes_file(self, path: str, text: str) -> bool:

@@ -29,3 +29,5 @@ class Hit:
     """The regex of a task that asks for it. This too is asked later."""
     note_uncalled: bool = False
     """It is a note in a function that nothing calls."""
+    note_habit: str | None = None
+    """The regex of the code on its line that makes it a note where other files have the same."""

@@ -27,6 +27,7 @@ _TEXT_KEYS = {
     "flag_when",
     "note_roles",
     "note_asked",
+    "note_habit",
     "note_uncalled",
     "side",
     "certain",
@@ -158,7 +159,7 @@ def _unknown_ast_keys(place: Place, rule: Any) -> Iterator[KeyFault]:
 
 
 def _regexes(match: Match) -> Iterator[tuple[Place, str]]:
-    for key in ("regex", *_EXCUSE_REGEXES, "note_asked"):
+    for key in ("regex", *_EXCUSE_REGEXES, "note_asked", "note_habit"):
         regex = getattr(match, key)
         if regex:
             yield (key,), regex

@@ -128,6 +128,7 @@ class Match(Strict):
     note_roles: list[Literal["script", "mock", "scaffold", "test"]] = field(default_factory=list)
     note_asked: str | None = None
     note_uncalled: bool = False
+    note_habit: str | None = None
     strict: bool = False
     """It belongs to the rule's strict form, and runs only where the configuration asks for that."""
     exclude_roles: list[Literal["script", "mock", "scaffold", "archived"]] = field(default_factory=list)

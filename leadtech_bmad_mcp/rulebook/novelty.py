@@ -1,7 +1,7 @@
 """Tells what a change introduced from what was there, or was only moved, re-indented or reformatted."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
 
 from leadtech_bmad_mcp.change.model import FileChange
@@ -10,6 +10,10 @@ from leadtech_bmad_mcp.rulebook.model import Match
 
 _LAYOUT = str.maketrans("", "", " \t\r\n\"',;")
 _WHOLE_FILE = 10**9
+# Two matches that share fewer lines are alike by chance.
+_LINES_OF_A_LIKENESS = 3
+# Each match is compared with only so many others, so that the time grows with their number and no faster.
+_MOST_COMPARED = 50
 
 
 def essence(code: str) -> str:
@@ -54,8 +58,8 @@ def _not_among(old: list[Hit], file: FileChange, hits: list[Hit], touched: list[
     return unknown_hits(candidates, unclaimed)
 
 
-def unknown_hits(hits: Iterable[Hit], known: Iterable[Hit]) -> list[Hit]:
-    """Return the hits that are not known. Each known hit accounts for one hit of the same code."""
+def unknown_hits(hits: list[Hit], known: list[Hit]) -> list[Hit]:
+    """Return the hits that are not known. Each known hit accounts for one of the same code, or nearly."""
     left = Counter(essence(hit.text) for hit in known)
     kept = []
     for hit in hits:
@@ -64,7 +68,37 @@ def unknown_hits(hits: Iterable[Hit], known: Iterable[Hit]) -> list[Hit]:
             left[code] -= 1
         else:
             kept.append(hit)
+    gone = []
+    for hit in known:
+        code = essence(hit.text)
+        if left[code]:
+            left[code] -= 1
+            gone.append(hit)
+    return _without_edited(kept, gone)
+
+
+def _without_edited(hits: list[Hit], gone: list[Hit]) -> list[Hit]:
+    """Return the hits but for those that keep most lines of one that is gone, which was moved and edited at once."""
+    originals = [_worded_lines(hit) for hit in gone[:_MOST_COMPARED]]
+    kept = []
+    for hit in hits:
+        lines = _worded_lines(hit)
+        original = next((other for other in originals if _is_mostly_shared(lines, other)), None)
+        if original is None or hit.secret is not None:
+            kept.append(hit)
+        else:
+            originals.remove(original)
     return kept
+
+
+def _worded_lines(hit: Hit) -> set[str]:
+    """Return the lines of the match that hold more than brackets, without their layout."""
+    return {essence(line) for line in hit.text.split("\n") if any(map(str.isalnum, line))}
+
+
+def _is_mostly_shared(lines: set[str], others: set[str]) -> bool:
+    shared = len(lines & others)
+    return shared >= _LINES_OF_A_LIKENESS and 2 * shared > max(len(lines), len(others))
 
 
 def _reach(match: Match) -> int:

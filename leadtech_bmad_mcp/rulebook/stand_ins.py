@@ -1,4 +1,4 @@
-"""The keys `note_asked` and `note_uncalled`: what the story and the other files say about a hit."""
+"""The keys `note_asked`, `note_habit` and `note_uncalled`: what the story and the other files say about a hit."""
 
 import posixpath
 import re
@@ -32,6 +32,23 @@ _YOUNG_PROJECT = 100
 """With fewer files, the callers of most functions are still to come."""
 _FEW_FUNCTIONS = 2
 _MOST_READ = 10
+_FILES_OF_A_HABIT = 3
+_MOST_READ_FOR_A_HABIT = 100
+
+
+def is_habit(patch: Patch, hit: Hit, regex: str) -> bool:
+    """Tell whether what the regex finds on the hit's line stood in several of the product's files before the change."""
+    found = compiled(regex).search(hit.excerpt)
+    if found is None or patch.mapped is None:
+        return False
+    before = patch.mapped.before
+    paths = [path for path in before.files_with(found[0]) if before.role(path) == "product"]
+    count = 0
+    for path in paths[:_MOST_READ_FOR_A_HABIT]:
+        count += found[0] in (before.text(path) or "")
+        if count == _FILES_OF_A_HABIT:
+            return True
+    return False
 
 
 def is_asked_for(patch: Patch, hit: Hit, regex: str) -> bool:

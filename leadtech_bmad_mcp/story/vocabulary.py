@@ -109,7 +109,10 @@ STATUSES: dict[StoryStatus, list[str]] = {
         "a (relire|revoir|valider)",
         "implementee?",
     ],
-    "in-progress": ["in ?progress", "in dev(elopment)?", "wip", "doing", "en cours", "em andamento", "进行中"],
+    "in-progress": [
+        "in ?progress", "in dev(elopment)?", "wip", "doing", "en cours", "em andamento", "进行中",
+        "part(ial|ially|ly)|partiel(le|lement)?|parcial(mente)?|mostly|almost|nearly|presque",
+    ],
     "done": [
         "done", "completed?", "finished", "closed", "merged", "verified", "shipped",
         "terminee?", "faite?", "finie?", "livree?", "completee", "concluid[oa]", "已?完成", "완료",

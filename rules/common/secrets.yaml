@@ -100,6 +100,7 @@ blocking_rules:
       names_of_things: ['[A-Z][A-Z\d]*(?:_[A-Z\d]+)+', '[a-z]+(?:[A-Z][a-z]+)+', '[a-z]+(?:\.\w+)+', '(?i).*test.*', '\^.*']
     examples:
       bad:
+        - {path: src/shop.ts, code: "const JWT_SECRET = 'MY_SUPER_SECRET_KEY';\n"}
         - {path: docs/review.txt, code: "--- /dev/null\n+++ b/src/pay.ts\n@@ -0,0 +1 @@\n+  token: \"9f2c71\x61b04de8356c1fa97b2e60d43c85a7e19b\",\n"}
         - 'const apiKey = "q7Rv2LmZ8xKp4TnW9cYb3HdF";'
         - 'const client = connect({ user: "shop", password: "MadeUp2031!" });'
@@ -116,6 +117,7 @@ blocking_rules:
         - 'const PUBLIC_API_KEY = "q7Rv2LmZ8xKp4TnW9cYb3HdF";'
         - 'const routes = { resetPassword: "/reset-password", password: "Password" };'
         - 'const JWT_SECRET = "JWT_SECRET";'
+        - 'const names = { jwtSecret: "SHOP_JWT_SECRET", apiKey: "DEV_SECRET_KEY" };'
         - {path: .env.example, code: "DATABASE_URL=postgres://app:app@localhost/app\nJWT_SECRET=change-me\n"}
         - {path: src/Form.vue, code: '<template><Form :apiKey="currentUserApiKey2" :password="form1Password" /></template>'}
         - {path: compose.yaml, code: "POSTGRES_PASSWORD: MadeUp2031\n"}

@@ -176,6 +176,8 @@ red_flags:
           - regex: '\brole\)? as any|as any\)\??\.(?:role [!=]=|isAdmin\b)'
         # A schema has already checked the value.
         note_when: {regex: '\bvalidate\w*\(|\.(?:safeParse|parse)\(', lines: 4, within: code}
+        # The project works round this value's type everywhere, and one more cast is not the place to mend that.
+        note_habit: '\w+\)? as any'
       # The strict form: `any` as a type, and a cast by way of `unknown`.
       - languages: [typescript, tsx, vue, svelte]
         kinds: [source]
@@ -195,6 +197,8 @@ red_flags:
       note:
         - 'const form = useForm({ resolver } as any);'
         - save(rows as any[]);
+        - base: {src/a.ts: &role_cast 'export const may = (user) => (user as any).isAdmin;', src/b.ts: *role_cast, src/c.ts: *role_cast}
+          files: {src/refund.ts: 'export function refund(session) { if ((session.user as any).role !== "admin") throw denied; }'}
         - {path: src/shop.ts, code: "const a = <any>b;\n"}
       strict:
         - const order = body as unknown as Order;

@@ -12,7 +12,9 @@ red_flags:
       exclude: ['*.{vue,svelte}']
       trigger: ['\buse[A-Z]\w*[(<]', '\bif ?\(']
       when_file: '(?s)\bif ?\(.*\buse[A-Z]\w*[(<]'
-      unless_file: 'from ["''](?:vue|#app|#imports|solid-js|svelte)\b'
+      # Other frameworks name their functions so too, and do not count the calls.
+      unless_file: 'from ["''](?:vue|pinia|#app|#imports|solid-js|svelte)\b'
+      unless_package: '"(?:vue|nuxt|pinia|solid-js|svelte|@angular/core|@builder\.io/qwik)"'
       utils:
         function: {any: [{kind: arrow_function}, {kind: function_declaration}, {kind: function_expression}, {kind: method_definition}]}
         component-body:
@@ -22,7 +24,9 @@ red_flags:
             any:
               - has: {field: name, regex: &component '^([A-Z]|use[A-Z])'}
               - inside: {kind: variable_declarator, has: {field: name, regex: *component}}
-              - inside: {kind: arguments, follows: {regex: '^(React\.)?(memo|forwardRef)$', stopBy: end}}
+              - inside: {kind: arguments, follows: {regex: '^(React\.)?(memo|forwardRef|observer)$', stopBy: end}}
+            # A server component renders once.
+            not: {regex: '^async\b'}
         early-return:
           kind: if_statement
           has: {kind: return_statement, stopBy: {matches: function}}
@@ -30,7 +34,8 @@ red_flags:
           not: {has: {field: condition, regex: 'Platform\.OS|typeof window|\benv\.|__DEV__'}}
         hook:
           kind: call_expression
-          has: {field: function, regex: '^(React\.)?use(State|Reducer|Ref|Memo|Callback|Effect|LayoutEffect|Transition|Id|Query|Mutation|SWR|Form|Selector)$'}
+          # React's own rule: whatever is named so is a hook, be it a library's or the project's.
+          has: {field: function, regex: '^(React\.|(api|trpc)(\.\w+)+\.)?use[A-Z]\w*$'}
       ast:
         matches: hook
         inside:
@@ -44,7 +49,12 @@ red_flags:
       bad:
         - 'function Basket({ lines }) { if (!lines) return null; const sum = useMemo(() => add(lines), [lines]); return sum; }'
         - 'const useBasket = (id) => { if (id) { useEffect(() => watch(id), [id]); } };'
+        - 'function Basket({ id }) { if (!id) return null; const cache = useQueryClient(); return cache; }'
+        - 'const Basket = ({ id }) => { if (!id) return null; const { lines } = useBasket(id); return lines; };'
+        - 'function Basket({ id }) { if (!id) return null; const basket = api.basket.get.useQuery({ id }); return basket; }'
       good:
+        - 'function Basket({ id }) { if (!id) return null; const lines = use(linesOf(id)); return lines; }'
+        - 'function Basket({ id }) { if (!id) return null; const { lines } = useBasket.getState(); return lines; }'
         - 'function Basket({ lines }) { const sum = useMemo(() => add(lines), [lines]); if (!lines) return null; return sum; }'
         - 'function Basket() { useEffect(() => { if (done) return; run(); }); const [n] = useState(0); return n; }'
 

@@ -46,6 +46,29 @@ red_flags:
         - "on: pull_request # not pull_request_target\nwith:\n  ref: ${{ github.event.pull_request.head.sha }}\n"
         - "on: pull_request_target\nsteps:\n  - uses: actions/checkout@v4\n"
 
+  - id: workflow.actions-secret-in-condition
+    title: A workflow's condition reads `secrets`
+    why: GitHub does not offer that context to an `if`, so it refuses the whole workflow and none of its jobs run.
+    fix: Put the secret in the job's `env:`, and test that variable in the step's `if`.
+    keywords: [GitHub Actions, optional secret, conditional step, étape conditionnelle]
+    match:
+      languages: [yaml]
+      files: ['**/.github/workflows/']
+      trigger: ['\bif:', '\bsecrets[.\[]']
+      ast:
+        kind: block_mapping_pair
+        # Outside the expression's strings and the line's comment. A step can be named `secrets` too.
+        regex: "^if:(?:(?:[^'#]|'[^']*')*[^\\w.'#-])?secrets[.\\[]"
+        not: {inside: {inside: {inside: {kind: block_mapping_pair, regex: '^(with|env):'}}}}
+    examples:
+      bad:
+        - "- run: ./deploy\n  if: ${{ secrets.DEPLOY_TOKEN != '' }}\n"
+        - "deploy:\n  if: >-\n    github.ref == 'refs/heads/main' &&\n    secrets.DEPLOY_TOKEN\n"
+      good:
+        - "- if: env.TOKEN != '' # from secrets.TOKEN\n  env:\n    TOKEN: ${{ secrets.TOKEN }}\n"
+        - "- if: steps.secrets.outputs.found && needs.check-secrets.result == 'success'\n"
+        - "- if: hashFiles('config/secrets.yml') != ''\n"
+
   - id: workflow.actions-moving-ref
     title: An action is taken from a branch
     why: Whatever is pushed to that branch next runs with this workflow's secrets.

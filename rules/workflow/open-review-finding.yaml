@@ -8,6 +8,9 @@ red_flags:
     keywords: [review finding, changes requested, revue de code, constat de revue]
     match:
       changed: {story: true, check: open_review.open_findings}
+    words:
+      # A review that wants no second look is never rewritten, so its request for changes is only a note.
+      no_second_review: ['\bre-?review( required| needed)?\W+(no|not (required|needed))\b|\bno re-?review\b|\bsans nouvelle revue\b']
     examples:
       bad:
         - story: &story docs/stories/1.2.cart.md

@@ -13,13 +13,16 @@ blocking_rules:
       # A step that waits for a human or for a deployment. It is not open at review, and is a note once the story is done.
       # In this list and the next two, `^` is where the words start, after a label such as "Task 2:".
       manual_steps:
-        - '\b((manual|visual)(ly|mente)?|(manuel|visuel)(le)?(s|ment)?|by hand|à la main)\b|ручн|手动'
+        # The word must be about a check or a set-up. "Manually entered prices" are a feature.
+        - '\b(manual|visual|manuel|visuel)\w*\W+(\S+ ){0,3}?(test|check|verif|vérif|valid|confirm|review|inspect|qa\b|run|trigger|appl|deploy|config|set\W?up|step|task|action|walk|regression|pass\b|smoke|audit|compar|browser|e2e)'
+        - '\b(test|check|verif|vérif|valid|confirm|review|revue|recette|inspect|qa\b|run|appl|deploy|config|contrôl|comparer|étape|action).*\b((manual|visual)(ly|mente)?|(manuel|visuel)(le)?(s|ment)?)\b'
+        - '(^|[(\[])\W*(manual|visual|manuel|visuel)\w*\W*?[:)\],—]|\b(manually|manuellement|manualmente|by hand|à la main)\W*($|(in|on|via|dans|sur)\b)|ручн|手动'
         - '\b(in|on|dans|sur) (a |the |le |un )?(real )?(browser|navigateur|device|appareil|staging|production)\b'
         - '\b(user|human) action\b|\bsign-?off\b|\bsmoke[ -]test|\blocalhost:\d'
         - '^(deploy|déployer|commit|push|merge|navigate|naviguer)\b|\b(post|after|après)[ -](deploy|déploiement|merge)'
         - '\b(run|apply|appliquer|exécuter|lancer) (the |la )?migrations?\b|\bdb push\b|\b(supabase|stripe|vercel) dashboard'
       # A step that runs or looks at finished work. Where only such steps are open, the finding is a note.
-      checking: ['^(verify|confirm|check|run|vérifier|confirmer|tester|lancer|validation|verification|qa)\b']
+      checking: ['^(verify|confirm|check|run|vérifier|confirmer|tester|lancer|validation|verification|qa)\b', '^(re)?start\b.*`(npm|npx|pnpm|yarn|bun|docker|make) ']
       # A task that starts so builds something, whatever else it says.
       building: ['^(add|create|implement|build|write|render|show|display|handle|support|ajouter|créer|implémenter|écrire|afficher)\b']
       # The last few open boxes of a long story are a note, unless they stand for these.
@@ -37,6 +40,13 @@ blocking_rules:
               ## Tasks
               - [x] Add the cart
               - [ ] Test the cart
+        - story: *story
+          files:
+            docs/stories/1.2.cart.md: |
+              Status: review
+              ## Tasks
+              - [x] Add the cart
+              - [ ] Manually entered prices keep two decimals
       good:
         - story: *story
           files:
@@ -70,7 +80,7 @@ blocking_rules:
         - '\b(unchanged|untouched|unmodified|not (modified|changed|touched)|no (\w+ )?(changes?|modifications?|edits?)|already|pre-?existing)\b|\bexisting( files?)?\W*$|\(existing'
         - '\b(re-?used|used|referenced?s?|read[ -]only|verified|reviewed|validated|dependencies|related)\b'
         - '\b(inchangé|non modifié|réutilisé|vérifié|existant|déjà)e?s?\b|\baucune? (modif|chang)'
-        - '^\W*\[ \]|\b(to modify|à modifier)\W*:|\b(possibly|if (needed|necessary)|si)\b'
+        - '^\W*\[ \]|^\W*modify\W*\||\b(to modify|à modifier)\W*:|\b(possibly|if (needed|necessary)|si)\b'
     examples:
       bad:
         - story: *story

@@ -70,6 +70,19 @@ def test_moved_and_reindented_faults_are_not_new(repo):
     assert findings(repo) == []
 
 
+@pytest.mark.parametrize(("edited", "count"), [(["style"], 0), (["style", "title", "onClick"], 1)])
+def test_an_element_that_keeps_most_of_its_lines_as_it_is_wrapped_is_not_new(repo, edited, count):
+    def seat(indent, changed):
+        names = ("key", "style", "title", "onClick")
+        lines = ["<div", *(f"  {name}={{{name}{int(name in changed)}}}" for name in names), "/>"]
+        return "".join(f"{indent}{line}\n" for line in lines)
+
+    repo.commit({"src/Seat.tsx": f"export const Seat = () => (\n{seat('  ', [])});\n"})
+    repo.write({"src/Seat.tsx": f"export const Seat = () => (\n  <Zoom>\n{seat('    ', edited)}  </Zoom>\n);\n"})
+    report = validate_patch(Project(repo.root), Selection())
+    assert [flag.rule for flag in report.red_flags].count("ux.click-without-keyboard") == count
+
+
 def test_a_reformatted_assertion_is_not_removed(repo):
     test = "def test_total():\n    assert (\n        count == 1\n    )\n    assert {}\n"
     repo.commit({"tests/test_cart.py": test.format('total == 42, (\n        "wrong"\n    )')})

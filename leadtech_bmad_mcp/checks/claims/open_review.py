@@ -11,12 +11,13 @@ from leadtech_bmad_mcp.project.enumerations import first_few
 from leadtech_bmad_mcp.project.text import shorten
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Claim, Patch
+from leadtech_bmad_mcp.rulebook.words import Words
 from leadtech_bmad_mcp.story.locate import PathIndex
 
 _FILES_OF_A_BRANCH = 5
 
 
-def open_findings(patch: Patch) -> Iterator[Hit]:
+def open_findings(patch: Patch, words: Words) -> Iterator[Hit]:
     for claim in patch.claims:
         if claim.story.status != "done":
             continue
@@ -26,7 +27,8 @@ def open_findings(patch: Patch) -> Iterator[Hit]:
             continue
         hit = _changes_requested(claim)
         if hit:
-            yield hit
+            verdict = claim.story.lines[(hit.line or 1) - 1 :]
+            yield replace(hit, note=words.holds("no_second_review", "\n".join(verdict)))
 
 
 def _is_squashed(patch: Patch, claim: Claim) -> bool:

@@ -108,6 +108,9 @@ def _is_credential(name: str, value: str, words: Words) -> bool:
 
 def _is_harmless(name: str, value: str, words: Words) -> bool:
     start = value[:100]
+    # In capitals it looks like a variable's name, but nobody names a variable `MY_SUPER_SECRET`.
+    if start.isupper() and words.regex("signing_names").search(name) and words.regex("typed_secrets").search(start):
+        return False
     if words.regex("names_of_things").fullmatch(start) or re.fullmatch(f"{_CSS_CLASS}|{_NAME_OF_A_SECRET}", start):
         return True
     return is_placeholder(value, words) or is_public(name, value, words)

@@ -56,7 +56,7 @@ def _is_covered_by_another(test: Version, suite: Suite) -> bool:
 
 def _is_moved(test: Version, reasons: Reasons) -> bool:
     """Return whether its title comes back, or most of its assertions. One, such as a status of 200, can be chance."""
-    if reasons.is_moved(test.source.lines(test.line, test.line)):
+    if reasons.is_moved(test.source.lines(test.line, test.line)) or reasons.is_retitled(test.case.name):
         return True
     moved = [line for line in test.assertions if reasons.is_moved(line)]
     return len(moved) > max(1, len(test.assertions) / 2)

@@ -12,6 +12,9 @@ from leadtech_bmad_mcp.rulebook.novelty import essence
 
 _QUOTED = r"""["']([^"']*)["']"""
 _WORD = r"\w[\w-]{2,}"
+_TITLE = r"""\b(?:it|test|testWidgets)\(\s*(["'`])(.{1,300}?)\1|\bdef (test\w+)"""
+# Shorter titles, such as "returns the total", recur in tests of different things.
+_WORDS_OF_A_TITLE = 4
 # To lose fewer lines is an edit, which may be the very one that made the test fail.
 _LINES_OF_A_FEATURE = 5
 # To edit so many test files, and no product code, is to bring a suite up to date with earlier changes.
@@ -35,6 +38,15 @@ class Reasons:
     def is_moved(self, line: str) -> bool:
         """Return whether the change adds this line to a test file. One that it comments out has a rule of its own."""
         return essence(line) in self._added_lines
+
+    def is_retitled(self, title: str) -> bool:
+        """Return whether the change adds a test whose title is this one with a few words more or less."""
+        words = _words_of(title)
+        for other in self._added_titles:
+            shorter, longer = sorted((words, other), key=len)
+            if shorter <= longer and len(shorter) >= max(_WORDS_OF_A_TITLE, len(longer) * 2 / 3):
+                return True
+        return False
 
     def is_reworked(self, suite: FileChange) -> bool:
         """Return whether the module that this file tests loses code too."""
@@ -107,12 +119,21 @@ class Reasons:
         return Counter({word: count for word, count in counts.items() if count > 0})
 
     @cached_property
+    def _added_titles(self) -> list[set[str]]:
+        added = "\n".join(file.added_text for file in self.change.files if file.kind == "test")
+        return [_words_of(quoted or name) for _, quoted, name in re.findall(_TITLE, added)]
+
+    @cached_property
     def _added_lines(self) -> set[str]:
         lines: set[str] = set()
         for file in self.change.files:
             if file.kind == "test":
                 lines.update(essence(line).lstrip("#/") for line in file.added_text.split("\n"))
         return lines
+
+
+def _words_of(title: str) -> set[str]:
+    return set(re.findall(r"[^\W_]+", title.lower()))
 
 
 def stem_of(path: str) -> str:

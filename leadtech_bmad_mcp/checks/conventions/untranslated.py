@@ -1,0 +1,110 @@
+"""Literal text in markup whose other texts go through a translation function."""
+
+import posixpath
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from leadtech_bmad_mcp.change.model import FileChange
+from leadtech_bmad_mcp.change.syntax import UnparsableError, nodes_of, span_of
+from leadtech_bmad_mcp.codebase.codebase import Codebase
+from leadtech_bmad_mcp.codebase.nodes import field_text
+from leadtech_bmad_mcp.project.enumerations import first_few
+from leadtech_bmad_mcp.project.text import shorten
+from leadtech_bmad_mcp.rulebook.hit import Hit
+from leadtech_bmad_mcp.rulebook.source import Sides, Source
+from leadtech_bmad_mcp.rulebook.subjects import Patch
+from leadtech_bmad_mcp.rulebook.words import Words
+
+if TYPE_CHECKING:
+    from ast_grep_py import SgNode
+
+_ENDINGS = (".tsx", ".jsx")
+_FEWEST_THAT_SHOW_A_HABIT = 3
+
+
+def literal_texts(patch: Patch, words: Words) -> Iterator[Hit]:
+    """Yield one hit for each file that gains literal texts."""
+    for file in patch.change.files:
+        if file.role != "product" or not file.path.endswith(_ENDINGS) or file.partial:
+            continue
+        habit = _habit_of_file(file, words) or _habit_of_folder(patch, file, words)
+        if not habit:
+            continue
+        try:
+            yield from _gained(patch.sides[file.path], habit, words)
+        except UnparsableError:
+            # The scan of the files reports it as unread.
+            continue
+
+
+def _habit_of_file(file: FileChange, words: Words) -> str:
+    count = len(words.regex("translations").findall(file.after))
+    if count < _FEWEST_THAT_SHOW_A_HABIT:
+        return ""
+    return f"the file translates {count} other texts"
+
+
+def _habit_of_folder(patch: Patch, file: FileChange, words: Words) -> str:
+    """Say how many components beside the file are translated, if most of them are."""
+    if patch.mapped is None or not file.added_text:
+        return ""
+    before = patch.mapped.before
+    translated = _components_beside(before, file.path, before.files_with(*words["translators"]))
+    if len(translated) < _FEWEST_THAT_SHOW_A_HABIT:
+        return ""
+    components = _components_beside(before, file.path, before.files_ending(*_ENDINGS))
+    if 3 * len(translated) < 2 * len(components):
+        return ""
+    return f"{len(translated)} of the {len(components)} components beside it are translated"
+
+
+def _components_beside(codebase: Codebase, path: str, paths: Iterable[str]) -> list[str]:
+    folder = posixpath.dirname(path)
+    beside = [other for other in paths if other != path and posixpath.dirname(other) == folder]
+    return [other for other in beside if other.endswith(_ENDINGS) and codebase.role(other) == "product"]
+
+
+def _gained(sides: Sides, habit: str, words: Words) -> Iterator[Hit]:
+    touched = [hit for hit in _literals(sides.after, words) if sides.file.touches(hit.line or 1, hit.last_line)]
+    if not touched:
+        return
+    old = _literals(sides.before, words)
+    known = {hit.text for hit in old}
+    new = sorted((hit for hit in touched if hit.text not in known), key=lambda hit: hit.note)
+    if not new:
+        return
+    texts = list(dict.fromkeys(hit.text for hit in new))
+    quoted = [f"“{shorten(text, 40)}”" for text in texts]
+    was_translated = all(hit.note for hit in old)
+    note = new[0].note or not was_translated
+    yield replace(new[0], detail=f"{first_few(quoted, 3)}, where {habit}", text="\n".join(texts), note=note)
+
+
+def _literals(source: Source, words: Words) -> list[Hit]:
+    """Return the texts that a user reads. One that may be a name or a sample, as an attribute's often is, is a note."""
+    hits = []
+    for node in nodes_of(source.tree, "jsx_text", "jsx_attribute"):
+        text = " ".join(_shown_text(node, words).split())
+        if not words.regex("phrases").search(text) or words.regex("names").search(text):
+            continue
+        if not any(_is_verbatim(ancestor, words) for ancestor in node.ancestors()):
+            _, end = span_of(node)
+            hit = source.hit(end - len(node.text().lstrip()), end)
+            is_sure = node.kind() == "jsx_text" and words.regex("sure_phrases").search(text) is not None
+            hits.append(replace(hit, text=text, note=not is_sure))
+    return hits
+
+
+def _shown_text(node: "SgNode", words: Words) -> str:
+    if node.kind() == "jsx_text":
+        return node.text()
+    name, _, value = node.text().partition("=")
+    if words.regex("read_attributes").fullmatch(name) and not value.startswith("{"):
+        return value[1:-1]
+    return ""
+
+
+def _is_verbatim(element: "SgNode", words: Words) -> bool:
+    opening = element.field("open_tag")
+    return opening is not None and words.regex("verbatim_tags").fullmatch(field_text(opening, "name")) is not None
