@@ -41,7 +41,7 @@ _KEYS_OF = {
     "compare": _FILE_KEYS,
     "imports": {"languages", "kinds", "exclude", "exclude_roles", "certain"},
     "plan": {"certain"},
-    "changed": {"kinds", "exclude", "exclude_roles", "certain", "note_uncalled", "trigger"},
+    "changed": {"kinds", "exclude", "exclude_roles", "certain", "trigger"},
 }
 _NAMED_AS = {
     "file": "check: NAME",

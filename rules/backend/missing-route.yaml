@@ -9,7 +9,6 @@ blocking_rules:
     keywords: [endpoint, api client, fetch, route prefix, appel api, préfixe]
     match:
       changed: {check: routes.missing}
-      note_uncalled: true
     words:
       # In a line of the story that names the path.
       later: ['\b(later|future|subsequent|upcoming|not yet|deferred|out of scope|plus tard|futur\w*|ulterieur\w*|pas encore|a venir)\b']
