@@ -318,23 +318,25 @@ red_flags:
       - languages: [python]
         kinds: [source]
         exclude: *one_off
-        trigger: ['\bfor \w+ in ', '\.objects\.(?:get|filter)\(|\.query\([A-Z]|\bselect\(|(?:session|db)\.get\([A-Z]|\.execute\(\s*"SELECT']
-        when_file: '\bfor \w+ in .*\n?.*(?:\n(?: {5}|\t\t).*|\n)*(?:\.objects\.|\.query\(|select\(|"SELECT|\.get\([A-Z])|\.objects\..*\s+for \w+ in '
+        trigger: ['\bfor \w+ in ', '\.objects\.a?(?:get|filter)\(|\.query\([A-Z]|\bselect\(|(?:session|db)\.get\([A-Z]|\.find_one\(|"\s*(?:SELECT|MATCH)\s']
+        when_file: '\bfor \w+ in .*\n?.*(?:\n(?: {5}|\t\t).*|\n)*(?:\.objects\.|\.query\(|select\(|\.find_one\(|SELECT|MATCH|\.get\([A-Z])|\.objects\..*\s+for \w+ in '
         ast:
           all:
             - kind: call
               any:
-                - has: {field: function, regex: '\.objects\.(get|filter)$|\b_?(session|db)\.get$|^(select|[\w.]+\.query)\([A-Z][^()]*\)\s*\.(where|filter|filter_by|get)$'}
-                - regex: '^[\w.]+\.execute\(\s*"SELECT\s'
+                - has: {field: function, regex: '\.objects\.a?(get|filter)$|\b_?(session|db)\.get$|\.find_one$|^(select|[\w.]+\.query)\(([A-Z][^()]*|func\.\w+\([^()]*\))\)\s*\.(where|filter|filter_by|get)$'}
+                - has: {field: function, regex: '\.(table|from_)\([^()]*\)\s*\.select\([^()]*\)\s*\.eq$'}
+                - regex: '^[\w.]+\.(execute|fetch\w*|run)\(\s*(text\(\s*)?"+\s*(SELECT|MATCH)\s'
             - inside:
                 stopBy: {any: [{kind: for_statement}, {kind: function_definition}, {kind: list_comprehension}]}
                 any:
                   - kind: for_statement
                     has: {field: left, pattern: $ITEM}
-                    not: {regex: '\.(create|update|save|delete|commit)\(|(session|db)\.add\('}
+                    not: {regex: '\.(create|insert|update|upsert|save|delete|commit)\w*\(|(session|db)\.add\(|\b(INSERT|UPDATE|DELETE)\b'}
                   - {kind: list_comprehension, has: {kind: for_in_clause, has: {field: left, pattern: $ITEM}}}
             - has: {field: arguments, has: {stopBy: end, kind: identifier, pattern: $ITEM}}
-        unless: '\.in_\(|__in=|(?:session|db)\.get\([^A-Z]'
+        # These take many items at once, or are no database's.
+        unless: '\.in_\(|__in=|\$in\b|\bANY\(|\bUNWIND\b|\bIN [$(]|(?:session|db)\.get\([^A-Z]'
         exclude_roles: [script, mock, scaffold]
         # Commands and scheduled tasks keep no request waiting.
         note_when:
@@ -353,6 +355,9 @@ red_flags:
         - {path: src/shop.ts, code: "async function f() {\n  for (const u of users) {\n    u.posts = await Post.find({ user: u.id });\n  }\n}\n"}
         - {path: src/shop.ts, code: "async function f() {\n  for (const u of users) {\n    u.posts = await this.postRepository.find({ where: { u: u.id } });\n  }\n}\n"}
         - {path: app/shop.py, code: "def f():\n    for u in users:\n        cur.execute(\"SELECT * FROM p WHERE u = %s\", (u.id,))\n"}
+        - {path: app/shop.py, code: "async def f():\n    for u in users:\n        u.posts = await conn.fetch(\"\"\"\n            SELECT * FROM p WHERE u = $1\"\"\", u.id)\n"}
+        - {path: app/shop.py, code: "for u in users:\n    posts = client.table('posts').select('*').eq('author', u['id']).execute()\n"}
+        - {path: app/shop.py, code: "for u in users:\n    count = db.scalar(select(func.count(Post.id)).where(Post.author == u.id))\n"}
         - 'for (const line of lines) { const dish = await prisma.dish.findUnique({ where: { id: line.dishId } }); if (!dish) throw gone; }'
       note:
         - 'for (const status of STATUSES) counts.push(await prisma.order.count({ where: { status } }));'
