@@ -19,6 +19,7 @@ class Fault:
     detail: str
     """It names the subject and gives the evidence."""
     certain: bool = True
+    note: bool = False
 
 
 FaultFinder = Callable[[Codebase, str], Iterable[Fault]]
@@ -38,7 +39,8 @@ def new_faults(mapped: MappedChange, paths: Iterable[str], find: FaultFinder) ->
         for fault in faults:
             if fault.subject not in known:
                 known.add(fault.subject)
-                yield Hit(path, fault.line, fault.detail, lines[fault.line - 1], fault.subject, fault.certain)
+                excerpt = lines[fault.line - 1]
+                yield Hit(path, fault.line, fault.detail, excerpt, fault.subject, fault.certain, note=fault.note)
 
 
 def new_links(mapped: MappedChange, path: str) -> list[Link]:

@@ -120,6 +120,9 @@ def _weight(codebase: Codebase, place: _PlacedDefinition, originals: list[_Place
     definition = place.definition
     if definition.owner:
         originals = [other for other in originals if _could_share(place, other)]
+    # Each file may describe its own query or props, and the compiler compares them where they meet.
+    if definition.kind == "type" and not is_tiny(codebase):
+        originals = [other for other in originals if _is_exported(codebase, other) or _is_exported(codebase, place)]
     if not originals:
         return 0
     weight = definition.size / _large_size(definition)

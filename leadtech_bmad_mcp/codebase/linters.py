@@ -36,7 +36,8 @@ def linter_refusing_unused_imports(codebase: Codebase, path: str) -> str | None:
     starts = _PYTHON_CONFIGS if path.endswith(".py") else _ESLINT_CONFIGS
     for folder in folders_above(path):
         configs = [posixpath.join(folder, name) for name in codebase.folders[folder] if name.startswith(starts)]
-        for config in configs:
+        # ESLint ignores an `.eslintrc` beside a flat configuration.
+        for config in sorted(configs, key=lambda config: ".eslintrc" in config):
             is_error = codebase.facts(read_unused_import_is_error, config)
             if is_error is not None:
                 return config if is_error else None

@@ -26,6 +26,9 @@ _GLOBAL_TRANSLATOR = r"(?:this\.)?\$t|(?:i18n|i18next)(?:\.global)?\.t"
 _KEY = r"[\w-]+(?:[.:][\w-]+)*"
 _IN_TEMPLATE = re.compile(rf"""(?<![\w.$])(\$?t)\(\s*(["'])({_KEY})\2\s*(?:\)|,\s*[^"'\s])|keypath=(")({_KEY})\"""")
 _IMPORTS_TRANSLATOR = re.compile(r"""[{,]\s*t\s*(?:,[\w\s,]*)?\}\s*from\s*["']i18next["']""")
+_TEXT_PROPERTY = (
+    r"(?i)^\w*(?:label|title|description|message|text|tooltip|placeholder|i18n|translation|namekey)(?:key)?$"
+)
 _OWN_MESSAGES = re.compile(r"<i18n[\s>]|useI18n\(\s*\{[^)]*messages|\$t\s*\}\s*=")
 
 
@@ -90,9 +93,13 @@ class Locales:
                 paths += filter(is_locale_file, (f"{folder}/{name}" for name in names))
         return sorted(path for path in paths if self._codebase.is_own(path) and self._codebase.role(path) != "test")
 
+    def holds(self, use: KeyUse) -> bool:
+        """Tell whether a JSON locale file can hold the key."""
+        return any(self._may_hold(path, use) for path in self.paths if path.endswith(".json"))
+
     def lacks(self, use: KeyUse) -> bool:
         """Tell whether the project has locale files, and none of them can hold the key."""
-        if not self.paths or any(self._may_hold(path, use) for path in self.paths if path.endswith(".json")):
+        if not self.paths or self.holds(use):
             return False
         # Texts that are written as code or YAML are searched only for the key's last word.
         word = last_part(use.key)
@@ -134,6 +141,19 @@ def read_key_uses(file: FileText) -> list[KeyUse]:
     if file.language == "vue":
         uses += _uses_in_template(file.text, has_hook=any(translator.name == "t" for translator in translators))
     return uses
+
+
+def read_key_columns(file: FileText) -> dict[str, list[KeyUse]]:
+    """Return the dotted strings of each property that is named for a text, as `labelKey` is in a menu's table."""
+    columns: dict[str, list[KeyUse]] = {}
+    for pair in file.whole_tree().find_all(kind="pair", has={"field": "key", "regex": _TEXT_PROPERTY}):
+        written = _literal(pair.field("value")) or ""
+        properties = [field_text(other, "key") for other in named_children(pair.parent())]
+        has_default = any(name.startswith(("default", "fallback")) for name in properties)
+        if re.search(r"[.:]", written) and not has_default:
+            namespace, _, key = written.rpartition(":")
+            columns.setdefault(field_text(pair, "key"), []).append(KeyUse(key, line_of(pair), namespace))
+    return columns
 
 
 def _translators(tree: "SgNode") -> Iterator[_Translator]:

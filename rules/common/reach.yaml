@@ -47,7 +47,8 @@ red_flags:
         - '^(Future<void>|void) main\('
         - '\b(Deno|Bun)\.serve\(|^serve\(|\b(app|server|fastify)\.listen\('
         - '^\w+ = (FastAPI|Flask|Celery|typer\.Typer)\('
-        - '^export (const|(async )?function) handler\b|^(async )?def (lambda_)?handler\(|^exports\.handler\b'
+        - '^export (const|(async )?function) handler\b|^(async )?def (lambda_)?handler\(|^(module\.)?exports\.handler\b'
+        - '^export default (async )?function handler\(|^class handler\(|\bVercelRequest\b|^export const onRequest'
       # The first line of what does nothing until it is included somewhere.
       routers: ['= *(new )?(\w+\.)?(APIRouter|Router|Blueprint|Hono|OpenAPIHono)\b', '@(Module|Controller)\(']
       # Any other decorator may register what it decorates.

@@ -38,6 +38,11 @@ blocking_rules:
         - Node(List|Filter)?|Element|Document(Fragment)?|Window|Text|Comment|Range|Selection|Image(Data|Bitmap)?|Option
         - Notification|Storage|Cache|Location|History|Navigator|Screen|Animation|Touch|Path2D|FontFace|DataTransfer
         - ShadowRoot|PaymentRequest|PublicKeyCredential|BarcodeDetector
+        # The types of TypeScript's own libraries.
+        - Record|Partial|Required|Readonly(Array|Map|Set)?|Pick|Omit|Exclude|Extract|NonNullable|Awaited|NoInfer|bigint
+        - (Return|Instance|This)Type|(Constructor)?Parameters|(Async)?(Iterable|Iterator|Generator)\w*|(Promise|Array)Like
+        - Property(Key|Descriptor|Decorator)|(Class|Method|Parameter)Decorator|(Request|Response|Headers|Body)(Init|Info)
+        - Body|Report|Plugin|Lock|Permissions?(State|Status|Name)?|Credential|Attr|Keyframe|Transformer|Transferable|Client
       test_globals:
         - '[fx]?(describe|it|test)|suite|context|specify|expect|assert|(before|after)(Each|All)?|fail|pending|spyOn'
         - jest|vi|vitest|jasmine|chai|cy|Cypress|device|element|by|waitFor|page|driver|expectTypeOf|onTest\w+

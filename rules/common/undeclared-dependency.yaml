@@ -19,6 +19,9 @@ blocking_rules:
         - jest = @jest/globals @jest/types
         - '@playwright/test = playwright playwright-core'
         - vitest = vite
+        - '@tailwindcss/postcss = tailwindcss'
+        - '@tailwindcss/vite = tailwindcss'
+        - '@nuxt/ui = tailwindcss'
         - playwright = playwright-core
         - '@nestjs/platform-express = express multer'
         - '@nestjs/platform-fastify = fastify'

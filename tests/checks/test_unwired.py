@@ -355,3 +355,81 @@ def test_a_handler_must_be_handed_to_something(handler, attribute, count):
 def test_a_store_whose_actions_are_single_expressions_is_code():
     store = "export const useBasket = create((set) => ({ lines: [], clear: () => set({ lines: [] }) }));"
     assert [hit.text for hit in hits_of("common.unwired-code", MAIN, {"src/basket.ts": store})] == ["useBasket"]
+
+
+@pytest.mark.parametrize(
+    ("base", "path"),
+    [
+        ({"vercel.json": "{}", "package.json": "{}", "api/package.json": "{}"}, "api/fees/quote.ts"),
+        ({"site/netlify.toml": "", "package.json": "{}"}, "site/functions/quote.ts"),
+        ({"wrangler.toml": "", "package.json": "{}"}, "functions/quote.ts"),
+        ({"quote/function.json": "{}", "package.json": "{}"}, "quote/index.ts"),
+        ({"nitro.config.ts": "", "package.json": "{}"}, "server/api/quote.ts"),
+    ],
+)
+def test_a_host_loads_its_functions_by_path(base, path):
+    assert unwired(MAIN | base, {path: FEE}) == []
+    assert len(unwired(MAIN | base, {"src/quote.ts": FEE})) == 1
+
+
+def test_a_default_handler_needs_no_configuration():
+    assert unwired(MAIN, {"api/quote.ts": "export default function handler(req, res) { res.json(4); }"}) == []
+
+
+@pytest.mark.parametrize(("spare", "level"), [("sendBatch", "note"), ("revokeBatch", "flag")])
+def test_a_spare_variant_of_new_code_in_use_is_a_note(spare, level):
+    body = "if (!mail.to) { throw new Error('empty'); } " * 4
+    code = "".join(f"export function {name}(mail) {{ {body} }}\n" for name in ("send", spare))
+    files = {"src/mail.ts": code, "src/main.ts": "import { send } from './mail';\nsend({});\n"}
+    assert unwired(MANY_FILES | MAIN, files) == [f"{level} src/mail.ts: `{spare}` is used nowhere"]
+
+
+@pytest.mark.parametrize(
+    ("base", "code", "level"),
+    [
+        ({}, FEE, "flag"),
+        (MANY_FILES, "export const router = Router();\nrouter.get('/fee', show);\n", "flag"),
+        (MANY_FILES, f"export function fee(net) {{ {'if (net > 5) { net -= 1; } ' * 20} }}", "note"),
+    ],
+)
+def test_an_open_story_that_does_not_name_the_code_excuses_only_a_part_of_a_grown_project(base, code, level):
+    sprint = {"docs/sprint-status.yaml": "development_status:\n  2-1-fees: in-progress\n"}
+    [finding] = unwired(base | MAIN | sprint, {"src/fee.ts": code})
+    assert finding.startswith(level)
+
+
+def card(base, code):
+    user = {"src/main.tsx": "import { Card } from './Card';\nrender(<Card />);\n"}
+    return unwired(base | user, {"src/Card.tsx": code})
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "interface Props { title: string; onSave: Save }\nexport function Card({ title }: Props) { return title; }",
+        "type Props = { onSave: Save };\nexport const Card: React.FC<Props> = ({ onSave }) => <p />;",
+        "export const Card = ({ onSave }: { onSave: Save }) => <p />;",
+    ],
+)
+def test_a_required_callback_that_is_never_read(code):
+    assert card(MANY_FILES, code) == ["flag src/Card.tsx: `Card` requires the prop `onSave`, and never reads it"]
+
+
+@pytest.mark.parametrize(("base", "level"), [({}, "flag"), (MANY_FILES, "note")])
+def test_another_unread_prop_is_a_note_in_a_grown_project(base, level):
+    [finding] = card(base, "export const Card = ({ total }: { total: number }) => <p />;")
+    assert finding.startswith(level)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "export const Card = ({ onSave }: { onSave: Save }) => <Form {...{ onSave }} />;",
+        "export const Card = ({ ...rest }: { onSave: Save }) => <Form {...rest} />;",
+        "export const Card = ({ onSave: _onSave }: { onSave: Save }) => <p />;",
+        "export const Card = ({}: { onSave?: Save }) => <p />;",
+        "type Props = { onSave: Save };\nexport const Card = ({}: Props) => <p />;\nexport type Other = Props;",
+    ],
+)
+def test_a_prop_that_is_passed_on_optional_or_shared_is_not_unread(code):
+    assert card({}, code) == []

@@ -36,7 +36,8 @@ def unread_limits(patch: Patch, words: Words) -> Iterator[Hit]:
         if unread:
             noun = "limit" if len(unread) == 1 else "limits"
             detail = f"the product never reads the {noun} {first_names(unread)}"
-            yield hit_in(file, limits[unread[0]], unread[0], detail, stories.will_use(words, *unread))
+            is_note = stories.are_midway or stories.will_use(words, *unread)
+            yield hit_in(file, limits[unread[0]], unread[0], detail, is_note)
 
 
 def _new_limits(file: FileChange, words: Words) -> dict[str, int]:

@@ -42,7 +42,7 @@ class Stories:
         """Tell whether work that is still to come is likely to use the named code."""
         if any(words.holds("foundations", story.title) for story in self._own):
             return True
-        return self.are_midway or any(map(_naming(names).search, self._open_texts))
+        return self.are_in_progress or any(map(_naming(names).search, self._open_texts))
 
     def ask_to_wire(self, words: Words, *names: str) -> bool:
         """Tell whether the change's story speaks of wiring, in its title or in a line that names the code."""

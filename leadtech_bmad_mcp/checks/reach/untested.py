@@ -28,6 +28,8 @@ _FIRM_SHARE = 0.85
 _FEW_SIBLINGS = 12
 # In tokens. Code of this size has logic even without a branch.
 _LARGE = 80
+# A smaller module is a thin wrapper of a query or a library.
+_THIN = 180
 # With fewer branches a module mostly passes calls on, and a component that keeps nothing mostly shows things.
 _MODULE_DECISIONS = 6
 _FEW_DECISIONS = 4
@@ -148,7 +150,7 @@ def _needs_a_test(codebase: Codebase, path: str, logic: list[Definition], siblin
     if _is_component(path):
         saves = any(re.search(_SAVING, name) for definition in logic for name in definition.names)
         return decisions >= (_FEW_DECISIONS if saves or is_tiny(codebase) else _DISPLAY_DECISIONS)
-    if siblings.have_a_firm_habit and decisions and (decisions >= _FEW_DECISIONS or logic[0].size >= _LARGE):
+    if siblings.have_a_firm_habit and decisions and sum(definition.size for definition in logic) >= _THIN:
         return True
     return decisions >= _MODULE_DECISIONS or is_tiny(codebase)
 

@@ -6,6 +6,7 @@ Only the root of an unused group is reported: what the root uses has a user, and
 import posixpath
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 from leadtech_bmad_mcp.change.languages import COMPONENT_LANGUAGES
@@ -16,7 +17,9 @@ from leadtech_bmad_mcp.checks.reach.changes import (
     is_tiny,
     new_definitions,
     product_modules,
+    spaced,
 )
+from leadtech_bmad_mcp.checks.reach.props import unread_props
 from leadtech_bmad_mcp.checks.reach.stories import Stories
 from leadtech_bmad_mcp.checks.reach.weight import has_effect, is_missed, is_router
 from leadtech_bmad_mcp.checks.reach.wiring import Unused, Wiring
@@ -47,7 +50,7 @@ def unwired_code(patch: Patch, words: Words) -> Iterator[Hit]:
         return
     finder = _Finder(patch.mapped, Stories(patch), words)
     for file in files:
-        hit = finder.hit_for(file) or finder.hit_for_handlers(file)
+        hit = finder.hit_for(file) or finder.hit_for_handlers(file) or finder.hit_for_props(file)
         if hit is not None:
             yield hit
 
@@ -56,6 +59,10 @@ def _shows_wiring(codebase: Codebase) -> bool:
     """Tell whether there is anything to wire code into. One module with no manifest has no entry point beside it."""
     modules = (path for path in codebase.paths if ecosystem_of(path) and not is_test(codebase, path))
     return len(list(islice(modules, 2))) > 1 or any(map(manifest_reader, codebase.paths))
+
+
+def _first_word(name: str) -> str:
+    return spaced(name).strip().partition(" ")[0]
 
 
 class _Finder:
@@ -90,6 +97,12 @@ class _Finder:
         detail = f"`{first.within}` defines {names}, which nothing calls or hands on"
         return hit_in(file, first.line, first.name, detail, not matters or self._stories.are_in_progress)
 
+    def hit_for_props(self, file: FileChange) -> Hit | None:
+        hit = unread_props(self._mapped, file)
+        if hit is None or self._stories.leave_for_later(self._words, hit.text):
+            return None
+        return replace(hit, note=hit.note or self._stories.are_in_progress)
+
     def _hit_for_file(self, file: FileChange, definitions: list[Definition], unused: Unused) -> Hit | None:
         file_name = posixpath.basename(file.path)
         offered = self._offered_code(file, definitions)
@@ -103,7 +116,7 @@ class _Finder:
         detail = f"{self._users_of(file, unused)} `{file_name}`, which defines {first_names(names)}"
         matters = not offered or self._deserve_flag(file, offered, unused)
         is_put_off = self._stories.put_off_wiring(self._words, file_name)
-        is_note = not matters or is_put_off or self._is_for_later(file, telling_names)
+        is_note = not matters or is_put_off or self._is_for_later(file, offered, telling_names)
         return hit_in(file, offered[0].line if offered else 1, names[0], detail, is_note)
 
     def _users_of(self, file: FileChange, unused: Unused) -> str:
@@ -139,8 +152,18 @@ class _Finder:
         detail = f"`{first.name}` {found[first].evidence}"
         if others:
             detail += f"; no product code uses {first_names([definition.name for definition in others])} either"
-        is_note = not self._deserve_flag(file, roots, found[first]) or self._is_for_later(file, [first.name])
+        in_use = [each for each in definitions if each.has_code and each not in found]
+        missed = [each for each in roots if not self._is_spare_variant(each, in_use)]
+        matters = bool(missed) and self._deserve_flag(file, missed, found[first])
+        is_note = not matters or self._is_for_later(file, [first], [first.name])
         return hit_in(file, first.line, first.name, detail, is_note)
+
+    def _is_spare_variant(self, definition: Definition, in_use: list[Definition]) -> bool:
+        """Tell whether it only rounds off new code that is in use, as `publishBatch` does beside `publish`."""
+        verb = _first_word(definition.name)
+        if verb == "use" or is_router(self._words, definition) or is_tiny(self._mapped.after):
+            return False
+        return any(_first_word(other.name) == verb and other.owner == definition.owner for other in in_use)
 
     def _unused(self, file: FileChange, definition: Definition) -> Unused | None:
         name = definition.name
@@ -182,10 +205,14 @@ class _Finder:
         is_building_block = sum(each.size for each in definitions) >= _BUILDING_BLOCK
         return is_building_block or not any(has_effect(self._words, each) for each in definitions)
 
-    def _is_for_later(self, file: FileChange, names: list[str]) -> bool:
+    def _is_for_later(self, file: FileChange, definitions: list[Definition], names: list[str]) -> bool:
         """A kit of parts, and the first code of a new package, are written before what uses them."""
         packages = self._mapped.after.view(Packages).above(file.path, ecosystem_of(file.path) or "npm")
         if packages and packages[0].path not in self._mapped.before.paths:
             return True
         is_in_kit = self._words.regex("kits").search(printable(file.path)) is not None
-        return is_in_kit or self._stories.will_use(self._words, *names)
+        if is_in_kit or self._stories.will_use(self._words, *names):
+            return True
+        # A step of a story may add a part before its user, but a router is mounted as it is written.
+        has_router = any(is_router(self._words, definition) for definition in definitions)
+        return not has_router and not is_tiny(self._mapped.after) and self._stories.are_midway

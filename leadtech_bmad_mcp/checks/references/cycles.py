@@ -43,8 +43,11 @@ def _between_files(mapped: MappedChange, links: list[Link]) -> Iterator[Hit]:
     graph = mapped.after.view(ImportGraph)
     newly_imported = {link.target.name for link in links}
     # A new file is in a cycle only if the change also imports it.
-    unreached = {file.path for file in mapped.change.files if file.status == "added"} - newly_imported
+    added = {file.path for file in mapped.change.files if file.status == "added"}
+    unreached = added - newly_imported
     links = [link for link in links if link.path not in unreached]
+    # A new file must be imported. The import to give up is the one that leads back to old code.
+    links.sort(key=lambda link: link.target.name in added)
     # This search is cheap. Only in what it leaves is each import checked for whether it really runs.
     tangled = _possibly_in_cycles([link.target.name for link in links], graph.files_loaded_by)
 

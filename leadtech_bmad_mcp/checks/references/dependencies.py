@@ -27,6 +27,7 @@ _CONDA_FILES = ("environment.yml", "environment.yaml", "pixi.toml")
 
 def undeclared_packages(patch: Patch, words: Words) -> Iterator[Hit]:
     suspects = code_paths(patch.change, "npm", "python", "dart")
+    suspects += [file.path for file in patch.change.files if file.path.endswith(".css") and "@" in file.added_text]
     manifests = [file.path for file in patch.change.files if file.removed_text and manifest_reader(file.path)]
     if not (suspects or manifests) or patch.mapped is None:
         return
@@ -38,17 +39,19 @@ def undeclared_packages(patch: Patch, words: Words) -> Iterator[Hit]:
     hits = []
     for hit in new_faults(mapped, suspects, find):
         # Where another package installs it, it matters only as a new need of code that runs.
-        is_minor = _takes_hoisted_types(mapped.after, hit) or was_wrong_elsewhere(mapped, hit, find)
+        is_minor = _is_hoisted_for_development(mapped.after, hit) or was_wrong_elsewhere(mapped, hit, find)
         hits.append(replace(hit, note=is_minor and _is_locked(mapped.after, hit)))
     yield from one_block_for_each_cause(hits)
 
 
-def _takes_hoisted_types(codebase: Codebase, hit: Hit) -> bool:
-    """Tell whether the import takes only types. pnpm hides what other packages install."""
+def _is_hoisted_for_development(codebase: Codebase, hit: Hit) -> bool:
+    """Tell whether the import is a test's, or takes only types. pnpm hides what other packages install."""
     path = hit.path or ""
     if _has_above(codebase, path, "pnpm-lock.yaml"):
         return False
-    statements = [link.statement for link in codebase.view(Imports).links(path) if link.statement.line == hit.line]
+    if codebase.role(path) == "test" and not is_tiny(codebase):
+        return True
+    statements = [link.statement for link in _links_of(codebase, path) if link.statement.line == hit.line]
     return all(statement.timing == "types" for statement in statements)
 
 
@@ -72,14 +75,17 @@ def _users_of_removed_packages(mapped: MappedChange, providers: Providers, path:
 
 
 def _undeclared_in(providers: Providers, before: Codebase, codebase: Codebase, path: str) -> Iterator[Fault]:
-    ecosystem = ecosystem_of(path)
-    if ecosystem is None or codebase.role(path) == "generated":
+    ecosystem = "npm" if path.endswith(".css") else ecosystem_of(path)
+    if ecosystem is None or codebase.role(path) in ("generated", "vendored"):
         return
     governing = codebase.view(Packages).above(path, ecosystem)
     if not _are_whole(governing):
         return
     declared = _declared_by(governing)
-    for link in codebase.view(Imports).links(path):
+    # Whoever runs the tests has their runner.
+    if ecosystem == "python" and codebase.role(path) == "test":
+        declared.add("pytest")
+    for link in _links_of(codebase, path):
         name = _package_of(codebase, link)
         if name is None or providers.gives(declared, name, ecosystem):
             continue
@@ -91,6 +97,14 @@ def _undeclared_in(providers: Providers, before: Codebase, codebase: Codebase, p
         fault = _fault_of(codebase, ecosystem, governing, link, providers.package_of(name, ecosystem))
         if fault:
             yield replace(fault, subject=name)
+
+
+def _links_of(codebase: Codebase, path: str) -> list[Link]:
+    if not path.endswith(".css"):
+        return codebase.view(Imports).links(path)
+    from leadtech_bmad_mcp.codebase.stylesheets import package_links
+
+    return package_links(codebase, path)
 
 
 def _are_whole(governing: list[Package]) -> bool:

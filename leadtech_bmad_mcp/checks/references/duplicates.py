@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from leadtech_bmad_mcp.change.model import Change, FileChange
 from leadtech_bmad_mcp.checks.between_files import Fault, new_faults
+from leadtech_bmad_mcp.checks.reach.changes import is_tiny
 from leadtech_bmad_mcp.checks.references.reporting import first_word, one_block_for_each_cause, one_for_each_file
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.import_graph import ImportGraph
@@ -51,9 +52,16 @@ def _repeats_in(change: Change, codebase: Codebase, path: str) -> Iterator[Fault
             detail = f"the {repeat.noun} `{repeat.name}` is also at line {line}"
             line = repeat.first_line
         # The count tells a further repeat from one that was there.
-        yield Fault(f"{repeat.noun} {repeat.name} {counts[repeat.name]}", line, detail)
+        subject = f"{repeat.noun} {repeat.name} {counts[repeat.name]}"
+        yield Fault(subject, line, detail, note=_is_harmless(codebase, path, repeat))
     if file and "export *" in file.added_text:
         yield from _exported_by_two_stars(codebase, path)
+
+
+def _is_harmless(codebase: Codebase, path: str, repeat: Repeat) -> bool:
+    """A key that is repeated with its value changes nothing. Only TypeScript refuses it."""
+    is_typescript = path.endswith((".ts", ".tsx", ".mts", ".cts"))
+    return repeat.noun == "key" and repeat.has_same_value and not is_typescript and not is_tiny(codebase)
 
 
 def _exported_by_two_stars(codebase: Codebase, path: str) -> Iterator[Fault]:

@@ -58,7 +58,7 @@ def _undefined_in_javascript(mapped: MappedChange, words: Words, codebase: Codeb
         if codebase.role(path) == "test" and words.regex("test_globals").fullmatch(name.name):
             continue
         fault = _fault_of(mapped, codebase, path, name)
-        if fault and not _is_made_global(codebase, name.name):
+        if fault and not _is_made_global(codebase, name.name) and not _is_ambient_type(codebase, name):
             yield fault
 
 
@@ -92,11 +92,12 @@ def _fault_of(mapped: MappedChange, codebase: Codebase, path: str, free: FreeNam
         return Fault(name, free.line, f"`{name}` is used outside the block that declares it at line {free.declared_at}")
     detail = f"`{name}` is {free.use}, and is never imported or declared"
     earlier = mapped.before.view(Imports).module(mapped.path_before(path))
-    if earlier and _binds(earlier, name):
+    if earlier and _binds(earlier, free):
         return Fault(name, free.line, f"`{name}` is still {free.use}, and the change removes its import or declaration")
-    source = _source_of(codebase, path, name)
+    source = _source_of(codebase, path, free)
     if source:
-        return Fault(name, free.line, f"{detail}; {source}")
+        # Any package may declare a global type.
+        return Fault(name, free.line, f"{detail}; {source}", certain=free.use != "used as a type")
     # A script tag's global has a short name, such as `gtag`. A test runner may bring any.
     is_own_function = free.use == "called" and re.match(r"[a-z]+[A-Z]", name) and codebase.role(path) != "test"
     if free.use == "rendered" or is_own_function:
@@ -104,19 +105,21 @@ def _fault_of(mapped: MappedChange, codebase: Codebase, path: str, free: FreeNam
     return None
 
 
-def _binds(module: Module, name: str) -> bool:
-    return _import_of(module, name) is not None or any(declared.name == name for declared in module.declarations)
+def _binds(module: Module, free: FreeName) -> bool:
+    return _import_of(module, free) is not None or any(declared.name == free.name for declared in module.declarations)
 
 
-def _import_of(module: Module, name: str) -> str | None:
+def _import_of(module: Module, free: FreeName) -> str | None:
     for statement in module.imports:
-        if statement.timing != "types" and any(binding.alias == name for binding in statement.bindings):
+        can_give_it = statement.timing != "types" or free.use == "used as a type"
+        if can_give_it and any(binding.alias == free.name for binding in statement.bindings):
             return statement.specifier
     return None
 
 
-def _source_of(codebase: Codebase, path: str, name: str) -> str | None:
+def _source_of(codebase: Codebase, path: str, free: FreeName) -> str | None:
     """Return where the project's other files get this name, in words."""
+    name = free.name
     holders = codebase.files_with(f"{name} import", f"{name} export", f"{name} require")
     for other in [other for other in holders if ecosystem_of(other) == "npm"][:_MOST_FILES_ASKED]:
         module = codebase.view(Imports).module(other)
@@ -124,7 +127,7 @@ def _source_of(codebase: Codebase, path: str, name: str) -> str | None:
             continue
         if name in module.exports.values():
             return f"`{other}` exports it"
-        specifier = _import_of(module, name)
+        specifier = _import_of(module, free)
         if specifier and not specifier.startswith("."):
             return f"`{other}` imports it from `{specifier}`"
     return None
@@ -142,5 +145,20 @@ def _is_made_global(codebase: Codebase, name: str) -> bool:
     signs = ("window", "self", "global", "globalThis", "globals", "stubGlobal", "declare", "define", "webpack")
     for other in codebase.files_with(*(f"{name} {sign}" for sign in signs)):
         if makes_it.search(codebase.text(other) or ""):
+            return True
+    return False
+
+
+def _is_ambient_type(codebase: Codebase, free: FreeName) -> bool:
+    """What a file without imports and exports declares is known to every other."""
+    if free.use != "used as a type":
+        return False
+    for other in codebase.files_with(*(f"{keyword} {free.name}" for keyword in ("interface", "type", "declare"))):
+        module = codebase.view(Imports).module(other) if other.endswith(".ts") else None
+        if module is None:
+            is_ambient = other.endswith(".d.ts")
+        else:
+            is_ambient = not module.exports and not module.imports and _binds(module, free)
+        if is_ambient:
             return True
     return False

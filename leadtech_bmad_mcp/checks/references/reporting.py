@@ -48,7 +48,7 @@ def one_for_each_file(hits: Iterable[Hit], group_of: Callable[[Hit], str] = lamb
     for hit in hits:
         groups.setdefault((hit.path, group_of(hit)), []).append(hit)
     for same in groups.values():
-        first, *others = sorted(same, key=lambda hit: hit.line or 0)
+        first, *others = sorted(same, key=lambda hit: (hit.note, hit.line or 0))
         subjects = [f"`{hit.text.removeprefix(group_of(hit)).lstrip()}` at line {hit.line}" for hit in others]
         yield with_others(first, subjects)
 

@@ -7,7 +7,13 @@ from ast_grep_py import SgNode
 from leadtech_bmad_mcp.codebase.environment.model import Need, strongest
 from leadtech_bmad_mcp.codebase.nodes import field_text
 
-_WRAPPERS = {"parenthesized_expression", "as_expression", "satisfies_expression", "await_expression"}
+_WRAPPERS = {
+    "parenthesized_expression",
+    "as_expression",
+    "satisfies_expression",
+    "await_expression",
+    "named_expression",
+}
 _CONVERSIONS = {"Number", "parseInt", "parseFloat", "Number.parseInt"}
 _ALTERNATIVES = {"||", "??", "or"}
 _CHOICE = re.compile(r"""(?i)\(?[\w.]*(?:provider|driver|backend|mode) ===? ["'][\w-]+["']\)?""")
@@ -98,13 +104,18 @@ def _need_of_field(entry: SgNode, field: str) -> Need:
         return "optional"
     reads = root.find_all(kind="member_expression", regex=rf"\.{name}$") if root.kind() == "program" else []
     holders = [_outermost(read).parent() for read in reads]
-    if any(holder and _has_fallback(holder) for holder in holders):
+    if any(holder and _copes_without(holder) for holder in holders):
         return "optional"
     return "assumed"
 
 
-def _has_fallback(holder: SgNode) -> bool:
-    return field_text(holder, "operator") in _ALTERNATIVES or _is_one_candidate(holder)
+def _copes_without(holder: SgNode) -> bool:
+    """Tell whether the code around a field's value has a fallback, or tests for it and goes on."""
+    operator = field_text(holder, "operator")
+    if operator == "!":
+        return not _stops_if(holder)
+    is_condition = holder.kind() == "if_statement" or operator == "&&"
+    return is_condition or operator in _ALTERNATIVES or _is_one_candidate(holder)
 
 
 def _is_one_candidate(holder: SgNode) -> bool:

@@ -1,4 +1,4 @@
-"""The names that a JavaScript or TypeScript file uses as values, and whether it declares them."""
+"""The names that a JavaScript or TypeScript file uses as values or types, and whether it declares them."""
 
 import re
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ from leadtech_bmad_mcp.codebase.nodes import field_text, line_of
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
-Use = Literal["called", "rendered", "read"]
+Use = Literal["called", "rendered", "read", "used as a type"]
 
 # For each kind of node that declares names, the field that holds them. None is the whole node.
 _DECLARING: dict[str, str | None] = {
@@ -57,6 +57,7 @@ _NOT_VALUES = {
     "type_predicate",
     "type_query",
 }
+_NOT_TYPES = ("nested_type_identifier", "ERROR")
 _FUNCTIONS = ("arrow_function", "function_declaration", "function_expression", "method_definition")
 _AMBIENT_BLOCKS = ("ambient_declaration", "internal_module", "module")
 # A linter's comment declares a global, and `typeof` asks whether there is one.
@@ -100,7 +101,22 @@ def read_free_names(file: FileText) -> list[FreeName]:
         if use is not None:
             declared_at = line_of(blocks[0][1]) if blocks else None
             free[name] = FreeName(name, line_of(node), use, declared_at)
+    if file.language != "javascript":
+        for node in _free_types(tree, {*everywhere, *in_blocks}):
+            free.setdefault(node.text(), FreeName(node.text(), line_of(node), "used as a type", None))
     return list(free.values())
+
+
+def _free_types(tree: "SgNode", declared_values: set[str]) -> list["SgNode"]:
+    """A type that is declared anywhere in the file counts for all of it."""
+    types = [node for node in nodes_of(tree, "type_identifier") if _parent_of(node).kind() not in _NOT_TYPES]
+    declared = declared_values | {node.text() for node in types if _declares_type(node)}
+    return [node for node in types if node.text() not in declared]
+
+
+def _declares_type(name: "SgNode") -> bool:
+    parent = _parent_of(name)
+    return parent.kind() == "infer_type" or (parent.kind() != "generic_type" and parent.field("name") == name)
 
 
 def read_names_needed_at_run_time(file: FileText) -> frozenset[str]:

@@ -49,6 +49,7 @@ class Repeat:
     name: str
     line: int
     first_line: int
+    has_same_value: bool = False
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,12 @@ def _repeats(noun: str, entries: Iterable[_Entry]) -> Iterator[Repeat]:
     for entry in entries:
         first = first_nodes.setdefault((entry.name, entry.space), entry.node)
         if first != entry.node:
-            yield Repeat(noun, entry.name, line_of(entry.node), line_of(first))
+            yield Repeat(noun, entry.name, line_of(entry.node), line_of(first), _have_same_value(first, entry.node))
+
+
+def _have_same_value(first_key: "SgNode", second_key: "SgNode") -> bool:
+    values = {field_text(key.parent() or key, "value") for key in (first_key, second_key)}
+    return len(values) == 1 and "" not in values
 
 
 def _in_json(text: str) -> list[Repeat]:

@@ -103,14 +103,36 @@
     - '{lambdas,convex}/'
 
 - name: Vercel
-  packages: ['@vercel/node', vercel]
-  beside: [vercel.json]
+  packages: ['@vercel/node', '@vercel/functions', vercel]
+  beside: [vercel.json, vercel.ts, .vercelignore]
   files: ['/api/']
 
-- name: Cloudflare Pages and Azure Functions
-  packages: ['@azure/functions', wrangler]
-  beside: [host.json]
-  files: [functions/]
+- name: Cloudflare Pages, Azure, Netlify, Redwood and Twilio
+  packages:
+    - '@azure/functions'
+    - wrangler
+    - '@cloudflare/workers-types'
+    - '@netlify/functions'
+    - '@redwoodjs/api'
+    - twilio-run
+  beside: [host.json, wrangler.toml, wrangler.json, wrangler.jsonc, netlify.toml]
+  files: ['{functions,edge-functions}/']
+
+- name: Azure Functions with a folder for each
+  beside: [function.json]
+  files: ['/index.*']
+
+- name: Amplify
+  files: ['amplify/backend.*', 'amplify/backend/function/*/src/index.*']
+
+- name: Nitro and Fresh
+  packages: [nitropack, nitro]
+  beside: [nitro.config.ts, nitro.config.js, fresh.config.ts, fresh.gen.ts]
+  files: ['{api,routes,middleware,plugins,tasks,islands}/']
+
+- name: Strapi and Medusa
+  packages: ['@strapi/strapi', '@medusajs/medusa']
+  files: ['/src/{api,admin,extensions,jobs,links,middlewares,policies,subscribers}/', /config/]
 
 - name: Trigger.dev
   packages: ['@trigger.dev/sdk']

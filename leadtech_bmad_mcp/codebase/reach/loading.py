@@ -43,14 +43,21 @@ def is_loaded_by_convention(codebase: Codebase, path: str) -> bool:
 
     packages = codebase.view(Packages).above(path, ecosystem_of(path) or "npm")
     dependencies = {name for package in packages if package.manifest for name in package.manifest.dependencies}
-    files_above = {name for folder in folders_above(path) for name in codebase.folders.get(folder, ())}
     inside = path.removeprefix(f"{packages[0].folder}/") if packages else path
     for convention in codebase.view(_conventions):
         is_everywhere = not convention.packages and not convention.beside
-        is_in_use = dependencies.intersection(convention.packages) or files_above.intersection(convention.beside)
-        if (is_everywhere or is_in_use) and re2.search(convention.regex, printable(inside)):
+        # A host's paths start at its configuration, even where the file has a nearer package.
+        starts = [path.removeprefix(f"{folder}/") for folder in _folders_holding(codebase, path, convention.beside)]
+        if is_everywhere or starts or dependencies.intersection(convention.packages):
+            starts.append(inside)
+        if any(re2.search(convention.regex, printable(start)) for start in starts):
             return True
     return False
+
+
+def _folders_holding(codebase: Codebase, path: str, names: list[str]) -> list[str]:
+    """Return the folders above a file that hold a file of one of these names."""
+    return [folder for folder in folders_above(path) if any(joined(folder, name) in codebase.paths for name in names)]
 
 
 def is_test(codebase: Codebase, path: str) -> bool:

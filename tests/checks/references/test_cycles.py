@@ -114,3 +114,12 @@ def test_a_cycle_through_a_barrel_is_a_note_in_a_grown_project_unless_it_is_need
     }
     files = {"src/tax/due.ts": f"import {{ rate }} from './index';\nexport const due = {use};"}
     assert [hit.note for hit in hits_of(RULE, others | base, files)] == [is_note]
+
+
+def test_the_hit_is_at_the_import_that_leads_back_to_old_code():
+    base = {"shop/__init__.py": "", "shop/main.py": "limiter = 1\n"}
+    files = {
+        "shop/main.py": "from .orders import router\nlimiter = 1\n",
+        "shop/orders.py": "from .main import limiter\nrouter = limiter\n",
+    }
+    assert cycles(base, files) == ["shop/orders.py → shop/main.py → shop/orders.py"]

@@ -185,3 +185,46 @@ def test_a_workspace_package_is_read_in_its_source_and_not_in_its_committed_buil
 def test_a_word_after_an_ampersand_in_markup_is_no_name():
     base = {"roles.ts": "export const Roles = 1;"}
     assert hits_of("common.dangling-reference", base, {"a.tsx": "export const A = () => <h2>Crew & Roles</h2>;"}) == []
+
+
+ORDER = {"src/order.ts": "export interface Order { id: string }"}
+
+
+@pytest.mark.parametrize("keyword", ["import", "import type"])
+def test_a_type_whose_import_is_removed(keyword):
+    code = "export interface Props { orders: Order[] }"
+    base = ORDER | {"src/a.tsx": f"{keyword} {{ Order }} from './order';\n{code}"}
+    [hit] = hits_of(RULE, base, {"src/a.tsx": code})
+    assert hit.detail == "`Order` is still used as a type, and the change removes its import or declaration"
+
+
+@pytest.mark.parametrize(
+    ("base", "code", "expected"),
+    [
+        ({}, "export const orders: Map<string, Order> = new Map();", ["Order"]),
+        ({}, "export class Sale implements Order {}", ["Order"]),
+        ({}, "export type First<Order> = Order[];", []),
+        ({}, "export type Inner<T> = T extends Array<infer Order> ? Order : never;", []),
+        ({}, "export type Flags = { [Order in 'a']: Order };", []),
+        ({}, "export let order: Stripe.Order;", []),
+        ({}, "export let store: KVNamespace;", []),
+        ({"src/globals.d.ts": "interface Order { id: string }"}, "export let order: Order;", []),
+    ],
+)
+def test_a_type_of_the_project_that_is_never_imported(base, code, expected):
+    assert [hit.text for hit in hits_of(RULE, ORDER | base, {"src/a.ts": code})] == expected
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [
+        ("{ labelKey: 'menu:shop.cart' }, { labelKey: 'menu:shop.help' }", ["shop.help"]),
+        ("{ title: 'menu.shop.cart' }, { title: 'menu.shop.help' }", ["menu.shop.help"]),
+        ("{ id: 'shop.cart' }, { id: 'shop.help' }", []),
+        ("{ title: 'example.com' }, { title: 'example.org' }", []),
+        ("{ labelKey: 'shop.cart' }, { labelKey: 'shop.help', defaultLabel: 'Help' }", []),
+    ],
+)
+def test_a_key_in_a_table_whose_other_rows_hold_keys(rows, expected):
+    base = {"locales/en/menu.json": '{"shop": {"cart": "Cart"}}'}
+    assert [hit.text for hit in hits_of(RULE, base, {"src/menu.ts": f"export const menu = [{rows}];"})] == expected

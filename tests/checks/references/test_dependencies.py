@@ -105,3 +105,29 @@ def test_in_a_grown_project_only_a_new_package_may_give_a_new_import_name():
 def test_under_pnpm_no_types_come_from_what_another_package_installs():
     base = {"package.json": "{}", "pnpm-lock.yaml": "packages:\n  ws@8.0.0: {}\n"}
     assert [hit.note for hit in hits_of(RULE, base, {"a.ts": "import type { A } from 'ws';"})] == [False]
+
+
+def test_an_installed_package_in_a_test_of_a_grown_project_is_a_note():
+    base = MANY_FILES | {"package.json": "{}", "package-lock.json": '{"packages": {"node_modules/ws": {}}}'}
+    assert [hit.note for hit in hits_of(RULE, base, {"a.test.ts": "import { open } from 'ws';"})] == [True]
+
+
+@pytest.mark.parametrize(("path", "expected"), [("tests/test_cart.py", []), ("shop/cart.py", ["pytest"])])
+def test_a_test_may_import_its_runner(path, expected):
+    assert flagged(RULE, {"requirements.txt": "flask\n"}, {path: "import pytest\n"}) == expected
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        ('@import "tailwindcss";\n@import "fade-css";', ["fade-css"]),
+        ("@plugin '@tailwindcss/forms';", ["@tailwindcss/forms"]),
+        ('@import "@fontsource/lato/400.css";', ["@fontsource/lato"]),
+        ('/* @import "fade-css"; */', []),
+        ('@import "theme";\n@import "parts/card.css";\n@import "print.css";\n@import "./a";', []),
+        ('@import "https://example.com/a.css";\n@import "@/parts/card.css";', []),
+    ],
+)
+def test_a_package_that_a_stylesheet_loads(code, expected):
+    base = {"package.json": '{"dependencies": {"tailwindcss": "4"}}', "src/theme.css": "", "src/parts/card.css": ""}
+    assert flagged(RULE, base, {"src/index.css": code}) == expected

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.checks.reach_cases import MANY_FILES
 from tests.checks.references.changes import hits_of
 
 RULE = "common.duplicate-definition"
@@ -85,3 +86,9 @@ def test_a_new_import_of_a_declared_name_is_shown_at_the_import():
     code = "\n\nexport class Fault {}\n"
     [hit] = hits_of(RULE, {"a.ts": code}, {"a.ts": "import { Fault } from 'faults';\n" + code})
     assert (hit.line, hit.detail) == (1, "the name `Fault` is also at line 4")
+
+
+@pytest.mark.parametrize(("path", "value", "is_note"), [("a.js", 1, True), ("a.js", 2, False), ("a.ts", 1, False)])
+def test_a_key_that_repeats_its_value_is_a_note_where_it_compiles(path, value, is_note):
+    code = f"export const fees = {{\n post: 1,\n post: {value},\n}};"
+    assert [hit.note for hit in hits_of(RULE, MANY_FILES, {path: code})] == [is_note]

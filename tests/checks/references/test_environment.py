@@ -155,3 +155,25 @@ def test_an_edge_function_is_held_to_a_sample_that_covers_such_functions():
 )
 def test_a_variable_of_one_provider_among_several_is_not_required(code, count):
     assert len(hits_of("common.undeclared-env", {".env.example": "PORT=\n"}, {"src/a.ts": code})) == count
+
+
+@pytest.mark.parametrize(
+    ("path", "code", "expected"),
+    [
+        ("a.py", "if url := os.environ.get('MAIL_URL'):\n    send(url)", []),
+        ("a.py", "if not (url := os.getenv('MAIL_URL')):\n    raise SystemExit(1)", ["MAIL_URL"]),
+        ("a.ts", "const mail = { url: process.env.MAIL_URL };\nif (!mail.url) warn();", []),
+        ("a.ts", "const mail = { url: process.env.MAIL_URL };\nif (!mail.url) throw new Error();", ["MAIL_URL"]),
+    ],
+)
+def test_a_value_that_is_named_or_stored_before_its_test(path, code, expected):
+    assert flagged(RULE, SAMPLE, {path: code}) == expected
+
+
+def test_a_first_sample_must_hold_what_the_old_code_stops_without():
+    base = {"src/a.ts": "const key = process.env.SIGNING_KEY;\nif (!key) throw new Error('unset');"}
+    [hit] = hits_of(RULE, base, SAMPLE)
+    assert hit.path == ".env.example"
+    assert hit.detail == "`src/a.ts` requires `SIGNING_KEY`, and the new `.env.example` lacks it"
+    assert flagged(RULE, base, {".env.example": "SIGNING_KEY=\n"}) == []
+    assert flagged(RULE, base | SAMPLE, {".env.sample": "OTHER=\n"}) == []
