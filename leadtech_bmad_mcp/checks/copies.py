@@ -120,9 +120,8 @@ def _weight(codebase: Codebase, place: _PlacedDefinition, originals: list[_Place
     definition = place.definition
     if definition.owner:
         originals = [other for other in originals if _could_share(place, other)]
-    # Each file may describe its own query or props, and the compiler compares them where they meet.
     if definition.kind == "type" and not is_tiny(codebase):
-        originals = [other for other in originals if _is_exported(codebase, other) or _is_exported(codebase, place)]
+        originals = [other for other in originals if not _are_local_variants(codebase, place, other)]
     if not originals:
         return 0
     weight = definition.size / _large_size(definition)
@@ -132,6 +131,12 @@ def _weight(codebase: Codebase, place: _PlacedDefinition, originals: list[_Place
     is_offered = any(other.path != place.path and _is_exported(codebase, other) for other in twins)
     is_spreading = definition.kind == "function" and len(twins) >= _MANY_COPIES
     return max(weight, 1) if is_offered or is_spreading else weight
+
+
+def _are_local_variants(codebase: Codebase, one: _PlacedDefinition, other: _PlacedDefinition) -> bool:
+    """Tell whether two types differ and are private, as the rows of two pages' own queries are."""
+    is_exported = _is_exported(codebase, one) or _is_exported(codebase, other)
+    return not is_exported and one.definition.fingerprint != other.definition.fingerprint
 
 
 def _large_size(definition: Definition) -> int:

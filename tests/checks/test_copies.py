@@ -121,3 +121,13 @@ def test_small_private_copies_from_one_file_add_up():
     base = MANY_FILES | {"a.ts": "".join(helpers)}
     assert [found[:4] for found in copied(base, {"b.ts": helpers[0]})] == ["note"]
     assert [found[:4] for found in copied(base, {"b.ts": "".join(helpers)})] == ["flag"]
+
+
+@pytest.mark.parametrize(
+    ("export", "extra", "level"), [("", "", "flag"), ("", "x: 1", "note"), ("export ", "x: 1", "flag")]
+)
+def test_private_types_that_differ_are_a_note(export, extra, level):
+    fields = "".join(f"field{number}: string; " for number in range(16))
+    base = MANY_FILES | {"src/list.ts": f"{export}interface Row {{ {fields} }}\nexport const list = 1;"}
+    [finding] = copied(base, {"src/detail.ts": f"interface Row {{ {fields}{extra} }}\nexport const detail = 1;"})
+    assert finding.startswith(level)

@@ -90,6 +90,14 @@ def test_an_unused_python_import_is_red_where_the_linter_refuses_it(settings, ex
     assert flagged(UNUSED, {"pyproject.toml": settings}, {"shop/cart.py": "import json\n\nTOTAL = 1\n"}) == expected
 
 
+def test_a_flat_configuration_overrides_an_eslintrc():
+    base = {
+        ".eslintrc.js": "module.exports = { rules: { 'no-unused-vars': 'error' } };",
+        "eslint.config.js": "export default [{ rules: { 'no-unused-vars': 'warn' } }];",
+    }
+    assert flagged(UNUSED, base, {"src/cart.js": "import { round } from 'maths';"}) == []
+
+
 def test_an_unused_name_is_a_note_where_nobody_runs_the_linter():
     base = {"ruff.toml": "[lint]", "shop/tax.py": "import os\n", "shop/pay.py": "import re\n"}
     assert [hit.note for hit in hits_of(UNUSED, base, {"shop/cart.py": "import json\n"})] == [True]
