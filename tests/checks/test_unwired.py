@@ -377,7 +377,7 @@ def test_a_default_handler_needs_no_configuration():
 
 
 @pytest.mark.parametrize(("spare", "level"), [("sendBatch", "note"), ("revokeBatch", "flag")])
-def test_a_spare_variant_of_new_code_in_use_is_a_note(spare, level):
+def test_a_spare_variant_in_a_new_file_is_a_note(spare, level):
     body = "if (!mail.to) { throw new Error('empty'); } " * 4
     code = "".join(f"export function {name}(mail) {{ {body} }}\n" for name in ("send", spare))
     files = {"src/mail.ts": code, "src/main.ts": "import { send } from './mail';\nsend({});\n"}
@@ -433,3 +433,11 @@ def test_another_unread_prop_is_a_note_in_a_grown_project(base, level):
 )
 def test_a_prop_that_is_passed_on_optional_or_shared_is_not_unread(code):
     assert card({}, code) == []
+
+
+def test_a_variant_that_is_added_to_an_old_file_is_missed():
+    body = "if (!mail.to) { throw new Error('empty'); } " * 4
+    code = "".join(f"export function {name}(mail) {{ {body} }}\n" for name in ("sendPaid", "sendLate"))
+    files = {"src/mail.ts": code, "src/main.ts": "import { sendPaid } from './mail';\nsendPaid({});\n"}
+    base = MANY_FILES | MAIN | {"src/mail.ts": "export {};\n"}
+    assert unwired(base, files) == ["flag src/mail.ts: `sendLate` is used nowhere"]

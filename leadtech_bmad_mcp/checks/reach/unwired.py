@@ -153,13 +153,13 @@ class _Finder:
         if others:
             detail += f"; no product code uses {first_names([definition.name for definition in others])} either"
         in_use = [each for each in definitions if each.has_code and each not in found]
-        missed = [each for each in roots if not self._is_spare_variant(each, in_use)]
+        missed = [each for each in roots if file.status != "added" or not self._is_spare_variant(each, in_use)]
         matters = bool(missed) and self._deserve_flag(file, missed, found[first])
         is_note = not matters or self._is_for_later(file, [first], [first.name])
         return hit_in(file, first.line, first.name, detail, is_note)
 
     def _is_spare_variant(self, definition: Definition, in_use: list[Definition]) -> bool:
-        """Tell whether it only rounds off new code that is in use, as `publishBatch` does beside `publish`."""
+        """Tell whether it only rounds off a new file that is in use, as `publishBatch` does beside `publish`."""
         verb = _first_word(definition.name)
         if verb == "use" or is_router(self._words, definition) or is_tiny(self._mapped.after):
             return False
