@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from leadtech_bmad_mcp.change.model import Change, FileChange
 from leadtech_bmad_mcp.codebase.sides import MappedChange, map_change
-from leadtech_bmad_mcp.gates.patch import read_and_judge
+from leadtech_bmad_mcp.gates.patch import read_and_judge, report_on, with_reminders
 from leadtech_bmad_mcp.gates.reminders import further_faults
 from leadtech_bmad_mcp.gates.report import Report
 from leadtech_bmad_mcp.gates.selection import Selection
@@ -28,7 +28,7 @@ class StoryWork:
 
 def read_work(project: Project, story: Story, base: str | None) -> StoryWork | None:
     """Return the story's work as the patch gate finds it, or None if no code was written for it."""
-    judged = read_and_judge(project, Selection(base=base), story=story, strict=False, reminding=True)
+    judged = read_and_judge(project, Selection(base=base), story)
     patch = judged.patch
     work = patch.claims[0].work
     has_started = story.status not in ("draft", "ready")
@@ -39,7 +39,8 @@ def read_work(project: Project, story: Story, base: str | None) -> StoryWork | N
     if not files:
         return None
     mapped = patch.mapped if change is patch.change else map_change(change)
-    return StoryWork(change, files, mapped, judged.report, further_faults(patch, judged.report.reminders))
+    report = with_reminders(report_on(judged, strict=False), judged)
+    return StoryWork(change, files, mapped, report, further_faults(patch, report.reminders))
 
 
 def _probably_its_own(files: list[FileChange], story: Story, current: Change) -> list[FileChange]:

@@ -1,15 +1,14 @@
 """The gate after coding."""
 
-from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, ParamSpec
+from typing import TYPE_CHECKING
 
 from leadtech_bmad_mcp.change.kinds import Classifier
 from leadtech_bmad_mcp.change.model import Change
 from leadtech_bmad_mcp.gates.data_files import lenient_on_data
 from leadtech_bmad_mcp.gates.known_code import without_known_code
-from leadtech_bmad_mcp.gates.loosening import rule_on_change
+from leadtech_bmad_mcp.gates.loosening import Ruling, rule_on_change
 from leadtech_bmad_mcp.gates.policy import Policy, load_policy
 from leadtech_bmad_mcp.gates.report import Report
 from leadtech_bmad_mcp.gates.selection import ChangeSource, Selection
@@ -17,22 +16,24 @@ from leadtech_bmad_mcp.gates.verdict import Judgement, conclude
 from leadtech_bmad_mcp.project.project import Project
 from leadtech_bmad_mcp.rulebook.conditions import judge_patch
 from leadtech_bmad_mcp.rulebook.hit import Hit
-from leadtech_bmad_mcp.rulebook.scan import Detectors, scan_files, start_scan
+from leadtech_bmad_mcp.rulebook.scan import Detectors, Scan, scan_files, start_scan
 from leadtech_bmad_mcp.rulebook.subjects import Claim, Patch
 
 if TYPE_CHECKING:
     from leadtech_bmad_mcp.story.model import Story
 
-_Parameters = ParamSpec("_Parameters")
-
 
 @dataclass(frozen=True)
 class JudgedPatch:
+    """A patch with what the rules found in it, before that is made a report."""
+
     patch: Patch
-    report: Report
+    story: "Story | None"
+    ruling: Ruling
+    scan: Scan
 
 
-def read_and_judge(
+def validate_patch(
     project: Project,
     selection: Selection,
     *,
@@ -42,11 +43,23 @@ def read_and_judge(
     recording: bool = False,
     policy: Policy | None = None,
     reminding: bool = False,
-) -> JudgedPatch:
-    """Return the report together with what was judged. `validate_patch` returns the report alone.
+) -> Report:
+    """Return the gate's report. With `reminding`, the report on a claimed implementation has reminders."""
+    judged = read_and_judge(project, selection, story, recording, policy)
+    report = report_on(judged, strict, decision)
+    if reminding:
+        return with_reminders(report, judged)
+    return report
 
-    With `reminding`, the report on a claimed implementation has reminders.
-    """
+
+def read_and_judge(
+    project: Project,
+    selection: Selection,
+    story: "Story | None" = None,
+    recording: bool = False,
+    policy: Policy | None = None,
+) -> JudgedPatch:
+    """Read the change that the selection means, and run the rules on it."""
     policy = policy or load_policy(project)
     if story:
         selection = replace(selection, claimed=True)
@@ -66,26 +79,31 @@ def read_and_judge(
     scan.hits.extend(_generated_hits(ruling.policy, change))
     if story and selection.is_work_tree:
         scan.hits.extend(_guessed_work_hits(ruling.policy, claims[0], change, scan.hits))
-    scan = lenient_on_data(ruling.policy, change, scan)
-    digest = (claims[0].work.change if story and claims else change).digest
-    gaps = change.gaps + scan.gaps
-    report = conclude(patch, Judgement("validate_patch", ruling, scan.hits, digest, strict, decision, story_name, gaps))
+    return JudgedPatch(patch, story, ruling, lenient_on_data(ruling.policy, change, scan))
+
+
+def report_on(judged: JudgedPatch, strict: bool, decision: str | None = None) -> Report:
+    patch, story = judged.patch, judged.story
+    # A story's record is bound to all of its work, of which the change may be only the end.
+    work = patch.claims[0].work.change if story and patch.claims else patch.change
+    story_name = story.path if story else None
+    gaps = patch.change.gaps + judged.scan.gaps
+    hits = judged.scan.hits
+    return conclude(
+        patch, Judgement("validate_patch", judged.ruling, hits, work.digest, strict, decision, story_name, gaps)
+    )
+
+
+def with_reminders(report: Report, judged: JudgedPatch) -> Report:
+    patch = judged.patch
     # With `--rules` and no story, the caller asks for those rules and nothing else.
-    if not (reminding and selection.claimed) or (project.rules_only and story is None):
-        return JudgedPatch(patch, report)
+    if not patch.claimed or (patch.project.rules_only and judged.story is None):
+        return report
 
     # The knowledge is slow to import, and a plain check has no use for it.
     from leadtech_bmad_mcp.gates.reminders import reminders_for
 
-    reminders = reminders_for(patch, scan.hits)
-    return JudgedPatch(patch, replace(report, reminders=reminders))
-
-
-def _report_only(judge: Callable[_Parameters, JudgedPatch]) -> Callable[_Parameters, Report]:
-    return lambda *arguments, **options: judge(*arguments, **options).report
-
-
-validate_patch = _report_only(read_and_judge)
+    return replace(report, reminders=reminders_for(patch, judged.scan.hits))
 
 
 def _generated_hits(policy: Policy, change: Change) -> list[tuple[str, Hit]]:
