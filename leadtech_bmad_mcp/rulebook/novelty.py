@@ -1,6 +1,6 @@
 """Tells what a change introduced from what was there, or was only moved, re-indented or reformatted."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -78,17 +78,24 @@ def unknown_hits(hits: list[Hit], known: list[Hit]) -> list[Hit]:
 
 
 def _without_edited(hits: list[Hit], gone: list[Hit]) -> list[Hit]:
-    """Return the hits but for those that keep most lines of one that is gone, which was moved and edited at once."""
-    originals = [_worded_lines(hit) for hit in gone[:_MOST_COMPARED]]
+    """Return the hits but for those that keep the first line, and most others, of one that is gone."""
+    by_first_line = defaultdict(list)
+    for hit in gone:
+        by_first_line[_first_line(hit)].append(_worded_lines(hit))
     kept = []
     for hit in hits:
         lines = _worded_lines(hit)
-        original = next((other for other in originals if _is_mostly_shared(lines, other)), None)
+        originals = by_first_line[_first_line(hit)]
+        original = next((other for other in originals[:_MOST_COMPARED] if _is_mostly_shared(lines, other)), None)
         if original is None or hit.secret is not None:
             kept.append(hit)
         else:
             originals.remove(original)
     return kept
+
+
+def _first_line(hit: Hit) -> str:
+    return essence(hit.text.partition("\n")[0])
 
 
 def _worded_lines(hit: Hit) -> set[str]:

@@ -70,11 +70,12 @@ def test_moved_and_reindented_faults_are_not_new(repo):
     assert findings(repo) == []
 
 
-@pytest.mark.parametrize(("edited", "count"), [(["style"], 0), (["style", "title", "onClick"], 1)])
+@pytest.mark.parametrize(("edited", "count"), [(["style"], 0), (["style", "title", "onClick"], 1), (["tag"], 1)])
 def test_an_element_that_keeps_most_of_its_lines_as_it_is_wrapped_is_not_new(repo, edited, count):
     def seat(indent, changed):
         names = ("key", "style", "title", "onClick")
-        lines = ["<div", *(f"  {name}={{{name}{int(name in changed)}}}" for name in names), "/>"]
+        tag = "<span" if "tag" in changed else "<div"
+        lines = [tag, *(f"  {name}={{{name}{int(name in changed)}}}" for name in names), "/>"]
         return "".join(f"{indent}{line}\n" for line in lines)
 
     repo.commit({"src/Seat.tsx": f"export const Seat = () => (\n{seat('  ', [])});\n"})
