@@ -133,7 +133,10 @@ class ChangedCode:
         if self.codebase is None:
             return False
         paths = [path for path in self.codebase.files_with(quote.name) if self.codebase.role(path) == self.file.role]
-        paths = [path for path in paths if language_family(path) == self.family and scope.surely_includes(path)]
+        paths = [path for path in paths if language_family(path) == self.family]
+        paths = [path for path in paths if scope.includes(path) and not scope.excepts(path)]
+        if scope.is_named_by(self.path_terms):
+            paths = [path for path in paths if scope.is_named_by(terms_of_path(path))]
         holding = 0
         for path in paths[:_MOST_FILES_SEARCHED]:
             if re.search(quote.pattern, self._existing_code(self.codebase, path, quote)):

@@ -157,7 +157,14 @@ def _cues_of_words(lesson: Precedent, code: ChangedCode) -> Iterator[Cue]:
         yield Cue(Strength.FAINT, line)
 
 
-def _cues_of_standard(precedent: Precedent, code: ChangedCode) -> Iterator[Cue]:
+def _cues_of_standard(standard: Precedent, code: ChangedCode) -> Iterator[Cue]:
+    scope = standard.statement.scope
+    for cue in _cues_in_any_place(standard, code):
+        if not scope.other_places or scope.is_named_by(code.terms_around(cue.line or 1)):
+            yield cue
+
+
+def _cues_in_any_place(precedent: Precedent, code: ChangedCode) -> Iterator[Cue]:
     statement = precedent.statement
     for quote, breach in _banned_code(precedent, code):
         # A ban that many files break is dead, or has a condition that only a reader can tell.
@@ -168,14 +175,15 @@ def _cues_of_standard(precedent: Precedent, code: ChangedCode) -> Iterator[Cue]:
         return
     if statement.is_conditional or statement.scope.enclosing:
         return
+    is_followed = any(map(code.has_name, statement.prescribed))
     kind = fault_kinds().get(precedent.kind or "")
     # A maxim such as "avoid duplication" adds nothing to the flag that a rule has raised, and a standard that
     # quotes code is about that code.
-    if kind and precedent.title_names_kind and (kind.code or kind.room) and not statement.subjects:
+    if kind and precedent.title_names_kind and (kind.code or kind.room) and not (statement.subjects or is_followed):
         yield from (cue for cue in _cues_of_kind(precedent, code) if _speaks_for_its_kind(precedent, code, cue))
     if len(precedent.terms - precedent.name_terms) > _SHORT_STATEMENT:
         return
-    is_neglected = bool(statement.prescribed) and not any(map(code.has_name, statement.prescribed))
+    is_neglected = bool(statement.prescribed) and not is_followed
     for quote in (*statement.subjects, *statement.prescribed):
         line = code.line_of_quote(quote)
         if line is not None and code.calls(quote):
@@ -184,7 +192,9 @@ def _cues_of_standard(precedent: Precedent, code: ChangedCode) -> Iterator[Cue]:
         return
     words = statement.subject_words
     if len(words) >= _FEWEST_SHARED_TERMS and words <= code.terms and not words.isdisjoint(code.path_terms):
-        yield Cue(Strength.LIKELY if is_neglected else Strength.FAINT)
+        if is_neglected:
+            yield Cue(Strength.LIKELY if statement.is_universal else Strength.HINT)
+        yield Cue(Strength.FAINT)
     if not precedent.terms.isdisjoint(words & code.subject_terms):
         yield Cue(Strength.FAINT)
 
@@ -278,7 +288,7 @@ def _can_concern(precedent: Precedent, code: ChangedCode) -> bool:
 def _is_surely_for(standard: Precedent, code: ChangedCode) -> bool:
     """Tell whether a standard holds in a file. It does not in a tool, nor in the file that it sends others to."""
     statement = standard.statement
-    if not statement.scope.surely_includes(code.file.path):
+    if statement.scope.excepts(code.file.path) or not statement.scope.includes(code.file.path):
         return False
     if statement.scope.paths:
         return True

@@ -36,7 +36,7 @@ conditional-assertion:
   name: vacuous assertions
   says: ['vacuous|tautolog|always pass|trivially|(can ?not|never) fails?|no assertions?|asserts? nothing|expect\(true|false.green|conditional (assert|expect)|passe toujours']
   lesson: Make sure that each test can fail. Keep assertions out of `if` blocks, and assert on the result, not on a constant or a mock.
-  code: '(?m)^\s*if\b(?! \(!?\w+\.(success|ok)\)).*[{:]\n((?! *(\}|throw\b|return\b)).*\n){0,3}?\s*(await )?(expect\(|assert )|expect\(true\)|assert True'
+  code: '(?m)^\s*if\b(?! \(!?\w+\.(success|ok)(\)| &&)).*[{:]\n((?! *(\}|throw\b|return\b)).*\n){0,3}?\s*(await )?(expect\(|assert )|expect\(true\)|assert True'
   files: test
   rules: [common.tautological-assertion, common.assertionless-test, common.swallowed-assertion, common.incomplete-assertion]
   is_narrow: true

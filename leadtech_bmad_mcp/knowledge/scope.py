@@ -1,7 +1,9 @@
 """Where a piece of advice holds: the files and the places that it names, and those that it leaves out."""
 
+from collections.abc import Set
 from dataclasses import dataclass, field
 
+from leadtech_bmad_mcp.change.kinds import own_kind
 from leadtech_bmad_mcp.knowledge.quotes import Quote
 from leadtech_bmad_mcp.knowledge.terms import terms
 
@@ -27,18 +29,20 @@ class Scope:
             return _is_in_any(path, self.paths)
         return not self.sorts or not self.sorts.isdisjoint(terms_of_path(path))
 
-    def surely_includes(self, path: str) -> bool:
-        """Tell whether the path alone shows that the advice holds in a file."""
-        if self.other_places and self.other_places.isdisjoint(terms_of_path(path)):
-            return False
-        homes = [home for home in self.homes if home not in self.paths]
-        return self.includes(path) and not _is_in_any(path, homes)
+    def excepts(self, path: str) -> bool:
+        return _is_in_any(path, [home for home in self.homes if home not in self.paths])
+
+    def is_named_by(self, words: Set[str]) -> bool:
+        """Tell whether the terms of some code show its other place, if it has one. One of several may be missing."""
+        return not self.other_places or len(self.other_places & words) >= max(len(self.other_places) - 1, 1)
 
 
 def terms_of_path(path: str) -> set[str]:
     found = set(terms(path))
     if path.endswith(_COMPONENT_FILES):
         found.update(terms("component"))
+    if own_kind(path) == "test":
+        found.update(terms("test"))
     return found
 
 

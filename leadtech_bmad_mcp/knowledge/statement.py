@@ -24,6 +24,7 @@ _IN_A_LIST = re.compile(r"\W*+(?:(?:n?or|and|ou|ni|et|или|и)\W*+)?")
 _WORDS_BEFORE_A_BANNED_NAME = 4
 # With more words before it, a ban has conditions that no quote can show.
 _WORDS_BEFORE_A_BAN = 8
+_WORDS_OF_A_SUBJECT = 3
 _SCOPED_PACKAGE = re.compile(r"@[\w-]++/[\w-]++")
 _FOLDER_OR_MODULE = re.compile(r"(?:[@~]/?)?((?:[\w.()\[\]-]++/)++(?:[\w-]++)?)")
 _FROM_A_MODULE = re.compile(r"from `[@~]/?([^`]++)`")
@@ -42,6 +43,8 @@ class Statement:
     """The terms of its other plain words, which say what it is about."""
     is_firm: bool = False
     """It says "must", "always" or "never"."""
+    is_universal: bool = False
+    """It says "every" or "each"."""
     is_conditional: bool = False
     """It is for a case that only a reader can tell: "every action that changes cached data"."""
     scope: Scope = field(default_factory=Scope)
@@ -57,6 +60,7 @@ def read_statement(text: str) -> Statement:
     words = _blanked(text)
     statement = Statement(
         is_firm=phrases("firm_orders").search(words) is not None,
+        is_universal=phrases("every").search(words) is not None,
         is_conditional=phrases("conditions").search(words) is not None,
     )
     for part in _parts(text):
@@ -118,11 +122,10 @@ def _add_place(scope: Scope, text: str) -> None:
     paths = _paths(text)
     quotes = [quote for quote in map(quote_of, MENTION.finditer(text)) if quote]
     words = terms(phrases("placing").sub(" ", _blanked(text)))
-    sorts = terms_of_list(vocabulary().places).intersection(words)
     if paths:
         scope.paths.extend(paths)
-    elif sorts:
-        scope.sorts.update(sorts)
+    elif _names_a_sort(text):
+        scope.sorts.update(words)
     elif phrases("everywhere").search(_blanked(text)):
         return
     elif quotes:
@@ -213,23 +216,37 @@ def _is_a_place(opening: str) -> bool:
     words = _blanked(opening).strip()
     if phrases("placing").match(words):
         return True
-    if words.endswith(",") or phrases("prescribing").search(words):
+    if words.endswith(",") or len(words.split()) > _WORDS_OF_A_SUBJECT or phrases("prescribing").search(words):
         return False
-    return bool(_paths(opening)) or not terms_of_list(vocabulary().places).isdisjoint(terms(words))
+    return bool(_paths(opening)) or _names_a_sort(opening)
+
+
+def _names_a_sort(text: str) -> bool:
+    return not terms_of_list(vocabulary().places).isdisjoint(terms(_blanked(text)))
 
 
 def _ban_and_place(text: str) -> Iterator[_Part]:
-    words = _blanked(text)
-    for place in phrases("placing").finditer(words):
-        banned = text[: place.start()]
-        # "Never import from `lodash`" and "never keep tokens in localStorage" ban what follows.
-        has_no_object = not phrases("fillers").sub("", words[: place.start()]).strip()
-        is_a_target = has_no_object or phrases("keeping").search(words, 0, place.start())
-        if _telling_quotes(banned) or not is_a_target:
+    for found in phrases("placing").finditer(_blanked(text)):
+        banned, place = text[: found.start()], text[found.start() :]
+        if _is_where(banned, place):
             yield _Part("ban", banned)
-            yield _Part("place", text[place.start() :])
+            yield _Part("place", place)
             return
     yield _Part("ban", text)
+
+
+def _is_where(banned: str, phrase: str) -> bool:
+    """Tell whether a phrase such as "in ..." says where a ban holds, and not what it bans."""
+    if _telling_quotes(banned) and "`" in phrase:
+        return True
+    # "Never import from `lodash`" and "never keep tokens in localStorage" ban what follows.
+    words = _blanked(banned)
+    has_no_object = not phrases("fillers").sub("", words).strip()
+    if has_no_object or (phrases("keeping").search(words) and not _telling_quotes(banned)):
+        return False
+    if phrases("loosely_placing").match(_blanked(phrase)):
+        return bool(_paths(phrase)) or _names_a_sort(phrase)
+    return True
 
 
 def _unbanned(text: str) -> Iterator[_Part]:

@@ -700,10 +700,14 @@ phrases:
   excepting: [without, outside, except*, unless, other than, sans, hors, en dehors, sauf, sem, fora, без, вне, кроме]
   # These say where a ban holds.
   placing: [in, inside, from, within, "on", between, before, after, dans, depuis, sur, entre, em, в]
+  # Of those, these more often lead to data than to a place: "never `eval` on input".
+  loosely_placing: ["on", from, sur, depuis]
   # After one of these, such a word leads to the thing that is banned.
-  keeping: [keep, store, save, persist, rely, depend, stocker, conserver, armazen*, guard*, хран*]
+  keeping: [keep, put, store, save, persist, rely, depend, stocker, conserver, armazen*, guard*, хран*]
   # A place that one of these names is all the project's code.
   everywhere: [code, codebase, production, prod, project, projet, app, application, repo, typescript, python, код*]
+  # These make an order one for all the code on its subject.
+  every: [every, each, all, always, chaque, tous, toute*, toujours, todo*, toda*, sempre, кажд*, все, всегда]
   # These give an order a condition.
   conditions: [that, which, when, whenever, if, qui, quand, lorsque, si, quando, если, когда]
   # What a ban says beside the thing that it bans.

@@ -65,6 +65,10 @@ def test_one_word_is_no_cue_among_many_lessons_or_in_a_long_file(repo):
         ("Never use a TypeScript `enum`", "src/a.ts", "enum Bell { Loud }\n", "go(z.enum(all), { enum: all });\n"),
         ("Never call `ring()` inside `onDock()`", "src/a.ts", "onDock(() => ring());\n", "ring();\n"),
         ("Never import `ring` from `@/kit/bell`", "src/a.ts", 'import { ring } from "@/kit/bell";\n', "ring();\n"),
+        ("Never call `parseFloat` on money", "src/a.ts", "parseFloat(fare);\n", "cents(fare);\n"),
+        ("Never read settings from `process.env`", "src/a.ts", "go(process.env.PORT);\n", "go(settings.port);\n"),
+        ("Never use `waitForTimeout` in tests", "e2e/a.spec.ts", "page.waitForTimeout(1);\n", "page.click();\n"),
+        ("No `any` in function signatures", "src/a.ts", "function go(a: any) {}\n", "let a: any;\n"),
         ("Every server action must call `needRider()`", "src/actions/a.ts", '"use server";\n', "needRider();\n"),
     ],
 )
