@@ -24,7 +24,8 @@ from leadtech_bmad_mcp.rulebook.subjects import Patch
 from leadtech_bmad_mcp.rulebook.words import Words
 
 # Sizes in tokens. Less than this is never taken for a copy.
-_SMALLEST_TYPE = 11
+_SMALLEST_NAMESAKE = 11
+# Smaller code is alike by chance, unless it has the same name too.
 _SMALLEST = 20
 # From this size a copy is a flag by itself. The copies that a file takes from one other file add up.
 _LARGE = 54
@@ -89,7 +90,12 @@ def _is_worth_sharing(definition: Definition, words: Words) -> bool:
         return False
     if definition.kind == "value" and not definition.has_code:
         return definition.size >= _SMALLEST and re.search(_TABLE, definition.heading) is not None
-    return definition.size >= (_SMALLEST if definition.has_code else _SMALLEST_TYPE)
+    is_plain_function = definition.kind == "function" and not definition.within and not _is_plain_markup(definition)
+    return definition.size >= (_SMALLEST_NAMESAKE if is_plain_function or not definition.has_code else _SMALLEST)
+
+
+def _needs_same_name(definition: Definition) -> bool:
+    return not definition.has_code or definition.size < _SMALLEST
 
 
 def _copies(codebase: Codebase, new: list[_PlacedDefinition], words: Words) -> Iterator[_Copy]:
@@ -127,6 +133,8 @@ def _weight(codebase: Codebase, place: _PlacedDefinition, originals: list[_Place
     weight = definition.size / _large_size(definition)
     if is_tiny(codebase) and not _is_plain_markup(definition):
         weight = definition.size / _LARGE_TYPE
+    elif definition.has_code and definition.size < _SMALLEST:
+        return weight
     twins = [other for other in originals if other.definition.fingerprint == definition.fingerprint]
     is_offered = any(other.path != place.path and _is_exported(codebase, other) for other in twins)
     is_spreading = definition.kind == "function" and len(twins) >= _MANY_COPIES
@@ -177,7 +185,7 @@ def _places_by_key(
     for place in new:
         definition = place.definition
         # The words of a type are common, and its copy has its name.
-        name = "" if definition.has_code else definition.name
+        name = definition.name if _needs_same_name(definition) else ""
         phrases.append(f"{name} {definition.rare_words}")
         keys.add(definition.fingerprint)
         if _may_have_near_copies(definition):
@@ -204,7 +212,7 @@ def _is_same(codebase: Codebase, copy: _PlacedDefinition, other: _PlacedDefiniti
     """Equal text is the same code only if the names in it mean the same in both files."""
     if ecosystem_of(copy.path) != ecosystem_of(other.path) or _is_bound_to_its_place(copy.definition):
         return False
-    if not copy.definition.has_code and copy.definition.name != other.definition.name:
+    if _needs_same_name(copy.definition) and copy.definition.name != other.definition.name:
         return False
     names = copy.definition.names
     return all(_meaning(codebase, copy.path, name) == _meaning(codebase, other.path, name) for name in names)

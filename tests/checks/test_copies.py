@@ -131,3 +131,18 @@ def test_private_types_that_differ_are_a_note(export, extra, level):
     base = MANY_FILES | {"src/list.ts": f"{export}interface Row {{ {fields} }}\nexport const list = 1;"}
     [finding] = copied(base, {"src/detail.ts": f"interface Row {{ {fields}{extra} }}\nexport const detail = 1;"})
     assert finding.startswith(level)
+
+
+@pytest.mark.parametrize(
+    ("export", "name", "levels"), [("export ", "euros", ["flag"]), ("", "euros", ["note"]), ("export ", "percent", [])]
+)
+def test_a_one_line_function_is_a_copy_only_under_its_name(export, name, levels):
+    code = "function {}(cents) {{ return (cents / 100).toFixed(2); }}\nexport const unit = 1;"
+    found = copied({"src/money.ts": export + code.format("euros")}, {"src/cart.ts": code.format(name)})
+    assert [finding.split()[0] for finding in found] == levels
+
+
+def test_a_one_line_copy_is_a_note_in_a_grown_project():
+    code = "export function euros(cents) { return (cents / 100).toFixed(2); }"
+    [finding] = copied(MANY_FILES | {"src/money.ts": code}, {"src/cart.ts": code})
+    assert finding.startswith("note")
