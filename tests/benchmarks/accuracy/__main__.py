@@ -6,15 +6,18 @@ CLONES is a folder with one clone for each project, under the repository's name.
 """
 
 import argparse
+from functools import partial
 from pathlib import Path
 
 from tests.benchmarks.accuracy import flags, harvest, plans, recall, recurring
 
 PARTS = {
-    "recall": recall.faults_caught,
+    "recall": partial(recall.faults_caught, "review-faults.tsv"),
+    "more-recall": partial(recall.faults_caught, "more-faults.tsv"),
+    "first-recall": partial(recall.faults_caught, "first-look-faults.tsv"),
     "kept": flags.good_flags_kept,
     "precision": flags.first_look,
-    "between-files": flags.first_look_between_files,
+    "second-look": flags.second_look,
     "plans": plans.stories_stopped,
     "recurring": recurring.faults_recalled,
     "reminders": recurring.reminders_on_topic,

@@ -6,9 +6,16 @@ borderline. WRONG: the message is false.
 
 from collections import Counter
 
+from leadtech_bmad_mcp.project.text import word_set
 from tests.benchmarks.accuracy.labelled import clone_of, print_table, report_on, rows_of, share
 
 LABEL_NAMES = ("ACT", "NOISE", "WRONG")
+RULES_BETWEEN_FILES = word_set(
+    "common.dangling-reference common.duplicate-definition common.undeclared-dependency common.undeclared-env "
+    "common.unwired-code common.import-cycle common.copied-code common.untested-module common.ignored-error "
+    "backend.unguarded-route backend.missing-route backend.unknown-column backend.schema-without-migration "
+    "backend.migration-graph backend.non-atomic-writes workflow.unbuilt-task"
+)
 OUTCOMES = ("red flag", "note", "gone")
 
 
@@ -16,8 +23,8 @@ def first_look(args):
     print_labels(rows_of(args, "first-look.tsv"))
 
 
-def first_look_between_files(args):
-    print_labels(rows_of(args, "first-look-between-files.tsv"))
+def second_look(args):
+    print_labels(rows_of(args, "second-look.tsv"))
 
 
 def print_labels(rows):
@@ -26,9 +33,14 @@ def print_labels(rows):
     for rule, total in Counter(row["rule"] for row in rows).most_common():
         labels = Counter(row["label"] for row in rows if row["rule"] == rule)
         table.append([f"`{rule}`", total, *(labels[name] for name in LABEL_NAMES)])
-    labels = Counter(row["label"] for row in rows)
-    table.append(["All", len(rows), *(share(labels[name], len(rows)) for name in LABEL_NAMES)])
+    table.append(shares("Between files", [row for row in rows if row["rule"] in RULES_BETWEEN_FILES]))
+    table.append(shares("All", rows))
     print_table(["Rule", "Sampled", *LABEL_NAMES], table)
+
+
+def shares(title, rows):
+    labels = Counter(row["label"] for row in rows)
+    return [title, len(rows), *(share(labels[name], len(rows)) for name in LABEL_NAMES)]
 
 
 def good_flags_kept(args):

@@ -40,8 +40,8 @@ RULE_WORDS = {
 PEERS = {"fallow": peers.fallow_audit, "PrufGate": peers.prufgate_check}
 
 
-def faults_caught(args):
-    faults = rows_of(args, "review-faults.tsv")
+def faults_caught(label_file, args):
+    faults = rows_of(args, label_file)
     counts = {name: Counter() for name in ["Ours", *(PEERS if args.peers else ())]}
     for fault in faults:
         clone = clone_of(args, fault)
