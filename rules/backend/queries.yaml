@@ -104,7 +104,7 @@ red_flags:
       flag_when:
         # The value stands where a parameter could.
         - &bindable_value
-          regex: '(?i)\b(?:where|and|or|set) [\w."]+ ?(?:=|<>|!=|[<>]=?|i?like) ?\(?["'']?%?(?:\$?\{|%[sd]|["''`] *\+)|(?:[(,]|=|like) ?''%?(?:\$?\{\w|%s|" *\+)'
+          regex: '(?i)\b(?:where|and|or|set) [\w."]+ ?(?:=|<>|!=|[<>]=?|i?like) ?\(?["'']?%?(?:\$\{|%[sd]|["''`] *\+)|(?:[(,]|=|like) ?''%?(?:\$\{\w|%s|" *\+)'
         - {regex: '\b(?:req|request|body|params|searchParams|input|dto)\??[.\[]', lines: 3, within: code-and-strings}
         - {regex: '(?i)\bin ?\(\$\{\w*ids\.join\('}
     examples:
@@ -139,11 +139,13 @@ red_flags:
         exclude_roles: [script, mock, scaffold]
         # Names of tables and columns, and the size of a page, mostly come from the code itself.
         level: note
-        flag_when: &value_in_sql
+        flag_when:
           - *bindable_value
-          - {regex: '(?s)\breq(?:uest)?\.(?:query|body|args|GET)\b.*\b(?i:limit|offset) \$?\{', lines: 5, within: code-and-strings}
+          - &page_size_from_request
+            {regex: '(?s)\breq(?:uest)?\.(?:query|body|args|GET)\b.*\b(?i:limit|offset) \$?\{', lines: 5, within: code-and-strings}
           # It comes straight from the request.
-          - regex: '(?:\{|\+ ?)(?:req|request|ctx|body|params|query)\??[.\[]'
+          - &from_request
+            regex: '(?:\{|\+ ?)(?:req|request|ctx|body|params|query)\??[.\[]'
       - languages: [python]
         kinds: [source]
         exclude: *one_off
@@ -152,7 +154,11 @@ red_flags:
         check: built_sql.from_values
         exclude_roles: [script, mock, scaffold]
         level: note
-        flag_when: *value_in_sql
+        flag_when:
+          # Python joins a value in with bare braces, which in a script are a driver's placeholder.
+          - regex: '(?i)\b(?:where|and|or|set) [\w."]+ ?(?:=|<>|!=|[<>]=?|i?like) ?\(?["'']?%?(?:\{|%[sd]|["''`] *\+)|(?:[(,]|=|like) ?''%?(?:\{\w|%s|" *\+)'
+          - *page_size_from_request
+          - *from_request
     words:
       # Calls that take a condition, calls that run a statement, and calls whose text is a message or has a rule of its own.
       condition_calls: ['\.(where|(and|or)Where|\w+Raw|literal)$', '^(sa\.)?text$']
@@ -182,6 +188,7 @@ red_flags:
         - {path: src/shop.ts, code: "await db.query(`select ${col} from users`);\n"}
         - {path: src/shop.ts, code: "await db.query(`DROP TABLE ${table}`);\n"}
         - 'query += ` LIMIT ${pageSize}`;'
+        - 'await db.query(`SELECT ${column} FROM orders WHERE shop = {shop:UUID}`, values);'
         - {path: app/shop.py, code: "cur.execute(f\"select {col} from users\")\n"}
       good:
         - 'await sql`SELECT * FROM orders WHERE id = ${id}`;'

@@ -67,6 +67,8 @@ red_flags:
       good:
         - base: *notes
           files: {src/notes.ts: 'await supabase.from("notes").select("id, body");'}
+        - base: *notes
+          files: {src/notes.ts: 'await db.query(`WITH mine AS (SELECT id FROM notes), ${ranking} SELECT * FROM ranked`);'}
 
   - id: backend.non-atomic-writes
     title: Writes that depend on each other are not in one transaction

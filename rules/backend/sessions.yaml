@@ -54,6 +54,7 @@ blocking_rules:
       sign_in: [
         auth, authentication, authenticate, login, signin, signup, oauth, sso, jwt, connexion, password, credential]
       people: [user, admin, account, customer, member, client, device, web, app, staff, active]
+      holders: [user, userid, uid, owner, account, admin, customer, member, staff, email, username, utilisateur]
       credentials: [token, jwt, cookie, sid, jti, csrf, secret, bearer]
       token_subjects: [sub, subject, user, uid, role, email]
       business: [
@@ -97,6 +98,8 @@ blocking_rules:
             export const editSessions = pgTable('edit_sessions', { draftId: uuid() }, () => [
               pgPolicy('own team', { using: sql`team = auth.jwt() ->> 'team'` }),
             ]);
+        - {path: db/001.sql, code: "CREATE TABLE sessions (id uuid, site_id uuid, browser text, device text);\n"}
+        - {path: src/visits.ts, code: "await prisma.session.create({ data: { siteId, browser, country } });\n"}
         - {path: src/plan.ts, code: "await prisma.trainingSession.create({ data: { userId } });\n"}
         - {path: app/db.py, code: "with Session(bind=engine) as session:\n    session.add(order)\n"}
         - {path: src/auth.test.ts, code: "await prisma.session.create({ data: { userId, token } });\n"}

@@ -106,6 +106,9 @@ def destructive(source: Source, words: Words) -> Iterator[Hit]:
     migration = _Migration(source, words)
     # SQLite changes a table by copying it, dropping it and giving the copy its name.
     spared = {found["table"].lower() for found in compiled(rf"(?i)\bRENAME\s+TO\s+{_TABLE}").finditer(migration.text)}
+    # ClickHouse drops a view as a table. The rows of such a view are in the table that follows TO.
+    views = compiled(rf"(?i)\bCREATE\s+MATERIALIZED\s+VIEW\s+{_TABLE}\s+TO\s").finditer(migration.text)
+    spared.update(found["table"].lower() for found in views)
     # `TRUNCATE ON` is a privilege.
     spared.add("on")
     for pattern in (*_DROPS, rf"\b{words.pattern('drop_calls')}{_FIRST_ARGUMENT}"):

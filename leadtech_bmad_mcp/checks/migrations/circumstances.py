@@ -74,12 +74,16 @@ class Circumstances:
         sequence = sequence_of(self._source.path)
         if mapped.before.view(History).state(sequence, table).exists:
             return False
-        added = [file.path for file in mapped.change.files if file.status == "added" and is_migration(file.path)]
-        earlier = [path for path in added if path != self._source.path and sequence_of(path) == sequence]
+        added = [file.path for file in mapped.change.files if file.status == "added" and file.path != self._source.path]
+        earlier = [path for path in added if is_migration(path) and sequence_of(path) == sequence]
+        # A project that arrives with its history may create its tables in a file beside the migrations.
+        if not mapped.before.view(History).sequences:
+            earlier += [path for path in added if path.endswith("schema.sql")]
         steps = [
             step for migration in mapped.after.view(History).migrations(earlier).values() for step in migration.steps
         ]
-        return any((step.action, step.table, step.column) == ("create", table, "") for step in steps)
+        created = [step.table for step in steps if step.action == "create" and not step.column]
+        return any(name.rpartition(".")[2] == table for name in created)
 
     def _age_of_table(self, mapped: MappedChange, risk: Risk) -> int | None:
         history = mapped.before.view(History)

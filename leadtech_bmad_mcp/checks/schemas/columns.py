@@ -38,7 +38,8 @@ def new_unknown_names(mapped: MappedChange, querying: list[str], words: Words) -
         # A name that a model lacks fails whatever the database has.
         is_established = not hit.certain and _is_established(mapped.before, hit.text, words)
         if not hit.certain and "." not in hit.text:
-            is_established = is_established or is_schema_open()
+            was_migrated = any(state.exists for state in mapped.before.view(History).states(hit.text))
+            is_established = is_established or (not was_migrated and is_schema_open())
         # A wrong value is a fault of its own.
         table = hit.text if "=" in hit.text else hit.text.partition(".")[0]
         hits_by_table.setdefault((table, is_established), []).append(replace(hit, note=is_established))

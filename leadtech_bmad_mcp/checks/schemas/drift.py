@@ -4,6 +4,7 @@ import posixpath
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from leadtech_bmad_mcp.change.roles import is_archived
 from leadtech_bmad_mcp.checks.schemas.changed import changed_migrations, changed_model_files
 from leadtech_bmad_mcp.codebase.codebase import Codebase, folders_above
 from leadtech_bmad_mcp.codebase.schemas.catalogue import ModelCatalogue, PlacedModel
@@ -39,6 +40,9 @@ def new_drift(mapped: MappedChange) -> Iterator[Hit]:
     for path in paths:
         # `drizzle-kit pull` writes the database's own state beside the migrations.
         if posixpath.join(posixpath.dirname(path), JOURNAL) in mapped.after.paths:
+            continue
+        # The migrations that were put aside with these models are not read.
+        if is_archived(path) and mapped.path_before(path) != path:
             continue
         models = [catalogue.with_inherited(placed) for placed in catalogue.in_files([path]) if placed.model.table]
         # Two files may describe one table, each for its own database.

@@ -12,7 +12,7 @@ from leadtech_bmad_mcp.checks.sessions.deletions import lost_defaults, lost_fiel
 from leadtech_bmad_mcp.checks.sessions.expiry import expiry_names, sets_expiry
 from leadtech_bmad_mcp.checks.sessions.lookup import Lookup, Maker, StoredModel
 from leadtech_bmad_mcp.checks.sessions.payload import Payload, payload_of
-from leadtech_bmad_mcp.checks.sessions.purpose import Purpose, purpose_of
+from leadtech_bmad_mcp.checks.sessions.purpose import Purpose, is_anonymous, purpose_of
 from leadtech_bmad_mcp.checks.sessions.sites import Site, find_sites
 from leadtech_bmad_mcp.checks.sessions.vocabulary import SessionWords
 from leadtech_bmad_mcp.rulebook.hit import Hit
@@ -68,6 +68,8 @@ def _judge(code: Code, site: Site, lookup: Lookup) -> tuple[Purpose, str] | None
     # The model's fields tell more of what it is for than the call's do.
     purpose = purpose_of(code, site, payload.text, model.words)
     if maker.sets_expiry or purpose == "other":
+        return None
+    if purpose == "unclear" and not payload.is_opaque and is_anonymous(code, site, payload.text, model.words):
         return None
     return purpose, _doubt(site, payload, maker)
 

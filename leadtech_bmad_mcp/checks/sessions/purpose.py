@@ -57,6 +57,14 @@ def purpose_of(code: Code, site: Site, payload: str, model_words: frozenset[str]
     return purpose
 
 
+def is_anonymous(code: Code, site: Site, payload: str, model_words: frozenset[str]) -> bool:
+    """Return whether a stored session has neither a holder nor a credential, without which it signs nobody in."""
+    if site.form == "token":
+        return False
+    fields = {singular(word) for word in (*words_of(payload), *model_words)}
+    return not any(code.vocabulary.lists_any(name, fields) for name in ("holders", "credentials"))
+
+
 def purpose_of_fragment(code: Code, fields: str) -> Purpose:
     """Return what a few fields are for, whose statement is out of sight."""
     clues = _Clues(code.vocabulary, set(words_of(fields)), _singular_words(code.source.path))

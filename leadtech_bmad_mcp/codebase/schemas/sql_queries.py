@@ -32,6 +32,8 @@ _OTHER_MEANINGS = re.compile(
     r"(?i)\b(?:EXTRACT|SUBSTRING|TRIM|OVERLAY)\s*\([^;]{0,200}?\bFROM\b|\bDISTINCT\s+FROM\b|\b(?:FOR|DO|KEY)\s+UPDATE\b"
 )
 _DERIVED = re.compile(rf"(?i)({NAME})\s*(?:\([^()]*\))?\s+AS\s+(?:(?:NOT\s+)?MATERIALIZED\s+)?\(")
+# A value is joined in where the next of a query's WITH clauses would stand.
+_COMPUTED_DERIVED = re.compile(rf"(?is)\s*WITH\s.*?\)\s*(?:,\s*{COMPUTED}|{COMPUTED}[\s{COMPUTED}]*SELECT\b)")
 _COMPARED = re.compile(
     rf"(?i)(?:\b(?:WHERE|AND|OR|SET)\s|,)[\s(]*({NAME})\s*(?:=(?!>)|[<>!]|\s(?:IS|IN|I?LIKE|BETWEEN)\b)"
 )
@@ -61,6 +63,7 @@ def _is_run(string: SgNode) -> bool:
 def uses_in_query(sql: str, lines: Lines, may_be_correlated: bool = False) -> Iterator[QueriedName]:
     sql = _OTHER_MEANINGS.sub(lambda found: re.sub(r"(?i)FROM|UPDATE", lambda word: "_" * len(word[0]), found[0]), sql)
     derived = set(map(plain_sql_name, _DERIVED.findall(sql)))
+    may_be_derived = _COMPUTED_DERIVED.match(sql)
     tables_by_alias: dict[str, set[str]] = {}
     sources = list(_SOURCE.finditer(sql))
     for source in sources:
@@ -69,7 +72,7 @@ def uses_in_query(sql: str, lines: Lines, may_be_correlated: bool = False) -> It
         is_function_or_computed = source["after"] and not (is_insert and source["after"] == "(")
         if is_function_or_computed or table in derived or table in _KEYWORDS or "." in table:
             table = ""
-        else:
+        elif not may_be_derived:
             yield QueriedName("sql", table, lines.at(source.start("table")))
         alias = plain_sql_name(source["alias"] or "")
         tables_by_alias.setdefault(table if not alias or alias in _KEYWORDS else alias, set()).add(table)

@@ -32,6 +32,8 @@ def story(status, sentence):
     [
         (SUPABASE, DROP, "flag"),
         ({}, SUPABASE | DROP, "note"),
+        ({}, {"db/schema.sql": "create table farm.plots (id int);"} | DROP, "note"),
+        (SUPABASE, {"db/schema.sql": "create table plots (id int);"} | DROP, "flag"),
         (SUPABASE, {NEXT: f"update plots set size = area * 2;\n{DROP[NEXT]}"}, "note"),
         (SUPABASE, {NEXT: f"update plots set size = 2;\n{DROP[NEXT]}"}, "flag"),
         (SUPABASE | story("in-progress", "Drop `area` from `plots`."), DROP, "note"),

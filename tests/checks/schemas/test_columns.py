@@ -262,6 +262,14 @@ def test_an_unknown_table_is_a_note_where_many_are_made_elsewhere():
     assert [hit.note for hit in hits_of(RULE, SUPABASE | {"b.ts": shared}, files)] == [True]
 
 
+def test_a_table_that_the_migrations_made_is_not_taken_to_be_made_elsewhere():
+    shared = "".join(f"client.from('{name}').select('id').eq('id', 1);" for name in ("sheds", "tools", "gates"))
+    path = "supabase/migrations/2_beds.sql"
+    base = SUPABASE | {"b.ts": shared, path: "create table beds (id int);\ncreate index by_id on beds (id);"}
+    files = {path: "create table farm_beds (id int);\ncreate index by_id on beds (id);"}
+    assert [hit.note for hit in hits_of(RULE, base, files)] == [False]
+
+
 def test_a_drizzle_table_may_have_another_name_in_the_schema():
     base = DRIZZLE | {"src/db.ts": "export const db = drizzle(url, { schema: { gardens: plots } });"}
     assert not unknown(base, "a.ts", "db.query.gardens.findMany()")

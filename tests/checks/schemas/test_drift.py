@@ -1,5 +1,8 @@
 import pytest
 
+from leadtech_bmad_mcp.gates.patch import validate_patch
+from leadtech_bmad_mcp.gates.selection import Selection
+from leadtech_bmad_mcp.project.project import Project
 from tests.checks.references.changes import hits_of
 from tests.checks.schemas.projects import (
     ALEMBIC,
@@ -145,3 +148,12 @@ def test_each_of_two_schemas_is_compared_with_its_own_past():
     base = PRISMA | {"prisma/schema.dev.prisma": variant}
     files = {path: text + "// Checked.\n" for path, text in base.items() if path.endswith(".prisma")}
     assert not said(RULE, base, files)
+
+
+@pytest.mark.parametrize("folder", ["old", "server"])
+@pytest.mark.parametrize("project", [ALEMBIC, PRISMA])
+def test_models_that_move_with_their_migrations_need_no_new_one(repo, project, folder):
+    repo.commit(project | SUPABASE)
+    repo.commit(dict.fromkeys(project) | {f"{folder}/{path}": text for path, text in project.items()})
+    report = validate_patch(Project(repo.root), Selection(commit="HEAD"))
+    assert RULE not in [finding.rule for finding in (*report.red_flags, *report.notes)]
