@@ -37,6 +37,7 @@ _MANY_COPIES = 3
 _LIKENESS = 0.8
 _MOST_NAMESAKES = 40
 _TABLE = r"= (?:[\[{]|new (?:Set|Map)\b|frozenset\()"
+_ROUTE = r"@\w+\.(?:get|post|put|patch|delete|route)\("
 _STATE = r"(?:handle|on|set)[A-Z]"
 # What is deployed by itself offers nothing to others, even where one manifest serves them all.
 _APPLICATION = r"(?:apps/[^/]+|frontend|backend|client)/"
@@ -126,6 +127,8 @@ def _weight(codebase: Codebase, place: _PlacedDefinition, originals: list[_Place
     definition = place.definition
     if definition.owner:
         originals = [other for other in originals if _could_share(place, other)]
+    elif re.match(_ROUTE, definition.heading):
+        originals = [other for other in originals if other.definition.name == definition.name]
     if definition.kind == "type" and not is_tiny(codebase):
         originals = [other for other in originals if not _are_local_variants(codebase, place, other)]
     if not originals:
@@ -232,6 +235,13 @@ def _may_have_near_copies(definition: Definition) -> bool:
 
 def _is_nearly_same(copy: _PlacedDefinition, other: _PlacedDefinition) -> bool:
     if ecosystem_of(copy.path) != ecosystem_of(other.path) or not _may_have_near_copies(copy.definition):
+        return False
+    # One name twice in one file marks variants, such as one for each database.
+    if copy.path == other.path:
+        return False
+    # Classes of one family share a skeleton. They are about different things if each has names that the other lacks.
+    names, other_names = copy.definition.names, other.definition.names
+    if copy.definition.kind == "class" and names - other_names and other_names - names:
         return False
     return copy.definition.likeness_to(other.definition) >= _LIKENESS
 

@@ -1,11 +1,10 @@
 domain: common
 
-blocking_rules:
+red_flags:
   - id: common.undeclared-env
     title: A required environment variable is not declared
     why: Whoever sets up or deploys the project goes by the sample and the schema, and finds the gap when the code fails.
     fix: Add the variable to the env sample, with a placeholder, and to the schema if there is one. Or give it a default.
-    phase: 3
     keywords: [environment variable, env, api key, configuration, "variable d'environnement"]
     match:
       changed: {check: references.environment}

@@ -146,3 +146,24 @@ def test_a_one_line_copy_is_a_note_in_a_grown_project():
     code = "export function euros(cents) { return (cents / 100).toFixed(2); }"
     [finding] = copied(MANY_FILES | {"src/money.ts": code}, {"src/cart.ts": code})
     assert finding.startswith("note")
+
+
+@pytest.mark.parametrize(("last", "count"), [("marks.aa + text", 1), ("marks.other", 0)])
+def test_classes_that_share_a_skeleton_and_differ_in_their_names_are_no_copies(last, count):
+    def labels(result):
+        return f"class Labels {{ {long_function(last=result).removeprefix('function ')} }}"
+
+    original = labels("marks.own") if count == 0 else labels("text")
+    assert len(copied({"a.ts": original}, {"b.ts": labels(last)})) == count
+
+
+def test_variants_of_one_name_in_one_file_are_no_copies():
+    first = f"export function plain() {{\n{long_function()}}}\n"
+    second = f"export function trimmed() {{\n{long_function(last='text.trim()')}}}\n"
+    assert copied({"a.ts": first}, {"a.ts": first + second}) == []
+
+
+def test_the_handlers_of_two_routes_with_the_same_body_are_a_note():
+    route = "@router.get('/')\n" + PY_SLUG
+    [finding] = copied({"shop/tags.py": route}, {"shop/notes.py": route.replace("slug", "note_slug")})
+    assert finding.startswith("note")

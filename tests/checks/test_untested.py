@@ -128,3 +128,18 @@ def test_the_first_module_of_a_folder_is_compared_with_folders_of_that_name():
     base = {path.replace("src/", "src/cart/helpers/"): text for path, text in TESTED.items()}
     [found] = untested(base, {"src/order/helpers/fee.ts": module("fee")})
     assert found.endswith("2 of the 2 other modules in `helpers/` folders have tests")
+
+
+@pytest.mark.parametrize("statement", ["import type { Rate }", "import { RateError }"])
+def test_a_sibling_that_lends_a_test_only_a_type_or_an_error_is_untested(statement):
+    base = {"src/tax.ts": module("tax"), "src/tip.ts": module("tip")}
+    base["src/cart.test.ts"] = f"{statement} from './tax';\n" + suite("tip")
+    assert untested(base, FEE) == []
+
+
+@pytest.mark.parametrize(("folder", "count"), [("queries", 1), ("routes", 0)])
+def test_a_test_counts_for_the_namesake_that_its_folder_points_to(folder, count):
+    code = "def rate(net):\n    if net:\n        return 1\n"
+    base = {f"shop/{layer}/{name}.py": code for layer in ("queries", "routes") for name in ("tax", "tip")}
+    base |= {f"tests/test_queries/test_{name}.py": "" for name in ("tax", "tip")}
+    assert len(untested(base, {f"shop/{folder}/fee.py": code})) == count

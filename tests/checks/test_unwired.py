@@ -441,3 +441,9 @@ def test_a_variant_that_is_added_to_an_old_file_is_missed():
     files = {"src/mail.ts": code, "src/main.ts": "import { sendPaid } from './mail';\nsendPaid({});\n"}
     base = MANY_FILES | MAIN | {"src/mail.ts": "export {};\n"}
     assert unwired(base, files) == ["flag src/mail.ts: `sendLate` is used nowhere"]
+
+
+@pytest.mark.parametrize(("name", "level"), [("MAX_ITEMS", "flag"), ("DEFAULT_MAX_ITEMS", "note")])
+def test_an_unread_default_is_a_note_in_a_grown_project(name, level):
+    [finding] = unwired(MANY_FILES, {"main.py": f"{name} = 20\n"})
+    assert finding.startswith(level)

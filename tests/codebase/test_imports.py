@@ -35,6 +35,8 @@ UI = {
         ("./logo.svg?url", {"web/src/logo.svg": ""}, file("web/src/logo.svg")),
         ("./Cart", {"web/src/cart.ts": ""}, Target("missing", "web/src/Cart")),
         ("./client", {"web/.gitignore": "/src/client/\n"}, UNKNOWN),
+        ("./lib/cart", {".gitignore": "lib/\n"}, UNKNOWN),
+        ("./lib/cart", {".gitignore": "lib/\nlib64/\n"}, Target("missing", "web/src/lib/cart")),
         ("./generated/client", {}, UNKNOWN),
         ("./$types", {}, UNKNOWN),
         ("../../../beyond", {}, UNKNOWN),

@@ -23,7 +23,7 @@ _INTRICATE = 20
 _SHARE_FOR_INTRICATE = 0.4
 # Where so many siblings have a test, and nearly all do, the team wants one for each.
 _FIRM_COUNT = 5
-_FIRM_SHARE = 0.85
+_FIRM_SHARE = 0.8
 # Up to this many siblings are read. Of more, only the names count.
 _FEW_SIBLINGS = 12
 # In tokens. Code of this size has logic even without a branch.

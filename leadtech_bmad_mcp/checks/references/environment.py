@@ -7,12 +7,7 @@ from dataclasses import replace
 
 from leadtech_bmad_mcp.checks.between_files import Fault, new_faults
 from leadtech_bmad_mcp.checks.reach.changes import is_tiny
-from leadtech_bmad_mcp.checks.references.reporting import (
-    one_block_for_each_cause,
-    one_for_each_file,
-    was_wrong_elsewhere,
-    with_others,
-)
+from leadtech_bmad_mcp.checks.references.reporting import one_for_each_file, was_wrong_elsewhere, with_others
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.environment.declarations import Environment
 from leadtech_bmad_mcp.codebase.environment.model import Variable, strongest
@@ -28,6 +23,9 @@ _MAY_READ = (
     r"\benv\b|environ|getenv|Env|envSchema|BaseSettings|\bsettings\.|Joi\.|\.get(?:OrThrow|<|\(.[A-Z_]{3})|config\("
 )
 _SIGNS_OF_A_READ = ("process env", "meta env", "environ", "getenv", "BaseSettings", "getOrThrow")
+# The path of a document that tells how to set the project up.
+_GUIDE = r"(?i)readme|set-?up|install|deploy|config|getting.started"
+_HAS_ONLY = "has only"
 _EDGE_FUNCTIONS = "supabase/functions/"
 
 
@@ -45,15 +43,14 @@ def undeclared_variables(patch: Patch, words: Words) -> Iterator[Hit]:
         suspects += _users_of_removed_variables(mapped, path)
     find = functools.partial(_undeclared_in, words)
     hits = [hit for hit in new_faults(mapped, suspects, find) if not was_wrong_elsewhere(mapped, hit, find)]
-    hits = [replace(hit, note=_is_deployed_apart(mapped.before, hit.path or "", words)) for hit in hits]
-    causes = list(one_block_for_each_cause(hits))
-    yield from one_for_each_file(hit for hit in causes if hit.path in mapped.change.by_path)
+    hits = [replace(hit, note=_is_note(mapped, hit, words)) for hit in hits]
+    yield from one_for_each_file(hit for hit in hits if hit.path in mapped.change.by_path)
     # The other files are broken by one edit to a sample or a schema.
-    broken = [hit for hit in causes if hit.path not in mapped.change.by_path]
+    broken = [hit for hit in hits if hit.path not in mapped.change.by_path]
     if broken:
         yield with_others(broken[0], [f"`{hit.text}` in `{hit.path}`" for hit in broken[1:]])
     for sample in new_samples:
-        yield from _omitted_by(mapped, sample, words, {hit.text for hit in causes})
+        yield from _omitted_by(mapped, sample, words, {hit.text for hit in hits})
 
 
 def _omitted_by(mapped: MappedChange, sample: str, words: Words, reported: set[str]) -> Iterator[Hit]:
@@ -71,7 +68,18 @@ def _omitted_by(mapped: MappedChange, sample: str, words: Words, reported: set[s
     if readers:
         first, *others = readers
         detail = f"`{readers[first]}` requires `{first}`, and the new `{sample}` lacks it"
-        yield with_others(Hit(sample, None, detail, text=first, certain=False), [f"`{name}`" for name in others])
+        yield with_others(Hit(sample, None, detail, text=first), [f"`{name}`" for name in others])
+
+
+def _is_note(mapped: MappedChange, hit: Hit, words: Words) -> bool:
+    """Tell whether those who set the project up learn of the variable in another way."""
+    if _is_deployed_apart(mapped.before, hit.path or "", words):
+        return True
+    if is_tiny(mapped.after) or _HAS_ONLY in hit.detail:
+        return False
+    documents = [file for file in mapped.change.files if file.role == "docs"]
+    guides = [file for file in documents if re.search(_GUIDE, file.path)]
+    return any(re.search(rf"\b{re.escape(hit.text)}\b", guide.added_text) for guide in guides)
 
 
 def _is_deployed_apart(codebase: Codebase, path: str, words: Words) -> bool:
@@ -120,6 +128,7 @@ def _undeclared_in(words: Words, codebase: Codebase, path: str) -> Iterator[Faul
         if not _is_set_by_the_build(codebase, variable.name, words):
             yield from _undeclared(environment, path, variable, is_entry=variable in facts.schema)
     yield from _misnamed(words, environment, path)
+    yield from _declared_by_field_name(codebase, path)
     if facts.schema_reads:
         yield from _not_in_imported_schema(codebase, path, facts.schema_reads)
 
@@ -134,8 +143,26 @@ def _misnamed(words: Words, environment: Environment, path: str) -> Iterator[Fau
         twin = environment.twin_in_sample(read.name, path)
         # Code that reads both names takes either.
         if twin and twin[1] not in names:
-            detail = f"`{read.name}` is read, and `{twin[0]}` has only `{twin[1]}`"
+            detail = f"`{read.name}` is read, and `{twin[0]}` {_HAS_ONLY} `{twin[1]}`"
             yield Fault(read.name, read.line, detail, certain=False)
+
+
+def _declared_by_field_name(codebase: Codebase, path: str) -> Iterator[Fault]:
+    """Yield the settings with a default that have a prefix or an alias, while the sample has the field's bare name."""
+    environment = codebase.view(Environment)
+    schema = environment.facts(path).schema
+    names = {entry.name for entry in schema}
+    for entry in schema:
+        bare_name = entry.field_name.upper()
+        # A name of one word, such as `PORT`, is often another program's.
+        if entry.need != "optional" or "_" not in bare_name or bare_name in names:
+            continue
+        if environment.is_in_sample(entry.name, path) or not environment.is_in_sample(bare_name, path):
+            continue
+        is_passed_on = any(map(is_configuration, codebase.files_with(entry.name)))
+        if not is_passed_on and "populate_by_name" not in (codebase.text(path) or ""):
+            detail = f"`{entry.name}` is read, and the sample {_HAS_ONLY} `{bare_name}`"
+            yield Fault(entry.name, entry.line, detail, certain=False)
 
 
 def _required(words: Words, path: str, variables: list[Variable]) -> Iterator[Variable]:
@@ -147,6 +174,9 @@ def _required(words: Words, path: str, variables: list[Variable]) -> Iterator[Va
         need = strongest(mention.need for mention in mentions)
         # An empty key is no default: the call that it is for still fails.
         if need == "optional" or (need == "blank" and not words.regex("credentials").search(name)):
+            continue
+        # A build's configuration hands values on to options that may stay unset.
+        if need == "assumed" and words.regex("build_configurations").search(path):
             continue
         is_edge_function = _EDGE_FUNCTIONS in path
         if is_edge_function and words.regex("set_by_supabase").fullmatch(name):

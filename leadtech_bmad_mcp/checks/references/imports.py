@@ -20,6 +20,7 @@ from leadtech_bmad_mcp.codebase.modules.model import WHOLE_MODULE
 from leadtech_bmad_mcp.codebase.modules.reader import ecosystem_of
 from leadtech_bmad_mcp.codebase.names.members import read_members
 from leadtech_bmad_mcp.codebase.resolution.tsconfig import read_tsconfig
+from leadtech_bmad_mcp.codebase.resolution.unlisted import is_ignored_by_accident
 from leadtech_bmad_mcp.codebase.sides import MappedChange
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Patch
@@ -74,7 +75,7 @@ def _dangling_in(regenerated: set[str], codebase: Codebase, path: str) -> Iterat
         if statement.is_optional or statement.timing == "mock":
             continue
         if link.target.kind == "missing":
-            yield _no_file(link)
+            yield _no_file(codebase, link)
         elif link.target.file in regenerated:
             yield from _names_not_generated(imports, link)
         elif link.target.file is not None:
@@ -82,13 +83,16 @@ def _dangling_in(regenerated: set[str], codebase: Codebase, path: str) -> Iterat
             yield from _missing_members(codebase, link)
 
 
-def _no_file(link: Link) -> Fault:
+def _no_file(codebase: Codebase, link: Link) -> Fault:
     specifier = link.statement.specifier
     line = link.statement.line
     if link.target.name == specifier and specifier.startswith("@"):
         alias = specifier[: specifier.index("/") + 1]
         return Fault(alias, line, f"`{specifier}` uses an alias that tsconfig does not define")
-    return Fault(specifier, line, f"`{specifier}` leads to `{link.target.name}`, which does not exist")
+    state = "does not exist"
+    if is_ignored_by_accident(codebase, link.target.name):
+        state = "is not in the repository, and a .gitignore names `lib/`"
+    return Fault(specifier, line, f"`{specifier}` leads to `{link.target.name}`, which {state}")
 
 
 def _missing_names(imports: Imports, link: Link) -> Iterator[Fault]:

@@ -14,6 +14,8 @@ class Variable:
     name: str
     line: int
     need: Need
+    field_name: str = ""
+    """The field of a class of settings that takes its value."""
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.imports import Imports
+from leadtech_bmad_mcp.codebase.modules.model import Import
 from leadtech_bmad_mcp.codebase.modules.reader import ecosystem_of
 from leadtech_bmad_mcp.codebase.reach.loading import is_loaded_by_convention
 from leadtech_bmad_mcp.codebase.reach.users import Users
@@ -38,6 +39,8 @@ class Coverage:
         tests = self._tests_by_name.get(stem, [])
         if stem in _ROLE_NAMES:
             tests = [test for test in tests if subject in _plain(test)] + self._tests_by_name.get(subject, [])
+        else:
+            tests = [test for test in tests if not self._is_for_a_namesake(test, path)]
         return any(ecosystem_of(test) == ecosystem_of(path) for test in tests)
 
     def may_be_reached(self, path: str) -> bool:
@@ -63,12 +66,12 @@ class Coverage:
         return False
 
     def is_imported_by_a_test(self, path: str) -> bool:
-        """Tell whether a test imports the file itself, and does not mock it."""
+        """Tell whether a test takes code from the file itself, and does not mock it."""
         for importer in self._imports.possible_importers(path):
             if self._codebase.role(importer) != "test":
                 continue
-            is_imported = any(link.target.file == path for link in self._imports.links(importer))
-            if is_imported and not self._mocks_any(importer, [path]):
+            statements = [link.statement for link in self._imports.links(importer) if link.target.file == path]
+            if any(map(_takes_code, statements)) and not self._mocks_any(importer, [path]):
                 return True
         return False
 
@@ -87,6 +90,13 @@ class Coverage:
         holders += self._codebase.files_with(*(f"{subject} {driver}" for driver in _OUTSIDE_DRIVERS))
         return any(self._codebase.role(holder) == "test" for holder in holders)
 
+    def _is_for_a_namesake(self, test: str, path: str) -> bool:
+        """Tell whether the test's folders point to another file of this name, as `test_api/` does to `api/`."""
+        namesakes = self._paths_by_name.get(posixpath.basename(path), [])
+        namesakes = [other for other in namesakes if self._codebase.role(other) == "product"]
+        closeness = _shared_folder_words(test, path)
+        return any(_shared_folder_words(test, other) > closeness for other in namesakes)
+
     def _mocks_any(self, test: str, paths: list[str]) -> bool:
         links = self._imports.links(test)
         mocked = {link.target.file for link in links if link.statement.timing == "mock"}
@@ -97,6 +107,13 @@ class Coverage:
         return any(self._imports.origin_of(test, name).place in paths for name in replaced)
 
     @cached_property
+    def _paths_by_name(self) -> dict[str, list[str]]:
+        paths: dict[str, list[str]] = {}
+        for path in self._codebase.paths:
+            paths.setdefault(posixpath.basename(path), []).append(path)
+        return paths
+
+    @cached_property
     def _tests_by_name(self) -> dict[str, list[str]]:
         tests: dict[str, list[str]] = {}
         for path in self._codebase.paths:
@@ -104,6 +121,18 @@ class Coverage:
                 name = _TEST_AFFIX.sub("", posixpath.basename(path).rpartition(".")[0])
                 tests.setdefault(_plain(name), []).append(path)
         return tests
+
+
+def _takes_code(statement: Import) -> bool:
+    """Tell whether an import gives a test something to run. A type or an error class does not."""
+    if statement.timing == "types":
+        return False
+    return not statement.bindings or not all(binding.alias.endswith("Error") for binding in statement.bindings)
+
+
+def _shared_folder_words(one: str, other: str) -> int:
+    first, second = (set(re.split(r"[/_-]", posixpath.dirname(path))) for path in (one, other))
+    return len(first & second)
 
 
 def _is_assembly(path: str) -> bool:

@@ -20,6 +20,21 @@ def may_exist_unlisted(codebase: Codebase, paths: list[str]) -> bool:
     return False
 
 
+def is_ignored_by_accident(codebase: Codebase, path: str) -> bool:
+    """Tell whether the path is in a `lib/` folder that Python's usual .gitignore hides."""
+    for folder in folders_above(path):
+        if "lib" in path.removeprefix(f"{folder}/").split("/"):
+            text = codebase.text(posixpath.join(folder, ".gitignore")) or ""
+            if _is_python_template(text.splitlines()):
+                return True
+    return False
+
+
+def _is_python_template(lines: list[str]) -> bool:
+    """The template names `lib/` for virtual environments, so that line is no sign of generated code."""
+    return "lib/" in lines and "lib64/" in lines
+
+
 def _is_ignored(codebase: Codebase, path: str) -> bool:
     for folder in folders_above(path):
         patterns = codebase.facts(read_ignore_patterns, posixpath.join(folder, ".gitignore"))
@@ -33,8 +48,11 @@ def read_ignore_patterns(file: FileText) -> str:
     """One regex for what a .gitignore names. Its exceptions are left out, which errs towards silence."""
     from pathspec import PathSpec
 
+    lines = file.text.splitlines()
+    if _is_python_template(lines):
+        lines = [line for line in lines if line != "lib/"]
     regexes = []
-    for line in file.text.split("\n"):
+    for line in lines:
         try:
             patterns = PathSpec.from_lines("gitignore", [line]).patterns
         except (ValueError, re.error):

@@ -228,3 +228,9 @@ def test_a_type_of_the_project_that_is_never_imported(base, code, expected):
 def test_a_key_in_a_table_whose_other_rows_hold_keys(rows, expected):
     base = {"locales/en/menu.json": '{"shop": {"cart": "Cart"}}'}
     assert [hit.text for hit in hits_of(RULE, base, {"src/menu.ts": f"export const menu = [{rows}];"})] == expected
+
+
+def test_an_import_from_a_folder_that_git_ignores_by_accident_names_the_cause():
+    files = {"web/page.ts": "import { cart } from './lib/cart';"}
+    [hit] = hits_of(RULE, {".gitignore": "lib/\nlib64/\n"}, files)
+    assert hit.detail.endswith("which is not in the repository, and a .gitignore names `lib/`")

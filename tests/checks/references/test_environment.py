@@ -177,3 +177,20 @@ def test_a_first_sample_must_hold_what_the_old_code_stops_without():
     assert hit.detail == "`src/a.ts` requires `SIGNING_KEY`, and the new `.env.example` lacks it"
     assert flagged(RULE, base, {".env.example": "SIGNING_KEY=\n"}) == []
     assert flagged(RULE, base | SAMPLE, {".env.sample": "OTHER=\n"}) == []
+
+
+@pytest.mark.parametrize(("document", "is_note"), [("docs/setup.md", True), ("docs/ideas.md", False)])
+def test_a_variable_that_the_change_explains_in_a_guide_is_a_note(document, is_note):
+    files = {"src/a.ts": "connect(process.env.MAIL_URL!);", document: "Set `MAIL_URL` first."}
+    assert [hit.note for hit in hits_of(RULE, SAMPLE | MANY_FILES, files)] == [is_note]
+
+
+@pytest.mark.parametrize(("sample", "expected"), [("RETRY_COUNT=", ["MAIL_RETRY_COUNT"]), ("MAIL_RETRY_COUNT=", [])])
+def test_a_setting_must_have_its_prefix_in_the_sample(sample, expected):
+    assert flagged(RULE, {".env.example": sample}, {"shop/a.py": SETTINGS + "    retry_count: int = 1"}) == expected
+
+
+@pytest.mark.parametrize(("guard", "expected"), [("", []), ("if (!basePath) throw new Error();", ["BASE_PATH"])])
+def test_a_build_configuration_requires_only_what_it_stops_without(guard, expected):
+    code = f"const basePath = process.env.BASE_PATH;\n{guard}\nexport default {{ basePath }};"
+    assert flagged(RULE, SAMPLE, {"next.config.mjs": code}) == expected
