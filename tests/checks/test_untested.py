@@ -143,3 +143,9 @@ def test_a_test_counts_for_the_namesake_that_its_folder_points_to(folder, count)
     base = {f"shop/{layer}/{name}.py": code for layer in ("queries", "routes") for name in ("tax", "tip")}
     base |= {f"tests/test_queries/test_{name}.py": "" for name in ("tax", "tip")}
     assert len(untested(base, {f"shop/{folder}/fee.py": code})) == count
+
+
+@pytest.mark.parametrize(("branches", "count"), [(8, 0), (20, 1)])
+def test_an_intricate_module_needs_a_test_where_its_only_sibling_has_one(branches, count):
+    base = {path.replace("src/", "src/rates/"): text for path, text in grown(1).items() if "rate0" in path}
+    assert len(untested(MANY_FILES | base, {"src/rates/fee.ts": branching(branches)})) == count

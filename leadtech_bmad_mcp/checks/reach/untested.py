@@ -138,9 +138,9 @@ def _is_component(path: str) -> bool:
 
 
 def _are_tested(codebase: Codebase, siblings: _Siblings, path: str, logic: list[Definition]) -> bool:
-    # One tested sibling shows a habit only in a project that can have no more.
-    fewest = 1 if is_tiny(codebase) else 2
     is_intricate = _decisions_in(logic) >= _INTRICATE and not _is_component(path)
+    # One tested sibling is enough in a tiny project, and for an intricate module that has no other.
+    fewest = 1 if is_tiny(codebase) or (is_intricate and siblings.count == 1) else 2
     share = _SHARE_FOR_INTRICATE if is_intricate else _TESTED_SHARE
     return siblings.tested >= max(fewest, share * siblings.count)
 

@@ -24,7 +24,7 @@ _MAY_READ = (
 )
 _SIGNS_OF_A_READ = ("process env", "meta env", "environ", "getenv", "BaseSettings", "getOrThrow")
 # The path of a document that tells how to set the project up.
-_GUIDE = r"(?i)readme|set-?up|install|deploy|config|getting.started"
+_GUIDE = r"(?i)set-?up|install|deploy|config|getting.started"
 _HAS_ONLY = "has only"
 _EDGE_FUNCTIONS = "supabase/functions/"
 
