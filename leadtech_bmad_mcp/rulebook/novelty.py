@@ -1,5 +1,6 @@
 """Tells what a change introduced from what was there, or was only moved, re-indented or reformatted."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import replace
@@ -10,6 +11,8 @@ from leadtech_bmad_mcp.rulebook.model import Match
 
 _LAYOUT = str.maketrans("", "", " \t\r\n\"',;")
 _WHOLE_FILE = 10**9
+_OPENING_TAG = r"<\w[^<]*>"
+_CLASSES = r'\sclass(?:Name)?="[^"]*"'
 # Two matches that share fewer lines are alike by chance.
 _LINES_OF_A_LIKENESS = 3
 # Each match is compared with only so many others, so that the time grows with their number and no faster.
@@ -55,7 +58,33 @@ def _not_among(old: list[Hit], file: FileChange, hits: list[Hit], touched: list[
             taken.add(line)
     candidates = [hit for hit in touched if hit not in stayed]
     unclaimed = [hit for hit in old if hit.line not in taken]
-    return unknown_hits(candidates, unclaimed)
+    return unknown_hits(*_without_reworked(file, candidates, unclaimed))
+
+
+def _without_reworked(file: FileChange, hits: list[Hit], old: list[Hit]) -> tuple[list[Hit], list[Hit]]:
+    """Return the new and the old hits, but for each pair that is one match, rewrapped or restyled where it stood."""
+    by_place = defaultdict(list)
+    for hit in old:
+        line, is_unchanged = file.reverse.old_line(hit.line or 1)
+        by_place[None if is_unchanged else file.old_line(line)[0]].append(hit)
+    kept = []
+    for hit in hits:
+        originals = by_place[file.old_line(hit.line or 1)[0]]
+        original = next((other for other in originals[:_MOST_COMPARED] if _is_reworked(other, hit)), None)
+        if original is None or hit.secret is not None:
+            kept.append(hit)
+        else:
+            originals.remove(original)
+    return kept, [hit for originals in by_place.values() for hit in originals]
+
+
+def _is_reworked(old: Hit, new: Hit) -> bool:
+    """Return whether the new match is a part of the old line, or the same opening tag with other classes."""
+    if essence(new.text) and essence(new.text) in essence(old.text):
+        return True
+    if not re.fullmatch(_OPENING_TAG, new.text):
+        return False
+    return essence(re.sub(_CLASSES, "", old.text)) == essence(re.sub(_CLASSES, "", new.text))
 
 
 def unknown_hits(hits: list[Hit], known: list[Hit]) -> list[Hit]:

@@ -84,6 +84,23 @@ def test_an_element_that_keeps_most_of_its_lines_as_it_is_wrapped_is_not_new(rep
     assert [flag.rule for flag in report.red_flags].count("ux.click-without-keyboard") == count
 
 
+@pytest.mark.parametrize(
+    "edited, expected",
+    [
+        ("<button\n  tabIndex={1}\n  onClick={close}\n>", []),
+        ('<button tabIndex={1}\n  onClick={close} className="wide">', []),
+        ("<button tabIndex={2} onClick={open}>", ["ux.positive-tabindex", "ux.unnamed-button"]),
+    ],
+    ids=["rewrapped", "restyled", "another"],
+)
+def test_a_control_that_is_rewrapped_or_restyled_is_not_new(repo, edited, expected):
+    bar = "export const Bar = () => (\nTAG\n<XIcon /></button>\n);\n"
+    repo.commit({"src/Bar.tsx": bar.replace("TAG", "<button tabIndex={1} onClick={close}>")})
+    repo.write({"src/Bar.tsx": bar.replace("TAG", edited)})
+    report = validate_patch(Project(repo.root), Selection())
+    assert sorted(flag.rule for flag in report.red_flags) == expected
+
+
 def test_a_reformatted_assertion_is_not_removed(repo):
     test = "def test_total():\n    assert (\n        count == 1\n    )\n    assert {}\n"
     repo.commit({"tests/test_cart.py": test.format('total == 42, (\n        "wrong"\n    )')})
