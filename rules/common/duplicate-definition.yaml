@@ -23,6 +23,31 @@ blocking_rules:
           files: {db/migrations/2_labels.sql: 'CREATE TABLE tags (id int, name text);'}
         - base: {'app/orders/[id]/page.tsx': 'export default function Order() {}'}
           files: {'app/orders/[orderId]/edit/page.tsx': 'export default function Edit() {}'}
+        - path: src/server.ts
+          code: |
+            import express from 'express';
+            const app = express();
+            app.get('/orders', guarded((req, res) => res.json([])));
+            app.get('/orders', (req, res) => res.json({}));
+        - base:
+            shop/status.py: |
+              from fastapi import APIRouter
+              def status_routes():
+                  router = APIRouter()
+                  @router.get("/status")
+                  def status(): ...
+                  return router
+          files:
+            shop/main.py: |
+              from fastapi import FastAPI
+              from shop.status import status_routes
+              def create_app():
+                  app = FastAPI()
+                  @app.get("/status")
+                  def alive(): ...
+                  routes = status_routes()
+                  app.include_router(routes)
+                  return app
       good:
         - {path: src/order.ts, code: "export const Status = ['open'] as const;\nexport type Status = string;\n"}
         - {path: locales/en.json, code: '{"cart": {"save": "Save"}, "profile": {"save": "Keep"}}'}

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from leadtech_bmad_mcp.checks.between_files import Fault, new_faults
 from leadtech_bmad_mcp.checks.references.reporting import one_for_each_file
@@ -141,7 +142,11 @@ def _passes_on(codebase: Codebase, route: Route) -> bool:
     """Whether the route may hand the request to the next one, as Express and Hono allow."""
     if route.framework not in ("express", "hono"):
         return False
-    handler = codebase.view(Guards).readable(route.handler)
+    step = route.handler
+    # A wrapper such as `asyncHandler` runs the function that it is given.
+    if step.value.kind == "call" and [item.kind for item in step.value.items] == ["function"]:
+        step = replace(step, value=step.value.items[0])
+    handler = codebase.view(Guards).readable(step)
     if handler is None or handler.value.body is None:
         return route.handler.value.kind == "call"
     lines = (codebase.text(handler.path) or "").split("\n")[handler.value.body.line - 1 : handler.value.body.last_line]

@@ -28,7 +28,7 @@ def read_routers(values: Values) -> Declared:
         elif owner and holder.kind() == "decorator":
             _read_decorator(declared, _router_name(declared, owner, node), values, node)
         elif verb in ("include_router", "mount", "add_middleware", "add_api_route"):
-            _read_addition(declared, _router_name(declared, owner, node), values.of(node), node)
+            _read_addition(declared, _router_name(declared, owner, node), values, node)
     return declared
 
 
@@ -58,12 +58,13 @@ def _read_decorator(declared: Declared, router: str, values: Values, node: SgNod
         )
 
 
-def _read_addition(declared: Declared, router: str, call: Value, node: SgNode) -> None:
+def _read_addition(declared: Declared, router: str, values: Values, node: SgNode) -> None:
+    call = values.of(node)
     first = call.argument(0, "router") or OTHER
     line = line_of(node)
     if call.last_name == "include_router":
         if first.kind == "name":
-            first = Value("name", _router_name(declared, first.text, node))
+            first = _included(declared, first.text, values, node)
         prefix = call.fields.get("prefix", EMPTY_TEXT)
         declared.mounts.append(Mount(router, prefix, (*_dependencies(call), first), line, "include"))
     elif call.last_name == "mount":
@@ -77,6 +78,18 @@ def _read_addition(declared: Declared, router: str, call: Value, node: SgNode) -
             declared.endpoints.append(
                 Endpoint(router, method, first, handler, line, last_line_of(node), steps, handler.last_name)
             )
+
+
+def _included(declared: Declared, name: str, values: Values, node: SgNode) -> Value:
+    """Return the router of this name, or the call that the function around it got the router from."""
+    router = _router_name(declared, name, node)
+    function = next((above for above in node.ancestors() if above.kind() == "function_definition"), None)
+    if function is not None and router not in declared.routers:
+        assignments = function.find_all(kind="assignment")
+        made = [each.field("right") for each in assignments if field_text(each, "left") == name]
+        if len(made) == 1 and made[0] is not None and made[0].kind() == "call":
+            return values.of(made[0])
+    return Value("name", router)
 
 
 def _methods(call: Value) -> list[str]:
