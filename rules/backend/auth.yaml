@@ -203,6 +203,18 @@ red_flags:
         exclude_roles: [script, mock, scaffold]
         level: note
         flag_when: *with_credentials
+      # The origins come from the environment, and are everyone where the variable is missing.
+      - languages: [typescript, javascript, python]
+        kinds: [source]
+        exclude: ['{dev,development,local}.py']
+        trigger: ['(?i)origins?\b.*["'']\*["'']', '(?i)cors']
+        regex: '(?:CORS|ALLOWED)\w*_ORIGINS?(?:["''],|["''\])]* (?:\|\||\?\?|or))\s*(?:default=)?\[?["'']\*["'']|^ +(?i:(?:cors|allowed)\w*_origins): [\w\[\]]+ = \[?["'']\*["'']'
+        within: code-and-strings
+        unless_near: *development
+        exclude_roles: [script, mock, scaffold]
+        level: note
+        # Starlette and Django answer `*` with the caller's own origin, so the browser lets the credentials through.
+        flag_when: {regex: '(?i)allow_credentials ?= ?true', whole_file: true, within: code}
       # A bare `*` on one route is how a public endpoint is served, so the header counts only beside credentials.
       - languages: [typescript, javascript, python]
         kinds: [source]
@@ -225,10 +237,13 @@ red_flags:
         - 'app.enableCors({ origin: true, credentials: true });'
         - "res.setHeader('Access-Control-Allow-Origin', req.headers.origin);\nres.setHeader('Access-Control-Allow-Credentials', 'true');"
         - {path: app/main.py, code: "app.add_middleware(CORSMiddleware, allow_origins=[\"*\"], allow_credentials=True)\n"}
+        - path: app/main.py
+          code: "sites = os.getenv('CORS_ORIGINS', '*').split(',')\napp.add_middleware(CORSMiddleware, allow_origins=sites, allow_credentials=True)\n"
         - was: "app.enableCors({\n  origin: true,\n});\n"
           code: "app.enableCors({\n  origin: true,\n  credentials: true,\n});\n"
       note:
         - app.use(cors());
+        - 'app.use(cors({ origin: process.env.CORS_ORIGIN ?? "*" }));'
         - 'app.use(cors({ origin: "*" }));'
         - {path: src/shop.ts, code: "app.use((req, res, next) => { res.setHeader('Access-Control-Allow-Origin', '*'); next(); });\n"}
         - {path: app/shop.py, code: "origins = [\"*\"]\napp.add_middleware(CORSMiddleware, allow_origins=origins)\n"}

@@ -130,6 +130,17 @@ red_flags:
             precedes: {regex: '^return .*"((success|ok)": True|status": "(ok|success))'}
             not: {follows: {stopBy: end, matches: write}}
         note_when: *said_to_be_optional
+      # The user asked for it and is shown nothing. A comment that only names the failure gives no reason.
+      - <<: *in_javascript
+        trigger: &names_failure '\bcatch\s*(?:\([^()]*\))?\s*\{\s*(?://|/\*) *(?i:(?:failed|unable|could ?n.t|cannot|handle errors?|error \pL+ing)\b[\pL ]*|[\pL ]+ failed)\.? *(?:\*/)?\s*\}'
+        utils: *stakes
+        ast:
+          kind: catch_clause
+          regex: *names_failure
+          follows: {regex: '\bawait\b', matches: write}
+          inside: {stopBy: end, has: {field: name, regex: '^(handle|on)[A-Z]'}}
+          not: {regex: '(?i)\b(but|so|will|keeps?|retry|fall ?back|already|silently)\b'}
+        note_when: *said_to_be_optional
       # A screen whose load fails stops its spinner and shows an empty list, as if that were the data.
       - <<: *in_javascript
         trigger: *says_nothing
@@ -311,6 +322,8 @@ red_flags:
         - {path: lib/shop.dart, code: "void run() async {\n  try {\n    await orders.save(order);\n  } catch (e) {}\n}\n"}
         - try { await save(order); } catch (error) {}
         - saveOrder(order).catch(() => {});
+        - "const handlePay = async () => {\n  try { await fetch('/pay', { method: 'POST' }); } catch {\n    // Payment failed\n  }\n};"
+        - "async function onRemove(id) {\n  try { await api.delete(id); } catch (error) { /* Could not remove it. */ }\n}"
         - saveOrder(order).catch(() => { /* ignore */ });
         - "try { await deleteOrder(id); } catch {\n  // Silently ignore.\n}"
         - {path: pay.py, code: "try:\n    save(order)\nexcept Exception:\n    pass  # ignore\n"}
@@ -359,6 +372,7 @@ red_flags:
         - {path: src/shop.ts, code: "f().then(g).catch(function () {});\n"}
         - 'prisma.key.update({ where, data: { lastUsedAt } }).catch(() => {});'
       strict:
+        - "async function onSave() {\n  try { await save(order); } catch {\n    // Failed but the next sync saves it\n  }\n}"
         - "try { await save(order); } catch {\n  // The next sync saves it again.\n}"
         - "save(order).catch(() => { /* The next sync saves it. */ });"
         - {path: pay.py, code: "try:\n    save(order)\nexcept Exception:\n    pass  # The next sync saves it.\n"}
