@@ -72,10 +72,11 @@ red_flags:
       regex: '[!=]==? (?:`Bearer \$\{|f"Bearer \{|(?:(?:process\.)?env|settings|config)\.\w*(?i:secret|api_?key|_token)\b|(?:expected|cron|webhook|admin|internal|api)_?(?i:secret|api_?key)\b|[A-Z_]*(?:SECRET|API_KEY)\b)|\benv\.\w*(?:SECRET|API_KEY|_TOKEN) [!=]==? [a-z]'
       unless: '[!=]= (?:undefined|null)\b'
       # Vercel's manual checks the caller of a scheduled job in just this way.
-      note_when: {regex: 'Bearer \$\{(?:(?:process\.)?env\.)?(?:CRON_SECRET|cronSecret)\}'}
+      note_when: {regex: '(?i)cron_?secret', whole_file: true, within: code-and-strings}
     examples:
       note:
         - 'if (request.headers.get("authorization") !== `Bearer ${process.env.CRON_SECRET}`) refuse();'
+        - "const wanted = process.env.CRON_SECRET;\nif (header !== `Bearer ${wanted}`) refuse();"
       bad:
         - 'if (request.headers.get("authorization") !== `Bearer ${process.env.JOB_SECRET}`) refuse();'
         - {path: app/guard.py, code: "if request.headers.get('x-key') != settings.admin_api_key:\n    refuse()\n"}

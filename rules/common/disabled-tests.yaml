@@ -305,6 +305,10 @@ red_flags:
         - path: src/cart.test.ts
           was: "it('adds', () => { expect(add()).toBe(1); });\n"
           code: "it('adds an item', () => { expect(add()).toBe(1); });\n"
+        - base:
+            tests/test_cart.py: "from shop.basket import total\ndef test_rounds():\n    assert total() == 2\n"
+            tests/test_basket.py: "from shop.basket import total\ndef test_rounds():\n    assert total() == 2.0\n"
+          files: {tests/test_cart.py: ~}
         - base: {tests/test_cart.py: "def test_coupon():\n    assert coupon() == 2\n", cart.py: "def coupon(): ...\n"}
           files: {tests/test_cart.py: ~, cart.py: "\n"}
         - base: {tests/test_cart.py: "def test_rounds():\n    assert total() == 2\n"}

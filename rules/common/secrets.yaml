@@ -149,6 +149,8 @@ red_flags:
           - {regex: '(?i)(?:\b|_)(?:db|database|pg|postgres|mysql|mongo|redis|rabbitmq|minio|test|e2e)_?\w*(?:pass|key)'}
           # A stand-in for a provider's credential, which that provider refuses.
           - {regex: '(?i)(?:client_secret|(?:stripe\w*|access)_key|(?:twilio_auth|access|bot)_token)\b.*(?:placeholder|dummy|mock|test|missing|your)'}
+          # Settings for a developer's machine, which extend the shared ones.
+          - {regex: '^from [\w.]+ import \*(?s:.*)^DEBUG = True', whole_file: true}
           # One that production refuses.
           - {regex: '(?i)["'']production["''].*\s*(?:throw|raise)\b', lines: 6}
           - {regex: '(?i)== ["'']production["''](?:.*\n){0,4}.*secret(?:.*\n){0,4}.*\b(?:throw|raise)\b', whole_file: true}
@@ -211,8 +213,8 @@ red_flags:
           (?:\benv\.|(?i:env\w*|config\w*|\.get(?:<\w+>)?)[(\[]\s*["'])(?:(?:\w*(?:JWT|SESSION|NEXTAUTH|COOKIE|CSRF|WEBHOOK|CRON|TOKEN|SIGNING|HMAC|INTERNAL|DJANGO)\w*_|(?:BETTER_)?AUTH_)?SECRET(?:_KEY)?|\w*(?:(?:JWT|SIGNING|ENCRYPTION|MASTER)_KEY|PEPPER|ADMIN_(?:PASSWORD|TOKEN|API_KEY)))["'\])]*\s*(?:,|\|\||\?\?|or\b)\s*(?:default=)?(?:""|'')|^ +(?i:(?:jwt|session|auth)_secret(?:_key)?|(?:secret|signing|encryption)_key): str = (?:""|'')$
         # In a header that is sent, the receiver refuses it.
         unless: '(?i)[{,\s]["'']?(?:authorization|x-[\w-]+)["'']?: '
-        # The empty value is tested for.
-        unless_file: '(?i)(?:!|\bnot |\bif \(?)[\w.]*(?:secret|key|pepper|admin_?password)\w*\s*(?:[):|&]|or\b|and\b)|(?:secret|key)\w*(?:\.length| ===? ["'']{2})|\blen\(\w*(?:secret|key)'
+        # The empty value is tested for. Django's settings are tested where they are read, its own key by Django.
+        unless_file: '^INSTALLED_APPS\b|(?i)(?:!|\bnot |\bif \(?)[\w.]*(?:secret|key|pepper|admin_?password)\w*\s*(?:[):|&]|or\b|and\b)|(?:secret|key)\w*(?:\.length| ===? ["'']{2})|\blen\(\w*(?:secret|key)'
     examples:
       bad:
         - const secret = process.env.JWT_SECRET || "dev-secret";
@@ -238,11 +240,13 @@ red_flags:
         - {path: shop.go, code: "var s = getEnv(\"JWT_SECRET\", \"dev-secret\")\n"}
       note:
         - const password = process.env.DB_PASSWORD ?? "postgres";
+        - {path: settings/local.py, code: "from .base import *\nDEBUG = True\nSECRET_KEY = os.getenv('SECRET_KEY', 'laptop')\n"}
         - 'const github = { clientSecret: process.env.GITHUB_CLIENT_SECRET || "dummy" };'
       good:
         - 'const secret = process.env.JWT_SECRET ?? ""; if (!secret) throw new Error("JWT_SECRET is not set");'
         - 'await fetch(url, { headers: { Authorization: `Bearer ${process.env.CRON_SECRET ?? ""}` } });'
         - const mailKey = process.env.MAIL_API_KEY ?? "";
+        - {path: settings.py, code: "INSTALLED_APPS = ['shop']\nSHIPPING_JWT_SECRET = os.getenv('SHIPPING_JWT_SECRET', '')\n"}
         - const lifetime = process.env.ACCESS_TOKEN_TTL || "15m";
         - const key = process.env.NEXT_PUBLIC_MAPS_API_KEY || "demo";
         - {path: tests/settings.py, code: "SECRET_KEY = os.environ.get('SECRET_KEY', 'change-me')\n"}

@@ -205,6 +205,8 @@ red_flags:
           (?:GITHUB|BOT|ADMIN|TWILIO_AUTH)_TOKEN|MONGO(?:DB)?_UR[IL])\\b(?:[ \\t]*[=:].*)?"
         within: code-and-strings
         secret: true
+        # The password of a trial account, which fills in the sign-in form.
+        note_when: {regex: '_(?:DEV|DEMO|TEST|E2E|LOCAL)_(?:\w+_)?PASSWORD\b'}
       - kinds: [source, config]
         trigger: '(?:_PUBLIC|VITE|_APP)_DATABASE_URL'
         regex: '\b(?:(?:NEXT|EXPO|NUXT)_PUBLIC|VITE|REACT_APP)_DATABASE_URL\b.*'
@@ -219,6 +221,9 @@ red_flags:
         - {path: .env.example, code: "NEXT_PUBLIC_DATABASE_URL=\n"}
         - {path: src/shop.ts, code: "const k = process.env.NEXT_PUBLIC_SECRET_TOKEN;\n"}
         - {path: src/shop.ts, code: "const k = process.env.NEXT_PUBLIC_SECRET_API_KEY;\n"}
+      note:
+        - 'const prefilled = import.meta.env.VITE_DEMO_USER_PASSWORD;'
+        - {path: .env.example, code: "NEXT_PUBLIC_DEV_PASSWORD=\n"}
       good:
         - 'const client = createClient(url, process.env.NEXT_PUBLIC_SUPABASE_ANON_KEY);'
         - 'const stripe = loadStripe(import.meta.env.VITE_STRIPE_PUBLISHABLE_KEY);'

@@ -91,7 +91,7 @@ blocking_rules:
         - story: *story
           base: {web/src/basket.ts: *cart}
           files:
-            docs/stories/1.2.cart.md: "### File List\n- src/cart.ts\n- web/src/basket.ts\n- web/src/*.ts\n"
+            docs/stories/1.2.cart.md: "### File List\n- src/cart.ts\n- web/src/basket.ts\n- web/src/*.ts\n- web/src/api.ts (generated, ignored by git)\n- web/src/types.ts (gitignore)\n"
             web/src/cart.ts: *cart
             web/src/basket.ts: ~
 

@@ -27,6 +27,8 @@ def deleted(patch: Patch, words: Words) -> Iterator[Hit]:
         lost = [test for test in gone if _had_worth(test, words) and not _is_moved(test, reasons)]
         if not lost or any(reasons.names_retired_code(test.code) for test in gone):
             continue
+        if reasons.has_twin(suite.file, [test.case.name for test in lost]):
+            continue
         first = lost[0]
         line = None
         if suite.file.status != "deleted":

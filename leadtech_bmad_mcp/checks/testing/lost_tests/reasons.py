@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from leadtech_bmad_mcp.change.model import Change, FileChange
+from leadtech_bmad_mcp.change.snapshots import source_text
 from leadtech_bmad_mcp.checks.testing.cases import ASSERTION
 from leadtech_bmad_mcp.rulebook.novelty import essence
 
@@ -45,6 +46,21 @@ class Reasons:
         for other in self._added_titles:
             shorter, longer = sorted((words, other), key=len)
             if shorter <= longer and len(shorter) >= max(_WORDS_OF_A_TITLE, len(longer) * 2 / 3):
+                return True
+        return False
+
+    def has_twin(self, suite: FileChange, titles: list[str]) -> bool:
+        """Return whether another file of the folder tests the same modules, under all these titles."""
+        modules = _imports(suite)
+        if not modules:
+            return False
+        folder = posixpath.dirname(suite.path)
+        for path in self.change.after.paths:
+            if path == suite.path or posixpath.dirname(path) != folder or self.change.classifier.kind(path) != "test":
+                continue
+            text = source_text(self.change.after.read(path) or b"")
+            its_titles = {quoted or name for _, quoted, name in re.findall(_TITLE, text)}
+            if its_titles.issuperset(titles) and _imports_in(text, folder) == modules:
                 return True
         return False
 
@@ -143,8 +159,11 @@ def stem_of(path: str) -> str:
 
 
 def _imports(suite: FileChange) -> list[str]:
-    """Return the dotted Python modules and the relative scripts that the file imported, as paths with no suffix."""
-    dotted = re.findall(r"(?m)^[ \t]*(?:from|import) (\w+(?:\.\w+)+)", suite.before)
-    relative = re.findall(r"""from ["'](\.\.?/[^"'\n]+?)(?:\.js)?["']""", suite.before)
-    folder = posixpath.dirname(suite.path)
+    return _imports_in(suite.before, posixpath.dirname(suite.path))
+
+
+def _imports_in(text: str, folder: str) -> list[str]:
+    """Return the dotted Python modules and the relative scripts that the text imports, as paths with no suffix."""
+    dotted = re.findall(r"(?m)^[ \t]*(?:from|import) (\w+(?:\.\w+)+)", text)
+    relative = re.findall(r"""from ["'](\.\.?/[^"'\n]+?)(?:\.js)?["']""", text)
     return [name.replace(".", "/") for name in dotted] + [posixpath.normpath(f"{folder}/{name}") for name in relative]
