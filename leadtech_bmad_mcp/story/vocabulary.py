@@ -179,8 +179,8 @@ ABSENT_FILE = [
     r"\b(deleted?|removed?|renamed|moved|replaced|obsolete|reverted|supprimee?s?|renommee?s?|deplacee?s?|removid[oa]s?)\b",
     r"\b(to (be )?(create|add)|if not exists?|planned|expected)",
     r"\b(not (yet )?(created|committed|needed|implemented)|a creer|prevus?)",
-    r"(?<!\.)git-?ignor|\b(in|dans) \W?\.gitignore|\bignore[de]?s? (by|par) git|generated (at|on|during) (build|install)",
-    r"untracked|temporary|deferred|optional|удал|删除",
+    r"(?<!\.)git-?ignor|\b(in|dans) \W?\.gitignore|\bignore[de]?s? (by|par) git",
+    r"generated (at|on|during) (build|install)|untracked|temporary|deferred|optional|удал|删除",
 ]
 
 FILE_EXTENSIONS = frozenset(
