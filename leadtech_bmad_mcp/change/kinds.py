@@ -5,8 +5,8 @@ import re
 from dataclasses import dataclass, field
 from typing import Literal
 
-from leadtech_bmad_mcp.change.languages import language_of, suffix_of
-from leadtech_bmad_mcp.change.roles import PATHS_REMEMBERED, Role, role_of
+from leadtech_bmad_mcp.change.languages import PATHS_REMEMBERED, language_of, suffix_of
+from leadtech_bmad_mcp.change.roles import Role, role_of
 from leadtech_bmad_mcp.project.config import Config
 from leadtech_bmad_mcp.project.project import Project
 from leadtech_bmad_mcp.project.text import word_set

@@ -1,5 +1,10 @@
 """A file's language, from its name."""
 
+import functools
+
+PATHS_REMEMBERED = 16_384
+"""Many checks ask about the same paths, and a server is asked about them in every call."""
+
 _PARSED = {
     "bash": "sh bash zsh ksh bats",
     "c": "c h",
@@ -67,6 +72,7 @@ def suffix_of(path: str) -> str:
     return suffix.lower() if dot else ""
 
 
+@functools.lru_cache(maxsize=PATHS_REMEMBERED)
 def language_of(path: str) -> str | None:
     language = _BY_SUFFIX.get(suffix_of(path))
     if language:

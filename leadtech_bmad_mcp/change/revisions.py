@@ -45,7 +45,11 @@ def _refuse_if_damaged(repository: Repository) -> None:
 
 
 def merge_base(repository: Repository, base: str) -> str:
-    commit = ask_git(repository.top, "merge-base", require_commit(repository, base), "HEAD")
+    base_commit = require_commit(repository, base)
+    # A story's baseline is mostly one of these two, and then git need not be started to search.
+    if any(find_commit(repository, name) == base_commit for name in ("HEAD", "HEAD^")):
+        return base_commit
+    commit = ask_git(repository.top, "merge-base", base_commit, "HEAD")
     if commit is None:
         _refuse_if_damaged(repository)
         raise LeadtechError(f"`{base}` and HEAD have no common commit here.{_shallow_advice(repository)}")

@@ -4,6 +4,7 @@ import functools
 import re
 from typing import TYPE_CHECKING, Literal
 
+from leadtech_bmad_mcp.change.languages import PATHS_REMEMBERED
 from leadtech_bmad_mcp.project.text import word_set
 
 if TYPE_CHECKING:
@@ -29,9 +30,6 @@ Role = Literal[
     "tooling",
     "opaque",
 ]
-
-PATHS_REMEMBERED = 16_384
-"""Many checks ask about the same paths, and a server is asked about them in every call."""
 
 _STRAY_FOLDERS = word_set(
     ".idea .vs .history __macosx __pycache__ .pytest_cache .mypy_cache .ruff_cache .nyc_output .turbo .playwright-mcp "

@@ -13,7 +13,7 @@ from functools import cached_property
 from typing import Any, TypeVar, cast
 
 from leadtech_bmad_mcp.change.kinds import Classifier
-from leadtech_bmad_mcp.change.languages import language_of
+from leadtech_bmad_mcp.change.languages import PATHS_REMEMBERED, language_of
 from leadtech_bmad_mcp.change.model import PARSE_LIMIT
 from leadtech_bmad_mcp.change.roles import Role
 from leadtech_bmad_mcp.change.snapshots import Snapshot, source_text
@@ -230,6 +230,7 @@ def folders_above(path: str) -> tuple[str, ...]:
     return tuple(folders)
 
 
+@functools.lru_cache(maxsize=PATHS_REMEMBERED)
 def joined(folder: str, relative: str) -> str:
     """A path from the project's root, with `.` and `..` worked out. The root itself is the empty string."""
     path = posixpath.normpath(posixpath.join(folder, relative))

@@ -67,7 +67,7 @@ class ChangedCode:
         return set(terms(" . ".join(package for package in self.packages if package.isalpha())))
 
     @cached_property
-    def path_terms(self) -> set[str]:
+    def path_terms(self) -> frozenset[str]:
         return terms_of_path(self.file.path)
 
     @cached_property
@@ -89,7 +89,7 @@ class ChangedCode:
         return _terms_of(" ".join(calls)) - terms_of_list(vocabulary().ambiguous)
 
     @cached_property
-    def terms(self) -> set[str]:
+    def terms(self) -> frozenset[str]:
         return self.path_terms | _terms_in(self.code)
 
     @cached_property
@@ -109,7 +109,7 @@ class ChangedCode:
     def has_around(self, line: int, quote: Quote) -> bool:
         return _position(self._around(line), quote.pattern) is not None
 
-    def terms_around(self, line: int) -> set[str]:
+    def terms_around(self, line: int) -> frozenset[str]:
         return self.path_terms | _terms_of(self._around(line))
 
     def line_with_most(self, words: frozenset[str]) -> tuple[int | None, frozenset[str]]:

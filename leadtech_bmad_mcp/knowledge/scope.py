@@ -1,9 +1,11 @@
 """Where a piece of advice holds: the files and the places that it names, and those that it leaves out."""
 
+import functools
 from collections.abc import Set
 from dataclasses import dataclass, field
 
 from leadtech_bmad_mcp.change.kinds import own_kind
+from leadtech_bmad_mcp.change.languages import PATHS_REMEMBERED
 from leadtech_bmad_mcp.knowledge.quotes import Quote
 from leadtech_bmad_mcp.knowledge.terms import terms
 
@@ -37,13 +39,14 @@ class Scope:
         return not self.other_places or len(self.other_places & words) >= max(len(self.other_places) - 1, 1)
 
 
-def terms_of_path(path: str) -> set[str]:
+@functools.lru_cache(maxsize=PATHS_REMEMBERED)
+def terms_of_path(path: str) -> frozenset[str]:
     found = set(terms(path))
     if path.endswith(_COMPONENT_FILES):
         found.update(terms("component"))
     if own_kind(path) == "test":
         found.update(terms("test"))
-    return found
+    return frozenset(found)
 
 
 def _is_in_any(path: str, modules: list[str]) -> bool:
