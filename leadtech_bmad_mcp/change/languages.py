@@ -65,6 +65,11 @@ PARSED_LANGUAGES = frozenset(_PARSED)
 LANGUAGES = PARSED_LANGUAGES | frozenset(_TEXT_ONLY)
 COMPONENT_LANGUAGES = frozenset({"vue", "svelte"})
 """Syntax rules for JavaScript and TypeScript read the `<script>` blocks of these."""
+JAVASCRIPT_LANGUAGES = ("javascript", "typescript", "tsx")
+SCRIPT_LANGUAGES = (*JAVASCRIPT_LANGUAGES, *sorted(COMPONENT_LANGUAGES))
+PROGRAM_LANGUAGES = (*SCRIPT_LANGUAGES, "python", "dart")
+"""The languages in which the map reads names and queries."""
+COMPONENT_ENDINGS = (".tsx", ".jsx", ".vue", ".svelte")
 
 
 def suffix_of(path: str) -> str:

@@ -17,6 +17,7 @@ from leadtech_bmad_mcp.codebase.modules.javascript import bound_names
 from leadtech_bmad_mcp.codebase.nodes import (
     AWAIT_KINDS,
     CALL_KINDS,
+    MEMBER_KINDS,
     WRAPPER_KINDS,
     field_text,
     function_around,
@@ -33,7 +34,6 @@ from leadtech_bmad_mcp.rulebook.words import Words
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
-_MEMBERS = ("member_expression", "attribute")
 # Any other call may check or clean what it is given.
 _PASSING_CALL = re.compile(r"String|str|decodeURIComponent|unquote|URL|Path|(?:os\.)?(?:path\.)?(?:join|resolve)")
 _PASSING_METHODS = (".toString", ".trim", ".strip")
@@ -136,7 +136,7 @@ class _Flow:
         trail = self._earlier_trail(node)
         # A piece of a parsed path or address, such as its suffix, leads nowhere.
         is_parsed = any(step.startswith(("Path(", "new URL(")) for step in trail[:-1])
-        if not trail or (node.kind() in _MEMBERS and is_parsed):
+        if not trail or (node.kind() in MEMBER_KINDS and is_parsed):
             return []
         return [node.text(), *trail]
 
@@ -183,7 +183,7 @@ class _Flow:
     def _inputs(self, node: "SgNode") -> list["SgNode"]:
         """Return the expressions that can decide where this one leads."""
         kind, parts = node.kind(), named_children(node)
-        if kind in (*AWAIT_KINDS, *WRAPPER_KINDS, *_MEMBERS):
+        if kind in (*AWAIT_KINDS, *WRAPPER_KINDS, *MEMBER_KINDS):
             return parts[:1]
         if kind == "boolean_operator" or operator_of(node) in ("??", "||", "/"):
             return parts

@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
+from leadtech_bmad_mcp.change.languages import COMPONENT_ENDINGS
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.imports import Imports
 from leadtech_bmad_mcp.codebase.modules.reader import ecosystem_of
@@ -23,7 +24,6 @@ _SHARED_NAME = re.compile(
 )
 _SERVER_FOLDERS = word_set("api server backend back functions")
 _CLIENT_FOLDERS = word_set("web client frontend front mobile")
-_CLIENT_ENDINGS = (".tsx", ".jsx", ".vue", ".svelte")
 _SERVER_LIBRARIES = word_set(
     "express fastify hono koa elysia @nestjs/core @nestjs/common @apollo/server graphql-yoga @trpc/server fastapi flask"
 )
@@ -155,7 +155,7 @@ class Contracts:
 
     def _side_of(self, path: str) -> str | None:
         """Return `server` or `client`, by the file's name, its package's libraries, its folders or its imports."""
-        if path.endswith(_CLIENT_ENDINGS):
+        if path.endswith(COMPONENT_ENDINGS):
             return "client"
         if posixpath.basename(path).startswith(("route.", "+server.")) or "/pages/api/" in f"/{path}":
             return "server"

@@ -8,6 +8,8 @@ if TYPE_CHECKING:
 
 AWAIT_KINDS = ("await_expression", "await")
 CALL_KINDS = ("call_expression", "call")
+JAVASCRIPT_CLASS_KINDS = ("class_declaration", "abstract_class_declaration", "class")
+MEMBER_KINDS = ("member_expression", "attribute")
 FUNCTION_VALUE_KINDS = ("arrow_function", "function_expression")
 FUNCTION_KINDS = (*FUNCTION_VALUE_KINDS, "function_declaration", "method_definition", "function_definition")
 WRAPPER_KINDS = ("parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression")
@@ -70,3 +72,11 @@ def functions_around(node: "SgNode") -> "list[SgNode]":
 def words_of_parameters(function: "SgNode") -> set[str]:
     """Return the names of a function's parameters, with the other words of their types and defaults."""
     return set(re.findall(r"\w+", field_text(function, "parameters") or field_text(function, "parameter")))
+
+
+def class_name_around(node: "SgNode") -> str | None:
+    """Return the name of the nearest JavaScript class that holds the node, or None if no class does."""
+    for above in node.ancestors():
+        if above.kind() in JAVASCRIPT_CLASS_KINDS:
+            return field_text(above, "name")
+    return None

@@ -54,6 +54,13 @@ class Packages:
         packages = [package for package in self.of(ecosystem) if package.folder in folders]
         return sorted(packages, key=lambda package: folders.index(package.folder))
 
+    def prefix_of(self, path: str, ecosystem: Ecosystem) -> str:
+        """How the paths of the file's own package start: `apps/web/`, or nothing at the root or outside a package."""
+        packages = self.above(path, ecosystem)
+        if packages and packages[0].folder:
+            return f"{packages[0].folder}/"
+        return ""
+
     def named(self, name: str, ecosystem: Ecosystem) -> list[Package]:
         return [package for package in self.of(ecosystem) if package.manifest and package.manifest.name == name]
 

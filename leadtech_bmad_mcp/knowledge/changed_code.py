@@ -12,7 +12,7 @@ from leadtech_bmad_mcp.change.syntax import TEXTS_REMEMBERED
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.knowledge.faults import FaultKind
 from leadtech_bmad_mcp.knowledge.precedent import language_family
-from leadtech_bmad_mcp.knowledge.quotes import Quote
+from leadtech_bmad_mcp.knowledge.quotes import IDENTIFIER, Quote
 from leadtech_bmad_mcp.knowledge.scope import Scope, terms_of_path
 from leadtech_bmad_mcp.knowledge.terms import terms, terms_of_list
 from leadtech_bmad_mcp.knowledge.vocabulary import vocabulary
@@ -25,7 +25,6 @@ _PATTERNS_FOR_A_TEXT = 32
 _LINES_AROUND = 8
 _FILES_OF_A_HABIT = 6
 _MOST_FILES_SEARCHED = 40
-_NAME = re.compile(r"[A-Za-z_$][\w$]*+")
 _IMPORTED = re.compile(
     r"""(?m)(?:\bfrom|\bimport|\brequire\()\s?["']@?([\w-]++)|^\s*+(?:from|import) (?!type )(\w++)(?! from|,)"""
     r"|\bimport \{? ?([a-z]++)(?= ?\}? from)"
@@ -271,7 +270,7 @@ def _position(text: str, pattern: str) -> int | None:
 
 @functools.lru_cache(maxsize=TEXTS_REMEMBERED)
 def _names_in(code: str) -> frozenset[str]:
-    return frozenset(_NAME.findall(code))
+    return frozenset(IDENTIFIER.findall(code))
 
 
 @functools.lru_cache(maxsize=TEXTS_REMEMBERED)

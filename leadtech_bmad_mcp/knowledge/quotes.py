@@ -11,7 +11,7 @@ MENTION = re.compile(r"`([^`]++)`|(?<![\w./@-])([A-Za-z_$][\w$]*+(?:\.[A-Za-z_$]
 _LOOKS_LIKE_CODE = re.compile(r"[a-z][A-Z]|[A-Za-z]_[A-Za-z]|[A-Za-z]{2}\.[a-z]{2}|\(\)")
 _MODULE = re.compile(r"@?[a-z][\w.-]*+(?:/[\w.-]++)++|[a-z]++(?:-[a-z0-9]++)++")
 _PATH = re.compile(r"[\w@./()\[\]{}*-]++(?::[\d,~-]++)?")
-_NAME = re.compile(r"[A-Za-z_$][\w$]*+")
+IDENTIFIER = re.compile(r"[A-Za-z_$][\w$]*+")
 _TOKEN = re.compile(r"[\w$]++|\S")
 # What follows is an example, which real code words otherwise: `process.env.X`, `save(order)`, `style={{ ... }}`.
 _PLACEHOLDER = re.compile(r"""\.\.\.|…|\*|\.[A-Z]\b|(?<=\w\()(?!['"\d(])|(?<=['"\d]\))""")
@@ -50,12 +50,12 @@ def quote_of_code(span: str) -> Quote | None:
     if is_path(span):
         return None
     code = _PLACEHOLDER.split(span[:_LONGEST_SPAN].removeprefix("await "))[0].rstrip("'\" ")
-    names = _NAME.findall(code)
+    names = IDENTIFIER.findall(code)
     if not names or len(code) < 3:
         return None
     tokens = _TOKEN.findall(code)
     pattern = r"\s*+".join("['\"`]" if token in "'\"" else re.escape(token) for token in tokens)
-    if _NAME.match(code):
+    if IDENTIFIER.match(code):
         pattern = rf"(?<![\w$-]){pattern}"
     if code[-1].isalnum() and f"{code}*" not in span:
         pattern += r"(?![\w$-])"

@@ -5,11 +5,9 @@ from collections.abc import Set
 from dataclasses import dataclass, field
 
 from leadtech_bmad_mcp.change.kinds import own_kind
-from leadtech_bmad_mcp.change.languages import PATHS_REMEMBERED
+from leadtech_bmad_mcp.change.languages import COMPONENT_ENDINGS, PATHS_REMEMBERED
 from leadtech_bmad_mcp.knowledge.quotes import Quote
 from leadtech_bmad_mcp.knowledge.terms import terms
-
-_COMPONENT_FILES = (".tsx", ".jsx", ".vue", ".svelte")
 
 
 @dataclass(frozen=True)
@@ -42,7 +40,7 @@ class Scope:
 @functools.lru_cache(maxsize=PATHS_REMEMBERED)
 def terms_of_path(path: str) -> frozenset[str]:
     found = set(terms(path))
-    if path.endswith(_COMPONENT_FILES):
+    if path.endswith(COMPONENT_ENDINGS):
         found.update(terms("component"))
     if own_kind(path) == "test":
         found.update(terms("test"))

@@ -1,10 +1,10 @@
 """A `console.log` or a `print` in a package whose other files write to a logger."""
 
-import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from leadtech_bmad_mcp.change.languages import COMPONENT_ENDINGS
 from leadtech_bmad_mcp.change.model import FileChange
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.modules.reader import ecosystem_of
@@ -16,7 +16,6 @@ from leadtech_bmad_mcp.rulebook.words import Words
 
 _PRINTS = {"npm": "console.log", "python": "print"}
 _WRITES_A_FILE = re.compile(r"\bfile=(?!sys\.)")
-_COMPONENT_ENDINGS = (".tsx", ".jsx", ".vue", ".svelte")
 _FEWEST_THAT_SHOW_A_HABIT = 3
 _LOGGING_FILES_FOR_ONE_THAT_PRINTS = 4
 
@@ -62,10 +61,9 @@ def _files_beside(codebase: Codebase, path: str, *phrases: str) -> list[str]:
     """Return the product's files in the same package and language that hold one of the phrases."""
     ecosystem = ecosystem_of(path)
     assert ecosystem is not None
-    packages = codebase.view(Packages).above(path, ecosystem)
-    inside = posixpath.join(packages[0].folder, "") if packages else ""
+    inside = codebase.view(Packages).prefix_of(path, ecosystem)
     # A logger of the server is of no use to a component.
-    is_component = path.endswith(_COMPONENT_ENDINGS)
+    is_component = path.endswith(COMPONENT_ENDINGS)
     paths = [other for other in codebase.files_with(*phrases) if other.startswith(inside)]
-    paths = [other for other in paths if other.endswith(_COMPONENT_ENDINGS) == is_component]
+    paths = [other for other in paths if other.endswith(COMPONENT_ENDINGS) == is_component]
     return [other for other in paths if ecosystem_of(other) == ecosystem and codebase.role(other) == "product"]

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from leadtech_bmad_mcp.change.languages import COMPONENT_LANGUAGES
+from leadtech_bmad_mcp.change.languages import COMPONENT_ENDINGS, COMPONENT_LANGUAGES
 from leadtech_bmad_mcp.change.model import FileChange
 from leadtech_bmad_mcp.checks.reach.changes import hit_in, is_tiny, product_modules
 from leadtech_bmad_mcp.checks.reach.stories import Stories
@@ -112,8 +112,7 @@ def _files_like(codebase: Codebase, path: str) -> tuple[str, list[str]]:
     """
     folder, _, name = path.rpartition("/")
     ecosystem = ecosystem_of(path) or "npm"
-    packages = codebase.view(Packages).above(path, ecosystem)
-    top = posixpath.join(packages[0].folder, "") if packages else ""
+    top = codebase.view(Packages).prefix_of(path, ecosystem)
     kind = re.search(r"\.\w+\.\w+$|^(?:route|actions|service|views|router)\.\w+$", name)
     if kind:
         ending = kind[0] if kind[0].startswith(".") else f"/{kind[0]}"
@@ -134,7 +133,7 @@ def _alike_in(codebase: Codebase, folders: list[str], path: str) -> list[str]:
 
 
 def _is_component(path: str) -> bool:
-    return path.endswith((".tsx", ".jsx", ".vue", ".svelte"))
+    return path.endswith(COMPONENT_ENDINGS)
 
 
 def _are_tested(codebase: Codebase, siblings: _Siblings, path: str, logic: list[Definition]) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from leadtech_bmad_mcp.change.languages import JAVASCRIPT_LANGUAGES
 from leadtech_bmad_mcp.codebase.packages import Packages
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Patch
@@ -42,7 +43,7 @@ def unsuspended_search_params(patch: Patch, words: Words) -> Iterator[Hit]:
 
 def _scripts_of_a_next_project(patch: Patch) -> list[str]:
     files = [file for file in patch.change.files if file.role in ("product", "scaffold") and file.status != "deleted"]
-    paths = [file.path for file in files if file.language in ("typescript", "tsx", "javascript")]
+    paths = [file.path for file in files if file.language in JAVASCRIPT_LANGUAGES]
     if not paths or patch.codebase is None:
         return []
     # A sketch of a few files may have no manifest.

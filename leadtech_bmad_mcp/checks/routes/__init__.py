@@ -7,9 +7,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from leadtech_bmad_mcp.change.languages import SCRIPT_LANGUAGES
 from leadtech_bmad_mcp.change.model import FileChange
 from leadtech_bmad_mcp.checks.routes.changes import (
-    SCRIPT_LANGUAGES,
     code_files,
     declares_routes,
     is_edge_function,

@@ -3,14 +3,13 @@
 import re
 from typing import TYPE_CHECKING
 
-from leadtech_bmad_mcp.change.languages import language_of
+from leadtech_bmad_mcp.change.languages import SCRIPT_LANGUAGES, language_of
 from leadtech_bmad_mcp.change.model import Change, FileChange
 from leadtech_bmad_mcp.rulebook.regexes import compiled
 
 if TYPE_CHECKING:
     from leadtech_bmad_mcp.codebase.codebase import Codebase
 
-SCRIPT_LANGUAGES = ("typescript", "tsx", "javascript", "vue", "svelte")
 
 _ROUTE_FILE = re.compile(r"(?:^|/)(?:app/(?:.*/)?(?:route|[^/]*\+api)|pages/api/.*)\.[jt]sx?$")
 _EDGE_FUNCTION = re.compile(r"(?:^|/)supabase/functions/[a-zA-Z][\w-]*/index\.[jt]s$")

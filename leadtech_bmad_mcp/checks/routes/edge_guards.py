@@ -13,7 +13,7 @@ from leadtech_bmad_mcp.change.masks import masks_of
 from leadtech_bmad_mcp.checks.between_files import Fault, new_faults
 from leadtech_bmad_mcp.checks.routes.changes import is_edge_function
 from leadtech_bmad_mcp.checks.routes.public import is_meant_to_be_open, is_open_by_nature
-from leadtech_bmad_mcp.codebase.codebase import Codebase
+from leadtech_bmad_mcp.codebase.codebase import Codebase, joined
 from leadtech_bmad_mcp.codebase.routes.guards import is_guard_name
 from leadtech_bmad_mcp.codebase.routes.model import ANY_METHOD, Route, Step
 from leadtech_bmad_mcp.codebase.routes.values import OTHER
@@ -72,7 +72,7 @@ def _code_with_imports(codebase: Codebase, path: str) -> str:
     """Deno's imports name a file in full, so nothing needs resolving."""
     code = _code(codebase, path)
     folder = posixpath.dirname(path)
-    imported = [posixpath.normpath(posixpath.join(folder, name)) for name in _LOCAL_IMPORT.findall(code)]
+    imported = [joined(folder, name) for name in _LOCAL_IMPORT.findall(code)]
     return "\n".join([code, *(_code(codebase, other) for other in imported if other in codebase.paths)])
 
 

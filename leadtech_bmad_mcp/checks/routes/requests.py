@@ -4,6 +4,7 @@ import functools
 import re
 from collections.abc import Iterator
 
+from leadtech_bmad_mcp.change.languages import COMPONENT_ENDINGS
 from leadtech_bmad_mcp.change.model import FileChange
 from leadtech_bmad_mcp.checks.between_files import Fault, new_faults
 from leadtech_bmad_mcp.checks.routes.changes import is_route_file, product_scripts
@@ -160,7 +161,7 @@ def _is_browser_code(codebase: Codebase, path: str) -> bool:
     page = site.page_at(path) if site else None
     if page is not None and page.is_handler:
         return False
-    if path.endswith((".tsx", ".jsx", ".vue", ".svelte")):
+    if path.endswith(COMPONENT_ENDINGS):
         return True
     packages = codebase.view(Packages)
     own_package = packages.above(path, "npm")[:1]

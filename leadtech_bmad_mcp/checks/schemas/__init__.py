@@ -6,6 +6,7 @@ Each check first looks at the changed text, and loads the map's schemas only if 
 import re
 from collections.abc import Iterator
 
+from leadtech_bmad_mcp.change.languages import PROGRAM_LANGUAGES
 from leadtech_bmad_mcp.change.model import FileChange
 from leadtech_bmad_mcp.checks.schemas.changed import changed_migrations, changed_model_files
 from leadtech_bmad_mcp.codebase.schemas.migration_files import JOURNAL, is_migration, sequence_of
@@ -14,7 +15,6 @@ from leadtech_bmad_mcp.rulebook.regexes import compiled
 from leadtech_bmad_mcp.rulebook.subjects import Patch
 from leadtech_bmad_mcp.rulebook.words import Words
 
-_PROGRAMS = ("javascript", "typescript", "tsx", "vue", "svelte", "python", "dart")
 _QUERIES = "|".join(
     (
         r"\.(?:from_?|table|rpc)\(\s*[\"'`]",
@@ -118,4 +118,4 @@ def _changes_schema(patch: Patch) -> bool:
 def _is_product_program(file: FileChange) -> bool:
     """Tell whether the change leaves a program that runs against today's schema, which a migration does not."""
     is_running = file.role == "product" and not is_migration(file.path)
-    return is_running and file.status != "deleted" and file.language in _PROGRAMS
+    return is_running and file.status != "deleted" and file.language in PROGRAM_LANGUAGES

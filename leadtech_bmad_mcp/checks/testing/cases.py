@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from leadtech_bmad_mcp.change.languages import JAVASCRIPT_LANGUAGES
 from leadtech_bmad_mcp.change.syntax import TEXTS_REMEMBERED, nodes_of, span_of, tree_of
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
-SCRIPTS = ("javascript", "typescript", "tsx")
 ASSERTION = (
     r"\b(?:expect(?:\.soft|\.poll)?\s*[(<]|assert\b|_?(?:assert|expect|verify)[A-Z_]\w{0,60}+[(<]|Assert\."
     r"|require\.[A-Z]|pytest\.raises\b|[sS]hould[.(]|t\.(?:Error|Fatal)|waitForURL\()"
@@ -75,7 +75,7 @@ class _Group:
 @functools.lru_cache(maxsize=TEXTS_REMEMBERED)
 def cases_of(text: str, language: str | None) -> tuple[Case, ...]:
     """Return the tests of a file in their order, or raise UnparsableError. One that is cut short is left out."""
-    if language in SCRIPTS:
+    if language in JAVASCRIPT_LANGUAGES:
         return tuple(_script_cases(tree_of(text, language)))
     if language == "python":
         return tuple(_python_cases(tree_of(text, language)))

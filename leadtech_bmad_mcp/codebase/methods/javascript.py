@@ -9,6 +9,7 @@ from leadtech_bmad_mcp.change.syntax import nodes_of
 from leadtech_bmad_mcp.codebase.methods.model import MethodCall, Methods, Shape, agreed
 from leadtech_bmad_mcp.codebase.nodes import (
     FUNCTION_KINDS,
+    JAVASCRIPT_CLASS_KINDS,
     field_text,
     function_around,
     line_of,
@@ -16,7 +17,6 @@ from leadtech_bmad_mcp.codebase.nodes import (
     without_quotes,
 )
 
-_CLASSES = ("class_declaration", "abstract_class_declaration", "class")
 _PLAIN_CALLEE = r"^(this\.)?#?[\w$]+[!?]?\s*\.[\w$]+$"
 _PLAIN_TYPE = re.compile(r":\s*([\w$]+)(?:<[^|&]*>)?(?:\s*\|\s*(?:null|undefined))*")
 _INSTANCE = re.compile(r"([\w$]+)\.getInstance")
@@ -41,7 +41,7 @@ def _shapes_in(tree: SgNode) -> Iterator[Shape]:
     for statement in named_children(tree):
         declaration = statement.field("declaration") or statement
         kind = declaration.kind()
-        if kind in (*_CLASSES, "interface_declaration"):
+        if kind in (*JAVASCRIPT_CLASS_KINDS, "interface_declaration"):
             yield _class_shape(declaration)
         elif kind == "lexical_declaration":
             for declarator in named_children(declaration):

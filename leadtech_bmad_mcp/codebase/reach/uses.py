@@ -3,12 +3,11 @@
 import re
 from collections import Counter
 
-from leadtech_bmad_mcp.change.languages import COMPONENT_LANGUAGES
+from leadtech_bmad_mcp.change.languages import COMPONENT_LANGUAGES, JAVASCRIPT_LANGUAGES, PROGRAM_LANGUAGES
 from leadtech_bmad_mcp.change.masks import masks_of
 from leadtech_bmad_mcp.change.syntax import Span, nodes_of, span_of, tree_of, without
 from leadtech_bmad_mcp.codebase.file_text import FileText
 
-_SCRIPTS = ("javascript", "typescript", "tsx")
 _WORD = r"[A-Za-z_$][\w$]*"
 # A string that is one name may be looked up, as `getattr` or a registry does. A sentence is only a message.
 _QUOTED_NAME = r"""["'`]([\w$.:/\[\]]+)["'`]"""
@@ -20,7 +19,7 @@ def read_uses(file: FileText) -> dict[str, int]:
 
     Comments, imports and lists of exports do not count, since they name a thing without using it.
     """
-    if file.language in _SCRIPTS or file.language == "python":
+    if file.language in JAVASCRIPT_LANGUAGES or file.language == "python":
         masks = masks_of(file.text, file.language)
         listings = _listings(file)
         code = without(masks.view("code"), listings)
@@ -36,7 +35,7 @@ def read_uses(file: FileText) -> dict[str, int]:
 def read_named_paths(file: FileText) -> frozenset[str]:
     """Return what may be the path of a file or of a Python module. In code, that is in strings other than imports."""
     text = file.text
-    if file.language in (*_SCRIPTS, *COMPONENT_LANGUAGES, "python", "dart"):
+    if file.language in PROGRAM_LANGUAGES:
         code = masks_of(text, file.language).view("code-and-strings")
         text = " ".join(re.findall(r"""(?<=["'`])[\w@~./:-]+(?=["'`?])""", without(code, _imports(file))))
     tokens = re.findall(r"[\w@~./:-]{3,200}", text)

@@ -5,9 +5,15 @@ import re
 from ast_grep_py import SgNode
 
 from leadtech_bmad_mcp.change.syntax import span_of
-from leadtech_bmad_mcp.codebase.nodes import FUNCTION_KINDS, field_text, last_line_of, line_of, unwrapped
+from leadtech_bmad_mcp.codebase.nodes import (
+    FUNCTION_KINDS,
+    class_name_around,
+    field_text,
+    last_line_of,
+    line_of,
+    unwrapped,
+)
 from leadtech_bmad_mcp.codebase.routes.javascript_values import (
-    CLASSES,
     JavaScriptValues,
     arguments_of,
     parameters_of,
@@ -154,8 +160,7 @@ class _Reader:
         if node.kind() in self._values.call_kinds:
             return self._router_of_call(node)
         if node.kind() == "member_expression" and re.fullmatch(r"this\.(?:app|router|server)", node.text()):
-            classes = [field_text(above, "name") for above in node.ancestors() if above.kind() in CLASSES]
-            return self._declare(f"{''.join(classes[:1])}.{field_text(node, 'property')}", node)
+            return self._declare(f"{class_name_around(node) or ''}.{field_text(node, 'property')}", node)
         if node.kind() != "identifier":
             return None
         declaration = self._values.declaration_of(node)

@@ -8,6 +8,8 @@ from ast_grep_py import SgNode
 from leadtech_bmad_mcp.change.syntax import span_of
 from leadtech_bmad_mcp.codebase.nodes import (
     FUNCTION_KINDS,
+    JAVASCRIPT_CLASS_KINDS,
+    class_name_around,
     field_text,
     has_keyword,
     named_children,
@@ -17,7 +19,6 @@ from leadtech_bmad_mcp.codebase.nodes import (
 from leadtech_bmad_mcp.codebase.routes.syntax import Values
 from leadtech_bmad_mcp.codebase.routes.values import OTHER, Value, joined
 
-CLASSES = ("class_declaration", "abstract_class_declaration", "class")
 _TEXTS = ("string", "template_string", "binary_expression")
 _ENV_VARIABLE = re.compile(r"(?:process\.env|import\.meta\.env|env)\??(?:\.|\[['\"])([A-Z]\w*)(?:['\"]\])?")
 _COMMON_JS_EXPORT = re.compile(r"module\.exports|(?:module\.)?exports\.(\w+)")
@@ -93,7 +94,7 @@ class JavaScriptValues(Values):
             return self._object(node)
         if kind in FUNCTION_KINDS:
             return self._function(node)
-        if kind in CLASSES:
+        if kind in JAVASCRIPT_CLASS_KINDS:
             return self._class(node)
         return OTHER
 
@@ -132,7 +133,7 @@ class JavaScriptValues(Values):
                 statement = statement.field("declaration") or statement
                 if statement.kind() in ("lexical_declaration", "variable_declaration"):
                     declarations += named_children(statement)
-                elif statement.kind() in ("function_declaration", "enum_declaration", *CLASSES):
+                elif statement.kind() in ("function_declaration", "enum_declaration", *JAVASCRIPT_CLASS_KINDS):
                     declarations.append(statement)
             self._scopes[span] = {_name_in(field_text(node, "name")): node for node in declarations}
         return self._scopes[span]
@@ -181,8 +182,8 @@ class JavaScriptValues(Values):
         if kind in ("identifier", "import"):
             return node.text()
         if kind == "this":
-            classes = [field_text(above, "name") for above in node.ancestors() if above.kind() in CLASSES]
-            return classes[0] if classes else "this"
+            name = class_name_around(node)
+            return "this" if name is None else name
         if kind in self.call_kinds:
             callee = self.callee(node)
             if callee == "require" and arguments_of(node):

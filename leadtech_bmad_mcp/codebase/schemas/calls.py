@@ -6,14 +6,13 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from leadtech_bmad_mcp.change.syntax import nodes_of
-from leadtech_bmad_mcp.codebase.nodes import CALL_KINDS, field_text, line_of, named_children, unwrapped
+from leadtech_bmad_mcp.codebase.nodes import CALL_KINDS, MEMBER_KINDS, field_text, line_of, named_children, unwrapped
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
 COMPUTED = "¤"
 """Stands in a string for a part that the program works out."""
-_MEMBERS = ("member_expression", "attribute")
 _STRINGS = ("string", "template_string", "string_literal")
 _QUOTED = re.compile(r"""(?s)[a-zA-Z]*("{3}|'{3}|["'`])(.*)\1""")
 
@@ -58,7 +57,7 @@ class Invocation:
         calls = [self]
         while True:
             member = calls[-1].node.parent()
-            following = call_at(member.parent()) if member and member.kind() in _MEMBERS else None
+            following = call_at(member.parent()) if member and member.kind() in MEMBER_KINDS else None
             if following is None:
                 return calls
             calls.append(following)
@@ -83,7 +82,7 @@ def call_at(node: "SgNode | None") -> Invocation | None:
         return None
     name = callee
     receiver = None
-    if callee.kind() in _MEMBERS:
+    if callee.kind() in MEMBER_KINDS:
         name = named_children(callee)[-1]
         receiver = callee.field("object")
     listed = node.field("arguments")

@@ -5,9 +5,10 @@ import re
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from leadtech_bmad_mcp.change.languages import PROGRAM_LANGUAGES
 from leadtech_bmad_mcp.codebase.file_text import FileText
 from leadtech_bmad_mcp.codebase.nodes import field_text, line_of
-from leadtech_bmad_mcp.codebase.schemas.model import PROGRAM_LANGUAGES, Migration, SchemaStep
+from leadtech_bmad_mcp.codebase.schemas.model import Migration, SchemaStep
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode

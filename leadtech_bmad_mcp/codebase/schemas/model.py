@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from typing import Literal
 
 Orm = Literal["prisma", "drizzle", "typeorm", "sqlalchemy", "django"]
-PROGRAM_LANGUAGES = ("javascript", "typescript", "tsx", "vue", "svelte", "python", "dart")
-"""The languages in which queries and embedded SQL are read."""
 
 
 @dataclass(frozen=True)

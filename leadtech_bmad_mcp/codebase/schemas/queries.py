@@ -1,8 +1,9 @@
 """The readers of a file's queries: the tables and columns that they name, and what they write."""
 
+from leadtech_bmad_mcp.change.languages import PROGRAM_LANGUAGES
 from leadtech_bmad_mcp.codebase.file_text import FileText
 from leadtech_bmad_mcp.codebase.schemas.migrations import forward_sql
-from leadtech_bmad_mcp.codebase.schemas.model import PROGRAM_LANGUAGES, QueriedName, WritingFunction
+from leadtech_bmad_mcp.codebase.schemas.model import QueriedName, WritingFunction
 
 
 def read_queried_names(file: FileText) -> list[QueriedName] | None:

@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
-from leadtech_bmad_mcp.change.languages import language_of
+from leadtech_bmad_mcp.change.languages import JAVASCRIPT_LANGUAGES, language_of
 from leadtech_bmad_mcp.change.syntax import UnparsableError, span_of, tree_of
-from leadtech_bmad_mcp.checks.testing.cases import SCRIPTS, Case, cases_of
+from leadtech_bmad_mcp.checks.testing.cases import Case, cases_of
 from leadtech_bmad_mcp.codebase.nodes import FUNCTION_KINDS, FUNCTION_VALUE_KINDS
 from leadtech_bmad_mcp.project.text import shorten
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
-_LANGUAGES = ("python", *SCRIPTS)
+_LANGUAGES = ("python", *JAVASCRIPT_LANGUAGES)
 
 PartKind = Literal["test", "group", "import", "declaration", "statement"]
 """A group is the head of a class or of a `describe`. A declaration gives a name, and a statement does something."""

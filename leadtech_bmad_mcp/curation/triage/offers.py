@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 
-from leadtech_bmad_mcp.change.languages import language_of
+from leadtech_bmad_mcp.change.languages import SCRIPT_LANGUAGES, language_of
 from leadtech_bmad_mcp.checks.conventions.bans import Ban, BanReader
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.curation.lesson_rule import RuleRequest, draft_rule, free_rule_id
@@ -28,7 +28,6 @@ from leadtech_bmad_mcp.rulebook.model import Rule
 _MOST_RAISED = 2
 # An offer repeats its names several times, and must fit a tool's result.
 _LONGEST_BAN = 400
-_SCRIPTS = ("typescript", "tsx", "javascript", "vue", "svelte")
 
 
 class Offers:
@@ -132,7 +131,7 @@ class Offers:
         """Tell whether most of the code that holds a name, or else most of all the code, is Python."""
         paths = self._codebase.files_with(name) or self._codebase.paths
         languages = Counter(map(language_of, paths))
-        return languages["python"] > sum(languages[language] for language in _SCRIPTS)
+        return languages["python"] > sum(languages[language] for language in SCRIPT_LANGUAGES)
 
 
 def _has_a_keyword(said: set[str], rule: Rule) -> bool:
