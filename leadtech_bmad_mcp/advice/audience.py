@@ -1,7 +1,8 @@
 """Whom guidance is for: a domain, a stack and a kind of task. They decide how well an entry fits."""
 
-from dataclasses import dataclass
 from typing import get_args
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.advice.results import TaskType
 from leadtech_bmad_mcp.knowledge.entry import Entry
@@ -20,8 +21,7 @@ _ORIGINS = {"knowledge": 1.2, "rule": 1, "standard": 1, "deferred": 0.9, "memory
 _RED_FLAG = 0.88
 
 
-@dataclass(frozen=True)
-class Audience:
+class Audience(Struct, frozen=True):
     domains: list[str]
     """Empty where the story leans towards none."""
     is_stated: bool

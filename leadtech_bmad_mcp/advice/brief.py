@@ -4,7 +4,8 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.advice.audience import Audience
 from leadtech_bmad_mcp.advice.results import TaskType
@@ -28,8 +29,7 @@ from leadtech_bmad_mcp.story.model import Story
 _MOST_NOTES = {"memory": 2, "standard": 3, "deferred": 3}
 
 
-@dataclass(frozen=True)
-class Gate:
+class Gate(Struct, frozen=True):
     entry: Entry
     blocks: bool
     judges_plan: bool
@@ -39,8 +39,7 @@ class Gate:
     """It checks every story alike, and stops none."""
 
 
-@dataclass(frozen=True)
-class Brief:
+class Brief(Struct, frozen=True):
     """Each list has the most relevant first."""
 
     domains: list[str]

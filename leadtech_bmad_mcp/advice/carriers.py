@@ -4,7 +4,8 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.masks import Masks
 from leadtech_bmad_mcp.change.model import FileChange
@@ -12,6 +13,7 @@ from leadtech_bmad_mcp.codebase.routes.model import Route
 from leadtech_bmad_mcp.codebase.routes.urls import may_match, url_of
 from leadtech_bmad_mcp.knowledge.relevance import is_same_file
 from leadtech_bmad_mcp.knowledge.terms import common_terms, terms
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.story.model import Criterion, Story
 from leadtech_bmad_mcp.story.paths import named_paths
 
@@ -45,14 +47,12 @@ _MOST_CODE = 3
 _MOST_TESTS = 1
 
 
-@dataclass(frozen=True)
-class Spot:
+class Spot(Struct, frozen=True):
     path: str
     line: int | None
 
 
-@dataclass(frozen=True)
-class Carriers:
+class Carriers(Struct, frozen=True):
     code: list[Spot]
     tests: list[Spot]
     of_its_tasks: list[Spot]
@@ -62,8 +62,7 @@ class Carriers:
         return Carriers(self.code[:1], self.tests[:1], self.of_its_tasks[:1])
 
 
-@dataclass(frozen=True)
-class _Passage:
+class _Passage(Struct, frozen=True):
     """Some added lines that follow each other."""
 
     lines: dict[int, set[str]]
@@ -75,15 +74,13 @@ class _Passage:
     """The ids of the criteria that it cites, as in `AC3`."""
 
 
-@dataclass(frozen=True)
-class _File:
+class _File(Struct, frozen=True):
     change: FileChange
     path_terms: set[str]
     passages: list[_Passage]
 
 
-@dataclass(frozen=True)
-class _Candidate:
+class _Candidate(Struct, frozen=True):
     spot: Spot
     evidence: float
     terms: set[str]

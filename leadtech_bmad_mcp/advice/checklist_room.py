@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 from enum import IntEnum
 from typing import Literal
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.advice.bullets import count_tokens, inline
 
@@ -31,8 +32,7 @@ _LEFT_OUT: dict[Topic, str] = {
 }
 
 
-@dataclass(frozen=True)
-class Item:
+class Item(Struct, frozen=True):
     topic: Topic
     text: str
     short: str = ""
@@ -56,8 +56,7 @@ class _Need(IntEnum):
     ADVICE = 6
 
 
-@dataclass(frozen=True, order=True)
-class _Claim:
+class _Claim(Struct, frozen=True, order=True):
     """One form of an item. If it gets room, it replaces the shorter form."""
 
     need: _Need

@@ -3,13 +3,12 @@
 The items that point into a story's change are worded in `work_items.py`.
 """
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from leadtech_bmad_mcp.gates.roles import AgentRole
 
 
-@dataclass(frozen=True)
-class Wording:
+class Wording(Struct, frozen=True):
     closing: tuple[str, ...]
     criterion: str = ""
     no_criteria: str = ""

@@ -1,7 +1,8 @@
 """The faults that the project's reviews keep finding, and that a story gives room for."""
 
 from collections import Counter
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.advice.results import RecurringFault
 from leadtech_bmad_mcp.change.snapshots import WorkTree
@@ -23,8 +24,7 @@ _GOOD_PART = 0.3
 _DOMAINS_OF_CODE = {"backend": "backend", "frontend": "frontend", "ux": "frontend"}
 
 
-@dataclass(frozen=True)
-class RecurringFaults:
+class RecurringFaults(Struct, frozen=True):
     foremost: list[RecurringFault]
     further: list[str]
     """The names of the next most recurrent kinds."""

@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass
 from itertools import islice
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.advice.results import Reusable
 from leadtech_bmad_mcp.codebase.codebase import Codebase
@@ -31,8 +32,7 @@ _USERS_OF_A_PART = 4
 _GENERAL_CLASSES = ("Service", "Repository", "Client", "Guard", "Schema", "Error")
 
 
-@dataclass(frozen=True)
-class _Helper:
+class _Helper(Struct, frozen=True):
     path: str
     name: str
     line: int

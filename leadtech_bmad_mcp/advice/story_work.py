@@ -1,6 +1,6 @@
 """The code that was written for a story, with what the gate says of it."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.model import Change, FileChange
 from leadtech_bmad_mcp.codebase.sides import MappedChange, map_change
@@ -15,8 +15,7 @@ from leadtech_bmad_mcp.story.model import Story
 _KINDS = ("source", "test", "config", "docs")
 
 
-@dataclass(frozen=True)
-class StoryWork:
+class StoryWork(Struct, frozen=True):
     change: Change
     files: list[FileChange]
     """Those of the change that are the project's own and the story's."""

@@ -1,6 +1,6 @@
 """The commits that a change spans."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.model import Change
 from leadtech_bmad_mcp.change.revisions import find_commit
@@ -9,8 +9,7 @@ from leadtech_bmad_mcp.project.git import ask_git
 from leadtech_bmad_mcp.project.repository import Repository
 
 
-@dataclass(frozen=True)
-class Commit:
+class Commit(Struct, frozen=True):
     id: str
     subject: str
     paths: frozenset[str]

@@ -6,13 +6,14 @@ line: each is a header, belongs to a hunk, is a remark, or is reported.
 
 import re
 import textwrap
-from dataclasses import dataclass, field, replace
 
+from msgspec import Struct
 from unidiff.errors import UnidiffParseError
 from unidiff.patch import PatchSet
 
 from leadtech_bmad_mcp.change.headers import FileHeader, plain_name
 from leadtech_bmad_mcp.change.model import Gap, Status
+from leadtech_bmad_mcp.project.records import replace
 
 WAY_OUT = "send the unedited output of `git diff`, or no diff, so that the gate reads git itself"
 
@@ -48,12 +49,11 @@ _STRAY = {
 }
 
 
-@dataclass(frozen=True)
-class TextHunk:
+class TextHunk(Struct, frozen=True):
     old_start: int | None = None
     new_start: int | None = None
     """From 0. None where the diff gives no line numbers."""
-    lines: list[str] = field(default_factory=list)
+    lines: list[str] = []
     """Each with its sign."""
     is_trimmed: bool = False
     """Its last lines are missing, and are taken for blank ones that trimming removed. Only the file can confirm it."""
@@ -63,10 +63,9 @@ class TextHunk:
         return [line[1:] for line in self.lines if line[0] in (" ", sign)]
 
 
-@dataclass(frozen=True)
-class TextFile:
+class TextFile(Struct, frozen=True):
     header: FileHeader
-    hunks: list[TextHunk] = field(default_factory=list)
+    hunks: list[TextHunk] = []
     headerless: bool = False
 
 

@@ -3,7 +3,8 @@
 import os
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.headers import FileHeader, added_file
 from leadtech_bmad_mcp.change.kinds import BINARY_SUFFIXES
@@ -26,8 +27,7 @@ _HUNK_HEADER = re.compile(rb"\n@@ -\d+(?:,(?P<removed>\d+))? \+(?P<start>\d+)(?:
 _UNMERGED = re.compile(rb"(?m)^\* Unmerged path (.*)\n")
 
 
-@dataclass(frozen=True)
-class FileDiff:
+class FileDiff(Struct, frozen=True):
     header: FileHeader
     patch: bytes = b""
 
@@ -46,12 +46,11 @@ class FileDiff:
         return hunks
 
 
-@dataclass(frozen=True)
-class RepositoryDiff:
+class RepositoryDiff(Struct, frozen=True):
     """Paths are git's own, from the top of the repository."""
 
-    files: dict[str, FileDiff] = field(default_factory=dict)
-    unmerged: list[str] = field(default_factory=list)
+    files: dict[str, FileDiff] = {}
+    unmerged: list[str] = []
 
     def add_untracked(self, path: str) -> None:
         deleted = self.files.get(path)

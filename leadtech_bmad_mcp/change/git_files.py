@@ -2,7 +2,8 @@
 
 import os
 import stat
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.filters import checked_out, real_content
 from leadtech_bmad_mcp.change.git_diff import FileDiff
@@ -31,8 +32,7 @@ def is_binary(data: bytes) -> bool:
     return b"\0" in data[:8000]
 
 
-@dataclass(frozen=True)
-class _Entry:
+class _Entry(Struct, frozen=True):
     repository: Repository
     header: FileHeader
     """Its paths are git's own."""

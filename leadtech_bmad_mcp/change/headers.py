@@ -2,7 +2,8 @@
 
 import os
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.model import Status
 
@@ -12,8 +13,7 @@ _PREFIXES = tuple(f"{letter}/" for letter in "abciwo12")
 _LINK_MODES = ("120000", "160000")
 
 
-@dataclass
-class FileHeader:
+class FileHeader(Struct):
     path: str = ""
     status: Status = "modified"
     old_path: str | None = None

@@ -2,8 +2,9 @@
 
 import functools
 import re
-from dataclasses import dataclass, field
 from typing import Literal
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.languages import PATHS_REMEMBERED, language_of, suffix_of
 from leadtech_bmad_mcp.change.roles import Role, role_of
@@ -68,10 +69,9 @@ _STORY_OF_A_MODULE = re.compile(r"docs/.+/stories/.+\.md$")
 _CONFIGURED_KINDS: dict[str, Kind] = {"ignore": "foreign", "artefacts": "artefact", "tests": "test", "source": "source"}
 
 
-@dataclass(frozen=True)
-class Classifier:
+class Classifier(Struct, frozen=True):
     artefact_folders: tuple[str, ...] = ()
-    path_regexes: dict[str, str] = field(default_factory=dict)
+    path_regexes: dict[str, str] = {}
     story: str | None = None
     """The story of the call is an artefact wherever it is kept."""
 

@@ -1,7 +1,8 @@
 """One repository's files, each kind of listing from one call to git."""
 
 import os
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.project.git import git
 from leadtech_bmad_mcp.project.repository import Repository
@@ -10,17 +11,16 @@ _PLAIN_MODE = "100"
 _GITLINK_MODE = "160000"
 
 
-@dataclass(frozen=True)
-class Listing:
+class Listing(Struct, frozen=True):
     """Paths are git's own, from the top of the repository."""
 
-    blob_ids: dict[str, str | None] = field(default_factory=dict)
+    blob_ids: dict[str, str | None] = {}
     """The plain files. None stands for content that git has not stored."""
-    links: dict[str, str | None] = field(default_factory=dict)
+    links: dict[str, str | None] = {}
     """The symbolic links."""
-    gitlinks: dict[str, str] = field(default_factory=dict)
+    gitlinks: dict[str, str] = {}
     """The commit that is recorded for each submodule."""
-    untracked: list[str] = field(default_factory=list)
+    untracked: list[str] = []
     """A name that ends in `/` is a repository."""
 
     def add(self, path: str, mode: str, object_id: str) -> None:

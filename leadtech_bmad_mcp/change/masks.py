@@ -2,8 +2,9 @@
 
 import functools
 import re
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change import syntax
 from leadtech_bmad_mcp.change.languages import COMPONENT_LANGUAGES
@@ -16,8 +17,7 @@ if TYPE_CHECKING:
 Within = Literal["anywhere", "code", "code-and-strings", "comments"]
 
 
-@dataclass(frozen=True)
-class _Kinds:
+class _Kinds(Struct, frozen=True):
     """The kinds of node that are not code, in one grammar. What a string interpolates is code."""
 
     comments: str

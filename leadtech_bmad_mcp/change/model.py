@@ -1,9 +1,10 @@
 """A change, wherever it was read from."""
 
 import bisect
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.kinds import CODE_KINDS, Classifier, Kind, is_bookkeeping, looks_generated
 from leadtech_bmad_mcp.change.languages import language_of, script_language
@@ -16,8 +17,7 @@ Status = Literal["added", "modified", "renamed", "deleted"]
 PARSE_LIMIT = 2 * MB
 
 
-@dataclass(frozen=True)
-class Hunk:
+class Hunk(Struct, frozen=True):
     """A run of changed lines. Positions count from 0, in the file after the change."""
 
     start: int
@@ -25,8 +25,7 @@ class Hunk:
     removed: list[str]
 
 
-@dataclass(frozen=True)
-class Gap:
+class Gap(Struct, frozen=True):
     """Input that could not be accounted for."""
 
     path: str | None
@@ -35,13 +34,12 @@ class Gap:
     """What an override of it binds to."""
 
 
-@dataclass
-class FileChange:
+class FileChange(Struct, dict=True):
     path: str
     status: Status
     kind: Kind
     after: str = ""
-    hunks: list[Hunk] = field(default_factory=list)
+    hunks: list[Hunk] = []
     """Empty for an added file, all of which is new."""
     old_path: str | None = None
     """Where it was renamed from."""
@@ -51,9 +49,9 @@ class FileChange:
     """False where a diff gave no line numbers."""
     merged: str | None = None
     """The file on the other side of a merge in progress. What it holds is not new either."""
-    seems_generated: bool = field(default=False, init=False)
+    seems_generated: bool = False
     """It is `foreign` by what it holds, not by its path."""
-    proven_role: Role | None = field(default=None, init=False)
+    proven_role: Role | None = None
     """The role that evidence gave it, against its name."""
 
     def __post_init__(self) -> None:
@@ -116,7 +114,7 @@ class FileChange:
         self.status = "added"
         self.hunks = []
         for derived in ("before", "removed_text", "reverse"):
-            vars(self).pop(derived, None)
+            self.__dict__.pop(derived, None)
 
     def touches(self, first: int, last: int) -> bool:
         """Whether one of these lines (from 1) was added, or lines were removed among or beside them."""
@@ -140,14 +138,13 @@ class FileChange:
         return line - hunk.end + undone.end, True
 
 
-@dataclass
-class Change:
+class Change(Struct, dict=True):
     files: list[FileChange]
     before: Snapshot
     after: Snapshot
     classifier: Classifier
-    gaps: list[Gap] = field(default_factory=list)
-    large_data: list[str] = field(default_factory=list)
+    gaps: list[Gap] = []
+    large_data: list[str] = []
     """The paths of data files that are too large to hold. Their entries in `files` have no content."""
 
     @cached_property

@@ -4,11 +4,12 @@ A snapshot spans all of the project's repositories, and its paths are from the p
 """
 
 import os
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Container, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.filters import filters_of
 from leadtech_bmad_mcp.change.listings import Listing, list_index, list_tree, list_work_tree
@@ -22,7 +23,7 @@ INDEX = ""
 """The name of the index, where a revision is expected."""
 
 
-class _Files(ABC):
+class _Files(Struct, frozen=True, dict=True):
     @abstractmethod
     def read(self, path: str) -> bytes | None:
         """The content of a file, or None if there is none."""
@@ -32,10 +33,8 @@ class _Files(ABC):
         return map(self.read, paths)
 
 
-@dataclass(frozen=True)
-class _GitFiles(_Files):
+class _GitFiles(_Files, frozen=True):
     project: Project
-    _listings: dict[Repository, Listing] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @abstractmethod
     def _list(self, repository: Repository) -> Listing: ...
@@ -43,6 +42,10 @@ class _GitFiles(_Files):
     @property
     def root(self) -> Path:
         return self.project.root
+
+    @cached_property
+    def _listings(self) -> dict[Repository, Listing]:
+        return {}
 
     def listing(self, repository: Repository) -> Listing:
         """One repository's files. git is asked once."""
@@ -85,8 +88,7 @@ class _GitFiles(_Files):
                     raise
 
 
-@dataclass(frozen=True)
-class WorkTree(_GitFiles):
+class WorkTree(_GitFiles, frozen=True):
     def _list(self, repository: Repository) -> Listing:
         return list_work_tree(repository)
 
@@ -122,11 +124,10 @@ class WorkTree(_GitFiles):
         return repository.objects.blob(blob_id) if blob_id else None
 
 
-@dataclass(frozen=True)
-class Revision(_GitFiles):
+class Revision(_GitFiles, frozen=True):
     name: str
     """A commit, a tree or `INDEX`, in `project.repository`."""
-    names: Mapping[Repository, str] = field(default_factory=dict, hash=False)
+    names: Mapping[Repository, str] = {}
     """The same for any repository. See `name_in` for those that are not given."""
 
     @classmethod
@@ -192,8 +193,7 @@ class Revision(_GitFiles):
         return repository.objects.blob(blob_id) if blob_id else None
 
 
-@dataclass(frozen=True)
-class InMemory(_Files):
+class InMemory(_Files, frozen=True):
     """Files laid over another snapshot, or over nothing. None is a deleted file."""
 
     files: Mapping[str, str | None]

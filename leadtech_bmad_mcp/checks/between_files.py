@@ -1,7 +1,8 @@
 """What the checks on the map share: a fault counts only if the change brought it about."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.imports import Imports, Link
@@ -9,8 +10,7 @@ from leadtech_bmad_mcp.codebase.sides import MappedChange
 from leadtech_bmad_mcp.rulebook.hit import Hit
 
 
-@dataclass(frozen=True)
-class Fault:
+class Fault(Struct, frozen=True):
     """Something that is wrong in one file, on one side of a change."""
 
     subject: str

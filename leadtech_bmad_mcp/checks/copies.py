@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.model import FileChange
 from leadtech_bmad_mcp.checks.reach.changes import first_names, hit_in, is_tiny, new_definitions, product_modules
@@ -43,14 +44,12 @@ _STATE = r"(?:handle|on|set)[A-Z]"
 _APPLICATION = r"(?:apps/[^/]+|frontend|backend|client)/"
 
 
-@dataclass(frozen=True)
-class _PlacedDefinition:
+class _PlacedDefinition(Struct, frozen=True):
     path: str
     definition: Definition
 
 
-@dataclass(frozen=True)
-class _Copy:
+class _Copy(Struct, frozen=True):
     place: _PlacedDefinition
     original: _PlacedDefinition
     weight: float

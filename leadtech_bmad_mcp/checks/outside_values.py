@@ -3,8 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.syntax import nodes_of
 from leadtech_bmad_mcp.checks.built_sql.expressions import (
@@ -108,8 +109,7 @@ def _is_tested(trail: list[str], scope: "SgNode", words: Words) -> bool:
     return compiled(f"{given}|{asked}").search(scope.text()) is not None
 
 
-@dataclass
-class _Flow:
+class _Flow(Struct):
     """Follows the value that one sink is given back to the request.
 
     A trail lists the expressions that the value passed through. It is empty if the value does not come from outside.

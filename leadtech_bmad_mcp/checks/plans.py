@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.project.enumerations import first_few
 from leadtech_bmad_mcp.project.text import fold, shorten
@@ -103,8 +104,7 @@ def _stems(text: str) -> set[str]:
     return {word[:5] for word in re.findall(r"[^\W_]{4,}", fold(text))}
 
 
-@dataclass(frozen=True)
-class _Question:
+class _Question(Struct, frozen=True):
     line: int
     text: str
     replies: list[str]

@@ -6,9 +6,9 @@ Users copy rules that hold these names. A function may move, but its name here s
 check's place, the name leaves this table and the pattern's match says `replaces: NAME`.
 """
 
-from dataclasses import replace
 from functools import partial
 
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.named_check import CheckKind, CheckTable, NamedCheck
 
 

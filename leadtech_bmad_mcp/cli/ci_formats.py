@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Callable
-from dataclasses import replace
 from importlib.metadata import version
 from typing import Any
 from urllib.parse import quote
@@ -13,6 +12,7 @@ from leadtech_bmad_mcp.gates.report import Finding, Reminder, Report
 from leadtech_bmad_mcp.gates.summary import by_rule, by_rule_and_file, counted, once_for_each_cause, with_repeats
 from leadtech_bmad_mcp.project.cache import digest
 from leadtech_bmad_mcp.project.project import Project
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.project.text import printable, shorten
 
 # GitHub refuses a comment of more than 65,536 characters.

@@ -48,7 +48,7 @@ COMMANDS = [name for group in COMMAND_GROUPS.values() for name in group]
 
 def main(argv: Sequence[str] | None = None) -> int:
     # Most objects live to the end, so looking for cycles often, or once more at exit, only costs time.
-    gc.set_threshold(100_000)
+    gc.set_threshold(300_000)
     atexit.register(gc.freeze)
     words = list(sys.argv[1:] if argv is None else argv)
     for stream in (sys.stdout, sys.stderr):

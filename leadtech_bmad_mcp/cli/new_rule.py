@@ -7,6 +7,7 @@ from pathlib import Path
 from leadtech_bmad_mcp.cli.options import current_project, print_json, text_or_stdin
 from leadtech_bmad_mcp.cli.replay_view import render_replay
 from leadtech_bmad_mcp.cli.terminal import count
+from leadtech_bmad_mcp.project.records import fields_of
 from leadtech_bmad_mcp.project.text import printable, read_text
 
 
@@ -48,7 +49,7 @@ def _new(args: argparse.Namespace) -> int:
     rule = new_rule(project, request)
     history = replay(project, only_rule=rule.id) if project.repository else None
     if args.format == "json":
-        print_json(vars(rule) | {"replay": history})
+        print_json(fields_of(rule) | {"replay": history})
         return 0
     print(f"Wrote {rule.id} to {printable(rule.path)}. Its {count(rule.examples, 'example')} hold.\n")
     print(render_replay(history, samples=10) if history else "There is no git history to replay it on.")

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from leadtech_bmad_mcp.gates.stories import load_story
 from leadtech_bmad_mcp.project.project import Project, open_project, project_of_story
+from leadtech_bmad_mcp.project.records import fields_of
 from leadtech_bmad_mcp.project.text import DOCUMENT_LIMIT, decode, read_bytes, refuse_over
 
 if TYPE_CHECKING:
@@ -53,4 +54,4 @@ def story_argument(project: Project, name: str) -> "Story":
 
 def print_json(result: Any) -> None:
     """Print dataclasses as the MCP tools return them."""
-    print(json.dumps(result, indent=2, default=vars))
+    print(json.dumps(result, indent=2, default=fields_of))

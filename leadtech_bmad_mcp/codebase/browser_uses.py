@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.codebase.file_text import FileText
 from leadtech_bmad_mcp.codebase.nodes import (
@@ -24,8 +25,7 @@ _ASKS_FOR_THE_BROWSER = re.compile(r"\btypeof (?:window|document|localStorage|se
 _MAY_BE_SERVERS = re.compile(r"use server|\bon[A-Z]\w*(?:\?\.)?\(")
 
 
-@dataclass(frozen=True)
-class BrowserUse:
+class BrowserUse(Struct, frozen=True):
     kind: Literal["hook", "handler", "global", "no-ssr"]
     name: str
     line: int

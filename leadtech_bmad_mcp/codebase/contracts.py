@@ -2,10 +2,11 @@
 
 import posixpath
 import re
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.languages import COMPONENT_ENDINGS
 from leadtech_bmad_mcp.codebase.codebase import Codebase
@@ -50,8 +51,7 @@ _DOCUMENTED_PATH = re.compile(r"""(?m)(?:^\s+|["'])(/[^\s"']*)["']?\s*:(?:\s|\{)
 _PAYLOAD_FILE = re.compile(r"(?i)dto|schema|validat|types")
 
 
-@dataclass(frozen=True)
-class Contract:
+class Contract(Struct, frozen=True):
     path: str
     """The folder of a package, or the file of a document."""
     package_name: str | None = None

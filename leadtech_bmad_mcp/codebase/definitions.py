@@ -4,14 +4,16 @@ import hashlib
 import re
 import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from itertools import chain, pairwise
 from typing import TYPE_CHECKING, Literal
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.masks import masks_of
 from leadtech_bmad_mcp.change.syntax import nodes_of, span_of, without
 from leadtech_bmad_mcp.codebase.file_text import FileText
 from leadtech_bmad_mcp.codebase.nodes import FUNCTION_VALUE_KINDS, field_text, line_of, named_children, unwrapped
+from leadtech_bmad_mcp.project.records import replace
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
@@ -46,8 +48,7 @@ _DECISION = r"\b(?:if|elif|for|while|case|catch|except)\b|&&|\|\||\s\?\s|\.(?:fi
 _WORDS_KEPT = 8
 
 
-@dataclass(frozen=True)
-class Definition:
+class Definition(Struct, frozen=True):
     name: str
     kind: DefinitionKind
     line: int

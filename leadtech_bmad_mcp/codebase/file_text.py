@@ -5,8 +5,9 @@ the content, its facts can be cached by the content's id, for every revision and
 """
 
 import re
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.syntax import UnparsableError, tree_of
 
@@ -14,8 +15,7 @@ if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
 
-@dataclass(frozen=True)
-class FileText:
+class FileText(Struct, frozen=True):
     text: str
     language: str | None
 

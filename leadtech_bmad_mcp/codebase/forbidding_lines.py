@@ -1,7 +1,8 @@
 """The lines of a document that may forbid something."""
 
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.codebase.file_text import FileText
 
@@ -10,8 +11,7 @@ _CODE_NAME = r"`(?:(?:throw )?new )?([\w@$~./-]+?)(?:\.[A-Z]|/|\([^`]*\))?`"
 _REACH = 90
 
 
-@dataclass(frozen=True)
-class ForbiddingLine:
+class ForbiddingLine(Struct, frozen=True):
     number: int
     text: str
     negated: tuple[str, ...]

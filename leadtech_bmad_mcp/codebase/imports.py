@@ -2,19 +2,20 @@
 
 import posixpath
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from typing import Literal, Protocol
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.modules.model import WHOLE_MODULE, Binding, Import, Module
 from leadtech_bmad_mcp.codebase.modules.reader import ecosystem_of, read_module
 from leadtech_bmad_mcp.codebase.resolution.target import UNKNOWN, Target
+from leadtech_bmad_mcp.project.records import replace
 
 _INDEX_NAMES = ("index", "__init__")
 
 
-@dataclass(frozen=True)
-class Origin:
+class Origin(Struct, frozen=True):
     """Where a name is defined."""
 
     kind: Literal["file", "package", "missing", "unknown"]
@@ -24,8 +25,7 @@ class Origin:
     """What it is called there. It is WHOLE_MODULE if the name stands for the module itself."""
 
 
-@dataclass(frozen=True)
-class Link:
+class Link(Struct, frozen=True):
     """One import, with the file that holds it and where it leads."""
 
     path: str

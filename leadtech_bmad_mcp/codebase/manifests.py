@@ -3,8 +3,9 @@
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
 from typing import Any, Literal
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.codebase.file_text import FileText
 
@@ -15,17 +16,16 @@ _NPM_ENTRY_KEYS = ("source", "react-native", "module", "main", "types", "typings
 _REQUIREMENTS_PATH = re.compile(r"requirements[^/]*(?:/[^/]+)?\.(?:txt|in)$")
 
 
-@dataclass(frozen=True)
-class Manifest:
+class Manifest(Struct, frozen=True):
     ecosystem: Ecosystem
     name: str | None = None
     dependencies: frozenset[str] = frozenset()
     """Of every kind. Python's are in their normal form, as `python_package_name` gives it."""
     is_complete: bool = True
     """False where some dependencies are computed, or come from a URL that does not name them."""
-    entries: dict[str, list[str]] = field(default_factory=dict)
+    entries: dict[str, list[str]] = {}
     """The files behind each key of npm's `exports` and `imports`. The key `.` also holds `main` and its like."""
-    scripts: dict[str, str] = field(default_factory=dict)
+    scripts: dict[str, str] = {}
     run_time_dependencies: frozenset[str] = frozenset()
     """Those under npm's `dependencies`."""
     extras: frozenset[str] = frozenset()

@@ -1,8 +1,9 @@
 """The project's own packages: where their manifests are, and which ones govern a file."""
 
 import posixpath
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.codebase.codebase import Codebase, folders_above
 from leadtech_bmad_mcp.codebase.manifests import Ecosystem, Manifest, manifest_reader
@@ -14,8 +15,7 @@ _MANIFEST_ENDINGS: dict[Ecosystem, tuple[str, ...]] = {
 }
 
 
-@dataclass(frozen=True)
-class Package:
+class Package(Struct, frozen=True):
     path: str
     """Of the manifest."""
     manifest: Manifest | None

@@ -1,13 +1,12 @@
 """The components of a React file that call `useSearchParams`."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from leadtech_bmad_mcp.codebase.file_text import FileText
 from leadtech_bmad_mcp.codebase.nodes import field_text, functions_around, has_keyword, line_of
 
 
-@dataclass(frozen=True)
-class SearchParamsCall:
+class SearchParamsCall(Struct, frozen=True):
     line: int
     lone_export: str
     """The name of its component, if that is a named export which the rest of the file does not use."""

@@ -1,6 +1,6 @@
 """The map on both sides of a change. A finding between files is what is broken after it and was not before."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.kinds import Classifier
 from leadtech_bmad_mcp.change.model import Change
@@ -10,8 +10,7 @@ from leadtech_bmad_mcp.codebase.store import Store
 from leadtech_bmad_mcp.project.project import Project
 
 
-@dataclass(frozen=True)
-class MappedChange:
+class MappedChange(Struct, frozen=True):
     change: Change
     before: Codebase
     after: Codebase

@@ -1,8 +1,9 @@
 """Which Python times carry a zone: the two sides of each comparison, and the columns of models."""
 
 import re
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.syntax import nodes_of, span_of
 from leadtech_bmad_mcp.codebase.file_text import FileText
@@ -24,16 +25,14 @@ _AWARE_CALL = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Time:
+class Time(Struct, frozen=True):
     text: str
     zone: Zone | None
     column: str = ""
     """For an attribute of an object, its name. A model may tell its zone."""
 
 
-@dataclass(frozen=True)
-class TimeComparison:
+class TimeComparison(Struct, frozen=True):
     """Two times that are ordered or subtracted, of which at least one has a known zone."""
 
     left: Time

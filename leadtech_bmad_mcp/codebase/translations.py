@@ -3,9 +3,10 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.syntax import script_spans, span_of, without
 from leadtech_bmad_mcp.codebase.codebase import Codebase
@@ -32,8 +33,7 @@ _TEXT_PROPERTY = (
 _OWN_MESSAGES = re.compile(r"<i18n[\s>]|useI18n\(\s*\{[^)]*messages|\$t\s*\}\s*=")
 
 
-@dataclass(frozen=True)
-class KeyUse:
+class KeyUse(Struct, frozen=True):
     key: str
     """With the prefix that its translator was given."""
     line: int
@@ -41,8 +41,7 @@ class KeyUse:
     """i18next's. It names a file or a top-level key, and other namespaces may stand in for it."""
 
 
-@dataclass(frozen=True)
-class _Translator:
+class _Translator(Struct, frozen=True):
     name: str
     block: tuple[int, int]
     prefix: str | None

@@ -7,11 +7,11 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Awaitable, Callable, Iterator, Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
 import anyio
+from msgspec import Struct
 
 from leadtech_bmad_mcp.project.errors import LeadtechError
 
@@ -25,8 +25,7 @@ _TAIL_BYTES = 8000
 _GUARD = f'read -r _; kill -TERM "-$0" && sleep {_GRACE_SECONDS} && kill -KILL "-$0"'
 
 
-@dataclass(frozen=True)
-class Ended:
+class Ended(Struct, frozen=True):
     code: int | None
     """None if the time limit ended it."""
     output: str
@@ -34,8 +33,7 @@ class Ended:
     """The end of each stream."""
 
 
-@dataclass(frozen=True)
-class Child:
+class Child(Struct, frozen=True):
     command: list[str]
     folder: Path
     environment: Mapping[str, str]

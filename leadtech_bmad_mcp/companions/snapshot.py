@@ -6,9 +6,9 @@ import json
 import os
 import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from functools import cached_property
 
+from msgspec import Struct
 from pydantic import Field
 
 from leadtech_bmad_mcp.change.kinds import Classifier, Kind
@@ -39,12 +39,11 @@ class Snapshot(Stored):
             raise _unreadable(error) from error
 
 
-@dataclass(frozen=True)
-class Code:
+class Code(Struct, frozen=True, dict=True):
     """The source and test files as they are now. Each is read once."""
 
     project: Project
-    _by_commit: dict[str, dict[str, str]] = field(default_factory=dict, init=False, repr=False)
+    _by_commit: dict[str, dict[str, str]] = {}
 
     @cached_property
     def classifier(self) -> Classifier:

@@ -3,11 +3,11 @@
 import contextlib
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Generic, TypeVar
 
+from msgspec import Struct
 from pydantic import ConfigDict, ValidationError
 
 from leadtech_bmad_mcp.companions.names import inside
@@ -32,8 +32,7 @@ def now() -> datetime:
     return datetime.now(UTC)
 
 
-@dataclass(frozen=True)
-class StateFile(Generic[State]):
+class StateFile(Struct, Generic[State], frozen=True):
     root: Path
     name: str
     kind: type[State]

@@ -1,8 +1,9 @@
 """Carries out what the curator decided. The lesson is written first and archived second, so a kill loses nothing."""
 
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.curation.archive import archive_folder, decided_ids, is_decided, record_decision
 from leadtech_bmad_mcp.curation.inbox.file import pending_lessons
@@ -37,8 +38,7 @@ ACTIONS: dict[str, Action] = {
 }
 
 
-@dataclass(frozen=True)
-class Choice:
+class Choice(Struct, frozen=True):
     lesson: Lesson
     action: Action
     detail: str = ""
@@ -47,8 +47,7 @@ class Choice:
     memory_of: Project | None = None
 
 
-@dataclass(frozen=True)
-class Outcome:
+class Outcome(Struct, frozen=True):
     id: str
     decision: Action
     path: str | None = None

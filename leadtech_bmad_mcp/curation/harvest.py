@@ -4,7 +4,8 @@ import contextlib
 import datetime
 import re
 from collections import defaultdict
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.curation.archive import archive_folder, is_decided
 from leadtech_bmad_mcp.curation.inbox.file import append_whole, inbox_bytes, inbox_path, inbox_text
@@ -19,6 +20,7 @@ from leadtech_bmad_mcp.knowledge.quotes import quote_of_code
 from leadtech_bmad_mcp.knowledge.recurrence import Recurrence, recurrences, story_of, without_restatements
 from leadtech_bmad_mcp.project.cache import digest
 from leadtech_bmad_mcp.project.project import Project
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.project.text import fold, printable, read_text, shorten
 from leadtech_bmad_mcp.project.unread import Unread
 from leadtech_bmad_mcp.project.writer import locked
@@ -33,8 +35,7 @@ _QUOTE_WIDTH = 160
 _MOST_NAMES = 3
 
 
-@dataclass(frozen=True)
-class HarvestedFinding:
+class HarvestedFinding(Struct, frozen=True):
     path: str
     line: int
     severity: Severity | None
@@ -43,14 +44,12 @@ class HarvestedFinding:
     files: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class LessonSource:
+class LessonSource(Struct, frozen=True):
     path: str
     line: int
 
 
-@dataclass(frozen=True)
-class HarvestedLesson:
+class HarvestedLesson(Struct, frozen=True):
     proposal: str
     why: str
     sources: list[LessonSource]
@@ -59,8 +58,7 @@ class HarvestedLesson:
     """It is pending or was decided on, and is not added again."""
 
 
-@dataclass(frozen=True)
-class Harvest:
+class Harvest(Struct, frozen=True):
     findings: list[HarvestedFinding]
     lessons: list[HarvestedLesson]
     unread: list[Unread]

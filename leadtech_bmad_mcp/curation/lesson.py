@@ -1,7 +1,8 @@
 """One entry of the inbox."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.project.cache import digest
 from leadtech_bmad_mcp.project.text import fold
@@ -10,8 +11,7 @@ _ID_LENGTH = 10
 _SHORTEST_ID = 4
 
 
-@dataclass(frozen=True)
-class Lesson:
+class Lesson(Struct, frozen=True):
     id: str = ""
     """From the content, so that it outlives moves and purges. Copies in one inbox get `-2`, `-3`."""
     date: str | None = None

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Set
-from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 import yaml
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.snapshots import WorkTree
 from leadtech_bmad_mcp.checks.table import CHECKS
@@ -21,6 +21,7 @@ from leadtech_bmad_mcp.knowledge.vocabulary import vocabulary
 from leadtech_bmad_mcp.project.errors import LeadtechError, raise_all
 from leadtech_bmad_mcp.project.globs import expand_braces, glob_regex
 from leadtech_bmad_mcp.project.project import Project
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.project.text import fold, shorten
 from leadtech_bmad_mcp.project.writer import rewrite
 from leadtech_bmad_mcp.rulebook.examples import failing_examples
@@ -33,8 +34,7 @@ _FEWEST_WORDS = 3
 _SCRIPT_LANGUAGES = ["typescript", "tsx", "javascript"]
 
 
-@dataclass(frozen=True)
-class RuleRequest:
+class RuleRequest(Struct, frozen=True):
     lesson: str
     """The id or title of an entry, the id of a lesson of the inbox, or the lesson itself in a sentence."""
     bad: list[str]
@@ -43,14 +43,13 @@ class RuleRequest:
     regex: str | None = None
     languages: list[str] | None = None
     id: str | None = None
-    imports: list[str] = field(default_factory=list)
+    imports: list[str] = []
     """The packages and globs that may not be imported. Such a rule needs no snippets."""
-    files: list[str] = field(default_factory=list)
-    exclude: list[str] = field(default_factory=list)
+    files: list[str] = []
+    exclude: list[str] = []
 
 
-@dataclass(frozen=True)
-class Draft:
+class Draft(Struct, frozen=True):
     """A rule that holds its examples, and is not written yet."""
 
     id: str
@@ -58,8 +57,7 @@ class Draft:
     examples: int
 
 
-@dataclass(frozen=True)
-class NewRule:
+class NewRule(Struct, frozen=True):
     id: str
     path: str
     lesson: str

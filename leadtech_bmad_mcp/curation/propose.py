@@ -3,7 +3,6 @@
 import contextlib
 import datetime
 import re
-from dataclasses import replace
 from pathlib import PureWindowsPath
 
 from leadtech_bmad_mcp.curation.archive import is_decided
@@ -20,6 +19,7 @@ from leadtech_bmad_mcp.curation.triage.targets import TARGET_FORM, knowledge_tar
 from leadtech_bmad_mcp.curation.wording import checked_text
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.project import Project
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.project.writer import locked
 
 _WHY_LIMIT = 2000

@@ -1,7 +1,8 @@
 """Where a story's work began, in each of the project's repositories."""
 
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.revisions import (
     branch_starts,
@@ -18,8 +19,7 @@ from leadtech_bmad_mcp.rulebook.story_history import StoryHistory
 from leadtech_bmad_mcp.story.model import Story
 
 
-@dataclass(frozen=True)
-class Baseline:
+class Baseline(Struct, frozen=True):
     revision: Revision
     known: bool
     """False for a guess."""
@@ -27,8 +27,7 @@ class Baseline:
     """For a guess: where the current branches left the default branch, if any did."""
 
 
-@dataclass(frozen=True)
-class _Start:
+class _Start(Struct, frozen=True):
     """What a story tells of its start, in one repository."""
 
     repository: Repository

@@ -2,7 +2,6 @@
 
 import contextlib
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import IO
 
 from leadtech_bmad_mcp.change.git_files import is_data
@@ -11,6 +10,7 @@ from leadtech_bmad_mcp.change.snapshots import Revision, Snapshot, WorkTree, sou
 from leadtech_bmad_mcp.gates.credentials import LIVE_SECRET
 from leadtech_bmad_mcp.gates.policy import Policy
 from leadtech_bmad_mcp.project.git import output_of, start_git
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.project.text import MB
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.scan import Detectors, Scan, scan_files

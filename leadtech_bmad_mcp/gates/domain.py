@@ -3,8 +3,9 @@
 import functools
 import re
 from collections import Counter
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.project.text import fold
 from leadtech_bmad_mcp.project.word_file import read_word_file
@@ -17,8 +18,7 @@ _PATH_WEIGHT = 2
 _RARE_NAME_WEIGHT = 4
 
 
-@dataclass(frozen=True)
-class _Signs:
+class _Signs(Struct, frozen=True):
     """The content of `domains.yaml`."""
 
     words: dict[str, str]

@@ -1,6 +1,6 @@
 """The level of each hit: what the rule says, whether the rule applies to the project, and what the team has set."""
 
-from dataclasses import dataclass, field
+from msgspec import Struct
 
 from leadtech_bmad_mcp.checks.table import CHECKS
 from leadtech_bmad_mcp.gates.policy import Policy
@@ -10,13 +10,12 @@ from leadtech_bmad_mcp.rulebook.model import Rule
 from leadtech_bmad_mcp.rulebook.subjects import Patch, Plan
 
 
-@dataclass(frozen=True)
-class Grader:
+class Grader(Struct, frozen=True):
     """Grades the hits of one call. It asks a condition only when a level depends on it, and only once."""
 
     policy: Policy
     subject: Patch | Plan
-    _answers: dict[str, bool] = field(default_factory=dict)
+    _answers: dict[str, bool] = {}
 
     def level(self, rule: Rule, hit: Hit) -> Level:
         level = self.policy.level(rule)

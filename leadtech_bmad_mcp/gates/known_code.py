@@ -1,8 +1,7 @@
 """A revert or a copy decides nothing new, so what the built-in rules flag in it asks for nothing."""
 
-from dataclasses import replace
-
 from leadtech_bmad_mcp.gates.policy import Policy
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.originals import Copied, Originals
 from leadtech_bmad_mcp.rulebook.subjects import Patch

@@ -1,7 +1,8 @@
 """A change must not open its own gate: the committed policy applies until a looser one is committed."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.model import Change
 from leadtech_bmad_mcp.change.snapshots import Revision, Snapshot
@@ -16,16 +17,14 @@ from leadtech_bmad_mcp.rulebook.model import Rule
 _STEPS_LISTED = 5
 
 
-@dataclass(frozen=True)
-class Ruling:
+class Ruling(Struct, frozen=True):
     policy: Policy
     """The policy to judge by."""
     notice: Hit | None = None
     """Says what was loosened."""
 
 
-@dataclass(frozen=True)
-class Loosening:
+class Loosening(Struct, frozen=True):
     path: str
     text: str
 

@@ -3,7 +3,6 @@
 import getpass
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 from leadtech_bmad_mcp.change.revisions import find_commit
@@ -19,6 +18,7 @@ from leadtech_bmad_mcp.gates.verdict import OWN_FINDINGS, UNCOMMITTED
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.git import ask_git
 from leadtech_bmad_mcp.project.project import Project
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.secrets import redact
 
 

@@ -1,8 +1,9 @@
 """The gate after coding."""
 
 from copy import copy
-from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.kinds import Classifier
 from leadtech_bmad_mcp.change.model import Change
@@ -14,6 +15,7 @@ from leadtech_bmad_mcp.gates.report import Report
 from leadtech_bmad_mcp.gates.selection import ChangeSource, Selection
 from leadtech_bmad_mcp.gates.verdict import Judgement, conclude
 from leadtech_bmad_mcp.project.project import Project
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.conditions import judge_patch
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.scan import Detectors, Scan, scan_files, start_scan
@@ -23,8 +25,7 @@ if TYPE_CHECKING:
     from leadtech_bmad_mcp.story.model import Story
 
 
-@dataclass(frozen=True)
-class JudgedPatch:
+class JudgedPatch(Struct, frozen=True):
     """A patch with what the rules found in it, before that is made a report."""
 
     patch: Patch

@@ -1,7 +1,5 @@
 """The gate before coding."""
 
-from dataclasses import replace
-
 from leadtech_bmad_mcp.gates.domain import inferred_domains, stated_domains
 from leadtech_bmad_mcp.gates.loosening import rule_on_work_tree
 from leadtech_bmad_mcp.gates.policy import load_policy
@@ -11,6 +9,7 @@ from leadtech_bmad_mcp.gates.verdict import Judgement, conclude
 from leadtech_bmad_mcp.project.cache import digest
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.project import Project
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.conditions import judge_plan
 from leadtech_bmad_mcp.rulebook.loading import Rulebook
 from leadtech_bmad_mcp.rulebook.subjects import Plan

@@ -1,7 +1,8 @@
 """What follows from each rule in a project: nothing, a note, a red flag or a block."""
 
 import functools
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.checks.table import CHECKS
 from leadtech_bmad_mcp.project.config import Config, Level
@@ -15,8 +16,7 @@ RETIRED_RULES: frozenset[str] = frozenset()
 """The ids of released rules that have gone. A configuration may still name them, to no effect."""
 
 
-@dataclass(frozen=True)
-class Policy:
+class Policy(Struct, frozen=True, dict=True):
     config: Config
     rulebook: Rulebook
     on_trial: bool = False

@@ -1,10 +1,11 @@
 """From what a call asks for to the change that it means."""
 
 import posixpath
-from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.from_git import read_git
 from leadtech_bmad_mcp.change.kinds import Classifier
@@ -29,12 +30,11 @@ if TYPE_CHECKING:
     from leadtech_bmad_mcp.story.model import Story
 
 
-@dataclass(frozen=True)
-class Selection:
+class Selection(Struct, frozen=True):
     """With nothing set: the work tree, untracked files included."""
 
     diff: str | None = None
-    changed_files: list[str] = field(default_factory=list)
+    changed_files: list[str] = []
     staged: bool = False
     base: str | None = None
     commit: str | None = None
@@ -44,7 +44,7 @@ class Selection:
     """The caller says that the change implements something, as naming a story does too."""
     repository: Path | None = None
     """The top of the repository that holds `trees`. By default the one that the call was made in."""
-    other_ends: dict[Repository, str] = field(default_factory=dict)
+    other_ends: dict[Repository, str] = {}
     """With `trees`, the commit of each other repository's files, among which a story's code may be."""
 
     @property
@@ -52,8 +52,7 @@ class Selection:
         return self.diff is None and not (self.staged or self.commit or self.trees)
 
 
-@dataclass(frozen=True)
-class ChangeSource:
+class ChangeSource(Struct, frozen=True, dict=True):
     """Reads the change that a selection means. What it asks of git on the way, it asks once."""
 
     project: Project

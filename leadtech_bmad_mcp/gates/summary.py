@@ -1,11 +1,11 @@
 """Says each thing in a report once, and cuts a report to the size of a tool's result."""
 
 from collections import Counter
-from dataclasses import replace
 from typing import Any, TypeVar
 
 from leadtech_bmad_mcp.gates.report import Finding, Reminder, Report
 from leadtech_bmad_mcp.project.enumerations import first_few
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.project.sizing import json_size
 from leadtech_bmad_mcp.project.text import shorten
 from leadtech_bmad_mcp.project.unread import Unread

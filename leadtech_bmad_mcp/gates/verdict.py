@@ -3,7 +3,8 @@
 import shlex
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.model import Gap
 from leadtech_bmad_mcp.change.snapshots import Revision, source_text
@@ -18,6 +19,7 @@ from leadtech_bmad_mcp.gates.text_only import TEXT_ONLY, text_only_hits
 from leadtech_bmad_mcp.project.cache import digest
 from leadtech_bmad_mcp.project.config import LEVELS, Level
 from leadtech_bmad_mcp.project.project import Project
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.project.text import printable, shorten
 from leadtech_bmad_mcp.project.unread import Unread
 from leadtech_bmad_mcp.rulebook.hit import Hit
@@ -29,8 +31,7 @@ LOOSENED = "gate.policy-loosened"
 UNCOMMITTED = "gate.override-uncommitted"
 
 
-@dataclass(frozen=True)
-class OwnFinding:
+class OwnFinding(Struct, frozen=True):
     """Something that the gate itself reports, and that no configuration can switch off."""
 
     level: Level
@@ -56,8 +57,7 @@ OWN_FINDINGS = {
 }
 
 
-@dataclass(frozen=True)
-class Judgement:
+class Judgement(Struct, frozen=True):
     tool: str
     ruling: Ruling
     hits: list[tuple[str, Hit]]
@@ -66,7 +66,7 @@ class Judgement:
     strict: bool = True
     decision: str | None = None
     story: str | None = None
-    gaps: list[Gap] = field(default_factory=list)
+    gaps: list[Gap] = []
 
 
 def conclude(subject: Patch | Plan, judgement: Judgement) -> Report:

@@ -2,8 +2,9 @@
 
 import functools
 import re
-from dataclasses import dataclass, field
 from functools import cached_property
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.languages import language_of
 from leadtech_bmad_mcp.change.masks import Within, masks_of
@@ -32,15 +33,20 @@ _IMPORTED = re.compile(
 _IN_A_BROWSER = r"""["']use client["']|\buse(?:State|Effect|Callback|Query|Mutation)\b|from ["'](?:vue|svelte)["']"""
 
 
-@dataclass(frozen=True)
-class ChangedCode:
+class ChangedCode(Struct, frozen=True, dict=True):
     source: Source
-    fired: dict[str, int] = field(default_factory=dict)
+    fired: dict[str, int] = {}
     """The ids of the rules that found something in the file, each with its first line."""
     codebase: Codebase | None = None
     """The project before the change, where that is known."""
-    _views: dict[Within, str] = field(default_factory=dict, init=False, repr=False, compare=False)
-    _has_room: dict[str, bool] = field(default_factory=dict, init=False, repr=False, compare=False)
+
+    @cached_property
+    def _views(self) -> dict[Within, str]:
+        return {}
+
+    @cached_property
+    def _has_room(self) -> dict[str, bool]:
+        return {}
 
     @cached_property
     def file(self) -> FileChange:

@@ -1,13 +1,13 @@
 """One piece of advice, wherever it came from."""
 
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 Origin = Literal["rule", "knowledge", "memory", "deferred", "standard", "review"]
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(Struct, frozen=True):
     id: str
     """A rule's id, or `backend/risques/auth#its-title`, `memory#its-words`, `deferred#its-words`."""
     title: str

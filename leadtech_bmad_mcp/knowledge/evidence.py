@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator, Set
-from dataclasses import dataclass, replace
 from enum import IntEnum
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.knowledge.changed_code import ChangedCode
 from leadtech_bmad_mcp.knowledge.faults import fault_kinds, harvest_marks
@@ -13,6 +14,7 @@ from leadtech_bmad_mcp.knowledge.relevance import is_same_file
 from leadtech_bmad_mcp.knowledge.terms import common_terms, terms_of_list
 from leadtech_bmad_mcp.project.globs import glob_regex
 from leadtech_bmad_mcp.project.project import MEMORY_FILES
+from leadtech_bmad_mcp.project.records import replace
 
 # A statement of more specific words than this shares one with any file.
 _SHORT_STATEMENT = 6
@@ -40,8 +42,7 @@ class Strength(IntEnum):
     """The team gave it globs, or said that it always applies."""
 
 
-@dataclass(frozen=True)
-class Cue:
+class Cue(Struct, frozen=True):
     strength: Strength
     line: int | None = None
     is_of_its_kind: bool = False

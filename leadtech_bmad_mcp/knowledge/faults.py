@@ -2,8 +2,9 @@
 
 import functools
 import re
-from dataclasses import dataclass, field
 from pathlib import Path
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.project.text import fold
 from leadtech_bmad_mcp.project.word_file import read_word_file
@@ -12,8 +13,7 @@ HARVEST_MARK = "Harvested as:"
 """Starts the line of a harvested lesson that gives its kind of fault, or else the fingerprints of its findings."""
 
 
-@dataclass(frozen=True)
-class FaultKind:
+class FaultKind(Struct, frozen=True):
     id: str
     name: str
     says: list[str]
@@ -25,7 +25,7 @@ class FaultKind:
     files: str = "product"
     is_narrow: bool = False
     is_in_a_name: bool = False
-    rules: list[str] = field(default_factory=list)
+    rules: list[str] = []
     is_wider_than_its_rules: bool = False
 
 

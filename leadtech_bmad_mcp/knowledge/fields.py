@@ -2,7 +2,8 @@
 
 import functools
 import re
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.knowledge.vocabulary import vocabulary
 from leadtech_bmad_mcp.project.text import fold, shorten
@@ -17,11 +18,10 @@ _ORNAMENT = re.compile(r"^[\W\d]*(?:the |l[ea] )?")
 _ANCHOR = re.compile(r"<a (?:id|name)=[^<>]{1,200}+>\s*+(?:</a>)?")
 
 
-@dataclass(frozen=True)
-class Field:
+class Field(Struct, frozen=True):
     label: str
     """Folded. Empty for what comes before any label."""
-    lines: list[str] = field(default_factory=list)
+    lines: list[str] = []
 
     @property
     def sentence(self) -> str:

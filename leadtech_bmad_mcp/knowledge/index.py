@@ -6,8 +6,9 @@ import sqlite3
 import threading
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.knowledge.entry import Entry, Origin
 from leadtech_bmad_mcp.knowledge.fields import searched_text
@@ -36,16 +37,14 @@ _BODY_TERMS = 1000
 _IMAGINED_ENTRIES = 1500
 
 
-@dataclass(frozen=True)
-class Document:
+class Document(Struct, frozen=True):
     """An entry's terms as the table takes them, parted by spaces."""
 
     headline: str
     body: str
 
 
-@dataclass(frozen=True)
-class Found:
+class Found(Struct, frozen=True):
     entry: Entry
     shares: dict[str, float]
     """What each term of the query adds. One mention of a term that no other entry has adds about 1."""

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import PurePosixPath
 
 from leadtech_bmad_mcp.knowledge.entry import Entry
 from leadtech_bmad_mcp.knowledge.fields import advice_of, keywords_of, known_label, plain, read_fields, scopes_of, slug
 from leadtech_bmad_mcp.knowledge.vocabulary import vocabulary
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.project.stack import TECHNOLOGIES, named_in
 from leadtech_bmad_mcp.project.text import fold
 from leadtech_bmad_mcp.story.markdown import Heading, Outline, read_outline

@@ -5,7 +5,8 @@ import os
 import threading
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.checks.table import CHECKS
 from leadtech_bmad_mcp.knowledge.conflicts import refuse_conflict
@@ -18,6 +19,7 @@ from leadtech_bmad_mcp.knowledge.standards import read_standards
 from leadtech_bmad_mcp.project.cache import cached, digest
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.project import Project
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.project.text import decode
 from leadtech_bmad_mcp.project.unread import Unread
 from leadtech_bmad_mcp.rulebook.loading import load_rulebook
@@ -27,15 +29,13 @@ from leadtech_bmad_mcp.rulebook.secrets import redact
 _READERS = {"knowledge": read_lessons, "memory": read_memory, "deferred": read_deferred, "standard": read_standards}
 
 
-@dataclass(frozen=True)
-class Library:
+class Library(Struct, frozen=True):
     index: Index
-    unread: list[Unread] = field(default_factory=list)
+    unread: list[Unread] = []
     """Files that could not be read. The others are still searched."""
 
 
-@dataclass(frozen=True)
-class _Parsed:
+class _Parsed(Struct, frozen=True):
     entries: list[Entry]
     documents: list[Document]
     unread: list[Unread]

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.knowledge.entry import Entry, Origin
 from leadtech_bmad_mcp.knowledge.fields import advice_of, plain, read_fields, slug
 from leadtech_bmad_mcp.knowledge.terms import UNSPACED_PAIR
 from leadtech_bmad_mcp.knowledge.vocabulary import vocabulary
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.project.text import fold, shorten
 from leadtech_bmad_mcp.story.markdown import Heading, Outline, indent_of, is_rule, item_text, list_item, read_outline
 from leadtech_bmad_mcp.story.paths import named_paths
@@ -26,8 +28,7 @@ _OUR_STEPS = re.compile(r"<!-- leadtech:begin -->.{0,4000}?<!-- leadtech:end -->
 _END_OF_TITLE = re.compile(r" [—–] |\. |; | \[")
 
 
-@dataclass(frozen=True)
-class _Block:
+class _Block(Struct, frozen=True):
     headings: list[str]
     """The titles above it, the nearest last."""
     lines: range

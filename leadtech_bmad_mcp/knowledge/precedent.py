@@ -3,8 +3,9 @@
 import itertools
 import re
 from collections import Counter
-from dataclasses import dataclass, replace
 from functools import cached_property
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.knowledge.entry import Entry
 from leadtech_bmad_mcp.knowledge.faults import fault_kinds, harvest_marks, kind_of
@@ -13,6 +14,7 @@ from leadtech_bmad_mcp.knowledge.quotes import without_code
 from leadtech_bmad_mcp.knowledge.statement import Statement, blamed_quotes, read_statement
 from leadtech_bmad_mcp.knowledge.terms import common_terms, terms
 from leadtech_bmad_mcp.knowledge.vocabulary import phrases
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.project.text import fold, shorten
 from leadtech_bmad_mcp.story.paths import named_paths
 from leadtech_bmad_mcp.story.reviews.model import ReviewFinding
@@ -26,8 +28,7 @@ _ABOUT_TESTS = re.compile(r"(?i)\b(?:test(?:s|es?|ing)?|mock\w*|e2e|fixtures?)\b
 _SCRIPT_EXTENSIONS = ("tsx", "js", "jsx", "mjs", "cjs", "mts", "vue", "svelte")
 
 
-@dataclass(frozen=True)
-class Precedent:
+class Precedent(Struct, frozen=True, dict=True):
     entry: Entry
     terms: frozenset[str]
     """The specific words of its main statement."""

@@ -5,9 +5,10 @@ What is read from a file is kept under the id of its content, so a call parses o
 
 import os
 import re
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.kinds import Classifier
 from leadtech_bmad_mcp.change.snapshots import InMemory, Snapshot, WorkTree
@@ -45,14 +46,12 @@ _NO_CODE_REVIEW = re.compile(
 _FILES_AT_ONCE = 100
 
 
-@dataclass(frozen=True)
-class Precedents:
-    found: list[Precedent] = field(default_factory=list)
-    unread: list[Unread] = field(default_factory=list)
+class Precedents(Struct, frozen=True):
+    found: list[Precedent] = []
+    unread: list[Unread] = []
 
 
-@dataclass(frozen=True)
-class _File:
+class _File(Struct, frozen=True):
     form: Form
     name: str
     """As an entry's source gives it."""

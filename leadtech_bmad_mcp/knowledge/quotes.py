@@ -1,7 +1,8 @@
 """The code that a piece of prose quotes, as patterns that find it in changed code."""
 
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.knowledge.vocabulary import everyday_names
 from leadtech_bmad_mcp.story.paths import is_file_name
@@ -19,8 +20,7 @@ _COMMENT = re.compile(r"//|# |@ts-|eslint-disable|noqa|type: ignore|TODO|FIXME")
 _LONGEST_SPAN = 80
 
 
-@dataclass(frozen=True)
-class Quote:
+class Quote(Struct, frozen=True):
     pattern: str
     name: str
     """The longest name in it. Code without that name cannot match."""

@@ -4,10 +4,12 @@ import functools
 import math
 import re
 from collections import Counter, defaultdict
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.knowledge.faults import fault_kinds
 from leadtech_bmad_mcp.knowledge.precedent import Precedent
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.story.reviews.model import FindingState
 
 _STORY_NUMBER = re.compile(r"(?i)(?:[a-z]+[-_. ]){0,3}(\d{1,3})[-._](\d{1,3}[a-z]?(?:\.\d{1,2}[a-z]?)?)(?![\da-z])")
@@ -20,8 +22,7 @@ _FINDINGS_OF_A_REVIEW = 30
 _SEVERITIES = ("critical", "high", "medium", None, "low")
 
 
-@dataclass(frozen=True)
-class Recurrence:
+class Recurrence(Struct, frozen=True):
     """The findings on one subject."""
 
     kind: str | None

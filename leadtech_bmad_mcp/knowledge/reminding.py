@@ -1,8 +1,9 @@
 """Chooses the few precedents that concern changed code most."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass
 from pathlib import PurePosixPath
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.knowledge.changed_code import ChangedCode
 from leadtech_bmad_mcp.knowledge.evidence import Cue, Strength, best_cues
@@ -18,8 +19,7 @@ _WORTH_OF_A_KIND_WITH_ROOM = 3
 _WORTH_OF_A_LIKELY_KIND = 5
 
 
-@dataclass(frozen=True)
-class Match:
+class Match(Struct, frozen=True):
     precedent: Precedent
     code: ChangedCode
     cue: Cue

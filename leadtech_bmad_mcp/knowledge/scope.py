@@ -2,7 +2,8 @@
 
 import functools
 from collections.abc import Set
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.kinds import own_kind
 from leadtech_bmad_mcp.change.languages import COMPONENT_ENDINGS, PATHS_REMEMBERED
@@ -10,17 +11,16 @@ from leadtech_bmad_mcp.knowledge.quotes import Quote
 from leadtech_bmad_mcp.knowledge.terms import terms
 
 
-@dataclass(frozen=True)
-class Scope:
-    paths: list[str] = field(default_factory=list)
+class Scope(Struct, frozen=True):
+    paths: list[str] = []
     """The folders and modules that its ban is for: "never in `page.tsx`"."""
-    sorts: set[str] = field(default_factory=set)
+    sorts: set[str] = set()
     """The sorts of file that its ban is for: "never in a component"."""
-    other_places: set[str] = field(default_factory=set)
+    other_places: set[str] = set()
     """The terms of a place that may be no file at all: "never in billing", "never in a loop"."""
-    enclosing: list[Quote] = field(default_factory=list)
+    enclosing: list[Quote] = []
     """The code inside which its ban holds: "never inside `useEffect`"."""
-    homes: list[str] = field(default_factory=list)
+    homes: list[str] = []
     """The folders and modules that it excepts, or sends other code to. What it bans is at home there."""
 
     def includes(self, path: str) -> bool:

@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.knowledge.entry import Origin
 from leadtech_bmad_mcp.project.errors import LeadtechError
@@ -15,8 +16,7 @@ _INDEX_FILES = ("readme.md", "index.md")
 _MARKDOWN = (".md", ".markdown")
 
 
-@dataclass(frozen=True)
-class LibraryFile:
+class LibraryFile(Struct, frozen=True):
     origin: Origin
     name: str
     """From the base for knowledge, else from the project's root."""

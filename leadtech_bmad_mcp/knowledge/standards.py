@@ -1,12 +1,12 @@
 """A project's standards as entries: the lines that are rules about code, and none about its features or its routine."""
 
 import re
-from dataclasses import replace
 
 from leadtech_bmad_mcp.knowledge.entry import Entry
 from leadtech_bmad_mcp.knowledge.notes import read_notes
 from leadtech_bmad_mcp.knowledge.statement import DONT_SIGNS
 from leadtech_bmad_mcp.knowledge.vocabulary import phrases, vocabulary
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.project.text import fold
 
 _CODE_SPAN = re.compile(r"`([^`]++)`")

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
 from typing import Literal
+
+from msgspec import Struct, field
 
 from leadtech_bmad_mcp.knowledge.quotes import MENTION, Quote, is_path, quote_of, quote_of_code, without_code
 from leadtech_bmad_mcp.knowledge.scope import Scope
 from leadtech_bmad_mcp.knowledge.terms import terms, terms_of_list
 from leadtech_bmad_mcp.knowledge.vocabulary import phrases, vocabulary
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.project.text import fold
 from leadtech_bmad_mcp.story.paths import is_file_name
 
@@ -31,15 +33,14 @@ _FROM_A_MODULE = re.compile(r"from `[@~]/?([^`]++)`")
 _SPAN_OR_WORD = re.compile(r"`([^`]++)`|([\w@~.*/-]*[\w/])")
 
 
-@dataclass(frozen=True)
-class Statement:
-    banned: list[Quote] = field(default_factory=list)
-    prescribed: list[Quote] = field(default_factory=list)
-    subjects: list[Quote] = field(default_factory=list)
+class Statement(Struct, frozen=True):
+    banned: list[Quote] = []
+    prescribed: list[Quote] = []
+    subjects: list[Quote] = []
     """The code that it quotes otherwise."""
-    prescribed_words: set[str] = field(default_factory=set)
+    prescribed_words: set[str] = set()
     """The terms of the plain words that say what to use."""
-    subject_words: set[str] = field(default_factory=set)
+    subject_words: set[str] = set()
     """The terms of its other plain words, which say what it is about."""
     is_firm: bool = False
     """It says "must", "always" or "never"."""
@@ -50,8 +51,7 @@ class Statement:
     scope: Scope = field(default_factory=Scope)
 
 
-@dataclass(frozen=True)
-class _Part:
+class _Part(Struct, frozen=True):
     stance: Literal["subject", "place", "ban", "prescription", "exception"]
     text: str
 

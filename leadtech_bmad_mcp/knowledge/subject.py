@@ -1,7 +1,8 @@
 """What a story is about: its terms, each by how much the story dwells on it."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.knowledge.index import Query, query_of
 from leadtech_bmad_mcp.knowledge.terms import terms
@@ -15,8 +16,7 @@ _TERMS_PER_MENTION = 200
 _MOST_PASSAGES = 24
 
 
-@dataclass(frozen=True)
-class Subject:
+class Subject(Struct, frozen=True):
     whole: Query
     """One mention is enough in a sentence, and means little in ten pages."""
     aim: frozenset[str]

@@ -3,9 +3,9 @@
 import functools
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 
 import snowballstemmer  # type: ignore[import-untyped]
+from msgspec import Struct
 
 from leadtech_bmad_mcp.knowledge.vocabulary import vocabulary
 from leadtech_bmad_mcp.project.cache import cached
@@ -22,21 +22,19 @@ _LONGEST_WORD = 40
 _COMMON_WEIGHT = 0.3
 
 
-@dataclass(frozen=True)
-class _Word:
+class _Word(Struct, frozen=True):
     stem: str
     term: str
     """Empty for a word that is never searched."""
 
 
-@dataclass(frozen=True)
-class _Glossary:
+class _Glossary(Struct, frozen=True):
     """Each synonym of the vocabulary, with the term that stands for it."""
 
-    words: dict[str, str] = field(default_factory=dict)
+    words: dict[str, str] = {}
     """As they are written. They win over the stems: `carte` is a card, and `cart` is not."""
-    stems: dict[str, str] = field(default_factory=dict)
-    phrases: dict[str, dict[tuple[str, ...], str]] = field(default_factory=dict)
+    stems: dict[str, str] = {}
+    phrases: dict[str, dict[tuple[str, ...], str]] = {}
     """The stems of each phrase, filed under the first one."""
 
 

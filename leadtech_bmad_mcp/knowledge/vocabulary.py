@@ -2,14 +2,14 @@
 
 import functools
 import re
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.project.word_file import read_word_file
 
 
-@dataclass(frozen=True)
-class Vocabulary:
+class Vocabulary(Struct, frozen=True):
     stop: str
     common: str
     ambiguous: str

@@ -3,23 +3,24 @@
 import datetime
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
+
+from leadtech_bmad_mcp.project.records import fields_of
 
 EventKind = Literal["commits", "hits", "fixed", "recorded", "overrides"]
 Unit = Literal["day", "week", "month"]
 _MOST_PERIODS = 36
 
 
-@dataclass(frozen=True)
-class Event:
+class Event(Struct, frozen=True):
     kind: EventKind
     date: str
     rule: str | None = None
 
 
-@dataclass(frozen=True)
-class Period:
+class Period(Struct, frozen=True):
     start: str
     """Its first day. A week starts on Monday."""
     hits: int = 0
@@ -42,8 +43,7 @@ def periods_of(events: Iterable[Event], unit: Unit) -> list[Period]:
     return [Period(_start(number, unit), **counts[number]) for number in sorted(counts)]
 
 
-@dataclass(frozen=True)
-class Axis:
+class Axis(Struct, frozen=True):
     """The periods that all charts of a report share, quiet ones included."""
 
     unit: Unit
@@ -53,7 +53,7 @@ class Axis:
         """Return the sum of these days for each period of the axis."""
         counts: dict[int, Counter[str]] = defaultdict(Counter)
         for day in days:
-            numbers = {kind: number for kind, number in vars(day).items() if kind != "start"}
+            numbers = {kind: number for kind, number in fields_of(day).items() if kind != "start"}
             counts[_number(day.start, self.unit)].update(numbers)
         return [Period(_start(number, self.unit), **counts[number]) for number in self.numbers]
 

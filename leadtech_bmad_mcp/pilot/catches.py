@@ -2,7 +2,8 @@
 
 import itertools
 import textwrap
-from dataclasses import dataclass, field, replace
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.kinds import Classifier
 from leadtech_bmad_mcp.change.model import Change, FileChange
@@ -12,6 +13,7 @@ from leadtech_bmad_mcp.gates.report import Finding
 from leadtech_bmad_mcp.pilot.outcomes import Outcome, State
 from leadtech_bmad_mcp.pilot.replay import ReplayedCommit
 from leadtech_bmad_mcp.project.project import Project
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.project.text import printable
 from leadtech_bmad_mcp.rulebook.scan import scan_files
 from leadtech_bmad_mcp.rulebook.secrets import redact
@@ -21,8 +23,7 @@ _LINES_OF_CODE = 5
 _LINE_WIDTH = 200
 
 
-@dataclass(frozen=True)
-class Catch:
+class Catch(Struct, frozen=True):
     """A finding that the gate would have given at a commit."""
 
     commit: str
@@ -31,7 +32,7 @@ class Catch:
     blocks: bool
     finding: Finding
     outcome: Outcome
-    code: list[str] = field(default_factory=list)
+    code: list[str] = []
     """The finding's line and the next few, or its excerpt alone."""
 
 

@@ -2,7 +2,8 @@
 
 import bisect
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.kinds import Classifier
 from leadtech_bmad_mcp.change.model import compare_texts
@@ -23,8 +24,7 @@ _SECONDS_A_DAY = 86_400
 _COPIES_CHECK = ("copies.copied_code", "patch")
 
 
-@dataclass(frozen=True)
-class _Ending:
+class _Ending(Struct, frozen=True):
     state: State
     commit: Commit | None = None
 
@@ -122,14 +122,13 @@ def _paired(probe: Probe, findings: list[Finding]) -> dict[Finding, Hit]:
     return pairs
 
 
-@dataclass(frozen=True)
-class _Trail:
+class _Trail(Struct, frozen=True):
     """One rule's hits in one file, through the file's later versions."""
 
     probe: Probe
     path: str
-    _survivors: dict[int, set[Hit] | None] = field(default_factory=dict, init=False)
-    _code: dict[int, str] = field(default_factory=dict, init=False)
+    _survivors: dict[int, set[Hit] | None] = {}
+    _code: dict[int, str] = {}
 
     @property
     def _is_story(self) -> bool:

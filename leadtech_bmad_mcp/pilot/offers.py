@@ -1,13 +1,13 @@
 """Triage with a replay of each rule that it offers."""
 
 import tempfile
-from dataclasses import replace
 from pathlib import Path
 
 from leadtech_bmad_mcp.curation.results import Offer, TriagePage
 from leadtech_bmad_mcp.curation.triage.listing import triage
 from leadtech_bmad_mcp.pilot.replay import Replay, RuleRecord, replay
 from leadtech_bmad_mcp.project.project import Project
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.project.text import printable, shorten
 
 _COMMITS_FOR_A_LIST = 50

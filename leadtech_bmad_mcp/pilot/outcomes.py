@@ -2,15 +2,15 @@
 
 import statistics
 from collections import Counter
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 State = Literal["fixed", "open", "overridden", "deleted", "unknown"]
 """`open` is still there. `deleted` went with its file, which is no fix. `unknown` cannot be told from the history."""
 
 
-@dataclass(frozen=True)
-class Outcome:
+class Outcome(Struct, frozen=True):
     state: State
     commit: str | None = None
     """The commit that fixed it, or that deleted its file."""
@@ -19,8 +19,7 @@ class Outcome:
     """From the finding's commit to that one."""
 
 
-@dataclass(frozen=True)
-class Tally:
+class Tally(Struct, frozen=True):
     fixed: int = 0
     open: int = 0
     overridden: int = 0

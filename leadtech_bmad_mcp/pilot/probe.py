@@ -2,8 +2,9 @@
 
 import functools
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
 from functools import cached_property
+
+from msgspec import Struct, field
 
 from leadtech_bmad_mcp.change.commits import Commit
 from leadtech_bmad_mcp.change.from_git import read_git, read_git_files
@@ -16,6 +17,7 @@ from leadtech_bmad_mcp.gates.claims import find_claims
 from leadtech_bmad_mcp.pilot.timeline import Step, Timeline
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.project import Project
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.conditions import judge_patch
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.novelty import essence
@@ -27,8 +29,7 @@ START = -1
 """The position of the commit itself. Other positions are indexes of the steps after it."""
 
 
-@dataclass(frozen=True)
-class Origin:
+class Origin(Struct, frozen=True, dict=True):
     """A commit that has findings, and what later happened to its files."""
 
     project: Project
@@ -36,8 +37,14 @@ class Origin:
     timeline: Timeline
     parent: str | None
     commit: str
-    _edits: dict[str, dict[int, str | None]] = field(default_factory=dict, init=False)
-    _later: dict[int, "Origin"] = field(default_factory=dict, init=False)
+
+    @cached_property
+    def _edits(self) -> dict[str, dict[int, str | None]]:
+        return {}
+
+    @cached_property
+    def _later(self) -> dict[int, "Origin"]:
+        return {}
 
     @cached_property
     def steps(self) -> list[Step]:
@@ -105,8 +112,7 @@ class Origin:
         return read_git_files(start, self.files_at(position), self.classifier, repository, sorted(git_paths))
 
 
-@dataclass(frozen=True)
-class _LaterWork(Work):
+class _LaterWork(Work, frozen=True):
     """A story's work in a later version. The commits of other stories that came in between are no part of it."""
 
     own_commits: list[Commit] = field(default_factory=list)
@@ -116,15 +122,14 @@ class _LaterWork(Work):
         return self.own_commits
 
 
-@dataclass(frozen=True)
-class Probe:
+class Probe(Struct, frozen=True):
     """One rule, asked about some files of one commit. It is asked once for each position."""
 
     origin: Origin
     detectors: Detectors
     paths: set[str]
-    claims: list[Claim] = field(default_factory=list)
-    _answers: dict[int, list[Hit] | None] = field(default_factory=dict, init=False)
+    claims: list[Claim] = []
+    _answers: dict[int, list[Hit] | None] = {}
 
     def hits(self, path: str, position: int) -> list[Hit] | None:
         """Return the rule's hits in the file that had this path at the start, or None if the rule cannot tell."""

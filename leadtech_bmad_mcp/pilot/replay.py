@@ -3,8 +3,9 @@
 import functools
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
 from typing import Literal
+
+from msgspec import Struct, field
 
 from leadtech_bmad_mcp.change.revisions import head_commit
 from leadtech_bmad_mcp.gates.patch import validate_patch
@@ -18,23 +19,23 @@ from leadtech_bmad_mcp.project.config import Level
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.parallel import parallel_map
 from leadtech_bmad_mcp.project.project import Project
+from leadtech_bmad_mcp.project.records import replace
 
 DEFAULT_LIMIT = 500
 _SAMPLES = 10
 
 
-@dataclass(frozen=True)
-class ReplayedCommit:
+class ReplayedCommit(Struct, frozen=True):
     commit: str
     date: str
     subject: str
     verdict: Verdict | Literal["error"]
-    blocking_issues: list[Finding] = field(default_factory=list)
-    red_flags: list[Finding] = field(default_factory=list)
+    blocking_issues: list[Finding] = []
+    red_flags: list[Finding] = []
     error: str | None = None
-    notes: list[Finding] = field(default_factory=list)
-    overridden: list[Finding] = field(default_factory=list)
-    outcomes: dict[str, Outcome] = field(default_factory=dict)
+    notes: list[Finding] = []
+    overridden: list[Finding] = []
+    outcomes: dict[str, Outcome] = {}
     """What became of each blocking issue, red flag and overridden finding, by its fingerprint."""
 
     @property
@@ -42,8 +43,7 @@ class ReplayedCommit:
         return [*self.blocking_issues, *self.red_flags]
 
 
-@dataclass(frozen=True)
-class Sample:
+class Sample(Struct, frozen=True):
     commit: str
     path: str | None
     line: int | None
@@ -54,8 +54,7 @@ class Sample:
     """None for a note, which asks for no fix."""
 
 
-@dataclass(frozen=True)
-class RuleRecord:
+class RuleRecord(Struct, frozen=True):
     rule: str
     level: Level
     hits: int
@@ -71,8 +70,7 @@ class RuleRecord:
     outcomes: Tally = field(default_factory=Tally)
 
 
-@dataclass(frozen=True)
-class Replay:
+class Replay(Struct, frozen=True):
     commits: list[ReplayedCommit]
     rules: list[RuleRecord]
     outcomes: Tally
@@ -140,14 +138,13 @@ def _judge(project: Project, policy: Policy, timeline: Timeline, commit: Commit)
     )
 
 
-@dataclass(frozen=True)
-class _RuleFindings:
+class _RuleFindings(Struct, frozen=True):
     """What one rule found in the replay."""
 
-    hits: list[Sample] = field(default_factory=list)
-    notes: list[Sample] = field(default_factory=list)
-    outcomes: list[Outcome] = field(default_factory=list)
-    blocked_commits: set[str] = field(default_factory=set)
+    hits: list[Sample] = []
+    notes: list[Sample] = []
+    outcomes: list[Outcome] = []
+    blocked_commits: set[str] = set()
 
 
 def _rule_records(policy: Policy, commits: list[ReplayedCommit]) -> list[RuleRecord]:

@@ -1,7 +1,8 @@
 """What a lead reads to decide on phase 3: what each rule found, what the team did about it, and who was gated."""
 
-from dataclasses import dataclass, replace
 from typing import Literal
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.curation.harvest import harvest_offer
 from leadtech_bmad_mcp.curation.inbox.file import pending_lessons
@@ -15,6 +16,7 @@ from leadtech_bmad_mcp.pilot.replay import Progress, Replay, RuleRecord, Sample,
 from leadtech_bmad_mcp.project.config import Level
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.project import Project
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.secrets import redact
 from leadtech_bmad_mcp.story.model import Story
 from leadtech_bmad_mcp.story.sprint import story_files
@@ -24,8 +26,7 @@ ENOUGH_FIXES = 5
 FIXED_SHARE = 0.7
 
 
-@dataclass(frozen=True)
-class StoryGates:
+class StoryGates(Struct, frozen=True):
     path: str
     status: str | None
     plan: str | None
@@ -33,8 +34,7 @@ class StoryGates:
     """The verdict of the last record of each gate; `recorded` where it gives none."""
 
 
-@dataclass(frozen=True)
-class RuleEvidence:
+class RuleEvidence(Struct, frozen=True):
     rule: str
     level: Level
     readiness: Readiness
@@ -52,14 +52,12 @@ class RuleEvidence:
     days: list[Period]
 
 
-@dataclass(frozen=True)
-class Backlog:
+class Backlog(Struct, frozen=True):
     pending: int
     oldest: str | None
 
 
-@dataclass(frozen=True)
-class Pilot:
+class Pilot(Struct, frozen=True):
     project: str
     phase: int
     commits: int

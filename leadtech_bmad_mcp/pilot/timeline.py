@@ -2,7 +2,8 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.git import git, output_of, start_git
@@ -10,8 +11,7 @@ from leadtech_bmad_mcp.project.repository import Repository
 from leadtech_bmad_mcp.rulebook.secrets import redact
 
 
-@dataclass(frozen=True)
-class Commit:
+class Commit(Struct, frozen=True):
     id: str
     parents: list[str]
     seconds: int
@@ -19,18 +19,16 @@ class Commit:
     subject: str
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(Struct, frozen=True):
     """From a commit to one of its children. Paths are from the project's root."""
 
     parent: str
     commit: Commit
-    files: dict[str, str | None] = field(default_factory=dict)
+    files: dict[str, str | None] = {}
     """Each file that changed, with its path afterwards, or None if it was deleted."""
 
 
-@dataclass(frozen=True)
-class Timeline:
+class Timeline(Struct, frozen=True):
     next_steps: dict[str, Step]
     """By the commit that the step leaves."""
     ends: set[str]

@@ -3,9 +3,10 @@
 import os
 import posixpath
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.project.cache import cached
 from leadtech_bmad_mcp.project.errors import LeadtechError
@@ -31,10 +32,9 @@ _USUAL_STORY_FOLDERS = ("_bmad-output/implementation-artifacts", "docs/sprint-ar
 _SHARED_FOLDERS = ("", ".", "docs")
 
 
-@dataclass(frozen=True)
-class BmadLayout:
+class BmadLayout(Struct, frozen=True):
     generation: Generation | None = None
-    values: dict[str, str] = field(default_factory=dict)
+    values: dict[str, str] = {}
     """Every scalar of BMAD's configuration, by its own key, as written."""
     always_loaded: tuple[str, ...] = ()
     """The Markdown files of `devLoadAlwaysFiles`, from the project's root."""

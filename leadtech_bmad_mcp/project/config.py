@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import ClassVar, Literal
 
+from msgspec import Struct
+
 from leadtech_bmad_mcp.project.cache import cached
 from leadtech_bmad_mcp.project.errors import raise_all
 from leadtech_bmad_mcp.project.globs import glob_regex
@@ -47,12 +49,11 @@ class Settings(Strict):
     leadtech: str | None = None
 
 
-@dataclass(frozen=True)
-class Config:
-    settings: Settings = field(default_factory=Settings)
-    path_regexes: dict[str, str] = field(default_factory=dict)
+class Config(Struct, frozen=True):
+    settings: Settings = Settings()
+    path_regexes: dict[str, str] = {}
     """For each key of `paths` that has globs."""
-    rule_places: dict[str, str] = field(default_factory=dict)
+    rule_places: dict[str, str] = {}
     """`file:line` of each rule id that the file names."""
 
 

@@ -2,9 +2,10 @@
 
 import functools
 import tomllib
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.text import decode, read_bytes
@@ -17,8 +18,7 @@ _IDENTITY_KEYS = ("code", "id")
 Table = dict[str, Any]
 
 
-@dataclass(frozen=True)
-class Skill:
+class Skill(Struct, frozen=True):
     root: Path
     """The project's root."""
     folder: Path

@@ -6,16 +6,16 @@ import subprocess
 import tempfile
 import threading
 import weakref
-from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.project.git import refusal, start_git
 from leadtech_bmad_mcp.project.text import MB
 
 
-@dataclass(frozen=True)
-class GitObject:
+class GitObject(Struct, frozen=True):
     id: str
     kind: str
     data: bytes

@@ -4,9 +4,10 @@ import os
 import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.project.git import git_folder_of, is_top, top_of
 from leadtech_bmad_mcp.project.objects import ObjectReader
@@ -15,8 +16,7 @@ _SEARCH_DEPTH = 3
 _NEVER_SEARCHED = frozenset({"node_modules", "bower_components", "site-packages", "venv", "__pycache__", "_bmad"})
 
 
-@dataclass(frozen=True)
-class Repository:
+class Repository(Struct, frozen=True, dict=True):
     top: Path
     """The top of its work tree. git is called here, and gives paths from here."""
     root: Path

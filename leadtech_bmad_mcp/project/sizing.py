@@ -5,6 +5,8 @@ import json
 from collections.abc import Iterable
 from typing import Any, TypeVar
 
+from leadtech_bmad_mcp.project.records import fields_of
+
 T = TypeVar("T")
 
 RESULT_LIMIT = 12_000
@@ -25,7 +27,7 @@ def json_size(value: object, escaped: bool = False) -> int:
 def _fields(record: Any) -> Any:
     if hasattr(record, "model_dump"):
         return record.model_dump(mode="json")
-    return vars(record)
+    return fields_of(record)
 
 
 def leading_text(text: str, room: int) -> str:

@@ -4,16 +4,15 @@ import functools
 import os
 import re
 from collections.abc import Iterator, Set
-from dataclasses import dataclass
 from pathlib import Path
 
 import re2
+from msgspec import Struct
 
 from leadtech_bmad_mcp.project.text import DOCUMENT_LIMIT, unix_lines
 
 
-@dataclass(frozen=True)
-class Technology:
+class Technology(Struct, frozen=True):
     named: str = ""
     """A regex for its name in prose, where that is not just its own name. Case counts: `Express` is not `express`."""
     packages: str = ""

@@ -3,8 +3,9 @@
 import codecs
 import re
 import unicodedata
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.project.errors import LeadtechError
 
@@ -23,8 +24,7 @@ _UTF8_LETTER = rb"[\xc2\xc3\xd0\xd1][\x80-\xbf]|\xe2[\x80-\x9f]|\xf0\x9f|(?:[\xe
 _CONTROL = r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 
 
-@dataclass(frozen=True)
-class SavedText:
+class SavedText(Struct, frozen=True):
     raw: str
     """The text with its own line ends, without the byte order mark."""
     encoding: str = "utf_8"

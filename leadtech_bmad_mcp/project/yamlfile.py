@@ -3,10 +3,10 @@
 import difflib
 import functools
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import yaml
+from msgspec import Struct
 
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.text import decode
@@ -26,13 +26,12 @@ _PLAIN_FAULTS = {"missing": "is missing", "dataclass_type": "needs `key: value` 
 _CAUSES = {"\t": "indent with spaces, not tabs", "\xa0": "it has a no-break space", "```": "remove the code fence"}
 
 
-@dataclass
-class YamlFile:
+class YamlFile(Struct):
     name: str
     data: Any = None
     """Dictionaries, lists, strings and None. None too if the file is not YAML."""
-    lines: dict[Place, int] = field(default_factory=dict)
-    problems: list[str] = field(default_factory=list)
+    lines: dict[Place, int] = {}
+    problems: list[str] = []
 
     def line(self, place: Place) -> int:
         while place and place not in self.lines:

@@ -1,10 +1,10 @@
 """Runs the detectors that look at a whole patch or at a plan."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 
 from leadtech_bmad_mcp.change.model import Change, FileChange
 from leadtech_bmad_mcp.change.roles import Role
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.detector import Detector
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.model import ChangedMatch

@@ -2,11 +2,11 @@
 
 import posixpath
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import get_args
 
 from ast_grep_py import SgRoot
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.kinds import Classifier, Kind
 from leadtech_bmad_mcp.change.languages import PARSED_LANGUAGES, language_of, sample_path
@@ -14,6 +14,7 @@ from leadtech_bmad_mcp.change.model import Change, compare_texts
 from leadtech_bmad_mcp.change.snapshots import InMemory
 from leadtech_bmad_mcp.project.globs import expand_braces
 from leadtech_bmad_mcp.project.project import Project
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.project.text import shorten
 from leadtech_bmad_mcp.rulebook.conditions import judge_patch, judge_plan
 from leadtech_bmad_mcp.rulebook.detector import Detector
@@ -25,8 +26,7 @@ from leadtech_bmad_mcp.rulebook.subjects import Claim, Patch, Plan, Work
 _PROJECT = Project(Path(__file__).parent / "no-project")
 
 
-@dataclass(frozen=True)
-class ExampleFailure:
+class ExampleFailure(Struct, frozen=True):
     rule: str
     source: str
     line: int

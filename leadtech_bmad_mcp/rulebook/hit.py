@@ -1,10 +1,9 @@
 """What a matcher found, before any policy says what follows from it."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 
-@dataclass(frozen=True)
-class Hit:
+class Hit(Struct, frozen=True):
     path: str | None = None
     line: int | None = None
     detail: str = ""

@@ -1,9 +1,9 @@
 """What a user's rule takes from the built-in rules: word lists, and the patterns that stand for retired checks."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from typing import Any, TypeVar
 
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.model import Match, Rule
 from leadtech_bmad_mcp.rulebook.named_check import CheckTable
 
@@ -46,4 +46,4 @@ def _overlaid(successor: Part, copy: Any) -> Part:
             keys[key] = list(dict.fromkeys(inherited + value))
         else:
             keys[key] = value
-    return replace(successor, **keys)  # type: ignore[type-var]
+    return replace(successor, **keys)

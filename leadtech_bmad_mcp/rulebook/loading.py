@@ -3,9 +3,10 @@
 import functools
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.project.bundled import bundled
 from leadtech_bmad_mcp.project.cache import cached, digest
@@ -22,8 +23,7 @@ TEAM_RULES = "$LEADTECH/rules"
 DOMAINS = ("backend", "frontend", "ux", "n8n", "product", "workflow", "common")
 
 
-@dataclass(frozen=True)
-class Layer:
+class Layer(Struct, frozen=True, dict=True):
     files: dict[str, bytes]
     """By the name that users see."""
     proven: bool = False
@@ -34,8 +34,7 @@ class Layer:
         return digest([*self.files, *self.files.values(), str(self.proven)])
 
 
-@dataclass(frozen=True)
-class Rulebook:
+class Rulebook(Struct, frozen=True):
     rules: dict[str, Rule]
     detectors: tuple[Detector, ...]
     version: str

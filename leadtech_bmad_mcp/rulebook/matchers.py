@@ -1,10 +1,10 @@
 """Finds every match of a detector in one text, new or not."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from leadtech_bmad_mcp.change.syntax import parse_snippet
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.detector import Detector
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.model import Context, Match

@@ -2,8 +2,9 @@
 
 import pkgutil
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
 from typing import Literal
+
+from msgspec import Struct, field
 
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.rulebook.hit import Hit
@@ -16,8 +17,7 @@ A `condition` is named in `applies_when`. It is given the `Patch` or the `Plan`,
 """
 
 
-@dataclass(frozen=True)
-class NamedCheck:
+class NamedCheck(Struct, frozen=True):
     kind: CheckKind
     function: str
     """`module:function`. The module is imported when a change first needs it, which keeps a cold start short."""

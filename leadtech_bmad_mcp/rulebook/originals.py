@@ -2,8 +2,9 @@
 
 import enum
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.model import PARSE_LIMIT, Change, FileChange
 from leadtech_bmad_mcp.change.snapshots import Revision, source_text
@@ -25,8 +26,7 @@ class Copied(enum.Enum):
     """The whole file was there."""
 
 
-@dataclass(frozen=True)
-class Originals:
+class Originals(Struct, frozen=True, dict=True):
     """What the repository held of one changed file. Nothing is read until a hit is asked about."""
 
     patch: Patch

@@ -4,13 +4,15 @@ import contextlib
 import functools
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
 from functools import cached_property
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.kinds import Kind
 from leadtech_bmad_mcp.change.model import Change, FileChange, Gap
 from leadtech_bmad_mcp.change.syntax import UnparsableError
 from leadtech_bmad_mcp.project.parallel import can_fork, on_another_core, parallel_map
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.detector import Detector
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.matchers import find_hits
@@ -24,8 +26,7 @@ _WORTH_FORKING, _WORTH_SPAWNING = 600_000, 5_000_000
 _WORTH_A_SECOND_PROCESS = 5_000
 
 
-@dataclass(frozen=True)
-class Scan:
+class Scan(Struct, frozen=True):
     hits: list[tuple[str, Hit]]
     """Each with its rule's id."""
     gaps: list[Gap]
@@ -134,8 +135,7 @@ def _regex_set(patterns: tuple[str, ...]) -> RegexSet:
     return RegexSet(list(patterns))
 
 
-@dataclass
-class _Moves:
+class _Moves(Struct, dict=True):
     """Finds code that left one file and came into another."""
 
     change: Change

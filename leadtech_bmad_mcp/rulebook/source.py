@@ -1,11 +1,12 @@
 """One side of a changed file, as matchers read it. Each view of it is made once, when first asked for."""
 
 import bisect
-from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.masks import Masks, Within, masks_of
 from leadtech_bmad_mcp.change.model import Change, FileChange
@@ -21,8 +22,7 @@ if TYPE_CHECKING:
 _EXCERPT_REACH = 1000
 
 
-@dataclass
-class Source:
+class Source(Struct, dict=True):
     text: str
     file: FileChange
     project: Snapshot
@@ -30,8 +30,7 @@ class Source:
     is_before: bool = False
     change: Change | None = None
     """The whole change, where this text is the file as that change leaves it."""
-    _masks: Masks | None = field(default=None, init=False, repr=False)
-    _answers: dict[tuple[str, Within], bool] = field(default_factory=dict, init=False, repr=False)
+    _masks: Masks | None = None
 
     @property
     def path(self) -> str:
@@ -53,6 +52,10 @@ class Source:
         if self._masks is None:
             self._masks = masks_of(self.text, self.language, self.file.partial)
         return self._masks.view(keep)
+
+    @cached_property
+    def _answers(self) -> dict[tuple[str, Within], bool]:
+        return {}
 
     def holds(self, regex: str, keep: Within) -> bool:
         """Return whether the regex is found in this view. The text is searched once, however many hits ask."""

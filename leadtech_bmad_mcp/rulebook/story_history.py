@@ -2,8 +2,9 @@
 
 import functools
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.model import Change, FileChange
 from leadtech_bmad_mcp.change.snapshots import Snapshot
@@ -23,8 +24,7 @@ def parse_story(text: str, path: str | None) -> Story:
     return read_story(text, path)
 
 
-@dataclass(frozen=True)
-class StoryHistory:
+class StoryHistory(Struct, frozen=True, dict=True):
     """The committed versions of one story."""
 
     repository: Repository

@@ -1,9 +1,10 @@
 """What the rules on a whole patch, or on a plan, get to look at."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.commits import Commit, commits_of, paths_changed_in
 from leadtech_bmad_mcp.change.model import Change
@@ -22,8 +23,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class Work:
+class Work(Struct, frozen=True, dict=True):
     """A story's whole work, from its baseline to the end of the change."""
 
     change: Change
@@ -56,8 +56,7 @@ class Work:
         return paths
 
 
-@dataclass(frozen=True)
-class Claim:
+class Claim(Struct, frozen=True, dict=True):
     """A story that says it is implemented: it was given with the call, or the change moves it to review or done."""
 
     story: "Story"
@@ -72,18 +71,20 @@ class Claim:
         return self.find_work()
 
 
-@dataclass(frozen=True)
-class Patch:
+class Patch(Struct, frozen=True, dict=True):
     project: Project
     change: Change
-    claims: list[Claim] = field(default_factory=list)
+    claims: list[Claim] = []
     claimed: bool = False
     """The caller says that this is an implementation."""
     recording: bool = False
     """The result is about to be written into the story that was given."""
     gives_record: bool = True
     """The result carries a gate record. A rule's example has no result."""
-    _answers: dict[Callable[["Patch"], Any], Any] = field(default_factory=dict, init=False, repr=False)
+
+    @cached_property
+    def _answers(self) -> dict[Callable[["Patch"], Any], Any]:
+        return {}
 
     def once(self, question: Callable[["Patch"], T]) -> T:
         """Return what a function says of this patch. It is asked once, however many checks need the answer."""
@@ -109,8 +110,7 @@ class Patch:
         return {file.path: Sides(self.change, file) for file in self.change.files}
 
 
-@dataclass(frozen=True)
-class Plan:
+class Plan(Struct, frozen=True, dict=True):
     project: Project
     story: "Story"
 

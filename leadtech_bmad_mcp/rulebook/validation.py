@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, get_args
 
 from leadtech_bmad_mcp.change.kinds import Classifier, Kind
 from leadtech_bmad_mcp.change.languages import LANGUAGES, language_of
 from leadtech_bmad_mcp.project.config import PHASES, Strict
 from leadtech_bmad_mcp.project.globs import glob_regex
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.project.yamlfile import Place, YamlFile, parse_yaml
 from leadtech_bmad_mcp.rulebook.detector import Detector
 from leadtech_bmad_mcp.rulebook.inheritance import BuiltInRules, current_matches, inherited_words

@@ -1,18 +1,18 @@
 """The word lists that a rule gives to its named checks."""
 
 import re
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.text import fold
 from leadtech_bmad_mcp.rulebook.regexes import any_of, compiled, folded_regex
 
 
-@dataclass(frozen=True)
-class Words:
+class Words(Struct, frozen=True):
     """A rule's lists by name. Each entry is an RE2 regex, and most are plain words."""
 
-    lists: dict[str, list[str]] = field(default_factory=dict)
+    lists: dict[str, list[str]] = {}
 
     def __getitem__(self, name: str) -> list[str]:
         if name not in self.lists:

@@ -1,7 +1,6 @@
 """The MCP server that every toolset registers with."""
 
 import re
-from dataclasses import dataclass, field
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -9,6 +8,7 @@ from typing import Any
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError, UnexpectedToolError
 from mcp.types import ToolAnnotations
+from msgspec import Struct
 
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.sizing import RESULT_LIMIT
@@ -19,9 +19,8 @@ READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 ADDS = ToolAnnotations(read_only_hint=False, destructive_hint=False, idempotent_hint=True, open_world_hint=False)
 
 
-@dataclass(frozen=True)
-class ServerOptions:
-    roots: list[Path] = field(default_factory=list)
+class ServerOptions(Struct, frozen=True):
+    roots: list[Path] = []
     rules_only: Path | None = None
     allow_wide_sandbox: bool = False
 

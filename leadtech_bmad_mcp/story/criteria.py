@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from itertools import pairwise
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.project.text import fold
 from leadtech_bmad_mcp.story import vocabulary
@@ -29,8 +30,7 @@ _CITATION = re.compile(
 _STEP = re.compile(rf"(?:({_RANGE})\s{{0,2}}(?:acs?[\s:-]{{0,2}})?#?|acs?[\s:-]{{0,2}})?({_ID})")
 
 
-@dataclass(frozen=True)
-class _Start:
+class _Start(Struct, frozen=True):
     """The first line of a criterion."""
 
     id: str | None

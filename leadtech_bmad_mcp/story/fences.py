@@ -5,7 +5,8 @@ People and agents write both, so here the first ends at the next heading and the
 """
 
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 _MARK = re.compile(r"([ \t]*+)(?:[-*+] ++)?(`{3,}+(?=[^`]*+$)|~{3,}+)(.*)")
 _SECTION_HEADING = re.compile(r"#{2,6} \S")
@@ -13,8 +14,7 @@ _SECTION_HEADING = re.compile(r"#{2,6} \S")
 _LONGEST_MARK = 8
 
 
-@dataclass(frozen=True)
-class FenceMark:
+class FenceMark(Struct, frozen=True):
     """A line that opens or closes fenced code."""
 
     indent: int

@@ -1,7 +1,8 @@
 """The outline of a Markdown file: front matter, headings and fenced code. Lines count from 0."""
 
 import re
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.project.text import unix_lines
 from leadtech_bmad_mcp.story.front_matter import FrontMatter, read_front_matter
@@ -12,8 +13,7 @@ _ITEM = re.compile(
 _RULE = re.compile(r" {0,3}(?:(?:-\s*+){3,}+|(?:\*\s*+){3,}+|(?:_\s*+){3,}+)")
 
 
-@dataclass(frozen=True)
-class Heading:
+class Heading(Struct, frozen=True):
     level: int
     title: str
     start: int
@@ -25,8 +25,7 @@ class Heading:
     """Where its last subsection ends."""
 
 
-@dataclass(frozen=True)
-class Item:
+class Item(Struct, frozen=True):
     """The first line of a list item."""
 
     indent: int
@@ -36,17 +35,16 @@ class Item:
     text: str
 
 
-@dataclass(frozen=True)
-class Outline:
+class Outline(Struct, frozen=True):
     lines: list[str]
     prose: list[str]
     """`lines` with front matter, fenced code and comment blocks blanked."""
-    front_matter: FrontMatter = field(default_factory=dict)
+    front_matter: FrontMatter = {}
     """Its top-level keys, in lower case."""
     body_start: int = 0
     """The first line after the front matter."""
-    headings: list[Heading] = field(default_factory=list)
-    fences: list[range] = field(default_factory=list)
+    headings: list[Heading] = []
+    fences: list[range] = []
 
     def text(self, start: int, end: int) -> str:
         return "\n".join(self.lines[start:end]).strip("\n")

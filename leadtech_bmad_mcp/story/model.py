@@ -1,7 +1,8 @@
 """What the reader understood of a story. Lines count from 1."""
 
-from dataclasses import dataclass, field
 from functools import cached_property
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.story.reviews.model import Review
 from leadtech_bmad_mcp.story.vocabulary import SectionRole, StoryStatus
@@ -12,16 +13,14 @@ ProseLine = tuple[int, SectionRole, str]
 """A line's number, the role of its section, and its text."""
 
 
-@dataclass(frozen=True)
-class Criterion:
+class Criterion(Struct, frozen=True):
     id: str
     """As tasks cite it: `3`, `2.1`. Its position where the story does not number it."""
     text: str
     line: int
 
 
-@dataclass(frozen=True)
-class Task:
+class Task(Struct, frozen=True):
     """A task or a subtask."""
 
     text: str
@@ -30,9 +29,9 @@ class Task:
     depth: int = 0
     checkbox: bool = True
     """False for a step that has no box to tick, and so is neither done nor open."""
-    criteria: list[str] = field(default_factory=list)
+    criteria: list[str] = []
     """The ids that it, or the heading above it, cites."""
-    files: list[str] = field(default_factory=list)
+    files: list[str] = []
     target: str | None = None
     """The file that it says to create or change."""
     deferred: bool = False
@@ -44,8 +43,7 @@ class Task:
         return self.checkbox and not (self.done or self.deferred or self.follow_up)
 
 
-@dataclass(frozen=True)
-class ListedFile:
+class ListedFile(Struct, frozen=True):
     path: str
     """As written, braces expanded. It may be a glob, a folder, absolute, or relative to a package."""
     line: int
@@ -53,8 +51,7 @@ class ListedFile:
     """The list itself says that the file is deleted, moved or still to come."""
 
 
-@dataclass(frozen=True)
-class GateRecord:
+class GateRecord(Struct, frozen=True):
     tool: str
     line: int
     verdict: str | None = None
@@ -65,8 +62,7 @@ class GateRecord:
     """The rule of each of its findings."""
 
 
-@dataclass(frozen=True)
-class Story:
+class Story(Struct, frozen=True, dict=True):
     path: str | None
     """From the project's root; None for text that came without a file."""
     text: str
@@ -78,14 +74,14 @@ class Story:
     """Where the story states one."""
     status: StoryStatus | None = None
     baseline_commit: str | None = None
-    named_paths: list[str] = field(default_factory=list)
+    named_paths: list[str] = []
     """Every file path that the plan names."""
     status_line: int | None = None
-    criteria: list[Criterion] = field(default_factory=list)
-    tasks: list[Task] = field(default_factory=list)
-    files: list[ListedFile] = field(default_factory=list)
+    criteria: list[Criterion] = []
+    tasks: list[Task] = []
+    files: list[ListedFile] = []
     """The File List."""
-    listed_paths: list[str] = field(default_factory=list)
+    listed_paths: list[str] = []
     """Every path in the File List, those in remarks and trees included."""
     file_list_line: int | None = None
     """None if the story has no such section."""
@@ -94,8 +90,8 @@ class Story:
     frozen_line: int | None = None
     is_spec: bool = False
     """A 6.12 spec, which has no File List and ends as `done` before its review."""
-    records: list[GateRecord] = field(default_factory=list)
-    prose: list[ProseLine] = field(default_factory=list, repr=False)
+    records: list[GateRecord] = []
+    prose: list[ProseLine] = []
     """Each line of `text` that is neither blank, code nor comment."""
 
     @cached_property

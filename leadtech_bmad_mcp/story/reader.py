@@ -1,8 +1,8 @@
 """Reads a story in any of BMAD's formats. Text that is no story reads as one with nothing in it."""
 
 import re
-from dataclasses import replace
 
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.project.text import line_number
 from leadtech_bmad_mcp.story import vocabulary
 from leadtech_bmad_mcp.story.criteria import read_criteria

@@ -1,7 +1,8 @@
 """Cuts a story into sections, each with the role that its title gives it."""
 
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.project.text import fold
 from leadtech_bmad_mcp.story import vocabulary
@@ -23,8 +24,7 @@ _SUFFIX = re.compile(r" ?[(\[:：—–\u2600-\u27bf\U0001f300-\U0001faff]| -+ "
 _LONGEST_TITLE = 200
 
 
-@dataclass(frozen=True)
-class Section:
+class Section(Struct, frozen=True):
     """The lines from one title to the next. Lines count from 0."""
 
     role: SectionRole

@@ -3,7 +3,8 @@
 import os
 import posixpath
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.project.project import Project
 from leadtech_bmad_mcp.story.fields import parse_status
@@ -16,8 +17,7 @@ _ENTRY = re.compile(r"""\s++["']?([^\s"':#]++)["']?\s*+:\s++["']?([^"'#]++)""")
 _NUMBER = re.compile(r"(?:spec-|story-)?(\d++[a-z]?(?:[-.]\d++[a-z]?(?![^-.]))++)")
 
 
-@dataclass(frozen=True)
-class SprintEntry:
+class SprintEntry(Struct, frozen=True):
     key: str
     value: str
     status: StoryStatus | None

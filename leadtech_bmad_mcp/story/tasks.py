@@ -1,9 +1,11 @@
 """Reads tasks and subtasks, with what each cites and names."""
 
 import re
-from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from msgspec import Struct
+
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.project.text import fold
 from leadtech_bmad_mcp.story import vocabulary
 from leadtech_bmad_mcp.story.criteria import cited_ids
@@ -23,8 +25,7 @@ _STEP_TITLE = re.compile(r"\W*+(?:task|tache|step|etape|t)?\s?\d")
 _DONE = ("x", "X", "✓", "✔", "✔️", "✅")
 
 
-@dataclass(frozen=True)
-class _Entry:
+class _Entry(Struct, frozen=True):
     """A list item, or a title that groups some."""
 
     rank: int
@@ -36,8 +37,7 @@ class _Entry:
     """Its first line, and those that it wraps onto."""
 
 
-@dataclass(frozen=True)
-class _Parent:
+class _Parent(Struct, frozen=True):
     """An entry that holds the one being read. One that is no task still passes on what it cites and is marked with."""
 
     rank: int

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.project.customization import CUSTOM_FOLDER, Skill, as_table, installed_skills, read_layer
 from leadtech_bmad_mcp.project.project import Project
@@ -17,8 +18,7 @@ LAYER_ID = "leadtech"
 _SETTINGS_FOLDERS = ("_bmad/_config", "_bmad/_cfg", ".bmad/_cfg", "bmad/_cfg")
 
 
-@dataclass(frozen=True)
-class Bmad:
+class Bmad(Struct, frozen=True):
     version: str | None
     """None without BMAD."""
     settings_folder: str

@@ -1,12 +1,14 @@
 """The MCP clients that `init` knows, and what it adds to the files of each."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from msgspec import Struct
+
 from leadtech_bmad_mcp.project.bundled import bundled
 from leadtech_bmad_mcp.project.project import WRITE_VARIABLE
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.wiring.slots import Piece, Slot
 from leadtech_bmad_mcp.wiring.turns.events import START, STOP
 
@@ -33,8 +35,7 @@ _HOOK_GROUP = {"hooks": [_HOOK]}
 _VS_CODE_HOOK = _HOOK | {"timeout": 120}
 
 
-@dataclass(frozen=True)
-class Client:
+class Client(Struct, frozen=True):
     name: str
     title: str
     signs: tuple[str, ...]
@@ -49,7 +50,7 @@ class Client:
     passes_environment: bool = False
     """The server inherits the client's variables, so its entry need not name them."""
     hooks_file: str = ""
-    hooks: dict[str, dict[str, Any]] = field(default_factory=dict)
+    hooks: dict[str, dict[str, Any]] = {}
     """Our entry for each event. The first event is a turn's start, and the second its stop."""
     permissions: tuple[tuple[str, str], ...] = ()
     """Rules for the file that holds the hooks, each after the name of its list."""

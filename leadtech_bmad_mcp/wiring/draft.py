@@ -4,9 +4,10 @@ import contextlib
 import difflib
 import io
 import os
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.project import Project
@@ -15,19 +16,17 @@ from leadtech_bmad_mcp.project.writer import rewrite
 from leadtech_bmad_mcp.wiring.preview import preview
 
 
-@dataclass(frozen=True)
-class FileEdit:
+class FileEdit(Struct, frozen=True):
     path: str
     action: Literal["create", "update", "delete"]
     purpose: str
     diff: str
 
 
-@dataclass
-class _File:
+class _File(Struct):
     before: bytes | None
     after: bytes | None
-    purposes: list[str] = field(default_factory=list)
+    purposes: list[str] = []
     executable: bool = False
 
 

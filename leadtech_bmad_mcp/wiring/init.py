@@ -3,9 +3,10 @@
 import os
 import shutil
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.curation.harvest import harvest_offer
 from leadtech_bmad_mcp.curation.inbox.merging import SHARED_ATTRIBUTE, prepare_merges
@@ -40,8 +41,7 @@ _INBOX_ATTRIBUTE = Piece(
 )
 
 
-@dataclass(frozen=True)
-class Survey:
+class Survey(Struct, frozen=True):
     """What a project uses."""
 
     project: Project

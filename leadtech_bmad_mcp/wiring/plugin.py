@@ -1,10 +1,10 @@
 """Decides where the Claude Code plugin is at work. It is loaded in every folder, also beside what `init` wired."""
 
 import os
-from dataclasses import replace
 from pathlib import Path
 
 from leadtech_bmad_mcp.project.errors import LeadtechError
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.project.root import find_root, is_project_root
 from leadtech_bmad_mcp.wiring.clients import CLAUDE
 from leadtech_bmad_mcp.wiring.doctor.settings import CLAUDE_SETTINGS, claude_home, claude_setting, content_of, setting

@@ -4,6 +4,8 @@ import json
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from msgspec import Struct
+
 from leadtech_bmad_mcp.project.cache import digest
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.wiring.formats import Format, KeyPath, json_text, toml_text, yaml_text
@@ -35,8 +37,7 @@ class Slot:
         return self.path
 
 
-@dataclass(frozen=True)
-class Piece:
+class Piece(Struct, frozen=True):
     slot: Slot
     value: Any
     purpose: str

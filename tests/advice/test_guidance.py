@@ -1,6 +1,6 @@
 import json
 import re
-from dataclasses import asdict, replace
+from dataclasses import asdict
 
 import pytest
 
@@ -11,6 +11,7 @@ from leadtech_bmad_mcp.knowledge.index import Index
 from leadtech_bmad_mcp.knowledge.relevance import file_evidence
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.project import Project
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.story.reader import read_story
 from tests.knowledge.base import QUERIES, base_files
 

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import pytest
 from ast_grep_py import SgRoot
 from hypothesis import given, settings
@@ -7,6 +5,7 @@ from hypothesis import strategies as st
 
 from leadtech_bmad_mcp.checks.table import CHECKS
 from leadtech_bmad_mcp.project.project import Project
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.examples import failing_examples
 from leadtech_bmad_mcp.rulebook.loading import load_rulebook
 from leadtech_bmad_mcp.rulebook.regexes import RegexSet

@@ -4,12 +4,12 @@ import shutil
 import subprocess
 import sys
 import tomllib
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
 import yaml
 
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.wiring import bmad_steps
 from leadtech_bmad_mcp.wiring.steps import Step, playbook
 from tests.harness import leadtech, serve

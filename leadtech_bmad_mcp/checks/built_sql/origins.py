@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.syntax import nodes_of
 from leadtech_bmad_mcp.checks.built_sql.expressions import (
@@ -42,8 +43,7 @@ _SCRIPT_ASSIGNMENTS = (
 _MOST_STEPS = 8
 
 
-@dataclass(frozen=True)
-class _Scope:
+class _Scope(Struct, frozen=True):
     assigned: dict[str, list["SgNode"]]
     parameters: set[str]
     listed: set[str]

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from leadtech_bmad_mcp.change.model import Change
@@ -15,6 +14,7 @@ from leadtech_bmad_mcp.checks.claims.work import (
     may_predate_baseline,
 )
 from leadtech_bmad_mcp.project.enumerations import first_few
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Claim, Patch
 from leadtech_bmad_mcp.rulebook.words import Words

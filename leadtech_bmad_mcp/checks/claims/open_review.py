@@ -1,13 +1,13 @@
 """A story that becomes done while its review still asks for changes."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from leadtech_bmad_mcp.change.commits import read_log
 from leadtech_bmad_mcp.change.snapshots import Revision
 from leadtech_bmad_mcp.checks.claims.state import story_hit
 from leadtech_bmad_mcp.checks.claims.work import changed_sources
 from leadtech_bmad_mcp.project.enumerations import first_few
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.project.text import shorten
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Claim, Patch

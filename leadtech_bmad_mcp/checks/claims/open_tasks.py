@@ -1,12 +1,12 @@
 """The boxes of a finished story that stand for work that was not done."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from leadtech_bmad_mcp.checks.claims.numbering import task_numbers, without_label
 from leadtech_bmad_mcp.checks.claims.state import story_hit
 from leadtech_bmad_mcp.project.enumerations import first_few
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.project.text import shorten
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Claim, Patch

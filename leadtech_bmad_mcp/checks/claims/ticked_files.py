@@ -2,7 +2,6 @@
 
 import posixpath
 from collections.abc import Iterator
-from dataclasses import replace
 
 from leadtech_bmad_mcp.checks.claims.state import new_claims, rests_on_guess, story_at_baseline, story_hit
 from leadtech_bmad_mcp.checks.claims.unknown_paths import made_up_paths
@@ -12,6 +11,7 @@ from leadtech_bmad_mcp.checks.claims.work import (
     may_predate_baseline,
     ticked_tasks,
 )
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Claim, Patch
 from leadtech_bmad_mcp.story.locate import PathIndex

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from leadtech_bmad_mcp.change.model import Change
 from leadtech_bmad_mcp.checks.claims.numbering import without_label
@@ -10,6 +9,7 @@ from leadtech_bmad_mcp.checks.claims.state import new_claims, story_at_baseline,
 from leadtech_bmad_mcp.checks.claims.work import is_explained, may_predate_baseline, ticked_tasks
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.imports import Imports
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Claim, Patch
 from leadtech_bmad_mcp.rulebook.words import Words

@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from functools import cached_property
 from http import HTTPStatus
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.checks.claims.numbering import without_label
 from leadtech_bmad_mcp.checks.claims.state import new_claims, story_hit
 from leadtech_bmad_mcp.checks.claims.work import is_explained, is_source_or_test, ticked_tasks
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.imports import Imports
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.project.text import NAME_PART, fold
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Claim, Patch
@@ -31,8 +33,7 @@ _JOINER = re.compile(r"`?(?:,|,? and| et) `?")
 _LONGEST_TASK = 2000
 
 
-@dataclass(frozen=True)
-class _Lack:
+class _Lack(Struct, frozen=True):
     name: str
     """What the task promises, as it writes it."""
     detail: str
@@ -59,8 +60,7 @@ def unbuilt(patch: Patch, words: Words) -> Iterator[Hit]:
             yield replace(hit, note=not lack.is_sure)
 
 
-@dataclass(frozen=True)
-class _Code:
+class _Code(Struct, frozen=True, dict=True):
     """The project after a story's work, asked for what the story's tasks promise."""
 
     claim: Claim

@@ -2,13 +2,13 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from leadtech_bmad_mcp.checks.claims.numbering import names_another_story
 from leadtech_bmad_mcp.checks.claims.state import new_claims, story_hit
 from leadtech_bmad_mcp.checks.claims.work import MIGRATION, changed_sources, is_explained, other_stories
 from leadtech_bmad_mcp.project.enumerations import first_few
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Claim, Patch
 from leadtech_bmad_mcp.rulebook.words import Words

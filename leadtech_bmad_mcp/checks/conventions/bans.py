@@ -6,8 +6,9 @@ It reads only plain bans. One with a condition, as in "never call `save()` in a 
 import functools
 import re
 from collections.abc import Iterator, Set
-from dataclasses import dataclass, field
 from pathlib import Path
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.packages import Packages
@@ -25,14 +26,13 @@ _LONGEST_TEXT = 1000
 _LONGEST_PLACE = 3
 
 
-@dataclass(frozen=True)
-class Ban:
-    imports: list[str] = field(default_factory=list)
+class Ban(Struct, frozen=True):
+    imports: list[str] = []
     """Packages and globs."""
     pattern: str = ""
     """An ast-grep pattern, where it forbids a call or a member."""
-    files: list[str] = field(default_factory=list)
-    exclude: list[str] = field(default_factory=list)
+    files: list[str] = []
+    exclude: list[str] = []
 
     @property
     def callee(self) -> str:
@@ -40,8 +40,7 @@ class Ban:
         return self.pattern.removesuffix("($$$ARGS)")
 
 
-@dataclass(frozen=True)
-class _Word:
+class _Word(Struct, frozen=True):
     text: str
     is_code: bool
 

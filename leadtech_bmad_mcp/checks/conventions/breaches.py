@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from leadtech_bmad_mcp.checks.conventions.bans import Ban, BanReader
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.forbidding_lines import ForbiddingLine
 from leadtech_bmad_mcp.codebase.sides import MappedChange
 from leadtech_bmad_mcp.project.globs import glob_regex
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.project.text import shorten
 from leadtech_bmad_mcp.rulebook.conditions import judge_patch
 from leadtech_bmad_mcp.rulebook.detector import Detector

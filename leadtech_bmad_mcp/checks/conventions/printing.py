@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from leadtech_bmad_mcp.change.languages import COMPONENT_ENDINGS
 from leadtech_bmad_mcp.change.model import FileChange
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.modules.reader import ecosystem_of
 from leadtech_bmad_mcp.codebase.packages import Packages
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.regexes import compiled
 from leadtech_bmad_mcp.rulebook.subjects import Patch

@@ -4,7 +4,6 @@ import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 
 from leadtech_bmad_mcp.change.languages import language_of
 from leadtech_bmad_mcp.change.masks import masks_of
@@ -14,6 +13,7 @@ from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.imports import Imports
 from leadtech_bmad_mcp.codebase.linters import linter_refusing_unused_imports
 from leadtech_bmad_mcp.codebase.resolution.tsconfig import TsConfigs
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Patch
 

@@ -1,9 +1,10 @@
 """What the rest of the project shows about a step that drops, renames or tightens something."""
 
 import re
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.checks.migrations.past import SECONDS_IN_A_DAY, past_of
 from leadtech_bmad_mcp.codebase.codebase import Codebase
@@ -22,8 +23,7 @@ RiskAction = Literal["drop", "empty", "rename", "retype", "require"]
 _SPRINT = 14 * SECONDS_IN_A_DAY
 
 
-@dataclass(frozen=True)
-class Risk:
+class Risk(Struct, frozen=True):
     """A step that may harm rows or running code. Names are in lower case, and empty where they were not seen."""
 
     action: RiskAction

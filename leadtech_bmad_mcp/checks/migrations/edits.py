@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from leadtech_bmad_mcp.change.revisions import branch_start
 from leadtech_bmad_mcp.change.syntax import nodes_of, span_of, without
 from leadtech_bmad_mcp.checks.migrations.forward import forward_text
 from leadtech_bmad_mcp.checks.migrations.past import SECONDS_IN_A_DAY, SHORT_HISTORY, Past, past_of
 from leadtech_bmad_mcp.codebase.schemas.migration_files import is_migration, sequence_of
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.novelty import essence
 from leadtech_bmad_mcp.rulebook.regexes import compiled

@@ -1,7 +1,8 @@
 """What git's history shows of how long a migration has existed."""
 
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.snapshots import InMemory
 from leadtech_bmad_mcp.project.git import ask_git
@@ -14,8 +15,7 @@ _FEWEST_COMMITS = 5
 _SECONDS_OF_AN_IMPORT = 600
 
 
-@dataclass(frozen=True)
-class Past:
+class Past(Struct, frozen=True, dict=True):
     """The commits before the one that is judged, in the repository that holds the migration."""
 
     repository: Repository

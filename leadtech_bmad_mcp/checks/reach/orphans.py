@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.model import FileChange
 from leadtech_bmad_mcp.checks.reach.changes import first_names, hit_in, is_tiny, product_modules
@@ -19,8 +20,7 @@ from leadtech_bmad_mcp.rulebook.subjects import Patch
 from leadtech_bmad_mcp.rulebook.words import Words
 
 
-@dataclass(frozen=True)
-class _LostUse:
+class _LostUse(Struct, frozen=True):
     alias: str
     """What the changed file called it."""
     path: str

@@ -3,7 +3,8 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.languages import COMPONENT_ENDINGS, COMPONENT_LANGUAGES
 from leadtech_bmad_mcp.change.model import FileChange
@@ -37,8 +38,7 @@ _DISPLAY_DECISIONS = 30
 _SAVING = r"(?:on|handle)(?:Submit|Save)|[mM]utat(?:e|ion)|useActionState|useTransition|^Provider$"
 
 
-@dataclass(frozen=True)
-class _Siblings:
+class _Siblings(Struct, frozen=True):
     label: str
     count: int
     tested: int

@@ -6,7 +6,6 @@ Only the root of an unused group is reported: what the root uses has a user, and
 import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import islice
 
 from leadtech_bmad_mcp.change.languages import COMPONENT_LANGUAGES
@@ -31,6 +30,7 @@ from leadtech_bmad_mcp.codebase.modules.reader import ecosystem_of
 from leadtech_bmad_mcp.codebase.packages import Packages
 from leadtech_bmad_mcp.codebase.reach.loading import is_test
 from leadtech_bmad_mcp.codebase.sides import MappedChange
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.project.text import printable
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Patch

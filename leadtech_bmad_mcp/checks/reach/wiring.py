@@ -1,7 +1,8 @@
 """Whether product code reaches a file or a name, on one side of a change."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.model import Change
 from leadtech_bmad_mcp.checks.reach.changes import product_modules
@@ -12,8 +13,7 @@ from leadtech_bmad_mcp.codebase.reach import loading
 from leadtech_bmad_mcp.codebase.reach.users import Users
 
 
-@dataclass(frozen=True)
-class Unused:
+class Unused(Struct, frozen=True):
     tests: tuple[str, ...]
     """The tests that use it all the same."""
 

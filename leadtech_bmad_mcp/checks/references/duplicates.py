@@ -3,7 +3,6 @@
 import functools
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 
 from leadtech_bmad_mcp.change.model import Change, FileChange
 from leadtech_bmad_mcp.checks.between_files import Fault, new_faults
@@ -15,6 +14,7 @@ from leadtech_bmad_mcp.codebase.imports import Imports, Link
 from leadtech_bmad_mcp.codebase.modules.model import WHOLE_MODULE, Binding
 from leadtech_bmad_mcp.codebase.modules.reader import ecosystem_of
 from leadtech_bmad_mcp.codebase.names.repeated import Repeat, read_repeats
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Patch
 

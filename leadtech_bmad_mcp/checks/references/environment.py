@@ -3,7 +3,6 @@
 import functools
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from leadtech_bmad_mcp.checks.between_files import Fault, new_faults
 from leadtech_bmad_mcp.checks.reach.changes import is_tiny
@@ -14,6 +13,7 @@ from leadtech_bmad_mcp.codebase.environment.model import Variable, strongest
 from leadtech_bmad_mcp.codebase.environment.readers import is_configuration, is_sample, read_sample
 from leadtech_bmad_mcp.codebase.imports import Imports
 from leadtech_bmad_mcp.codebase.sides import MappedChange
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.regexes import compiled
 from leadtech_bmad_mcp.rulebook.subjects import Patch

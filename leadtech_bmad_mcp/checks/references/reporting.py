@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 
 from leadtech_bmad_mcp.change.model import Change
 from leadtech_bmad_mcp.checks.between_files import FaultFinder
@@ -10,6 +9,7 @@ from leadtech_bmad_mcp.codebase.manifests import Ecosystem
 from leadtech_bmad_mcp.codebase.modules.reader import ecosystem_of
 from leadtech_bmad_mcp.codebase.sides import MappedChange
 from leadtech_bmad_mcp.project.enumerations import first_few
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Patch
 

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from leadtech_bmad_mcp.codebase.modules.javascript import bound_names
 from leadtech_bmad_mcp.codebase.nodes import field_text, function_around, named_children
 from leadtech_bmad_mcp.codebase.results.uses import ResultUse, handles_failure, statements_after, use_of
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.source import Source
 from leadtech_bmad_mcp.rulebook.words import Words

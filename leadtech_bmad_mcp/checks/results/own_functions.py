@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.model import FileChange
 from leadtech_bmad_mcp.checks.between_files import Fault, new_faults
@@ -12,6 +13,7 @@ from leadtech_bmad_mcp.codebase.modules.model import WHOLE_MODULE
 from leadtech_bmad_mcp.codebase.modules.reader import ecosystem_of
 from leadtech_bmad_mcp.codebase.results.functions import OWN_OBJECT, Call, Function, read_calls, read_functions
 from leadtech_bmad_mcp.codebase.sides import MappedChange
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Patch
 from leadtech_bmad_mcp.rulebook.words import Words
@@ -19,8 +21,7 @@ from leadtech_bmad_mcp.rulebook.words import Words
 _PROMISE_FIELDS = frozenset({"then", "catch", "finally", "close", "send"})
 
 
-@dataclass(frozen=True)
-class _Callee:
+class _Callee(Struct, frozen=True):
     path: str
     name: str
     function: Function
@@ -64,8 +65,7 @@ def _made_async(mapped: MappedChange, file: FileChange) -> list[str]:
     return [name for name in before if name in after and after[name].is_async and not before[name].is_async]
 
 
-@dataclass(frozen=True)
-class _Finder:
+class _Finder(Struct, frozen=True):
     words: Words
     names: set[str]
     """The words of the changed lines. Only functions of these names are looked up."""

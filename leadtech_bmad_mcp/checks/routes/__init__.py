@@ -5,7 +5,6 @@ Each function here picks the changed files that can matter, from their text. Onl
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from leadtech_bmad_mcp.change.languages import SCRIPT_LANGUAGES
 from leadtech_bmad_mcp.change.model import FileChange
@@ -17,6 +16,7 @@ from leadtech_bmad_mcp.checks.routes.changes import (
     may_be_page,
     takes_away,
 )
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.regexes import compiled
 from leadtech_bmad_mcp.rulebook.subjects import Patch

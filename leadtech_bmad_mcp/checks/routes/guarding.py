@@ -4,7 +4,6 @@ import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 
 from leadtech_bmad_mcp.change.model import FileChange
 from leadtech_bmad_mcp.checks.reach.changes import is_tiny
@@ -19,6 +18,7 @@ from leadtech_bmad_mcp.codebase.routes.urls import literals_of, shape_of
 from leadtech_bmad_mcp.codebase.routes.view import Routes
 from leadtech_bmad_mcp.codebase.sides import MappedChange
 from leadtech_bmad_mcp.project.enumerations import in_a_sentence
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Patch
 from leadtech_bmad_mcp.rulebook.words import Words

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from difflib import SequenceMatcher
 
 from leadtech_bmad_mcp.checks.between_files import Fault, new_faults
@@ -15,6 +14,7 @@ from leadtech_bmad_mcp.codebase.routes.sites import Page, Sites
 from leadtech_bmad_mcp.codebase.routes.urls import HOLE, is_near, literals_of, segments_of, shape_of, url_of
 from leadtech_bmad_mcp.codebase.routes.view import Routes
 from leadtech_bmad_mcp.codebase.sides import MappedChange
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.hit import Hit
 
 _PLAN = re.compile(r"(?i)(?:^|/)(?:epics?|prd)\b")

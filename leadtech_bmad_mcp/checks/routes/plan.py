@@ -1,9 +1,9 @@
 """A planned endpoint that has no word of who may call it."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from leadtech_bmad_mcp.codebase.routes.view import Routes
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.plan_matcher import line_hit
 from leadtech_bmad_mcp.rulebook.subjects import Plan

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 
 from leadtech_bmad_mcp.change.model import FileChange
 from leadtech_bmad_mcp.checks.routes.guarding import hit_at, is_new, only_reads, own_code, sibling_groups, titles_of
@@ -13,6 +12,7 @@ from leadtech_bmad_mcp.codebase.routes.model import ACTION, Route
 from leadtech_bmad_mcp.codebase.routes.view import Routes
 from leadtech_bmad_mcp.codebase.sides import MappedChange
 from leadtech_bmad_mcp.project.enumerations import in_a_sentence
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.regexes import compiled
 from leadtech_bmad_mcp.rulebook.words import Words

@@ -3,7 +3,6 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from leadtech_bmad_mcp.checks.between_files import Fault, new_faults
 from leadtech_bmad_mcp.checks.references.reporting import one_for_each_file
@@ -15,6 +14,7 @@ from leadtech_bmad_mcp.codebase.routes.sites import Site, Sites
 from leadtech_bmad_mcp.codebase.routes.urls import HOLE, REST, covers, shape_of
 from leadtech_bmad_mcp.codebase.routes.view import Routes
 from leadtech_bmad_mcp.codebase.sides import MappedChange
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.hit import Hit
 
 _DYNAMIC_SEGMENT = re.compile(r"\[[\w-]+\]")

@@ -3,7 +3,6 @@
 import functools
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 
 from leadtech_bmad_mcp.checks.between_files import Fault, new_faults
 from leadtech_bmad_mcp.checks.schemas.alterations import alterations_of_no_table
@@ -18,6 +17,7 @@ from leadtech_bmad_mcp.codebase.schemas.queries import read_queried_names
 from leadtech_bmad_mcp.codebase.schemas.tables import Tables
 from leadtech_bmad_mcp.codebase.sides import MappedChange
 from leadtech_bmad_mcp.project.enumerations import first_few, in_backticks
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.words import Words
 

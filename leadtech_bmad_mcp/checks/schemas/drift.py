@@ -2,7 +2,8 @@
 
 import posixpath
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.roles import is_archived
 from leadtech_bmad_mcp.checks.schemas.changed import changed_migrations, changed_model_files
@@ -20,8 +21,7 @@ _NAMED_IN_A_MESSAGE = 6
 _GENERATING: tuple[Orm, ...] = ("prisma", "drizzle", "django")
 
 
-@dataclass(frozen=True)
-class _Drift:
+class _Drift(Struct, frozen=True):
     verb: str
     """What a migration should do: creates, adds, drops or alters."""
     name: str

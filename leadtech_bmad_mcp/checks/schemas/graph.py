@@ -4,7 +4,8 @@ import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.schemas.history import History
@@ -18,8 +19,7 @@ from leadtech_bmad_mcp.rulebook.hit import Hit
 _NUMBER = re.compile(r"V(\d[\d._]*?)__|(\d+)[_-]")
 
 
-@dataclass(frozen=True)
-class _Disorder:
+class _Disorder(Struct, frozen=True):
     kind: str
     subject: str
     lines_by_path: dict[str, int]

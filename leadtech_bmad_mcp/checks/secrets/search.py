@@ -4,7 +4,8 @@ import base64
 import functools
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.rulebook.regexes import compiled
 from leadtech_bmad_mcp.rulebook.secrets import (
@@ -29,8 +30,7 @@ _SHORTEST_KEY, _SHORTEST_LONG_KEY = 64, 340
 _HOUR = 3600
 
 
-@dataclass(frozen=True)
-class Secret:
+class Secret(Struct, frozen=True):
     start: int
     end: int
     value: str

@@ -4,11 +4,11 @@ import bisect
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
 from ast_grep_py import SgNode
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.brackets import missing_closers
 from leadtech_bmad_mcp.change.masks import hunk_spans
@@ -27,8 +27,7 @@ _MOST_PUTS = 50
 """No record has this many fields, and the bound keeps the work linear in a file with thousands of sites."""
 
 
-@dataclass(frozen=True)
-class Code:
+class Code(Struct, frozen=True, dict=True):
     source: Source
     vocabulary: SessionWords
 

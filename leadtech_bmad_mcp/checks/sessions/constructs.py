@@ -2,16 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from ast_grep_py import SgNode
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.syntax import nodes_of, span_of
 from leadtech_bmad_mcp.codebase.nodes import field_text, named_children, without_quotes
 
 
-@dataclass(frozen=True)
-class Kinds:
+class Kinds(Struct, frozen=True):
     """The kinds of node that one grammar has for each construct."""
 
     argument_lists: str
@@ -52,8 +51,7 @@ _LONGEST_CALLEE = 2000
 """A call further down a chain is passed over, which keeps the work linear."""
 
 
-@dataclass(frozen=True)
-class Call:
+class Call(Struct, frozen=True):
     """A call, or the making of an object."""
 
     node: SgNode
@@ -93,24 +91,21 @@ class Call:
         return self.callee_start + names[index].start()
 
 
-@dataclass(frozen=True)
-class Assignment:
+class Assignment(Struct, frozen=True):
     node: SgNode
     target: str
     """As it is written: `row`, `row.token` or `row["token"]`."""
     value: SgNode
 
 
-@dataclass(frozen=True)
-class Class:
+class Class(Struct, frozen=True):
     node: SgNode
     name: str
     keyword_start: int
     decorators: str
 
 
-@dataclass(frozen=True)
-class Field:
+class Field(Struct, frozen=True):
     """An entry of an object or a keyword argument. `{ data }` has its key as its value, and a spread has no key."""
 
     node: SgNode

@@ -3,8 +3,9 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from functools import cached_property
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.kinds import Classifier
 from leadtech_bmad_mcp.change.model import FileChange
@@ -14,6 +15,7 @@ from leadtech_bmad_mcp.checks.sessions.expiry import computes_expiry, expiry_nam
 from leadtech_bmad_mcp.checks.sessions.payload import payload_of
 from leadtech_bmad_mcp.checks.sessions.sites import Site, find_models
 from leadtech_bmad_mcp.checks.sessions.vocabulary import words_of
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.outline import function_name
 from leadtech_bmad_mcp.rulebook.source import Source
 
@@ -28,8 +30,7 @@ _BASE_CLASS = re.compile(r"class\s+\w+(?:\s+extends\s+|\()(\w+)")
 _ADDED_COLUMN = r"""(?i)\balter\s+table\s+[\w".`]{0,40}?(\w+)\W+add\b([^;]{0,400})"""
 
 
-@dataclass(frozen=True)
-class StoredModel:
+class StoredModel(Struct, frozen=True):
     """What all the models and tables of one name say together."""
 
     words: frozenset[str] = frozenset()
@@ -37,8 +38,7 @@ class StoredModel:
     has_default_expiry: bool = False
 
 
-@dataclass(frozen=True)
-class Maker:
+class Maker(Struct, frozen=True):
     """What the project's own class does to a new session, in its constructor and in the method that a site calls."""
 
     sets_expiry: bool = False

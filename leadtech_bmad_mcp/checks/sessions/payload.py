@@ -1,9 +1,9 @@
 """All the code that gives a stored session its fields: the call, what was built above it, what is set after it."""
 
 import re
-from dataclasses import dataclass
 
 from ast_grep_py import SgNode
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change import brackets
 from leadtech_bmad_mcp.change.syntax import span_of, without
@@ -30,8 +30,7 @@ _MOST_NAMES = 20
 _NEARBY = 1000
 
 
-@dataclass(frozen=True)
-class Payload:
+class Payload(Struct, frozen=True):
     text: str
     is_opaque: bool = False
     """Some of its fields come from code that is not in this file."""

@@ -1,8 +1,9 @@
 """Tells a session that keeps someone signed in from a lesson, a chat, a checkout or a database connection."""
 
 import re
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.checks.sessions.code import Code
 from leadtech_bmad_mcp.checks.sessions.sites import Site
@@ -20,8 +21,7 @@ _SPLIT_SIGN_IN = re.compile(r"(?i)(sign|log)[-_]?(in|up)(?![a-z])")
 _CALLERS_TOKEN = re.compile(r"(?i)\bauth\.jwt\(\)(?: AS jwt)?")
 
 
-@dataclass(frozen=True)
-class _Clues:
+class _Clues(Struct, frozen=True):
     vocabulary: SessionWords
     fields: set[str]
     """The words of the code that gives the session its fields."""

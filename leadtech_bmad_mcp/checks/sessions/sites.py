@@ -5,10 +5,10 @@ text. Overrides are bound to a site's text, so where each form starts and ends m
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Literal
 
 from ast_grep_py import SgNode
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change import brackets
 from leadtech_bmad_mcp.change.syntax import span_of
@@ -26,8 +26,7 @@ _PRISMA_MODEL = r"\bmodel\s+(\w+)\s*\{"
 _UNCLOSED_REACH = 2000
 
 
-@dataclass(frozen=True)
-class Site:
+class Site(Struct, frozen=True):
     form: Form
     entity: str
     """The table, model, key or cookie, as it is spelt."""

@@ -3,8 +3,9 @@
 import functools
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.languages import JAVASCRIPT_LANGUAGES
 from leadtech_bmad_mcp.change.syntax import TEXTS_REMEMBERED, nodes_of, span_of, tree_of
@@ -42,8 +43,7 @@ _METHOD_IS_OFF = r"[@\[,(] *(?:Skip|Disabled|Ignore)\b"
 _EXPECTED_ERROR = r"\(expected(?:Exceptions)? ?=|\bExpectedException\b"
 
 
-@dataclass(frozen=True)
-class Case:
+class Case(Struct, frozen=True):
     """One test. Its positions are in the text of the file."""
 
     name: str
@@ -65,8 +65,7 @@ class Case:
     """Its annotation is its assertion, as in `@Test(expected = ...)`."""
 
 
-@dataclass(frozen=True)
-class _Group:
+class _Group(Struct, frozen=True):
     title: str
     end: int
     runs: bool

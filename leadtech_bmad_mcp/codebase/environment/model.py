@@ -1,16 +1,16 @@
 """The facts about the environment variables of one file."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from typing import Literal
+
+from msgspec import Struct
 
 Need = Literal["demanded", "assumed", "blank", "optional"]
 """The code stops without it, uses it as if it were set, falls back to the empty string, or copes without it."""
 _STRONGEST_FIRST: tuple[Need, ...] = ("demanded", "optional", "blank", "assumed")
 
 
-@dataclass(frozen=True)
-class Variable:
+class Variable(Struct, frozen=True):
     name: str
     line: int
     need: Need
@@ -18,12 +18,11 @@ class Variable:
     """The field of a class of settings that takes its value."""
 
 
-@dataclass(frozen=True)
-class EnvFacts:
-    reads: list[Variable] = field(default_factory=list)
-    schema: list[Variable] = field(default_factory=list)
+class EnvFacts(Struct, frozen=True):
+    reads: list[Variable] = []
+    schema: list[Variable] = []
     """The entries of a schema that validates the environment."""
-    schema_reads: list[Variable] = field(default_factory=list)
+    schema_reads: list[Variable] = []
     """What is read from an object called `env`, or Python's `settings`, which may be a schema's result."""
     has_open_schema: bool = False
     """The schema takes entries from elsewhere too."""

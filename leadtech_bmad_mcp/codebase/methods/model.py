@@ -1,10 +1,9 @@
 """The facts about methods, in the same shape for every language."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 
-@dataclass(frozen=True)
-class Shape:
+class Shape(Struct, frozen=True):
     """A class, an interface, an object or an instance at the top of a file."""
 
     name: str
@@ -15,16 +14,14 @@ class Shape:
     """It may have members that its code does not list."""
 
 
-@dataclass(frozen=True)
-class MethodCall:
+class MethodCall(Struct, frozen=True):
     owner: str
     """The class or the object, as the calling file names it."""
     method: str
     line: int
 
 
-@dataclass(frozen=True)
-class Methods:
+class Methods(Struct, frozen=True):
     shapes: list[Shape]
     calls: list[MethodCall]
 

@@ -2,7 +2,8 @@
 
 import ast
 import warnings
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.file_text import FileText
@@ -10,8 +11,7 @@ from leadtech_bmad_mcp.codebase.imports import Imports
 from leadtech_bmad_mcp.codebase.methods.model import Methods, Shape
 
 
-@dataclass(frozen=True)
-class Owner:
+class Owner(Struct, frozen=True):
     """A class or an object whose members are all known."""
 
     path: str

@@ -1,7 +1,8 @@
 """The facts about one module, in the same shape for every language."""
 
-from dataclasses import dataclass, field
 from typing import Literal
+
+from msgspec import Struct
 
 WHOLE_MODULE = "*"
 """Stands for a name where an import takes the module itself, or everything in it."""
@@ -12,8 +13,7 @@ Timing = Literal["load", "lazy", "types", "mock"]
 DeclarationKind = Literal["function", "signature", "class", "variable", "type", "interface", "enum", "namespace"]
 
 
-@dataclass(frozen=True)
-class Binding:
+class Binding(Struct, frozen=True):
     """One name that an import takes."""
 
     name: str
@@ -23,8 +23,7 @@ class Binding:
     line: int
 
 
-@dataclass(frozen=True)
-class Import:
+class Import(Struct, frozen=True):
     specifier: str
     """As it is written: `./cart`, `@shop/ui`, `..models`, `package:shop/cart.dart`."""
     line: int
@@ -36,8 +35,7 @@ class Import:
     """It stands in a `try`, so the code expects that it may fail."""
 
 
-@dataclass(frozen=True)
-class Declaration:
+class Declaration(Struct, frozen=True):
     """A name that is defined at the top of a module."""
 
     name: str
@@ -46,17 +44,16 @@ class Declaration:
     last_line: int
 
 
-@dataclass(frozen=True)
-class Module:
-    imports: list[Import] = field(default_factory=list)
-    declarations: list[Declaration] = field(default_factory=list)
-    exports: dict[str, str] = field(default_factory=dict)
+class Module(Struct, frozen=True):
+    imports: list[Import] = []
+    declarations: list[Declaration] = []
+    exports: dict[str, str] = {}
     """For each name that it exports, the name inside the module. Those that an import passes on are in `imports`."""
     has_unknown_exports: bool = False
     """It may export more, as a CommonJS module or a Python module with `__getattr__` does."""
-    computed_imports: list[str] = field(default_factory=list)
+    computed_imports: list[str] = []
     """The fixed start of each import whose path is computed or is a glob, such as `./locales/`. It may be empty."""
-    directives: list[str] = field(default_factory=list)
+    directives: list[str] = []
     """Such as `use server`."""
     common_js_exports: frozenset[str] | None = None
     """All that a CommonJS module exports, if it plainly lists them."""

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.syntax import Span, nodes_of, span_of
 from leadtech_bmad_mcp.codebase.file_text import FileText
@@ -64,8 +65,7 @@ _AMBIENT_BLOCKS = ("ambient_declaration", "internal_module", "module")
 _EXPECTED_GLOBALS = re.compile(r"/\*\s*globals?\s([^*]*)|\btypeof\s+([\w$]+)\s*[!=]=")
 
 
-@dataclass(frozen=True)
-class FreeName:
+class FreeName(Struct, frozen=True):
     """A name that is used where no declaration of the file reaches."""
 
     name: str

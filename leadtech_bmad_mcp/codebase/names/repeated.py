@@ -3,8 +3,9 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.languages import COMPONENT_LANGUAGES
 from leadtech_bmad_mcp.change.syntax import nodes_of, script_spans, tree_of
@@ -42,8 +43,7 @@ _PLAIN_DECORATOR = re.compile(
 _COMMENT_KEY = re.compile(r"(?i)\W*$|//|#|[\W_]+comment")
 
 
-@dataclass(frozen=True)
-class Repeat:
+class Repeat(Struct, frozen=True):
     noun: str
     """What it is: a name, a key, a member or an attribute."""
     name: str
@@ -52,8 +52,7 @@ class Repeat:
     has_same_value: bool = False
 
 
-@dataclass(frozen=True)
-class _Entry:
+class _Entry(Struct, frozen=True):
     name: str
     node: "SgNode"
     space: str = ""

@@ -1,7 +1,8 @@
 """Reads what NestJS modules list, and what the constructors of their classes ask for."""
 
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.syntax import nodes_of
 from leadtech_bmad_mcp.codebase.file_text import FileText
@@ -10,15 +11,13 @@ from leadtech_bmad_mcp.codebase.nodes import field_text, line_of, named_children
 _LISTS = ("imports", "providers", "controllers", "exports")
 
 
-@dataclass(frozen=True)
-class Injection:
+class Injection(Struct, frozen=True):
     consumer: str
     provider: str
     line: int
 
 
-@dataclass(frozen=True)
-class NestModule:
+class NestModule(Struct, frozen=True):
     """The lists of all the modules in one file, those of a `forRoot` included."""
 
     name: str

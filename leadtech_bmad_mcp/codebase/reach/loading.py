@@ -2,8 +2,9 @@
 
 import posixpath
 import re
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.kinds import has_test_name
 from leadtech_bmad_mcp.codebase.codebase import Codebase, folders_above, joined
@@ -29,8 +30,7 @@ _FOLDER_READERS = (
 )
 
 
-@dataclass(frozen=True)
-class _Convention:
+class _Convention(Struct, frozen=True):
     regex: str
     """It matches a path from the folder of the file's package."""
     packages: list[str]

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.syntax import nodes_of
 from leadtech_bmad_mcp.codebase.file_text import FileText
@@ -19,8 +20,7 @@ if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
 
-@dataclass(frozen=True)
-class UnreadProp:
+class UnreadProp(Struct, frozen=True):
     component: str
     name: str
     line: int

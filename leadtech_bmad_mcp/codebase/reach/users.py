@@ -2,8 +2,9 @@
 
 import posixpath
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.imports import Imports, Link
@@ -16,8 +17,7 @@ from leadtech_bmad_mcp.codebase.reach.uses import read_uses
 _ANYWHERE = "*"
 
 
-@dataclass(frozen=True)
-class _Offer:
+class _Offer(Struct, frozen=True):
     """A file that offers what is looked for: the one that defines it, or a barrel that passes it on."""
 
     path: str

@@ -1,11 +1,11 @@
 """Where an import leads."""
 
-from dataclasses import dataclass
 from typing import Literal
 
+from msgspec import Struct
 
-@dataclass(frozen=True)
-class Target:
+
+class Target(Struct, frozen=True):
     kind: Literal["file", "package", "builtin", "missing", "unknown"]
     """`missing` is said only where every place that a tool could look in is known. Otherwise it is `unknown`."""
     name: str = ""

@@ -1,8 +1,9 @@
 """The import aliases that tsconfig.json and jsconfig.json give a file."""
 
 import posixpath
-from dataclasses import dataclass, field
 from functools import cached_property
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.codebase.codebase import Codebase, folders_above, joined
 from leadtech_bmad_mcp.codebase.file_text import FileText
@@ -11,8 +12,7 @@ from leadtech_bmad_mcp.codebase.packages import Packages
 from leadtech_bmad_mcp.project.jsonc import parse_jsonc
 
 
-@dataclass(frozen=True)
-class TsConfig:
+class TsConfig(Struct, frozen=True):
     """One file, as it is written."""
 
     extends: list[str]
@@ -24,12 +24,11 @@ class TsConfig:
     """None where it leaves that option to the file that it extends."""
 
 
-@dataclass(frozen=True)
-class Aliases:
+class Aliases(Struct, frozen=True):
     """What holds for a folder once `extends` is followed. Paths are from the project's root."""
 
-    paths: dict[str, list[str]] = field(default_factory=dict)
-    base_urls: list[str] = field(default_factory=list)
+    paths: dict[str, list[str]] = {}
+    base_urls: list[str] = []
     has_root_dirs: bool = False
     """Several folders count as one, so a relative import may lead into any of them."""
     is_complete: bool = True

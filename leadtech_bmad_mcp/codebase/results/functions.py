@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.syntax import nodes_of
 from leadtech_bmad_mcp.codebase.file_text import FileText
@@ -30,8 +31,7 @@ _DECLARED_CLASS = re.compile(r"\b(\w+): ([A-Z]\w*)\s*[,;)=]")
 _NEXT_STATEMENTS = 6
 
 
-@dataclass(frozen=True)
-class Function:
+class Function(Struct, frozen=True):
     line: int
     is_async: bool
     failure_fields: frozenset[str]
@@ -40,8 +40,7 @@ class Function:
     """It catches an exception and returns false."""
 
 
-@dataclass(frozen=True)
-class Call:
+class Call(Struct, frozen=True):
     callee: str
     """A name, or two with a dot between them. A field with a declared class is given as that class."""
     line: int

@@ -3,8 +3,9 @@
 import functools
 import re
 from collections import defaultdict
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.syntax import nodes_of
 from leadtech_bmad_mcp.codebase.nodes import AWAIT_KINDS, FUNCTION_KINDS, WRAPPER_KINDS, field_text, named_children
@@ -15,8 +16,7 @@ if TYPE_CHECKING:
 _CONDITIONS = ("if_statement", "elif_clause", "while_statement", "ternary_expression")
 
 
-@dataclass(frozen=True)
-class ResultUse:
+class ResultUse(Struct, frozen=True):
     is_awaited: bool = False
     fields: frozenset[str] = frozenset()
     """The fields of the result that are read."""

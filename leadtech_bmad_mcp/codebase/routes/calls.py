@@ -1,7 +1,8 @@
 """Reads the calls of a file that may send a request, and the expressions that lead to a page."""
 
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.syntax import nodes_of
 from leadtech_bmad_mcp.codebase.file_text import FileText
@@ -19,8 +20,7 @@ _NAVIGATES = re.compile(
 _STARTS_WITH_ORIGIN = re.compile(r"(?i)`\$\{[^}]*(?:site_?url|app_?url|origin)[^}]*\}/")
 
 
-@dataclass(frozen=True)
-class UrlUse:
+class UrlUse(Struct, frozen=True):
     value: Value
     line: int
 

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.codebase.codebase import Codebase, Reader
 from leadtech_bmad_mcp.codebase.routes.calls import UrlUse, read_links, read_url_calls
@@ -31,8 +32,7 @@ _DEEPEST = 4
 Arguments = Mapping[str, Value]
 
 
-@dataclass(frozen=True)
-class Address:
+class Address(Struct, frozen=True):
     """Where a request or a link goes."""
 
     url: str
@@ -45,8 +45,7 @@ class Address:
         return self.url.removeprefix("/" + REST).removesuffix("/" + REST).replace(HOLE, "{…}")
 
 
-@dataclass(frozen=True)
-class Request:
+class Request(Struct, frozen=True):
     method: str
     """ANY_METHOD where it is not known."""
     address: Address

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.syntax import nodes_of
 from leadtech_bmad_mcp.codebase.codebase import Codebase
@@ -15,6 +16,7 @@ from leadtech_bmad_mcp.codebase.routes.named_values import NamedValue, NamedValu
 from leadtech_bmad_mcp.codebase.routes.routers import declared_url
 from leadtech_bmad_mcp.codebase.routes.urls import HOLE, REST, url_of
 from leadtech_bmad_mcp.codebase.routes.values import EMPTY_TEXT, NO_VALUES, OTHER, Value
+from leadtech_bmad_mcp.project.records import replace
 
 _PLAIN_BASES = ("APIView", "View", "GenericAPIView")
 _VIEW_SET_BASE = re.compile(r"(?:ReadOnly)?(?:Model|Generic)?ViewSet|\w+ModelMixin")
@@ -22,8 +24,7 @@ _ONE_METHOD = {"require_GET": "GET", "require_safe": "GET", "require_POST": "POS
 _DEEPEST = 8
 
 
-@dataclass(frozen=True)
-class _Entry:
+class _Entry(Struct, frozen=True):
     """One element of a list of URL patterns, or one view set of a router."""
 
     value: Value

@@ -1,13 +1,12 @@
 """Reads the routes of FastAPI."""
 
-from dataclasses import replace
-
 from ast_grep_py import SgNode
 
 from leadtech_bmad_mcp.codebase.nodes import field_text, last_line_of, line_of
 from leadtech_bmad_mcp.codebase.routes.model import ANY_METHOD, HTTP_METHODS, Declared, Endpoint, Mount, Router
 from leadtech_bmad_mcp.codebase.routes.syntax import Values
 from leadtech_bmad_mcp.codebase.routes.values import EMPTY_TEXT, NO_VALUES, OTHER, Value
+from leadtech_bmad_mcp.project.records import replace
 
 _VERBS = {method.lower(): method for method in HTTP_METHODS}
 

@@ -1,7 +1,6 @@
 """Turns JavaScript and TypeScript expressions into values."""
 
 import re
-from dataclasses import replace
 
 from ast_grep_py import SgNode
 
@@ -18,6 +17,7 @@ from leadtech_bmad_mcp.codebase.nodes import (
 )
 from leadtech_bmad_mcp.codebase.routes.syntax import Values
 from leadtech_bmad_mcp.codebase.routes.values import OTHER, Value, joined
+from leadtech_bmad_mcp.project.records import replace
 
 _TEXTS = ("string", "template_string", "binary_expression")
 _ENV_VARIABLE = re.compile(r"(?:process\.env|import\.meta\.env|env)\??(?:\.|\[['\"])([A-Z]\w*)(?:['\"]\])?")

@@ -1,7 +1,8 @@
 """Which URLs a Next.js middleware runs for, and which of them it guards."""
 
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.syntax import nodes_of
 from leadtech_bmad_mcp.codebase.file_text import FileText
@@ -13,8 +14,7 @@ _LISTS_EXCEPTIONS = re.compile(r"(?i)public|(?:allow|white)_?list|!\s*[\w.]*(?:s
 _SIGN_IN_PAGE = re.compile(r"(?i)log-?in|sign-?(?:in|up)|register|auth|forbidden")
 
 
-@dataclass(frozen=True)
-class Middleware:
+class Middleware(Struct, frozen=True):
     matchers: tuple[Value, ...]
     only_below: tuple[str, ...]
     """The paths that its code picks out. It is empty if the code guards everything, or all but a list."""

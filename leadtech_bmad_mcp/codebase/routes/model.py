@@ -1,7 +1,8 @@
 """Routes as one file declares them, and as the project serves them."""
 
-from dataclasses import dataclass, field
 from typing import Literal
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.codebase.routes.values import EMPTY_TEXT, Value
 
@@ -14,8 +15,7 @@ Framework = Literal["next", "expo", "nestjs", "express", "fastify", "hono", "fas
 Scope = Literal["own", "router", "middleware", "global"]
 
 
-@dataclass(frozen=True)
-class Router:
+class Router(Struct, frozen=True):
     """What routes are added to: an app, a router, a plugin, a controller, or a list of URL patterns."""
 
     name: str
@@ -26,8 +26,7 @@ class Router:
     is_app: bool = False
 
 
-@dataclass(frozen=True)
-class Endpoint:
+class Endpoint(Struct, frozen=True):
     """A route, without what the routers above it add."""
 
     router: str
@@ -42,8 +41,7 @@ class Endpoint:
     """It is declared in a branch, or only for some versions or hosts."""
 
 
-@dataclass(frozen=True)
-class Mount:
+class Mount(Struct, frozen=True):
     """Something that is added to a router. Only the other files tell whether it is a router or a middleware."""
 
     router: str
@@ -57,17 +55,15 @@ class Mount:
     """
 
 
-@dataclass(frozen=True)
-class Declared:
+class Declared(Struct, frozen=True):
     """The facts about one file of a server."""
 
-    routers: dict[str, Router] = field(default_factory=dict)
-    endpoints: list[Endpoint] = field(default_factory=list)
-    mounts: list[Mount] = field(default_factory=list)
+    routers: dict[str, Router] = {}
+    endpoints: list[Endpoint] = []
+    mounts: list[Mount] = []
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(Struct, frozen=True):
     """Something that runs for a request: a middleware, a decorator, a dependency or the handler."""
 
     value: Value
@@ -76,8 +72,7 @@ class Step:
     scope: Scope
 
 
-@dataclass(frozen=True)
-class Route:
+class Route(Struct, frozen=True):
     method: str
     url: str
     """In the form of `urls.py`, such as `/api/orders/{id}`. It is empty for a server action."""
@@ -110,8 +105,7 @@ class Route:
         return self.method == method or (self.method, method) == ("GET", "HEAD")
 
 
-@dataclass(frozen=True)
-class Guard:
+class Guard(Struct, frozen=True):
     """A step that checks who the caller is, or what they may do."""
 
     name: str

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.file_text import FileText
@@ -26,8 +27,7 @@ _DEEPEST = 8
 _LONGEST_TEXT = 500
 
 
-@dataclass(frozen=True)
-class NamedValue:
+class NamedValue(Struct, frozen=True):
     path: str
     name: str
     """Dotted for a member, and WHOLE_MODULE for a module."""

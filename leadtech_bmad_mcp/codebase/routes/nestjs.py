@@ -2,8 +2,9 @@
 
 import posixpath
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.syntax import nodes_of
 from leadtech_bmad_mcp.codebase.codebase import Codebase, folders_above
@@ -31,14 +32,13 @@ _SETTING_WORDS = (
 )
 
 
-@dataclass(frozen=True)
-class _Settings:
+class _Settings(Struct, frozen=True):
     """What one file sets for the whole app."""
 
-    calls: dict[str, list[Value]] = field(default_factory=dict)
+    calls: dict[str, list[Value]] = {}
     """By the name of the method, such as `setGlobalPrefix`."""
-    guards: list[Value] = field(default_factory=list)
-    middleware: list[tuple[Value, Value]] = field(default_factory=list)
+    guards: list[Value] = []
+    middleware: list[tuple[Value, Value]] = []
     """Each middleware, with the call that names its routes."""
 
 

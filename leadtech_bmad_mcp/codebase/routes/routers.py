@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.file_text import FileText
@@ -12,6 +13,7 @@ from leadtech_bmad_mcp.codebase.routes.model import Declared, Mount, Route, Rout
 from leadtech_bmad_mcp.codebase.routes.named_values import ENV_MARK, NamedValue, NamedValues, values_of
 from leadtech_bmad_mcp.codebase.routes.urls import HOLE, REST, covers, url_of
 from leadtech_bmad_mcp.codebase.routes.values import Value
+from leadtech_bmad_mcp.project.records import replace
 
 _FASTIFY_WORDS = ("fastify", "FastifyInstance", "FastifyPluginAsync", "FastifyPluginCallback")
 _SERVER_WORDS = {
@@ -43,8 +45,7 @@ def declared_url(codebase: Codebase, value: Value, path: str) -> str:
     return ENV_MARK.sub("", codebase.view(NamedValues).text_of(value, path)).replace(HOLE, REST)
 
 
-@dataclass(frozen=True)
-class _Addition:
+class _Addition(Struct, frozen=True):
     """A router or a middleware, as it is added to a router."""
 
     parent: Key
@@ -54,8 +55,7 @@ class _Addition:
     mount: Mount
 
 
-@dataclass(frozen=True)
-class _Mounting:
+class _Mounting(Struct, frozen=True):
     """Where a router's routes are served."""
 
     prefix: str

@@ -3,8 +3,9 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.syntax import nodes_of
 from leadtech_bmad_mcp.codebase.codebase import Codebase, folders_above
@@ -28,8 +29,7 @@ _LOCALE = re.compile(r"^/\{(?:locale|lang|lng|language)\}")
 _LOCALE_NAME = re.compile(r"/(?:\{.*?\}|[a-z]{2}(?:-\w+)?)(?:/|$)")
 
 
-@dataclass(frozen=True)
-class Page:
+class Page(Struct, frozen=True):
     """A file that answers for a URL."""
 
     url: str

@@ -1,16 +1,16 @@
 """Expressions of JavaScript and Python in one small form, which can be cached and followed into other files."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from typing import Literal
+
+from msgspec import Struct
 
 ValueKind = Literal[
     "text", "joined", "either", "variable", "name", "parameter", "call", "list", "object", "function", "class", "other"
 ]  # fmt: skip
 
 
-@dataclass(frozen=True)
-class Body:
+class Body(Struct, frozen=True):
     """What a function or a class does."""
 
     line: int
@@ -23,8 +23,7 @@ class Body:
     """What its last statement returns."""
 
 
-@dataclass(frozen=True)
-class Value:
+class Value(Struct, frozen=True):
     """An expression.
 
     | Kind              | `text`              | `items`                             | `fields`                   |
@@ -43,7 +42,7 @@ class Value:
     kind: ValueKind
     text: str = ""
     items: "tuple[Value, ...]" = ()
-    fields: "dict[str, Value]" = field(default_factory=dict)
+    fields: "dict[str, Value]" = {}
     body: Body | None = None
 
     @property

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.syntax import nodes_of
 from leadtech_bmad_mcp.codebase.nodes import CALL_KINDS, MEMBER_KINDS, field_text, line_of, named_children, unwrapped
@@ -17,8 +18,7 @@ _STRINGS = ("string", "template_string", "string_literal")
 _QUOTED = re.compile(r"""(?s)[a-zA-Z]*("{3}|'{3}|["'`])(.*)\1""")
 
 
-@dataclass(frozen=True)
-class Invocation:
+class Invocation(Struct, frozen=True):
     node: "SgNode"
     name: str
     """The last name before the brackets: `where` in `db.select().where(...)`."""

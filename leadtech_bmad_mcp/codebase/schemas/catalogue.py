@@ -2,21 +2,22 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
 from functools import cached_property
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.imports import Imports
 from leadtech_bmad_mcp.codebase.modules.model import WHOLE_MODULE
 from leadtech_bmad_mcp.codebase.schemas.model import Model
 from leadtech_bmad_mcp.codebase.schemas.models import read_models
+from leadtech_bmad_mcp.project.records import replace
 
 # One of these stands in every file that gives a model a table.
 _MODEL_WORDS = ("pgTable", "mysqlTable", "sqliteTable", "drizzle", "typeorm", "sqlalchemy", "__tablename__", "sqlmodel")
 
 
-@dataclass(frozen=True)
-class PlacedModel:
+class PlacedModel(Struct, frozen=True):
     path: str
     model: Model
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from ast_grep_py import SgNode
 
@@ -10,6 +9,7 @@ from leadtech_bmad_mcp.change.syntax import nodes_of
 from leadtech_bmad_mcp.codebase.nodes import field_text, line_of, named_children, unwrapped
 from leadtech_bmad_mcp.codebase.schemas.calls import Invocation, call_at, calls_in, entries_of, keys_of
 from leadtech_bmad_mcp.codebase.schemas.model import Field, Model, QueriedName
+from leadtech_bmad_mcp.project.records import replace
 
 _TAKING_COLUMNS = (
     "eq|ne|gte?|lte?|isN(?:otN)?ull|(?:in|notIn)Array|(?:not)?(?:[iI]?like|Like|[bB]etween)|asc|desc|"

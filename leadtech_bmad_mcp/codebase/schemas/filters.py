@@ -3,14 +3,16 @@
 import functools
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.codebase.file_text import FileText
 from leadtech_bmad_mcp.codebase.nodes import FUNCTION_KINDS, field_text, last_line_of, unwrapped
 from leadtech_bmad_mcp.codebase.schemas.calls import COMPUTED, Invocation, calls_in, entries_of, string_of
 from leadtech_bmad_mcp.codebase.schemas.model import snake_case
 from leadtech_bmad_mcp.codebase.schemas.sql import TABLE, blanked_sql, plain_sql_name
+from leadtech_bmad_mcp.project.records import replace
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
@@ -30,8 +32,7 @@ _REQUEST_OR_USER = re.compile(r"(?i)param|input|body|dto|data|parsed|valid|req|a
 _CHECK = re.compile(r"(?i).*[!=]=.*|(?:where|filter|verify|assert|ensure|require|check)\w*[:(][^;]{0,300}")
 
 
-@dataclass(frozen=True)
-class FilteredQuery:
+class FilteredQuery(Struct, frozen=True):
     table: str
     """As the code calls it."""
     action: Action

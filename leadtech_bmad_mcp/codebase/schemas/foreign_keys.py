@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.codebase.file_text import FileText
 from leadtech_bmad_mcp.codebase.schemas.sql import NAME, TABLE, TABLE_DEFINITION, blanked_sql, plain_sql_name
@@ -16,8 +17,7 @@ _TYPED_TABLE = re.compile(r"\b(\w+)\W+Row\W*\{")
 _TYPED_KEY = re.compile(r"""columns: \[\s*["'](\w+)[^}]*?referencedRelation: ["'](\w+)""")
 
 
-@dataclass(frozen=True)
-class ForeignKey:
+class ForeignKey(Struct, frozen=True):
     table: str
     column: str
     """The first, if it has several."""

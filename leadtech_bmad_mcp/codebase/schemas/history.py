@@ -3,8 +3,9 @@
 import graphlib
 import posixpath
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.roles import is_archived
 from leadtech_bmad_mcp.codebase.codebase import Codebase
@@ -15,28 +16,26 @@ from leadtech_bmad_mcp.codebase.schemas.model import Migration, SchemaStep
 _UNREAD = Migration(has_unknown_steps=True, has_unknown_parents=True)
 
 
-@dataclass(frozen=True)
-class PlacedStep:
+class PlacedStep(Struct, frozen=True):
     path: str
     step: SchemaStep
     gives_name: bool = False
     """It renames another table to this one."""
 
 
-@dataclass
-class TableState:
+class TableState(Struct):
     """One table as a sequence of migrations builds it up."""
 
     exists: bool = False
     has_unknown_columns: bool = False
     has_renamed_parts: bool = False
-    columns: set[str] = field(default_factory=set)
+    columns: set[str] = set()
     creation: PlacedStep | None = None
     """None for a table that is altered although no migration creates it."""
-    removals: dict[str, PlacedStep] = field(default_factory=dict)
+    removals: dict[str, PlacedStep] = {}
     """What dropped or renamed each column that is gone. The empty name stands for the table."""
-    repeated_creations: list[PlacedStep] = field(default_factory=list)
-    skipped_columns: dict[str, PlacedStep] = field(default_factory=dict)
+    repeated_creations: list[PlacedStep] = []
+    skipped_columns: dict[str, PlacedStep] = {}
     """The columns that stand only in a `CREATE TABLE IF NOT EXISTS` which found the table there."""
 
 

@@ -2,13 +2,15 @@
 
 import json
 import re
-from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.languages import PROGRAM_LANGUAGES
 from leadtech_bmad_mcp.codebase.file_text import FileText
 from leadtech_bmad_mcp.codebase.nodes import field_text, line_of
 from leadtech_bmad_mcp.codebase.schemas.model import Migration, SchemaStep
+from leadtech_bmad_mcp.project.records import replace
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
@@ -19,8 +21,7 @@ _ABOUT_TABLES = r"(?i)\b(create|alter|drop|rename)\s+(\w+\s+){0,3}(table|view)\b
 _BUILDER_CALL = re.compile(r"\b(?:(?:create|alter|rename)Table|(?:add|rename|change)Columns?|schema\s*\.table)\w*\(")
 
 
-@dataclass(frozen=True)
-class JournalEntry:
+class JournalEntry(Struct, frozen=True):
     """One migration as Drizzle's journal lists it."""
 
     tag: str

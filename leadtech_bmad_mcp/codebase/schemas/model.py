@@ -1,14 +1,14 @@
 """The facts about models, migrations and queries, in the same shape for every tool."""
 
 import re
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 Orm = Literal["prisma", "drizzle", "typeorm", "sqlalchemy", "django"]
 
 
-@dataclass(frozen=True)
-class Field:
+class Field(Struct, frozen=True):
     name: str
     """As the code calls it."""
     line: int
@@ -20,8 +20,7 @@ class Field:
     """The model that a Prisma relation leads to."""
 
 
-@dataclass(frozen=True)
-class Model:
+class Model(Struct, frozen=True):
     """A declaration that describes a table, or a class from which one may inherit."""
 
     name: str
@@ -40,8 +39,7 @@ class Model:
     may_be_redeclared: bool = False
 
 
-@dataclass(frozen=True)
-class SchemaStep:
+class SchemaStep(Struct, frozen=True):
     """One thing that a migration does to a table or, where `column` is set, to one of its columns."""
 
     action: Literal["create", "drop", "rename", "open"]
@@ -54,8 +52,7 @@ class SchemaStep:
     """It may do nothing, as with `IF NOT EXISTS` or inside a block of code."""
 
 
-@dataclass(frozen=True)
-class Parent:
+class Parent(Struct, frozen=True):
     """A migration that must run first."""
 
     id: str
@@ -63,8 +60,7 @@ class Parent:
     app: str = ""
 
 
-@dataclass(frozen=True)
-class Migration:
+class Migration(Struct, frozen=True):
     steps: tuple[SchemaStep, ...] = ()
     has_unknown_steps: bool = False
     """It may also make any table or column whose name it holds."""
@@ -79,8 +75,7 @@ class Migration:
     is_labelled_branch: bool = False
 
 
-@dataclass(frozen=True)
-class QueriedName:
+class QueriedName(Struct, frozen=True):
     """A table, or one of its columns, that a query names."""
 
     through: Literal["sql", "supabase", "embedding", "prisma", "drizzle", "model", "function"]
@@ -100,8 +95,7 @@ class QueriedName:
 WriteAction = Literal["insert", "update", "delete", "call"]
 
 
-@dataclass(frozen=True)
-class Write:
+class Write(Struct, frozen=True):
     """A statement that changes rows, or an awaited call of a function that may."""
 
     action: WriteAction
@@ -122,8 +116,7 @@ class Write:
     is_in_transaction: bool = False
 
 
-@dataclass(frozen=True)
-class WritingFunction:
+class WritingFunction(Struct, frozen=True):
     name: str
     parameters: frozenset[str]
     writes: tuple[Write, ...]

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from ast_grep_py import SgNode
 
@@ -11,6 +10,7 @@ from leadtech_bmad_mcp.codebase.schemas.calls import calls_in, entries_of, fixed
 from leadtech_bmad_mcp.codebase.schemas.model import Field, Model, QueriedName
 from leadtech_bmad_mcp.codebase.schemas.sql import Lines
 from leadtech_bmad_mcp.project.jsonc import without_comments
+from leadtech_bmad_mcp.project.records import replace
 
 _BLOCK = re.compile(r"(?m)^[ \t]*(?P<sort>model|view|enum)\s+(?P<name>\w+)\s*\{(?P<body>(?:\"[^\"\n]*\"|[^{}])*+)\}")
 _FIELD = re.compile(r"(?m)^[ \t]*(?P<name>\w+)[ \t]+(?P<type>\w+)(?P<marks>[\[\]?]*)(?P<attributes>.*)")

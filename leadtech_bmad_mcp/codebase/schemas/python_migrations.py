@@ -1,7 +1,6 @@
 """The operations, the id and the parents of an Alembic revision or a Django migration."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from ast_grep_py import SgNode
 
@@ -16,6 +15,7 @@ from leadtech_bmad_mcp.codebase.schemas.calls import (
 )
 from leadtech_bmad_mcp.codebase.schemas.migrations import as_placed, runs_forward
 from leadtech_bmad_mcp.codebase.schemas.model import Migration, Parent, SchemaStep
+from leadtech_bmad_mcp.project.records import replace
 
 _ALEMBIC_OPERATIONS = "(?:create|drop|rename)_table|(?:add|drop|alter)_column"
 _DJANGO_OPERATIONS = "(?:Create|Delete|Rename)Model|(?:Add|Remove|Rename)Field"

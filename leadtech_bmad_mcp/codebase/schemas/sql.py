@@ -3,12 +3,12 @@
 import bisect
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from leadtech_bmad_mcp.change.brackets import closing, split_list
 from leadtech_bmad_mcp.change.syntax import blank
 from leadtech_bmad_mcp.codebase.schemas.calls import COMPUTED
 from leadtech_bmad_mcp.codebase.schemas.model import Migration, SchemaStep
+from leadtech_bmad_mcp.project.records import replace
 
 NAME = r"""(?:"[^"\n]{1,200}"|`[^`\n]{1,200}`|\[\w+\]|[^\W\d][\w$]*+)"""
 TABLE = rf"{NAME}(?:\.{NAME})*+"

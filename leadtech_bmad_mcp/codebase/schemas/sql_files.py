@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.brackets import closing, split_list
 from leadtech_bmad_mcp.change.syntax import blank
@@ -81,8 +82,7 @@ def _attachments(code: str, lines: Lines) -> Iterator[QueriedName]:
                 yield QueriedName("sql", table, lines.at(start), unquoted(column[0]))
 
 
-@dataclass(frozen=True)
-class ValueList:
+class ValueList(Struct, frozen=True):
     """A CHECK that limits a column to a list of values, or the drop of a constraint or a column."""
 
     table: str

@@ -1,8 +1,9 @@
 """The tables of the database, from all that describes them: migrations, other SQL, models and generated types."""
 
 import re
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.modules.reader import ecosystem_of
@@ -17,8 +18,7 @@ from leadtech_bmad_mcp.codebase.schemas.model import snake_case
 _IN_DOCUMENTS = re.compile(r"(?i)(?:^|[/._-])(?:docs?|documentation|specs?)/")
 
 
-@dataclass(frozen=True)
-class _Described:
+class _Described(Struct, frozen=True):
     """What one source says of a table."""
 
     columns: set[str]

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from ast_grep_py import SgNode
 
@@ -11,6 +10,7 @@ from leadtech_bmad_mcp.codebase.nodes import AWAIT_KINDS, FUNCTION_KINDS, field_
 from leadtech_bmad_mcp.codebase.schemas.calls import Invocation, call_at, calls_in
 from leadtech_bmad_mcp.codebase.schemas.model import Write, WriteAction, WritingFunction
 from leadtech_bmad_mcp.codebase.schemas.statements import action_of, statements_in
+from leadtech_bmad_mcp.project.records import replace
 
 _FUNCTIONS = (*FUNCTION_KINDS, "method_declaration")
 _BRANCHING = (

@@ -2,8 +2,9 @@
 
 import json
 import os
-from dataclasses import dataclass, field
 from typing import Any
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.companions.agents.launch import Launcher, TurnOptions
 from leadtech_bmad_mcp.companions.agents.manifest import Agent
@@ -31,8 +32,7 @@ class Closed(Record):
     archived: bool
 
 
-@dataclass
-class _Conversation:
+class _Conversation(Struct):
     agent_id: str
     launcher: Launcher
     flags: list[str]
@@ -40,8 +40,7 @@ class _Conversation:
     busy: bool = False
 
 
-@dataclass
-class _Turn:
+class _Turn(Struct):
     """What Codex's events have said so far."""
 
     progress: Listener
@@ -80,12 +79,11 @@ class _Turn:
             raise LeadtechError(f"Codex failed (exit {ended.code}): {shorten(cause, 1500)}")
 
 
-@dataclass
-class Conversations:
+class Conversations(Struct):
     """Those that this server started. No other id reaches Codex, which would start a new thread for it."""
 
     wide_allowed: bool
-    _open: dict[str, _Conversation] = field(default_factory=dict)
+    _open: dict[str, _Conversation] = {}
 
     async def start(
         self, agent: Agent, prompt: str, options: TurnOptions, seconds: float, progress: Listener

@@ -5,9 +5,10 @@ import os
 import shlex
 import shutil
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.companions.child import Child
 from leadtech_bmad_mcp.project.errors import LeadtechError
@@ -33,12 +34,11 @@ _WIDENING_FLAGS = ("--dangerously-bypass-approvals-and-sandbox", "--yolo", "--fu
 _HOW_TO_WIDEN = "needs a server started with --allow-wide-sandbox and LEADTECH_MCP_ALLOW_WRITE=1"
 
 
-@dataclass(frozen=True)
-class TurnOptions:
+class TurnOptions(Struct, frozen=True):
     model: str | None = None
     sandbox: Sandbox = "read-only"
     approval_policy: ApprovalPolicy = "never"
-    config: Mapping[str, Setting] = field(default_factory=dict)
+    config: Mapping[str, Setting] = {}
 
     def flags(self, instructions: str, wide_allowed: bool) -> list[str]:
         if self.sandbox != "read-only" and not wide_allowed:
@@ -57,8 +57,7 @@ class TurnOptions:
         return flags
 
 
-@dataclass(frozen=True)
-class Launcher:
+class Launcher(Struct, frozen=True):
     command: list[str]
     folder: Path
     environment: dict[str, str]

@@ -1,12 +1,12 @@
 """Reads one agent from a manifest in any of BMAD's formats."""
 
 import re
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 from xml.etree import ElementTree
 
 import tomlkit
+from msgspec import Struct
 
 from leadtech_bmad_mcp.companions.names import slug
 from leadtech_bmad_mcp.project.customization import Skill, as_table
@@ -28,8 +28,7 @@ _UNCLOSED = re.compile(r"""[\w-]++: ++(?:\[[^\]]*+|\{[^}]*+|"[^"]*+|'[^']*+)""")
 _BARE_AMPERSAND = re.compile(r"&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[0-9a-fA-F]+);)")
 
 
-@dataclass(frozen=True)
-class AgentFile:
+class AgentFile(Struct, frozen=True):
     path: Path
     project: Path
     """What `{project-root}` stands for."""
@@ -54,8 +53,7 @@ class AgentFile:
         return self.path.as_posix()
 
 
-@dataclass(frozen=True)
-class Agent:
+class Agent(Struct, frozen=True):
     id: str
     source: AgentFile
     format: ManifestFormat
@@ -90,8 +88,7 @@ class Agent:
         return text
 
 
-@dataclass(frozen=True)
-class _Profile:
+class _Profile(Struct, frozen=True):
     """What a definition says of its agent, in whichever format."""
 
     metadata: Fields

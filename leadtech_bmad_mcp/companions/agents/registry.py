@@ -3,14 +3,16 @@
 import itertools
 import os
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
 from pathlib import Path
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.companions.agents.manifest import Agent, AgentFile, read_agent
 from leadtech_bmad_mcp.companions.names import inside, slug
 from leadtech_bmad_mcp.project.customization import Skill, installed_skills
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.project import open_project
+from leadtech_bmad_mcp.project.records import replace
 
 _BMAD_FOLDERS = ("_bmad", ".bmad-core")
 _MANIFEST_ENDINGS = (".agent.xml", ".agent.yaml", ".agent.yml", ".agent.md")
@@ -18,8 +20,7 @@ _MANIFEST_ENDINGS = (".agent.xml", ".agent.yaml", ".agent.yml", ".agent.md")
 _SKIPPED_FOLDERS = {".git", ".venv", "venv", "node_modules", "__pycache__", "_bmad-output", "commands"}
 
 
-@dataclass(frozen=True)
-class Shelf:
+class Shelf(Struct, frozen=True):
     """A folder to search, and the project that its agents work in."""
 
     folder: Path
@@ -31,10 +32,9 @@ class Shelf:
         return _above_bmad_folder(self.folder)
 
 
-@dataclass
-class Registry:
-    agents: dict[str, Agent] = field(default_factory=dict)
-    problems: dict[str, str] = field(default_factory=dict)
+class Registry(Struct):
+    agents: dict[str, Agent] = {}
+    problems: dict[str, str] = {}
     """By the path of each manifest that could not be read."""
 
     def current(self, name: str) -> Agent:

@@ -5,9 +5,10 @@ import json
 import re
 import shlex
 import sys
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.project.config import CONFIG_PATH
 from leadtech_bmad_mcp.project.customization import as_table
@@ -28,8 +29,7 @@ _MANIFESTS = ("package.json", "pyproject.toml", "pytest.ini")
 _PYTHON_SIGNS = ("pytest.ini", "conftest.py", "pyproject.toml", "setup.py", "test_*.py", "test*/**/*.py")
 
 
-@dataclass(frozen=True)
-class Command:
+class Command(Struct, frozen=True):
     line: str
     """For `sh`. `{report}` stands for the file that the runner writes; pytest is told through its environment."""
     framework: Framework | None

@@ -7,8 +7,9 @@ nothing here judges whether a change makes a test weaker.
 import posixpath
 import re
 from collections import Counter
-from dataclasses import dataclass
 from pathlib import PurePosixPath
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.kinds import is_code
 from leadtech_bmad_mcp.change.languages import language_of
@@ -27,8 +28,7 @@ _REACHES_OTHER_TESTS = re.compile(r"\bautouse\b|\b(?:vi|jest)\s*+\.\s*+(?:mock|u
 _LOADED_BY_NAME = ("conftest.py", "__init__.py")
 
 
-@dataclass(frozen=True)
-class Difference:
+class Difference(Struct, frozen=True):
     path: str
     what: str
 
@@ -61,8 +61,7 @@ def has_new_test(path: str, before: Sides, after: Sides) -> bool:
     return any(text not in earlier and UNWRITTEN not in text for text in current)
 
 
-@dataclass(frozen=True)
-class _Comparison:
+class _Comparison(Struct, frozen=True):
     before: Sides
     after: Sides
     renamed: set[str]

@@ -1,8 +1,9 @@
 """What `red` and `green` need. Each compares the project with an earlier moment, and judges no test's strength."""
 
 import re
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.companions.director.compare import Difference, changed_tests, has_new_test
 from leadtech_bmad_mcp.companions.director.evidence import Evidence
@@ -32,8 +33,7 @@ def baseline_at_start(evidence: Evidence) -> Baseline:
     return baseline
 
 
-@dataclass(frozen=True)
-class Red:
+class Red(Struct, frozen=True, dict=True):
     """Red needs a new failing test, with every earlier test unchanged and passing."""
 
     evidence: Evidence

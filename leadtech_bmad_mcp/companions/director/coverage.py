@@ -3,8 +3,9 @@
 import posixpath
 import re
 from collections import defaultdict
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.companions.director.evidence import Evidence
 from leadtech_bmad_mcp.companions.director.reports import Case
@@ -73,8 +74,7 @@ def trace_spec(spec: Spec, evidence: Evidence) -> Coverage:
     )
 
 
-@dataclass(frozen=True)
-class _Result:
+class _Result(Struct, frozen=True):
     """One test of the run."""
 
     path: str

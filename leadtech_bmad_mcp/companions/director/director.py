@@ -1,11 +1,11 @@
 """What the director's tools do: run the tests first, then judge and record under the state's lock."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
 
 import anyio
+from msgspec import Struct
 
 from leadtech_bmad_mcp.companions.child import Listener
 from leadtech_bmad_mcp.companions.director import cycle, tdd
@@ -22,8 +22,7 @@ from leadtech_bmad_mcp.project.project import Project
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class Director:
+class Director(Struct, frozen=True):
     project: Project
     store: Store
 

@@ -3,8 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.companions.director.compare import changed_tests
 from leadtech_bmad_mcp.companions.director.reports import Case, TestKey, id_of
@@ -17,8 +18,7 @@ from leadtech_bmad_mcp.companions.snapshot import Code
 _PLACEHOLDER_FAILURE = re.compile(rf"[\w.-]+ {UNWRITTEN}")
 
 
-@dataclass(frozen=True)
-class Evidence:
+class Evidence(Struct, frozen=True, dict=True):
     run: SuiteRun
     divider: Divider
     """It read the project before the run."""

@@ -1,7 +1,8 @@
 """One failing test for each criterion of a spec, in the project's framework."""
 
 import json
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.companions.director.command import Framework, command_for
 from leadtech_bmad_mcp.companions.director.spec import Requirement, Spec
@@ -15,8 +16,7 @@ from leadtech_bmad_mcp.project.text import printable, shorten
 UNWRITTEN = "is not tested yet"
 
 
-@dataclass(frozen=True)
-class _Template:
+class _Template(Struct, frozen=True):
     path: str
     header: str
     test: str

@@ -4,9 +4,10 @@ import json
 import posixpath
 import re
 import tomllib
-from dataclasses import dataclass
 from fnmatch import fnmatch
 from functools import cached_property
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.kinds import enclosing_test_folder, is_code
 from leadtech_bmad_mcp.change.snapshots import WorkTree, source_text
@@ -34,8 +35,7 @@ _SETUP_SETTING = re.compile(r"""(?:setupFiles\w*+|globalSetup|pytest_plugins)["'
 _PLUGIN_OPTION = re.compile(r"""(?<![\w-])-p[ "',]*+([\w.]++)""")
 
 
-@dataclass(frozen=True)
-class Sides:
+class Sides(Struct, frozen=True):
     tests: dict[str, str]
     """The text of each test, helper, mock and `conftest.py`."""
     source: dict[str, str]
@@ -57,8 +57,7 @@ def is_runner_setting(path: str) -> bool:
     return path == CONFIG_PATH or name in _SHARED_FILES or any(fnmatch(name, each) for each in _RUNNER_FILES)
 
 
-@dataclass(frozen=True)
-class Divider:
+class Divider(Struct, frozen=True, dict=True):
     code: Code
 
     @cached_property

@@ -1,7 +1,8 @@
 """A spec-kit feature or a BMAD story, as the director's checks see either."""
 
-from dataclasses import dataclass, field
 from typing import Literal
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.companions.results import Record
 
@@ -15,8 +16,7 @@ class Issue(Record):
     message: str
 
 
-@dataclass(frozen=True)
-class Requirement:
+class Requirement(Struct, frozen=True):
     """A user story (`US1`), one of its scenarios (`US1-2`), a requirement (`FR-001`), a criterion (`AC3`, `EC1`)."""
 
     id: str
@@ -26,8 +26,7 @@ class Requirement:
     """False for a kind that the method does not ask tasks to cite."""
 
 
-@dataclass(frozen=True)
-class SpecTask:
+class SpecTask(Struct, frozen=True):
     label: str
     done: bool
     """Nothing is left to do for now, which also holds for a task that was deferred."""
@@ -37,8 +36,7 @@ class SpecTask:
     files: list[str]
 
 
-@dataclass(frozen=True)
-class Spec:
+class Spec(Struct, frozen=True):
     kind: SpecKind
     name: str
     path: str
@@ -51,8 +49,8 @@ class Spec:
     """Faults of structure and of ids."""
     prose: dict[str, list[tuple[int, str]]]
     """The numbered lines of each document, without code and comments."""
-    listed_files: list[str] = field(default_factory=list)
-    requirements: list[Requirement] = field(default_factory=list)
+    listed_files: list[str] = []
+    requirements: list[Requirement] = []
     """spec-kit's functional requirements."""
 
 

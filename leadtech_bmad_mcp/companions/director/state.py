@@ -3,11 +3,11 @@
 import contextlib
 import threading
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
+from msgspec import Struct, field
 from pydantic import Field
 
 from leadtech_bmad_mcp.companions.director.reports import TestKey
@@ -104,12 +104,11 @@ class State(Stored):
         return self.cycles[-1] if self.cycles else None
 
 
-@dataclass
-class Store:
+class Store(Struct):
     """A server that may not write keeps its state in memory, starting from the file."""
 
     may_write: bool
-    _unsaved: dict[Path, State] = field(default_factory=dict)
+    _unsaved: dict[Path, State] = {}
     _lock: threading.Lock = field(default_factory=threading.Lock)
 
     def read(self, root: Path) -> State:

@@ -4,8 +4,9 @@ import os
 import shlex
 import tempfile
 import time
-from dataclasses import dataclass, field
 from pathlib import Path
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.companions.child import Child, Ended, Listener
 from leadtech_bmad_mcp.companions.director.command import REPORT, command_for
@@ -14,11 +15,10 @@ from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.project import Project
 
 
-@dataclass(frozen=True)
-class SuiteRun:
+class SuiteRun(Struct, frozen=True):
     command: str
     seconds: float = 0
-    cases: list[Case] = field(default_factory=list)
+    cases: list[Case] = []
     problem: str | None = None
     """Why the cases are not the whole story."""
 

@@ -3,8 +3,9 @@
 import hashlib
 import itertools
 import re
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.companions.names import inside
 from leadtech_bmad_mcp.companions.workflow.state import Artefact, State
@@ -26,8 +27,7 @@ _BLOCK_START, _BLOCK_END = "<!-- bmad:context -->", "<!-- /bmad:context -->"
 _MANAGED_BLOCK = re.compile(f"{_BLOCK_START}.*?{_BLOCK_END}", re.DOTALL)
 
 
-@dataclass(frozen=True)
-class Artefacts:
+class Artefacts(Struct, frozen=True):
     project: Project
     state: State
     workflow_id: str

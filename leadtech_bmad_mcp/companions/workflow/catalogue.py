@@ -4,12 +4,14 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from pathlib import Path
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.companions.names import slug, words_of
 from leadtech_bmad_mcp.project.customization import Skill, installed_skills
 from leadtech_bmad_mcp.project.errors import LeadtechError
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.project.text import read_text
 
 ANYTIME = "anytime"
@@ -25,8 +27,7 @@ _CODE_WRITERS = ("build", "build-auto", "dev-story", "dev-auto", "quick-dev")
 Row = dict[str, str]
 
 
-@dataclass(frozen=True)
-class Workflow:
+class Workflow(Struct, frozen=True):
     id: str
     command: str
     """BMAD's own name for it. One command can be several workflows, each with its `action`."""

@@ -1,8 +1,9 @@
 """Reads from a workflow's own files where it writes its document."""
 
 import re
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.companions.names import inside, words_of
 from leadtech_bmad_mcp.companions.workflow.catalogue import Workflow
@@ -19,8 +20,7 @@ _BARE_NAME = re.compile(r"(?:`|\{doc_workspace\}/)(\w[\w-]*+\.md)\b")
 _SHORTEST_ABBREVIATION = 5
 
 
-@dataclass(frozen=True)
-class Declared:
+class Declared(Struct, frozen=True):
     """Paths are absolute, and keep a `{placeholder}` for each part that differs from run to run."""
 
     documents: tuple[str, ...] = ()

@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.companions.workflow.catalogue import ANYTIME, Workflow
 from leadtech_bmad_mcp.project.errors import LeadtechError
@@ -14,8 +15,7 @@ _AD_HOC = ("code-review",)
 _PLANS_ALONE, _BUILD = "spec", "build"
 
 
-@dataclass(frozen=True)
-class Method:
+class Method(Struct, frozen=True, dict=True):
     workflows: list[Workflow]
 
     def find(self, name: str) -> Workflow | None:

@@ -4,10 +4,11 @@ import fnmatch
 import glob
 import itertools
 import re
-from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.companions.names import inside, slug, words_of
 from leadtech_bmad_mcp.companions.workflow.artefacts import VERSIONS, sha256_of
@@ -25,8 +26,7 @@ _FRONT_MATTER = re.compile(rb"\A\s*+---\s*?\n.*?^---", re.DOTALL | re.MULTILINE)
 _CLOCK_SLACK_SECONDS = 0.05
 
 
-@dataclass(frozen=True)
-class Outputs:
+class Outputs(Struct, frozen=True, dict=True):
     project: Project
     workflow: Workflow
     placeholders: Placeholders

@@ -1,7 +1,8 @@
 """One workflow, ready to run in one project."""
 
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.companions.results import Record
 from leadtech_bmad_mcp.companions.workflow.catalogue import Workflow
@@ -35,8 +36,7 @@ class StepText(Record):
     instruction: str = ""
 
 
-@dataclass(frozen=True)
-class Run:
+class Run(Struct, frozen=True):
     workflow: Workflow
     route: Route
     outputs: Outputs

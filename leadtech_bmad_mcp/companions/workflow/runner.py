@@ -1,9 +1,10 @@
 """What each tool of the workflow toolset does. Every change of state happens under the file's lock."""
 
 import os
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path, PurePosixPath
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.companions.gate import gate_objections
 from leadtech_bmad_mcp.companions.snapshot import Code, Snapshot
@@ -37,8 +38,7 @@ from leadtech_bmad_mcp.story.model import Story
 _LIST_ROOM = 6000
 
 
-@dataclass(frozen=True)
-class Runner:
+class Runner(Struct, frozen=True, dict=True):
     project: Project
 
     @cached_property

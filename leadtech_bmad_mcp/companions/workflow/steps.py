@@ -2,13 +2,15 @@
 
 import itertools
 import re
-from dataclasses import dataclass, replace
 from pathlib import Path
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.companions.names import inside
 from leadtech_bmad_mcp.companions.workflow.catalogue import Workflow
 from leadtech_bmad_mcp.companions.workflow.placeholders import Placeholders
 from leadtech_bmad_mcp.project.errors import LeadtechError
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.project.text import read_text
 from leadtech_bmad_mcp.story.markdown import read_outline
 
@@ -19,8 +21,7 @@ _MENTION = re.compile(r"(?<![\w-])(?:[\w-]++/)?step-[\w-]++\.md")
 _ELEMENT = re.compile(r'^[ \t]*+<step n="([\w.]+)"(?: [^>\n]*?\b(?:goal|title)="([^"\n]*+)")?', re.MULTILINE)
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(Struct, frozen=True):
     id: str
     """`2`, `2b`, `0.5`, or the name of a file without a number: `oneshot`."""
     title: str
@@ -36,8 +37,7 @@ class Step:
         return int(found[0]) if found else 0
 
 
-@dataclass(frozen=True)
-class Route:
+class Route(Struct, frozen=True):
     steps: dict[str, Step]
     overview: Step | None = None
     """The ground rules, where they are in a file of their own."""

@@ -2,7 +2,8 @@
 
 import contextlib
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.companions.statefile import StateFile
 from leadtech_bmad_mcp.companions.workflow.state import State
@@ -17,8 +18,7 @@ _EXCLUDE_LINE = f"**/{STATE_PATH}".encode()
 _NOT_INITIALISED = f"This project has no {STATE_PATH} yet. Call bmad_init_project."
 
 
-@dataclass(frozen=True)
-class Store:
+class Store(Struct, frozen=True):
     """An untracked state file is excluded from git on this machine.
 
     A team may track the file instead. Builds are then recorded in a copy in git's own folder,

@@ -2,7 +2,8 @@
 
 import re
 import textwrap
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.curation.inbox.dates import DATE, iso_date
 from leadtech_bmad_mcp.curation.inbox.lines import SEPARATOR, Line, unescape
@@ -21,17 +22,16 @@ _INLINE_LABEL = re.compile(
 _PROJECT = re.compile(rf"\[([^]]{{1,60}})\]{SEPARATOR}?|(\S{{1,60}}?(?: \S{{1,30}}?)??)(?:{SEPARATOR}|(?= \()|$)")
 
 
-@dataclass
-class Draft:
+class Draft(Struct):
     first: Line
     group: Line | None = None
     """The dated header that it stands under, with other entries."""
     header: Line | None = None
     has_marker: bool = False
-    labels: dict[str, str] = field(default_factory=dict)
-    values: dict[str, list[str]] = field(default_factory=dict)
+    labels: dict[str, str] = {}
+    values: dict[str, list[str]] = {}
     current: str = _UNLABELLED
-    lines: list[Line] = field(default_factory=list)
+    lines: list[Line] = []
     """Those that are not blank."""
     proposal_heading: int = 0
     """The level of the heading that the proposal starts with, if it is a piece of a document."""

@@ -6,8 +6,9 @@ import os
 import re
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.curation.archive import archive_folder, decided_ids
 from leadtech_bmad_mcp.curation.inbox.lines import END_MARK, read_lines
@@ -28,8 +29,7 @@ _MARKS = {0xFEFF: None}
 _LATE_WRITER_SECONDS = 0.25
 
 
-@dataclass(frozen=True)
-class Purge:
+class Purge(Struct, frozen=True):
     removed: int
     copy: str | None
     """The inbox as it was."""

@@ -6,11 +6,13 @@ must not hide the entries that others append.
 
 import itertools
 import re
-from dataclasses import dataclass, replace
 from typing import Literal
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.curation.inbox.dates import DATE
 from leadtech_bmad_mcp.knowledge.vocabulary import vocabulary
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.project.text import fold
 from leadtech_bmad_mcp.story.fences import FenceScanner, fence_mark
 
@@ -35,8 +37,7 @@ _DATE_FIRST = re.compile(rf"[\W_]{{0,6}}(?P<date>{_ANY_DATE})[])>}}*_`]{{0,4}}\s
 _DATE_LAST = re.compile(rf"(?P<rest>.{{1,120}}?)(?:{SEPARATOR}\s+|\s[(\[])(?P<date>{DATE})[])*_]{{0,4}}", re.I)
 
 
-@dataclass(frozen=True, slots=True)
-class Line:
+class Line(Struct, frozen=True):
     number: int
     text: str
     kind: Kind

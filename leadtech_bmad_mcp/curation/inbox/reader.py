@@ -4,7 +4,6 @@ import itertools
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Set
-from dataclasses import replace
 
 from leadtech_bmad_mcp.curation.inbox.draft import Draft
 from leadtech_bmad_mcp.curation.inbox.introduction import is_group_heading, is_mere_name, without_introduction
@@ -12,6 +11,7 @@ from leadtech_bmad_mcp.curation.inbox.lines import SEPARATOR, Line, read_lines
 from leadtech_bmad_mcp.curation.lesson import Lesson
 from leadtech_bmad_mcp.knowledge.conflicts import sides_of
 from leadtech_bmad_mcp.knowledge.vocabulary import phrases
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.project.text import fold
 
 _END = Line(-1, "", "blank")

@@ -1,12 +1,12 @@
 """A lesson in the form in which we write it."""
 
 import datetime
-from dataclasses import replace
 
 from leadtech_bmad_mcp.curation.inbox.lines import MARKER, escape
 from leadtech_bmad_mcp.curation.inbox.reader import parse_inbox
 from leadtech_bmad_mcp.curation.lesson import Lesson
 from leadtech_bmad_mcp.project.errors import LeadtechError
+from leadtech_bmad_mcp.project.records import replace
 
 # The rule at the end keeps a note that someone appends later out of the proposal. No two entries share the line
 # below it, so a union merge cannot drop an entry's end.

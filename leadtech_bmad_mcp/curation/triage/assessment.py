@@ -1,8 +1,9 @@
 """A recommendation for each pending lesson. It only reads."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.curation.inbox.merging import INBOX_NAME
 from leadtech_bmad_mcp.curation.lesson import Lesson
@@ -31,8 +32,7 @@ _RULE_EVIDENCE = 1.4
 _LABELS: dict[Store, str] = {"knowledge": "", "rule": "the rule ", "memory": "", "inbox": "the pending entry "}
 
 
-@dataclass(frozen=True)
-class Neighbour:
+class Neighbour(Struct, frozen=True):
     """An entry that is near a lesson."""
 
     entry: Entry
@@ -45,8 +45,7 @@ class Neighbour:
         return f"{_LABELS[self.store]}`{self.entry.id}`"
 
 
-@dataclass(frozen=True)
-class Assessment:
+class Assessment(Struct, frozen=True):
     lesson: Lesson
     decision: Decision
     reasons: list[str]
@@ -65,8 +64,7 @@ class Assessment:
         return closest.entry if closest else None
 
 
-@dataclass(frozen=True)
-class _Recommendation:
+class _Recommendation(Struct, frozen=True):
     decision: Decision
     reason: str
     because_of: Neighbour | None = None

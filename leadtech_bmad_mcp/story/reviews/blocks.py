@@ -1,8 +1,9 @@
 """Turns Markdown into a tree of headings, labels, list items, table rows and paragraphs."""
 
 import re
-from dataclasses import dataclass, field
 from typing import Literal
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.story.markdown import Outline, indent_of, is_rule, list_item, table_cells
 
@@ -20,8 +21,7 @@ _BOLD_ALONE = re.compile(r"[^\w*]{0,6}\*\*[^*]++\*\*[\s:：]*+(?:\([^()]*+\))?\W
 _NUMBERED = re.compile(r"\W*+(?:[^\W\d]{1,12}[ -]?#?)?\d")
 
 
-@dataclass(frozen=True)
-class Block:
+class Block(Struct, frozen=True):
     kind: Kind
     line: int
     rank: int
@@ -31,7 +31,7 @@ class Block:
     is_numbered: bool = False
     columns: tuple[str, ...] = ()
     """For a row, the titles of its table."""
-    children: list["Block"] = field(default_factory=list)
+    children: list["Block"] = []
 
     @property
     def text(self) -> str:

@@ -1,7 +1,8 @@
 """Makes a finding of a block that is one, with its title, severity, state and files."""
 
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.project.text import fold, shorten
 from leadtech_bmad_mcp.story.paths import named_paths
@@ -19,8 +20,7 @@ _LONGEST_TITLE = 200
 LONGEST_TEXT = 900
 
 
-@dataclass(frozen=True)
-class Group:
+class Group(Struct, frozen=True):
     """What the titles above a finding say of it."""
 
     severity: Severity | None = None

@@ -1,15 +1,15 @@
 """What the reader understood of a review. Lines count from 1."""
 
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 Severity = Literal["critical", "high", "medium", "low"]
 FindingState = Literal["open", "fixed", "deferred", "dismissed"]
 Outcome = Literal["approved", "changes-requested", "blocked"]
 
 
-@dataclass(frozen=True)
-class ReviewFinding:
+class ReviewFinding(Struct, frozen=True):
     line: int
     title: str
     """What it says first, without its markers and its place."""
@@ -24,8 +24,7 @@ class ReviewFinding:
     """It suggests an improvement, and names no fault."""
 
 
-@dataclass(frozen=True)
-class Review:
+class Review(Struct, frozen=True):
     """All the rounds of review in one file."""
 
     findings: tuple[ReviewFinding, ...] = ()

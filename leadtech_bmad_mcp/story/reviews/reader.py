@@ -1,8 +1,8 @@
 """Finds the reviews in Markdown, and collects their findings and their outcome."""
 
 import re
-from dataclasses import replace
 
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.project.text import fold
 from leadtech_bmad_mcp.story.markdown import read_outline
 from leadtech_bmad_mcp.story.reviews import marks, words

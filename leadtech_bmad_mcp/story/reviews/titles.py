@@ -1,9 +1,11 @@
 """What the title of a section or of a list says of the blocks under it."""
 
 import re
-from dataclasses import dataclass, replace
 from typing import Literal
 
+from msgspec import Struct
+
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.project.text import fold
 from leadtech_bmad_mcp.story.paths import named_paths
 from leadtech_bmad_mcp.story.reviews import marks, words
@@ -31,8 +33,7 @@ NUMBERED = re.compile(r"\W*+(?:[^\W\d]{1,10}[ -]?#?)?\d{1,3}[a-z]?\**+(?:[.):\]ï
 _LONGEST_GROUP_TITLE = 5
 
 
-@dataclass(frozen=True)
-class Place:
+class Place(Struct, frozen=True):
     zone: Zone
     group: Group
 

@@ -2,12 +2,12 @@
 
 import os
 import re
-from dataclasses import replace
 from pathlib import Path
 
 from leadtech_bmad_mcp.change.kinds import Classifier
 from leadtech_bmad_mcp.project.git import ask_git, git, top_of
 from leadtech_bmad_mcp.project.project import Project
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.project.repository import Repository, folders_below
 from leadtech_bmad_mcp.project.text import read_bytes
 from leadtech_bmad_mcp.wiring.commit_check.model import CommitCheck, Manager

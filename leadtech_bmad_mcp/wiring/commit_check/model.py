@@ -2,8 +2,9 @@
 
 import re
 import shlex
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.project.repository import Repository
 from leadtech_bmad_mcp.wiring.clients import COMMAND, HOW_TO_INSTALL
@@ -23,8 +24,7 @@ _ACTIVATION: dict[Manager, str] = {
 }
 
 
-@dataclass(frozen=True)
-class CommitCheck:
+class CommitCheck(Struct, frozen=True):
     repository: Repository
     manager: Manager
     path: str

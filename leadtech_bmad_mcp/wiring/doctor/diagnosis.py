@@ -1,12 +1,14 @@
 """Runs every check. A fault that stops one group of checks is reported, and the others still run."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
 from functools import partial
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.gates.policy import load_policy
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.project import Project
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.wiring.clients import CLAUDE, Client
 from leadtech_bmad_mcp.wiring.doctor.bmad import check_bmad, check_leftovers
 from leadtech_bmad_mcp.wiring.doctor.check import RUN_INIT, Check
@@ -28,8 +30,7 @@ _PLUGIN_ALONE = (
 )
 
 
-@dataclass(frozen=True)
-class Diagnosis:
+class Diagnosis(Struct, frozen=True):
     healthy: bool
     checks: list[Check]
 

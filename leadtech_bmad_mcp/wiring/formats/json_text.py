@@ -2,8 +2,9 @@
 
 import json
 import re
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.project.jsonc import parse_jsonc, strict_json, without_comments
 from leadtech_bmad_mcp.wiring.formats import KeyPath
@@ -12,16 +13,14 @@ _FILLER = re.compile(r"[\s,:]*+")
 _DECODER = json.JSONDecoder()
 
 
-@dataclass(frozen=True)
-class _Member:
+class _Member(Struct, frozen=True):
     start: int
     value_start: int
     end: int
     key: str | int
 
 
-@dataclass(frozen=True)
-class _Container:
+class _Container(Struct, frozen=True):
     opening: int
     closing: int
     members: list[_Member]

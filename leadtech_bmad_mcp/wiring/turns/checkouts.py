@@ -2,21 +2,22 @@
 
 import os
 import time
-from dataclasses import dataclass, replace
 from pathlib import Path
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.listings import list_work_tree
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.git import is_top
 from leadtech_bmad_mcp.project.project import Project, open_project
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.project.repository import Repository
 from leadtech_bmad_mcp.wiring.turns.events import Event
 from leadtech_bmad_mcp.wiring.turns.moments import Moment
 from leadtech_bmad_mcp.wiring.turns.records import Record, load_record, record_path
 
 
-@dataclass(frozen=True)
-class Checkout:
+class Checkout(Struct, frozen=True):
     """The work tree of one repository, as one event finds it."""
 
     project: Project

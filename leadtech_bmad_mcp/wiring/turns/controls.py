@@ -4,8 +4,9 @@ They are read from the disk, since they may be ignored by git, or in a workspace
 """
 
 import os
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.gates.loosening import loosenings
 from leadtech_bmad_mcp.gates.overrides import read_overrides
@@ -17,8 +18,7 @@ from leadtech_bmad_mcp.project.project import Project
 LESSONS_CHANGED = "The lessons that guide agents changed"
 
 
-@dataclass(frozen=True)
-class Controls:
+class Controls(Struct, frozen=True):
     policy_files: dict[str, str]
     """The content of the configuration and of each rule file, one character for each byte."""
     overrides: dict[str, str]

@@ -2,9 +2,10 @@
 
 import json
 import os
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.project.errors import LeadtechError
 
@@ -19,8 +20,7 @@ Protocol = Literal["claude", "vscode", "cursor"]
 """Codex speaks Claude Code's protocol."""
 
 
-@dataclass(frozen=True)
-class Event:
+class Event(Struct, frozen=True):
     name: str = STOP
     protocol: Protocol = "claude"
     folders: tuple[Path, ...] = (Path(),)
@@ -47,8 +47,7 @@ class Event:
         return "subagent" in self.running_tasks
 
 
-@dataclass(frozen=True)
-class Reply:
+class Reply(Struct, frozen=True):
     to_agent: str = ""
     """If there is any, the agent is sent back to work with this text."""
     to_human: str = ""

@@ -1,6 +1,6 @@
 """The patch gate, applied to what a turn changed in one work tree."""
 
-from dataclasses import dataclass, field, replace
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.kinds import Classifier, looks_generated
 from leadtech_bmad_mcp.change.revisions import empty_tree
@@ -13,6 +13,7 @@ from leadtech_bmad_mcp.gates.verdict import LOOSENED
 from leadtech_bmad_mcp.project.config import Config
 from leadtech_bmad_mcp.project.git import git
 from leadtech_bmad_mcp.project.project import Project
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.project.repository import Repository
 from leadtech_bmad_mcp.project.text import DOCUMENT_LIMIT
 from leadtech_bmad_mcp.rulebook.secrets import hide_keys
@@ -22,12 +23,11 @@ from leadtech_bmad_mcp.wiring.turns.controls import LESSONS_CHANGED
 from leadtech_bmad_mcp.wiring.turns.moments import Moment
 
 
-@dataclass(frozen=True)
-class Verdict:
-    blocking: list[Finding] = field(default_factory=list)
-    below_banners: list[str] = field(default_factory=list)
+class Verdict(Struct, frozen=True):
+    blocking: list[Finding] = []
+    below_banners: list[str] = []
     """A sentence for each finding that does not block only because its file looks generated."""
-    control_changes: list[str] = field(default_factory=list)
+    control_changes: list[str] = []
     """A sentence for each loosening, override and lesson that git shows in the change."""
 
 

@@ -3,16 +3,16 @@
 import shutil
 import tempfile
 import time
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.project.git import output_of, start_git
 from leadtech_bmad_mcp.project.repository import Repository
 from leadtech_bmad_mcp.project.sparse import is_sparse
 
 
-@dataclass(frozen=True)
-class Moment:
+class Moment(Struct, frozen=True):
     tree: str | None
     """The files, untracked ones included. None if the hook did not see the work tree at that time."""
     tips: list[str]

@@ -6,8 +6,9 @@ These files decide what is judged, so they are not in the cache.
 import json
 import os
 import time
-from dataclasses import asdict, dataclass, field
 from pathlib import Path
+
+from msgspec import Struct, convert, to_builtins
 
 from leadtech_bmad_mcp.project.cache import digest
 from leadtech_bmad_mcp.project.repository import Repository
@@ -20,8 +21,7 @@ _ABANDONED_AFTER = 12 * _HOUR
 _DELETED_AFTER = 14 * 24 * _HOUR
 
 
-@dataclass(frozen=True)
-class Record:
+class Record(Struct, frozen=True):
     start: Moment
     """The last state that passed, was handed to the human, or was the human's own."""
     controls: Controls | None = None
@@ -33,7 +33,7 @@ class Record:
     """Whether the session works in this work tree, and does not merely watch it."""
     has_ended: bool = False
     """Whether the client has closed the session."""
-    holds: dict[str, str] = field(default_factory=dict)
+    holds: dict[str, str] = {}
     """The states that the agent was sent back from in this turn, each with the event's `delivery`."""
     saved_at: float = 0
 
@@ -50,18 +50,14 @@ def record_path(repository: Repository, session: str) -> Path:
 def load_record(path: Path) -> Record | None:
     """The record in a file, or None if the file is missing, damaged or of another version."""
     try:
-        fields = json.loads(path.read_bytes())
-        fields["start"] = Moment(**fields["start"])
-        if fields["controls"]:
-            fields["controls"] = Controls(**fields["controls"])
-        return Record(**fields)
-    except (OSError, ValueError, TypeError, KeyError):
+        return convert(json.loads(path.read_bytes()), Record)
+    except (OSError, ValueError):
         return None
 
 
 def save_record(path: Path, record: Record) -> None:
     path.parent.mkdir(exist_ok=True)
-    fields = asdict(record) | {"saved_at": time.time()}
+    fields = to_builtins(record) | {"saved_at": time.time()}
     # Two copies of one event can be answered at the same time, so each writes a draft of its own.
     draft = path.with_suffix(f".{os.getpid()}")
     draft.write_text(json.dumps(fields), encoding="ascii")

@@ -1,7 +1,6 @@
 """The events that only move or keep the state from which the next Stop judges."""
 
-from dataclasses import replace
-
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.wiring.turns.checkouts import Checkout, find_checkouts, unseen_start
 from leadtech_bmad_mcp.wiring.turns.controls import read_controls
 from leadtech_bmad_mcp.wiring.turns.events import Event

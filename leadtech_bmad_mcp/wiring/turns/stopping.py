@@ -1,10 +1,12 @@
 """The Stop event: judge every work tree, then let the agent stop, send it back, or hand the matter to the human."""
 
-from dataclasses import dataclass, field, replace
 from typing import Literal
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.project.cache import digest, recall, store
 from leadtech_bmad_mcp.project.errors import LeadtechError
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.project.repository import Repository
 from leadtech_bmad_mcp.wiring.turns import messages
 from leadtech_bmad_mcp.wiring.turns.checkouts import Checkout, find_checkouts, unseen_start
@@ -16,8 +18,7 @@ from leadtech_bmad_mcp.wiring.turns.records import Record, records_beside, save_
 MAX_HOLDS = 5
 
 
-@dataclass(frozen=True)
-class _Outcome:
+class _Outcome(Struct, frozen=True):
     """What was found in one work tree."""
 
     checkout: Checkout
@@ -25,8 +26,8 @@ class _Outcome:
     """The record that it was judged by."""
     settled: Record
     """The record to keep once the agent may stop."""
-    findings: list[str] = field(default_factory=list)
-    notices: list[str] = field(default_factory=list)
+    findings: list[str] = []
+    notices: list[str] = []
     problem: str = ""
 
 

@@ -3,8 +3,9 @@
 import posixpath
 import re
 from collections import Counter
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.model import Change, FileChange
 from leadtech_bmad_mcp.change.snapshots import source_text
@@ -22,8 +23,7 @@ _LINES_OF_A_FEATURE = 5
 _FILES_OF_AN_OVERHAUL = 8
 
 
-@dataclass(frozen=True)
-class Reasons:
+class Reasons(Struct, frozen=True, dict=True):
     change: Change
 
     def names_retired_code(self, test_code: str) -> bool:

@@ -3,9 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.model import FileChange
 from leadtech_bmad_mcp.change.syntax import UnparsableError
@@ -21,8 +22,7 @@ _TAKES_ROWS = r"\A[\w.]+\.(?:each|for)\b|@[\w.]*(?i:parametri[sz]e|parameterized
 _LOOPS = ("for_statement", "for_in_statement", "enhanced_for_statement", "foreach_statement")
 
 
-@dataclass(frozen=True)
-class Version:
+class Version(Struct, frozen=True, dict=True):
     """A test on one side of the change."""
 
     source: Source
@@ -61,8 +61,7 @@ class Version:
         return [essence(line) for line in self.code.split("\n") if "(" in line and not re.search(ASSERTION, line)]
 
 
-@dataclass(frozen=True)
-class Suite:
+class Suite(Struct, frozen=True):
     """The tests of one file, by name. Two groups can each have a test of the same name, so the names are numbered."""
 
     file: FileChange
