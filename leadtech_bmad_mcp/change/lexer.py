@@ -22,7 +22,7 @@ _SYNTAX = {
     "vue svelte": (rf"{_MARKUP}|{_SLASHES}", _QUOTED),
     "html xml markdown": (_MARKUP, "(?!)"),
     "bash yaml toml dockerfile dotenv ini powershell graphql python ruby": (_HASH, _QUOTED),
-    "sql": (rf"--[^\n]*|{_BLOCK}", _SINGLE),
+    "sql": (rf"--[^\r\n]*|{_BLOCK}", _SINGLE),
 }
 _C_LIKE = (_SLASHES, rf"{_TRIPLE}|{_QUOTED}")
 

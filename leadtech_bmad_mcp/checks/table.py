@@ -143,7 +143,7 @@ CHECKS: CheckTable = {
         "migrations:breaking", "ways_back not_columns rename_calls text_types no_data planned_drops refusals"
     ),
     "migrations.destructive": _file(
-        "migrations:destructive", "ways_back drop_calls not_columns no_data planned_drops refusals"
+        "migrations:destructive", "ways_back drop_calls not_columns no_data planned_drops refusals retired"
     ),
     "migrations.definers": _file("migrations.definers:without_search_path"),
     "migrations.edited": _file("migrations.edits:edited", "ways_back guards failure_notes"),

@@ -50,6 +50,8 @@ blocking_rules:
         - '\bno (existing |real |live )?(production|prod|live|real|customer) (data|rows|database|users)\b'
         - '\bnot (yet )?(been )?(deployed to|in) production|\bnever (been )?deployed'
         - '\b(aucune|pas de) donnees? (en |de )?(prod|reelle)|pas encore en prod'
+      # In a project with a history, a drop of what no code uses is a note where the migration's comments have one of these.
+      retired: ['\b(obsolete|unused|legacy|deprecated|no longer (used|needed)|never used|replaced by|superseded|inutilisee?s?)\b']
       # A drop is a note where one line of such a story has one of these, with the table and the column.
       planned_drops: &planned_drops ['\b(drop|drops|dropped|dropping|supprimer|suppression)\b']
       refusals: &refusals ['\b(not|never|no|without|later|rollback|down\w*|pas|jamais|sans)\b|n.t\b']

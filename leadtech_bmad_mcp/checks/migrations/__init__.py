@@ -76,6 +76,8 @@ class _Migration:
         """Return a hit whose text is its whole lines. It is a note where the step is seen to be harmless."""
         if risk.action == "drop" and self._has_copied(risk.column or risk.table, start):
             excuse: str | None = "the migration copies the data first"
+        elif risk.action == "retype" and self._has_updated(risk.column, start):
+            excuse = "the migration converts the values first"
         else:
             excuse = self._circumstances.excuse(risk)
         detail = excuse or self._circumstances.remaining_use(risk) or _HARMS.get(risk.action, "")
@@ -89,6 +91,10 @@ class _Migration:
             if found.end() <= self._statement_end(found.start()) + 1:
                 return True
         return False
+
+    def _has_updated(self, column: str, position: int) -> bool:
+        updated = rf"(?i)\bUPDATE\s+\S+\s+SET\s+{_QUOTE}{re.escape(column)}\b"
+        return bool(column) and bool(compiled(updated).search(self.text[:position]))
 
     def _statement_end(self, start: int) -> int:
         """Return where an SQL statement ends: at its semicolon or, in a program, with the string that holds it."""

@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from leadtech_bmad_mcp.checks.migrations.past import SECONDS_IN_A_DAY, past_of
+from leadtech_bmad_mcp.checks.migrations.past import SECONDS_IN_A_DAY, SHORT_HISTORY, past_of
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.schemas.catalogue import ModelCatalogue
 from leadtech_bmad_mcp.codebase.schemas.history import History
@@ -51,9 +51,10 @@ class Circumstances:
             return None
         if risk.action == "rename" and _uses_new_name(mapped.before, risk):
             return "the code already uses the new name"
-        age = self._age_of_table(mapped, risk)
-        if age is not None and age < _SPRINT:
+        if self._is_young_table(mapped, risk):
             return "the table was created within two weeks of the latest commit"
+        if risk.action == "drop" and self._is_retired(mapped, risk):
+            return "it is retired on purpose, and no code uses it any more"
         return self._excuse_in_story(risk)
 
     def remaining_use(self, risk: Risk) -> str | None:
@@ -85,19 +86,44 @@ class Circumstances:
         created = [step.table for step in steps if step.action == "create" and not step.column]
         return any(name.rpartition(".")[2] == table for name in created)
 
-    def _age_of_table(self, mapped: MappedChange, risk: Risk) -> int | None:
+    def _is_young_table(self, mapped: MappedChange, risk: Risk) -> bool:
         history = mapped.before.view(History)
         sequence = sequence_of(self._source.path)
         creation = history.state(sequence, risk.table).creation
         if creation is None:
-            return None
+            return False
         # The first migration may be the baseline of a much older database, whose data must not be put at risk.
         if risk.action in ("drop", "empty") and creation.path == history.sequences[sequence][0]:
-            return None
+            return False
         if creation.path not in self._ages:
             past = past_of(self._source, creation.path)
             self._ages[creation.path] = past.age() if past else None
-        return self._ages[creation.path]
+        age = self._ages[creation.path]
+        return age is not None and age < _SPRINT
+
+    def _is_retired(self, mapped: MappedChange, risk: Risk) -> bool:
+        """Tell whether the migration calls what it drops unused, or the change removes the code that used it."""
+        if not self._has_history:
+            return False
+        if self._words.holds("retired", self._prose):
+            return True
+        # A tool writes a rename as a drop and an addition, and the data is then lost by mistake.
+        path = self._source.path
+        for step in mapped.after.view(History).migrations([path])[path].steps:
+            is_successor = step.table == risk.table if risk.column else not step.column
+            if step.action == "create" and is_successor:
+                return False
+        return _file_that_uses(mapped.before, risk) is not None
+
+    @cached_property
+    def _has_history(self) -> bool:
+        past = past_of(self._source, self._source.path)
+        return past is not None and len(past.latest_times) == SHORT_HISTORY
+
+    @cached_property
+    def _prose(self) -> str:
+        """The migration's comments and docstrings."""
+        return "\n".join([self._source.view("comments"), *re.findall(r'(?s)(?m:^) *"""(.*?)"""', self._source.text)])
 
     def _excuse_in_story(self, risk: Risk) -> str | None:
         for path, plan in self._current_plans.items():

@@ -198,6 +198,12 @@ def _migrates_tables(codebase: Codebase) -> bool:
     return False
 
 
+def _creates_tables_at_start(codebase: Codebase) -> bool:
+    """Tell whether SQLAlchemy makes the tables from the models, and no migration makes any."""
+    callers = [path for path in codebase.files_with("metadata create_all") if codebase.role(path) != "test"]
+    return bool(callers) and not _migrates_tables(codebase)
+
+
 def _hit(mapped: MappedChange, path: str, drifts: list[_Drift]) -> Hit:
     names_by_verb: dict[str, list[str]] = {}
     for drift in drifts[:_NAMED_IN_A_MESSAGE]:
@@ -209,4 +215,6 @@ def _hit(mapped: MappedChange, path: str, drifts: list[_Drift]) -> Hit:
     excerpt = mapped.after.line(path, line)
     # A project that has had models and never migrated a table pushes its schema, or keeps its migrations out of git.
     is_habit = mapped.before.view(ModelCatalogue).has_whole_schema and not _migrates_tables(mapped.before)
+    if path.endswith(".py") and all(drift.verb == "creates" for drift in drifts):
+        is_habit = is_habit or _creates_tables_at_start(mapped.after)
     return Hit(path, line, detail, excerpt, " ".join(drift.name for drift in drifts), note=is_habit)

@@ -14,9 +14,11 @@ from leadtech_bmad_mcp.codebase.schemas.migrations import JournalEntry, read_jou
 from leadtech_bmad_mcp.codebase.schemas.model import Migration
 from leadtech_bmad_mcp.codebase.sides import MappedChange
 from leadtech_bmad_mcp.project.enumerations import in_a_sentence, in_backticks
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.hit import Hit
 
 _NUMBER = re.compile(r"V(\d[\d._]*?)__|(\d+)[_-]")
+_DATE = re.compile(r"20\d\d(?:\d{4})?")
 
 
 class _Disorder(Struct, frozen=True):
@@ -27,6 +29,11 @@ class _Disorder(Struct, frozen=True):
     detail: str
     certain: bool = True
     is_habit: bool = False
+
+    @property
+    def shares_a_day(self) -> bool:
+        """Whether it is about files that are numbered by their date alone."""
+        return self.kind == "repeated" and _DATE.fullmatch(self.subject) is not None
 
     def is_part_of(self, other: "_Disorder") -> bool:
         same = (self.kind, self.subject) == (other.kind, other.subject)
@@ -44,8 +51,12 @@ def new_disorders(mapped: MappedChange, sequences: set[str]) -> Iterator[Hit]:
         disorders = list(_disorders(mapped.after, sequence))
         known = list(_disorders(mapped.before, _sequence_before(mapped, sequence))) if disorders else []
         for disorder in disorders:
-            if not any(disorder.is_part_of(old) for old in known):
-                yield _hit(mapped, disorder)
+            if any(disorder.is_part_of(old) for old in known):
+                continue
+            # The tool would have refused the earlier files, so the project runs them in another way.
+            if disorder.shares_a_day and any(old.shares_a_day for old in known):
+                disorder = replace(disorder, is_habit=True)
+            yield _hit(mapped, disorder)
 
 
 def _is_lone_revision(mapped: MappedChange, sequence: str) -> bool:
@@ -112,11 +123,11 @@ def _repeated_numbers(sequence: str, paths: list[str]) -> Iterator[_Disorder]:
         numbered = _NUMBER.match(posixpath.basename(path))
         if numbered and path.endswith(".sql"):
             paths_by_number.setdefault(numbered[1] or numbered[2], []).append(path)
-    for number, twins in paths_by_number.items():
+    repeated = {number: twins for number, twins in paths_by_number.items() if len(twins) > 1}
+    for number, twins in repeated.items():
         # Supabase and Flyway refuse a repeated number. Others may go by the whole name, which may start with a date.
         is_refused = is_supabase or posixpath.basename(twins[0]).startswith("V")
-        is_date = re.fullmatch(r"20\d\d(?:\d{4})?", number)
-        if len(twins) > 1 and (is_refused or not is_date):
+        if is_refused or not _DATE.fullmatch(number):
             detail = f"{_all_of([posixpath.basename(path) for path in twins])} have the same number, {number}"
             yield _Disorder("repeated", number, dict.fromkeys(twins, 1), detail, certain=is_refused)
 
@@ -127,7 +138,10 @@ def _journal_disorders(journal: str, entries: list[JournalEntry], paths: list[st
     unlisted = [tag for tag in files if tag not in tags]
     for tag in unlisted:
         detail = f"`{tag}.sql` is not in `{journal}`, so Drizzle never runs it"
-        twins = [listed for listed in sorted(tags) if listed.partition("_")[0] == tag.partition("_")[0]]
+        number = tag.partition("_")[0]
+        twins = [other for other in sorted({*tags, *files} - {tag}) if other.partition("_")[0] == number]
+        if _DATE.fullmatch(number):
+            twins = []
         if twins:
             detail += f"; `{twins[0]}` has its number"
         # A project with many such files applies them in another way.

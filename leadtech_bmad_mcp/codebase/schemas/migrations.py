@@ -52,7 +52,8 @@ def read_migration(file: FileText) -> Migration | None:
 
 
 def forward_sql(text: str) -> str:
-    return _WAY_BACK_COMMENT.split(text, maxsplit=1)[0]
+    way_back = _WAY_BACK_COMMENT.search(text.replace("\r", "\n"))
+    return text[: way_back.start()] if way_back else text
 
 
 def read_journal(file: FileText) -> list[JournalEntry] | None:

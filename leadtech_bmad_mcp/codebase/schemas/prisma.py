@@ -28,8 +28,8 @@ _NESTED_WRITES = ("create", "connect")
 
 
 def models_in(schema: str) -> list[Model]:
-    text = without_comments(schema)
-    lines = Lines(text, 1)
+    text = _code_of(schema)
+    lines = Lines(schema, 1)
     blocks = list(_BLOCK.finditer(text))
     stored_types = {*_SCALARS, *(block["name"] for block in blocks if block["sort"] == "enum")}
     # MongoDB has no migrations.
@@ -51,8 +51,8 @@ def models_in(schema: str) -> list[Model]:
 
 
 def enum_values_in(schema: str) -> dict[tuple[str, str], int]:
-    text = without_comments(schema)
-    lines = Lines(text, 1)
+    text = _code_of(schema)
+    lines = Lines(schema, 1)
     values = {}
     for block in _BLOCK.finditer(text):
         if block["sort"] != "enum":
@@ -62,6 +62,11 @@ def enum_values_in(schema: str) -> dict[tuple[str, str], int]:
             value = _mapped_name("@map", found[2]) or found[1]
             values[enum, value] = lines.at(block.start("body") + found.start())
     return values
+
+
+def _code_of(schema: str) -> str:
+    """Return the schema without its comments. Prisma also ends a line at a lone CR, which git does not count."""
+    return without_comments(schema.replace("\r", "\n"))
 
 
 def _field(found: re.Match[str], line: int, stored_types: set[str]) -> Field:

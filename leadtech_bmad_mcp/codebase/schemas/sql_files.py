@@ -103,6 +103,6 @@ def read_protected_tables(file: FileText) -> list[str | None]:
     """Return the tables on which a file enables row-level security. None stands for tables whose names it computes."""
     names = re.findall(
         rf"(?i)(?:\bTABLE\s+(?:IF\s+EXISTS\s+)?(?:ONLY\s+)?({TABLE})\s+)?ENABLE\s+ROW\s+LEVEL",
-        re.sub(r"--.*", "", file.text),
+        re.sub(r"--[^\r\n]*", "", file.text),
     )
     return [plain_sql_name(name) if name else None for name in names]

@@ -140,3 +140,26 @@ def test_an_edit_that_a_new_migration_repeats_is_a_note(column, expected):
         "supabase/migrations/3_index.sql": f"create index on sheds ({column});\n",
     }
     assert levels(EDITED, {NEXT: table}, files) == [expected]
+
+
+@pytest.mark.parametrize(
+    ("migration", "column", "is_flagged"),
+    [
+        ("alter table plots drop column area;", "id", False),
+        ("alter table plots drop column area;", "area", True),
+        ("alter table plots drop column area, add column size int;", "size", True),
+        ("alter table plots drop column owner_id;", "area", True),
+        ("-- Unused since the survey.\nalter table plots drop column owner_id;", "area", False),
+        ("-- Unused since the survey.\nalter table plots drop column area;", "area", True),
+    ],
+)
+def test_a_drop_is_a_note_where_the_feature_is_retired(repo, monkeypatch, migration, column, is_flagged):
+    query = 'supabase.from("plots").select("%s");'
+    commit_history(repo, monkeypatch, 48, SUPABASE | {"src/plots.ts": query % "area"})
+    repo.write({NEXT: migration, "src/plots.ts": query % column})
+    assert bool(places(gate(repo), DESTRUCTIVE)) == is_flagged
+
+
+def test_a_new_type_is_a_note_after_the_values_are_converted():
+    migration = "update plots set area = round(area);\nalter table plots alter column area type int;"
+    assert levels(BREAKING, SUPABASE, {NEXT: migration}) == ["note"]

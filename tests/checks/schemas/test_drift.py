@@ -1,5 +1,6 @@
 import pytest
 
+from leadtech_bmad_mcp.change.snapshots import source_text
 from leadtech_bmad_mcp.gates.patch import validate_patch
 from leadtech_bmad_mcp.gates.selection import Selection
 from leadtech_bmad_mcp.project.project import Project
@@ -157,3 +158,26 @@ def test_models_that_move_with_their_migrations_need_no_new_one(repo, project, f
     repo.commit(dict.fromkeys(project) | {f"{folder}/{path}": text for path, text in project.items()})
     report = validate_patch(Project(repo.root), Selection(commit="HEAD"))
     assert RULE not in [finding.rule for finding in (*report.red_flags, *report.notes)]
+
+
+def test_a_new_table_is_a_note_where_only_create_all_makes_tables():
+    start = {"app/start.py": "Base.metadata.create_all(engine)\n"}
+    shed = {"app/sheds.py": "class Shed(Base):\n    __tablename__ = 'sheds'\n"}
+    baseline = {"alembic/versions/z1.py": revision("z1", None)}
+    assert [hit.note for hit in hits_of(RULE, ALEMBIC | baseline | start, shed)] == [True]
+    assert [hit.note for hit in hits_of(RULE, ALEMBIC | start, shed)] == [False]
+
+
+@pytest.mark.parametrize("line_end", ["\r", "\r\n"])
+def test_other_line_ends_give_the_same_result(line_end):
+    def saved(files):
+        comments = {"prisma": "// Garden\n", "sql": "-- Garden\n"}
+        texts = {path: comments[path.rpartition(".")[2]] + text for path, text in files.items()}
+        return {path: source_text(text.replace("\n", line_end).encode()) for path, text in texts.items()}
+
+    migration = {"prisma/migrations/2_soil/migration.sql": f"{ADD_SOIL};\n-- down\nDROP TABLE plots;"}
+    assert said(RULE, saved(PRISMA), saved(PRISMA_SOIL)) == ["no migration adds plots.soil"]
+    assert said(RULE, saved(PRISMA), saved(PRISMA_SOIL | migration)) == []
+    assert not hits_of("backend.destructive-migration", saved(PRISMA), saved(migration))
+    drop = {"prisma/migrations/2_trim/migration.sql": "DROP TABLE plots;\n"}
+    assert hits_of("backend.destructive-migration", saved(PRISMA), saved(drop))

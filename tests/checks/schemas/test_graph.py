@@ -86,3 +86,11 @@ def test_drizzle_goes_by_its_journal(files, expected):
 def test_a_lone_revision_shows_no_history_unless_alembic_is_set_up():
     assert said(RULE, {"README.md": "# Garden"}, FORK) == []
     assert len(said(RULE, {"alembic.ini": "[alembic]"}, FORK)) == 1
+
+
+def test_files_of_one_day_are_a_note_where_the_project_already_has_such():
+    def on_day(day, *names):
+        return {f"supabase/migrations/202401{day}_{name}.sql": f"-- {name}" for name in names}
+
+    assert [hit.note for hit in hits_of(RULE, on_day("05", "a"), on_day("06", "c", "d"))] == [False]
+    assert [hit.note for hit in hits_of(RULE, on_day("05", "a", "b"), on_day("06", "c", "d"))] == [True]
