@@ -15,7 +15,8 @@ _ENCODED = re.compile(rb"[A-Za-z0-9+/=\r\n]{32,}")
 
 def filters_of(repository: Repository, paths: Collection[str]) -> dict[str, str]:
     """The name of the filter of each of git's paths that has one."""
-    if not _mentions_filter(repository, paths):
+    paths = _maybe_filtered(repository, paths)
+    if not paths:
         return {}
     process = start_git(repository.top, "check-attr", "-z", "--stdin", "filter")
     fields = os.fsdecode(output_of(process, os.fsencode("\0".join(paths)))).split("\0")
@@ -23,8 +24,24 @@ def filters_of(repository: Repository, paths: Collection[str]) -> dict[str, str]
     return {path: value for path, value in values if value not in ("unspecified", "unset", "set")}
 
 
-def _mentions_filter(repository: Repository, paths: Collection[str]) -> bool:
-    """Whether an attributes file above these paths names a filter. Most name none, which saves a call to git."""
+def _maybe_filtered(repository: Repository, paths: Collection[str]) -> list[str]:
+    """Return the paths that an attributes file could give a filter. Mostly there are none, which saves asking git."""
+    texts = set(map(_text_of_matches, _filter_patterns(repository, paths)))
+    if not texts:
+        return []
+    has_text = re.compile("|".join(map(re.escape, texts)), re.IGNORECASE).search
+    return list(filter(has_text, paths))
+
+
+def _text_of_matches(pattern: str) -> str:
+    """Return a text that is in every path that the pattern matches. It is empty for a macro, a class or an escape."""
+    if re.search(r'[\["\\]', pattern):
+        return ""
+    return max(re.split(r"[*?/]", pattern), key=len)
+
+
+def _filter_patterns(repository: Repository, paths: Collection[str]) -> list[str]:
+    """Return the pattern of each line that names a filter, in the attributes files above these paths."""
     folders: set[str] = set()
     for path in paths:
         folder = path.rpartition("/")[0]
@@ -34,7 +51,11 @@ def _mentions_filter(repository: Repository, paths: Collection[str]) -> bool:
     files = [f"{repository.top}/{folder}/.gitattributes" for folder in folders]
     if files:
         files.append(f"{repository.common_folder}/info/attributes")
-    return any(b"filter=" in Path(file).read_bytes() for file in filter(os.path.isfile, files))
+    patterns = []
+    for file in filter(os.path.isfile, files):
+        lines = Path(file).read_text(encoding="utf-8-sig", errors="surrogateescape").split("\n")
+        patterns += [line.split()[0] for line in lines if "filter=" in line]
+    return patterns
 
 
 def checked_out(repository: Repository, path: str, blob_id: str, name: str, limit: int) -> bytes:

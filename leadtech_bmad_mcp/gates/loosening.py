@@ -11,6 +11,7 @@ from leadtech_bmad_mcp.gates.policy_files import policy_file_name, policy_files_
 from leadtech_bmad_mcp.gates.selection import Selection
 from leadtech_bmad_mcp.project.config import CONFIG_PATH, LEVELS, Level
 from leadtech_bmad_mcp.project.project import Project
+from leadtech_bmad_mcp.project.records import fields_of
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.model import Rule
 
@@ -115,7 +116,7 @@ def _looser_settings(old: Policy, new: Policy, is_first: bool) -> Iterator[str]:
     if new.phase < old.phase:
         yield f"phase {old.phase} becomes {new.phase}"
     before, after = old.config.settings, new.config.settings
-    for key, old_globs in vars(before.paths).items():
+    for key, old_globs in fields_of(before.paths).items():
         new_globs = getattr(after.paths, key)
         if key == "source":
             yield from (f"`paths.source` loses `{glob}`" for glob in sorted(set(old_globs) - set(new_globs)))

@@ -1,12 +1,11 @@
 """Reads and writes `.leadtech/overrides.yaml`: the findings that a human let through."""
 
 import json
-from dataclasses import dataclass, field
 
 from leadtech_bmad_mcp.project.cache import cached
-from leadtech_bmad_mcp.project.config import Strict
 from leadtech_bmad_mcp.project.errors import LeadtechError, raise_all
 from leadtech_bmad_mcp.project.project import Project
+from leadtech_bmad_mcp.project.records import Strict, fields_of
 from leadtech_bmad_mcp.project.sparse import left_out_files, read_even_if_left_out
 from leadtech_bmad_mcp.project.text import decode
 
@@ -15,8 +14,7 @@ PLACEHOLDER_REASON = "why this is acceptable"
 """Stands for the reason in the command that a finding gives."""
 
 
-@dataclass(frozen=True)
-class Override(Strict):
+class Override(Strict, frozen=True):
     fingerprint: str
     rule: str
     who: str
@@ -30,9 +28,8 @@ class Override(Strict):
         return f"{self.who} on {self.when[:10]}: {self.why}"
 
 
-@dataclass(frozen=True)
-class _OverridesFile(Strict):
-    overrides: list[Override] = field(default_factory=list)
+class _OverridesFile(Strict, frozen=True):
+    overrides: list[Override] = []
 
 
 def read_overrides(project: Project) -> dict[str, Override]:
@@ -96,7 +93,7 @@ def _list_indent(lines: list[str]) -> str:
 
 
 def _entry_text(override: Override, indent: str) -> str:
-    lines = [f"{key}: {_quoted(value)}\n" for key, value in vars(override).items() if value]
+    lines = [f"{key}: {_quoted(value)}\n" for key, value in fields_of(override).items() if value]
     return f"{indent}- " + f"{indent}  ".join(lines)
 
 

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from leadtech_bmad_mcp.gates.report import Finding, Reminder, Report
 from leadtech_bmad_mcp.project.enumerations import first_few
-from leadtech_bmad_mcp.project.records import replace
+from leadtech_bmad_mcp.project.records import fields_of, replace
 from leadtech_bmad_mcp.project.sizing import json_size
 from leadtech_bmad_mcp.project.text import shorten
 from leadtech_bmad_mcp.project.unread import Unread
@@ -143,7 +143,7 @@ def _variety_first(findings: list[Finding]) -> list[Finding]:
 def _with_short_fields(entry: Entry) -> Entry:
     """Cuts the fields that can be of any length, such as a path or a rule's text."""
     short: dict[str, Any] = {}
-    for key, value in vars(entry).items():
+    for key, value in fields_of(entry).items():
         if isinstance(value, str) and len(value) > _LONGEST_FIELD:
             short[key] = shorten(value, _LONGEST_FIELD)
     return replace(entry, **short)

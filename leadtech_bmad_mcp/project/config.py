@@ -1,13 +1,13 @@
 """`.leadtech/config.yaml`."""
 
-from dataclasses import dataclass, field
-from typing import ClassVar, Literal
+from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from leadtech_bmad_mcp.project.cache import cached
 from leadtech_bmad_mcp.project.errors import raise_all
 from leadtech_bmad_mcp.project.globs import glob_regex
+from leadtech_bmad_mcp.project.records import Strict, fields_of
 
 CONFIG_PATH = ".leadtech/config.yaml"
 PHASES = (1, 2, 3)
@@ -16,34 +16,26 @@ LEVELS: tuple[Level, ...] = ("off", "note", "flag", "block")
 """From the weakest to the strongest."""
 
 
-class Strict:
-    """A base for dataclasses that are read from YAML, where an unknown key is a fault."""
-
-    __pydantic_config__: ClassVar[dict[str, str]] = {"extra": "forbid"}
-
-
-@dataclass(frozen=True)
-class Paths(Strict):
+class Paths(Strict, frozen=True):
     """Globs that correct what the gate takes a file for."""
 
-    source: list[str] = field(default_factory=list)
-    tests: list[str] = field(default_factory=list)
-    artefacts: list[str] = field(default_factory=list)
-    ignore: list[str] = field(default_factory=list)
+    source: list[str] = []
+    tests: list[str] = []
+    artefacts: list[str] = []
+    ignore: list[str] = []
 
 
-@dataclass(frozen=True)
-class Settings(Strict):
+class Settings(Strict, frozen=True):
     """The keys of the file."""
 
     phase: int = 2
-    rules: dict[str, Level] = field(default_factory=dict)
-    notes: dict[str, Level] = field(default_factory=dict)
+    rules: dict[str, Level] = {}
+    notes: dict[str, Level] = {}
     """For each rule, the level of only those findings that it makes notes."""
-    strict: list[str] = field(default_factory=list)
+    strict: list[str] = []
     """The rules whose strict form runs too."""
     paths: Paths = field(default_factory=Paths)
-    shared_contracts: list[str] = field(default_factory=list)
+    shared_contracts: list[str] = []
     memory_file: str | None = None
     test_command: str | None = None
     leadtech: str | None = None
@@ -71,7 +63,7 @@ def _validate(data: bytes, name: str) -> Config:
     if isinstance(file.data, dict) and file.data.get("phase", "2") not in map(str, PHASES):
         file.report(("phase",), "`phase` must be 1, 2 or 3")
     regexes = {}
-    for key, globs in vars(settings.paths).items():
+    for key, globs in fields_of(settings.paths).items():
         try:
             if globs:
                 regexes[key] = glob_regex(globs)

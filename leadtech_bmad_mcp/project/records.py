@@ -1,15 +1,37 @@
-"""What can be done with a record of either sort.
+"""The two sorts of record, and what can be done with either.
 
-A record is a msgspec `Struct`, because defining dataclasses took a quarter of a `check`. One that pydantic validates
-or describes to an MCP client is a dataclass, since pydantic cannot read a `Struct`.
+A record is a msgspec `Struct`, because defining dataclasses took a quarter of a `check`. A tool's result is a
+dataclass, since the MCP library cannot describe a `Struct` to a client.
 """
 
 import dataclasses
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from msgspec import Struct, structs
 
+if TYPE_CHECKING:
+    from pydantic import GetCoreSchemaHandler
+    from pydantic_core import CoreSchema
+
 Record = TypeVar("Record")
+
+
+class Strict(Struct, frozen=True):
+    """A base for records that users write, in which an unknown key is a fault."""
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: type, handler: "GetCoreSchemaHandler") -> "CoreSchema":
+        """Let pydantic validate it. pydantic reports every fault of a file, where msgspec stops at the first."""
+        from pydantic_core import core_schema
+
+        fields = {}
+        for field in structs.fields(cls):
+            schema = handler.generate_schema(field.type)
+            fields[field.name] = core_schema.typed_dict_field(
+                schema, required=field.required, validation_alias=field.encode_name
+            )
+        mapping = core_schema.typed_dict_schema(fields, extra_behavior="forbid")
+        return core_schema.no_info_after_validator_function(lambda values: cls(**values), mapping)
 
 
 def replace(record: Record, /, **changes: Any) -> Record:

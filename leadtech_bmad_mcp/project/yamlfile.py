@@ -22,7 +22,7 @@ MAX_DEPTH = 64
 MAX_ALIASED_VALUES = 100_000
 # `null` is also a name in the grammars that ast-grep matches.
 _LITERAL_KEYS = {"kind", "pattern", "regex"}
-_PLAIN_FAULTS = {"missing": "is missing", "dataclass_type": "needs `key: value` lines"}
+_PLAIN_FAULTS = {"missing": "is missing", "dict_type": "needs `key: value` lines"}
 _CAUSES = {"\t": "indent with spaces, not tabs", "\xa0": "it has a no-break space", "```": "remove the code fence"}
 
 
@@ -42,7 +42,7 @@ class YamlFile(Struct):
         self.problems.append(f"{self.name}:{self.line(place)}: {problem}")
 
     def typed(self, kind: type[T], value: Any, place: Place = ()) -> T | None:
-        """Returns `value` as the dataclass `kind`, or None. Every fault is added to `problems`."""
+        """Returns `value` as the `Strict` record `kind`, or None. Every fault is added to `problems`."""
         from pydantic import ValidationError
 
         while True:
@@ -64,7 +64,7 @@ class YamlFile(Struct):
         parent = value
         for step in path:
             parent = parent[step]
-        if error["type"] == "unexpected_keyword_argument":
+        if error["type"] == "extra_forbidden":
             known = _keys(_adapter(kind).json_schema())
             self.report((*place, *path, key), f"unknown key `{key}`{suggestion(key, known)}")
             parent.pop(key, None)
@@ -210,9 +210,10 @@ def _adapter(kind: type) -> "TypeAdapter[Any]":
     return TypeAdapter(kind)
 
 
-def _keys(schema: dict[str, Any]) -> set[str]:
+def _keys(schema: object) -> set[str]:
     """Returns the keys of every record in a JSON schema."""
-    keys = set(schema.get("properties", {}))
-    for record in schema.get("$defs", {}).values():
-        keys.update(record.get("properties", {}))
-    return keys
+    if isinstance(schema, list):
+        return set().union(*map(_keys, schema))
+    if isinstance(schema, dict):
+        return {*schema.get("properties", ())} | _keys(list(schema.values()))
+    return set()

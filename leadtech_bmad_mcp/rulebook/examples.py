@@ -14,7 +14,7 @@ from leadtech_bmad_mcp.change.model import Change, compare_texts
 from leadtech_bmad_mcp.change.snapshots import InMemory
 from leadtech_bmad_mcp.project.globs import expand_braces
 from leadtech_bmad_mcp.project.project import Project
-from leadtech_bmad_mcp.project.records import replace
+from leadtech_bmad_mcp.project.records import fields_of, replace
 from leadtech_bmad_mcp.project.text import shorten
 from leadtech_bmad_mcp.rulebook.conditions import judge_patch, judge_plan
 from leadtech_bmad_mcp.rulebook.detector import Detector
@@ -37,7 +37,7 @@ class ExampleFailure(Struct, frozen=True):
 def failing_examples(rule: Rule, detectors: Sequence[Detector]) -> Iterator[ExampleFailure]:
     if not detectors:
         return
-    for label, examples in vars(rule.examples).items():
+    for label, examples in fields_of(rule.examples).items():
         for number, example in enumerate(examples, 1):
             problem = _problem(label, example, rule, detectors)
             if problem:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
-from leadtech_bmad_mcp.project.records import replace
+from leadtech_bmad_mcp.project.records import fields_of, replace
 from leadtech_bmad_mcp.rulebook.model import Match, Rule
 from leadtech_bmad_mcp.rulebook.named_check import CheckTable
 
@@ -34,9 +34,9 @@ def current_matches(match: Match, checks: CheckTable, built_in: BuiltInRules) ->
 
 def _overlaid(successor: Part, copy: Any) -> Part:
     """Returns the successor with each key that the user's copy sets, apart from the name of the check."""
-    defaults = vars(type(copy)())
+    defaults = fields_of(type(copy)())
     keys = {}
-    for key, value in vars(copy).items():
+    for key, value in fields_of(copy).items():
         if key in ("check", "compare") or value == defaults[key]:
             continue
         inherited = getattr(successor, key)

@@ -7,6 +7,7 @@ from typing import Any
 from ast_grep_py import SgRoot
 
 from leadtech_bmad_mcp.change.languages import LANGUAGES, PARSED_LANGUAGES
+from leadtech_bmad_mcp.project.records import fields_of
 from leadtech_bmad_mcp.project.yamlfile import Place, suggestion
 from leadtech_bmad_mcp.rulebook.matchers import ast_config
 from leadtech_bmad_mcp.rulebook.model import Match, PlanMatch
@@ -64,7 +65,7 @@ def match_faults(match: Match, checks: CheckTable) -> Iterator[KeyFault]:
         if fault:
             yield keys, f"bad regex: {fault}"
     for part, condition in (("plan", match.plan), ("changed", match.changed)):
-        if condition and not any(vars(condition).values()):
+        if condition and not any(fields_of(condition).values()):
             yield (part,), f"`{part}` has no condition"
     if match.imports and not (match.imports.to and all(match.imports.to)):
         yield ("imports", "to"), "`to` needs the globs or the packages that may not be imported"
@@ -79,8 +80,8 @@ def match_faults(match: Match, checks: CheckTable) -> Iterator[KeyFault]:
 
 
 def _key_faults(match: Match) -> Iterator[KeyFault]:
-    defaults = vars(Match())
-    given = {key for key, value in vars(match).items() if value != defaults[key]}
+    defaults = fields_of(Match())
+    given = {key for key, value in fields_of(match).items() if value != defaults[key]}
     matchers = [key for key in _MATCHERS if key in given]
     if len(matchers) != 1 or not getattr(match, matchers[0]):
         yield (), f"a match needs exactly one of {', '.join(_MATCHERS)}"

@@ -1,12 +1,13 @@
 """What a rule file holds. docs/writing-rules.md explains each key."""
 
-from dataclasses import KW_ONLY, dataclass, field
-from typing import Any, ClassVar, Literal
+from typing import Any, Literal
+
+from msgspec import field
 
 from leadtech_bmad_mcp.change.kinds import Kind
 from leadtech_bmad_mcp.change.masks import Within
 from leadtech_bmad_mcp.change.model import Status
-from leadtech_bmad_mcp.project.config import Strict
+from leadtech_bmad_mcp.project.records import Strict
 from leadtech_bmad_mcp.rulebook.named_check import CheckKind
 
 Section = Literal["patterns", "red_flags", "blocking_rules"]
@@ -14,15 +15,13 @@ Part = Literal["top", "status", "intent", "criteria", "tasks", "notes", "questio
 """A part of a plan."""
 
 
-@dataclass(frozen=True)
-class Near(Strict):
+class Near(Strict, frozen=True):
     regex: str
     lines: int = 3
     within: Within = "code-and-strings"
 
 
-@dataclass(frozen=True)
-class Context(Strict):
+class Context(Strict, frozen=True):
     """Text on the lines of a match, or around them, that decides whether it is a note."""
 
     regex: str
@@ -31,57 +30,46 @@ class Context(Strict):
     within: Within = "anywhere"
 
 
-@dataclass(frozen=True)
-class Each(Strict):
+class Each(Strict, frozen=True):
     """Gives a hit for each line of some parts, or for each acceptance criterion, that holds certain words."""
 
     holds: list[str]
     of: Literal["line", "criterion"] = "line"
-    parts: list[Part] = field(default_factory=list)
-    unless: list[str] = field(default_factory=list)
+    parts: list[Part] = []
+    unless: list[str] = []
     ignore: str | None = None
     detail: str = "{words}"
 
 
-@dataclass(frozen=True)
-class PlanMatch(Strict):
+class PlanMatch(Strict, frozen=True):
     """Conditions on a plan. Its text is folded first: lower case, no accents."""
 
-    when: list[str] = field(default_factory=list)
-    unless: list[str] = field(default_factory=list)
-    parts: list[Part] = field(default_factory=list)
+    when: list[str] = []
+    unless: list[str] = []
+    parts: list[Part] = []
     """Where `when` and `unless` look. By default it is the whole plan."""
     lacks: Literal["criteria", "tasks"] | None = None
     each: Each | None = None
     check: str | None = None
 
 
-@dataclass(frozen=True)
-class ChangedMatch(Strict):
+class ChangedMatch(Strict, frozen=True):
     """Conditions on the set of changed files."""
 
-    any: list[str] = field(default_factory=list)
-    none: list[str] = field(default_factory=list)
-    only: list[str] = field(default_factory=list)
-    status: list[Status] = field(default_factory=list)
+    any: list[str] = []
+    none: list[str] = []
+    only: list[str] = []
+    status: list[Status] = []
     story: bool = False
     check: str | None = None
 
 
-def _key_of(field_name: str) -> str:
-    """Python keeps the word `from` for itself, so its field is `from_`."""
-    return field_name.removesuffix("_")
-
-
-@dataclass(frozen=True)
-class ImportsMatch:
+class ImportsMatch(Strict, frozen=True):
     """A boundary: the files of `from` may import none of `to`."""
-
-    __pydantic_config__: ClassVar[dict[str, Any]] = {"extra": "forbid", "alias_generator": _key_of}
 
     to: list[str]
     """Globs, and the names of packages."""
-    from_: list[str] = field(default_factory=list)
+    from_: list[str] = field(default_factory=list, name="from")
     """Globs. By default it is every file."""
     allow_types: bool = False
 
@@ -91,8 +79,7 @@ class ImportsMatch:
         return [entry for entry in self.to if any(sign in entry for sign in "/*.")]
 
 
-@dataclass(frozen=True)
-class Match(Strict):
+class Match(Strict, frozen=True):
     """One way to find a fault: exactly one of `ast`, `regex`, `check`, `compare`, `imports`, `plan` and `changed`."""
 
     ast: dict[str, Any] | None = None
@@ -103,15 +90,15 @@ class Match(Strict):
     plan: PlanMatch | None = None
     changed: ChangedMatch | None = None
 
-    languages: list[str] = field(default_factory=list)
-    kinds: list[Kind] = field(default_factory=list)
-    files: list[str] = field(default_factory=list)
-    exclude: list[str] = field(default_factory=list)
-    trigger: list[str] = field(default_factory=list)
+    languages: list[str] = []
+    kinds: list[Kind] = []
+    files: list[str] = []
+    exclude: list[str] = []
+    trigger: list[str] = []
     side: Literal["added", "removed"] = "added"
     within: Within = "anywhere"
-    constraints: dict[str, Any] = field(default_factory=dict)
-    utils: dict[str, Any] = field(default_factory=dict)
+    constraints: dict[str, Any] = {}
+    utils: dict[str, Any] = {}
     unless: str | None = None
     unless_near: Near | None = None
     when_file: str | None = None
@@ -122,16 +109,16 @@ class Match(Strict):
     certain: bool = True
     secret: bool = False
     level: Literal["note"] | None = None
-    note_when: list[Context] = field(default_factory=list)
-    flag_when: list[Context] = field(default_factory=list)
+    note_when: list[Context] = []
+    flag_when: list[Context] = []
     """Where a hit stands in a context of both lists, it keeps the match's own level."""
-    note_roles: list[Literal["script", "mock", "scaffold", "test"]] = field(default_factory=list)
+    note_roles: list[Literal["script", "mock", "scaffold", "test"]] = []
     note_asked: str | None = None
     note_uncalled: bool = False
     note_habit: str | None = None
     strict: bool = False
     """It belongs to the rule's strict form, and runs only where the configuration asks for that."""
-    exclude_roles: list[Literal["script", "mock", "scaffold", "archived"]] = field(default_factory=list)
+    exclude_roles: list[Literal["script", "mock", "scaffold", "archived"]] = []
     replaces: str | None = None
     """The retired check that this match stands for, in users' rules that still name it."""
 
@@ -149,25 +136,23 @@ class Match(Strict):
         return None
 
 
-@dataclass(frozen=True)
-class Example(Strict):
+class Example(Strict, frozen=True):
     """A snippet or a plan (`code` alone), one changed file (`path`, `code`, `was`), or a whole change."""
 
     code: str | None = None
     path: str | None = None
     was: str | None = None
-    base: dict[str, str] = field(default_factory=dict)
-    files: dict[str, str | None] = field(default_factory=dict)
+    base: dict[str, str] = {}
+    files: dict[str, str | None] = {}
     story: str | None = None
 
 
-@dataclass(frozen=True)
-class Examples(Strict):
-    bad: list[Example] = field(default_factory=list)
-    good: list[Example] = field(default_factory=list)
-    note: list[Example] = field(default_factory=list)
+class Examples(Strict, frozen=True):
+    bad: list[Example] = []
+    good: list[Example] = []
+    note: list[Example] = []
     """These give notes and nothing more."""
-    strict: list[Example] = field(default_factory=list)
+    strict: list[Example] = []
     """Only the strict form finds these."""
 
     @property
@@ -175,34 +160,31 @@ class Examples(Strict):
         return [*self.bad, *self.good, *self.note, *self.strict]
 
 
-@dataclass(frozen=True)
-class RuleEntry(Strict):
+class RuleEntry(Strict, frozen=True):
     """The keys of one rule."""
 
     id: str
     title: str
     why: str
     fix: str
-    keywords: list[str] = field(default_factory=list)
-    stack: list[str] = field(default_factory=list)
+    keywords: list[str] = []
+    stack: list[str] = []
     """The advice is only for a project that uses one of these: `prisma`, `django`, `react`."""
     lesson: str | None = None
     """The knowledge entry that the rule came from."""
     phase: int = 2
     level: Literal["note"] | None = None
-    applies_when: list[str] = field(default_factory=list)
+    applies_when: list[str] = []
     """The conditions that the project must meet. Where one fails, the rule's findings are notes."""
-    match: list[Match] = field(default_factory=list)
-    words: dict[str, list[str]] = field(default_factory=dict)
+    match: list[Match] = []
+    words: dict[str, list[str]] = {}
     """The word lists of its named checks."""
     examples: Examples = field(default_factory=Examples)
 
 
-@dataclass(frozen=True)
-class Rule(RuleEntry):
+class Rule(RuleEntry, frozen=True, kw_only=True):
     """A rule with what its file says of it."""
 
-    _: KW_ONLY
     domain: str
     section: Section
     source: str

@@ -89,6 +89,8 @@ def _is_reworked(old: Hit, new: Hit) -> bool:
 
 def unknown_hits(hits: list[Hit], known: list[Hit]) -> list[Hit]:
     """Return the hits that are not known. Each known hit accounts for one of the same code, or nearly."""
+    if not known:
+        return hits
     left = Counter(essence(hit.text) for hit in known)
     kept = []
     for hit in hits:

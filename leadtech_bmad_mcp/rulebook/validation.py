@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from typing import Any, get_args
 
 from leadtech_bmad_mcp.change.kinds import Classifier, Kind
 from leadtech_bmad_mcp.change.languages import LANGUAGES, language_of
-from leadtech_bmad_mcp.project.config import PHASES, Strict
+from leadtech_bmad_mcp.project.config import PHASES
 from leadtech_bmad_mcp.project.globs import glob_regex
-from leadtech_bmad_mcp.project.records import replace
+from leadtech_bmad_mcp.project.records import Strict, fields_of, replace
 from leadtech_bmad_mcp.project.yamlfile import Place, YamlFile, parse_yaml
 from leadtech_bmad_mcp.rulebook.detector import Detector
 from leadtech_bmad_mcp.rulebook.inheritance import BuiltInRules, current_matches, inherited_words
@@ -23,12 +22,11 @@ from leadtech_bmad_mcp.rulebook.words import Words
 _ALIASES = {"c#": "csharp", "c++": "cpp", "golang": "go", "shell": "bash", "terraform": "hcl"}
 
 
-@dataclass(frozen=True)
-class _RuleFile(Strict):
+class _RuleFile(Strict, frozen=True):
     domain: str
-    patterns: list[Any] = field(default_factory=list)
-    red_flags: list[Any] = field(default_factory=list)
-    blocking_rules: list[Any] = field(default_factory=list)
+    patterns: list[Any] = []
+    red_flags: list[Any] = []
+    blocking_rules: list[Any] = []
 
 
 def read_rule_file(
@@ -49,7 +47,7 @@ def read_rule_file(
             _expand_text_examples(value)
             entry = file.typed(RuleEntry, value, place)
             if entry:
-                rule = Rule(**vars(entry), domain=domain, section=section, source=name, line=file.line(place))
+                rule = Rule(**fields_of(entry), domain=domain, section=section, source=name, line=file.line(place))
                 rules.append(_checked(file, place, rule, checks, built_in))
     return rules, file.problems
 

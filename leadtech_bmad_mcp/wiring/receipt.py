@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from pydantic import TypeAdapter, ValidationError
 
 from leadtech_bmad_mcp.project.errors import LeadtechError
+from leadtech_bmad_mcp.project.records import fields_of
 from leadtech_bmad_mcp.wiring.clients import blank_file
 from leadtech_bmad_mcp.wiring.draft import Draft
 from leadtech_bmad_mcp.wiring.formats import KeyPath
@@ -111,7 +112,7 @@ class Receipt:
 def _rendered(stored: _Stored) -> str:
     """One entry a line, which git merges well."""
     lists = []
-    for name, entries in vars(stored).items():
+    for name, entries in fields_of(stored).items():
         lines = ",".join(f"\n    {json.dumps(entry, default=vars)}" for entry in entries)
         lists.append(f'  "{name}": [{lines}\n  ]')
     return "{\n" + ",\n".join(lists) + "\n}\n"

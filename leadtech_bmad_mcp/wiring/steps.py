@@ -2,25 +2,23 @@
 
 import functools
 import textwrap
-from dataclasses import dataclass
 from pathlib import Path
 
 from leadtech_bmad_mcp.project.errors import raise_all
+from leadtech_bmad_mcp.project.records import Strict
 from leadtech_bmad_mcp.project.yamlfile import parse_yaml
 
 STEPS_PATH = ".leadtech/steps.md"
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(Strict, frozen=True):
     title: str
     text: str
     in_story: str = ""
     in_spec: str = ""
 
 
-@dataclass(frozen=True)
-class Playbook:
+class Playbook(Strict, frozen=True):
     """The content of `steps.yaml`."""
 
     steps: dict[str, Step]

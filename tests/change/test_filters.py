@@ -47,3 +47,20 @@ def test_lfs_source_is_read_from_the_local_store_or_is_unread(repo, staged):
     report = gate(repo, staged=staged)
     assert places(report) == [("a.ts", 5)]
     assert [(unread.path, "git lfs pull" in unread.reason) for unread in report.unread] == [("b.ts", True)]
+
+
+@pytest.mark.parametrize(
+    "attributes",
+    [
+        "src/** filter=lfs",
+        "/src/*/pay?ents.ts filter=lfs",
+        "*.[jt]s filter=lfs",
+        '"src/shop/payments.ts" filter=lfs',
+        "[attr]large filter=lfs\n*.ts large",
+        "\ufeff* filter=lfs\r\n.gitattributes -filter",
+    ],
+)
+def test_a_filter_is_found_however_its_pattern_is_written(repo, attributes):
+    repo.commit({".gitattributes": f"{attributes}\n"})
+    repo.stage({"src/shop/payments.ts": lfs_pointer(repo, EVAL)})
+    assert places(gate(repo, staged=True)) == [("src/shop/payments.ts", 1)]

@@ -8,6 +8,7 @@ from leadtech_bmad_mcp.cli.new_rule import configure_new
 from leadtech_bmad_mcp.cli.options import add_format, add_rules, current_project, print_json
 from leadtech_bmad_mcp.cli.terminal import count, paint
 from leadtech_bmad_mcp.gates.policy import Policy, load_policy
+from leadtech_bmad_mcp.project.records import fields_of
 from leadtech_bmad_mcp.project.text import printable
 from leadtech_bmad_mcp.rulebook.examples import failing_examples
 from leadtech_bmad_mcp.rulebook.loading import load_rulebook
@@ -60,7 +61,7 @@ def _show(args: argparse.Namespace) -> int:
     policy = load_policy(current_project(args))
     rule = policy.rulebook.rule(args.id)
     if args.format == "json":
-        print_json(vars(rule) | _summary(policy, rule))
+        print_json(fields_of(rule) | _summary(policy, rule))
     else:
         text = f"{describe_rule(rule)}\nLevel here: {_level(policy, rule)}. Defined at {rule.source}:{rule.line}."
         print("\n".join(map(printable, text.split("\n"))))
