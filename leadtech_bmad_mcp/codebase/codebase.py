@@ -57,8 +57,7 @@ class Codebase:
     @cached_property
     def paths(self) -> Set[str]:
         """Every file, link and submodule, whatever its role."""
-        absent = {path for path, text in self._texts.items() if text is None}
-        return {*self._snapshot.paths, *self._texts} - absent
+        return {*self._snapshot.paths, *self._texts} - self._absent
 
     @cached_property
     def folders(self) -> Mapping[str, list[str]]:
@@ -134,7 +133,13 @@ class Codebase:
     def _ids(self) -> dict[str, str | None]:
         """The id of each plain file's content. It is None until the file is read, where git has not stored it."""
         ids = {**self._snapshot.blob_ids, **dict.fromkeys(self._texts)}
-        return {path: blob for path, blob in ids.items() if path in self.paths}
+        for path in self._absent:
+            del ids[path]
+        return ids
+
+    @cached_property
+    def _absent(self) -> set[str]:
+        return {path for path, text in self._texts.items() if text is None}
 
     def _id(self, path: str) -> str:
         return self._ids[path] or self._read(path)[0]

@@ -144,7 +144,7 @@ class ChangedCode(Struct, frozen=True, dict=True):
             paths = [path for path in paths if scope.is_named_by(terms_of_path(path))]
         holding = 0
         for path in paths[:_MOST_FILES_SEARCHED]:
-            if re.search(quote.pattern, self._existing_code(self.codebase, path, quote)):
+            if self._holds(self.codebase.text(path) or "", path, quote):
                 holding += 1
             if holding == _FILES_OF_A_HABIT:
                 return True
@@ -218,12 +218,12 @@ class ChangedCode(Struct, frozen=True, dict=True):
             return "code"
         return "code-and-strings"
 
-    def _existing_code(self, codebase: Codebase, path: str, quote: Quote) -> str:
-        text = codebase.text(path) or ""
+    def _holds(self, text: str, path: str, quote: Quote) -> bool:
+        """Tell whether the text of another file holds the quoted code."""
+        if _position(text, quote.pattern) is None:
+            return False
         view = self._view_for(quote)
-        if view == "anywhere" or not re.search(quote.pattern, text):
-            return text
-        return masks_of(text, language_of(path)).view(view)
+        return view == "anywhere" or _position(masks_of(text, language_of(path)).view(view), quote.pattern) is not None
 
     @cached_property
     def _terms_by_line(self) -> list[frozenset[str]]:
