@@ -224,6 +224,9 @@ def test_near_misses(repo, expected, path, code):
             "JwtModule.register({ signOptions: { issuer«, expiresIn: '1h'» } });",
             "this.jwtService.sign({ sub });",
         ),
+        ("src/a.module.ts", "JwtModule.register({ signOptions: { «expiresIn: 60» } });", "this.jwt.sign({ sub });"),
+        ("src/server.ts", "app.register(jwt, { secret«, sign: { expiresIn: '15m' }» });", "app.jwt.sign({ sub });"),
+        ("src/index.ts", "new Elysia().use(jwt({ secret«, exp: '7d'» }));", "await jwt.sign({ sub });"),
     ],
 )
 def test_an_expiry_in_another_file_counts(repo, path, model, code):

@@ -75,12 +75,19 @@ def _judge(code: Code, site: Site, lookup: Lookup) -> tuple[Purpose, str] | None
 
 
 def _is_set_for_the_project(code: Code, site: Site, lookup: Lookup) -> bool:
-    """Return whether a module gives every token its expiry, or a later migration adds it to the table."""
+    """Return whether a framework's set-up gives every token its expiry, or a later migration adds it to the table."""
     if site.form == "token":
-        return "jwtService" in code.text[site.start : site.opening] and lookup.module_sets_token_expiry
+        return _is_configured_signer(code, site) and lookup.set_up_gives_token_expiry
     if site.form == "model" and code.source.language == "sql":
         return site.entity.lower() in lookup.tables_that_gain_expiry
     return False
+
+
+def _is_configured_signer(code: Code, site: Site) -> bool:
+    """Return whether a framework signs the token: a service, a member such as `app.jwt`, or a call that has no key."""
+    if "jwtService" in code.text[site.start : site.opening] or code.text.endswith(".", 0, site.start):
+        return True
+    return site.call is not None and site.call.method == "sign" and len(site.call.arguments) == 1
 
 
 def _doubt(site: Site, payload: Payload, maker: Maker) -> str:

@@ -23,7 +23,9 @@ _MOST_FILES = 400
 _BASES_FOLLOWED = 2
 _MODEL_PATH = r"(?i)\.prisma$|\.sql$|schema|model|entit|session|token|table|\bdb\b"
 _MAKER_PATH = rf"{_MODEL_PATH}|auth|domain"
-_MODULE_PATH = r"(?i)module|config|jwt"
+_SET_UP_PATH = r"(?i)module|config|jwt|auth|plugin|\b(?:app|server|main|index)\.[cm]?[jt]s$"
+# Where NestJS, Fastify and Elysia take the options of every token.
+_SIGNING_OPTIONS = ("signOptions", "sign", "exp")
 _LIKELIEST_PATH = r"(?i)session|schema|auth"
 _CONSTRUCTORS = ("constructor", "__init__", "__post_init__")
 _BASE_CLASS = re.compile(r"class\s+\w+(?:\s+extends\s+|\()(\w+)")
@@ -103,12 +105,13 @@ class Lookup:
         return tables
 
     @cached_property
-    def module_sets_token_expiry(self) -> bool:
-        """Whether a NestJS module's `signOptions` hold an expiry, or are computed and so may hold one."""
-        for module in self._related(_MODULE_PATH, "signoptions"):
-            for field in module.fields(key="signOptions"):
-                if field.value.kind() != "object" or sets_expiry(module.text_of(field.value), self._vocabulary):
-                    return True
+    def set_up_gives_token_expiry(self) -> bool:
+        """Whether the options of a framework's signer hold an expiry, or are computed and so may hold one."""
+        for set_up in self._related(_SET_UP_PATH, "jwt", "signoptions"):
+            for key in _SIGNING_OPTIONS:
+                for field in set_up.fields(key=key):
+                    if field.value.kind() != "object" or sets_expiry(set_up.text_of(field.value), self._vocabulary):
+                        return True
         return False
 
     def _read_models(self, noun: str) -> dict[tuple[str, ...], StoredModel]:
@@ -126,8 +129,8 @@ class Lookup:
             has_default_expiry=any(has_default_expiry(model, self._vocabulary) for model in models),
         )
 
-    def _related(self, path_regex: str, word: str) -> Iterator[Code]:
-        """Yield this file, and the source files with such a path that hold the word."""
+    def _related(self, path_regex: str, *words: str) -> Iterator[Code]:
+        """Yield this file, and the source files with such a path that hold one of the words."""
         yield self._code
         source = self._code.source
         classifier = Classifier()
@@ -136,7 +139,7 @@ class Lookup:
         paths.sort(key=lambda path: not re.search(_LIKELIEST_PATH, path))
         paths = paths[:_MOST_FILES]
         for path, data in zip(paths, source.project.read_many(paths), strict=True):
-            if data and word.encode() in data.lower():
+            if data and any(word.encode() in data.lower() for word in words):
                 text = source_text(data)
                 other = Source(text, FileChange(path, "modified", "source", text), source.project)
                 yield Code(other, self._vocabulary)
