@@ -48,7 +48,7 @@ red_flags:
         trigger: '<(?:div|span|li|t[rdh]|p|img|a)\s[^<]*(?:@|on:?)click'
         regex: '<(?:div|span|li|t[rdh]|p|img|a)\s(?:"[^"]*"|[^<>"])*?(?:@|on:?)click(?:\.prevent|\.stop)?=(?:"[^"]*"|\{[^}]*\}|[^<>"{])*>'
         within: code-and-strings
-        unless: '(?i)(?:[@:]|on)key(?:down|up|press)|href=|aria-(?:hidden|modal)|role="(?:presentation|none|dialog|option)|overlay|backdrop|inset'
+        unless: '(?i)(?:[@:]|on)key(?:down|up|press)|href=|aria-(?:hidden|modal)|role="(?:presentation|none|dialog|option)|overlay|backdrop|inset|click="\$?event\.stopPropagation\(\);?"'
         exclude_roles: [script, mock, scaffold]
         note_when:
           - *weighed
@@ -76,6 +76,7 @@ red_flags:
         - '<Card onClick={open} />'
         - '<div><p onClick={() => open(room)}>{room.name}</p><Button size="sm" onClick={() => open(room)}>Open</Button></div>'
         - {path: src/Room.vue, code: '<template><div @click.self="close"><p @click.stop>Hello</p></div></template>'}
+        - {path: templates/row.html, code: '<div onclick="event.stopPropagation()">Paid</div>'}
 
   - id: ux.dead-link
     title: A link goes nowhere
@@ -152,9 +153,14 @@ red_flags:
       trigger: 'tab[iI]ndex=["''{][1-9]'
       regex: '[\s:]tab[iI]ndex=["''{][1-9]\d*["''}]'
       within: code-and-strings
+      # A numbered sequence is one decision, which its first element stands for.
+      note_when: {regex: &first 'tab[iI]ndex=["''{]1["''}]', whole_file: true}
+      flag_when: {regex: *first}
       exclude_roles: [script, mock, scaffold]
     examples:
       bad: ['<input id="town" tabIndex={2} />']
+      note:
+        - {was: "<input tabIndex={1} />;\n", code: "<input tabIndex={1} />;\n<select tabIndex={2} />;\n"}
       good: ['<div tabIndex={0}><h2 tabIndex={-1}>Results</h2></div>']
 
   - id: ux.zoom-disabled
@@ -170,6 +176,8 @@ red_flags:
         regex: '(?:(?:user-scalable\s*=\s*(?:no|0)|userScalable:\s*(?:false|.no)|maximum(?:-scale\s*=|Scale:)\s*1(?:\.\d+)?\b),?\s*)+'
         within: code-and-strings
         when_file: '(?i)viewport'
+        # Flutter's engine replaces the tag with its own.
+        unless_file: 'flutter(?:_bootstrap)?\.js|FLUTTER_BASE_HREF'
         exclude_roles: [script, mock, scaffold]
       - languages: [tsx, javascript, typescript]
         kinds: [source]

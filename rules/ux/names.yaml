@@ -29,7 +29,7 @@ red_flags:
         trigger: '<img\s'
         regex: '<img\s(?:"[^"]*"|\{[^}]*\}|[^<>"{])*>'
         within: code-and-strings
-        unless: '[\s:{]alt[\s=>/}]|aria-(?:label|hidden)|role=.(?:presentation|none)|v-bind=|\{\.\.\.'
+        unless: '[\s:{\[.]alt[\s=>/}\]]|aria-(?:label|hidden)|role=.(?:presentation|none)|v-bind=|\{\.\.\.'
         exclude_roles: [script, mock, scaffold]
         note_when: *icon
       # React Native's Image has no `alt`, so only that of Next.js counts.
@@ -56,6 +56,7 @@ red_flags:
         - '<iframe src={tour.url} title="Virtual tour" />'
         - {path: src/Help.tsx, code: 'const sample = "<img src=x>";'}
         - {path: src/Dish.vue, code: '<template><img v-if="count > 0" :src="photo" :alt="name" /></template>'}
+        - {path: src/dish.page.html, code: '<img src="a.png" [alt]="name" /><img src="b.png" [attr.alt]="name" />'}
 
   - id: ux.unlabelled-field
     title: A form field has no label tied to it
@@ -92,8 +93,8 @@ red_flags:
         # A label is matched whole and then excused, and with it the field that it wraps.
         regex: '<label\b(?:[^<]|<[^l])*?</label\s*>|<(?:input|select|textarea)\s(?:"[^"]*"|\{[^}]*\}|[^<>"{])*>'
         within: code-and-strings
-        unless: '<label\b|[\s:](?:id|title)=|aria-(?:label|hidden)|\bhidden\b|type="(?:submit|button|reset)|v-bind=|\{\.\.\.|\{id\}'
-        unless_near: {regex: '\slabel=', lines: 2}
+        unless: '<label\b|[\s:\[.](?:id|title)\]?=|aria-(?:label|hidden)|\bhidden\b|type="(?:submit|button|reset)|v-bind=|\{\.\.\.|\{id\}|\smatInput\b'
+        unless_near: {regex: '[\s:\[]label\]?=', lines: 2}
         exclude_roles: [script, mock, scaffold]
         note_when: *named_well_enough
       # A component may label itself, so it counts only where a loose label stands before it.
@@ -134,6 +135,7 @@ red_flags:
         - '<Row label="Town"><select value={town}></select></Row>'
         - '<><input type="hidden" name="step" /><input type="file" className="hidden" /><input {...props} /></>'
         - {path: src/Town.vue, code: "<template>\n  <label>\n    Town\n    <input v-model=\"town\" />\n  </label>\n</template>\n"}
+        - {path: src/town.page.html, code: '<label [for]="key">Town</label><input [id]="key" />'}
 
   - id: ux.unnamed-button
     title: A control shows only an icon and has no name
@@ -179,7 +181,7 @@ red_flags:
         trigger: '(?:</svg>|</i>|/>)\s*</button'
         regex: '<button\s(?:"[^"]*"|[^<>"])*>\s*(?:<svg\s[^<>]*>(?:\s*<[^<>]*/>)*\s*</svg>|<i\s[^<>]*>\s*(?:</i>)?|<\w*Icon\b[^<>]*/>)\s*</button'
         within: code-and-strings
-        unless: 'aria-label|title=|v-bind='
+        unless: 'aria-label|title\]?=|v-bind='
         exclude_roles: [script, mock, scaffold]
     examples:
       bad:
@@ -215,7 +217,11 @@ red_flags:
       regex: '<[hH]tml\b[^<>]*>'
       within: code
       unless: '\blang\b|\{\.\.\.'
+      # Flutter's engine sets it, on a page that Flutter wrote.
+      unless_file: 'flutter(?:_bootstrap)?\.js|FLUTTER_BASE_HREF'
       exclude_roles: [script, mock, scaffold]
     examples:
       bad: [{path: app/layout.tsx, code: 'const Root = () => <html className="dark"><body /></html>;'}]
-      good: [{path: app/layout.tsx, code: 'const Root = () => <html lang={locale}><body /></html>;'}]
+      good:
+        - {path: app/layout.tsx, code: 'const Root = () => <html lang={locale}><body /></html>;'}
+        - {path: web/index.html, code: '<html><body><script src="flutter_bootstrap.js"></script></body></html>'}
