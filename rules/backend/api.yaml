@@ -289,11 +289,15 @@ red_flags:
       regex: '^DEBUG = True\b|\b(?:app\.run|FastAPI)\([^()]*\bdebug=True'
       within: code
       when_file: 'ALLOWED_HOSTS|import \*|FastAPI\(|0\.0\.0\.0'
+      # With no allowed host, Django answers only on localhost.
+      note_when: {regex: '^ALLOWED_HOSTS(?::.*)? = \[\]', whole_file: true}
       exclude_roles: [script, mock, scaffold]
     examples:
       bad:
         - "DEBUG = True\nALLOWED_HOSTS = [\"shop.example.com\"]\n"
         - "app.run(host=\"0.0.0.0\", debug=True)\n"
+      note:
+        - "DEBUG = True\nALLOWED_HOSTS = []\n"
       good:
         - "DEBUG = os.environ.get(\"DEBUG\") == \"1\"\nALLOWED_HOSTS = []\n"
         - {path: config/settings/local.py, code: "from .base import *\nDEBUG = True\n"}

@@ -129,8 +129,12 @@ red_flags:
         has: {field: function, regex: '^(asyncio|\w*loop)\.(create_task|ensure_future)$'}
         inside: {kind: expression_statement}
       exclude_roles: [script, mock, scaffold]
+      # A signal's handler cannot await, and the program ends with the task.
+      note_when: {regex: '\((?:[\w.]+\.)?_?(?:stop|shutdown|a?close)\('}
     examples:
       bad: ["asyncio.create_task(send_receipt(order))\n"]
+      note:
+        - "asyncio.create_task(worker.stop())\n"
       good:
         - "tasks = [\n    asyncio.create_task(send_receipt(order)),\n]\n"
         - "group.create_task(send_receipt(order))\n"

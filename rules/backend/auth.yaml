@@ -199,6 +199,8 @@ red_flags:
         trigger: 'allow_origin|CORS'
         regex: '(?:\ballow_origins|^origins)\s*=\s*\[\s*["'']\*["'']|\ballow_origin_regex\s*=\s*r?["'']\.\*["'']|^CORS_(?:ALLOW_ALL_ORIGINS|ORIGIN_ALLOW_ALL) = True|^\s*CORS\(app(?:, supports_credentials=True)?\)'
         within: code-and-strings
+        # A docstring quotes it.
+        unless: '`'
         unless_near: *development
         exclude_roles: [script, mock, scaffold]
         level: note
@@ -250,6 +252,7 @@ red_flags:
       good:
         - 'app.enableCors({ origin: config.allowedOrigins, credentials: true });'
         - 'return Response.json(spec, { headers: { "Access-Control-Allow-Origin": "*" } });'
+        - {path: app/cors.py, code: "'''Never give `allow_origins=['*']` with `allow_credentials=True`.'''\n"}
 
   - id: backend.open-redirect
     title: The request chooses where it is redirected

@@ -34,8 +34,8 @@ red_flags:
         utils:
           credential:
             any: [{kind: identifier}, {kind: member_expression}, {kind: subscript_expression}, {kind: shorthand_property_identifier}]
-            regex: &credential '(?i)(password|secret|(api|secret|private|signing|encryption|master|access|service_?role|hmac|licen[cs]e|plain(text)?|stripe|openai|anthropic|resend)_?key|env\.\w+_(key|token)|(verification|login|signin|otp|reset)_?code|(^|\.|access|refresh|auth|session|reset|bearer|api|jwt|verification)_?token|(^|\.)(otp|jwt|id_?token)|headers(\.|\[.)(authorization|cookie))(["'']\])?$|^(req|request)\.(headers|cookies)$|^(process\.env|os\.environ)$'
-            not: {regex: &no_value '(^|\.)(has|is|with|use|needs|requires?|masked|redacted|show|missing|valid)[A-Z_]|^(t|labels|messages|errors)\[|PUBLIC|PUBLISHABLE|VITE_|(Types?|Events?|Codes?|Errors?|Actions?|Status|Kind|Messages?|Routes?|(?:TYPE|EVENT|CODE|ERROR|ACTION|MESSAGE|ROUTE)S)\.[A-Z_]+$|(^|\.)(INVALID|MISSING|EXPIRED|WRONG)_'}
+            regex: &credential '(?i)(password|secret|(api|secret|private|signing|encryption|master|access|service_?role|hmac|licen[cs]e|plain(text)?|raw|stripe|openai|anthropic|resend)_?key|env\.\w+_(key|token)|(config|settings)\.\w+key|(verification|login|signin|otp|reset)_?code|(^|\.|access|refresh|auth|session|reset|bearer|api|jwt|verification)_?token|(^|\.)(otp|jwt|id_?token)|headers(\.|\[.)(authorization|cookie))(["'']\])?$|^(req|request)\.(headers|cookies)$|^(process\.env|os\.environ)$'
+            not: {regex: &no_value '(^|\.)(has|is|with|use|needs|requires?|masked|redacted|show|missing|valid)[A-Z_]|^(t|labels|messages|errors)\[|PUBLIC|PUBLISHABLE|VITE_|(?i:(public|publishable|anon|site|cache|storage|redis|queue|routing|partition|sort|primary|object|s3|project|config|setting|query)_?key$)|(Types?|Events?|Codes?|Errors?|Actions?|Status|Kind|Messages?|Routes?|(?:TYPE|EVENT|CODE|ERROR|ACTION|MESSAGE|ROUTE)S)\.[A-Z_]+$|(^|\.)(INVALID|MISSING|EXPIRED|WRONG)_'}
           shown:
             any:
               - matches: credential
@@ -49,6 +49,10 @@ red_flags:
             - has: {field: function, regex: '(^console|\b_?log|[lL]ogger)\.(log|info|debug|warn|error|trace|verbose|fatal)$'}
             - has: {field: arguments, has: {matches: shown}}
         exclude_roles: [script, mock, scaffold]
+        # On a developer's machine, the log stands in for the mail or the text message.
+        note_when: &only_in_development
+          regex: '(?i)\bif\b.*(?:= ["'']dev(?:elopment)?["'']|!==? ["'']production|\b(?:is_?dev\w*|__DEV__|settings\.debug)\b)|(?:local|for) dev(?:elopment)?\b|\bdev(?:elopment)? (?:mode|only)'
+          lines: 7
       - languages: [python]
         kinds: [source]
         exclude: *prints_on_purpose
@@ -68,14 +72,15 @@ red_flags:
             - has: {field: function, regex: '^print$|(\b_?log|logger|logging)\.(info|debug|warning|error|exception|critical)$'}
             - has: {field: arguments, has: {matches: shown}}
         exclude_roles: [script, mock, scaffold]
+        note_when: *only_in_development
       # Whatever its name, a variable holds a credential if that is what it was set to.
       - languages: [typescript, tsx, javascript]
         kinds: [source]
         exclude: *prints_on_purpose
-        trigger: ['(?:console|log|ogger)\.\w+\(', &secret_origin '(?:env\.|(?:[eE]nv\w*|\.get\w*(?:<\w+>)?)[(\[]["''])[A-Z_]*(?:SECRET|PASSWORD|_KEY|_TOKEN)\b|\b(?:generate|decrypt)_?\w*(?i:api_?key|secret|password|token|otp)\(|\bjwt\.(?:sign|encode)\(|secrets\.token_|_\$\{(?:crypto\.)?randomBytes|(?i:headers(?:\.get\(|\[).(?:x-api-key|authorization))']
+        trigger: ['(?:console|log|ogger)\.\w+\(', &secret_origin '(?:env\.|settings\.|(?:[eE]nv\w*|\.get\w*(?:<\w+>)?)[(\[]["''])[A-Z_]*(?:SECRET|PASSWORD|_KEY|_TOKEN)\b|\b(?:generate|decrypt)_?\w*(?i:api_?key|secret|password|token|otp)\(|\bjwt\.(?:sign|encode)\(|secrets\.token_|_\$\{(?:crypto\.)?randomBytes|(?i:headers(?:\.get\(|\[).(?:x-api-key|authorization))']
         utils:
           secret-value:
-            regex: &secret_value '^(await )?[\w.]*((env\.|([eE]nv\w*|\.get\w*(<\w+>)?)[(\[]["''])[A-Z_]*(SECRET|PASSWORD|_KEY|_TOKEN)\b["''\])!]*( as string| (\?\?|\|\|) \S+)?$|(?i:headers(\.get\(|\[).(x-api-key|authorization)["''\])]*)$|(generate|decrypt)_?\w*(?i:api_?key|secret|password|token|otp)\([^()]*\)$|jwt\.(sign|encode)\(|secrets\.token_urlsafe\(|`[a-z_]+_\$\{(crypto\.)?randomBytes\((2[4-9]|[3-9]\d)\))'
+            regex: &secret_value '^(await )?[\w.]*((env\.|settings\.|([eE]nv\w*|\.get\w*(<\w+>)?)[(\[]["''])[A-Z_]*(SECRET|PASSWORD|_KEY|_TOKEN)\b["''\])!]*( as string| (\?\?|\|\|) \S+)?$|(?i:headers(\.get\(|\[).(x-api-key|authorization)["''\])]*)$|(generate|decrypt)_?\w*(?i:api_?key|secret|password|token|otp)\([^()]*\)$|jwt\.(sign|encode)\(|secrets\.token_urlsafe\(|`[a-z_]+_\$\{(crypto\.)?randomBytes\((2[4-9]|[3-9]\d)\))'
             not: {regex: &public_value 'PUBLIC|PUBLISHABLE|ANON|VITE_|CACHE'}
           shown:
             any:
@@ -96,6 +101,7 @@ red_flags:
             - has: {field: function, regex: '(^console|\b_?log|[lL]ogger)\.(log|info|debug|warn|error|trace|verbose|fatal)$'}
             - has: {field: arguments, has: {matches: shown}}
         exclude_roles: [script, mock, scaffold]
+        note_when: *only_in_development
       - languages: [python]
         kinds: [source]
         exclude: *prints_on_purpose
@@ -119,6 +125,7 @@ red_flags:
             - has: {field: function, regex: '^print$|(\b_?log|logger|logging)\.(info|debug|warning|error|exception|critical)$'}
             - has: {field: arguments, has: {matches: shown}}
         exclude_roles: [script, mock, scaffold]
+        note_when: *only_in_development
       - languages: [dart]
         kinds: [source]
         exclude: *prints_on_purpose
@@ -144,6 +151,10 @@ red_flags:
         - {path: app/shop.py, code: "logger.info(\"token {}\".format(token))\n"}
         - {path: app/shop.py, code: "logger.info(\"key %s\", os.environ[\"API_KEY\"])\n"}
         - {path: app/shop.py, code: "logger.debug(f\"Authorization: {request.headers['Authorization']}\")\n"}
+        - 'console.log("maps", config.geocoderKey);'
+        - {path: app/shop.py, code: "key = settings.MAPS_KEY\nlogger.info(f\"calling with {key}\")\n"}
+      note:
+        - 'if (process.env.NODE_ENV !== "production") console.log(`code: ${otp}`);'
       good:
         - {path: lib/shop.dart, code: "void run() async {\n  debugPrint('has a token: ${accessToken != null}');\n}\n"}
         - console.error("Could not refresh the token", error);
@@ -153,3 +164,4 @@ red_flags:
         - 'logger.info("page", { nextPageToken, maxTokens, key });'
         - {path: app/auth.py, code: "logger.info(\"password changed\", user_id=user.id, token=bool(token))\n"}
         - {path: src/shop.ts, code: "console.log(t['auth.password'], labels['token']);\n"}
+        - 'console.log("reading", config.cacheKey, settings.publicKey);'

@@ -220,7 +220,7 @@ red_flags:
             - has: {field: arguments, regex: '^\(\s*(\{\s*(where:\s*\{\s*\},?\s*)?\}\s*)?[,)]'}
             - has: {field: arguments, regex: '^\(\s*\{\s*data\b', not: {regex: '\bwhere\b'}}
         # A function that says it empties the table is no accident.
-        unless_near: &on_purpose {regex: '\b(?:def|function|async) \w*(?:All|_all|[rR]eset|[fF]lush|[wW]ipe|[sS]eed)', lines: 8}
+        unless_near: &on_purpose {regex: '\b(?:def|function|async) \w*(?:All|_all|[rR]eset|[fF]lush|[wW]ipe|[sS]eed)|\bclear\(.*[{:]$', lines: 8}
         exclude_roles: [script, mock, scaffold]
       - languages: *scripts
         kinds: [source]
@@ -268,6 +268,7 @@ red_flags:
         - 'await this.quoteService.updateMany({ data: quotes });'
         - {path: prisma/seed.ts, code: 'await prisma.order.deleteMany();'}
         - {path: app/orders.py, code: "await session.execute(delete(Order).where(Order.id == pk))\n"}
+        - "class Store {\n  clear() {\n    return prisma.visit.deleteMany({});\n  }\n}"
 
   - id: backend.query-in-loop
     title: A query runs once for each item
@@ -311,12 +312,14 @@ red_flags:
             stopBy: {any: [{matches: loop-boundary}, {kind: if_statement}, {kind: try_statement}]}
             matches: reading-loop
             all:
-              - not: {has: {stopBy: end, any: [{matches: other-work}, {kind: break_statement}]}}
+              - not: {has: {stopBy: end, any: [{matches: other-work}, {kind: break_statement}, {kind: throw_statement}]}}
               - any: [{kind: arrow_function}, {not: {has: {stopBy: {kind: arrow_function}, kind: return_statement}}}]
         exclude_roles: [script, mock, scaffold]
         note_when:
           # The code itself bounds the loop, so its time does not grow with the data.
           - &bounded_loop {regex: '\b(?:of|in) (?:[A-Z][A-Z_]+\b|[\[(]["'']|range\(\d+\)|[\w.]+\.slice\()|\b[A-Z][A-Z_]+\.map\(', lines: 6, within: code-and-strings}
+          # The latest row of each item takes a window function, and is mostly shown for a few.
+          - &latest_row {regex: '(?s)findFirst\(.*orderBy|\.order_by\(.*\.(?:first\(|limit\(1\))', lines: 2, within: code}
           # Supabase's client cannot group, so it counts each group by itself.
           - {regex: '\bhead: true'}
       - <<: *script_loop
@@ -348,8 +351,9 @@ red_flags:
         # Commands and scheduled tasks keep no request waiting.
         note_when:
           - *bounded_loop
+          - *latest_row
           - {regex: '\(BaseCommand\)|@(?:shared_task|\w+\.task)\b', whole_file: true, within: code}
-          - {regex: '^\s*(?:raise|break)\b', lines: 3, within: code}
+          - {regex: '^\s*(?:raise|break|continue)\b', lines: 4, within: code}
     examples:
       bad:
         - |
@@ -365,8 +369,9 @@ red_flags:
         - {path: app/shop.py, code: "async def f():\n    for u in users:\n        u.posts = await conn.fetch(\"\"\"\n            SELECT * FROM p WHERE u = $1\"\"\", u.id)\n"}
         - {path: app/shop.py, code: "for u in users:\n    posts = client.table('posts').select('*').eq('author', u['id']).execute()\n"}
         - {path: app/shop.py, code: "for u in users:\n    count = db.scalar(select(func.count(Post.id)).where(Post.author == u.id))\n"}
-        - 'for (const line of lines) { const dish = await prisma.dish.findUnique({ where: { id: line.dishId } }); if (!dish) throw gone; }'
       note:
+        - 'for (const line of lines) { const dish = await prisma.dish.findUnique({ where: { id: line.dishId } }); if (!dish) throw gone; }'
+        - {path: shop/views.py, code: "for till in tills:\n    last = Sale.objects.filter(till=till).order_by('-day').first()\n"}
         - 'for (const status of STATUSES) counts.push(await prisma.order.count({ where: { status } }));'
         - 'for (const user of users) { await remind(user, await prisma.task.findMany({ where: { userId: user.id } })); }'
         - 'for (const id of ids) { if (!(await prisma.tag.findUnique({ where: { id } }))) throw new Error(id); }'

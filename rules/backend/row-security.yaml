@@ -17,6 +17,8 @@ red_flags:
         within: code
         # The last form is a public form, such as a waiting list: visitors are named, and may only add rows.
         unless: '(?i)\bFOR\s+SELECT\b|\bTO\s+"?\w*(?:service|admin|postgres)|\bAS\s+RESTRICTIVE|auth\.\w+\(|\bFOR\s+INSERT\s+TO\s+"?anon\b'
+        # It is for signed-in users alone, and its name says that they share the table.
+        note_when: {regex: '(?is)POLICY\s+"[^"]*(?:authenticated|signed.in|logged.in|staff|team)[^"]*".*\bTO\s+"?authenticated"?\s'}
       - languages: [sql]
         kinds: [source]
         exclude: *not_run
@@ -37,8 +39,10 @@ red_flags:
       bad:
         - CREATE POLICY "write" ON scores FOR UPDATE USING (true);
         - ALTER TABLE scores DISABLE ROW LEVEL SECURITY;
+        - CREATE POLICY "Edit own score" ON scores FOR UPDATE TO authenticated USING (true);
       note:
         - CREATE POLICY "join" ON waiting_list FOR INSERT TO anon WITH CHECK (true);
+        - CREATE POLICY "Signed-in staff share the rota" ON shifts FOR UPDATE TO authenticated USING (true);
       good:
         - CREATE POLICY "read" ON countries FOR SELECT USING (true);
         - CREATE POLICY "jobs" ON scores FOR ALL TO service_role USING (true);

@@ -13,7 +13,7 @@ red_flags:
       check: assertions.missing
       # By its title, running to the end is what the test is about, or it is there to take a picture.
       note_when:
-        - regex: '(?i)\A.*(?:\b|_)(?:accept\w*|allow\w*|pass(?:es)?|succeeds?|is[ _]valid|idempotent|does[ _]nothing|can[ _]be[ _](?:instantiated|constructed)|ignores?|tolerates?|swallows?|graceful(?:ly)?|safe(?:ly)?|silent(?:ly)?|import(?:s|able)?)(?:\b|_)'
+        - regex: '(?i)\A.*(?:\b|_)(?:accept\w*|allow\w*|pass(?:es)?|succeeds?|is[ _]valid|idempotent|does[ _]nothing|can[ _]be[ _](?:instantiated|constructed)|ignores?|tolerates?|swallows?|graceful(?:ly)?|safe(?:ly)?|silent(?:ly)?|import(?:s|able)?|connect(?:s|ion)|can[ _](?:send|connect|call|run))(?:\b|_)'
         - regex: '\.screenshot\('
         # The file is a script that someone runs, to read what it prints.
         - {regex: '^if __name__ == .__main__.:\n\s*(?:asyncio\.run\(|main\(|test_)', whole_file: true}
@@ -43,11 +43,11 @@ red_flags:
         - '= (await )?([vV]erify|[eE]nsure|[cC]heck)'
         - '(?i)wait_?for_?(timeout|load_?state)'
         - '\bt\.(Parallel|Log|Helper|Skip)'
-      skips: &skips ['\b([sS]kip|fixme|skipTest|markTest\w+)\(']
+      skips: &skips ['\b([sS]kip|xfail|fixme|skipTest|markTest\w+)\(']
       # How a test says that it only has to run.
       only_runs: &only_runs
         - '(?i)(not|n''?t|never|without|no)[ _]?(to[ _])?(throw|rais|crash|error|fail|panic|exception|cause|hang)'
-        - '(?i)no[ _-]?op\b|smoke|contextLoads|compiles|type[ -]?check'
+        - '(?i)no[ _-]?op(\b|_)|smoke|contextLoads|compiles|type[ -]?check'
         - '(?i)sans (erreur|planter)|ne (l[eè]ve|plante)'
     examples:
       bad:
@@ -67,6 +67,7 @@ red_flags:
         - {path: cart.spec.ts, code: "test('[setup] open an account', async ({ page }) => {\n  await register(page);\n});\n"}
         - {path: test_cart.py, code: "def test_clear_is_idempotent():\n    cart.clear()\n    cart.clear()\n"}
         - {path: tour.spec.ts, code: "test('home page', async ({ page }) => {\n  await page.screenshot({ path });\n});\n"}
+        - {path: test_db.py, code: "def test_database_connection():\n    db.execute(ping)\n"}
       good:
         - {path: cart.spec.ts, code: "test.describe('fax', () => {\n  test.skip(true, 'Retired');\n  test('sends', () => { send(); });\n});\n"}
         - path: cart.spec.ts
@@ -86,6 +87,8 @@ red_flags:
         - {path: src/ShopTest.java, code: "class ATest {\n  @Disabled(\"x\")\n  @Test\n  void a() { }\n}\n"}
         - {path: src/ShopTest.java, code: "class ATest { @Test(expected = X.class)\n public void a() { f(); } }\n"}
         - {path: test_cart.py, code: "def test_export_fits():\n    Cart.model_validate(export(cart))\n"}
+        - {path: test_cart.py, code: "def test_refund():\n    pytest.xfail('The bank has no refunds')\n"}
+        - {path: test_cart.py, code: "def test_no_op_when_empty():\n    clear([])\n"}
 
   - id: common.removed-assertion
     title: An assertion is removed from a test
@@ -190,14 +193,15 @@ red_flags:
           \bexpect\(true\)\.(?:to(?:Be|Equal|StrictEqual|\.equal)\(true\)|toBeTruthy|toBeDefined|to\.be\.true)|\bexpect\(false\)\.(?:to(?:Be|Equal)\(false\)|toBeFalsy)|\bexpect\(true\)\.not\.toBe(?:\(false|Falsy)|\bexpect\(false\)\.not\.toBe(?:\(true|Truthy)|\bassert(?:\.ok|\.isTrue)?\(true[,)]|\bexpect\(.*\|\| true\)\.toBe(?:\(true|Truthy)|(?:\.length|\.size|\.count\(\))\)\.toBeGreaterThanOrEqual\(0\)
         note_when: &only_a_marker
           # It only marks the end of a test that has to run, or shows that the runner works.
-          - regex: '(?i)(?:not|n''?t|no|without)[ _](?:throw|rais|crash|fail|error|exception)|(?:reach|get|got) here|\bimports? (?:works|succe)|type-level|compiles|sanity|smoke|(?:vitest|jest|pytest|runner|set-?up) (?:works|runs|is )'
+          - regex: '(?i)(?:not|n''?t|no|without)[ _](?:throw|rais|crash|fail|error|exception)|(?:reach|get|got) here|should (?:complete|finish|succeed)|complete successfully|\bimports? (?:works|succe)|type-level|compiles|sanity|smoke|(?:vitest|jest|pytest|runner|set-?up) (?:works|runs|is )'
             lines: 3
           # The test says that it is there to record a fact.
           - {regex: '(?i)(?:\b(?:test|should|as|is) (?:be )?|// |[-—] \w+ |\bfor [\w ]*)document(?:s|ed|ing|ation)?(?:$|[ :])', lines: 3}
           # An idle lower bound on the heels of a real assertion hides nothing.
           - {regex: '(?:expect\(|assert ).*\n(?:.*\n)?.*(?:\) >= 0|OrEqual\(0\))', lines: 2, within: code}
-          # It marks an early way out.
+          # It marks an early way out, or a branch that has nothing to check.
           - {regex: '(?i)(?:assert true|expect\(true\).*)\n\s*return;?$', lines: 1}
+          - {regex: '(?i)\belse(?::| \{)\s*(?:assert true|expect\(true)', lines: 2, within: code}
         # That the value exists is no real assertion.
         flag_when: {regex: 'toBeDefined\(\).*\n.*OrEqual\(0\)', lines: 1, within: code}
       - languages: [typescript, tsx, javascript]
@@ -260,6 +264,7 @@ red_flags:
         - "expect(rows.length).toBeLessThan(3);\nexpect(rows.length).toBeGreaterThanOrEqual(0);"
         - "// This test documents that carts have no limit.\nexpect(true).toBe(true);"
         - "await close();\n// It did not throw.\nexpect(true).toBe(true);"
+        - {path: test_cart.py, code: "def test_total():\n    if cart:\n        assert cart.total == 3\n    else:\n        assert True\n"}
       good:
         - expect(true).toBe(false); // not reached
         - expect(rows.indexOf(row)).toBeGreaterThanOrEqual(0);
@@ -331,7 +336,7 @@ red_flags:
         kinds: [test]
         trigger: 'expect\(.*(?:\n.*)?\n\s*\} catch'
         # The catch says that the check is an extra.
-        note_when: {regex: '(?i)\bcatch\b(?s:.*)(?:\b(?:soft|optional|acceptable|that.s (?:ok|fine))\b|\(expected\)|, but )'}
+        note_when: {regex: '(?i)\bcatch\b(?s:.*)(?:\b(?:soft|optional|acceptable|that.s (?:ok(?:ay)?|fine))\b|\(expected\)|, but )'}
         ast:
           kind: try_statement
           all:
@@ -340,7 +345,7 @@ red_flags:
           # A loop that stops once the assertion holds is trying again.
           not:
             has: {field: body, has: {any: [{kind: break_statement}, {kind: return_statement}]}}
-            inside: {stopBy: end, any: [{kind: for_statement}, {kind: while_statement}, {kind: do_statement}]}
+            inside: {stopBy: end, any: [{kind: for_statement}, {kind: for_in_statement}, {kind: while_statement}, {kind: do_statement}]}
       - languages: [typescript, tsx, javascript]
         kinds: [test]
         within: code
@@ -382,6 +387,7 @@ red_flags:
         - "try {\n  expect(total).toBe(42);\n} catch (error) {\n  await screenshot();\n  throw error;\n}"
         - {path: test/pay_test.dart, code: "void main() {\n  try {\n    expect(total, 42);\n  } catch (error) {\n    rethrow;\n  }\n}\n"}
         - {path: test_pay.py, code: "try:\n    assert total == 42\nexcept TimeoutError:\n    pass\n"}
+        - "for (const door of doors) {\n  try {\n    expect(door.open).toBe(true);\n    return;\n  } catch {}\n}"
 
   - id: common.fixed-wait
     title: A browser test waits for a fixed time

@@ -85,6 +85,8 @@ red_flags:
           regex: '(?i)usedforsecurity|cache|etag|checksum|gravatar|fingerprint|dedup|bucket|shard|pwned|hmac|websocket|file'
           lines: 1
           within: anywhere
+        # The service that lists leaked passwords is asked by their SHA-1.
+        unless_file: '(?i)pwned'
         note_roles: [script, mock, scaffold]
       - languages: [typescript, tsx, javascript, python, dart, go, java, kotlin, csharp, php]
         kinds: [source]
@@ -92,6 +94,7 @@ red_flags:
         trigger: ['(?i)md5|sha-?(?:1|256|512)', '(?i)passw|pwd|\(pw\b']
         regex: '(?i)(?:createHash\([^()]*\)\s*\.update\(|\b(?:md5|sha1|sha256|sha512)(?:Hex|\.(?:Sum\d*|HashData|convert))?\(|\bhash\(["''](?:md5|sha\d+)["''],)[^;\n]*\b(?:(?:plain|raw|new|user)_?)?(?:password|passwd|pwd?)\b'
         unless_near: {regex: '(?i)pwned|bcrypt|argon|scrypt|pbkdf|timingSafeEqual|compare_digest', lines: 3, within: anywhere}
+        unless_file: '(?i)pwned'
         note_roles: [script, mock, scaffold]
     examples:
       bad:
@@ -110,6 +113,7 @@ red_flags:
         - const cacheKey = createHash("md5").update(token).digest("hex");
         - const stored = createHash("sha256").update(resetToken).digest("hex");
         - {path: auth.py, code: "name = hashlib.md5(token, usedforsecurity=False)\n"}
+        - {path: leaks.py, code: "URL = 'https://api.pwnedpasswords.com'\n\n\n\n\ndigest = hashlib.sha1(password.encode())\n"}
 
   - id: common.weak-random
     title: A secret comes from a predictable generator
@@ -122,10 +126,10 @@ red_flags:
         exclude: ['*{mock,Mock,seed,Seed,fixture,factory,factories}*']
         within: code-and-strings
         trigger:
-          - 'Math\.random|\brandom\.(?:rand|choice|getrandbits|sample)|new Random\(|Random\.Shared|\b(?:mt_rand|rand|uniqid)\(|\brand\.Int(?:n|31|63)'
+          - 'Math\.random|\brandom\.(?:rand|choice|getrandbits|sample)|\brandint\(|new Random\(|Random\.Shared|\b(?:mt_rand|rand|uniqid)\(|\brand\.Int(?:n|31|63)'
           - '(?i)token|session_?id|secret|passw|otp|nonce|salt|api_?key|code|pin'
         # The generator is in the statement that sets the secret, or in the first lines of the function that makes it.
-        regex: '(?:(?i:token|secret|password|otp|nonce|salt|api_?key|(?:verif|reset|invit|auth|sms|confirm|access|recovery|backup|pairing|otp)[a-z]*_?code|\bpin(?:_?code)?)["'']? ?(?:[:+.]?=|:)[^;,\n]*|(?i:(?:generate|create|make|new|random)\w*(?:token|secret|password|otp|nonce|salt|api_?key|(?:verif|reset|invit|auth|sms|confirm|access|recovery|backup|pairing|otp)[a-z]*_?code))(?: = (?:async )?)?\([^()\n]*\)[^;\n]*(?:[{:] *\n(?:[^}\n]*\n){0,5}.*|\{ return [^;\n]*|=>\s*[^;\n]*))(?:Math\.random\(|\brandom\.(?:randint|randrange|random|choices?|getrandbits|sample)\(|new Random\(|Random\.Shared|(?:\bmt_rand|[ (]rand|\buniqid)\(|\brand\.Int(?:n|31n?|63n?)\()|\b(?:const|let) sessionId = Math\.random\('
+        regex: '(?:(?i:token|secret|password|otp|nonce|salt|api_?key|(?:verif|reset|invit|auth|sms|confirm|access|recovery|backup|pairing|otp)[a-z]*_?code|\bpin(?:_?code)?)["'']? ?(?:[:+.]?=|:)(?:[^;,\n]|\(\n|\}, \()*|(?i:(?:generate|create|make|new|random)\w*(?:token|secret|password|otp|nonce|salt|api_?key|(?:verif|reset|invit|auth|sms|confirm|access|recovery|backup|pairing|otp)[a-z]*_?code))(?: = (?:async )?)?\([^()\n]*\)[^;\n]*(?:[{:] *\n(?:[^}\n]*\n){0,5}.*|\{ return [^;\n]*|=>\s*[^;\n]*))(?:Math\.random\(|\brandom\.(?:randint|randrange|random|choices?|getrandbits|sample)\(|\brandint\(|new Random\(|Random\.Shared|(?:\bmt_rand|[ (]rand|\buniqid)\(|\brand\.Int(?:n|31n?|63n?)\()|\b(?:const|let) sessionId = Math\.random\('
         note_roles: [script, mock, scaffold]
         # Such a token only tells one holder or one request from another.
         note_when: {regex: '(?i)\b(?:lock|lease|cancel\w*|abort|idempotency|mock|fake|demo)_?token'}
@@ -134,8 +138,8 @@ red_flags:
         kinds: [source]
         exclude: ['*{mock,Mock,seed,Seed,fixture,factory,factories}*']
         within: code-and-strings
-        trigger: ['Math\.random|\brandom\.(?:rand|choice)', '(?i)sign.?in\b|sign_?in_?code|login|verif|\botp|sms|2fa|mfa|two.?factor|magic|one.?time|\b900_?000\b|expires|send\w*(?:mail|code)']
-        regex: '(?:\b(?i:(?:sign_?in|login|magic|one_?time|mfa|two_?factor|email|phone|security)?_?code) ?(?:: \w+ )?[:=][^;\n]*|(?i:(?:generate|create|make|new|random)_?(?:sign_?in|login|numeric|\w*digit)?_?(?:code|pin))(?: = (?:async )?)?\([^()\n]*\)[^;\n]*(?:[{:] *\n(?:[^}\n]*\n){0,3}.*|\{ return [^;\n]*))(?:Math\.random\(|\brandom\.(?:randint|randrange|choices?)\()'
+        trigger: ['Math\.random|\brandom\.(?:rand|choice)|\brandint\(', '(?i)sign.?in\b|sign_?in_?code|login|verif|\botp|sms|2fa|mfa|two.?factor|magic|one.?time|\b900_?000\b|expires|send\w*(?:mail|code)']
+        regex: '(?:\b(?i:(?:sign_?in|login|magic|one_?time|mfa|two_?factor|email|phone|security)?_?code) ?(?:: \w+ )?[:=](?:[^;\n]|\(\n)*|(?i:(?:generate|create|make|new|random)_?(?:sign_?in|login|numeric|\w*digit)?_?(?:code|pin))(?: = (?:async )?)?\([^()\n]*\)[^;\n]*(?:[{:] *\n(?:[^}\n]*\n){0,3}.*|\{ return [^;\n]*))(?:Math\.random\(|\brandom\.(?:randint|randrange|choices?)\(|\brandint\()'
       # The `state` of OAuth is what keeps a stranger's sign-in out of the user's browser.
       - languages: [typescript, tsx, javascript]
         kinds: [source]
@@ -162,6 +166,9 @@ red_flags:
         - {path: auth.php, code: "<?php\n$token = md5(uniqid());\n"}
         - {path: src/shop.ts, code: "const sessionId = Math.random().toString(36).slice(2);\n"}
         - {path: src/shop.ts, code: "function generateToken() { return Math.random().toString(36); }\n"}
+        - "const resetCode = Math.floor(\n  100000 + Math.random() * 900000,\n);"
+        - 'const otp = Array.from({ length: 6 }, () => Math.floor(Math.random() * 10)).join("");'
+        - {path: auth.py, code: "login_code = randint(100000, 999999)\n"}
       note:
         - const leaseToken = Math.random().toString(36);
       good:

@@ -92,7 +92,7 @@ red_flags:
         # A skip with its reason is a decision. So are tests that are written ahead of their story.
         note_when:
           - &red_phase {regex: '(?i)red[ -]phase|phase rouge|\bATDD\b', whole_file: true}
-          - {regex: '(?i)\b(?:(?:un-?)?skip|disabled|requires?|needs?|would|until|because|désactiv|activer|ignoré|(?:in|with|after) (?:story|epics?)[ -]\d)', lines: 2, within: comments}
+          - {regex: '(?i)\b(?:(?:un-?)?skip|once|disabled|requires?|needs?|would|until|because|désactiv|activer|ignoré|(?:in|with|after) (?:story|epics?)[ -]\d)', lines: 2, within: comments}
           # BMAD's test architect writes such tests, and puts a priority in each title.
           - {regex: '\A.*\[P[0-3]\]'}
           - {regex: '\.(?:skip|fixme)\(true, ["'']|\bskip: ["'']'}
@@ -238,7 +238,7 @@ red_flags:
         trigger: '(?://|/\*)[\s*]*(?:await )?(?:[xf]?(?:it|test|describe)(?:\.\w+|\[.\w+.\])*\s*\(|expect\()'
         regex: '(?://|/\*)[\s*]*(?:[xf]?(?:it|test|describe)(?:\.\w+|\[.\w+.\])*\s*\((?:\s*["''`]|.*[{\[,] *$|\)?;? *$)|(?:await )?expect\(.*\)\.[\w.]+\((?:.*[);{\[])? *$).*(?:\s*//.*)*'
         # The comment shows what the test is to become, beside what it checks today.
-        note_when: {regex: '(?i)\b(?:when|once|after)\b.*\b(?:change to|replace with|uncomment)', lines: 2, within: comments}
+        note_when: &a_sample {regex: '(?i)\b(?:when|once|after)\b.*\b(?:change to|replace with|uncomment)|\bexample:', lines: 4, within: comments}
       - languages: [dart]
         kinds: [test]
         within: comments
@@ -249,6 +249,7 @@ red_flags:
         within: comments
         trigger: '#\s*(?:(?:async )?def test|assert |self\.assert)'
         regex: '^[ \t]*#[ \t]*(?:(?:async )?def test\w*\(|self\.assert\w+\(|assert [\w.]+(?:[(\[]| (?:[=!<>]=|[<>]|is (?:None|not None|True|False)\b))).*(?:\n\s*#.*)*'
+        note_when: *a_sample
       - languages: [java, kotlin, csharp, go, php]
         kinds: [test]
         within: comments
@@ -266,6 +267,7 @@ red_flags:
         - {path: src/shop.test.ts, code: "/*\n * it('a', () => {\n *   expect(f()).toBe(1);\n * });\n */\n"}
       note:
         - "expect(refund).toThrow();\n// Once the bank accepts refunds, change to:\n// expect(refund()).toBe(42);"
+        - {path: test_cart.py, code: "# Example:\n# assert total(cart) == 3\n"}
       good:
         - // it (the order) is refunded twice
         - // test.skip() is for missing credentials only

@@ -70,7 +70,10 @@ red_flags:
         # A name is mostly the reader's own. These come from somebody else.
         level: note
         flag_when: &from_others
-          regex: '(?i)\{[\w.?]*(?:message|comment|description|reason|notes?|\.title|(?:invit|send|author|customer|workspace|project|org|team|company)[\w.]*name)\b'
+          - {regex: '(?i)\{[\w.?]*(?:message|comment|description|reason|notes?|\.title|(?:invit|send|author|customer)[\w.]*name)\b'}
+          - {regex: '(?is)(?:invit|\bjoin).*\{[\w.?]*name\b|\{[\w.?]*name\b.*invit'}
+        # The message is wording that a function of the project's picks.
+        note_when: {regex: '\bconst \{[^{}]*\bmessage\b[^{}]*\} = \w*(?:Content|Copy|Texts?|Template|Strings)\(', lines: 6, within: code}
       - languages: [python]
         kinds: [source]
         trigger: ['</(?:p|h[1-3]|td|strong|b|div|li)>', *sends_mail]
@@ -86,8 +89,11 @@ red_flags:
       bad:
         - 'await mailer.send({ subject: "Join us", html: `<p>${inviter.name} invites you</p>` });'
         - {path: app/mail.py, code: "send(subject='New message', html=f'<p>{form.message}</p>')\n"}
+        - 'await mailer.send({ subject: "Hello", html: `<p>Come and join ${team.name}</p>` });'
       note:
         - 'await mailer.send({ subject: "Welcome", html: `<p>Hello ${guest.name}</p>` });'
+        - 'await mailer.send({ subject: "Receipt", html: `<p>Thank you, ${companyName}</p>` });'
+        - 'const { message } = pickCopy(kind); await mailer.send({ subject: "Hello", html: `<p>${message}</p>` });'
       good:
         - 'await mailer.send({ subject: "Welcome", html: `<p>Hello ${escapeHtml(guest.name)}</p>` });'
         - 'const message = he.encode(form.message); await mailer.send({ subject: "Hello", html: `<p>${message}</p>` });'

@@ -23,6 +23,8 @@ blocking_rules:
     words:
       placeholders: &placeholders
         - '(?i)example|sample|dummy|fake|placeholder|change|your|redacted|mock|replace|xxxx'
+        # The words `test`, `fake` and `dummy` in base64.
+        - '^(?:dGVzd|ZmFrZ|ZHVtbX)'
         - '\*\*\*'
         - '\.\.\.'
         # The UUIDs that manuals print, and that mock data copies.
@@ -35,7 +37,7 @@ blocking_rules:
       password_stand_ins: &password_stand_ins ['(?i)^[a-z_-]{0,20}(?:pass|secret|token|pwd)[a-z_-]*(?:123)?$', '^[$<{\[%#]', '^[A-Z_]+$']
       public_names: &public_names
         - '(?i)public|publishable|anon|site_?key|firebase|posthog|vite_|react_app|algolia_search|vapid_key'
-        - '(?i)(?:cache|storage|idempotency|page|next|continuation|client|gpg)[_-]?(?:key|token)'
+        - '(?i)(?:cache|storage|idempotency|page|next|continuation|client|gpg|dataset)[_-]?(?:key|token)'
       # Public keys, JWTs (which are judged by their claims), Google's browser keys, addresses, variables and hashes.
       public_starts: &public_starts [pk_, 'pk\.', phc_, sb_publishable, eyJ, AIza, '0x', '\$']
       # Google's keys all look alike. Those of Maps and Firebase are public, and those under these names are not.
@@ -108,6 +110,8 @@ blocking_rules:
         - {path: .env.example, code: "DATABASE_URL=postgres://app:v9Kq2xLm7Rt4@db.acme.io/app\n"}
         - {path: src/shop.ts, code: "const JWT_SECRET = 'supersecret';\n"}
         - {path: src/shop.ts, code: "const secret = 'my-super-secret-key';\n"}
+      note:
+        - {path: tests/test_vault.py, code: "PEM = \"-----BEGIN RSA PRIVATE\x20KEY-----\\nMIIEq7Rv2LmZ8xKp4TnW9cYb3HdF6sJe5GuA1wNiq7Rv2LmZ8xKp4TnW9cYb3HdF6sJe\\n-----END RSA PRIVATE KEY-----\"\n"}
       good:
         - {path: docs/deploy.md, code: "S3_SECRET_KEY=ICI_LA_CLE_S3_DE_LA_V2\n"}
         - {path: design/keys.html, code: "<code>sk\x5Flive_a1b2c3d4e5f6g7h8i9j0k1l2</code>\n"}
@@ -126,6 +130,7 @@ blocking_rules:
         - {path: src/shop.ts, code: "const p = { password: '^(?=.*[A-Z]).{8,}$', secret: 'top-right-corner' };\n"}
         - {path: src/Shop.tsx, code: "const A = () => <Link href=\"/reset\" data-password=\"field-input-1\">a</Link>;\n"}
         - {path: .env, code: "COOKIE_SECRET=local-cookie-secret-m3k8v1x6c9z2b5\n"}
+        - 'const apiKey = "dGVzdC1rZXktZm9yLXRoZS1zaG9wLTIwMzE";'
 
 red_flags:
   - id: common.secret-fallback
@@ -151,7 +156,8 @@ red_flags:
           - {regex: '(?i)(?:client_secret|(?:stripe\w*|access)_key|(?:twilio_auth|access|bot)_token)\b.*(?:placeholder|dummy|mock|test|missing|your)'}
           # Settings for a developer's machine, which extend the shared ones.
           - {regex: '^from [\w.]+ import \*(?s:.*)^DEBUG = True', whole_file: true}
-          # One that production refuses.
+          # One that only development gets, or that production refuses.
+          - {regex: '\bif \(?\S+ !==? ["'']development["''].*\s*return\b|\bif \(?\S+ ===? ["'']development["'']', lines: 5}
           - {regex: '(?i)["'']production["''].*\s*(?:throw|raise)\b', lines: 6}
           - {regex: '(?i)== ["'']production["''](?:.*\n){0,4}.*secret(?:.*\n){0,4}.*\b(?:throw|raise)\b', whole_file: true}
       # Settings classes and schemas, whose fields are read from the environment.
@@ -208,13 +214,13 @@ red_flags:
         exclude: ['*{seed,Seed,mock,playwright,vitest,jest,cypress}*']
         exclude_roles: [script]
         within: code-and-strings
-        trigger: '(?:SECRET|_KEY|PEPPER|ADMIN_\w+)["''\])]*\s*(?:,|\|\||\?\?|or\b)\s*(?:default=)?["'']{2}|(?i:secret|_key): str = ["'']{2}'
+        trigger: '(?:SECRET|\.secret|_KEY|PEPPER|ADMIN_\w+)["''\])]*\s*(?:[,=]|\|\||\?\?|or\b)\s*(?:default=)?["'']{2}|(?i:secret|_key): str = ["'']{2}'
         regex: |-
-          (?:\benv\.|(?i:env\w*|config\w*|\.get(?:<\w+>)?)[(\[]\s*["'])(?:(?:\w*(?:JWT|SESSION|NEXTAUTH|COOKIE|CSRF|WEBHOOK|CRON|TOKEN|SIGNING|HMAC|INTERNAL|DJANGO)\w*_|(?:BETTER_)?AUTH_)?SECRET(?:_KEY)?|\w*(?:(?:JWT|SIGNING|ENCRYPTION|MASTER)_KEY|PEPPER|ADMIN_(?:PASSWORD|TOKEN|API_KEY)))["'\])]*\s*(?:,|\|\||\?\?|or\b)\s*(?:default=)?(?:""|'')|^ +(?i:(?:jwt|session|auth)_secret(?:_key)?|(?:secret|signing|encryption)_key): str = (?:""|'')$
+          (?:\benv\.|(?i:env\w*|config\w*|\.get(?:<\w+>)?)[(\[]\s*["'])(?:(?:\w*(?:JWT|SESSION|NEXTAUTH|COOKIE|CSRF|WEBHOOK|CRON|TOKEN|SIGNING|HMAC|INTERNAL|DJANGO|REFRESH)\w*_|(?:BETTER_)?AUTH_|APP_|ACCESS_)?SECRET(?:_KEY)?|(?:jwt|session|auth)\.secret|\w*(?:(?:JWT|SIGNING|ENCRYPTION|MASTER)_KEY|PEPPER|ADMIN_(?:PASSWORD|TOKEN|API_KEY)))["'\])]*\s*(?:,|\|\||\?\?|or\b)\s*(?:default=)?(?:""|'')|^ +(?i:(?:jwt|session|auth)_secret(?:_key)?|(?:secret|signing|encryption)_key): str = (?:""|'')$|\b(?:JWT|SESSION|AUTH|WEBHOOK)_SECRET = (?:""|'')[^{};]*\} = process\.env
         # In a header that is sent, the receiver refuses it.
         unless: '(?i)[{,\s]["'']?(?:authorization|x-[\w-]+)["'']?: '
         # The empty value is tested for. Django's settings are tested where they are read, its own key by Django.
-        unless_file: '^INSTALLED_APPS\b|(?i)(?:!|\bnot |\bif \(?)[\w.]*(?:secret|key|pepper|admin_?password)\w*\s*(?:[):|&]|or\b|and\b)|(?:secret|key)\w*(?:\.length| ===? ["'']{2})|\blen\(\w*(?:secret|key)'
+        unless_file: '^INSTALLED_APPS\b|(?i)(?:!|\bnot |\bif \(?)[\w.]*(?:secret|(?:\b|signing|encryption|master|jwt|admin_?api)_?key|pepper|admin_?password)\w*\s*(?:[):|&]|or\b|and\b)|(?:secret|key)\w*(?:\.length| ===? ["'']{2})|\blen\(\w*(?:secret|key)'
     examples:
       bad:
         - const secret = process.env.JWT_SECRET || "dev-secret";
@@ -238,10 +244,13 @@ red_flags:
         - {path: src/Shop.java, code: "class A { @Value(\"${jwt.secret:changeme}\") String s; }\n"}
         - {path: shop.go, code: "func F() {\n\tsecret := os.Getenv(\"JWT_SECRET\")\n\tif secret == \"\" {\n\t\tsecret = \"dev-secret\"\n\t}\n}\n"}
         - {path: shop.go, code: "var s = getEnv(\"JWT_SECRET\", \"dev-secret\")\n"}
+        - 'const { JWT_SECRET = "" } = process.env;'
+        - 'const secret = config.get("jwt.secret") ?? ""; if (!mailApiKey) skipMail();'
       note:
         - const password = process.env.DB_PASSWORD ?? "postgres";
         - {path: settings/local.py, code: "from .base import *\nDEBUG = True\nSECRET_KEY = os.getenv('SECRET_KEY', 'laptop')\n"}
         - 'const github = { clientSecret: process.env.GITHUB_CLIENT_SECRET || "dummy" };'
+        - 'if (stage === "development") secret = process.env.JWT_SECRET ?? "laptop";'
       good:
         - 'const secret = process.env.JWT_SECRET ?? ""; if (!secret) throw new Error("JWT_SECRET is not set");'
         - 'await fetch(url, { headers: { Authorization: `Bearer ${process.env.CRON_SECRET ?? ""}` } });'

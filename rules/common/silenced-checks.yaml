@@ -35,7 +35,7 @@ red_flags:
         regex: '# *(?:(?:type|pyright): ?ignore *(?:#|$| [^\[ ])|mypy: ?ignore-errors)'
         level: note
         note_roles: [script, mock, scaffold]
-        flag_when: &at_stake {regex: '\brequest\.(?:data|json|form|POST|GET)\b|(?i:\b(?:charge|refund|transfer)\w*\(|price|amount|balance)|\bDecimal\(|\.(?:role|is_admin) [!=]=', within: code}
+        flag_when: &at_stake {regex: '\brequest\.(?:data|json|form|POST|GET)\b|(?i:\b(?:charge|refund|transfer)\w*\(|(?:price|amount|balance)\b)|\bDecimal\(|\.(?:role|is_admin) [!=]=', within: code}
       # These codes are about the project's own calls and values. Those on imports and on a library's attributes are not.
       - languages: [python]
         kinds: [source]
@@ -170,7 +170,7 @@ red_flags:
         level: note
         flag_when:
           # What a request holds.
-          - regex: '(?:\breq(?:uest)?\.(?:body|query|params)[\w.?]*|\breq(?:uest)?\.json\(\)\)?|\b(?:formData|searchParams)\.get\([^()]*\)|(?:data: |\.(?:values|insert|create|update|set)\()(?:body|input|dto)) as any'
+          - regex: '(?:\breq(?:uest)?\.(?:body|query|params)[\w.?]*|\breq(?:uest)?\.json\(\)\)?|\b(?:formData|searchParams)\.get\([^()]*\)|(?:data: |\.(?:values|insert|create|update|set)\()(?:body|input)) as any'
           # Money that is read, and a role that is given or tested.
           - regex: 'as any\)\??\.(?:amount|price|balance)\b|\b(?:order|invoice|cart) as any\)\??\.total\b|\b(?:amount|price|balance) as any'
           - regex: '\brole\)? as any|as any\)\??\.(?:role [!=]=|isAdmin\b)'
@@ -270,8 +270,8 @@ red_flags:
         - '/(run[-_])?(tests?|lint)\.sh\b'
         - '(^|[ /])(pytest|jest|vitest|eslint|tsc|mypy|pyright|ruff check|flake8|phpunit|golangci-lint run)( |$)'
       builds: ['\b(npm run|pnpm( run)?|yarn) build\b']
-      # Lines that name a check and do not run it. Benchmarks are too noisy on shared runners to fail a build.
-      not_runs: ['\b(install|add|echo|name:|pkill|grep)\s', benchmark]
+      # Lines that name a check and do not run it, or run it to mend files. Benchmarks are too noisy to fail a build.
+      not_runs: ['\b(install|add|echo|name:|pkill|grep)\s', '(--|:)fix\b', benchmark]
       tests: [test, verify, pytest, jest, vitest, phpunit]
       test_skips: ['-DskipTests', '-Dmaven\.test\.skip', ' -x test\b']
       # The scripts of a package.json that check something, and the whole commands that do nothing.
@@ -307,6 +307,7 @@ red_flags:
           code: "steps:\n  - run: npm test\n  - name: Upload test results\n    uses: codecov/codecov-action@v5\n    continue-on-error: true\n"
         - {path: .github/workflows/ci.yml, code: "steps:\n  - run: docker rm test-db || true\n"}
         - {path: package.json, code: '{"scripts": {"test": "echo no tests yet"}}'}
+        - {path: .github/workflows/tidy.yml, code: "steps:\n  - run: npm run lint -- --fix || true\n"}
 
   - id: common.loosened-compiler
     title: Type or lint errors no longer stop the build

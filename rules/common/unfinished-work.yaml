@@ -43,7 +43,7 @@ red_flags:
         exclude: &not_shipped
           - '*{mock,Mock,fake,Fake,stub,Stub,seed,Seed,fixture,testing,benchmark}*'
           - '{scripts,docs,demo,demos,examples,storybook,.storybook}/'
-          - '{demo,*Demo,*_demo,*-demo}.*'
+          - '{demo,*Demo,*_demo,*-demo,*dev-server}.*'
         within: comments
         trigger: '(?i)in (?:a )?real|would |todo|fixme|placeholder|for now|mock |stub'
         regex: '(?i)\bin (?:a )?real(?:-world)? (?:implementation|app|application|system|scenario)\b|\bin production,? (?:this|we|you|it) would\b|\b(?:todo|fixme)\b(?:\([^)]*\))?:? *(?:implement|impl[ée]menter|auto-generated method|replace (?:this )?with (?:an? |the )?(?:real|actual)|call (?:the )?(?:real|actual))|\b(?:placeholder|mock) implementation\b|\bfor now,? (?:just |we(?:.ll)? )?(?:simulate|return (?:an? )?(?:mock|fake|dummy|placeholder|hardcoded))|\b(?:(?:mock|fake|dummy) (?:data|response|values?)|hard-?coded) for now\b|(?://|#) *stub(?::| implementation| *$)'
@@ -113,8 +113,13 @@ red_flags:
               - inside: {stopBy: end, kind: class_definition}
               - inside: {stopBy: end, kind: decorated_definition, regex: '^@[\w.]*(singledispatch|overload)'}
               - follows: {stopBy: end, regex: '^(if|match|for|try)\b'}
+              # A migration that cannot be undone says so in this way.
+              - inside: {stopBy: end, kind: function_definition, regex: '^def (downgrade|backwards?|reverse)'}
         exclude_roles: [script, mock, scaffold]
-        note_when: *planned
+        note_when:
+          - *planned
+          # It refuses a case on purpose.
+          - {regex: '(?i)\(\s*f?["''](?:no |.*(?:unsupported|not supported|\buse ))'}
         note_asked: *asked
         note_uncalled: true
       - languages: [dart]
@@ -173,6 +178,7 @@ red_flags:
         - "const entry = measure(query);\n\n// In production, this would go to a collector.\nconsole.log(entry);"
         - "// In a real app, you might page these rows.\nreturn listOrders();"
         - "// In a real app, the ranking would weigh distance too.\nreturn shops.sort(byRating);"
+        - {path: events.py, code: "def fallback(event):\n    raise NotImplementedError('No handler for this event')\n"}
       strict:
         - "// TODO: rename after the next release"
       good:
@@ -181,6 +187,7 @@ red_flags:
         - {path: lib/store.dart, code: "final store = Provider<Store>((ref) => throw UnimplementedError());\n"}
         - {path: gateway.py, code: "class Gateway:\n    def refund(self):\n        raise NotImplementedError\n"}
         - {path: src/fakeBank.ts, code: "throw new Error('Not implemented');\n"}
+        - {path: db/versions/2_drop.py, code: "def downgrade():\n    raise NotImplementedError('Restore a backup')\n"}
 
   - id: common.mock-data
     title: Production code holds mock data

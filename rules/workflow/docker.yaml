@@ -25,6 +25,7 @@ red_flags:
         kinds: [config]
         exclude: *never_deployed
         regex: '^USER\s+(?:root|0)\b.*(?:\n(?:[^FU\n].*)?)*\z'
+        unless: '^CMD.*(?:\bdev\b|--reload|--watch)'
         unless_file: 'gosu|su-exec|setpriv|runuser'
     examples:
       bad:
@@ -40,6 +41,7 @@ red_flags:
         - "FROM node:22 AS build\nRUN npm ci\nFROM nginx:1.27\nCMD [\"nginx\"]\n"
         - {path: Dockerfile.dev, code: "FROM node:22\nCMD [\"npm\", \"start\"]\n"}
         - {path: mocks/bank/Dockerfile, code: "FROM node:22\nCMD [\"node\", \"bank.js\"]\n"}
+        - "FROM node:22\nUSER root\nCMD [\"npm\", \"run\", \"dev\"]\n"
 
   - id: workflow.docker-latest
     title: The base image has no version
@@ -80,6 +82,8 @@ red_flags:
       - languages: [dockerfile]
         kinds: [config]
         regex: '^(?:COPY|ADD)\s+(?:\S+[ \t]+)*?(?:\S*/)?(?:\.env(?:\.(?:local|prod|production))?|id_rsa|id_ed25519)[ \t]+\S'
+        # Nor are its files, if a web server ships only what that stage built.
+        note_when: {regex: '(?s)\.env\b.*\nFROM\s+\S*(?:nginx|caddy|httpd)', whole_file: true}
       - languages: [dockerfile]
         kinds: [config]
         trigger: '^ENV\s.*(?:SECRET|PASSWORD|TOKEN|_KEY)'
@@ -92,6 +96,8 @@ red_flags:
         - "ARG NPM_TOKEN\n"
         - "COPY package.json .env ./\n"
         - {path: Dockerfile, code: "FROM node:20\nENV DB_PASSWORD=hunter2\nUSER node\n"}
+      note:
+        - "FROM node:22 AS build\nCOPY .env.production ./\nFROM nginx:1.27\nCOPY --from=build /dist /srv\n"
       good:
         - "RUN --mount=type=secret,id=npm_token npm ci\n"
         - "ARG NEXT_PUBLIC_MAPS_API_KEY\nARG TOKEN_TTL=60\nCOPY .env.example .env\n"

@@ -73,7 +73,9 @@ def _secret_hit(source: Source, secret: Secret) -> Hit:
         # The value can stand on the line after its name.
         start = source.text.index(secret.value, start)
     hit = source.hit(start, secret.end, secret.what, secret.certain)
-    return replace(hit, secret=secret.value, text=secret.value, note=secret.short_lived)
+    # In a test, a private key that would not work is only sample text.
+    is_sample = source.file.kind == "test" and secret.what == "a private key" and not secret.usable
+    return replace(hit, secret=secret.value, text=secret.value, note=secret.short_lived or is_sample)
 
 
 def _doubtful_secret_counts(source: Source, secret: Secret, words: Words) -> bool:
