@@ -41,7 +41,7 @@ class FileDiff(Struct, frozen=True):
             # A hunk that adds nothing names the line above it.
             start = int(header["start"]) - 1 if added_count else int(header["start"])
             lines = self.patch[header.end() + 1 : end].split(b"\n", removed_count)[:removed_count]
-            removed = [source_text(line[1:]).removesuffix("\r") for line in lines]
+            removed = [source_text(line[1:] + b"\n")[:-1] for line in lines]
             hunks.append(Hunk(start, start + added_count, removed))
         return hunks
 

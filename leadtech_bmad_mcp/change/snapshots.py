@@ -225,7 +225,14 @@ class InMemory(_Files, frozen=True):
 Snapshot = WorkTree | Revision | InMemory
 
 
+def has_only_carriage_returns(data: bytes) -> bool:
+    """Tell whether a file's lines end as on an old Mac. git takes such a file for one line."""
+    return b"\n" not in data and b"\r" in data
+
+
 def source_text(data: bytes) -> str:
-    """Code as the matchers read it. Only `\\n` ends a line, as in git."""
+    """Code as the matchers read it. Only `\\n` ends a line, as in git, unless the file has only `\\r`."""
+    if has_only_carriage_returns(data):
+        data = data.replace(b"\r", b"\n")
     text = data.decode(errors="replace").removeprefix("\ufeff")
     return text.replace("\r\n", "\n") if "\r" in text else text
