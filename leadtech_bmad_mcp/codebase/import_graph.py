@@ -51,12 +51,9 @@ class ImportGraph:
         return not all(self.is_type(link, binding) for binding in used)
 
     def is_used_at_load(self, link: Link) -> bool:
-        """Tell whether an import that runs is used before any function is called. A component's script is one."""
-        language = language_of(link.path)
-        if language in ("vue", "svelte"):
+        """Tell whether a JavaScript import is used before any function is called. A component's script is one."""
+        if language_of(link.path) in ("vue", "svelte") or link.statement.is_export:
             return False
-        if language == "python" or link.statement.is_export or not link.statement.bindings:
-            return True
         needed = self._codebase.facts(read_names_needed_at_load, link.path) or frozenset()
         return any(binding.alias in needed or not binding.alias for binding in link.statement.bindings)
 

@@ -10,13 +10,13 @@ from leadtech_bmad_mcp.checks.reach.changes import is_tiny
 from leadtech_bmad_mcp.checks.references.reporting import code_paths
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.import_graph import ImportGraph
-from leadtech_bmad_mcp.codebase.imports import Link
+from leadtech_bmad_mcp.codebase.imports import Imports, Link
+from leadtech_bmad_mcp.codebase.modules.model import WHOLE_MODULE, Module
+from leadtech_bmad_mcp.codebase.modules.reader import ecosystem_of
 from leadtech_bmad_mcp.codebase.sides import MappedChange
 from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Patch
-
-_FILES_OF_A_SHORT_CYCLE = 3
 
 
 def new_cycles(patch: Patch) -> Iterator[Hit]:
@@ -63,25 +63,43 @@ def _between_files(mapped: MappedChange, links: list[Link]) -> Iterator[Hit]:
         if way and reported.isdisjoint(way) and not _is_from_ui_kit(way):
             reported.update(way)
             hit = _hit(mapped.after, link.path, link.statement.line, [link.path, *way])
-            yield replace(hit, note=_is_harmless(mapped, link, way) or _only_passes_names_on(mapped, link, way))
+            yield replace(hit, note=_is_harmless(mapped, link, way))
 
 
 def _is_harmless(mapped: MappedChange, link: Link, way: list[str]) -> bool:
-    """Tell whether a long cycle uses nothing at load, or joins an old one by an import that is not used at load."""
-    graph = mapped.after.view(ImportGraph)
-    if len(way) <= _FILES_OF_A_SHORT_CYCLE or graph.is_used_at_load(link):
+    """Tell whether the project is grown, and no module is seen to need a name that the cycle leaves undefined."""
+    if is_tiny(mapped.after):
         return False
-    if not any(map(graph.is_used_at_load, _steps_along(graph, way))):
-        return True
-    old_paths = [path for path in map(mapped.path_before, way) if path in mapped.before.paths]
-    return not _possibly_in_cycles(old_paths, mapped.before.view(ImportGraph).files_run_by).isdisjoint(old_paths)
-
-
-def _only_passes_names_on(mapped: MappedChange, link: Link, way: list[str]) -> bool:
-    """Tell whether a cycle does nothing at load but export names again, as a barrel does, in a grown project."""
     graph = mapped.after.view(ImportGraph)
-    imports = [step for step in [link, *_steps_along(graph, way)] if not step.statement.is_export]
-    return bool(imports) and not any(map(graph.is_used_at_load, imports)) and not is_tiny(mapped.after)
+    steps = [link, *_steps_along(graph, way)]
+    if ecosystem_of(link.path) == "python":
+        return _loads_in_order(mapped.after, steps)
+    if graph.is_used_at_load(link):
+        return False
+    old_paths = [path for path in map(mapped.path_before, way) if path in mapped.before.paths]
+    if not _possibly_in_cycles(old_paths, mapped.before.view(ImportGraph).files_run_by).isdisjoint(old_paths):
+        return True
+    return not any(map(graph.is_used_at_load, steps))
+
+
+def _loads_in_order(codebase: Codebase, steps: list[Link]) -> bool:
+    """Tell whether Python finds each name. It enters the cycle at a package's `__init__.py`, or else anywhere."""
+    entries = [step for step in steps if all(other.path.startswith(_package_of(step)) for other in steps)]
+    for leaving in entries or steps:
+        returning = next(step for step in steps if step.target.name == leaving.path)
+        module = codebase.view(Imports).module(leaving.path) or Module()
+        known = {declared.name for declared in module.declarations if declared.line < leaving.statement.line}
+        for statement in module.imports:
+            if statement.line < leaving.statement.line:
+                known.update(binding.alias for binding in statement.bindings)
+        if any(binding.name not in (WHOLE_MODULE, *known) for binding in returning.statement.bindings):
+            return False
+    return True
+
+
+def _package_of(link: Link) -> str:
+    """Return the folder whose `__init__.py` holds the import, or else the file that holds it."""
+    return link.path.removesuffix("__init__.py")
 
 
 def _steps_along(graph: ImportGraph, way: list[str]) -> list[Link]:

@@ -91,15 +91,15 @@ OLD_CYCLE = {"src/c.ts": "import './a';\n" + LONG_CHAIN["src/c.ts"]}
     ("base", "files", "is_note"),
     [
         (LONG_CHAIN, calling("d", "a"), True),
-        (LONG_CHAIN, calling("d", "b"), False),
-        (LONG_CHAIN, calling("d", "c"), False),
+        (LONG_CHAIN, calling("d", "b"), True),
         (LONG_CHAIN, {"src/d.ts": "import { a } from './a';\nexport const d = a();"}, False),
         (LONG_CHAIN | AT_LOAD, calling("d", "a"), False),
         (LONG_CHAIN | AT_LOAD | OLD_CYCLE, calling("d", "a"), True),
     ],
 )
-def test_a_long_cycle_that_adds_no_need_at_load_is_a_note(base, files, is_note):
-    assert [hit.note for hit in hits_of(RULE, base, files)] == [is_note]
+def test_a_cycle_that_adds_no_need_at_load_is_a_note_in_a_grown_project(base, files, is_note):
+    assert [hit.note for hit in hits_of(RULE, base, files)] == [False]
+    assert [hit.note for hit in hits_of(RULE, MANY_FILES | base, files)] == [is_note]
 
 
 @pytest.mark.parametrize(
@@ -123,3 +123,12 @@ def test_the_hit_is_at_the_import_that_leads_back_to_old_code():
         "shop/orders.py": "from .main import limiter\nrouter = limiter\n",
     }
     assert cycles(base, files) == ["shop/orders.py → shop/main.py → shop/orders.py"]
+
+
+@pytest.mark.parametrize(("layout", "is_note"), [("Base = 1\n{}\nlast = 1", True), ("{}\nBase = 1", False)])
+def test_a_python_package_may_define_a_name_before_it_imports_its_user(layout, is_note):
+    files = {
+        "shop/__init__.py": layout.format("from .cart import Cart"),
+        "shop/cart.py": "from . import Base\nCart = 1",
+    }
+    assert [hit.note for hit in hits_of(RULE, MANY_FILES, files)] == [is_note]
