@@ -1,4 +1,4 @@
-"""The classes, interfaces and objects of a JavaScript or TypeScript file, and its calls on them."""
+"""The classes, interfaces and objects of a JavaScript or TypeScript file, and the members that it uses."""
 
 import re
 from collections.abc import Iterator
@@ -6,18 +6,21 @@ from collections.abc import Iterator
 from ast_grep_py import SgNode
 
 from leadtech_bmad_mcp.change.syntax import nodes_of
-from leadtech_bmad_mcp.codebase.methods.model import MethodCall, Methods, Shape, agreed
+from leadtech_bmad_mcp.codebase.methods.model import MemberUse, Methods, Shape, agreed
 from leadtech_bmad_mcp.codebase.nodes import (
     FUNCTION_KINDS,
+    FUNCTION_VALUE_KINDS,
     JAVASCRIPT_CLASS_KINDS,
     field_text,
     function_around,
+    functions_around,
+    has_keyword,
     line_of,
     named_children,
     without_quotes,
 )
 
-_PLAIN_CALLEE = r"^(this\.)?#?[\w$]+[!?]?\s*\.[\w$]+$"
+_PLAIN_ACCESS = r"^([\w$]+\.)?#?[\w$]+[!?]?\s*\.[\w$]+$"
 _PLAIN_TYPE = re.compile(r":\s*([\w$]+)(?:<[^|&]*>)?(?:\s*\|\s*(?:null|undefined))*")
 _INSTANCE = re.compile(r"([\w$]+)\.getInstance")
 _ADDS_MEMBERS = re.compile(r"\bthis\[|\((?:this)\s*,|\bProxy\(")
@@ -34,7 +37,7 @@ _BINDERS = {
 
 
 def methods_in(tree: SgNode) -> Methods:
-    return Methods(list(_shapes_in(tree)), list(_Calls(tree).all()))
+    return Methods(list(_shapes_in(tree)), list(_Uses(tree).all()))
 
 
 def _shapes_in(tree: SgNode) -> Iterator[Shape]:
@@ -43,11 +46,17 @@ def _shapes_in(tree: SgNode) -> Iterator[Shape]:
         kind = declaration.kind()
         if kind in (*JAVASCRIPT_CLASS_KINDS, "interface_declaration"):
             yield _class_shape(declaration)
+        elif kind == "enum_declaration":
+            yield _listed_shape(field_text(declaration, "name"), named_children(declaration.field("body")))
+        elif kind == "function_declaration":
+            yield _result_shape(field_text(declaration, "name"), declaration)
+        elif kind == "type_alias_declaration":
+            yield from _value_shapes(field_text(declaration, "name"), declaration)
         elif kind == "lexical_declaration":
             for declarator in named_children(declaration):
-                yield _value_shape(field_text(declarator, "name"), declarator)
+                yield from _value_shapes(field_text(declarator, "name"), declarator)
         elif kind == "export_statement" and declaration.field("value"):
-            yield _value_shape("default", declaration)
+            yield from _value_shapes("default", declaration)
     # A namespace adds members to the class of its name.
     for name in re.findall(r"\bnamespace ([\w$]+)", tree.text()):
         yield Shape(name, is_open=True)
@@ -69,13 +78,50 @@ def _bases_of(node: SgNode) -> Iterator[str]:
             yield re.split(r"<|\simplements\s", clause.text().removeprefix("extends"))[0].strip()
 
 
-def _value_shape(name: str, declaration: SgNode) -> Shape:
-    value = declaration.field("value")
+def _value_shapes(name: str, declaration: SgNode) -> Iterator[Shape]:
+    """Yield the shape of a declared value. A declared type counts for more than the value."""
+    value = None if declaration.field("type") else _without_checks(declaration.field("value"))
     members = named_children(value)
-    if value is not None and value.kind() == "object" and members and not declaration.field("type"):
-        return Shape(name, frozenset(map(_member_name, members)), is_open=any(map(_hides_members, members)))
-    class_name = _class_of(declaration)
-    return Shape(name, bases=(class_name,), is_open=not class_name)
+    if value is not None and value.kind() in ("object", "object_type") and members:
+        yield _listed_shape(name, members)
+        for member in members:
+            if member.kind() == "pair" and "." not in name:
+                yield from _value_shapes(f"{name}.{_member_name(member)}", member)
+    elif value is not None and value.kind() in FUNCTION_VALUE_KINDS:
+        yield _result_shape(name, value)
+    elif _class_of(declaration):
+        yield Shape(name, bases=(_class_of(declaration),))
+    elif "." not in name:
+        yield Shape(name, is_open=True)
+
+
+def _without_checks(value: SgNode | None) -> SgNode | None:
+    """Return the value without the `as const`, `satisfies` and `Object.freeze` around it, which keep its members."""
+    if value is None:
+        return None
+    kind = value.kind()
+    if kind in ("satisfies_expression", "parenthesized_expression") or has_keyword(value, "const"):
+        return _without_checks(named_children(value)[0])
+    if field_text(value, "function") == "Object.freeze":
+        return next(iter(named_children(value.field("arguments"))), None)
+    return value
+
+
+def _listed_shape(name: str, members: list[SgNode]) -> Shape:
+    return Shape(name, frozenset(map(_member_name, members)), is_open=any(map(_hides_members, members)))
+
+
+def _result_shape(name: str, function: SgNode) -> Shape:
+    """Return the function's declared type, or the keys of the objects that it returns."""
+    unknown = Shape(f"{name}()", is_open=True)
+    if function.field("return_type"):
+        declared = _PLAIN_TYPE.fullmatch(field_text(function, "return_type"))
+        return Shape(unknown.name, bases=(declared[1],)) if declared else unknown
+    returns = [node for node in function.find_all(kind="return_statement") if function_around(node) == function]
+    results = [_without_checks(value) for node in returns for value in named_children(node)]
+    if has_keyword(function, "async") or not results or any(not each or each.kind() != "object" for each in results):
+        return unknown
+    return _listed_shape(unknown.name, [member for result in results for member in named_children(result)])
 
 
 def _member_name(member: SgNode) -> str:
@@ -106,35 +152,58 @@ def _class_of(declaration: SgNode) -> str:
     if value is None or (declaration.parent() or declaration).text().startswith(("let ", "var ")):
         return ""
     shared = _INSTANCE.fullmatch(field_text(value, "function"))
-    return shared[1] if shared else field_text(value, "constructor")
+    return shared[1] if shared else field_text(value, "constructor") or _result_name(value)
 
 
-class _Calls:
+def _result_name(value: SgNode | None) -> str:
+    """Return `useCart()` for a call of `useCart`, and an empty string for any other value."""
+    callee = field_text(value, "function") if value else ""
+    return f"{callee}()" if callee.isidentifier() else ""
+
+
+class _Uses:
     def __init__(self, tree: SgNode) -> None:
         self._tree = tree
         self._bound: dict[SgNode, dict[str, list[str]]] = {}
 
-    def all(self) -> Iterator[MethodCall]:
-        for call in self._tree.find_all(kind="call_expression", has={"field": "function", "regex": _PLAIN_CALLEE}):
-            callee = call.field("function")
-            method = callee.field("property") if callee else None
-            if callee is None or method is None or any(child.text() == "?." for child in call.children()):
+    def all(self) -> Iterator[MemberUse]:
+        for access in self._tree.find_all(kind="member_expression", regex=_PLAIN_ACCESS):
+            member = access.field("property")
+            holder = access.parent()
+            if member is None or holder is None or (holder.field("left") == access and "assignment" in holder.kind()):
                 continue
-            owner = self._owner(call, field_text(callee, "object").rstrip("!"))
+            is_call = holder.field("function") == access
+            if is_call and any(child.text() == "?." for child in holder.children()):
+                continue
+            owner = self._owner(access, field_text(access, "object").rstrip("!"))
             if owner:
-                yield MethodCall(owner, method.text(), line_of(method))
+                yield MemberUse(owner, member.text(), line_of(member), is_call)
+        for declarator in self._tree.find_all(kind="variable_declarator", has={"field": "name", "regex": r"^\{"}):
+            owner = _result_name(declarator.field("value"))
+            if owner and not declarator.field("type") and self._classes_of(declarator, owner[:-2]) is None:
+                for part in named_children(declarator.field("name")):
+                    if part.kind() in ("shorthand_property_identifier_pattern", "pair_pattern"):
+                        yield MemberUse(owner, _member_name(part), line_of(part), is_call=False)
 
-    def _owner(self, call: SgNode, receiver: str) -> str:
+    def _owner(self, access: SgNode, receiver: str) -> str:
         first, _, field = receiver.partition(".")
         if first == "this":
-            return _owner_in_class(_class_of_this(call), field)
-        function = function_around(call)
-        while function is not None:
-            classes = self._names_bound_in(function).get(receiver)
+            return _owner_in_class(_class_of_this(access), field)
+        classes = self._classes_of(access, first)
+        if classes is None:
+            return receiver
+        owner = agreed(classes)
+        if field or self._classes_of(access, owner.removesuffix("()")):
+            return ""
+        return owner
+
+    def _classes_of(self, place: SgNode, name: str) -> list[str] | None:
+        """Return the classes that the nearest function which binds the name gives it, or None if none binds it."""
+        for function in functions_around(place):
+            classes = self._names_bound_in(function).get(name)
             if classes:
-                return agreed(classes)
-            function = function_around(function)
-        return receiver
+                return classes
+        return None
 
     def _names_bound_in(self, function: SgNode) -> dict[str, list[str]]:
         """Return the class of each binding of each name, in the function and in those inside it."""

@@ -1,55 +1,95 @@
-"""The classes and instances of a Python file, and its calls on them."""
+"""The classes and instances of a Python file, and the members that it uses."""
 
 import ast
 import re
 from collections.abc import Iterator
 
-from leadtech_bmad_mcp.codebase.methods.model import MethodCall, Methods, Shape, agreed
+from leadtech_bmad_mcp.codebase.methods.model import MemberUse, Methods, Shape, agreed
 
 _Classes = dict[str, list[str]]
 """For each name or `self.name`, the class that each of its bindings gives it."""
 
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _PLAIN_TYPE = re.compile(r"(?:Optional\[|Annotated\[)?'?(\w+)'?(?: \| None'?)?(?:\]|, .*\])?")
-_BASE_WITHOUT_METHODS = re.compile(r"(?:\w+\.)?(?:object|ABC|Generic|Protocol)(?:\[.*)?")
+_OF_A_MODEL = (
+    "model_computed_fields model_config model_construct model_copy model_dump model_dump_json model_extra model_fields "
+    "model_fields_set model_json_schema model_parametrized_name model_post_init model_rebuild model_validate "
+    "model_validate_json model_validate_strings construct copy dict from_orm json parse_file parse_obj parse_raw "
+    "schema schema_json update_forward_refs validate Config"
+)
+# The base classes of libraries whose members are known. Any other may have any member.
+_MEMBERS_OF_BASES: dict[str, list[str]] = {
+    **{name: [] for name in ("object", "ABC", "Generic", "Protocol")},
+    "str": dir(str),
+    "int": dir(int),
+    "Enum": ["name", "value"],
+    "StrEnum": ["name", "value", *dir(str)],
+    "IntEnum": ["name", "value", *dir(int)],
+    "TextChoices": ["name", "value", "label", "choices", "labels", "names", "values", *dir(str)],
+    "BaseModel": _OF_A_MODEL.split(),
+}
+_TAKES_ANY_FIELD = re.compile(r"extra\W+(?:Extra\.)?allow")
 _ADDS_MEMBERS = {"__getattr__", "__getattribute__", "__dict__", "setattr"}
 
 
 def methods_in(tree: ast.Module) -> Methods:
     shapes = []
-    calls: list[MethodCall] = []
+    uses: list[MemberUse] = []
     at_top: _Classes = {}
+    # A project may have a `BaseModel` of its own.
+    imports = [statement for statement in tree.body if isinstance(statement, ast.ImportFrom)]
+    from_pydantic = {alias.name for statement in imports if statement.module == "pydantic" for alias in statement.names}
+    known_bases = _MEMBERS_OF_BASES.keys() - ({"BaseModel"} - from_pydantic)
     for statement in tree.body:
         if isinstance(statement, ast.ClassDef):
-            shapes.append(_class_shape(statement))
-            calls += _calls_in_class(statement)
+            shapes.append(_class_shape(statement, known_bases))
+            shapes.append(Shape(f"{statement.name}()", bases=(statement.name,)))
+            uses += _uses_in_class(statement)
         elif isinstance(statement, _FUNCTIONS):
-            calls += _calls_in(statement, {})
+            uses += _uses_in(statement, {})
+            shapes += _result_shapes(statement)
         else:
             _add_bindings(at_top, _bindings_in(statement))
     for name, classes in at_top.items():
         shapes.append(Shape(name, bases=(agreed(classes),), is_open=not agreed(classes)))
-    return Methods(shapes, calls)
+    return Methods(shapes, uses)
 
 
-def _class_shape(node: ast.ClassDef) -> Shape:
+def _result_shapes(function: ast.FunctionDef | ast.AsyncFunctionDef) -> Iterator[Shape]:
+    """A decorator other than a cache may change what a function returns."""
+    is_plain = all("cache" in ast.unparse(decorator) for decorator in function.decorator_list)
+    result = _declared_class(function.returns)
+    if result and is_plain and isinstance(function, ast.FunctionDef):
+        yield Shape(f"{function.name}()", bases=(result,))
+
+
+def _class_shape(node: ast.ClassDef, known_bases: set[str]) -> Shape:
     members = set()
     words = set()
     for part in ast.walk(node):
         if isinstance(part, (*_FUNCTIONS, ast.ClassDef)):
             members.add(part.name)
+            words.add(part.name)
         elif isinstance(part, ast.Name | ast.Attribute):
             name = part.id if isinstance(part, ast.Name) else part.attr
             words.add(name)
             if isinstance(part.ctx, ast.Store):
                 members.add(name)
-    bases = [base for base in map(ast.unparse, node.bases) if not _BASE_WITHOUT_METHODS.fullmatch(base)]
+    bases = []
+    for base in node.bases:
+        name = ast.unparse(base).partition("[")[0].removeprefix("enum.").removeprefix("models.")
+        if name in known_bases:
+            members.update(_MEMBERS_OF_BASES[name])
+        else:
+            bases.append(ast.unparse(base).partition("[")[0])
     is_decorated = any("dataclass" not in ast.unparse(decorator) for decorator in node.decorator_list)
-    is_open = bool(node.keywords or _ADDS_MEMBERS & (members | words)) or is_decorated or "Mixin" in node.name
-    return Shape(node.name, frozenset(members), tuple(base.partition("[")[0] for base in bases), is_open)
+    is_open = bool(node.keywords or _ADDS_MEMBERS & words) or is_decorated or "Mixin" in node.name
+    if "extra" in members or "model_config" in members:
+        is_open |= _TAKES_ANY_FIELD.search(ast.unparse(node)) is not None
+    return Shape(node.name, frozenset(members), tuple(bases), is_open)
 
 
-def _calls_in_class(node: ast.ClassDef) -> Iterator[MethodCall]:
+def _uses_in_class(node: ast.ClassDef) -> Iterator[MemberUse]:
     methods = [statement for statement in node.body if isinstance(statement, _FUNCTIONS)]
     fields: _Classes = {}
     for method in methods:
@@ -57,19 +97,22 @@ def _calls_in_class(node: ast.ClassDef) -> Iterator[MethodCall]:
     for method in methods:
         has_inner_class = any(isinstance(part, ast.ClassDef) for part in ast.walk(method))
         if not has_inner_class:
-            yield from _calls_in(method, fields | {"self": [node.name]})
+            yield from _uses_in(method, fields | {"self": [node.name]})
 
 
-def _calls_in(function: ast.AST, of_class: _Classes) -> Iterator[MethodCall]:
+def _uses_in(function: ast.AST, of_class: _Classes) -> Iterator[MemberUse]:
     bound = _bindings_in(function) | of_class
-    for call in ast.walk(function):
-        if not (isinstance(call, ast.Call) and isinstance(call.func, ast.Attribute)):
+    nodes = list(ast.walk(function))
+    callees = {node.func for node in nodes if isinstance(node, ast.Call)}
+    for node in nodes:
+        if not (isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Load)):
             continue
-        receiver = _dotted(call.func.value)
+        receiver = _dotted(node.value)
         owner = agreed(bound[receiver]) if receiver in bound else receiver
+        name = owner.removesuffix("()")
         # A name that the function binds is not the file's class of that name.
-        if owner.isidentifier() and owner not in bound:
-            yield MethodCall(owner, call.func.attr, call.func.end_lineno or call.lineno)
+        if name.isidentifier() and name not in bound:
+            yield MemberUse(owner, node.attr, node.end_lineno or node.lineno, is_call=node in callees)
 
 
 def _bindings_in(scope: ast.AST) -> _Classes:
@@ -101,7 +144,7 @@ def _add_bindings(bound: _Classes, more: _Classes) -> None:
 
 def _class_of(value: ast.expr, parameters: _Classes) -> str:
     if isinstance(value, ast.Call):
-        return _dotted(value.func)
+        return f"{_dotted(value.func)}()"
     if isinstance(value, ast.BoolOp):
         return agreed([_class_of(choice, parameters) for choice in value.values])
     return agreed(parameters.get(_dotted(value), []))

@@ -1,6 +1,7 @@
 """Tells which members one of the project's classes or objects has, through imports and base classes."""
 
 import ast
+import re
 import warnings
 
 from msgspec import Struct
@@ -51,11 +52,13 @@ class Owners:
         return self._named[path, name]
 
     def _owner(self, path: str, name: str) -> Owner | None:
-        origin = self._codebase.view(Imports).origin_of(path, name)
+        outer_name = re.split(r"[.(]", name)[0]
+        origin = self._codebase.view(Imports).origin_of(path, outer_name)
         if origin.kind != "file" or self._codebase.role(origin.place) != "product" or origin.place.endswith(".d.ts"):
             return None
+        own_name = origin.name + name.removeprefix(outer_name)
         # TypeScript merges the declarations of one name.
-        shapes = [shape for shape in self.shapes_in(origin.place) if shape.name == origin.name]
+        shapes = [shape for shape in self.shapes_in(origin.place) if shape.name == own_name]
         if not shapes or any(shape.is_open for shape in shapes):
             return None
         members = frozenset(member for shape in shapes for member in shape.members)
@@ -66,4 +69,4 @@ class Owners:
         # An instance is called by its class.
         if len(known) == 1 and not members:
             return known[0]
-        return Owner(origin.place, origin.name, members.union(*(base.members for base in known)))
+        return Owner(origin.place, own_name, members.union(*(base.members for base in known)))

@@ -90,3 +90,52 @@ def test_a_renamed_method_is_reported_where_it_is_still_called():
     base = {"kiln.ts": KILN, "a.ts": IMPORT + "kiln.heat();"}
     [hit] = hits_of(RULE, base, {"kiln.ts": KILN.replace("heat", "warm")})
     assert (hit.path, hit.line, hit.detail) == ("a.ts", 2, "`Kiln` in `kiln.ts` has no method `heat`")
+
+
+@pytest.mark.parametrize(
+    ("owner", "use"),
+    [
+        ("export enum Glaze { Matt, Gloss = 2 }", "use(Glaze.NAME);"),
+        ("export const Glaze = { Matt: 1 } as const;", "use(Glaze.NAME === 1);"),
+        ("export const Glaze = Object.freeze({ Matt: 1 });", "use(Glaze.NAME);"),
+        ("export const Glaze = { all: { Matt: () => 1 } };", "Glaze.all.NAME();"),
+        ("export type Glaze = { Matt: number };", "function run(one: Glaze) { return one.NAME; }"),
+        ("export function Glaze() { return { Matt: 1 }; }", "function run() { const { NAME } = Glaze(); }"),
+        ("class A { Matt() {} }\nexport const Glaze = (): A => make();", "const one = Glaze();\none.NAME();"),
+    ],
+)
+def test_a_typescript_member_is_held_to_its_owner(owner, use):
+    code = "import { Glaze } from './glaze';\n" + use
+    base = {"glaze.ts": owner, "a.ts": code.replace("NAME", "Matt")}
+    assert flagged(RULE, {}, base) == []
+    assert len(flagged(RULE, base, {"a.ts": code.replace("NAME", "Satin")})) == 1
+    assert [hit.path for hit in hits_of(RULE, base, {"glaze.ts": owner.replace("Matt", "Satin")})] == ["a.ts"]
+
+
+@pytest.mark.parametrize(
+    ("path", "code"),
+    [
+        ("a.ts", "const all = { a: 1 } as Options;\nuse(all.b);"),
+        ("a.ts", "const all: Record<string, number> = { a: 1 };\nuse(all.b);"),
+        ("a.ts", "function load() { if (x) return saved; return { a: 1 }; }\nconst { b } = load();"),
+        ("a.ts", "function load() { return { a: 1 }; }\nfunction run(load) { const { b } = load(); }"),
+        ("a.js", "const all = { a: 1 };\nuse(all.b || 2);"),
+        ("a.js", "const all = { a: 1 };\nall.b = 2;\nshow(all.b, 1);"),
+        ("a.py", "class Maker:\n    def __call__(self): ...\nmake = Maker()\ndef run():\n    a = make()\n    a.b"),
+    ],
+)
+def test_a_member_that_may_exist_is_quiet(path, code):
+    assert flagged(RULE, {}, {path: code}) == []
+
+
+@pytest.mark.parametrize(
+    ("body", "use", "expected"),
+    [
+        ("(str, Enum):\n    MATT = 'm'", "Glaze.MATT, Glaze.SATIN, one.value, one.upper()", ["Glaze.SATIN"]),
+        ("(BaseModel):\n    tone: int", "one.tone, one.shade, one.model_dump()", ["Glaze.shade"]),
+        ("(BaseModel):\n    model_config = dict(extra='allow')", "one.shade", []),
+    ],
+)
+def test_a_python_enum_or_model_has_only_its_members(body, use, expected):
+    code = f"from enum import Enum\nfrom pydantic import BaseModel\nclass Glaze{body}\n"
+    assert flagged(RULE, {}, {"a.py": f"{code}def run(one: Glaze):\n    return {use}"}) == expected
