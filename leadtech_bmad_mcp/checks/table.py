@@ -77,6 +77,7 @@ CHECKS: CheckTable = {
         "api_changes api_uses outside_contracts unaffected mentions articles bypassing doing_without harmless",
     ),
     # References to what the project does not have
+    "references.commands": _code_patch("references.commands:missing_in_commands"),
     "references.cycles": _code_patch("references.cycles:new_cycles"),
     "references.dependencies": _code_patch(
         "references.dependencies:undeclared_packages",
@@ -85,7 +86,7 @@ CHECKS: CheckTable = {
     "references.duplicates": _code_patch("references.duplicates:declared_twice"),
     "references.environment": _code_patch(
         "references.environment:undeclared_variables",
-        "set_by_the_platform set_by_supabase build_configurations credentials",
+        "connections guides deployments set_by_the_platform set_by_supabase build_configurations credentials",
     ),
     "references.imports": _code_patch("references.imports:dangling_imports"),
     "references.methods": _code_patch("references.methods:missing_methods"),

@@ -134,7 +134,7 @@ def read_requirements(file: FileText) -> Manifest:
 
 def read_setup_script(file: FileText) -> Manifest:
     """`setup.py` is a program, and we run none. `setup.cfg` often holds only the settings of tools."""
-    may_declare = "install_requires" in file.text or "extras_require" in file.text
+    may_declare = re.search(r"(?m)^[^#\n]*(?:install_requires|extras_require)", file.text)
     return Manifest("python", is_complete=not may_declare)
 
 

@@ -12,6 +12,7 @@ blocking_rules:
       - changed: {check: references.names}
       - changed: {check: references.methods}
       - changed: {check: references.translations}
+      - changed: {check: references.commands}
       - {changed: {check: routes.dead_links}, certain: false}
     words:
       # In a line of the story that names the path of a link.

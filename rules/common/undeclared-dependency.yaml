@@ -36,6 +36,7 @@ blocking_rules:
         - '@supabase/supabase-js = @supabase/auth-js @supabase/postgrest-js @supabase/realtime-js @supabase/storage-js'
         - '@tiptap/starter-kit = @tiptap/core @tiptap/pm'
         - eslint-config-next = @next/eslint-plugin-next eslint-plugin-react eslint-plugin-react-hooks
+          eslint-plugin-jsx-a11y eslint-plugin-import @typescript-eslint/parser @typescript-eslint/eslint-plugin
         - next-auth = @auth/core
         - eslint = @eslint/js @eslint/eslintrc
         - react-scripts = jest @jest/globals

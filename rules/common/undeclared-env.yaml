@@ -21,8 +21,14 @@ red_flags:
       set_by_supabase: ['SUPABASE_\w+', 'SB_\w+']
       # The paths of files that can set a variable as the project is built.
       build_configurations: ['(^|/)(next|vite|webpack|astro|rsbuild)\.config\.\w+$']
-      # For these, a fallback to the empty string is no default.
-      credentials: ['(API_KEY|SECRET|SECRET_KEY)$']
+      # For these, a fallback to a text is no default.
+      credentials: ['(SECRET|(API|SECRET|SIGNING|ENCRYPTION)_KEY)$']
+      # Code that is handed one of these seldom works without it. For any other name, that gives a note.
+      connections: ['(KEY|SECRET|TOKEN|URL|URI)$']
+      # The paths of the documents that tell how to set the project up.
+      guides: ['(?i)readme|set-?up|install|deploy|config|getting.started']
+      # The paths of the Compose files whose variables a server or a pipeline sets.
+      deployments: ['\b(prod|production|staging)\b']
     examples:
       bad:
         - base: {.env.example: "DATABASE_URL=\n"}

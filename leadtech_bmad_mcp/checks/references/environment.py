@@ -23,8 +23,7 @@ _MAY_READ = (
     r"\benv\b|environ|getenv|Env|envSchema|BaseSettings|\bsettings\.|Joi\.|\.get(?:OrThrow|<|\(.[A-Z_]{3})|config\("
 )
 _SIGNS_OF_A_READ = ("process env", "meta env", "environ", "getenv", "BaseSettings", "getOrThrow")
-# The path of a document that tells how to set the project up.
-_GUIDE = r"(?i)set-?up|install|deploy|config|getting.started"
+_DEFAULTS = {"blank": "is empty unless it is set", "stand-in": "falls back to a stand-in"}
 _HAS_ONLY = "has only"
 _EDGE_FUNCTIONS = "supabase/functions/"
 
@@ -42,8 +41,12 @@ def undeclared_variables(patch: Patch, words: Words) -> Iterator[Hit]:
     for path in shrunk:
         suspects += _users_of_removed_variables(mapped, path)
     find = functools.partial(_undeclared_in, words)
-    hits = [hit for hit in new_faults(mapped, suspects, find) if not was_wrong_elsewhere(mapped, hit, find)]
-    hits = [replace(hit, note=_is_note(mapped, hit, words)) for hit in hits]
+    # One line in the sample mends every read of a variable.
+    by_detail: dict[str, Hit] = {}
+    for hit in new_faults(mapped, suspects, find):
+        if hit.detail not in by_detail and not was_wrong_elsewhere(mapped, hit, find):
+            by_detail[hit.detail] = replace(hit, note=hit.note or _is_note(mapped, hit, words))
+    hits = sorted(by_detail.values(), key=lambda hit: hit.note)
     yield from one_for_each_file(hit for hit in hits if hit.path in mapped.change.by_path)
     # The other files are broken by one edit to a sample or a schema.
     broken = [hit for hit in hits if hit.path not in mapped.change.by_path]
@@ -77,9 +80,12 @@ def _is_note(mapped: MappedChange, hit: Hit, words: Words) -> bool:
         return True
     if is_tiny(mapped.after) or _HAS_ONLY in hit.detail:
         return False
-    documents = [file for file in mapped.change.files if file.role == "docs"]
-    guides = [file for file in documents if re.search(_GUIDE, file.path)]
-    return any(re.search(rf"\b{re.escape(hit.text)}\b", guide.added_text) for guide in guides)
+    guides = [path for path in mapped.after.files_ending(".md") if words.regex("guides").search(path)]
+    if "compose" in (hit.path or "") and is_configuration(hit.path or ""):
+        if words.regex("deployments").search(hit.path or ""):
+            return True
+        guides += [path for path in mapped.after.paths if path.startswith(".github/workflows/")]
+    return any(re.search(rf"\b{re.escape(hit.text)}\b", mapped.after.text(path) or "") for path in guides)
 
 
 def _is_deployed_apart(codebase: Codebase, path: str, words: Words) -> bool:
@@ -122,11 +128,14 @@ def _undeclared_in(words: Words, codebase: Codebase, path: str) -> Iterator[Faul
         return
     environment = codebase.view(Environment)
     facts = environment.facts(path)
+    entries = {entry.name for entry in facts.schema}
     for variable in _required(words, path, [*facts.schema, *facts.reads]):
         if environment.is_in_sample(variable.name, path):
             continue
         if not _is_set_by_the_build(codebase, variable.name, words):
-            yield from _undeclared(environment, path, variable, is_entry=variable in facts.schema)
+            is_doubtful = variable.need == "passed on" and not words.regex("connections").search(variable.name)
+            for fault in _undeclared(environment, path, variable, is_entry=variable.name in entries):
+                yield replace(fault, note=is_doubtful and not is_tiny(codebase))
     yield from _misnamed(words, environment, path)
     yield from _declared_by_field_name(codebase, path)
     if facts.schema_reads:
@@ -172,17 +181,17 @@ def _required(words: Words, path: str, variables: list[Variable]) -> Iterator[Va
         by_name.setdefault(variable.name, []).append(variable)
     for name, mentions in by_name.items():
         need = strongest(mention.need for mention in mentions)
-        # An empty key is no default: the call that it is for still fails.
-        if need == "optional" or (need == "blank" and not words.regex("credentials").search(name)):
+        # A key's default serves only a developer's machine.
+        if need == "optional" or (need in _DEFAULTS and not words.regex("credentials").search(name)):
             continue
         # A build's configuration hands values on to options that may stay unset.
-        if need == "assumed" and words.regex("build_configurations").search(path):
+        if need != "demanded" and words.regex("build_configurations").search(path):
             continue
         is_edge_function = _EDGE_FUNCTIONS in path
         if is_edge_function and words.regex("set_by_supabase").fullmatch(name):
             continue
         if not words.regex("set_by_the_platform").fullmatch(name):
-            yield mentions[0]
+            yield replace(mentions[0], need=need)
 
 
 def _undeclared(environment: Environment, path: str, variable: Variable, is_entry: bool) -> Iterator[Fault]:
@@ -194,7 +203,7 @@ def _undeclared(environment: Environment, path: str, variable: Variable, is_entr
     whole_schemas = [schema for schema in schemas if not environment.facts(schema).has_open_schema]
     lacking = environment.samples_of(path) or whole_schemas
     if lacking:
-        default = "is empty unless it is set" if variable.need == "blank" else "has no default"
+        default = _DEFAULTS.get(variable.need, "has no default")
         detail = f"`{name}` {default}, and `{lacking[0]}` lacks it"
         yield Fault(name, variable.line, detail, certain=variable.need == "demanded")
 
@@ -202,6 +211,8 @@ def _undeclared(environment: Environment, path: str, variable: Variable, is_entr
 def _not_in_imported_schema(codebase: Codebase, path: str, reads: list[Variable]) -> Iterator[Fault]:
     holder = "settings" if path.endswith(".py") else "env"
     origin = codebase.view(Imports).origin_of(path, holder)
+    if "settings = get_settings()" in (codebase.text(path) or ""):
+        origin = codebase.view(Imports).origin_of(path, "get_settings")
     if origin.kind != "file" or origin.place == path:
         return
     facts = codebase.view(Environment).facts(origin.place)

@@ -45,8 +45,13 @@ def _undefined_in(mapped: MappedChange, words: Words, codebase: Codebase, path: 
 
 def _undefined_in_python(words: Words, codebase: Codebase, path: str) -> Iterator[Fault]:
     for name, line in (codebase.facts(read_undefined_names, path) or {}).items():
-        if not words.regex("python_globals").fullmatch(name):
-            yield Fault(name, line, f"`{name}` is used, and is not imported or defined there")
+        if words.regex("python_globals").fullmatch(name):
+            continue
+        detail = f"`{name}` is used, and is not imported or defined there"
+        for link in codebase.view(Imports).links(path):
+            if link.statement.timing == "types" and any(each.alias == name for each in link.statement.bindings):
+                detail = f"`{name}` is used at run time, and is imported only under `TYPE_CHECKING`"
+        yield Fault(name, line, detail)
 
 
 def _undefined_in_javascript(mapped: MappedChange, words: Words, codebase: Codebase, path: str) -> Iterator[Fault]:
@@ -139,7 +144,8 @@ def _is_made_global(codebase: Codebase, name: str) -> bool:
     makes_it = re.compile(
         rf"\b(?:window|self|global|globalThis)\b(?: as \w+\))?\.{word}\s*=[^=]|stubGlobal\(\s*.{word}\b"
         rf"|\bdeclare (?:const|let|var|function|class) {word}\b"
-        rf"|(?:declare global|ProvidePlugin|DefinePlugin|\b(?:define|globals)['\"]?:|assign\((?:window|global))"
+        rf"|declare global[\s\S]*?\b(?:const|let|var|function|class|enum|interface|type|namespace) {word}\b"
+        rf"|(?:ProvidePlugin|DefinePlugin|\b(?:define|globals)['\"]?:|assign\((?:window|global))"
         rf"[\s\S]{{0,2000}}?\b{word}\b"
     )
     signs = ("window", "self", "global", "globalThis", "globals", "stubGlobal", "declare", "define", "webpack")

@@ -35,11 +35,19 @@ class Environment:
         return facts or EnvFacts()
 
     def samples_of(self, path: str) -> list[str]:
-        """Return the samples of the file's package and of those above it, the nearest first."""
+        """Return the samples of the file's package and of those above it, the nearest first, and of its users."""
         # Compose starts every package, and may be told to read their files.
         if "compose" in path.rpartition("/")[2] and is_configuration(path):
             return sorted(self._samples, key=len)
-        return self._governing(self._samples, path)
+        return self._governing(self._samples, path) + self._samples_of_users(path)
+
+    def _samples_of_users(self, path: str) -> list[str]:
+        """A library of the workspace runs with the variables of the packages that depend on it."""
+        packages = self._codebase.view(Packages)
+        own = {package.manifest.name for package in packages.above(path, "npm")[:1] if package.manifest}
+        users = [package for package in packages.of("npm") if package.manifest and own & package.manifest.dependencies]
+        folders = {package.folder for package in users}
+        return [sample for sample in self._samples if self._package_folder(sample) in folders]
 
     def is_in_sample(self, name: str, path: str) -> bool:
         """A sample that cannot be read may hold any name. pydantic spells a nested setting as `NAME__PART`."""

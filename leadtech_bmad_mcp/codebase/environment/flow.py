@@ -65,7 +65,7 @@ def _need_at(value: SgNode) -> Need:
     parent = value.parent() or value
     kind = parent.kind()
     operator = field_text(parent, "operator")
-    if kind == "non_null_expression":
+    if kind in ("non_null_expression", "template_substitution", "interpolation"):
         return "assumed"
     if kind in ("pair", "keyword_argument"):
         return _need_of_field(parent, field_text(parent, "key") or field_text(parent, "name"))
@@ -73,8 +73,8 @@ def _need_at(value: SgNode) -> Need:
         return _need_of_field(parent, field_text(parent, "left").rpartition(".")[2])
     if _is_one_candidate(parent):
         return "optional"
-    if operator in _ALTERNATIVES and _is_empty_text(parent.field("right")):
-        return "blank"
+    if operator in _ALTERNATIVES:
+        return need_with_default(field_text(parent, "right"))
     is_absent = operator == "!" or kind == "not_operator" or re.search(r"(?:==|is) (?:None|undefined)$", parent.text())
     if is_absent and kind in ("unary_expression", "not_operator", "binary_expression", "comparison_operator"):
         return "demanded" if _stops_if(parent) else "optional"
@@ -85,15 +85,18 @@ def _need_at(value: SgNode) -> Need:
     is_tested = operator or kind in ("comparison_operator", "conditional_expression") or "?." in _joint(parent)
     if is_tested or value in (parent.field("condition"), parent.field("left")):
         return "optional"
-    return "assumed"
+    return "passed on"
+
+
+def need_with_default(default: str) -> Need:
+    """Return the need of a variable whose default is this code."""
+    if default in ("''", '""'):
+        return "blank"
+    return "stand-in" if default.startswith(("'", '"')) else "optional"
 
 
 def _joint(node: SgNode) -> list[str]:
     return [child.text() for child in node.children()[1:2]]
-
-
-def _is_empty_text(node: SgNode | None) -> bool:
-    return node is not None and node.text() in ("''", '""')
 
 
 def _need_of_field(entry: SgNode, field: str) -> Need:
@@ -106,7 +109,7 @@ def _need_of_field(entry: SgNode, field: str) -> Need:
     holders = [_outermost(read).parent() for read in reads]
     if any(holder and _copes_without(holder) for holder in holders):
         return "optional"
-    return "assumed"
+    return "passed on"
 
 
 def _copes_without(holder: SgNode) -> bool:

@@ -5,9 +5,13 @@ from typing import Literal
 
 from msgspec import Struct
 
-Need = Literal["demanded", "assumed", "blank", "optional"]
-"""The code stops without it, uses it as if it were set, falls back to the empty string, or copes without it."""
-_STRONGEST_FIRST: tuple[Need, ...] = ("demanded", "optional", "blank", "assumed")
+Need = Literal["demanded", "assumed", "passed on", "blank", "stand-in", "optional"]
+"""What the code does about a variable that is not set.
+
+It stops, uses it as if it were set, passes it to code that may cope, takes the empty string, takes a text that the
+code holds, or copes without it.
+"""
+_STRONGEST_FIRST: tuple[Need, ...] = ("demanded", "optional", "stand-in", "blank", "assumed", "passed on")
 
 
 class Variable(Struct, frozen=True):
@@ -30,4 +34,4 @@ class EnvFacts(Struct, frozen=True):
 
 def strongest(needs: Iterable[Need]) -> Need:
     """One test for the value shows that the code copes without it, unless that test stops the program."""
-    return min(needs, key=_STRONGEST_FIRST.index, default="assumed")
+    return min(needs, key=_STRONGEST_FIRST.index, default="passed on")

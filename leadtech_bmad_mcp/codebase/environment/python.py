@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ast_grep_py import SgNode
 
-from leadtech_bmad_mcp.codebase.environment.flow import need_of
+from leadtech_bmad_mcp.codebase.environment.flow import need_of, need_with_default
 from leadtech_bmad_mcp.codebase.environment.model import EnvFacts, Need, Variable
 from leadtech_bmad_mcp.codebase.nodes import field_text, line_of, named_children
 
@@ -16,7 +16,7 @@ _PREFIX = re.compile(r"""\benv_prefix["']?\s*[=:]\s*(?:["'](\w*)["'])?""")
 _ALIAS = re.compile(r"""\b(?:validation_alias|alias|env)\s*=\s*(?:["'](\w+)["'])?""")
 _TAKES_ANY_NAME = re.compile(r"""["']allow["']|Extra\.allow|__getattr__""")
 _FIELD_WITHOUT_DEFAULT = re.compile(r"(?:\w+\.)?Field\(\s*(?:\.\.\.|\w+\s*=|\))")
-_BLANK_DEFAULT = re.compile(r"""(?:(?:\w+\.)?Field\(\s*(?:default\s*=\s*)?)?(?:SecretStr\()?(?:""|'')(?!["'])""")
+_TEXT_DEFAULT = re.compile(r"""(?:(?:\w+\.)?Field\(\s*(?:default\s*=\s*)?)?(?:SecretStr\()?(["'].)""")
 
 
 def read_environment(tree: SgNode) -> EnvFacts:
@@ -34,7 +34,9 @@ def _settings_reads(tree: SgNode) -> Iterator[Variable]:
     for read in tree.find_all(kind="attribute", has={"field": "object", "regex": "^settings$"}):
         name = field_text(read, "attribute")
         ancestors = read.ancestors()
-        is_method = ancestors[0].field("function") == read or name.startswith(("_", "model_"))
+        is_method = ancestors[0].field("function") == read or name.startswith(
+            ("_", "model_config", "model_field", "model_extra")
+        )
         tests = [above for above in ancestors if above.kind() in ("if_statement", "conditional_expression")]
         is_guarded = any("hasattr(settings" in test.text() for test in tests)
         if not is_method and not is_guarded:
@@ -62,7 +64,7 @@ def _reads_by_call(tree: SgNode) -> Iterator[Variable]:
         defaults = [other.text() for other in others if not other.text().startswith("cast=")]
         need: Need = "demanded"
         if defaults:
-            need = "optional"
+            need = need_with_default(defaults[0].removeprefix("default="))
         elif "get" in field_text(call, "function"):
             need = need_of(call)
         elif re.search(rf"\b{name[1]}=\(", tree.text()):
@@ -93,7 +95,8 @@ def _fields(settings: SgNode) -> Iterator[Variable]:
 def _need_of_field(field: SgNode) -> Need:
     if _is_required(field):
         return "demanded"
-    return "blank" if _BLANK_DEFAULT.match(field_text(field, "right")) else "optional"
+    text = _TEXT_DEFAULT.match(field_text(field, "right"))
+    return need_with_default(text[1]) if text else "optional"
 
 
 def _is_required(field: SgNode) -> bool:

@@ -14,6 +14,7 @@ _CONFIGURATION = re.compile(r"(?:(?:docker-)?compose[\w.-]*\.ya?ml|application[\
 _SAMPLE_ENTRY = re.compile(r"(?m)^[\s#]*?(?:(?:export|set)[ \t]+)?([A-Za-z_]\w*)[^\S\n]*(?:[=:]|$)")
 # Compose's and Spring's `${NAME}` with no default, and Prisma's `env("NAME")`.
 _PLACEHOLDER = re.compile(r"""(?<!\$)\$\{([A-Z][A-Z0-9_]+)(?:\}|:?\?)|\benv\("([A-Z][A-Z0-9_]+)"\)""")
+_SPRING_DEFAULT = re.compile(r"\$\{([A-Z][A-Z0-9_]+):\w")
 
 
 def is_sample(path: str) -> bool:
@@ -47,4 +48,6 @@ def _placeholders(text: str) -> list[Variable]:
         code = re.split(r"(?:^|\s)(?:#|//)", line)[0]
         for found in _PLACEHOLDER.finditer(code):
             variables.append(Variable(found[1] or found[2], number, "assumed"))
+        for found in _SPRING_DEFAULT.finditer(code):
+            variables.append(Variable(found[1], number, "stand-in"))
     return variables

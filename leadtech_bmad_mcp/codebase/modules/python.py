@@ -22,9 +22,7 @@ _COMPOUND = {
 }
 # These bind names in more ways than are worth following.
 _OPEN_STATEMENTS = {"for_statement", "match_statement", "while_statement", "with_statement"}
-_MAKES_NAMES_AT_RUN_TIME = re.compile(
-    r"(?m)^def __getattr__|\b(?:globals|locals|vars)\(\)|sys\.modules\[|^\s+global \w"
-)
+_MAKES_NAMES_AT_RUN_TIME = re.compile(r"(?m)^def __getattr__|\bglobals\(\)|\b(?:locals|vars)\(\)[\[.]|sys\.modules\[")
 _COMPUTED_IMPORT = re.compile(r"""\b(?:import_module|__import__|iter_modules|walk_packages)\(\s*(?:f?["']([\w.]*))?""")
 
 
@@ -35,10 +33,13 @@ def read_module(tree: SgNode, text: str) -> Module:
     statements = list(_module_statements(tree))
     declarations = [declaration for statement in statements for declaration in _declarations(statement)]
     has_open_statement = any(statement.kind() in _OPEN_STATEMENTS for statement in statements)
+    names = [declaration.name for declaration in declarations]
+    for statement in tree.find_all(kind="global_statement") if "global " in text else ():
+        names += [name.text() for name in named_children(statement)]
     return Module(
         imports,
         declarations,
-        exports={declaration.name: declaration.name for declaration in declarations},
+        exports={name: name for name in names},
         has_unknown_exports=has_open_statement or _MAKES_NAMES_AT_RUN_TIME.search(text) is not None,
         computed_imports=_COMPUTED_IMPORT.findall(text),
     )

@@ -3,6 +3,7 @@
 import ast
 import re
 import warnings
+from typing import Any
 
 from leadtech_bmad_mcp.codebase.file_text import FileText
 
@@ -12,28 +13,49 @@ _EXCUSED = re.compile(r"(?i)#\s*noqa(?:\s*$|:.*F821)|ignore\[name-defined|undefi
 
 def read_undefined_names(file: FileText) -> dict[str, int] | None:
     """Return the first line of each name. It is unknown for syntax that is newer than the Python that runs us."""
-    from pyflakes.checker import Checker
-    from pyflakes.messages import UndefinedName
-
     if _MAKES_NAMES_AT_RUN_TIME.search(file.text):
         return None
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(file.text)
-            # As a package's `__init__.py`, the module has `__path__` too.
-            messages = Checker(tree, "__init__.py").messages
     except (SyntaxError, MemoryError):
         return None
-    undefined = sorted((found.lineno, found.message_args[0]) for found in messages if isinstance(found, UndefinedName))
-    if not undefined:
-        return {}
-    looked_up = _looked_up(tree)
+    undefined = _undefined_in(tree)
+    if "TYPE_CHECKING" in file.text:
+        undefined += _undefined_in(_WithoutTypes().visit(tree))
     lines = re.split(r"\r|\n", file.text)
     first_lines: dict[str, int] = {}
-    for line, name in undefined:
-        if (line, name) in looked_up and not _EXCUSED.search(lines[line - 1]):
+    for line, name in sorted(undefined):
+        if not _EXCUSED.search(lines[line - 1]):
             first_lines.setdefault(name, line)
     return first_lines
+
+
+def _undefined_in(tree: ast.Module) -> list[tuple[int, str]]:
+    from pyflakes.checker import Checker
+    from pyflakes.messages import UndefinedName
+
+    # As a package's `__init__.py`, the module has `__path__` too.
+    messages = Checker(tree, "__init__.py").messages
+    undefined = [(found.lineno, found.message_args[0]) for found in messages if isinstance(found, UndefinedName)]
+    if not undefined:
+        return []
+    return list(_looked_up(tree).intersection(undefined))
+
+
+class _WithoutTypes(ast.NodeTransformer):
+    """Leaves of a module what surely runs: no annotation, and nothing under `if TYPE_CHECKING`."""
+
+    def visit(self, node: ast.AST) -> Any:
+        if isinstance(node, ast.If) and ast.unparse(node.test) in ("TYPE_CHECKING", "typing.TYPE_CHECKING"):
+            node.body = []
+        for field in ("annotation", "returns"):
+            if getattr(node, field, None):
+                setattr(node, field, ast.copy_location(ast.Constant(None), node))
+        # The value of a `type` statement is worked out only if somebody asks for it.
+        if type(node).__name__ == "TypeAlias":
+            return None
+        return self.generic_visit(node)
 
 
 def _looked_up(tree: ast.Module) -> set[tuple[int, str]]:

@@ -92,14 +92,14 @@ class JavaScriptResolver:
 
     def _bare(self, path: str, specifier: str, aliases: Aliases, aliased: list[str]) -> Target:
         """For an import that is not relative, and that no alias of tsconfig leads to a file."""
-        name, subpath = split_package(specifier)
+        name = split_package(specifier)[0]
         if name in _NODE_MODULES:
             return Target("builtin", name)
         if specifier.startswith("#"):
             return self._private_entry(path, specifier)
         own_packages = self._packages.named(name, "npm")
         if len(own_packages) == 1 and own_packages[0].folder:
-            return self._entry(own_packages[0], subpath)
+            return self._in_own_package(path, own_packages[0], specifier, aliases)
         if own_packages:
             return UNKNOWN
         if self._packages.declares(path, name, "npm"):
@@ -115,6 +115,18 @@ class JavaScriptResolver:
         if specifier.startswith("@/") or (aliases.paths and self._is_meant_as_alias(specifier)):
             return Target("missing", specifier)
         return Target("package", name) if is_package_name else UNKNOWN
+
+    def _in_own_package(self, path: str, package: Package, specifier: str, aliases: Aliases) -> Target:
+        """A package without a scope may share its name with a published one, so nothing is missing from it."""
+        assert package.manifest is not None
+        name, subpath = split_package(specifier)
+        entry = self._entry(package, subpath)
+        if entry.file or subpath == "." or not name.startswith("@"):
+            return entry
+        if not aliases.is_complete or self._may_have_other_alias(path, name):
+            return UNKNOWN
+        written = _matching_targets(package.manifest.entries, subpath) or [subpath]
+        return self._absent([joined(package.folder, target) for target in written])
 
     def _is_meant_as_alias(self, specifier: str) -> bool:
         """Whether an import that looks like a package, such as `@shared/prices`, spells out a file of the project."""
@@ -159,18 +171,26 @@ class JavaScriptResolver:
         return any(self._may_give_alias(folder, sign) for folder in folders_above(path))
 
     def _reads_as_alias_in(self, folder: str, sign: str) -> bool:
-        quoted_sign = rf"""(?:["'`/^]|[\s{{]){re.escape(sign)}(?:["'`/$(]|\\/|\s*:)"""
+        mention = rf"""(?:["'`/^]|[\s{{]){re.escape(sign)}(?:["'`/$(]|\\/|\s*:)"""
+        # A bundler's settings name packages for many reasons. An alias is a key, or is what `find` looks for.
+        if _PACKAGE_NAME.fullmatch(sign):
+            name = re.escape(sign)
+            mention = rf"""["'^\s{{]{name}(?:[/$(\\]\S*?)?["']?\]?\s*[:=]|(?:find:\s*|set\()["'/^]+{name}\b"""
         for file_name in self._codebase.folders.get(folder, ()):
             if _OWN_RESOLVER.search(file_name):
                 return True
             if _TOOL_CONFIG.search(file_name):
                 text = self._codebase.text(posixpath.join(folder, file_name)) or ""
-                if _SETS_ALIASES.search(text) and re.search(quoted_sign, text):
+                if _SETS_ALIASES.search(text) and re.search(mention, text):
                     return True
         return False
 
     def _absent(self, stems: list[str]) -> Target:
-        as_files = [f"{stem}{ending}" for stem in stems for ending in ("", ".ts", "/index.ts")]
+        sources = stems
+        # Where git ignores every compiled file, only the source of `./cart.js` counts.
+        if may_exist_unlisted(self._codebase, [joined(posixpath.dirname(stems[0]), "any.js")]):
+            sources = [stem.removesuffix(".js") for stem in stems]
+        as_files = [f"{stem}{ending}" for stem in sources for ending in ("", ".ts", "/index.ts")]
         return UNKNOWN if may_exist_unlisted(self._codebase, as_files) else Target("missing", stems[0])
 
     def _first_file(self, stems: Iterable[str]) -> str | None:

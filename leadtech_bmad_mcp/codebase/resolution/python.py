@@ -46,7 +46,7 @@ class PythonResolver:
         found = self._found_in(roots, inside)
         if found is not None:
             return found
-        sure_roots = [root for root in roots if self._is_sure_root(root, top)]
+        sure_roots = [root for root in roots if self._is_sure_root(root, top, inside)]
         if sure_roots:
             return self._absent(joined(sure_roots[0], inside))
         # The program may add any folder to `sys.path`.
@@ -60,10 +60,16 @@ class PythonResolver:
 
     def _holds(self, root: str, name: str) -> bool:
         stem = joined(root, name)
-        return stem in self._codebase.folders or f"{stem}.py" in self._codebase.paths
+        return stem in self._code_folders or f"{stem}.py" in self._codebase.paths
 
-    def _is_sure_root(self, root: str, name: str) -> bool:
-        return self._is_package(joined(root, name)) and not self._is_package(root)
+    def _is_sure_root(self, root: str, name: str, inside: str) -> bool:
+        """A package without `__init__.py` may go on in any other folder, so its module must be nowhere."""
+        if self._is_package(root):
+            return False
+        if self._is_package(joined(root, name)):
+            return True
+        is_anywhere = self._codebase.files_ending(*(f"/{inside}{ending}" for ending in _MODULE_ENDINGS))
+        return joined(root, name) in self._code_folders and not is_anywhere
 
     def _is_package(self, folder: str) -> bool:
         return posixpath.join(folder, "__init__.py") in self._codebase.paths
@@ -91,6 +97,15 @@ class PythonResolver:
         return {manifest.name.replace("-", "_") for manifest in manifests if manifest and manifest.name}
 
     @cached_property
+    def _modules(self) -> list[str]:
+        """Alembic loads the files of its folder by their paths. Nothing imports them."""
+        paths = self._codebase.files_ending(*_MODULE_ENDINGS)
+        return [path for path in paths if "/alembic/" not in f"/{path}"]
+
+    @cached_property
+    def _code_folders(self) -> set[str]:
+        return {folder for path in self._modules for folder in folders_above(path)}
+
+    @cached_property
     def _module_names(self) -> set[str]:
-        paths = self._codebase.files_ending(".py")
-        return {name for path in paths for name in path.removesuffix(".py").split("/")}
+        return {name for path in self._modules for name in path.removesuffix(".py").split("/")}

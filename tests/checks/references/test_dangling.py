@@ -234,3 +234,73 @@ def test_an_import_from_a_folder_that_git_ignores_by_accident_names_the_cause():
     files = {"web/page.ts": "import { cart } from './lib/cart';"}
     [hit] = hits_of(RULE, {".gitignore": "lib/\nlib64/\n"}, files)
     assert hit.detail.endswith("which is not in the repository, and a .gitignore names `lib/`")
+
+
+@pytest.mark.parametrize(
+    ("code", "count"),
+    [
+        ("def load(a: Order) -> Order:\n    b: Order = a\n    return b", 0),
+        ("def load():\n    from shop import Order\n    return Order()", 0),
+        ("def load():\n    return Order()", 1),
+    ],
+)
+def test_a_name_that_is_imported_for_types_does_not_exist_at_run_time(code, count):
+    head = "from typing import TYPE_CHECKING\nif TYPE_CHECKING:\n    from shop import Order\n"
+    details = [hit.detail for hit in hits_of(RULE, {}, {"a.py": head + code})]
+    assert details == ["`Order` is used at run time, and is imported only under `TYPE_CHECKING`"] * count
+
+
+def test_a_python_package_needs_no_init_file_to_lack_a_module():
+    base = {"shop/cart.py": "total = 1", "shop/tax.py": "", "main.py": "from shop.cart import total"}
+    assert flagged(RULE, base, {"shop/cart.py": None}) == ["shop.cart"]
+    assert flagged(RULE, base | {"extras/shop/cart.py": "total = 1"}, {"shop/cart.py": None}) == []
+
+
+def test_a_path_inside_a_workspace_package_must_exist():
+    base = {"ui/package.json": '{"name": "@shop/ui", "exports": {"./*": "./src/*.ts"}}', "ui/src/card.ts": ""}
+    assert flagged(RULE, base, {"web/a.ts": "import '@shop/ui/card';\nimport '@shop/ui/tab';"}) == ["@shop/ui/tab"]
+
+
+def test_a_parameters_decorator_must_be_imported():
+    code = "export class Orders { list(@CurrentUser() user: string) {} }"
+    assert flagged(RULE, {"user.ts": "export const CurrentUser = 1;"}, {"a.ts": code}) == ["CurrentUser"]
+
+
+WORKFLOW = ".github/workflows/test.yml"
+TOOLED = {
+    "api/package.json": '{"scripts": {"lint": "node tools/lint.js"}}',
+    "api/tools/lint.js": "",
+    ".gitignore": "tmp/",
+}
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        ({"api/tools/lint.js": None}, ["tools/lint.js"]),
+        (
+            {"package.json": '{"scripts": {"a": "node dist/a.js", "b": "tsx --watch b.ts", "c": "sh tmp/c.sh"}}'},
+            ["b.ts"],
+        ),
+        ({WORKFLOW: "- run: npm run lint\n  working-directory: ./api"}, []),
+        ({WORKFLOW: "- run: npm run lint\n  working-directory: server"}, ["server"]),
+        ({WORKFLOW: "- run: npm run types --if-present\n- run: npm run e2e"}, ["e2e"]),
+        ({WORKFLOW: "- run: curl -o setup.sh $URL\n- run: bash setup.sh"}, []),
+        (
+            {"Dockerfile": "COPY . .\nCOPY --from=a b.js .\nCOPY package.json yarn.lock ./\nCMD node c.js"},
+            ["yarn.lock"],
+        ),
+    ],
+)
+def test_what_a_command_needs_must_exist(files, expected):
+    assert flagged(RULE, TOOLED, files) == expected
+
+
+@pytest.mark.parametrize(("ignored", "expected"), [("*.js", ["./cart.js"]), ("cart.js", [])])
+def test_ignoring_all_compiled_files_does_not_hide_a_missing_source(ignored, expected):
+    assert flagged(RULE, {".gitignore": ignored}, {"a.ts": "import './cart.js';"}) == expected
+
+
+def test_a_global_statement_adds_only_its_own_names_to_a_module():
+    base = {"pool.py": "def start():\n    global pool\n    pool = 1"}
+    assert flagged(RULE, base, {"a.py": "from pool import pool, stop"}) == ["pool stop"]

@@ -131,3 +131,22 @@ def test_a_test_may_import_its_runner(path, expected):
 def test_a_package_that_a_stylesheet_loads(code, expected):
     base = {"package.json": '{"dependencies": {"tailwindcss": "4"}}', "src/theme.css": "", "src/parts/card.css": ""}
     assert flagged(RULE, base, {"src/index.css": code}) == expected
+
+
+def test_alembics_folder_is_not_the_package():
+    assert flagged(RULE, {"requirements.txt": "flask"}, {"alembic/env.py": "from alembic import context"}) == [
+        "alembic"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("settings", "expected"),
+    [
+        ("alias: { '@': src }, exclude: ['charts']", ["charts"]),
+        ("alias: { charts: src }", []),
+        ("alias: [{ find: 'charts' }]", []),
+    ],
+)
+def test_a_bundler_excuses_a_package_only_by_an_alias_of_its_name(settings, expected):
+    base = {"package.json": "{}", "vite.config.ts": f"export default {{ {settings} }};"}
+    assert flagged(RULE, base, {"a.ts": "import 'charts';"}) == expected

@@ -56,7 +56,7 @@ def test_a_required_variable_must_be_in_the_sample(path, code):
         ("src/a.ts", "interface Options { proxy?: string }\nconst options: Options = { proxy: process.env.PROXY };"),
         ("src/a.ts", "class Options { proxy?: string; constructor() { this.proxy = process.env.PROXY; } }"),
         ("shop/a.py", "class Options:\n    proxy: str | None\nOptions(proxy=os.getenv('PROXY'))"),
-        ("shop/a.py", "key = os.getenv('MAPS_API_KEY', '')"),
+        ("shop/a.py", "footer = os.getenv('MAIL_FOOTER', '')"),
         ("src/a.test.ts", "connect(process.env.MAIL_URL!);"),
         ("supabase/functions/a/index.ts", "connect(Deno.env.get('SUPABASE_URL')!);"),
         ("shop/a.py", "a = os.getenv('RETRIES', '3')\nb = os.environ.get('REGION') or 'eu'"),
@@ -194,3 +194,33 @@ def test_a_setting_must_have_its_prefix_in_the_sample(sample, expected):
 def test_a_build_configuration_requires_only_what_it_stops_without(guard, expected):
     code = f"const basePath = process.env.BASE_PATH;\n{guard}\nexport default {{ basePath }};"
     assert flagged(RULE, SAMPLE, {"next.config.mjs": code}) == expected
+
+
+@pytest.mark.parametrize(
+    ("path", "code"),
+    [
+        ("src/a.ts", "sign(process.env.TOKEN_SECRET || 'local');"),
+        ("shop/a.py", "sign(os.getenv('TOKEN_SECRET', 'local'))"),
+        ("shop/a.py", "class Settings(BaseSettings):\n    token_secret: str = 'local'"),
+        ("application.properties", "token.secret=${TOKEN_SECRET:local}"),
+    ],
+)
+def test_a_stand_in_is_no_default_for_a_secret(path, code):
+    assert flagged(RULE, SAMPLE, {path: code}) == ["TOKEN_SECRET"]
+
+
+@pytest.mark.parametrize(("read", "is_note"), [("REGION", True), ("REGION!", False), ("MAIL_URL", False)])
+def test_an_option_that_is_only_passed_on_is_a_note_in_a_grown_project(read, is_note):
+    hits = hits_of(RULE, SAMPLE | MANY_FILES, {"src/a.ts": f"connect(process.env.{read});"})
+    assert [hit.note for hit in hits] == [is_note]
+
+
+def test_a_variable_that_several_files_read_is_one_flag():
+    code = "connect(process.env.MAIL_URL!);"
+    assert flagged(RULE, SAMPLE, {"src/a.ts": code, "src/b.ts": code}) == ["MAIL_URL"]
+
+
+def test_a_library_runs_with_the_sample_of_the_package_that_uses_it():
+    base = {"api/package.json": '{"dependencies": {"mail": "*"}}', "mail/package.json": '{"name": "mail"}'}
+    base |= SAMPLE | {"api/.env.example": "MAIL_URL="}
+    assert flagged(RULE, base, {"mail/a.ts": "connect(process.env.MAIL_URL!);"}) == []

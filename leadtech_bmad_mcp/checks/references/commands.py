@@ -1,0 +1,57 @@
+"""A file or an npm script that a package's script, a Dockerfile or a workflow needs, and that does not exist."""
+
+import re
+from collections.abc import Iterator
+
+from leadtech_bmad_mcp.checks.between_files import Fault, new_faults
+from leadtech_bmad_mcp.checks.references.reporting import is_run, one_for_each_file
+from leadtech_bmad_mcp.codebase.codebase import Codebase, folders_above, joined
+from leadtech_bmad_mcp.codebase.commands import holds_commands, read_needs
+from leadtech_bmad_mcp.codebase.packages import Packages
+from leadtech_bmad_mcp.codebase.resolution.unlisted import may_exist_unlisted
+from leadtech_bmad_mcp.rulebook.hit import Hit
+from leadtech_bmad_mcp.rulebook.subjects import Patch
+
+_BUILT = re.compile(r"(?:^|/)(?:build|out|target|standalone|\.next|\.output)(?:/|$)")
+
+
+def missing_in_commands(patch: Patch) -> Iterator[Hit]:
+    files = patch.change.files
+    suspects = [file.path for file in files if holds_commands(file.path)]
+    removes_file = any(file.status == "deleted" or file.old_path for file in files)
+    if not (suspects or removes_file) or patch.mapped is None:
+        return
+    after = patch.mapped.after
+    if removes_file or any(file.path.endswith("package.json") and file.removed_text for file in files):
+        suspects = list(filter(holds_commands, after.paths))
+    own = [path for path in suspects if after.is_own(path) and is_run(path)]
+    yield from one_for_each_file(new_faults(patch.mapped, own, _missing_in))
+
+
+def _missing_in(codebase: Codebase, path: str) -> Iterator[Fault]:
+    for needed in codebase.facts(read_needs, path) or ():
+        if needed.kind == "script" and _lacks_script(codebase, needed.name):
+            yield Fault(needed.name, needed.line, f"no package.json has the script `{needed.name}`", certain=False)
+        if needed.kind == "path" and _lacks_path(codebase, path, needed.name):
+            yield Fault(needed.name, needed.line, f"`{needed.name}` is nowhere in the project", certain=False)
+
+
+def _lacks_script(codebase: Codebase, name: str) -> bool:
+    manifests = [package.manifest for package in codebase.view(Packages).of("npm")]
+    return bool(manifests) and all(manifest and name not in manifest.scripts for manifest in manifests)
+
+
+def _lacks_path(codebase: Codebase, holder: str, written: str) -> bool:
+    """A command may run in any folder, so any path that ends in this way will do."""
+    name = joined("", written).replace("../", "")
+    if name in ("", "..") or _BUILT.search(name):
+        return False
+    listing = codebase.view(_listing)
+    if f"/{name}\n" in listing or f"/{name}/" in listing or f"/{name.removesuffix('.js')}.ts\n" in listing:
+        return False
+    folders = [*folders_above(holder), *(package.folder for package in codebase.view(Packages).of("npm"))]
+    return not may_exist_unlisted(codebase, [joined(folder, name) + end for folder in folders for end in ("", "/")])
+
+
+def _listing(codebase: Codebase) -> str:
+    return "".join(f"/{path}\n" for path in codebase.paths)

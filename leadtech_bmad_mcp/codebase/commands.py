@@ -1,0 +1,52 @@
+"""The files and the npm scripts that a package's scripts, a Dockerfile or a GitHub workflow needs."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal
+
+from msgspec import Struct
+
+from leadtech_bmad_mcp.codebase.file_text import FileText
+
+_HOLDS_COMMANDS = re.compile(r"(?:^|/)(?:package\.json|Dockerfile(?:\.\w+)?)$|^\.github/workflows/[^/]+\.ya?ml$")
+_PATH = r"[\w.][\w./-]*"
+_RUNNER = "(?:node|tsx|ts-node|bun|python3?|bash|sh)"
+_RUN_FILE = re.compile(rf"""(?<![\w./-]){_RUNNER} (?:--?[\w=.-]+ )*({_PATH}\.(?:[cm]?[jt]s|py|sh))(?![^\s";])""")
+_WORKING_FOLDER = re.compile(rf"""^[\s-]*working-directory: *["']?({_PATH})["']?\s*$""")
+_COPIED = re.compile(rf"^COPY (?:--ch\S+ +)*((?:{_PATH} +)+)\S+\s*$")
+_RUN_SCRIPT = re.compile(r"""\b(?:npm|pnpm) run (\w[\w:.-]*)(?![^\s";])(?!.*--if-present)""")
+_DOES_NOT_RUN = re.compile(r"\s*(?:#|echo |-? *name:)")
+_WRITES = re.compile(r"(?:>|\b(?:curl|wget|mkdir|clone|cp|mv|tee|unzip|tar|path:)) (.*)")
+
+
+class Needed(Struct, frozen=True):
+    kind: Literal["path", "script"]
+    name: str
+    line: int
+
+
+def holds_commands(path: str) -> bool:
+    return _HOLDS_COMMANDS.search(path) is not None
+
+
+def read_needs(file: FileText) -> list[Needed]:
+    """A path is left out if the commands may write it themselves."""
+    written = set(re.findall(r"[\w-][\w.-]*", " ".join(_WRITES.findall(file.text))))
+    needs = []
+    for number, line in enumerate(file.text.split("\n"), 1):
+        if _DOES_NOT_RUN.match(line):
+            continue
+        needs += [Needed("script", name, number) for name in _RUN_SCRIPT.findall(line)]
+        for path in _paths_in(line, file.language):
+            if written.isdisjoint([path.removeprefix("./").partition("/")[0], path.rpartition("/")[2]]):
+                needs.append(Needed("path", path, number))
+    return needs
+
+
+def _paths_in(line: str, language: str | None) -> Iterator[str]:
+    """What a Dockerfile runs is a path inside the image, so only what it copies counts."""
+    if language in ("json", "yaml"):
+        yield from _RUN_FILE.findall(line)
+        yield from _WORKING_FOLDER.findall(line)
+    for sources in _COPIED.findall(line):
+        yield from sources.split()
