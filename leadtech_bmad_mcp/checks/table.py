@@ -111,7 +111,8 @@ CHECKS: CheckTable = {
     "conventions.forbidden_uses": _code_patch("conventions.standards:forbidden_uses", "firm_openings practices"),
     "conventions.prints": _patch("conventions.printing:prints_beside_a_logger", "printing_files programs"),
     "conventions.unscoped_queries": _patch(
-        "conventions.query_scopes:unscoped_queries", "tenant_columns deletion_columns unique_columns unscoped_places"
+        "conventions.query_scopes:unscoped_queries",
+        "tenant_columns owner_columns deletion_columns unique_columns unscoped_places",
     ),
     "conventions.untranslated_texts": _patch(
         "conventions.untranslated:literal_texts",

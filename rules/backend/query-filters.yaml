@@ -98,10 +98,12 @@ red_flags:
     keywords: [tenant, multi-tenant, soft delete, workspace, locataire, suppression logique]
     match:
       changed: {check: conventions.unscoped_queries}
-      trigger: '\.(?:find(?:Many|First|Unique)\w*|count|(?:update|delete)Many|from|where|query|filter_by)\(|\bselect\(|\bwhere:|\b(?:FROM|UPDATE|WHERE)\s'
+      trigger: '\.(?:find(?:Many|First|Unique)\w*|count|(?:update|delete)Many|from|where|query|filter_by)\(|\bselect\(|\bwhere:|\b(?:FROM|UPDATE|WHERE|AND)\s|\.find(?:One)?By\(|\b(?:eq|withTenant)\(|_id == |\n *(?:tenant|workspace|organi[sz]ation|org|company)Id[,:]'
     words:
       # Plain names in snake case. Code may spell them in camel case.
-      tenant_columns: [tenant_id, with_tenant, workspace_id, organization_id, organisation_id, org_id, company_id, client_id]
+      tenant_columns: [tenant_id, with_tenant, workspace_id, organization_id, organisation_id, org_id, company_id, client_id, family_id, household_id]
+      # These count only where a change removes them from a filter.
+      owner_columns: [user_id, owner_id]
       deletion_columns: [deleted_at, is_deleted, deleted]
       # A deleted row still holds its unique values.
       unique_columns: [slug, email, key, code, name, number]
@@ -117,6 +119,22 @@ red_flags:
               export const count = (tenantId) => prisma.invoice.count({ where: { tenantId } });
               export const find = (tenantId, id) => prisma.invoice.findFirst({ where: { tenantId, id } });
           files: {src/overdue.ts: 'export const overdue = (tenantId) => prisma.invoice.findMany({ where: { paid: false } });'}
+        - base:
+            src/notes.ts: |
+              export const list = (userId) => prisma.note.findMany({ where: { userId } });
+              export const find = (userId, id) => prisma.note.findFirst({ where: { id, userId } });
+          files:
+            src/notes.ts: |
+              export const list = (userId) => prisma.note.findMany({ where: { userId } });
+              export const find = (userId, id) => prisma.note.findFirst({ where: { id } });
+        - base:
+            src/bills.ts: |
+              const list = (tenantId) => billRepository.find({ where: { tenantId } });
+              const count = (tenantId) => billRepository.countBy({ tenantId });
+              const find = (tenantId, id) => billRepository.findOneBy({ tenantId, id });
+          files: {src/open.ts: 'const open = (tenantId) => billRepository.find({ where: { paid: false } });'}
       good:
+        - base: *scoped
+          files: {src/overdue.ts: 'const overdue = (tenantId) => inTenant(tenantId, (tx) => tx.invoice.findMany({ where: { paid: false } }));'}
         - base: *scoped
           files: {src/overdue.ts: 'export const overdue = (tenantId) => prisma.invoice.findMany({ where: { tenantId, paid: false } });'}

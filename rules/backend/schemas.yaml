@@ -84,7 +84,8 @@ red_flags:
       unset_marks: ['(?i)\b(?:is_?)?(?:default|primary|current)\s*[:=]\s*false']
       # The tables whose rows a system can do without.
       side_records: ['(^|[_.])(audits?|logs?|events?|history|activity|activities|notifications?|alerts?|analytics|metrics|caches?|tokens?|sessions?|codes?|otps?)($|_)', '^verifications?$']
-      not_product_functions: ['(^|_)(seed|demo|fixtures?|test)($|_)']
+      # The functions and the files that only make up data.
+      not_product_functions: ['(^|_)(seed|demo|fixtures?|simulator|test)($|_)']
     examples:
       bad:
         - files:

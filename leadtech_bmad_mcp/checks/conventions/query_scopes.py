@@ -1,16 +1,20 @@
 """A query that lacks the tenant or the soft-delete filter which the project's other queries on its table have."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator
 
 from leadtech_bmad_mcp.change.model import FileChange
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.schemas.filters import FilteredQuery, read_filtered_queries
+from leadtech_bmad_mcp.codebase.schemas.model import snake_case
 from leadtech_bmad_mcp.codebase.sides import MappedChange
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Patch
 from leadtech_bmad_mcp.rulebook.words import Words
 
 _ENDINGS = (".ts", ".tsx", ".js", ".py")
+_KEY = re.compile(r"(?:^|_)(?:uu)?ids?$")
 _FEWEST_THAT_SHOW_A_HABIT = 3
 _SHARE_OF_A_HABIT = 0.8
 _FEWEST_THAT_SHOW_A_LAW = 5
@@ -26,31 +30,78 @@ def unscoped_queries(patch: Patch, words: Words) -> Iterator[Hit]:
         reported = set()
         for query in _new_queries(mapped, file):
             line = mapped.after.line(file.path, query.line)
-            if query.table in reported or words.regex("unscoped_places").search(f"{file.path} {query.function} {line}"):
+            if query.table in reported:
                 continue
-            detail = _missing_tenant(mapped.after, query, words) or _missing_deletion(mapped.after, query, words)
+            detail = _removed_scope(mapped, file, query, words)
+            if not detail and not words.regex("unscoped_places").search(f"{file.path} {query.function} {line}"):
+                detail = _missing_tenant(mapped.after, query, words) or _missing_deletion(mapped.after, query, words)
             if detail:
                 reported.add(query.table)
                 yield Hit(file.path, query.line, detail, line, f"{query.function} {query.table}")
 
 
 def _new_queries(mapped: MappedChange, file: FileChange) -> list[FilteredQuery]:
-    queries = mapped.after.facts(read_filtered_queries, file.path) or []
-    queries = [query for query in queries if not query.is_open and file.touches(query.line, query.last_line)]
-    earlier = mapped.before.facts(read_filtered_queries, mapped.path_before(file.path)) if queries else None
-    known = {(query.table, query.action, query.words) for query in earlier or ()}
-    return [query for query in queries if (query.table, query.action, query.words) not in known]
+    current = mapped.after.facts(read_filtered_queries, file.path) or []
+    queries = [query for query in current if not query.is_open and file.touches(query.line, query.last_line)]
+    if not queries:
+        return []
+    earlier = mapped.before.facts(read_filtered_queries, mapped.path_before(file.path)) or []
+    # A query that only moves is not new. One that becomes like another that stays is.
+    gained = Counter(map(_shape, current)) - Counter(map(_shape, earlier))
+    return [query for query in queries if _shape(query) in gained]
+
+
+def _shape(query: FilteredQuery) -> tuple[str, str, frozenset[str]]:
+    return query.table, query.action, query.words
+
+
+def _removed_scope(mapped: MappedChange, file: FileChange, query: FilteredQuery, words: Words) -> str | None:
+    """Return the evidence, if the change takes the tenant or the owner out of a filter, and puts it nowhere else."""
+    columns = {*words["tenant_columns"], *words["owner_columns"]}
+    if file.status == "added" or query.words & columns or query.wrapper_words & columns:
+        return None
+    lost = _scoping_words(mapped.before, mapped.path_before(file.path), query, columns)
+    lost -= _scoping_words(mapped.after, file.path, query, columns)
+    if not lost or _mentions(file.added_text, columns) >= _mentions(file.removed_text, columns):
+        return None
+    column = min(lost)
+    detail = f"the change removes the filter by `{column}` from this query on `{query.table}`"
+    if column in words["tenant_columns"] and not query.function_words.isdisjoint(words["tenant_columns"]):
+        return detail
+    # Where most of the other queries do without it too, the rows may be meant to be shared.
+    others = _other_queries(mapped.after, query, {column})
+    scoped = [other for other in others if column in other.words]
+    if not scoped or len(scoped) < len(others) / 2:
+        return None
+    return f"{detail}; {len(scoped)} of the {len(others)} others have it"
+
+
+def _scoping_words(codebase: Codebase, path: str, query: FilteredQuery, columns: set[str]) -> Counter[str]:
+    """Count the columns in the filters that are this query's but for them, in the function of its name."""
+    counts: Counter[str] = Counter()
+    for other in codebase.facts(read_filtered_queries, path) or ():
+        is_namesake = (other.function, other.table, other.action) == (query.function, query.table, query.action)
+        if is_namesake and other.words >= query.words:
+            counts.update(other.words & columns)
+    return counts
+
+
+def _mentions(code: str, columns: set[str]) -> int:
+    return sum(word in columns for word in re.findall(r"\w+", snake_case(code)))
 
 
 def _missing_tenant(codebase: Codebase, query: FilteredQuery, words: Words) -> str | None:
     """Return the evidence, if the query's function knows its tenant and does not use it."""
     columns = set(words["tenant_columns"])
     # Row-level security gives Supabase's queries their tenant.
-    if query.is_supabase or query.follows_a_row or query.words & columns or not query.function_words & columns:
+    if query.is_supabase or query.follows_a_row or not query.function_words & columns:
+        return None
+    if query.words & columns or query.wrapper_words & columns:
         return None
     others = _other_queries(codebase, query, columns)
     # A function that has made sure of the row is safe. It breaks only a rule that has no exception.
-    is_checked = not query.checked_words.isdisjoint(columns)
+    names_a_row = any(_KEY.search(word) for word in query.words)
+    is_checked = names_a_row and not query.checked_words.isdisjoint(columns)
     is_law = len(others) >= _FEWEST_THAT_SHOW_A_LAW and all(other.words & columns for other in others)
     if is_checked and not (is_law and query.action != "read" and query.takes_any_filter):
         return None

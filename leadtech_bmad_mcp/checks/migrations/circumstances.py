@@ -13,6 +13,7 @@ from leadtech_bmad_mcp.codebase.schemas.history import History
 from leadtech_bmad_mcp.codebase.schemas.migration_files import is_migration, sequence_of
 from leadtech_bmad_mcp.codebase.schemas.model import snake_case
 from leadtech_bmad_mcp.codebase.schemas.queries import read_queried_names
+from leadtech_bmad_mcp.codebase.schemas.tables import Tables
 from leadtech_bmad_mcp.codebase.sides import MappedChange, map_change
 from leadtech_bmad_mcp.rulebook.source import Source
 from leadtech_bmad_mcp.rulebook.words import Words
@@ -210,6 +211,8 @@ def _file_that_uses(codebase: Codebase, risk: Risk) -> str | None:
             return placed.path
     for path in codebase.files_with(f"{risk.table} {risk.column}"):
         if codebase.role(path) != "product" or is_migration(path):
+            continue
+        if codebase.view(Tables).is_in_own_database(path, risk.table, risk.column):
             continue
         for use in codebase.facts(read_queried_names, path) or ():
             if (use.table.lower(), use.column.lower()) == (risk.table, risk.column):

@@ -17,6 +17,9 @@ from leadtech_bmad_mcp.rulebook.words import Words
 _TRANSACTIONS = frozenset({"tx", "trx", "txn", "transaction", "manager"})
 _DELETING = ("delete", "remove")
 _CREATING = ("create", "insert")
+_TEST_FOR_NOTHING = re.compile(r"\(?(?:(?:!|not )[\w.?]+|[\w.]+ (?:is None|===? null))\)?")
+_FINDS_OR_MAKES = re.compile(r"_or_create|^ensure_")
+_TRANSACTION_WORDS = "(?i)transaction|atomic|begin"
 _CALLS_FOLLOWED = 2
 _WRITES_COMPARED = 30
 
@@ -48,8 +51,9 @@ def _has_moved(mapped: MappedChange, path: str | None, tables: str, words: Words
 
 def _lost_transactions(mapped: MappedChange, path: str) -> Iterator[Hit]:
     """Yield a hit for each function that keeps two writes and loses the transaction that held them together."""
-    if not re.search("(?i)transaction|atomic|begin", mapped.change.by_path[path].removed_text):
+    if not re.search(_TRANSACTION_WORDS, mapped.change.by_path[path].removed_text):
         return
+    may_have_moved = any(re.search(_TRANSACTION_WORDS, file.added_text) for file in mapped.change.files)
     earlier = mapped.before.facts(read_writes, mapped.path_before(path)) or []
     for function in mapped.after.facts(read_writes, path) or ():
         if any(map(_is_in_transaction, function.writes)):
@@ -59,7 +63,9 @@ def _lost_transactions(mapped: MappedChange, path: str) -> Iterator[Hit]:
         held -= {write.target for write in namesakes if not _is_in_transaction(write) and not function.name}
         writes = [write for write in function.writes if write.target in held and _changes_rows(write)]
         for first, second in itertools.combinations(writes[:_WRITES_COMPARED], 2):
-            if _may_follow(first, second) and not _may_run_in_transaction(mapped.after, path, function, first):
+            if may_have_moved and _may_run_in_transaction(mapped.after, path, function, first):
+                break
+            if _may_follow(first, second):
                 detail = (
                     f"the change removes the transaction around `{first.target}` at line {first.line} "
                     f"and `{second.target}` at line {second.line}"
@@ -84,8 +90,9 @@ def _may_follow(first: Write, second: Write) -> bool:
 
 def _split_writes(codebase: Codebase, path: str, words: Words) -> Iterator[Fault]:
     """Yield the first pair of dependent writes in each function."""
+    file_name = re.sub(r"\W", "_", snake_case(path.rpartition("/")[2]))
     for function in codebase.facts(read_writes, path) or ():
-        if words.regex("not_product_functions").search(snake_case(function.name)):
+        if words.regex("not_product_functions").search(f"{file_name}_{snake_case(function.name)}"):
             continue
         writes = _separate_writes(codebase, function, words)
         # Code that undoes or makes up for a failed write has thought of the failure.
@@ -112,7 +119,7 @@ def _separate_writes(codebase: Codebase, function: WritingFunction, words: Words
     for write in writes:
         if write.action != "call":
             separate.append(write)
-        elif follows_calls:
+        elif follows_calls and not _FINDS_OR_MAKES.search(snake_case(write.target)):
             made = _write_behind(codebase, write.target, words, _CALLS_FOLLOWED)
             if made is not None:
                 # A pair such as `deletePlan` and `createPlan` is about one table, whatever its variables are called.
@@ -184,13 +191,30 @@ def _harm(first: Write, second: Write, words: Words) -> str | None:
             return f"no row of `{first.target}` is left with `{mark}`"
     if _adjusts_amount(first, words):
         return f"the amount in `{first.target}` has changed without the write to `{second.target}`"
-    # A row that is made where it is missing does no harm by itself.
+    if _is_made_where_missing(first, second):
+        return None
     if _adjusts_amount(second, words) and not (first.action == "insert" and _same_table(first, second)):
         return f"`{first.target}` is written and the amount in `{second.target}` is not adjusted"
     is_child = first.action == second.action == "insert" and first.results & second.inputs
-    if is_child and not _same_table(first, second):
+    if is_child and not _same_table(first, second) and not _is_optional(second, first):
         return f"the new `{first.target}` row is left without its `{second.target}`"
     return None
+
+
+def _is_made_where_missing(first: Write, second: Write) -> bool:
+    """Tell whether the first write only supplies a row that was not found, which a second attempt then finds."""
+    tests = [test for test in first.conditions if test not in second.conditions]
+    return any(_TEST_FOR_NOTHING.fullmatch(test) for test in tests)
+
+
+def _is_optional(child: Write, parent: Write) -> bool:
+    """Tell whether the code also leaves the parent without this child. A test for an empty list does not show that."""
+    for test in child.conditions:
+        names = {name for name in re.findall(r"(?<![\w.])\w+", test) if "err" not in name.lower()} - parent.results
+        is_about_a_list = re.search(r"\blen(?:gth)?\b|\bsize\b|s\)?$", test)
+        if test not in parent.conditions and not is_about_a_list and names:
+            return True
+    return False
 
 
 def _same_table(first: Write, second: Write) -> bool:
@@ -205,4 +229,8 @@ def _may_run_in_transaction(codebase: Codebase, path: str, function: WritingFunc
     elif write.client not in function.parameters or path.endswith(".py"):
         return False
     phrases = [f"{function.name} {word}" for word in ("transaction", "$transaction", "atomic", "begin")]
-    return any(codebase.role(caller) == "product" for caller in codebase.files_with(*phrases))
+    callers = {caller for caller in codebase.files_with(*phrases) if codebase.role(caller) == "product"}
+    # Its own file names it once to define it.
+    if len(re.findall(rf"\b{re.escape(function.name)}\(", codebase.text(path) or "")) < 2:
+        callers.discard(path)
+    return bool(callers)

@@ -5,7 +5,8 @@ from leadtech_bmad_mcp.codebase.schemas.migration_files import is_migration
 from leadtech_bmad_mcp.rulebook.regexes import compiled
 
 _DECLARES_MODELS = (
-    r"(?:pg|mysql|sqlite)Table\(|@Entity\(|__tablename__|mapped_column\(|\bColumn\(|SQLModel|table=True|models\.[A-Z]"
+    r"(?:pg|mysql|sqlite)Table\(|pgEnum\(|@Entity\(|"
+    r"__tablename__|mapped_column\(|\bColumn\(|SQLModel|table=True|models\.[A-Z]"
 )
 
 

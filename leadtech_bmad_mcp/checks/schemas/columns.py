@@ -8,6 +8,7 @@ from leadtech_bmad_mcp.checks.between_files import Fault, new_faults
 from leadtech_bmad_mcp.checks.schemas.alterations import alterations_of_no_table
 from leadtech_bmad_mcp.checks.schemas.changed import changed_migrations, changed_model_files
 from leadtech_bmad_mcp.codebase.codebase import Codebase
+from leadtech_bmad_mcp.codebase.schemas.allowed_values import AllowedValues
 from leadtech_bmad_mcp.codebase.schemas.catalogue import ModelCatalogue, PlacedModel
 from leadtech_bmad_mcp.codebase.schemas.history import History
 from leadtech_bmad_mcp.codebase.schemas.migration_files import is_migration
@@ -22,9 +23,9 @@ from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.words import Words
 
 _NAMED_IN_A_MESSAGE = 4
-_USERS_OF_A_LIVE_NAME = 3
+_USERS_OF_A_LIVE_COLUMN = 3
 _FILES_SAMPLED = 60
-_FEWEST_TABLES_MADE_ELSEWHERE = 3
+_FEWEST_TABLES_MADE_ELSEWHERE = 2
 _SHARE_OF_TABLES_MADE_ELSEWHERE = 0.2
 
 
@@ -68,13 +69,14 @@ def _new_hits(mapped: MappedChange, querying: list[str], users: list[str], words
 
 
 def _is_established(before: Codebase, subject: str, words: Words) -> bool:
-    """Tell whether several files already used this unknown name, which the live database may then have."""
+    """Tell whether the code already used this unknown name, which the live database may then have."""
     table, _, column = subject.partition(".")
+    enough = _USERS_OF_A_LIVE_COLUMN if column else 1
     users = 0
     for path in before.files_with(subject):
         if before.role(path) == "product":
             users += any(_unknown_in(before, path, words, {(table, column)}))
-        if users == _USERS_OF_A_LIVE_NAME:
+        if users == enough:
             return True
     return False
 
@@ -107,10 +109,14 @@ def _removed_names(mapped: MappedChange) -> Iterator[str]:
         yield from (f"{step.table} {step.column}" for step in migration.steps if (step.table, step.column) not in made)
     paths = [file.path for file in changed_model_files(mapped.change) if file.removed_text]
     kept = set(_declared_names(mapped.after, paths))
-    yield from (name for name in _declared_names(mapped.before, map(mapped.path_before, paths)) if name not in kept)
+    old_paths = [mapped.path_before(path) for path in paths]
+    yield from (name for name in _declared_names(mapped.before, old_paths) if name not in kept)
 
 
-def _declared_names(codebase: Codebase, paths: Iterable[str]) -> Iterator[str]:
+def _declared_names(codebase: Codebase, paths: list[str]) -> Iterator[str]:
+    for path in paths:
+        if path.endswith(".prisma"):
+            yield from (value.name for value in codebase.facts(read_enum_values, path) or ())
     catalogue = codebase.view(ModelCatalogue)
     for placed in catalogue.in_files(paths):
         model = catalogue.with_inherited(placed).model
@@ -212,13 +218,8 @@ def _misused_field(codebase: Codebase, placed: PlacedModel, use: QueriedName) ->
     if not use.value:
         return
     enum = re.split(r"\W", fields[0].definition)[0]
-    values = [value for name, value in codebase.facts(read_enum_values, placed.path) or {} if name == enum]
-    # The client knows a mapped value by another name than the database does.
-    if (
-        values
-        and use.value not in values
-        and not re.search(rf"(?m)^\s*{re.escape(use.value)}\s+@map", codebase.text(placed.path) or "")
-    ):
+    values = [value.name for value in codebase.facts(read_enum_values, placed.path) or () if value.enum == enum]
+    if values and use.value not in values:
         detail = f"the enum `{enum}` in `{placed.path}` has no `{use.value}`{_hint(use.value, values)}"
         yield Fault(f"{subject}={use.value}", use.line, detail)
 
@@ -232,9 +233,9 @@ def _unknown_in_database(codebase: Codebase, path: str, use: QueriedName) -> Ite
     # A migration may use what it, or a later one, then removes.
     if is_migration(path) and (tables.removal(name, column) or tables.removal(name, "")):
         return
-    check = tables.refusing_check(name, column, use.value) if use.value else None
-    if check:
-        detail = f"the CHECK in `{check}` does not allow `{use.value}` in `{use.table}.{use.column}`"
+    limit = codebase.view(AllowedValues).refusing(name, column, use.value) if use.value else None
+    if limit:
+        detail = f"{limit} does not allow `{use.value}` in `{use.table}.{use.column}`"
         yield Fault(f"{name}.{use.column}={use.value}", use.line, detail, certain=False)
     if not column and tables.surely_lacks(name):
         removal = tables.removal(name, "")

@@ -54,7 +54,7 @@ def new_drift(mapped: MappedChange) -> Iterator[Hit]:
                 drifts += _new_in_model(mapped, placed, old)
         if drifts and not _is_migrated(mapped.after, models):
             continue
-        if path.endswith(".prisma"):
+        if not path.endswith(".py"):
             drifts += _unmade_enum_values(mapped, path)
         if drifts:
             yield _hit(mapped, path, drifts)
@@ -97,6 +97,8 @@ def _states(codebase: Codebase, placed: PlacedModel) -> list[TableState]:
         states = [history.state(sequence, table) for sequence in _django_sequences(codebase, placed.path)]
     else:
         states = history.states(table)
+        if "." in table and any(state.exists for state in states):
+            states += history.states(table.rpartition(".")[2])
     return [state for state in states if state.exists]
 
 
@@ -118,7 +120,10 @@ def _unmade(codebase: Codebase, placed: PlacedModel) -> Iterator[_Drift]:
     model = placed.model
     states = _states(codebase, placed)
     if not states:
-        if not history.may_make(model.table):
+        # A migration may give the table's schema by a constant, or by the search path.
+        schema, _, name = model.table.rpartition(".")
+        is_named = bool(schema) and any(map(is_migration, codebase.files_with(name)))
+        if not is_named and not history.may_make(model.table):
             yield _Drift("creates", model.name if model.orm == "django" else model.table, model.line)
         return
     if any(state.has_unknown_columns for state in states):
@@ -140,13 +145,15 @@ def _new_columns(model: Model, old: Model) -> list[Field]:
 
 
 def _unmade_enum_values(mapped: MappedChange, path: str) -> Iterator[_Drift]:
-    """Yield the new values of the Prisma enums which a migration has made into types."""
-    known = mapped.before.facts(read_enum_values, mapped.path_before(path)) or {}
-    for (enum, value), line in (mapped.after.facts(read_enum_values, path) or {}).items():
-        if (enum, value) in known or not any(map(is_migration, mapped.after.files_with(f"CREATE TYPE ENUM {enum}"))):
+    """Yield the new values of the enums which a migration has made into types."""
+    earlier = mapped.before.facts(read_enum_values, mapped.path_before(path)) or ()
+    known = {(value.stored_enum, value.stored_name) for value in earlier}
+    for value in mapped.after.facts(read_enum_values, path) or ():
+        enum, name = value.stored_enum, value.stored_name
+        if (enum, name) in known or not any(map(is_migration, mapped.after.files_with(f"CREATE TYPE ENUM {enum}"))):
             continue
-        if not any(map(is_migration, mapped.after.files_with(f"{enum} {value}"))):
-            yield _Drift("adds", f"{enum}.{value}", line)
+        if not any(map(is_migration, mapped.after.files_with(f"{enum} {name}"))):
+            yield _Drift("adds", f"{enum}.{name}", value.line)
 
 
 def _undropped(codebase: Codebase, placed: PlacedModel, old: Model) -> Iterator[_Drift]:

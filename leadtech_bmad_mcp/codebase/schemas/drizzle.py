@@ -7,8 +7,16 @@ from ast_grep_py import SgNode
 
 from leadtech_bmad_mcp.change.syntax import nodes_of
 from leadtech_bmad_mcp.codebase.nodes import field_text, line_of, named_children, unwrapped
-from leadtech_bmad_mcp.codebase.schemas.calls import Invocation, call_at, calls_in, entries_of, keys_of
-from leadtech_bmad_mcp.codebase.schemas.model import Field, Model, QueriedName
+from leadtech_bmad_mcp.codebase.schemas.calls import (
+    Invocation,
+    call_at,
+    calls_in,
+    entries_of,
+    fixed_string,
+    items_of,
+    keys_of,
+)
+from leadtech_bmad_mcp.codebase.schemas.model import EnumValue, Field, Model, QueriedName
 from leadtech_bmad_mcp.project.records import replace
 
 _TAKING_COLUMNS = (
@@ -39,6 +47,15 @@ def models_in(tree: SgNode) -> list[Model]:
             if value and values and all(map(call_at, values)):
                 models.append(_shared_columns(named, value))
     return models
+
+
+def enum_values_in(tree: SgNode) -> Iterator[EnumValue]:
+    for call in calls_in(tree, "typescript", "pgEnum"):
+        enum = call.string(0)
+        for item in items_of(call.argument(1)):
+            value = fixed_string(item)
+            if enum and value:
+                yield EnumValue(enum, value, enum, value, line_of(item))
 
 
 def _value_given_by(declaration: SgNode) -> SgNode | None:

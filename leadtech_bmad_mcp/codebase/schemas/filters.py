@@ -49,6 +49,8 @@ class FilteredQuery(Struct, frozen=True):
     function_words: frozenset[str]
     checked_words: frozenset[str]
     """The names that the function compares, or filters by, or passes to a check of access."""
+    wrapper_words: frozenset[str]
+    """The names that are given to the calls whose callback runs it, as in `withTenant(tenantId, () => ...)`."""
     is_supabase: bool
     takes_any_filter: bool
     """False for Prisma's `update` and `delete`, which are given the key of one row."""
@@ -60,6 +62,7 @@ def read_filtered_queries(file: FileText) -> list[FilteredQuery]:
     queries += _sql_queries(tree, file.language)
     if file.language != "python":
         queries += _finder_queries(tree, file.language)
+        queries += _repository_queries(tree, file.language)
     return sorted(queries, key=lambda query: query.line)
 
 
@@ -75,6 +78,19 @@ def _finder_queries(tree: "SgNode", language: str | None) -> Iterator[FilteredQu
             yield _query(call, model[1], call.name, "", is_open=options is not None and _is_built_elsewhere(options))
         else:
             yield _query(call, model[1], call.name, where.text(), is_open=_is_built_elsewhere(where))
+
+
+def _repository_queries(tree: "SgNode", language: str | None) -> Iterator[FilteredQuery]:
+    """Yield the finders of TypeORM's repositories that are given a filter."""
+    from leadtech_bmad_mcp.codebase.schemas import typeorm
+
+    for call in calls_in(tree, language, typeorm.FINDERS):
+        repository = typeorm.REPOSITORY_NAME.search(call.receiver_text)
+        where = typeorm.conditions_of(call)
+        if repository and where:
+            yield _query(
+                call, repository[0], call.name, where.text(), is_open=not entries_of(where) or "..." in where.text()
+            )
 
 
 def _built_queries(tree: "SgNode", language: str | None) -> Iterator[FilteredQuery]:
@@ -154,9 +170,18 @@ def _query(call: Invocation, table: str, verb: str, condition: str, is_open: boo
         function=field_text(function, "name") or field_text(function.parent() or function, "name"),
         function_words=_words_in(function.text()),
         checked_words=_words_in(" ".join(_CHECK.findall(function.text()))),
+        wrapper_words=_words_in(" ".join(map(_text_before_callback, functions))),
         is_supabase=bool(call.string(0)),
         takes_any_filter=call.name not in ("update", "delete") or len(call.chain) > 1,
     )
+
+
+def _text_before_callback(function: "SgNode") -> str:
+    """Return the arguments that stand before a function in the call that it is given to."""
+    arguments = function.parent()
+    if arguments is None or arguments.kind() != "arguments":
+        return ""
+    return " ".join(argument.text() for argument in function.prev_all() if argument.kind() != "string")
 
 
 # All the queries of a function ask for its words.

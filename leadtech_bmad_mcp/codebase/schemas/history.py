@@ -2,7 +2,7 @@
 
 import graphlib
 import posixpath
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 
 from msgspec import Struct
@@ -81,8 +81,8 @@ class History:
         holders = filter(is_migration, self._holding(name))
         return any(migration.has_unknown_steps for migration in self.migrations(holders).values())
 
-    def is_complete(self, sequence: str) -> bool:
-        """Tell whether a sequence and the archives create every table that they alter, and so start from nothing."""
+    def is_complete(self, sequence: str, is_declared: Callable[[str], bool] = lambda table: False) -> bool:
+        """Tell whether each table that a sequence alters is created by it or the archives, or is declared elsewhere."""
         created: set[str] = set()
         altered = set()
         archived = filter(is_archived, self._codebase.files_ending(".sql"))
@@ -92,7 +92,7 @@ class History:
                     created.update((step.table, step.new_name))
                 elif "." not in step.table:
                     altered.add(step.table)
-        return bool(created) and altered <= created
+        return bool(created) and all(map(is_declared, altered - created))
 
     def _holding(self, name: str) -> set[str]:
         if name not in self._holders:

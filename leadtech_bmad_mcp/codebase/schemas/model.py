@@ -39,6 +39,16 @@ class Model(Struct, frozen=True):
     may_be_redeclared: bool = False
 
 
+class EnumValue(Struct, frozen=True):
+    """One value of an enum of Prisma or Drizzle, as the code and as the database call it."""
+
+    enum: str
+    name: str
+    stored_enum: str
+    stored_name: str
+    line: int
+
+
 class SchemaStep(Struct, frozen=True):
     """One thing that a migration does to a table or, where `column` is set, to one of its columns."""
 
@@ -110,7 +120,9 @@ class Write(Struct, frozen=True):
     inputs: frozenset[str] = frozenset()
     """The variables that its values come from."""
     branches: tuple[int, ...] = ()
-    """The position of each branch and loop that it stands in, the outermost first."""
+    """The position of each branch that it stands in and that may exclude what follows, the outermost first."""
+    conditions: tuple[str, ...] = ()
+    """The test of each `if` whose first arm it stands in."""
     is_recovery: bool = False
     """It runs after something has failed."""
     is_in_transaction: bool = False

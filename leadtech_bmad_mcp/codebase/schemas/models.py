@@ -1,7 +1,7 @@
 """The reader of a file's models, which picks the adapter for the file's language."""
 
 from leadtech_bmad_mcp.codebase.file_text import FileText
-from leadtech_bmad_mcp.codebase.schemas.model import Model
+from leadtech_bmad_mcp.codebase.schemas.model import EnumValue, Model
 
 
 def read_models(file: FileText) -> list[Model] | None:
@@ -18,8 +18,9 @@ def read_models(file: FileText) -> list[Model] | None:
     return None
 
 
-def read_enum_values(file: FileText) -> dict[tuple[str, str], int]:
-    """Return the line of each value of a Prisma schema's enums, by the database's names for the enum and the value."""
-    from leadtech_bmad_mcp.codebase.schemas import prisma
+def read_enum_values(file: FileText) -> list[EnumValue]:
+    from leadtech_bmad_mcp.codebase.schemas import drizzle, prisma
 
-    return prisma.enum_values_in(file.text)
+    if file.language == "prisma":
+        return list(prisma.enum_values_in(file.text))
+    return list(drizzle.enum_values_in(file.whole_tree())) if "pgEnum" in file.text else []

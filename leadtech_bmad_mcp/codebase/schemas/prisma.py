@@ -7,7 +7,7 @@ from ast_grep_py import SgNode
 
 from leadtech_bmad_mcp.codebase.nodes import line_of
 from leadtech_bmad_mcp.codebase.schemas.calls import calls_in, entries_of, fixed_string, items_of
-from leadtech_bmad_mcp.codebase.schemas.model import Field, Model, QueriedName
+from leadtech_bmad_mcp.codebase.schemas.model import EnumValue, Field, Model, QueriedName
 from leadtech_bmad_mcp.codebase.schemas.sql import Lines
 from leadtech_bmad_mcp.project.jsonc import without_comments
 from leadtech_bmad_mcp.project.records import replace
@@ -24,6 +24,7 @@ CLIENT = re.compile(
 _FIELD_LISTS = ("where", "select", "include", "omit", "data", "create", "update", "orderBy", "cursor")
 # Below these stand more fields of the same model.
 _COMBINATIONS = ("AND", "OR", "NOT", "some", "every", "none", "is", "isNot")
+_COMPARISONS = ("equals", "not", "in", "notIn")
 _NESTED_WRITES = ("create", "connect")
 
 
@@ -50,18 +51,16 @@ def models_in(schema: str) -> list[Model]:
     return models
 
 
-def enum_values_in(schema: str) -> dict[tuple[str, str], int]:
+def enum_values_in(schema: str) -> Iterator[EnumValue]:
     text = _code_of(schema)
     lines = Lines(schema, 1)
-    values = {}
     for block in _BLOCK.finditer(text):
         if block["sort"] != "enum":
             continue
         enum = _mapped_name("@@map", block["body"]) or block["name"]
         for found in re.finditer(r"(?m)^[ \t]*(\w+)(.*)", block["body"]):
             value = _mapped_name("@map", found[2]) or found[1]
-            values[enum, value] = lines.at(block.start("body") + found.start())
-    return values
+            yield EnumValue(block["name"], found[1], enum, value, lines.at(block.start("body") + found.start()))
 
 
 def _code_of(schema: str) -> str:
@@ -93,15 +92,13 @@ def _key_name(attribute: str) -> str:
 
 
 def uses_in(tree: SgNode) -> Iterator[QueriedName]:
-    has_typed_client = re.search(r"\b(?:db|tx|trx): Prisma", tree.text()) is not None
     for call in calls_in(tree, "typescript", OPERATIONS):
         receiver = CLIENT.search(call.receiver_text)
         if receiver is None:
             continue
         model = receiver["model"]
         # Other libraries' clients are called `db` too.
-        is_prisma = "prisma" in receiver["client"].lower() or call.name.startswith("findUnique")
-        is_prisma |= has_typed_client and call.name.startswith("find")
+        is_prisma = "prisma" in receiver["client"].lower() or call.name.startswith("find")
         if is_prisma and model not in ("client", "db", "tx"):
             yield QueriedName("prisma", model, call.line)
         yield from _uses_in_options(call.argument(0), QueriedName("prisma", model, call.line))
@@ -121,9 +118,18 @@ def _uses_in_fields(option: str, fields: SgNode | None, owner: QueriedName) -> I
                 yield from _uses_in_fields(option, value, owner)
             # Such as `_count`.
             elif not key.startswith("_"):
-                text = fixed_string(value) if option != "orderBy" else ""
-                yield replace(owner, line=line_of(value), column=key, is_included=option == "include", value=text)
+                use = replace(owner, line=line_of(value), column=key, is_included=option == "include")
+                yield use
+                if option != "orderBy":
+                    yield from (replace(use, value=text) for text in _fixed_values(value))
                 yield from _uses_below(option, value, replace(owner, relations=(*owner.relations, key)))
+
+
+def _fixed_values(value: SgNode) -> Iterator[str]:
+    """Yield the strings that a field is given, alone or in a filter such as `{ in: [...] }`."""
+    operands = [operand for operator, operand in entries_of(value).items() if operator in _COMPARISONS]
+    for operand in (value, *operands):
+        yield from filter(None, map(fixed_string, items_of(operand)))
 
 
 def _uses_below(option: str, value: SgNode, related: QueriedName) -> Iterator[QueriedName]:

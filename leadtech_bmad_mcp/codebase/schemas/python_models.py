@@ -100,10 +100,14 @@ def _is_patched(name: str, file_text: str) -> bool:
 
 def _sqlalchemy_table(name: str, values: dict[str, SgNode], is_sqlmodel: bool, bases: list[str]) -> str:
     options = values["__table_args__"].text() if "__table_args__" in values else ""
-    if "__abstract__" in values or "__bind_key__" in values or re.search(r"""["'](?:schema|info)["']""", options):
+    if "__abstract__" in values or "__bind_key__" in values or re.search(r"""["']info["']""", options):
         return ""
+    table = fixed_string(values.get("__tablename__"))
+    schema = re.search(r"""["']schema["']\s*:\s*(?:["'](\w+)["'])?""", options)
+    if schema and schema[1] != "public":
+        return f"{schema[1]}.{table}" if schema[1] and table else ""
     if "__tablename__" in values:
-        return fixed_string(values["__tablename__"])
+        return table
     if is_sqlmodel:
         return name.lower()
     return snake_case(name) if "db.Model" in bases else ""

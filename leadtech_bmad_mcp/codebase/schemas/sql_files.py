@@ -1,9 +1,7 @@
-"""What a file of SQL asks of the schema: the names in its statements and functions, and the values that it allows."""
+"""What a file of SQL asks of the schema: the names in its statements and functions, and the tables that it protects."""
 
 import re
 from collections.abc import Iterator
-
-from msgspec import Struct
 
 from leadtech_bmad_mcp.change.brackets import closing, split_list
 from leadtech_bmad_mcp.change.syntax import blank
@@ -12,7 +10,6 @@ from leadtech_bmad_mcp.codebase.schemas.model import QueriedName
 from leadtech_bmad_mcp.codebase.schemas.sql import (
     NAME,
     TABLE,
-    TABLE_DEFINITION,
     Lines,
     blanked_sql,
     plain_sql_name,
@@ -36,9 +33,6 @@ _DECLARATIONS = re.compile(
 _ON_TABLE = re.compile(
     rf"(?i)(?:\bCREATE\s+(?:UNIQUE\s+)?(?:INDEX|POLICY|TRIGGER)\s(?:\"[^\"]*\"|[^;\"])*?\bON|\bREFERENCES)\s+(?:ONLY\s+)?"
     rf"(?P<table>{TABLE})(?:\s+USING\s+\w+(?=\s*\())?(?:\s*\((?P<columns>[^()]*)\))?"
-)
-_LIST_OR_DROP = re.compile(
-    rf"(?i)\bCHECK\s*\(\s*({NAME})\s+IN\s*\([\s',]*\)\s*\)|\bDROP\s+(?:CONSTRAINT|COLUMN)\s+(?:IF\s+EXISTS\s+)?({NAME})"
 )
 
 
@@ -80,23 +74,6 @@ def _attachments(code: str, lines: Lines) -> Iterator[QueriedName]:
             column = re.match(NAME, code[start:end])
             if column:
                 yield QueriedName("sql", table, lines.at(start), unquoted(column[0]))
-
-
-class ValueList(Struct, frozen=True):
-    """A CHECK that limits a column to a list of values, or the drop of a constraint or a column."""
-
-    table: str
-    name: str
-    """Of the column, or of what is dropped."""
-    is_dropped: bool
-
-
-def read_value_lists(file: FileText) -> list[ValueList]:
-    found = []
-    for definition in TABLE_DEFINITION.finditer(blanked_sql(file.text)):
-        for column, dropped in _LIST_OR_DROP.findall(definition[0]):
-            found.append(ValueList(plain_sql_name(definition[1]), plain_sql_name(column or dropped), bool(dropped)))
-    return found
 
 
 def read_protected_tables(file: FileText) -> list[str | None]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ast_grep_py import SgNode
 
 from leadtech_bmad_mcp.change.brackets import split_list
-from leadtech_bmad_mcp.codebase.nodes import line_of
+from leadtech_bmad_mcp.codebase.nodes import field_text, line_of
 from leadtech_bmad_mcp.codebase.schemas.calls import COMPUTED, call_at, string_literals_in, string_of
 from leadtech_bmad_mcp.codebase.schemas.model import QueriedName
 from leadtech_bmad_mcp.codebase.schemas.sql import NAME, TABLE, Lines, blanked_sql, plain_sql_name, unquoted
@@ -46,7 +46,7 @@ def uses_in(tree: SgNode, language: str | None) -> Iterator[QueriedName]:
         # In lower case it may be a sentence, unless it is run.
         flags = re.IGNORECASE if _is_run(node) else re.NOFLAG
         parent = node.parent()
-        is_fragment = parent is not None and parent.kind() in ("binary_expression", "binary_operator")
+        is_fragment = parent is not None and field_text(parent, "operator") in ("+", "%")
         if re.match(rf"\s*{QUERY}", sql, flags):
             uses = uses_in_query(sql, Lines(sql, line_of(node)))
             yield from (use for use in uses if not (is_fragment and use.column))

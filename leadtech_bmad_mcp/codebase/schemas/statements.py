@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ast_grep_py import SgNode
 
-from leadtech_bmad_mcp.codebase.schemas import prisma, supabase
+from leadtech_bmad_mcp.codebase.schemas import prisma, supabase, typeorm
 from leadtech_bmad_mcp.codebase.schemas.calls import Invocation, calls_in, string_of
 from leadtech_bmad_mcp.codebase.schemas.model import Write, WriteAction
 from leadtech_bmad_mcp.codebase.schemas.sql import TABLE, plain_sql_name
@@ -25,7 +25,6 @@ _VERBS: dict[str, WriteAction] = {
 _VERB = re.compile(rf"(?:bulk_)?({'|'.join(_VERBS)})(?:Many|_all)?")
 _SQL_WRITE = re.compile(rf"(?i)\s*(INSERT|UPDATE|DELETE)\s+(?:INTO\s+|FROM\s+)?({TABLE})")
 _DRIZZLE_CLIENT = re.compile(r"(?:^|\.)(?:db|database|tx|trx)$")
-_TYPEORM_REPOSITORY = re.compile(r"(\w+?)Repo(?:sitory)?$")
 
 
 def action_of(method: str) -> WriteAction | None:
@@ -57,7 +56,7 @@ def statements_in(tree: SgNode, language: str | None) -> Iterator[tuple[SgNode, 
 
 def _javascript_write(call: Invocation, action: WriteAction, libraries: str) -> Iterator[tuple[SgNode, Write]]:
     model = prisma.CLIENT.search(call.receiver_text)
-    repository = _TYPEORM_REPOSITORY.search(call.receiver_text)
+    repository = typeorm.REPOSITORY_NAME.search(call.receiver_text)
     if _DRIZZLE_CLIENT.search(call.receiver_text) and len(call.arguments) == 1:
         yield _whole(call, action, call.arguments[0].text().rpartition(".")[2], call.receiver_text)
     elif model:

@@ -67,4 +67,8 @@ def _columns_named(method: Invocation) -> Iterator[tuple[str, int, str]]:
     elif _FILTER.fullmatch(method.name):
         options = "".join(node.text() for node in method.arguments[1:]) + "".join(method.keywords)
         if not re.search(r"(?i)(?:foreign|referenced)_?table", options):
-            yield method.string(0), method.line, method.string(1) if method.name == "eq" else ""
+            yield method.string(0), method.line, ""
+            if method.name in ("eq", "in", "in_", "inFilter"):
+                yield from (
+                    (method.string(0), method.line, fixed_string(item)) for item in items_of(method.argument(1))
+                )

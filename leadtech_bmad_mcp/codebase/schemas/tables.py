@@ -11,7 +11,7 @@ from leadtech_bmad_mcp.codebase.packages import Packages
 from leadtech_bmad_mcp.codebase.schemas.catalogue import ModelCatalogue
 from leadtech_bmad_mcp.codebase.schemas.generated_types import read_typed_columns
 from leadtech_bmad_mcp.codebase.schemas.history import History
-from leadtech_bmad_mcp.codebase.schemas.migration_files import is_migration, is_way_back, place_in_sequence
+from leadtech_bmad_mcp.codebase.schemas.migration_files import is_migration, is_way_back
 from leadtech_bmad_mcp.codebase.schemas.migrations import read_migration
 from leadtech_bmad_mcp.codebase.schemas.model import snake_case
 
@@ -90,29 +90,6 @@ class Tables:
                 return state.creation.path.endswith(".sql")
         return False
 
-    def refusing_check(self, table: str, column: str, value: str) -> str | None:
-        """Return the migration whose CHECK lists a column's values, if no SQL of the project has this one."""
-        from leadtech_bmad_mcp.codebase.schemas.sql_files import read_value_lists
-
-        paths = [
-            path
-            for path in self._codebase.files_with(f"{table} {column}", f"{table} drop constraint")
-            if is_migration(path)
-        ]
-        latest = None
-        for path in sorted(paths, key=place_in_sequence):
-            for step in self._codebase.facts(read_value_lists, path) or ():
-                if step.table != table:
-                    continue
-                if step.is_dropped and column in step.name:
-                    latest = None
-                elif step.name == column:
-                    latest = path
-        if latest is None:
-            return None
-        holders = [path for path in self._codebase.files_with(f"{table} {column} check") if is_migration(path)]
-        return None if any(f"'{value}'" in (self._codebase.text(path) or "") for path in holders) else latest
-
     def is_in_own_database(self, path: str, table: str, column: str) -> bool:
         """Tell whether the file's package sets up this table and column itself, and only another's removes it."""
         removal = self.removal(table, column)
@@ -141,7 +118,12 @@ class Tables:
     def _in_migrations(self, table: str) -> list[_Described]:
         if table not in self._migrated:
             states = [state for state in self._history.states(table) if state.exists]
-            self._migrated[table] = [_Described(state.columns, not state.has_unknown_columns) for state in states]
+            is_created = any(state.creation for state in states)
+            self._migrated[table] = []
+            for state in states:
+                # One folder of migrations may only add to a table that another creates.
+                only_adds = is_created and state.creation is None and not state.has_renamed_parts
+                self._migrated[table].append(_Described(state.columns, only_adds or not state.has_unknown_columns))
         return self._migrated[table]
 
     def _in_declarations(self, table: str) -> list[_Described]:
@@ -159,6 +141,9 @@ class Tables:
             # The other tools' models may map only some of a table's columns.
             described.append(_Described(columns, model.orm in ("prisma", "drizzle") and not model.has_unknown_fields))
         return described
+
+    def _has_whole_model(self, table: str) -> bool:
+        return any(source.is_whole for source in self._in_models(table))
 
     def _in_other_sql(self, table: str) -> list[_Described]:
         """Return what the schema files, and the programs that set up a database, say of the table."""
@@ -202,6 +187,6 @@ class Tables:
         if any(map(self._history.is_django, sequences)):
             return False
         if sequences:
-            return any(map(self._history.is_complete, sequences))
+            return any(self._history.is_complete(sequence, self._has_whole_model) for sequence in sequences)
         has_schema_file = any(map(self._is_applied, self._codebase.files_ending("schema.sql")))
         return has_schema_file or self._codebase.view(ModelCatalogue).has_whole_schema

@@ -5,12 +5,17 @@ from collections.abc import Iterator
 
 from ast_grep_py import SgNode
 
+from leadtech_bmad_mcp.change.syntax import nodes_of
 from leadtech_bmad_mcp.codebase.nodes import field_text, line_of, named_children
 from leadtech_bmad_mcp.codebase.schemas.calls import Invocation, call_at, calls_in, entries_of, fixed_string, keys_of
 from leadtech_bmad_mcp.codebase.schemas.model import Field, Model, QueriedName, snake_case
+from leadtech_bmad_mcp.project.records import replace
 
 _REPOSITORY = re.compile(r"(\w+)\s*(?::\s*Repository<(\w+)>|=\s*[\w.]*getRepository\((\w+)\))")
-_FINDERS = r"(?:find|findOne|findAndCount|count|exists)(?:By)?(?:OrFail)?"
+REPOSITORY_NAME = re.compile(r"(\w+?)Repo(?:sitory)?$")
+_OWN_BASE = re.compile(r"""\bBaseEntity\b[^;}]*\}\s*from\s*["']typeorm["']""")
+_CLAUSES = re.compile(r"where|(?:and|or)Where|orderBy|addOrderBy|groupBy")
+FINDERS = r"(?:find|findOne|findAndCount|count|exists)(?:By)?(?:OrFail)?"
 
 
 def models_in(tree: SgNode, text: str) -> list[Model]:
@@ -18,35 +23,64 @@ def models_in(tree: SgNode, text: str) -> list[Model]:
     if "typeorm" not in text:
         return []
     models = []
-    for definition in tree.find_all(kind="class_declaration"):
+    for definition in nodes_of(tree, "class_declaration", "abstract_class_declaration"):
         decorators = _decorators(definition.parent()) | _decorators(definition)
-        entity = decorators.get("Entity")
-        if entity is None:
-            continue
         name = field_text(definition, "name")
         members = named_children(definition.field("body"))
         fields = tuple(_field(member) for member in members if member.kind() == "public_field_definition")
-        has_parent = definition.find(kind="class_heritage") is not None
-        table = _table(entity, name)
-        models.append(Model(name, line_of(definition), "typeorm", table, fields, has_unknown_fields=has_parent))
+        # A query builder also takes a column by its name in the database.
+        columns = tuple(spelling for field in fields for spelling in _spellings(field))
+        model = Model(name, line_of(definition), None, "", fields, _bases(definition, text), other_names=columns)
+        if "Entity" in decorators:
+            models.append(replace(model, orm="typeorm", table=_table(decorators["Entity"], name)))
+        elif any(field.column for field in fields):
+            models.append(model)
     return models
 
 
+def _spellings(field: Field) -> tuple[str, ...]:
+    """Return what the database may call a field. A relation is stored as an id."""
+    name = field.column or f"{field.name}Id"
+    return name, snake_case(name)
+
+
+def _bases(definition: SgNode, file_text: str) -> tuple[str, ...]:
+    """Return the class that this one extends. TypeORM's own `BaseEntity` gives it no columns."""
+    for heritage in named_children(definition):
+        extended = re.match(r"extends\s+([^\s<]+)", heritage.text()) if heritage.kind() == "class_heritage" else None
+        if extended and not (extended[1] == "BaseEntity" and _OWN_BASE.search(file_text)):
+            return (extended[1],)
+    return ()
+
+
 def uses_in(tree: SgNode, text: str) -> Iterator[QueriedName]:
-    """Yield the fields that a repository's finder filters by, where the file says whose repository it is."""
+    """Yield the fields that a repository's finders and query builders name, where the file says whose it is."""
     entities: dict[str, set[str]] = {}
     for repository, declared, asked_for in _REPOSITORY.findall(text):
         entities.setdefault(repository, set()).add(declared or asked_for)
     if not entities:
         return
-    for call in calls_in(tree, "typescript", _FINDERS):
+    for call in calls_in(tree, "typescript", f"{FINDERS}|createQueryBuilder"):
         candidates = entities.get(call.receiver_text.removeprefix("this."), set())
         if len(candidates) != 1:
             continue
         [entity] = candidates
-        conditions = call.argument(0) if "By" in call.name else entries_of(call.argument(0)).get("where")
-        for field, line in keys_of(conditions):
+        fields = _fields_in_builder(call) if call.name == "createQueryBuilder" else keys_of(conditions_of(call))
+        for field, line in fields:
             yield QueriedName("model", entity, line, field)
+
+
+def _fields_in_builder(builder: Invocation) -> Iterator[tuple[str, int]]:
+    """Yield each name that follows the builder's alias in a condition or an order, with its line."""
+    alias = builder.string(0)
+    for step in builder.chain:
+        if alias and _CLAUSES.fullmatch(step.name):
+            for field in re.findall(rf"(?<![\w.:]){re.escape(alias)}\.(\w+)", step.string(0)):
+                yield field, step.line
+
+
+def conditions_of(finder: Invocation) -> SgNode | None:
+    return finder.argument(0) if "By" in finder.name else entries_of(finder.argument(0)).get("where")
 
 
 def _decorators(node: SgNode | None) -> dict[str, Invocation]:

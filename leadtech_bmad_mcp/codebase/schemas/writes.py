@@ -13,14 +13,7 @@ from leadtech_bmad_mcp.codebase.schemas.statements import action_of, statements_
 from leadtech_bmad_mcp.project.records import replace
 
 _FUNCTIONS = (*FUNCTION_KINDS, "method_declaration")
-_BRANCHING = (
-    "if_statement",
-    "switch_body",
-    "ternary_expression",
-    "for_in_statement",
-    "for_statement",
-    "while_statement",
-)
+_BRANCHING = ("if_statement", "switch_body", "ternary_expression")
 _EXITS = ("return_statement", "throw_statement", "raise_statement", "continue_statement")
 _HANDLERS = ("catch_clause", "except_clause", "finally_clause")
 _LOOP_METHODS = ("map", "forEach", "flatMap")
@@ -66,6 +59,7 @@ def _writing_function(function: SgNode, writes: list[tuple[SgNode, Write]]) -> W
 def _placed(node: SgNode, write: Write, function: SgNode, values: dict[str, list[SgNode]]) -> Write:
     """Return the write with what the code around it says."""
     branches = []
+    conditions = []
     results = set(write.results)
     is_recovery = False
     is_in_transaction = False
@@ -79,9 +73,8 @@ def _placed(node: SgNode, write: Write, function: SgNode, values: dict[str, list
         if is_inside and kind in _BRANCHING:
             if _may_exclude_what_follows(ancestor, inner):
                 branches.append(span_of(inner)[0])
-            is_recovery |= inner == ancestor.field("consequence") and bool(
-                _FAILURE.match(field_text(ancestor, "condition"))
-            )
+            if inner == ancestor.field("consequence"):
+                conditions.append(field_text(ancestor, "condition"))
         if is_inside and kind in ("variable_declarator", "assignment", "assignment_expression"):
             results |= _names_in(ancestor.field("name") or ancestor.field("left"))
         is_recovery |= is_inside and kind in _HANDLERS
@@ -100,7 +93,8 @@ def _placed(node: SgNode, write: Write, function: SgNode, values: dict[str, list
         results=frozenset(name for name in results if not _FAILURE.match(name)),
         inputs=inputs,
         branches=tuple(reversed(branches)),
-        is_recovery=is_recovery,
+        conditions=tuple(conditions),
+        is_recovery=is_recovery or any(map(_FAILURE.match, conditions)),
         is_in_transaction=is_in_transaction,
     )
 

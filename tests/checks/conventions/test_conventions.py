@@ -154,3 +154,23 @@ def test_sql_with_a_computed_filter_may_have_its_tenant():
     code = "export const paid = (tenantId) => pool.query(`SELECT * FROM carts WHERE id = ${id} MORE`);"
     assert flagged(SCOPES, base, {"src/paid.ts": code.replace("MORE", "")})
     assert not flagged(SCOPES, base, {"src/paid.ts": code.replace("MORE", "AND ${scope}")})
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "count"),
+    [
+        ("{ id, tenantId }", "{ id }", 1),
+        ("{ id, tenantId }", "{ id, shop: { tenantId } }", 0),
+        ("{ id, userId }", "{ id }", 0),
+        ("{ id, paid: true }", "{ id }", 0),
+    ],
+)
+def test_a_removed_tenant_needs_no_other_query_as_evidence(before, after, count):
+    code = "export const find = (tenantId, id) => prisma.cart.findFirst({ where: %s });"
+    assert len(flagged(SCOPES, {"src/carts.ts": code % before}, {"src/carts.ts": code % after})) == count
+
+
+def test_a_tenant_may_move_from_a_write_to_a_check_before_it():
+    code = "export async function close(tenantId, id) {\n%s\nawait prisma.cart.delete({ where: { id%s } });\n}"
+    checked = code % ("await requireCart(tenantId, id);", "")
+    assert not flagged(SCOPES, {"src/carts.ts": code % ("", ", tenantId")}, {"src/carts.ts": checked})

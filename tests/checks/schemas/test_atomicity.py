@@ -20,6 +20,9 @@ def in_function(body):
     [
         (PARENT + CHILD, "the new loan row is left without its loanLine"),
         (PARENT + "await prisma.tool.update({ data: { stock: { decrement: 1 } } });", "tool is not adjusted"),
+        (PARENT + f"if (tools.length > 0) {{ {CHILD} }}", "the new loan row"),
+        (PARENT + f"if (!error && loan) {{ {CHILD} }}", "the new loan row"),
+        (f"for (const fee of fees) {{ {DEBIT} }}\n{RECEIPT}", "the amount in members"),
         (REPLACE, "the old rows of tags are gone"),
         ("if (old.length) { await db.delete(tags).where(mine); }\nawait db.insert(tags).values(rows);", "are gone"),
         (
@@ -49,6 +52,8 @@ def test_dependent_writes_are_flagged_once(body, expected):
         f"await pool.query('BEGIN');\n{DEBIT}{RECEIPT}await pool.query('COMMIT');",
         f"if (isPaid) {{ {DEBIT} }} else {{ {RECEIPT} }}",
         f"if (isPaid) {{ {DEBIT} return; }}\n{RECEIPT}",
+        PARENT + f"if (upload.ok) {{ {CHILD} }}",
+        f"let loan = await find();\nif (!loan) {{ {PARENT.removeprefix('const ')} }}\n{CHILD}",
         PARENT + "await prisma.reminder.create({ data: { day } });",
         PARENT + "await prisma.auditLog.create({ data: { loanId: loan.id } });",
         PARENT + f"try {{ {CHILD} }} catch {{ await prisma.loan.delete({{ where }}); }}",
@@ -70,6 +75,7 @@ def test_django_commits_each_write_unless_told_otherwise():
     code = "def lend():\n    loan = Loan.objects.create()\n    Line.objects.create(loan=loan)\n"
     assert len(said(RULE, {}, {"shed/views.py": code})) == 1
     assert said(RULE, {}, {"shed/views.py": f"@transaction.atomic\n{code}"}) == []
+    assert len(said(RULE, {}, {"shed/views.py": f"{code}@transaction.atomic\ndef other(): ...\n"})) == 1
     assert said(RULE, {"settings.py": "DB = {'ATOMIC_REQUESTS': True}"}, {"shed/views.py": code}) == []
     assert len(said(RULE, {"shed/views.py": f"@transaction.atomic\n{code}"}, {"shed/views.py": code})) == 1
 

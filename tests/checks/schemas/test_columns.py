@@ -178,10 +178,18 @@ def test_one_table_gives_one_hit():
         ("", "findOneBy({ soil: 1 })", "Plot.soil"),
         ("", "find({ where: { area: 1 }, take: 5 })", ""),
         ("extends Land", "findOneBy({ soil: 1 })", ""),
+        ("extends Dated", "findOneBy({ soil: 1, madeAt })", "Plot.soil"),
+        (
+            "extends Dated",
+            "createQueryBuilder('p').where('p.soil = :p AND p.made_at < b.day').orderBy('p.area')",
+            "Plot.soil",
+        ),
     ],
 )
 def test_a_finder_of_typeorm(parent, query, expected):
     entity = f"import {{ Entity }} from 'typeorm';\n@Entity()\nexport class Plot {parent} {{ @Column() area: number; }}"
+    entity += "\nimport { BaseEntity } from 'typeorm';"
+    entity += "\nexport abstract class Dated extends BaseEntity { @CreateDateColumn() madeAt: Date; }"
     code = f"import {{ Plot }} from './plot';\nexport const all = (plots: Repository<Plot>) => plots.{query};"
     assert unknown({"plot.ts": entity}, "a.ts", code) == expected
 
@@ -302,3 +310,49 @@ def test_an_embedding_needs_a_foreign_key(embedded, more, is_joined):
 def test_a_third_table_or_the_generated_types_may_join_two_tables(files):
     base = SUPABASE | {NEXT: "create table beds (id int);"} | files
     assert not unknown(base, "a.ts", "client.from('plots').select('beds(id)')")
+
+
+@pytest.mark.parametrize(
+    ("later", "query", "count"),
+    [
+        ("", "update({ state: 'sown' })", 0),
+        ("", "update({ state: 'fallow' })", 1),
+        ("", "select().in('state', ['sown', 'fallow'])", 1),
+        ("alter type growth add value if not exists 'fallow';", "update({ state: 'fallow' })", 0),
+        ("alter table plots alter column state type text;", "update({ state: 'fallow' })", 0),
+        ("alter table plots alter column state set default 'ripe';", "update({ state: 'fallow' })", 1),
+    ],
+)
+def test_a_value_must_be_in_the_columns_enum(later, query, count):
+    base = SUPABASE | {
+        NEXT: "create type public.growth as enum ('sown', 'ripe');\nalter table plots add state growth not null;",
+        "supabase/migrations/3_later.sql": later,
+    }
+    details = said(RULE, base, {"a.ts": f"client.from('plots').{query}"})
+    assert details == [f"the enum growth of {NEXT} does not allow fallow in plots.state"] * count
+
+
+def test_a_prisma_enum_goes_by_its_names_in_the_client():
+    base = PRISMA | edited(PRISMA, "prisma/schema.prisma", "  LIGHT\n", '  LIGHT @map("l")\n  DIM\n  @@map("shades")\n')
+    code = "tx.plot.findMany({ where: { shade: { in: ['LIGHT', '%s'] } } })"
+    assert unknown(base, "a.ts", code % "DIM") == ""
+    assert unknown(base, "a.ts", code % "DARK") == "Plot.shade=DARK"
+    without_dim = edited(base, "prisma/schema.prisma", "  DIM\n", "")
+    assert said(RULE, base | {"a.ts": code % "DIM"}, without_dim) == [
+        "the enum Shade in prisma/schema.prisma has no DIM"
+    ]
+
+
+def test_a_missing_table_that_the_code_already_uses_is_a_note():
+    query = "client.from('sheds').select()"
+    assert [hit.note for hit in hits_of(RULE, SUPABASE | {"a.ts": query}, {"b.ts": query})] == [True]
+
+
+def test_a_table_may_be_built_by_two_folders_of_migrations():
+    base = SUPABASE | {"api/migrations/1_soil.sql": "alter table plots add soil text;"}
+    assert unknown(base, "a.ts", "client.from('plots').select('soil, area, sun')") == "plots.sun"
+
+
+def test_a_table_that_was_pushed_from_a_model_leaves_the_schema_whole():
+    pushed = {"drizzle/0000_start.sql": "CREATE TABLE sheds (id int);\nALTER TABLE plots ADD id int;"}
+    assert unknown(DRIZZLE | pushed, "a.ts", "db.execute(sql`SELECT id FROM weeds`)") == "weeds"

@@ -181,3 +181,22 @@ def test_other_line_ends_give_the_same_result(line_end):
     assert not hits_of("backend.destructive-migration", saved(PRISMA), saved(migration))
     drop = {"prisma/migrations/2_trim/migration.sql": "DROP TABLE plots;\n"}
     assert hits_of("backend.destructive-migration", saved(PRISMA), saved(drop))
+
+
+def test_a_new_value_of_a_drizzle_enum_needs_a_migration():
+    enum = "export const soil = pgEnum('soil', [%s]);"
+    base = DRIZZLE | {"src/enums.ts": enum % "'clay'", "drizzle/0001_soil.sql": "CREATE TYPE soil AS ENUM('clay');"}
+    files = {"src/enums.ts": enum % "'clay', 'sand'"}
+    assert said(RULE, base, files) == ["no migration adds soil.sand"]
+    assert said(RULE, base, files | {"drizzle/0002_sand.sql": "ALTER TYPE soil ADD VALUE 'sand';"}) == []
+
+
+@pytest.mark.parametrize(("schema", "expected"), [("'farm'", ["no migration adds farm.sheds.size"]), ("FARM", [])])
+def test_a_model_in_a_schema_of_its_own(schema, expected):
+    model = (
+        "class Shed(Base):\n    __tablename__ = 'sheds'\n    __table_args__ = {'schema': 'farm'}\n    id = Column()\n"
+    )
+    creation = revision("z2", "z1", f"op.create_table('sheds', sa.Column('id'), schema={schema})")
+    base = ALEMBIC | {"alembic/versions/z2.py": creation}
+    assert said(RULE, base, {"app/sheds.py": model}) == []
+    assert said(RULE, base, {"app/sheds.py": model + "    size = Column()\n"}) == expected
