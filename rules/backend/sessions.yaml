@@ -42,6 +42,7 @@ blocking_rules:
       expiries:
         - 'expir($|[^e]|e$|e[^d])|expired_?(at|on|date|time)'
         - 'lifetime|timeout|max_?age|not_?after|ends_?at|valid(e|ite)?_?(until|to\b|till|for\b|jusqu)'
+        - 'date_?(de_?)?fin($|_)|caduc|vencim|scadenz|ablauf'
         - '(^|_|keep)ttl|^(exp_?(at|time|date)?|[ep]x(at)?)$'
       not_expiries: ['^(never|no|non|is|disable)_']
       # Whole names: of arguments that hold no fields, of cookies, and of what signs nobody in.
@@ -106,3 +107,4 @@ blocking_rules:
         - base:
             prisma/schema.prisma: "model Session {\n  token String\n  expiresAt DateTime @default(dbgenerated(\"now() + '7 days'\"))\n}\n"
           files: {src/auth.ts: "await prisma.session.create({ data: { userId, token } });\n"}
+        - {path: db/001.sql, code: "CREATE TABLE sessions (token text, user_id uuid, date_fin timestamptz);\n"}

@@ -237,6 +237,13 @@ def test_an_expiry_in_another_file_counts(repo, path, model, code):
         repo.write({"src/auth.ts": None})
 
 
+def test_a_stored_token_that_may_expire_by_itself_does_not_block(repo):
+    signed = "const token = jwt.sign({ sub }, key, { expiresIn: '7d' });\n"
+    repo.commit({"src/keys.ts": "export const key = load();\n"})
+    repo.write({"src/auth.ts": signed + "await db.refreshToken.create({ data: { userId, token } });\n"})
+    assert outcome(repo) == "flag"
+
+
 def test_an_old_session_without_expiry_is_not_the_fault_of_an_edit_inside_it(repo):
     repo.commit({"src/auth.ts": "prisma.session.create({\n  data: {\n    token,\n  },\n});\n"})
     repo.write({"src/auth.ts": "prisma.session.create({\n  data: {\n    token,\n    ip,\n  },\n});\n"})

@@ -71,7 +71,7 @@ def _judge(code: Code, site: Site, lookup: Lookup) -> tuple[Purpose, str] | None
         return None
     if purpose == "unclear" and not payload.is_opaque and is_anonymous(code, site, payload.text, model.words):
         return None
-    return purpose, _doubt(site, payload, maker)
+    return purpose, _doubt(code, site, payload, maker)
 
 
 def _is_set_for_the_project(code: Code, site: Site, lookup: Lookup) -> bool:
@@ -90,7 +90,12 @@ def _is_configured_signer(code: Code, site: Site) -> bool:
     return site.call is not None and site.call.method == "sign" and len(site.call.arguments) == 1
 
 
-def _doubt(site: Site, payload: Payload, maker: Maker) -> str:
+def _signs_expiring_token(code: Code) -> bool:
+    signers = code.calls_listed("token_signers")
+    return any(sets_expiry(code.text_of(call.node), code.vocabulary) for call, _ in signers)
+
+
+def _doubt(code: Code, site: Site, payload: Payload, maker: Maker) -> str:
     """Return why the expiry may exist out of sight, or an empty string if it cannot."""
     if site.form == "cookie":
         return "the cookie has no lifetime of its own"
@@ -98,4 +103,6 @@ def _doubt(site: Site, payload: Payload, maker: Maker) -> str:
         return "its fields are set elsewhere"
     if maker.may_set_expiry:
         return f"unless `{site.entity}` sets one itself"
+    if site.form == "row" and "token" in site.entity.lower() and _signs_expiring_token(code):
+        return "unless the stored token carries its own"
     return ""

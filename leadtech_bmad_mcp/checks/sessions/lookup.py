@@ -23,7 +23,7 @@ _MOST_FILES = 400
 _BASES_FOLLOWED = 2
 _MODEL_PATH = r"(?i)\.prisma$|\.sql$|schema|model|entit|session|token|table|\bdb\b"
 _MAKER_PATH = rf"{_MODEL_PATH}|auth|domain"
-_SET_UP_PATH = r"(?i)module|config|jwt|auth|plugin|\b(?:app|server|main|index)\.[cm]?[jt]s$"
+_SET_UP_PATH = r"(?i)module|config|jwt|auth|security|plugin|\b(?:app|server|main|index)\.[cm]?[jt]s$"
 # Where NestJS, Fastify and Elysia take the options of every token.
 _SIGNING_OPTIONS = ("signOptions", "sign", "exp")
 _LIKELIEST_PATH = r"(?i)session|schema|auth"
