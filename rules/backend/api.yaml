@@ -149,6 +149,8 @@ red_flags:
       unless_reached: '\bUsePipes\(|(?i:schema|dto)\w*\.(?:parse|safeParse|validate)\w*\(|\bvalidate(?:OrReject|Sync|Body|Request|Input|Schema)?\(|\b(?:zValidator|celebrate|checkSchema)\('
       exclude_roles: [script, mock, scaffold]
       note_when:
+        # Nothing can be read from `unknown` until the code has tested it.
+        - {regex: '\bunknown\b', within: code}
         # Every field is optional, or the handler tests the fields by hand.
         - {regex: '@Body\(\)\s+\w+\??: \{(?:\s*\w+\?:[^;,}]*[;,]?)+\s*\}'}
         - {regex: '\bif \((?:!|typeof )(?:Array\.isArray\()?(?:body|dto)\??\.', lines: 4, within: code}
@@ -163,6 +165,7 @@ red_flags:
       note:
         - 'class Orders { cancel(@Body() body: { reason?: string }) {} }'
         - 'class Orders { move(@Body() body: { shelfId: string }) { if (!body.shelfId) throw new BadRequestException(); } }'
+        - 'class Orders { ask(@Body() body: Record<string, unknown>) {} }'
       good:
         - 'class Orders { create(@Body() body: CreateOrderDto) {} }'
         - 'class Orders { create(@Body(new ZodPipe(orderSchema)) body: { sku: string }) {} }'

@@ -51,8 +51,10 @@ red_flags:
         exclude_roles: [script, mock, scaffold]
         # On a developer's machine, the log stands in for the mail or the text message.
         note_when: &only_in_development
-          regex: '(?i)\bif\b.*(?:= ["'']dev(?:elopment)?["'']|!==? ["'']production|\b(?:is_?dev\w*|__DEV__|settings\.debug)\b)|(?:local|for) dev(?:elopment)?\b|\bdev(?:elopment)? (?:mode|only)'
-          lines: 7
+          - regex: '(?i)\bif\b.*(?:= ["'']dev(?:elopment)?["'']|!==? ["'']production|\b(?:is_?dev\w*|__DEV__|settings\.debug)\b)|(?:local|for) dev(?:elopment)?\b|\bdev(?:elopment)? (?:mode|only)'
+            lines: 7
+          # The file is a program that someone runs there, to read what it prints.
+          - {regex: '^main\(\)\.catch\(console\.error\)', whole_file: true}
       - languages: [python]
         kinds: [source]
         exclude: *prints_on_purpose
@@ -155,6 +157,7 @@ red_flags:
         - {path: app/shop.py, code: "key = settings.MAPS_KEY\nlogger.info(f\"calling with {key}\")\n"}
       note:
         - 'if (process.env.NODE_ENV !== "production") console.log(`code: ${otp}`);'
+        - "async function main() { console.log(apiKey); }\nmain().catch(console.error);"
       good:
         - {path: lib/shop.dart, code: "void run() async {\n  debugPrint('has a token: ${accessToken != null}');\n}\n"}
         - console.error("Could not refresh the token", error);

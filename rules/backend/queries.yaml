@@ -317,7 +317,7 @@ red_flags:
         exclude_roles: [script, mock, scaffold]
         note_when:
           # The code itself bounds the loop, so its time does not grow with the data.
-          - &bounded_loop {regex: '\b(?:of|in) (?:[A-Z][A-Z_]+\b|[\[(]["'']|range\(\d+\)|[\w.]+\.slice\()|\b[A-Z][A-Z_]+\.map\(', lines: 6, within: code-and-strings}
+          - &bounded_loop {regex: '\b(?:of|in) (?:[\w.]*\b[A-Z][A-Z_]+\b|\w*[sS]tatuses\b|[\[(]["'']|range\(\d+\)|[\w.]+\.slice\()|\b[A-Z][A-Z_]+\.map\(', lines: 6, within: code-and-strings}
           # The latest row of each item takes a window function, and is mostly shown for a few.
           - &latest_row {regex: '(?s)findFirst\(.*orderBy|\.order_by\(.*\.(?:first\(|limit\(1\))', lines: 2, within: code}
           # Supabase's client cannot group, so it counts each group by itself.
@@ -377,6 +377,7 @@ red_flags:
         - 'for (const id of ids) { if (!(await prisma.tag.findUnique({ where: { id } }))) throw new Error(id); }'
         - 'for (const line of lines) { if (line.isGift) line.card = await prisma.card.findFirst({ where: { lineId: line.id } }); }'
         - {path: shop/views.py, code: "for code in codes:\n    if not Tag.objects.filter(code=code).exists():\n        raise Invalid(code)\n"}
+        - 'for (const status of statuses) counts.push(await prisma.order.count({ where: { status } }));'
       good:
         - |
           for (const order of await prisma.order.findMany({ where: { userId } })) total += order.total;
@@ -397,8 +398,8 @@ red_flags:
       trigger: ['(?i)(?:last|latest|max|highest|count).*\+ 1\b', '(?i)orderBy|order_by|\.order\(|_max|max\(|count\(']
       within: code-and-strings
       regex: '(?i)\b(?:\w*(?:number|numero|version|sequence|seq|num|order|position)(?: = [^;=]*|(?:: |=)[^;=,\n]*)|next\w* = [^;=]*)\b_?(?:last|latest|max|highest|count)\w*[^;=\n]*\+ 1\b'
-      # Two rows that share a place in a list do little harm.
-      note_when: {regex: '(?i)(?:order|position|rank|index)\b'}
+      # Two rows that share a place in a list do little harm, and one record is seldom saved twice at once.
+      note_when: {regex: '(?i)(?:order|position|rank|index|version)\b'}
       when_file: '\.(?:create|insert|save|add)\(|INSERT INTO'
       unless: '(?i)Math\.max|\bline|page|row_?num'
       unless_near: {regex: '(?i)transaction|\btx\.|\btrx\.|atomic|for.update|advisory|\block\b|retr[yi]|P2002|23505|IntegrityError|setState|\.length \+', lines: 30}

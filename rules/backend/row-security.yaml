@@ -17,8 +17,11 @@ red_flags:
         within: code
         # The last form is a public form, such as a waiting list: visitors are named, and may only add rows.
         unless: '(?i)\bFOR\s+SELECT\b|\bTO\s+"?\w*(?:service|admin|postgres)|\bAS\s+RESTRICTIVE|auth\.\w+\(|\bFOR\s+INSERT\s+TO\s+"?anon\b'
-        # It is for signed-in users alone, and its name says that they share the table.
-        note_when: {regex: '(?is)POLICY\s+"[^"]*(?:authenticated|signed.in|logged.in|staff|team)[^"]*".*\bTO\s+"?authenticated"?\s'}
+        note_when:
+          # Its name says that visitors may add rows.
+          - {regex: '(?is)POLICY\s+"(?:anyone|public|guests?) can [^"]*".*\bFOR\s+INSERT\b'}
+          # It is for signed-in users alone, and its name says that they share the table.
+          - {regex: '(?is)POLICY\s+"[^"]*(?:authenticated|signed.in|logged.in|staff|team)[^"]*".*\bTO\s+"?authenticated"?\s'}
       - languages: [sql]
         kinds: [source]
         exclude: *not_run
@@ -43,6 +46,7 @@ red_flags:
       note:
         - CREATE POLICY "join" ON waiting_list FOR INSERT TO anon WITH CHECK (true);
         - CREATE POLICY "Signed-in staff share the rota" ON shifts FOR UPDATE TO authenticated USING (true);
+        - CREATE POLICY "Anyone can sign the book" ON entries FOR INSERT WITH CHECK (true);
       good:
         - CREATE POLICY "read" ON countries FOR SELECT USING (true);
         - CREATE POLICY "jobs" ON scores FOR ALL TO service_role USING (true);

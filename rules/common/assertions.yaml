@@ -198,7 +198,7 @@ red_flags:
           # The test says that it is there to record a fact.
           - {regex: '(?i)(?:\b(?:test|should|as|is) (?:be )?|// |[-—] \w+ |\bfor [\w ]*)document(?:s|ed|ing|ation)?(?:$|[ :])', lines: 3}
           # An idle lower bound on the heels of a real assertion hides nothing.
-          - {regex: '(?:expect\(|assert ).*\n(?:.*\n)?.*(?:\) >= 0|OrEqual\(0\))', lines: 2, within: code}
+          - {regex: '(?:expect\(|assert ).*\n(?:\s*\n)*(?:.*\n)?.*(?:\) >= 0|OrEqual\(0\))', lines: 3, within: code}
           # It marks an early way out, or a branch that has nothing to check.
           - {regex: '(?i)(?:assert true|expect\(true\).*)\n\s*return;?$', lines: 1}
           - {regex: '(?i)\belse(?::| \{)\s*(?:assert true|expect\(true)', lines: 2, within: code}

@@ -238,7 +238,7 @@ red_flags:
         trigger: '(?://|/\*)[\s*]*(?:await )?(?:[xf]?(?:it|test|describe)(?:\.\w+|\[.\w+.\])*\s*\(|expect\()'
         regex: '(?://|/\*)[\s*]*(?:[xf]?(?:it|test|describe)(?:\.\w+|\[.\w+.\])*\s*\((?:\s*["''`]|.*[{\[,] *$|\)?;? *$)|(?:await )?expect\(.*\)\.[\w.]+\((?:.*[);{\[])? *$).*(?:\s*//.*)*'
         # The comment shows what the test is to become, beside what it checks today.
-        note_when: &a_sample {regex: '(?i)\b(?:when|once|after)\b.*\b(?:change to|replace with|uncomment)|\bexample:', lines: 4, within: comments}
+        note_when: &a_sample {regex: '(?i)\b(?:when|once|after)\b.*\b(?:change to|replace with|uncomment)|\b(?:example|usage):', lines: 4, within: comments}
       - languages: [dart]
         kinds: [test]
         within: comments

@@ -36,7 +36,7 @@ blocking_rules:
       # In a URL: a word for a password, a variable, or a constant's name.
       password_stand_ins: &password_stand_ins ['(?i)^[a-z_-]{0,20}(?:pass|secret|token|pwd)[a-z_-]*(?:123)?$', '^[$<{\[%#]', '^[A-Z_]+$']
       public_names: &public_names
-        - '(?i)public|publishable|anon|site_?key|firebase|posthog|vite_|react_app|algolia_search|vapid_key'
+        - '(?i)public|publishable|anon|site_?key|firebase|posthog|vite_|react_app|algolia_search|x-algolia|vapid_key'
         - '(?i)(?:cache|storage|idempotency|page|next|continuation|client|gpg|dataset)[_-]?(?:key|token)'
       # Public keys, JWTs (which are judged by their claims), Google's browser keys, addresses, variables and hashes.
       public_starts: &public_starts [pk_, 'pk\.', phc_, sb_publishable, eyJ, AIza, '0x', '\$']
@@ -63,7 +63,11 @@ blocking_rules:
     keywords: [secret, credential, api key, password, identifiants de connexion, clé API, mot de passe]
     match:
       - check: credentials.in_text
-        kinds: [source, test]
+        kinds: [source]
+      - check: credentials.in_text
+        kinds: [test]
+        # To test that secrets are hidden takes samples that look real.
+        note_when: {regex: '(?i)(?:describe\(|def test|class Test).*(?:saniti[sz]|redact|scrub)(?s:.*)redacted', whole_file: true}
       - check: credentials.in_text
         kinds: [config, docs, artefact, tooling]
         # A value that calls itself a developer's secret, such as `dev-cookie-secret-1f4c`.
@@ -112,6 +116,7 @@ blocking_rules:
         - {path: src/shop.ts, code: "const secret = 'my-super-secret-key';\n"}
       note:
         - {path: tests/test_vault.py, code: "PEM = \"-----BEGIN RSA PRIVATE\x20KEY-----\\nMIIEq7Rv2LmZ8xKp4TnW9cYb3HdF6sJe5GuA1wNiq7Rv2LmZ8xKp4TnW9cYb3HdF6sJe\\n-----END RSA PRIVATE KEY-----\"\n"}
+        - {path: src/log.test.ts, code: "describe('redact', () => expect(redact('sk\x5Flive_q7Rv2LmZ8xKp4TnW9cYb3HdF')).toBe('[REDACTED]'));\n"}
       good:
         - {path: docs/deploy.md, code: "S3_SECRET_KEY=ICI_LA_CLE_S3_DE_LA_V2\n"}
         - {path: design/keys.html, code: "<code>sk\x5Flive_a1b2c3d4e5f6g7h8i9j0k1l2</code>\n"}
@@ -220,7 +225,9 @@ red_flags:
         # In a header that is sent, the receiver refuses it.
         unless: '(?i)[{,\s]["'']?(?:authorization|x-[\w-]+)["'']?: '
         # The empty value is tested for. Django's settings are tested where they are read, its own key by Django.
-        unless_file: '^INSTALLED_APPS\b|(?i)(?:!|\bnot |\bif \(?)[\w.]*(?:secret|(?:\b|signing|encryption|master|jwt|admin_?api)_?key|pepper|admin_?password)\w*\s*(?:[):|&]|or\b|and\b)|(?:secret|key)\w*(?:\.length| ===? ["'']{2})|\blen\(\w*(?:secret|key)'
+        unless_file: '^INSTALLED_APPS\b|(?i)(?:!|\bnot |\bif \(?)[\w.]*(?:secret|(?:signing|encryption|master|jwt|admin_?api)_?key|pepper|admin_?password)\w*\s*(?:[):|&]|or\b|and\b)|(?:secret|(?:signing|encryption|master)_?key)\w*(?:\.length| ===? ["'']{2})|\blen\(\w*(?:secret|(?:signing|encryption|master)_key)'
+        # Far from it, a plain `key` is another one, such as the caller's.
+        unless_near: {regex: '(?i)(?:!|\bnot |\bif \(?|\blen\()[\w.]*key\w*\s*(?:[):|&]|or\b|and\b)|key\w*(?:\.length| ===? ["'']{2})', lines: 5}
     examples:
       bad:
         - const secret = process.env.JWT_SECRET || "dev-secret";
@@ -245,7 +252,7 @@ red_flags:
         - {path: shop.go, code: "func F() {\n\tsecret := os.Getenv(\"JWT_SECRET\")\n\tif secret == \"\" {\n\t\tsecret = \"dev-secret\"\n\t}\n}\n"}
         - {path: shop.go, code: "var s = getEnv(\"JWT_SECRET\", \"dev-secret\")\n"}
         - 'const { JWT_SECRET = "" } = process.env;'
-        - 'const secret = config.get("jwt.secret") ?? ""; if (!mailApiKey) skipMail();'
+        - "const secret = config.get('jwt.secret') ?? '';\n\n\n\n\n\nif (!mailApiKey) skipMail();"
       note:
         - const password = process.env.DB_PASSWORD ?? "postgres";
         - {path: settings/local.py, code: "from .base import *\nDEBUG = True\nSECRET_KEY = os.getenv('SECRET_KEY', 'laptop')\n"}
@@ -259,6 +266,7 @@ red_flags:
         - const lifetime = process.env.ACCESS_TOKEN_TTL || "15m";
         - const key = process.env.NEXT_PUBLIC_MAPS_API_KEY || "demo";
         - {path: tests/settings.py, code: "SECRET_KEY = os.environ.get('SECRET_KEY', 'change-me')\n"}
+        - 'const key = process.env.ENCRYPTION_KEY ?? ""; if (!key) throw new Error("No key");'
 
   - id: common.committed-env-file
     title: A private environment file is committed

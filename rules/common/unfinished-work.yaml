@@ -11,10 +11,13 @@ blocking_rules:
       - kinds: [source, config, foreign]
         trigger: '^<<<<<<< '
         regex: &conflict '^<<<<<<< .*\n(?s:.*?)^=======\n(?s:.*?)^>>>>>>> '
+        # Prompts for coding models borrow the markers for an edit.
+        unless: &edit_block '\A<{7} (?:SEARCH|ORIGINAL)\b'
       # Prose and tests can show a conflict on purpose.
       - kinds: [test, docs, artefact]
         trigger: '^<<<<<<< '
         regex: *conflict
+        unless: *edit_block
         certain: false
         unless_near: {regex: '^(?:```|~~~)', lines: 1, within: anywhere}
       # What a half-done resolution leaves.
@@ -31,6 +34,7 @@ blocking_rules:
       good:
         - {path: docs/tax.rst, code: "Taxes\n=======\n"}
         - {path: docs/git.md, code: "```\n<<<<<<< HEAD\nours\n=======\ntheirs\n>>>>>>> main\n```\n"}
+        - {path: app/prompt.py, code: "FORM = \"\"\"\n<<<<<<< SEARCH\nold\n=======\nnew\n>>>>>>> REPLACE\n\"\"\"\n"}
 
 red_flags:
   - id: common.stub
@@ -43,7 +47,7 @@ red_flags:
         exclude: &not_shipped
           - '*{mock,Mock,fake,Fake,stub,Stub,seed,Seed,fixture,testing,benchmark}*'
           - '{scripts,docs,demo,demos,examples,storybook,.storybook}/'
-          - '{demo,*Demo,*_demo,*-demo,*dev-server}.*'
+          - '{demo,*Demo,*_demo,*-demo,*dev-server,*.example}.*'
         within: comments
         trigger: '(?i)in (?:a )?real|would |todo|fixme|placeholder|for now|mock |stub'
         regex: '(?i)\bin (?:a )?real(?:-world)? (?:implementation|app|application|system|scenario)\b|\bin production,? (?:this|we|you|it) would\b|\b(?:todo|fixme)\b(?:\([^)]*\))?:? *(?:implement|impl[ée]menter|auto-generated method|replace (?:this )?with (?:an? |the )?(?:real|actual)|call (?:the )?(?:real|actual))|\b(?:placeholder|mock) implementation\b|\bfor now,? (?:just |we(?:.ll)? )?(?:simulate|return (?:an? )?(?:mock|fake|dummy|placeholder|hardcoded))|\b(?:(?:mock|fake|dummy) (?:data|response|values?)|hard-?coded) for now\b|(?://|#) *stub(?::| implementation| *$)'
@@ -84,7 +88,7 @@ red_flags:
         within: code-and-strings
         trigger: '(?i)not (?:yet )?implemented|unimplemented|\(.todo'
         regex: '(?:\bthrow new [\w\\]+|\bpanic|\braise \w+|errors\.New)\(\s*["''`](?i:(?:\w+:? (?:is )?)?(?:not (?:yet )?implemented|unimplemented)(?: yet)?(?:\.?["''`]|: \w)|todo\b)'
-        unless_near: {regex: 'abstract|Protocol|\bdefault:', lines: 4}
+        unless_near: {regex: 'abstract|Protocol|\bdefault:|\b(?:function|def) not_?[iI]mplemented\(', lines: 4}
         exclude_roles: [script, mock, scaffold]
         note_when: *planned
         note_asked: *asked

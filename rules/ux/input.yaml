@@ -27,7 +27,7 @@ red_flags:
               - kind: jsx_opening_element
                 precedes:
                   stopBy: end
-                  regex: '<([bB]utton|input|Checkbox|Link|a)\s|^\{children\}$'
+                  regex: '<([bB]utton|input|Checkbox|Radio\w*|Switch|Link|a)\s|^\{children\}$'
                   not: {regex: '^<input\s[^<]*className="hidden"|onClick=\{\(?\w+\)? => \{\s*\w+\.stopPropagation'}
               # A button in the same markup does the same thing.
               - all:
@@ -77,6 +77,7 @@ red_flags:
         - '<div><p onClick={() => open(room)}>{room.name}</p><Button size="sm" onClick={() => open(room)}>Open</Button></div>'
         - {path: src/Room.vue, code: '<template><div @click.self="close"><p @click.stop>Hello</p></div></template>'}
         - {path: templates/row.html, code: '<div onclick="event.stopPropagation()">Paid</div>'}
+        - '<div onClick={pick}><RadioGroupItem value={size} />{size}</div>'
 
   - id: ux.dead-link
     title: A link goes nowhere
