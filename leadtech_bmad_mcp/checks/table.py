@@ -112,7 +112,7 @@ CHECKS: CheckTable = {
     "conventions.prints": _patch("conventions.printing:prints_beside_a_logger", "printing_files programs"),
     "conventions.unscoped_queries": _patch(
         "conventions.query_scopes:unscoped_queries",
-        "tenant_columns owner_columns deletion_columns unique_columns unscoped_places",
+        "tenant_columns owner_columns deletion_columns unique_columns unscoped_places unscoped_comments",
     ),
     "conventions.untranslated_texts": _patch(
         "conventions.untranslated:literal_texts",

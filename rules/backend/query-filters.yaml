@@ -94,7 +94,7 @@ red_flags:
   - id: backend.unscoped-query
     title: A query lacks the filter that the others on its table have
     why: Without it, the query reaches another tenant's rows, or rows that users have deleted.
-    fix: Add the filter. If the query must see every row, say so in its function's name.
+    fix: Add the filter. If the query must see every row, say so in a comment or in its function's name.
     keywords: [tenant, multi-tenant, soft delete, workspace, locataire, suppression logique]
     match:
       changed: {check: conventions.unscoped_queries}
@@ -111,6 +111,8 @@ red_flags:
       unscoped_places:
         - '(?i)cron|schedul|inngest|\bjobs?\b|webhook|seed|migrat|super.?admin|admin.?db|platform|unscoped|all.?tenants|auth|login|token|invit|member'
         - '(?i)purge|restore|clean.?up|trash|deleted|\b(last|max|next)\w+ ='
+      # A comment above a query that says so.
+      unscoped_comments: ['\b(global(ly)?|(across|all|any|every) (the )?(tenant|workspace|organi|compan)\w*|cross.tenant|includ\w+ (soft.)?deleted|tous les tenants)\b']
     examples:
       bad:
         - base: &scoped
@@ -134,6 +136,11 @@ red_flags:
               const find = (tenantId, id) => billRepository.findOneBy({ tenantId, id });
           files: {src/open.ts: 'const open = (tenantId) => billRepository.find({ where: { paid: false } });'}
       good:
+        - base: *scoped
+          files:
+            src/numbers.ts: |
+              // A reference is unique across all tenants.
+              export const isTaken = (tenantId, reference) => prisma.invoice.count({ where: { reference } });
         - base: *scoped
           files: {src/overdue.ts: 'const overdue = (tenantId) => inTenant(tenantId, (tx) => tx.invoice.findMany({ where: { paid: false } }));'}
         - base: *scoped

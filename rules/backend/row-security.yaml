@@ -114,6 +114,13 @@ red_flags:
         - base: &protected
             supabase/migrations/1_notes.sql: 'CREATE TABLE notes (id int); ALTER TABLE notes ENABLE ROW LEVEL SECURITY;'
           files: {supabase/migrations/2_tags.sql: 'CREATE TABLE tags (id int);'}
+      note:
+        - base:
+            supabase/migrations/1_notes.sql: 'CREATE TABLE notes (id int); ALTER TABLE notes ENABLE ROW LEVEL SECURITY;'
+            supabase/migrations/2_days.sql: 'CREATE TABLE days (id int);'
+            supabase/migrations/3_weeks.sql: 'CREATE TABLE weeks (id int);'
+            supabase/migrations/4_years.sql: 'CREATE TABLE years (id int);'
+          files: {supabase/migrations/5_tags.sql: 'CREATE TABLE tags (id int);'}
       good:
         - base: *protected
           files:

@@ -15,6 +15,7 @@ from leadtech_bmad_mcp.rulebook.words import Words
 
 _ENDINGS = (".ts", ".tsx", ".js", ".py")
 _KEY = re.compile(r"(?:^|_)(?:uu)?ids?$")
+_LINES_OF_A_LEAD_IN = 8
 _FEWEST_THAT_SHOW_A_HABIT = 3
 _SHARE_OF_A_HABIT = 0.8
 _FEWEST_THAT_SHOW_A_LAW = 5
@@ -29,15 +30,24 @@ def unscoped_queries(patch: Patch, words: Words) -> Iterator[Hit]:
             continue
         reported = set()
         for query in _new_queries(mapped, file):
-            line = mapped.after.line(file.path, query.line)
             if query.table in reported:
                 continue
             detail = _removed_scope(mapped, file, query, words)
-            if not detail and not words.regex("unscoped_places").search(f"{file.path} {query.function} {line}"):
+            if not detail and not _is_unscoped_on_purpose(file, query, words):
                 detail = _missing_tenant(mapped.after, query, words) or _missing_deletion(mapped.after, query, words)
             if detail:
                 reported.add(query.table)
-                yield Hit(file.path, query.line, detail, line, f"{query.function} {query.table}")
+                excerpt = mapped.after.line(file.path, query.line)
+                yield Hit(file.path, query.line, detail, excerpt, f"{query.function} {query.table}")
+
+
+def _is_unscoped_on_purpose(file: FileChange, query: FilteredQuery, words: Words) -> bool:
+    """Tell whether the query's file, function or line, or a comment just above it, says that it sees every row."""
+    lines = file.after.split("\n")[max(0, query.line - _LINES_OF_A_LEAD_IN) : query.line]
+    if words.regex("unscoped_places").search(f"{file.path} {query.function} {lines[-1]}"):
+        return True
+    comments = [line for line in lines if line.lstrip().startswith(("//", "#", "*"))]
+    return words.holds("unscoped_comments", " ".join(comments))
 
 
 def _new_queries(mapped: MappedChange, file: FileChange) -> list[FilteredQuery]:

@@ -211,7 +211,7 @@ def _is_optional(child: Write, parent: Write) -> bool:
     """Tell whether the code also leaves the parent without this child. A test for an empty list does not show that."""
     for test in child.conditions:
         names = {name for name in re.findall(r"(?<![\w.])\w+", test) if "err" not in name.lower()} - parent.results
-        is_about_a_list = re.search(r"\blen(?:gth)?\b|\bsize\b|s\)?$", test)
+        is_about_a_list = re.search(r"\blen(?:gth)?\b|\bsize\b|[^s]s\)?$", test)
         if test not in parent.conditions and not is_about_a_list and names:
             return True
     return False

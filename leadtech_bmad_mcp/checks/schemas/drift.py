@@ -207,8 +207,9 @@ def _migrates_tables(codebase: Codebase) -> bool:
 
 def _creates_tables_at_start(codebase: Codebase) -> bool:
     """Tell whether SQLAlchemy makes the tables from the models, and no migration makes any."""
-    callers = [path for path in codebase.files_with("metadata create_all") if codebase.role(path) != "test"]
-    return bool(callers) and not _migrates_tables(codebase)
+    callers = codebase.files_with("metadata create_all")
+    is_called = any(codebase.role(path) != "test" and not is_archived(path) for path in callers)
+    return is_called and not _migrates_tables(codebase)
 
 
 def _hit(mapped: MappedChange, path: str, drifts: list[_Drift]) -> Hit:
