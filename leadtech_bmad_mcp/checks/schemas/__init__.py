@@ -18,14 +18,14 @@ from leadtech_bmad_mcp.rulebook.words import Words
 _QUERIES = "|".join(
     (
         r"\.(?:from_?|table|rpc)\(\s*[\"'`]",
-        r"[pP]risma|\b(?:db|tx|trx)(?:\s*\.\w| as )|\.objects\b|_or_404\(|\.query\b",
+        r"[pP]risma|\b(?:db|tx|trx)(?:\s*\.\w| as )|\.objects\b|_or_404\(|\.query\b|session\.add\(",
         r"\b(?:eq|select|where|values|order_?[bB]y)\(",
-        r"\bwhere:|\.(?:find\w*|count|exists)By(?:OrFail)?\(",
+        r"\bwhere:|\.(?:find\w*|count|exists)By(?:OrFail)?\(|createQueryBuilder\(",
         r"\b(?:SELECT|INSERT|UPDATE|DELETE)\s|[\"'`]\s*(?:select|insert into|update|delete from)\s",
     )
 )
 # A file can also write through the project's own layer over the database.
-_DATA_LAYER = r"[rR]epo(?:sitory)?\.|\.(?:save|commit)\(|/db\b"
+_DATA_LAYER = r"[rR]epo(?:sitory)?[.<]|\.(?:save|commit)\(|/db\b"
 _LINES_OF_A_QUERY = 30
 _WRITES = r"(?i)(?:create|insert|update|upsert|delete|remove|save|commit|crement)\w*[( ]"
 

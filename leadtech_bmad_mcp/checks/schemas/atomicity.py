@@ -174,7 +174,7 @@ def _adjusts_amount(write: Write, words: Words) -> bool:
     if write.action == "delete":
         return False
     sums = [line for line in write.text.split("\n") if re.search(r"\s[-+]=?\s|[a-z]crement", line)]
-    is_update = write.action == "update" or write.client.endswith(("Repo", "Repository"))
+    is_update = write.action == "update" or ".save(" in write.text
     return is_update and any(_is_about_amount(f"{write.target} {line}", words) for line in sums)
 
 

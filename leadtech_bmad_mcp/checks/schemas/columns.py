@@ -131,7 +131,7 @@ def _unknown_in(codebase: Codebase, path: str, words: Words, names: set[tuple[st
     for use in codebase.facts(read_queried_names, path) or ():
         if (use.table, use.column) not in names:
             continue
-        if use.through == "model":
+        if use.through in ("model", "constructor"):
             yield from _unknown_attribute(codebase, codebase.view(ModelCatalogue).named(path, use.table), use)
         elif use.through == "prisma":
             yield from _unknown_to_prisma(codebase, use)
@@ -161,6 +161,8 @@ def _unknown_attribute(codebase: Codebase, placed: PlacedModel | None, use: Quer
     model = placed.model
     names = {field.name for field in model.fields}
     if use.column in names or use.column in model.other_names:
+        return
+    if use.through == "constructor" and "__init__" in names:
         return
     if model.orm in ("sqlalchemy", "django") and codebase.view(ModelCatalogue).may_be_given(use.column):
         return

@@ -111,6 +111,7 @@ def calls_in(root: "SgNode", language: str | None, names: str = r"\w+") -> Itera
 
 def string_of(node: "SgNode | None") -> str | None:
     """Return a string literal's text, line for line and with COMPUTED for each part that is put into it."""
+    node = unwrapped(node)
     if node is None:
         return None
     if node.kind() == "concatenated_string":
@@ -160,6 +161,38 @@ def items_of(node: "SgNode | None") -> "list[SgNode]":
     if node.kind() in ("array", "list", "tuple", "list_literal"):
         return named_children(node)
     return [node]
+
+
+def constant_value(node: "SgNode | None") -> "SgNode | None":
+    """Return what a JavaScript constant was set to, or the row that its `map` builds. Any other node stays as it is."""
+    node = unwrapped(node)
+    if node is not None and node.kind() in ("identifier", "shorthand_property_identifier"):
+        node = unwrapped(_declared_value(node)) or node
+    call = call_at(node)
+    if call is not None and call.name == "map" and call.arguments:
+        return unwrapped(call.arguments[0].field("body"))
+    return node
+
+
+def _declared_value(name: "SgNode") -> "SgNode | None":
+    """Return the value of the nearest `const` of this name, unless something else may hide it or take keys from it."""
+    word = re.escape(name.text())
+    for scope in name.ancestors():
+        bound = " ".join(field_text(scope, part) for part in ("parameters", "parameter", "left"))
+        if re.search(rf"\b{word}\b", bound):
+            return None
+        if scope.kind() not in ("statement_block", "program"):
+            continue
+        for statement in named_children(scope):
+            declaration = statement.field("declaration") or statement
+            for declarator in named_children(declaration):
+                target = field_text(declarator, "name") if declarator.kind() == "variable_declarator" else ""
+                if not re.search(rf"\b{word}\b", target):
+                    continue
+                is_constant = target == name.text() and declaration.text().startswith("const")
+                loses_keys = re.search(rf"\bdelete \(?{word}\b", scope.text())
+                return declarator.field("value") if is_constant and not loses_keys else None
+    return None
 
 
 def keys_of(node: "SgNode | None") -> Iterator[tuple[str, int]]:

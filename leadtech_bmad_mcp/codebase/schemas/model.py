@@ -88,9 +88,10 @@ class Migration(Struct, frozen=True):
 class QueriedName(Struct, frozen=True):
     """A table, or one of its columns, that a query names."""
 
-    through: Literal["sql", "supabase", "embedding", "prisma", "drizzle", "model", "function"]
-    """With `prisma` and `drizzle`, `table` is a property of the client, with `model` a name in the query's file, and
-    with `function` a function of the database. With `embedding`, `column` is what Supabase is to join to the table."""
+    through: Literal["sql", "supabase", "embedding", "prisma", "drizzle", "model", "constructor", "function"]
+    """With `prisma` and `drizzle`, `table` is a property of the client, with `model` and `constructor` a name in the
+    query's file, and with `function` a function of the database. With `embedding`, `column` is what Supabase is to
+    join to the table."""
     table: str
     line: int
     column: str = ""

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ast_grep_py import SgNode
 
 from leadtech_bmad_mcp.codebase.nodes import line_of
-from leadtech_bmad_mcp.codebase.schemas.calls import calls_in, entries_of, fixed_string, items_of
+from leadtech_bmad_mcp.codebase.schemas.calls import calls_in, constant_value, entries_of, fixed_string, items_of
 from leadtech_bmad_mcp.codebase.schemas.model import EnumValue, Field, Model, QueriedName
 from leadtech_bmad_mcp.codebase.schemas.sql import Lines
 from leadtech_bmad_mcp.project.jsonc import without_comments
@@ -21,7 +21,7 @@ OPERATIONS = r"find(?:Many|First|Unique)(?:OrThrow)?|(?:create|update|delete)(?:
 CLIENT = re.compile(
     r"(?:^|\.)_?(?P<client>\w*[pP]risma\w*(?:\(\))?(?:\.client)?|db|tx|trx)\s*\.(?P<model>[a-zA-Z]\w*)$"
 )
-_FIELD_LISTS = ("where", "select", "include", "omit", "data", "create", "update", "orderBy", "cursor")
+_FIELD_LISTS = ("where", "select", "include", "omit", "data", "create", "update", "orderBy", "cursor", "_sum", "_avg")
 # Below these stand more fields of the same model.
 _COMBINATIONS = ("AND", "OR", "NOT", "some", "every", "none", "is", "isNot")
 _COMPARISONS = ("equals", "not", "in", "notIn")
@@ -107,7 +107,7 @@ def uses_in(tree: SgNode) -> Iterator[QueriedName]:
 def _uses_in_options(options: SgNode | None, owner: QueriedName) -> Iterator[QueriedName]:
     for option, fields in entries_of(options).items():
         if option in _FIELD_LISTS:
-            yield from _uses_in_fields(option, fields, owner)
+            yield from _uses_in_fields(option, constant_value(fields), owner)
 
 
 def _uses_in_fields(option: str, fields: SgNode | None, owner: QueriedName) -> Iterator[QueriedName]:

@@ -23,7 +23,8 @@ _INHERITED = re.compile(
 
 
 def uses_in(tree: SgNode) -> Iterator[QueriedName]:
-    for use in (*_attributes_in_queries(tree), *_keywords_in_queries(tree), *_attributes_of_rows(tree)):
+    uses = [*_attributes_in_queries(tree), *_keywords_in_queries(tree), *_attributes_of_rows(tree), *_new_rows(tree)]
+    for use in uses:
         if use.column and _CLASS.fullmatch(use.table) and not _INHERITED.fullmatch(use.column):
             yield use
 
@@ -46,6 +47,21 @@ def _keywords_in_queries(tree: SgNode) -> Iterator[QueriedName]:
         elif call.name in ("filter_by", "values"):
             model = _queried_model(call.receiver, {})
             yield from (QueriedName("model", model, line_of(value), name) for name, value in call.keywords.items())
+
+
+def _new_rows(tree: SgNode) -> Iterator[QueriedName]:
+    """Yield the keywords with which a row is built, where it is then added to a session or saved."""
+    stored = set()
+    for call in calls_in(tree, "python", "add|save"):
+        row = call.argument(0) if call.name == "add" else call.receiver
+        if row is not None:
+            stored.add(row.text())
+    for call in calls_in(tree, "python", r"[A-Z]\w*") if stored else ():
+        holder = call.node.parent() or call.node
+        if call.node.text() in stored or field_text(holder, "left") in stored:
+            model = field_text(call.node, "function")
+            for name, value in call.keywords.items():
+                yield QueriedName("constructor", model, line_of(value), name)
 
 
 def _django_chain(model: str, chain: list[Invocation]) -> Iterator[QueriedName]:

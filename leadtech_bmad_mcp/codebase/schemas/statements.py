@@ -38,15 +38,18 @@ def statements_in(tree: SgNode, language: str | None) -> Iterator[tuple[SgNode, 
         action = action_of(chain[1].name)
         if action:
             yield _whole(chain[0], action, chain[0].string(0), client="")
-    library_write = _django_write if language == "python" else _javascript_write
-    libraries = " ".join(re.findall(r"\b(?:typeorm|django)\b|\.objects\.", tree.text()))
+    text = tree.text()
+    uses_django = re.search(r"\bdjango\b|\.objects\.", text) is not None
+    entities = typeorm.entities_by_repository(text) if "typeorm" in text else None
     for call in calls_in(tree, language, _VERB.pattern):
         action = action_of(call.name)
-        if action:
-            yield from library_write(call, action, libraries)
+        if action and language == "python":
+            yield from _django_write(call, action, uses_django)
+        elif action:
+            yield from _javascript_write(call, action, entities)
     # Python's drivers open a transaction by themselves.
     if language != "python":
-        for call in calls_in(tree, language, "query|execute|sql"):
+        for call in calls_in(tree, language, "query|execute|sql|prepare"):
             statement = _SQL_WRITE.match(string_of(call.argument(0)) or "")
             if statement:
                 yield _whole(
@@ -54,7 +57,10 @@ def statements_in(tree: SgNode, language: str | None) -> Iterator[tuple[SgNode, 
                 )
 
 
-def _javascript_write(call: Invocation, action: WriteAction, libraries: str) -> Iterator[tuple[SgNode, Write]]:
+def _javascript_write(
+    call: Invocation, action: WriteAction, entities: dict[str, str] | None
+) -> Iterator[tuple[SgNode, Write]]:
+    """`entities` are those of the file's repositories, or None if it does not use TypeORM."""
     model = prisma.CLIENT.search(call.receiver_text)
     repository = typeorm.REPOSITORY_NAME.search(call.receiver_text)
     if _DRIZZLE_CLIENT.search(call.receiver_text) and len(call.arguments) == 1:
@@ -62,15 +68,17 @@ def _javascript_write(call: Invocation, action: WriteAction, libraries: str) -> 
     elif model:
         yield _whole(call, action, model["model"], call.receiver_text.rpartition(".")[0].strip())
     # TypeORM's `create` only makes an object.
-    elif repository and "typeorm" in libraries and call.name != "create":
-        yield _whole(call, "insert" if call.name == "save" else action, repository[1], call.receiver_text)
+    elif entities is not None and call.name != "create":
+        entity = repository[1] if repository else entities.get(call.receiver_text.removeprefix("this."))
+        if entity:
+            yield _whole(call, "insert" if call.name == "save" else action, entity, call.receiver_text)
 
 
-def _django_write(call: Invocation, action: WriteAction, libraries: str) -> Iterator[tuple[SgNode, Write]]:
+def _django_write(call: Invocation, action: WriteAction, uses_django: bool) -> Iterator[tuple[SgNode, Write]]:
     start = call.first.receiver_text
     if start.endswith(".objects"):
         yield _whole(call, action, start.removesuffix(".objects"), client="django")
-    elif call.name == "save" and start.isidentifier() and re.search("django|objects", libraries):
+    elif call.name == "save" and start.isidentifier() and uses_django:
         yield _whole(call, action, start, client="django")
 
 

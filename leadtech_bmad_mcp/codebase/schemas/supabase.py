@@ -6,8 +6,16 @@ from collections.abc import Iterator
 from ast_grep_py import SgNode
 
 from leadtech_bmad_mcp.change.brackets import split_list
-from leadtech_bmad_mcp.codebase.nodes import line_of
-from leadtech_bmad_mcp.codebase.schemas.calls import Invocation, calls_in, entries_of, fixed_string, items_of, string_of
+from leadtech_bmad_mcp.codebase.nodes import field_text, line_of
+from leadtech_bmad_mcp.codebase.schemas.calls import (
+    Invocation,
+    calls_in,
+    constant_value,
+    entries_of,
+    fixed_string,
+    items_of,
+    string_of,
+)
 from leadtech_bmad_mcp.codebase.schemas.model import QueriedName
 from leadtech_bmad_mcp.codebase.schemas.sql import Lines
 
@@ -34,16 +42,33 @@ def uses_in(tree: SgNode, language: str | None) -> Iterator[QueriedName]:
         yield QueriedName("supabase", table, start.line)
         # A filter may name an embedded table as if it were a column.
         embedded = {name for names in _EMBEDDED.findall(methods[-1].node.text()) for name in names}
-        for method in methods:
-            if method.name == "select":
-                text = string_of(method.argument(0)) or ""
-                yield from _selected(table, text, (0, len(text)), Lines(text, method.line))
+        for method in (*methods, *_later_methods(methods[-1], language)):
+            selection = constant_value(method.argument(0)) if method.name == "select" else None
+            if selection is not None:
+                text = string_of(selection) or ""
+                embedded.update(name for names in _EMBEDDED.findall(text) for name in names)
+                yield from _selected(table, text, (0, len(text)), Lines(text, line_of(selection)))
             for column, line, value in _columns_named(method):
                 if re.fullmatch(r"\w+", column) and column not in embedded:
                     yield QueriedName("supabase", table, line, column, value=value)
     for call in calls_in(tree, language, "rpc"):
         if call.string(0) and re.fullmatch(r"(?i)[\w.]*(?:supabase\w*|client|admin)(?:\(\))?", call.receiver_text):
             yield QueriedName("function", call.string(0), call.line)
+
+
+def _later_methods(last: Invocation, language: str | None) -> Iterator[Invocation]:
+    """Yield what is called on the variable that holds a query, if nothing else is ever put in it."""
+    holder = last.node.parent()
+    if holder is None or holder.kind() != "variable_declarator":
+        return
+    name = field_text(holder, "name")
+    scope = holder.ancestors()[1]
+    assignments = re.findall(rf"(?<![\w.]){re.escape(name)}\s*(?::[^=;]+)?=(?!=)\s*(\w*)", scope.text())
+    if len([value for value in assignments if value != name]) != 1:
+        return
+    for call in calls_in(scope, language, _FILTER.pattern):
+        if call.receiver_text == name:
+            yield from call.chain
 
 
 def _selected(table: str, text: str, span: tuple[int, int], lines: Lines) -> Iterator[QueriedName]:
@@ -61,14 +86,10 @@ def _selected(table: str, text: str, span: tuple[int, int], lines: Lines) -> Ite
 def _columns_named(method: Invocation) -> Iterator[tuple[str, int, str]]:
     """Yield each column that a write or a filter names, with its line and its fixed value."""
     if method.name in ("insert", "upsert", "update", "match"):
-        for row in items_of(method.argument(0)):
+        for row in items_of(constant_value(method.argument(0))):
             for column, value in entries_of(row).items():
                 yield column, line_of(value), fixed_string(value)
     elif _FILTER.fullmatch(method.name):
         options = "".join(node.text() for node in method.arguments[1:]) + "".join(method.keywords)
         if not re.search(r"(?i)(?:foreign|referenced)_?table", options):
-            yield method.string(0), method.line, ""
-            if method.name in ("eq", "in", "in_", "inFilter"):
-                yield from (
-                    (method.string(0), method.line, fixed_string(item)) for item in items_of(method.argument(1))
-                )
+            yield method.string(0), method.line, method.string(1) if method.name == "eq" else ""

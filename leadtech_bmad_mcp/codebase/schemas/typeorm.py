@@ -55,19 +55,24 @@ def _bases(definition: SgNode, file_text: str) -> tuple[str, ...]:
 
 def uses_in(tree: SgNode, text: str) -> Iterator[QueriedName]:
     """Yield the fields that a repository's finders and query builders name, where the file says whose it is."""
-    entities: dict[str, set[str]] = {}
-    for repository, declared, asked_for in _REPOSITORY.findall(text):
-        entities.setdefault(repository, set()).add(declared or asked_for)
+    entities = entities_by_repository(text)
     if not entities:
         return
     for call in calls_in(tree, "typescript", f"{FINDERS}|createQueryBuilder"):
-        candidates = entities.get(call.receiver_text.removeprefix("this."), set())
-        if len(candidates) != 1:
+        entity = entities.get(call.receiver_text.removeprefix("this."))
+        if entity is None:
             continue
-        [entity] = candidates
         fields = _fields_in_builder(call) if call.name == "createQueryBuilder" else keys_of(conditions_of(call))
         for field, line in fields:
             yield QueriedName("model", entity, line, field)
+
+
+def entities_by_repository(text: str) -> dict[str, str]:
+    """Return the entity of each variable that the file declares as the repository of only one."""
+    declared: dict[str, set[str]] = {}
+    for repository, by_type, by_call in _REPOSITORY.findall(text):
+        declared.setdefault(repository, set()).add(by_type or by_call)
+    return {repository: min(entities) for repository, entities in declared.items() if len(entities) == 1}
 
 
 def _fields_in_builder(builder: Invocation) -> Iterator[tuple[str, int]]:

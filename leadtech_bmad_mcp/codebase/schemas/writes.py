@@ -22,6 +22,16 @@ _OPEN_TRANSACTION = re.compile(
     r"""(?i)["'`](?:BEGIN|START TRANSACTION)\b|\.(?:begin|begin_?Transaction|startTransaction)\(|"""
     r"[.@ ]atomic\s*[(:\n]|@Transactional"
 )
+_BUILT = re.compile(r"= (?:new \w+|[\w.]+\.create|[A-Z]\w*)\(")
+# Where a write names the variable, and how that variable is first set.
+_NEW_ROWS = (
+    (re.compile(r"^(\w+)\.save\("), _BUILT),
+    (re.compile(r"\.save\((\w+)\)"), _BUILT),
+    (
+        re.compile(r"[{,]\s*(?:id: |(?=id\b))(\w+)\s*[,}]"),
+        re.compile(r"(?i)= [\w.]*(?:uuid|nanoid|cuid|createId)\w*\("),
+    ),
+)
 _FAILURE = re.compile(r"(?i)\(?\s*[\w.]*err(?:or)?\b")
 
 
@@ -87,8 +97,14 @@ def _placed(node: SgNode, write: Write, function: SgNode, values: dict[str, list
             if line_of(value) < write.line:
                 inputs |= _names_in(value)
                 text += f"\n{value.text()}"
+    action = write.action
+    for name in _new_row_names(write.text, values):
+        results.add(name)
+        if action == "update" and write.target == name:
+            action = "insert"
     return replace(
         write,
+        action=action,
         text=text[:1000],
         results=frozenset(name for name in results if not _FAILURE.match(name)),
         inputs=inputs,
@@ -97,6 +113,14 @@ def _placed(node: SgNode, write: Write, function: SgNode, values: dict[str, list
         is_recovery=is_recovery or any(map(_FAILURE.match, conditions)),
         is_in_transaction=is_in_transaction,
     )
+
+
+def _new_row_names(statement: str, values: dict[str, list[SgNode]]) -> Iterator[str]:
+    """Yield the variables that stand for a new row before it is written: the object that is saved, or its fresh id."""
+    for holder, made in _NEW_ROWS:
+        for name in holder.findall(statement)[:1]:
+            if name in values and made.search(values[name][0].text()):
+                yield name
 
 
 def _may_exclude_what_follows(branching: SgNode, arm: SgNode) -> bool:
@@ -157,7 +181,7 @@ def _running_function(node: SgNode) -> SgNode | None:
 
 
 def _is_sent(node: SgNode) -> bool:
-    if re.match(r"await\b", node.text()) or node.text().endswith((".run()", ".execute()")):
+    if re.match(r"await\b", node.text()) or re.search(r"\.run\([^;]*\)$|\.execute\(\)$", node.text()):
         return True
     return any(ancestor.kind() in (*AWAIT_KINDS, "return_statement") for ancestor in node.ancestors())
 

@@ -23,6 +23,12 @@ def in_function(body):
         (PARENT + f"if (tools.length > 0) {{ {CHILD} }}", "the new loan row"),
         (PARENT + f"if (!error && loan) {{ {CHILD} }}", "the new loan row"),
         (f"for (const fee of fees) {{ {DEBIT} }}\n{RECEIPT}", "the amount in members"),
+        ((DEBIT + RECEIPT).replace("await pool.query", "db.prepare").replace(", [fee])", ").run(fee)"), "members"),
+        (
+            "const id = randomUUID();\nawait db.insert(loans).values({ id, day });\n"
+            "await db.insert(lines).values({ loanId: id });",
+            "the new loans row",
+        ),
         (REPLACE, "the old rows of tags are gone"),
         ("if (old.length) { await db.delete(tags).where(mine); }\nawait db.insert(tags).values(rows);", "are gone"),
         (
@@ -132,3 +138,23 @@ def test_writes_that_only_move_are_a_note():
     moved = {"src/tags.ts": f"export async function retag() {{\n{REPLACE}}}\n"}
     assert [hit.note for hit in after_edit(REPLACE, "", moved)] == [True]
     assert [hit.note for hit in after_edit(REPLACE, REPLACE, moved)] == [False]
+
+
+@pytest.mark.parametrize(("source", "count"), [("this.loans.create(form)", 1), ("await this.loans.findOneBy(form)", 0)])
+def test_a_saved_entity_is_a_parent_only_if_it_is_new(source, count):
+    code = f"""import {{ Repository }} from 'typeorm';
+        class Desk {{
+          constructor(private loans: Repository<Loan>, private lines: Repository<Line>) {{}}
+          async lend(form) {{
+            const loan = {source};
+            await this.loans.save(loan);
+            await this.lines.save({{ loan }});
+          }}
+        }}"""
+    assert len(said(RULE, {}, {"src/desk.ts": code})) == count
+
+
+@pytest.mark.parametrize(("source", "count"), [("Loan(day=day)", 1), ("Loan.objects.get(day=day)", 0)])
+def test_a_saved_django_object_is_a_parent_only_if_it_is_new(source, count):
+    code = f"def lend(day):\n    loan = {source}\n    loan.save()\n    Line.objects.create(loan=loan)\n"
+    assert len(said(RULE, {}, {"shed/views.py": code})) == count
