@@ -31,14 +31,14 @@ def holds_commands(path: str) -> bool:
 
 def read_needs(file: FileText) -> list[Needed]:
     """A path is left out if the commands may write it themselves."""
-    written = set(re.findall(r"[\w-][\w.-]*", " ".join(_WRITES.findall(file.text))))
+    written = re.findall(r"[\w-][\w./-]*", " ".join(_WRITES.findall(file.text)))
     needs = []
     for number, line in enumerate(file.text.split("\n"), 1):
         if _DOES_NOT_RUN.match(line):
             continue
         needs += [Needed("script", name, number) for name in _RUN_SCRIPT.findall(line)]
         for path in _paths_in(line, file.language):
-            if written.isdisjoint([path.removeprefix("./").partition("/")[0], path.rpartition("/")[2]]):
+            if not any(f"/{other.rstrip('/')}/" in f"/{path}/" or other.endswith(f"/{path}") for other in written):
                 needs.append(Needed("path", path, number))
     return needs
 

@@ -26,7 +26,7 @@ red_flags:
       # Code that is handed one of these seldom works without it. For any other name, that gives a note.
       connections: ['(KEY|SECRET|TOKEN|URL|URI)$']
       # The paths of the documents that tell how to set the project up.
-      guides: ['(?i)readme|set-?up|install|deploy|config|getting.started']
+      guides: ['(?i)set-?up|install|deploy|config|getting.started']
       # The paths of the Compose files whose variables a server or a pipeline sets.
       deployments: ['\b(prod|production|staging)\b']
     examples:

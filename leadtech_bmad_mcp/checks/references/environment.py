@@ -47,7 +47,8 @@ def undeclared_variables(patch: Patch, words: Words) -> Iterator[Hit]:
         if hit.detail not in by_detail and not was_wrong_elsewhere(mapped, hit, find):
             by_detail[hit.detail] = replace(hit, note=hit.note or _is_note(mapped, hit, words))
     hits = sorted(by_detail.values(), key=lambda hit: hit.note)
-    yield from one_for_each_file(hit for hit in hits if hit.path in mapped.change.by_path)
+    in_changed_files = [hit for hit in hits if hit.path in mapped.change.by_path]
+    yield from one_for_each_file(in_changed_files, group_of=lambda hit: _HAS_ONLY if _HAS_ONLY in hit.detail else "")
     # The other files are broken by one edit to a sample or a schema.
     broken = [hit for hit in hits if hit.path not in mapped.change.by_path]
     if broken:

@@ -34,7 +34,11 @@ def undefined_names(patch: Patch, words: Words) -> Iterator[Hit]:
     find = functools.partial(_undefined_in, patch.mapped, words)
     hits = [hit for hit in new_faults(patch.mapped, paths, find) if not is_type_error_expected(patch.change, hit)]
     # A lost import line leaves many names undefined.
-    yield from notes_for_tests_first(patch, one_for_each_file(hits))
+    for hit in one_for_each_file(hits):
+        if patch.change.by_path[hit.path or ""].status == "added":
+            yield from notes_for_tests_first(patch, [hit])
+        else:
+            yield hit
 
 
 def _undefined_in(mapped: MappedChange, words: Words, codebase: Codebase, path: str) -> Iterator[Fault]:

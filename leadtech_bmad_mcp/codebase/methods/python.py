@@ -145,6 +145,9 @@ def _add_bindings(bound: _Classes, more: _Classes) -> None:
 def _class_of(value: ast.expr, parameters: _Classes) -> str:
     if isinstance(value, ast.Call):
         return f"{_dotted(value.func)}()"
+    # FastAPI's dependencies are often given a name, as in `Orders = Annotated[OrderService, Depends()]`.
+    if isinstance(value, ast.Subscript) and _dotted(value.value) == "Annotated":
+        return _declared_class(value)
     if isinstance(value, ast.BoolOp):
         return agreed([_class_of(choice, parameters) for choice in value.values])
     return agreed(parameters.get(_dotted(value), []))

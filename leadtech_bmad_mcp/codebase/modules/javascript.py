@@ -196,6 +196,8 @@ def bound_names(pattern: SgNode | None) -> Iterator[str]:
         yield from bound_names(pattern.field("value"))
     elif kind in ("assignment_pattern", "object_assignment_pattern"):
         yield from bound_names(pattern.field("left"))
+    elif kind == "import_specifier":
+        yield _binding(pattern).alias
     elif kind in ("required_parameter", "optional_parameter"):
         yield from bound_names(pattern.field("pattern"))
     else:

@@ -304,3 +304,13 @@ def test_ignoring_all_compiled_files_does_not_hide_a_missing_source(ignored, exp
 def test_a_global_statement_adds_only_its_own_names_to_a_module():
     base = {"pool.py": "def start():\n    global pool\n    pool = 1"}
     assert flagged(RULE, base, {"a.py": "from pool import pool, stop"}) == ["pool stop"]
+
+
+def test_an_old_test_must_import_the_names_that_it_starts_to_use():
+    base = {"tests/test_cart.py": "def test_total(): ..."}
+    assert flagged(RULE, base, {"tests/test_cart.py": "def test_total(): expect(1)"}) == ["expect"]
+
+
+def test_an_import_under_another_name_does_not_give_the_first():
+    code = "import { Badge as Tag } from 'kit';\nexport const A = () => <Badge />;"
+    assert flagged(RULE, {}, {"a.tsx": code}) == ["Badge"]

@@ -35,6 +35,7 @@ def in_python(code, more=None):
         (in_python, "def run():\n    kiln.NAME()", "Kiln"),
         (in_python, "def run(one: Kiln | None):\n    one.NAME()", "Kiln"),
         (in_python, "def run():\n    one = Kiln()\n    one.NAME()", "Kiln"),
+        (in_python, "from typing import *\nHot = Annotated[Kiln, 1]\ndef run(one: Hot):\n    one.NAME()", "Kiln"),
         (in_python, "class A(Kiln):\n    def run(self):\n        self.NAME()", "A"),
         (
             in_python,
