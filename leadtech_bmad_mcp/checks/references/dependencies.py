@@ -57,7 +57,7 @@ def _is_hoisted_for_development(codebase: Codebase, hit: Hit) -> bool:
 
 def _is_locked(codebase: Codebase, hit: Hit) -> bool:
     """Tell whether a lock file above the import has an entry for its package."""
-    entry = re.compile(rf"""(?m)(?:node_modules/|^\s*["'/]?|^name = "){re.escape(hit.text)}["@:]""")
+    entry = re.compile(rf"""(?m)(?:node_modules/|^\s*["'/]?|^name = ")(?:@types/)?{re.escape(hit.text)}["@:]""")
     paths = [posixpath.join(folder, name) for folder in folders_above(hit.path or "") for name in _LOCK_FILES]
     return any(entry.search(codebase.text(path) or "") for path in paths)
 

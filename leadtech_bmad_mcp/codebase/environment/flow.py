@@ -15,6 +15,7 @@ _WRAPPERS = {
     "named_expression",
 }
 _CONVERSIONS = {"Number", "parseInt", "parseFloat", "Number.parseInt"}
+_ASSIGNMENTS = ("variable_declarator", "assignment")
 _ALTERNATIVES = {"||", "??", "or"}
 _CHOICE = re.compile(r"""(?i)\(?[\w.]*(?:provider|driver|backend|mode) ===? ["'][\w-]+["']\)?""")
 _STOPS = re.compile(r"\b(?:throw|raise|exit|50[03])\b")
@@ -26,7 +27,7 @@ def need_of(value: SgNode) -> Need:
     if any(map(_is_for_one_choice, value.ancestors())):
         return "optional"
     holder = value.parent()
-    if holder is None or holder.kind() not in ("variable_declarator", "assignment"):
+    if holder is None or holder.kind() not in _ASSIGNMENTS:
         return _need_at(value)
     name = holder.field("name") or holder.field("left")
     if name is None or name == value:
@@ -74,7 +75,7 @@ def _need_at(value: SgNode) -> Need:
     if _is_one_candidate(parent):
         return "optional"
     if operator in _ALTERNATIVES:
-        return need_with_default(field_text(parent, "right"))
+        return need_despite_default(parent, field_text(parent, "right"))
     is_absent = operator == "!" or kind == "not_operator" or re.search(r"(?:==|is) (?:None|undefined)$", parent.text())
     if is_absent and kind in ("unary_expression", "not_operator", "binary_expression", "comparison_operator"):
         return "demanded" if _stops_if(parent) else "optional"
@@ -86,6 +87,15 @@ def _need_at(value: SgNode) -> Need:
     if is_tested or value in (parent.field("condition"), parent.field("left")):
         return "optional"
     return "passed on"
+
+
+def need_despite_default(value: SgNode, default: str) -> Need:
+    """Where the default is empty and the value is put in a variable, a test of that variable decides."""
+    need = need_with_default(default)
+    holder = value.parent()
+    if need == "blank" and holder is not None and holder.kind() in _ASSIGNMENTS:
+        return strongest([need, need_of(value)])
+    return need
 
 
 def need_with_default(default: str) -> Need:

@@ -172,6 +172,9 @@ class _Uses:
             holder = access.parent()
             if member is None or holder is None or (holder.field("left") == access and "assignment" in holder.kind()):
                 continue
+            # After a type's `typeof`, the grammar names the first member of a chain and not the last.
+            if access.children()[-1] != member:
+                continue
             is_call = holder.field("function") == access
             if is_call and any(child.text() == "?." for child in holder.children()):
                 continue

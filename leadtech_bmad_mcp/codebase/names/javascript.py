@@ -46,6 +46,7 @@ _NOT_VALUES = {
     "asserts",
     "export_specifier",
     "export_statement",
+    "import_specifier",
     "index_signature",
     "jsx_closing_element",
     "jsx_namespace_name",

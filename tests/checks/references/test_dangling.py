@@ -314,3 +314,4 @@ def test_an_old_test_must_import_the_names_that_it_starts_to_use():
 def test_an_import_under_another_name_does_not_give_the_first():
     code = "import { Badge as Tag } from 'kit';\nexport const A = () => <Badge />;"
     assert flagged(RULE, {}, {"a.tsx": code}) == ["Badge"]
+    assert flagged(RULE, {"b.ts": "export const Badge = 1;"}, {"a.tsx": code.replace("<Badge", "<Tag")}) == []

@@ -56,6 +56,8 @@ def test_a_required_variable_must_be_in_the_sample(path, code):
         ("src/a.ts", "interface Options { proxy?: string }\nconst options: Options = { proxy: process.env.PROXY };"),
         ("src/a.ts", "class Options { proxy?: string; constructor() { this.proxy = process.env.PROXY; } }"),
         ("shop/a.py", "class Options:\n    proxy: str | None\nOptions(proxy=os.getenv('PROXY'))"),
+        ("shop/a.py", "key = os.getenv('MAPS_API_KEY', '')\nif key:\n    connect(key)"),
+        ("src/a.ts", "const key = process.env.MAPS_API_KEY ?? '';\nif (key) connect(key);"),
         ("shop/a.py", "footer = os.getenv('MAIL_FOOTER', '')"),
         ("src/a.test.ts", "connect(process.env.MAIL_URL!);"),
         ("supabase/functions/a/index.ts", "connect(Deno.env.get('SUPABASE_URL')!);"),

@@ -120,6 +120,7 @@ def test_a_typescript_member_is_held_to_its_owner(owner, use):
         ("a.ts", "const all: Record<string, number> = { a: 1 };\nuse(all.b);"),
         ("a.ts", "function load() { if (x) return saved; return { a: 1 }; }\nconst { b } = load();"),
         ("a.ts", "function load() { return { a: 1 }; }\nfunction run(load) { const { b } = load(); }"),
+        ("a.ts", "const all = { a: { b: 1 } };\ntype B = typeof all.a.b;"),
         ("a.js", "const all = { a: 1 };\nuse(all.b || 2);"),
         ("a.js", "const all = { a: 1 };\nall.b = 2;\nshow(all.b, 1);"),
         ("a.py", "class Maker:\n    def __call__(self): ...\nmake = Maker()\ndef run():\n    a = make()\n    a.b"),
