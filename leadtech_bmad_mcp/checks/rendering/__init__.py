@@ -1,6 +1,8 @@
-"""Checks on where Next.js runs a file. Each function here leaves at once in a project without Next.js."""
+"""Checks on where Next.js runs a file. In a project without Next.js, their modules are not even imported."""
 
+import pkgutil
 from collections.abc import Iterator
+from functools import partial
 
 from leadtech_bmad_mcp.change.languages import JAVASCRIPT_LANGUAGES
 from leadtech_bmad_mcp.codebase.packages import Packages
@@ -9,36 +11,18 @@ from leadtech_bmad_mcp.rulebook.subjects import Patch
 from leadtech_bmad_mcp.rulebook.words import Words
 
 
-def client_code_on_server(patch: Patch, words: Words) -> Iterator[Hit]:
+def _in_a_next_project(function: str, patch: Patch, words: Words) -> Iterator[Hit]:
+    """Run a function of this package, named as `module:function`, on the changed scripts."""
     paths = patch.once(_scripts_of_a_next_project)
     if paths and patch.mapped is not None:
-        from leadtech_bmad_mcp.checks.rendering.server_components import browser_uses_on_server
-
-        yield from browser_uses_on_server(patch.mapped, paths, words)
-
-
-def server_code_in_client(patch: Patch, words: Words) -> Iterator[Hit]:
-    paths = patch.once(_scripts_of_a_next_project)
-    if paths and patch.mapped is not None:
-        from leadtech_bmad_mcp.checks.rendering.bundles import server_modules_in_browser
-
-        yield from server_modules_in_browser(patch.mapped, paths, words)
+        check = pkgutil.resolve_name(f"{__name__}.{function}")
+        yield from check(patch.mapped, paths, words)
 
 
-def node_code_on_edge(patch: Patch, words: Words) -> Iterator[Hit]:
-    paths = patch.once(_scripts_of_a_next_project)
-    if paths and patch.mapped is not None:
-        from leadtech_bmad_mcp.checks.rendering.bundles import node_modules_on_edge
-
-        yield from node_modules_on_edge(patch.mapped, paths, words)
-
-
-def unsuspended_search_params(patch: Patch, words: Words) -> Iterator[Hit]:
-    paths = patch.once(_scripts_of_a_next_project)
-    if paths and patch.mapped is not None:
-        from leadtech_bmad_mcp.checks.rendering.suspense import pages_without_boundary
-
-        yield from pages_without_boundary(patch.mapped, paths, words)
+client_code_on_server = partial(_in_a_next_project, "server_components:browser_uses_on_server")
+server_code_in_client = partial(_in_a_next_project, "bundles:server_modules_in_browser")
+node_code_on_edge = partial(_in_a_next_project, "bundles:node_modules_on_edge")
+unsuspended_search_params = partial(_in_a_next_project, "suspense:pages_without_boundary")
 
 
 def _scripts_of_a_next_project(patch: Patch) -> list[str]:
