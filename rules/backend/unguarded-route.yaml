@@ -26,22 +26,25 @@ red_flags:
         - '(?i)construct_?event|svix|timingSafeEqual|compare_digest|[-_]signature["'']|verify\w*(signature|webhook|captcha)|CRON_SECRET'
         - 'if \([^)]*NODE_ENV.*\s*(return|throw)'
       # A route that keeps its sign-in guard and loses one of these, or lacks the one that its siblings have, is reported too.
-      roles: ['(?i)admin|role|permission|owner|staff|superuser|authori[sz]e\b']
+      roles: ['(?i)admin|role|rbac|permission|owner|staff|superuser|authori[sz]e\b']
       # A route that takes one of `tenant_ids` is held to its siblings' guard with a name of `tenants`.
       tenants: ['(?i)tenant|member']
       tenant_ids: ['(?i)(workspace|organi[sz]ation|org|company|team)_?id']
+      # A route that writes is held to its siblings' rate limiter, if it is open to anyone or they are in its file.
+      limiters: ['(?i)rate_?limit|limiter|throttl']
       # A route whose handler calls nothing but these touches no data, and is a note.
       inert_calls:
         - '^(res|response|reply|c|NextResponse|Response|JSON|Array|Object|Math|Date|datetime|console|log|logger)\.'
         - '^(req|request)\.(json|text|formData|headers\.get)$|[pP]arams\.get$'
         - '^(Response|NextResponse|JSONResponse|JsonResponse|HTTPException|\w*Error|Date|URL|Number|String|parseInt|len|str)$'
-        - '(^|\.)(forEach|join|trim|toLowerCase|toISOString|isoformat)$'
-      # A server action that only reads is a note unless its code holds one of these.
+        - '(^|\.)(forEach|map|reduce|slice|split|join|trim|toFixed|toString|toLowerCase|toISOString|isoformat)$'
+      # A route that only reads is a note unless its path or its code holds one of these.
       private_data:
         - '(?i)user|account|member|customer|patient|employee|tenant|owner|utilisateur|e-?mail|phone|address|salary'
         - '(?i)orders|order_?id|invoice|payment|billing|messages|document|report|audit|token|secret|password|api_?key'
+        - '(?i)/(admin|debug|internal|export|monitoring)\b|process\.env\b[^.]|os\.environ'
         # All the columns of a row may hold anything.
-        - 'select\((["'']\*["''])?\)|\.find(Many|First|Unique|One)?\('
+        - 'select\((["'']\*["''])?\)|\.find(Many|First|Unique|One|All)?\(|\.(query|execute|objects)\b'
       public:
         - '\b(public|publicly|publics|publiques?|publiquement|public[oa]s?|offentlich\w*)\b([^/.]|\.?$|\. )'
         - '\b(unauthenticated|anonymous\w*|anonymes?|non authentifie\w*)\b'

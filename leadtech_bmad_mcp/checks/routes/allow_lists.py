@@ -14,6 +14,10 @@ from leadtech_bmad_mcp.rulebook.hit import Hit
 
 _PATH = re.compile(r"""["'`](/[\w/-]+)""")
 _LIST_NAME = re.compile(r"(?i)public|(?:allow|white)_?list")
+# As in `if (!user && !pathname.startsWith("/auth") && pathname !== "/login")`.
+_EXCEPTIONS_IN_A_CONDITION = re.compile(
+    r"""if \(\s*![\w.?]+(?:\s*&&\s*(?:![\w.]+\.startsWith\(["'][^"']*["']\)|[\w.]+ !==? ["'][^"']*["']))+\s*\)"""
+)
 
 
 def routes_shut_out(codebase: Codebase, paths: list[str]) -> Iterator[Hit]:
@@ -38,6 +42,8 @@ def _list_without(codebase: Codebase, route: Route) -> str | None:
         starts = [url_of(start, REST) for start in _PATH.findall(code)]
         if any(covers(start, route.url) for start in starts if literals_of(start)):
             return None
+        if _EXCEPTIONS_IN_A_CONDITION.search(code):
+            lists.append(f"the exceptions in `{path}`")
         for name, value in codebase.view(NamedValues).in_file(path).items():
             if _LIST_NAME.search(name) and value.kind in ("list", "call"):
                 if not _is_spelt_out(codebase, path, value):

@@ -11,8 +11,9 @@ from leadtech_bmad_mcp.checks.routes.changes import is_route_file
 from leadtech_bmad_mcp.checks.routes.page_middleware import PageMiddleware
 from leadtech_bmad_mcp.checks.routes.public import is_meant_to_be_open, is_open_by_nature
 from leadtech_bmad_mcp.codebase.codebase import Codebase, folders_above
-from leadtech_bmad_mcp.codebase.routes.guards import Guards, is_guard_name, names_used
+from leadtech_bmad_mcp.codebase.routes.guards import Guards, is_guard_name, names_used, waits_for_decorator
 from leadtech_bmad_mcp.codebase.routes.model import ACTION, ANY_METHOD, Guard, Route
+from leadtech_bmad_mcp.codebase.routes.reach import code_of
 from leadtech_bmad_mcp.codebase.routes.sites import Sites
 from leadtech_bmad_mcp.codebase.routes.urls import literals_of, shape_of
 from leadtech_bmad_mcp.codebase.routes.view import Routes
@@ -65,10 +66,13 @@ def _is_inert(codebase: Codebase, route: Route, words: Words) -> bool:
 
 
 def _reads_nothing_private(codebase: Codebase, route: Route, words: Words) -> bool:
-    """Whether it is a server action that only reads, and whose code names nothing that belongs to someone."""
-    if route.method != ACTION or not only_reads(route):
+    """Whether it only reads, and its code names nothing that belongs to someone."""
+    if not only_reads(route):
         return False
-    return words.regex("private_data").search(own_code(codebase, route)) is None
+    code = [route.url, own_code(codebase, route)]
+    if route.method != ACTION:
+        code += code_of(codebase, [codebase.view(Guards).readable(route.handler) or route.handler])
+    return not any(map(words.regex("private_data").search, code))
 
 
 def own_code(codebase: Codebase, route: Route) -> str:
@@ -135,49 +139,60 @@ def _routes_behind(mapped: MappedChange, files: list[FileChange]) -> list[Route]
 
 
 def _lost_guard(mapped: MappedChange, route: Route, words: Words) -> str | None:
-    guards = mapped.after.view(Routes).guards(route)
     earlier = _as_it_was(mapped, route)
-    if guards is None or earlier is None:
-        return None
     # A router that is no longer mounted has lost its routes, and not their guard.
-    if earlier.is_mounted and not route.is_mounted:
+    if earlier is None or (earlier.is_mounted and not route.is_mounted):
         return None
-    names = [guard.name for guard in guards]
+    guards = mapped.after.view(Routes).guards(route)
+    # A new handler that cannot be read may have taken the guard over.
+    if guards is None and route.handler.value != earlier.handler.value:
+        return None
+    guards = guards or []
     earlier_guards = mapped.before.view(Routes).guards(earlier) or []
-    earlier_names = [guard.name for guard in earlier_guards]
     # A middleware and a handler may both call `auth`.
     kept = [guard.name for guard in guards if guard.scope != "middleware" or guard not in earlier_guards]
     lost = [guard.name for guard in earlier_guards if guard not in guards and guard.name not in kept]
     if not lost:
         return None
+    # A new guard may replace the lost one. A call that the handler made before only came to light.
+    new_names = {guard.name for guard in guards} - {guard.name for guard in earlier_guards}
+    if not new_names <= set(_called_by_handler(mapped.before, earlier)):
+        return None
     named = [name for name in lost if is_guard_name(name)]
-    new_names = set(names) - set(earlier_names)
-    if new_names:
-        return _lost_check_of_role(mapped, earlier, route, named, new_names, words)
-    if not names or _is_left_to_page_middleware(mapped, earlier, guards):
+    if not guards or _is_left_to_page_middleware(mapped, earlier, guards):
         return (named or lost)[0]
-    # A refusal that remains deep in the handler does not sign the caller in.
-    if all(guard.scope == "own" and guard.name and not is_guard_name(guard.name) for guard in guards):
-        return next(iter(named), None)
+    left = _named_guards(mapped.after, route, guards)
+    if not left and _is_more_than_tidying(guards, earlier_guards, named):
+        return named[0]
     # With a guard left, only the loss of the last check of a role counts.
     roles = words.regex("roles")
-    if any(guard.scope != "global" and roles.search(guard.name) for guard in guards):
+    left = [guard for guard in left if guard.scope != "global" and not waits_for_decorator(guard.name)]
+    if any(roles.search(guard.name) for guard in left):
         return None
-    return next((name for name in named if roles.search(name)), None)
+    return next(filter(roles.search, named), None)
 
 
-def _lost_check_of_role(
-    mapped: MappedChange, earlier: Route, route: Route, lost: list[str], new_names: set[str], words: Words
-) -> str | None:
-    """A new guard may replace the lost one. A call that the handler made before only came to light."""
-    if not new_names <= set(names_used(earlier.handler.value)):
-        return None
-    roles = words.regex("roles")
-    reached = mapped.after.view(Guards).reached_from([route.handler, *route.steps])
-    called = [name for definition in reached for name in names_used(definition.value)]
-    if any(is_guard_name(name) and roles.search(name) for name in called):
-        return None
-    return next(filter(roles.search, lost), None)
+def _called_by_handler(codebase: Codebase, route: Route) -> Iterator[str]:
+    handler = codebase.view(Guards).readable(route.handler) or route.handler
+    return names_used(handler.value)
+
+
+def _named_guards(codebase: Codebase, route: Route, guards: list[Guard]) -> list[Guard]:
+    """Return the guards that surely check the caller. A refusal deep in the handler may have any other reason."""
+    steps = [step for step in route.steps if step.scope == "own"]
+    step_names = {name for step in steps for name in names_used(step.value)} | {"middleware"}
+    named = [guard for guard in guards if guard.scope != "own" or guard.name in step_names or is_guard_name(guard.name)]
+    for reached in codebase.view(Guards).reached_from([route.handler, *steps]):
+        is_python = reached.path.endswith(".py")
+        named += [Guard(name, "own") for name in names_used(reached.value) if is_guard_name(name, is_python)]
+    return named
+
+
+def _is_more_than_tidying(guards: list[Guard], earlier_guards: list[Guard], lost: list[str]) -> bool:
+    """A handler that refuses callers itself may need no guard that it called. It does need one that ran before it."""
+    if Guard("", "own") in guards:
+        return any(guard.name in lost and guard.scope != "own" for guard in earlier_guards)
+    return bool(lost)
 
 
 def _is_left_to_page_middleware(mapped: MappedChange, earlier: Route, guards: list[Guard]) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
+from string import digits
 
 from leadtech_bmad_mcp.checks.between_files import Fault, new_faults
 from leadtech_bmad_mcp.checks.routes.changes import product_scripts
@@ -113,7 +114,11 @@ def _is_misspelt(page_url: str, url: str) -> bool:
     if len(page_segments) != len(segments):
         return False
     differing = [pair for pair in zip(page_segments, segments, strict=True) if pair[0] != pair[1]]
-    return len(differing) == 1 and SequenceMatcher(None, *differing[0]).ratio() > _MISSPELT
+    if len(differing) != 1:
+        return False
+    ours, theirs = differing[0]
+    # `step-4` is the page after `step-3`.
+    return ours.rstrip(digits) != theirs.rstrip(digits) and SequenceMatcher(None, ours, theirs).ratio() > _MISSPELT
 
 
 def _may_be_planned(mapped: MappedChange, hit: Hit) -> bool:

@@ -8,6 +8,7 @@ from leadtech_bmad_mcp.codebase.routes.guards import Guards, is_marked_public
 from leadtech_bmad_mcp.codebase.routes.model import Route
 from leadtech_bmad_mcp.codebase.routes.reach import code_of
 from leadtech_bmad_mcp.codebase.routes.urls import REST, literals_of
+from leadtech_bmad_mcp.codebase.routes.view import Routes
 from leadtech_bmad_mcp.project.text import fold
 from leadtech_bmad_mcp.rulebook.subjects import Patch
 from leadtech_bmad_mcp.rulebook.words import Words
@@ -44,9 +45,11 @@ def _says_public(text: str, words: Words) -> bool:
 
 
 def _comments_of(codebase: Codebase, route: Route) -> list[str]:
-    """The comments just above a route and inside it."""
+    """The comments just above a route and inside it. A file's only route has all the comments above it."""
     lines = [line.strip() for line in (codebase.text(route.path) or "").split("\n")]
     first = route.line - 1
+    if len({other.line for other in codebase.view(Routes).in_file(route.path)}) == 1:
+        first = 0
     while first > 0 and lines[first - 1].startswith((*_COMMENT_START, "@")):
         first -= 1
     return [line for line in lines[first : route.last_line] if line.startswith(_COMMENT_START)]

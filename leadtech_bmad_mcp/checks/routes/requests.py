@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from leadtech_bmad_mcp.change.languages import COMPONENT_ENDINGS
 from leadtech_bmad_mcp.change.model import FileChange
 from leadtech_bmad_mcp.checks.between_files import Fault, new_faults
+from leadtech_bmad_mcp.checks.routes.causes import PREFIX_SEGMENTS, nearest_route, one_for_each_cause
 from leadtech_bmad_mcp.checks.routes.changes import is_route_file, product_scripts
 from leadtech_bmad_mcp.checks.routes.parameters import ignored_parameters
 from leadtech_bmad_mcp.codebase.codebase import Codebase
@@ -17,8 +18,8 @@ from leadtech_bmad_mcp.codebase.routes.model import Route
 from leadtech_bmad_mcp.codebase.routes.sites import Sites
 from leadtech_bmad_mcp.codebase.routes.urls import (
     REST,
-    is_near,
     literals_of,
+    may_answer,
     may_lead_into,
     may_match,
     names_in,
@@ -30,8 +31,7 @@ from leadtech_bmad_mcp.codebase.sides import MappedChange
 from leadtech_bmad_mcp.rulebook.hit import Hit
 
 _PYTHON_PORT = "8000"
-# As in `/api/v1`.
-_PREFIX_SEGMENTS = 2
+_MOST_FILES_ASKED = 6
 _PROXY_FILE = re.compile(r"nginx|caddyfile|traefik|ingress|netlify\.toml|serverless\.ya?ml")
 
 
@@ -45,33 +45,7 @@ def missing_routes(
         callers += [link.path for link in mapped.after.view(Imports).importers(path)]
     paths = product_scripts(mapped.after, [*clients, *callers])
     hits = list(new_faults(mapped, paths, functools.partial(_missing_in, gone)))
-    yield from hits
-    yield from _odd_prefixes(mapped, hits)
-
-
-def _odd_prefixes(mapped: MappedChange, unanswered: list[Hit]) -> Iterator[Hit]:
-    """Where the client has the prefix of the server's other routes, the new line that gives another is at fault."""
-    routes = mapped.after.view(Routes)
-    reported = set()
-    for hit in unanswered:
-        method, _, url = hit.text.partition(" ")
-        route = None if "?" in url else _nearest_route(routes, method, url)
-        file = mapped.change.by_path.get(route.path) if route else None
-        if route is None or file is None or route.path in reported:
-            continue
-        prefix = url_of(*segments_of(url)[:_PREFIX_SEGMENTS])
-        others = [other for other in routes.of_servers if other.app == route.app and other.path != route.path]
-        usual = [other for other in others if other.url.startswith(f"{prefix}/")]
-        if route.url.startswith(f"{prefix}/") or len(usual) * 2 <= len(others):
-            continue
-        own_prefix = url_of(*segments_of(route.url)[:_PREFIX_SEGMENTS])
-        written = re.search(rf"""["'`]/?{re.escape(own_prefix[1:])}\b""", file.after)
-        line = file.after.count("\n", 0, written.start()) + 1 if written else 0
-        if line and file.touches(line, line):
-            reported.add(route.path)
-            evidence = f"`{hit.path}` and {len(usual)} of the {len(others)} other routes use `{prefix}`"
-            detail = f"these routes are under `{own_prefix}`, while {evidence}"
-            yield Hit(route.path, line, detail, mapped.after.line(route.path, line), own_prefix, certain=False)
+    yield from one_for_each_cause(mapped, hits)
 
 
 def _gone_routes(mapped: MappedChange, files: list[FileChange]) -> list[Route]:
@@ -91,6 +65,9 @@ def _served(codebase: Codebase, paths: list[str], files: list[FileChange]) -> di
 
 def _missing_in(gone: list[Route], codebase: Codebase, path: str) -> Iterator[Fault]:
     for request in codebase.view(Clients).requests_in(path):
+        # Nothing is known of a path such as `/api/v1${endpoint}`.
+        if not names_in(request.address.url):
+            continue
         detail = _why_unanswered(codebase, path, request, gone)
         if detail:
             # A variable or a port may lead to another server where the code runs.
@@ -109,7 +86,7 @@ def _is_another_servers(codebase: Codebase, request: Request) -> bool:
 def _ignored_by_own_route(codebase: Codebase, path: str, request: Request) -> Iterator[Fault]:
     address = request.address
     routes = [route for route in codebase.view(Routes).matching(address.url) if route.takes(request.method)]
-    if len(routes) == 1 and routes[0].is_mounted and _is_for_own_server(codebase, path, address):
+    if len(routes) == 1 and routes[0].is_mounted and _is_for_own_server(codebase, path, request):
         yield from ignored_parameters(codebase, request, routes[0])
 
 
@@ -124,24 +101,53 @@ def _why_unanswered(codebase: Codebase, path: str, request: Request, gone: list[
     beside = [route for page in pages if site and page.is_handler for route in site.routes_in(page)]
     if any(route.takes(request.method) for route in beside):
         return None
-    if address.base == "unknown" and not _is_browser_code(codebase, path):
-        return None
     declared = [route for route in routes.matching(address.url) if _serves(route, address)]
+    # A route such as `/:id` of a router whose mount is not known would answer everything.
+    if _misses_own_resource(routes, request):
+        declared = [route for route in declared if route.is_mounted or names_in(route.url)]
     is_rewritten = site is not None and address.base == "page" and site.may_serve_otherwise(address.url)
     answering = [route for route in declared if route.takes(request.method) and route.is_mounted is not False]
     if answering:
         return None if is_rewritten else _why_out_of_reach(codebase, path, request, answering)
     # A file takes precedence over a rewrite.
-    if routes.is_open(address.url) or (is_rewritten and not beside):
+    if routes.is_open(address.url) or (is_rewritten and not beside and not _misses_own_resource(routes, request)):
+        return None
+    is_for_own_server = _is_for_own_server(codebase, path, request)
+    if address.base == "unknown" and not (is_for_own_server or _is_browser_code(codebase, path)):
         return None
     for route in gone:
         if route.takes(request.method) and _serves(route, address):
             return f"`{request.title}` is still called, and the change takes it away from `{route.path}`"
     if beside:
         return _described(routes, request, beside)
-    if routes.is_complete and _is_for_own_server(codebase, path, address) and not _may_be_proxied(codebase, address):
+    if not is_for_own_server or _may_be_proxied(codebase, address):
+        return None
+    if routes.is_complete or (
+        _misses_own_resource(routes, request) and not _is_named_elsewhere(codebase, path, address)
+    ):
         return _described(routes, request, declared)
     return None
+
+
+def _misses_own_resource(routes: Routes, request: Request) -> bool:
+    """Tell whether a server that was read has the request's resource, and would not answer it under any prefix."""
+    url = request.address.url
+    resource = names_in(url)[:1]
+    own = [route for route in routes.of_servers if route.is_mounted and names_in(route.url)[:1] == resource]
+    if not (resource and own):
+        return False
+    segments = segments_of(url)
+    under_any_prefix = url_of(REST, *segments[segments.index(resource[0]) :])
+    return not any(route.takes(request.method) and may_match(route.url, under_any_prefix) for route in own)
+
+
+def _is_named_elsewhere(codebase: Codebase, path: str, address: Address) -> bool:
+    """Tell whether a server that the map cannot read may have the path, since another file has its last name."""
+    name = literals_of(address.url)[-1]
+    read = {path, *(route.path for route in codebase.view(Routes).of_servers)}
+    naming = [other for other in codebase.files_with(name) if not other.endswith(COMPONENT_ENDINGS)]
+    naming += [other for other in codebase.paths if f"/{name}" in other]
+    return any(other not in read and codebase.role(other) == "product" for other in naming)
 
 
 def _why_out_of_reach(codebase: Codebase, path: str, request: Request, answering: list[Route]) -> str | None:
@@ -184,7 +190,7 @@ def _described(routes: Routes, request: Request, declared: list[Route]) -> str:
     if same_path:
         methods = ", ".join(sorted({route.method for route in same_path}))
         return f"`{request.title}` is sent, but `{same_path[0].path}` takes only {methods} there"
-    nearest = _nearest_route(routes, request.method, request.address.url)
+    nearest = nearest_route(routes, request.method, request.address.url)
     if nearest:
         return f"no route answers `{request.title}`; the server has `{nearest.title}`"
     return f"no route answers `{request.title}`"
@@ -193,23 +199,26 @@ def _described(routes: Routes, request: Request, declared: list[Route]) -> str:
 def _serves(route: Route, address: Address) -> bool:
     """Behind a base URL of unknown length, a path must begin at one of the route's fixed segments."""
     known_part = address.url.removeprefix("/" + REST)
-    if REST in route.url:
+    if route.url.startswith("/" + REST):
         return may_lead_into(address.url, route.url)
     if known_part == address.url or known_part.startswith("/{"):
-        return may_match(route.url, address.url)
+        return may_answer(route.url, address.url)
     segments = segments_of(route.url)
     starts = [0, *(position for position, segment in enumerate(segments) if not segment.startswith("{"))]
-    return any(may_match("/".join(segments[start:]), known_part) for start in starts)
+    starts += [position for position, segment in enumerate(segments[:-1]) if segment == REST]
+    return any(may_answer(url_of(*segments[start:]), known_part) for start in starts)
 
 
-def _is_for_own_server(codebase: Codebase, path: str, address: Address) -> bool:
+def _is_for_own_server(codebase: Codebase, path: str, request: Request) -> bool:
+    address = request.address
     servers = codebase.view(Routes).of_servers
     if "." in address.url.rpartition("/")[2]:
         return False
     if address.base == "unknown":
         # It shares the name of a resource or of an action with the server's routes.
         names = names_in(address.url)
-        return any(name in literals_of(route.url) for route in servers for name in names[:1] + names[-1:])
+        shares_name = any(name in literals_of(route.url) for route in servers for name in names[:1] + names[-1:])
+        return (shares_name and _is_browser_code(codebase, path)) or _is_client_of_own_routes(codebase, path, request)
     if address.base == "port":
         starters = set(codebase.files_with("listen", "uvicorn", "runserver")) & set(codebase.files_with(address.port))
         is_default = address.port == _PYTHON_PORT and any(route.path.endswith(".py") for route in servers)
@@ -221,6 +230,31 @@ def _is_for_own_server(codebase: Codebase, path: str, address: Address) -> bool:
     if site is not None and site.framework == "next":
         return not address.url.startswith("/" + REST) or literals_of(address.url)[0] == "api"
     return bool(servers) or any(page.is_handler for other in codebase.view(Sites).all for page in other.pages)
+
+
+def _is_client_of_own_routes(codebase: Codebase, path: str, request: Request) -> bool:
+    """Tell whether most other requests of the same client, and at least two, fit routes of the project."""
+    if not request.client:
+        return False
+    imports = codebase.view(Imports)
+    origin = imports.origin_of(path, request.client.partition(".")[0])
+    paths = [path]
+    if origin.kind == "file" and origin.place != path:
+        paths += product_scripts(codebase, imports.possible_importers(origin.place, origin.name))[:_MOST_FILES_ASKED]
+    addresses: set[Address] = set()
+    for user in paths:
+        if user == path or imports.origin_of(user, request.client.partition(".")[0]) == origin:
+            requests = codebase.view(Clients).requests_in(user)
+            addresses.update(other.address for other in requests if other.client == request.client)
+    addresses.discard(request.address)
+    fitting = [address for address in addresses if _fits_own_route(codebase, address)]
+    return len(fitting) >= 2 and len(fitting) * 2 > len(addresses)
+
+
+def _fits_own_route(codebase: Codebase, address: Address) -> bool:
+    names = set(names_in(address.url))
+    routes = codebase.view(Routes).matching(address.url)
+    return bool(names) and any(names <= set(literals_of(route.url)) for route in routes)
 
 
 def _may_be_proxied(codebase: Codebase, address: Address) -> bool:
@@ -241,22 +275,12 @@ def _may_be_proxied(codebase: Codebase, address: Address) -> bool:
 
 def _fits_without_prefix(url: str, served: list[str]) -> bool:
     segments = segments_of(url.removeprefix("/" + REST))
-    shorter = [url_of(*segments[start:]) for start in range(1, _PREFIX_SEGMENTS + 1) if segments[start:]]
-    return any(may_match(other, rest) for other in served if REST not in other for rest in shorter)
+    shorter = [url_of(*segments[start:]) for start in range(1, PREFIX_SEGMENTS + 1)]
+    shorter = [rest for rest in shorter if literals_of(rest)]
+    return any(may_answer(other, rest) for other in served if REST not in other for rest in shorter)
 
 
 def _rewrites_paths(codebase: Codebase) -> bool:
     """Whether a development server or a setting takes a prefix off the paths that it passes on."""
     bundlers = [path for path in codebase.files_with("proxy rewrite") if ".config." in path]
     return bool(bundlers or codebase.files_with("pathRewrite", "root_path"))
-
-
-def _nearest_route(routes: Routes, method: str, url: str) -> Route | None:
-    """Return a route that ends as the request does, since a wrong prefix is the usual cause."""
-    literals = literals_of(url)
-    segments = segments_of(url)
-    last = max(position for position, segment in enumerate(segments) if segment == literals[-1])
-    for route in routes.matching(url_of(REST, *segments[last:])):
-        if route.takes(method) and is_near(route.url, url):
-            return route
-    return None

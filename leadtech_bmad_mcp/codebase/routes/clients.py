@@ -10,7 +10,7 @@ from msgspec import Struct
 from leadtech_bmad_mcp.codebase.codebase import Codebase, Reader
 from leadtech_bmad_mcp.codebase.routes.calls import UrlUse, read_links, read_url_calls
 from leadtech_bmad_mcp.codebase.routes.model import ANY_METHOD, HTTP_METHODS
-from leadtech_bmad_mcp.codebase.routes.named_values import ENV_MARK, NamedValues
+from leadtech_bmad_mcp.codebase.routes.named_values import ENV_MARK, NamedValue, NamedValues
 from leadtech_bmad_mcp.codebase.routes.urls import HOLE, REST, literals_of, url_of
 from leadtech_bmad_mcp.codebase.routes.values import EMPTY_TEXT, OTHER, Value
 
@@ -20,10 +20,14 @@ _CLIENT_PACKAGES = ("axios", "ky")
 _PUBLIC_START = r"(?:NEXT_PUBLIC_|VITE_|EXPO_PUBLIC_|REACT_APP_|VUE_APP_|NUXT_PUBLIC_|PUBLIC_)?"
 _SERVER_VARIABLE = re.compile(_PUBLIC_START + r"(?:API|BACKEND|SERVER)(?:_BASE(?:_URL)?|_URL|_HOST|_ORIGIN)")
 _SITE_VARIABLE = re.compile(_PUBLIC_START + r"(?:APP|SITE|BASE|NEXTAUTH)(?:_BASE)?_URL")
-_SOME_API_VARIABLE = re.compile(r"\w*PUBLIC_\w*(?:API|BACKEND)\w*|(?:VITE|REACT_APP|VUE_APP)_\w*(?:API|BACKEND)\w*")
+_SOME_API_VARIABLE = re.compile(
+    r"(?:\w*PUBLIC|VITE|REACT_APP|VUE_APP)_\w*API\w*|\w*(?:BACKEND|INTERNAL)\w*|API_\w*URL\w*"
+)
 _CLIENT_NAME = re.compile(
     r"(?i)(?:api|http|axios|request|instance)(?:client|service|instance|fetch|call)?$|(?:^|\.)client$"
 )
+_MAKES_CLIENT = ("axios.create", "ky.create", "ky.extend")
+_FACTORY_NAME = re.compile(r"(?:create|make|build)[A-Z]")
 _UNKNOWN_START = re.compile(r"\{\*?\}(?=/\w)")
 _LOCAL_ORIGIN = re.compile(r"https?://(?:localhost|127\.0\.0\.1):(\d+)")
 _NOT_GIVEN = Value("object")
@@ -52,6 +56,8 @@ class Request(Struct, frozen=True):
     line: int
     query: tuple[str, ...] = ()
     """The names of the query's parameters, as far as the call writes them out."""
+    client: str = ""
+    """The name of what sends it, and of its base URL. The requests of one client go to one server."""
 
     @property
     def title(self) -> str:
@@ -71,7 +77,7 @@ class Clients:
             for method, text in self._sent_by(use.value, path, {}, 0):
                 address = _address_of(text)
                 if address is not None:
-                    yield Request(method, address, use.line, _query_names(use.value, text))
+                    yield Request(method, address, use.line, _query_names(use.value, text), _client_of(use.value))
 
     def links_in(self, path: str, reader: Reader[list[UrlUse]] = read_links) -> Iterator[Request]:
         for use in self._codebase.facts(reader, path) or ():
@@ -119,6 +125,8 @@ class Clients:
 
     def _is_own_client(self, path: str, name: str) -> bool:
         """Whether a name says that it is an HTTP client, and it is no package's."""
+        if _FACTORY_NAME.match(name) and "." not in name:
+            return False
         return _CLIENT_NAME.search(name) is not None and self._definitions.package_of(path, name) is None
 
     def _sent_by_wrapper(self, name: str, path: str, given: list[Value], depth: int) -> list[tuple[str, str]]:
@@ -128,8 +136,7 @@ class Clients:
         if found is None or found.value.kind != "function" or found.value.body is None:
             return []
         body = found.value.body
-        defaults = {name: self._evaluated(value, found.path, {}) for name, value in found.value.fields.items()}
-        arguments = defaults | dict(zip(defaults, given, strict=False))
+        arguments = self._bound(found, given)
         sent = []
         for use in self._codebase.facts(read_url_calls, found.path) or ():
             if body.line <= use.line <= body.last_line:
@@ -145,12 +152,32 @@ class Clients:
             if found is None or found.value.kind == "name":
                 return HOLE if self._has_default_base else ""
         found = self._definitions.find(path, client) if client else None
-        if found is None or found.value.text not in ("axios.create", "ky.create", "ky.extend"):
+        options = self._options_of(found.value, found.path, {}, 0) if found else None
+        if options is None:
             return None
-        options = self._evaluated(found.value.argument(0) or _NOT_GIVEN, found.path, {})
         if options.kind != "object" or options.items or self._has_default_base:
             return HOLE
         return (options.fields.get("baseURL") or options.fields.get("prefixUrl", EMPTY_TEXT)).text
+
+    def _options_of(self, made: Value, path: str, arguments: Arguments, depth: int) -> Value | None:
+        """The options of the library's client that a call makes, through the project's own factories too."""
+        if made.kind != "call" or depth == _DEEPEST:
+            return None
+        if made.text in _MAKES_CLIENT:
+            return self._evaluated(made.argument(0) or _NOT_GIVEN, path, arguments)
+        # A function that is given a new client adds its interceptors, and hands it back.
+        if made.items and made.items[0].text in _MAKES_CLIENT:
+            return self._options_of(made.items[0], path, arguments, depth)
+        factory = self._definitions.find(path, made.text)
+        if factory is None or factory.value.body is None or factory.value.body.result is None:
+            return None
+        given = [self._evaluated(item, path, arguments) for item in made.items]
+        return self._options_of(factory.value.body.result, factory.path, self._bound(factory, given), depth + 1)
+
+    def _bound(self, function: NamedValue, given: list[Value]) -> Arguments:
+        """The value of each parameter of a function in one call."""
+        defaults = {name: self._evaluated(value, function.path, {}) for name, value in function.value.fields.items()}
+        return defaults | dict(zip(defaults, given, strict=False))
 
     @cached_property
     def _has_default_base(self) -> bool:
@@ -177,6 +204,16 @@ class Clients:
                 unknown.append(OTHER)
             fields |= spread.fields
         return Value("object", items=tuple(unknown), fields=fields)
+
+
+def _client_of(call: Value) -> str:
+    """Return the name of the base URL that the call writes out, or else that of the client that it calls."""
+    url = call.argument(0) or OTHER
+    if url.kind == "joined" and url.items and url.items[0].kind != "text":
+        base = url.items[0]
+        return base.items[0].text if base.kind == "either" else base.text
+    owner, _, verb = call.text.rpartition(".")
+    return owner if verb.upper() in HTTP_METHODS else call.text
 
 
 def _query_names(call: Value, text: str) -> tuple[str, ...]:

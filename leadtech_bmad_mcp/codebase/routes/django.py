@@ -68,7 +68,8 @@ class DjangoSites:
             self._read_list(root, "urlpatterns", "", root, 0)
         # Without settings, the files that include others are read first.
         for path in (*self._files_with("urlpatterns include"), *self._files):
-            if path not in self._reached:
+            lists = codebase.facts(read_url_lists, path)
+            if path not in self._reached and (lists is None or "urlpatterns" in lists):
                 self._read_list(path, "urlpatterns", REST, path, 0)
 
     def routes(self) -> list[Route]:

@@ -25,12 +25,15 @@ _GUARD_NAME = re.compile(
 )
 _NOT_A_GUARD = re.compile(
     r"\b(?:optional|skip|no|throttler?|limit|limiter|schema|dto|log|logger|error|exception|routes|router|url)\b"
+    r"|^auth header\b"
     # A tenant's filter or transaction shares its name with some guards, which are then known by their refusal.
-    r"|^with (?:tenant|org|organization|workspace|account)\b|\b[cx]srf\b|\bo auth token\b"
+    r"|^with (?:tenant|org|organization|workspace|account)\b|\b[cx]srf\b|\bo auth (?:token|credential|account|state)"
     r"|\b(?:db|database|async|checkout) session$|\bauth (?:admin|sign|reset|update|exchange|tag|success)\b"
     # These only describe a route in its OpenAPI document.
     r"|^api (?:bearer|cookie|basic|o auth|security|unauthorized|forbidden)"
 )
+# These refuse some requests too, whoever sends them.
+_REFUSES_ANYONE = re.compile(r"(?i)[cx]srf|cors|throttl|rate_?limit|limiter")
 _OWNER = re.compile(r"\w*(?:Controller|[sS]ervice|View|ViewSet)\.")
 _PUBLIC_MARK = re.compile(
     r"(?i)(?:is)?public\w*|allow_?any|allow_?anonymous|(?:skip|no|optional)_?(?:jwt)?auth|login_not_required"
@@ -47,6 +50,11 @@ def is_guard_name(name: str, is_python: bool = False) -> bool:
     if is_python and words.endswith("session") and not re.search("auth|user|require|verify", words):
         return False
     return _GUARD_NAME.search(words) is not None and _NOT_A_GUARD.search(words) is None
+
+
+def waits_for_decorator(name: str) -> bool:
+    """Whether a guard lets everyone in until a decorator such as `@Roles` tells it what to ask for, as in NestJS."""
+    return re.fullmatch(r"(?:Roles?|Permissions?)Guard", name) is not None
 
 
 def is_marked_public(route: Route) -> bool:
@@ -121,9 +129,10 @@ class Guards:
         if value.last_name in _TAKES_GUARDS and value.kind == "call":
             return _listed_guards(value.items)
         names = []
-        if value.kind in ("name", "call", "other") and value.text:
+        if value.kind in ("name", "call", "parameter", "other") and value.text:
             names += self._behind_name(value.text.removesuffix(".bind"), path, depth)
-        parts = [*value.items]
+        # What a method is bound to does not run.
+        parts = [] if value.text.endswith(".bind") else [*value.items]
         if value.kind == "class":
             names += _listed_guards((value.fields.get("permission_classes", Value("list")),))
             parts += [member for member in value.fields.values() if member.kind == "function"]
@@ -151,16 +160,24 @@ class Guards:
             return [name]
         key = (path, name, depth)
         if key not in self._behind:
-            found = self._definitions.find(path, name) if depth < _DEEPEST else None
-            is_guard = found is not None and bool(self._names_in(found.value, found.path, depth + 1))
+            is_guard = depth < _DEEPEST and self._leads_to_guard(name, path, depth)
             self._behind[key] = [name] if is_guard else []
         return self._behind[key]
+
+    def _leads_to_guard(self, name: str, path: str, depth: int) -> bool:
+        found = None if _REFUSES_ANYONE.search(name) else self._definitions.find(path, name)
+        if found is None:
+            return False
+        # Another service's refusal of our own key says nothing about our caller.
+        if depth > 0 and found.value.body and found.value.body.is_refused:
+            return False
+        return bool(self._names_in(found.value, found.path, depth + 1))
 
 
 def _listed_guards(lists: tuple[Value, ...]) -> list[str]:
     """Whatever a framework is given as a guard is one, unless it only limits the rate, stops CSRF or lets all in."""
     names = [one.text or "guard" for value in lists for one in value.elements]
-    return [name for name in names if not re.search(r"(?i)throttl|ratelimit|allowany|optional|[cx]srf", name)]
+    return [name for name in names if not (_REFUSES_ANYONE.search(name) or re.search("(?i)allowany|optional", name))]
 
 
 def names_used(value: Value) -> Iterator[str]:

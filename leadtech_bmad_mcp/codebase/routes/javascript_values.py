@@ -1,6 +1,7 @@
 """Turns JavaScript and TypeScript expressions into values."""
 
 import re
+from functools import cached_property
 
 from ast_grep_py import SgNode
 
@@ -80,6 +81,8 @@ class JavaScriptValues(Values):
             return Value("joined", items=tuple(map(self._template_part, named_children(node))))
         if kind == "binary_expression":
             return self._operation(node)
+        if kind == "ternary_expression":
+            return Value("choice", items=(self.of(node.field("consequence")), self.of(node.field("alternative"))))
         if kind in ("identifier", "shorthand_property_identifier"):
             return self._identifier(node)
         if kind in ("member_expression", "subscript_expression"):
@@ -192,7 +195,22 @@ class JavaScriptValues(Values):
         owner = node.field("object") if kind == "member_expression" else None
         if owner is None:
             return ""
-        return f"{self._dotted(owner)}.{field_text(node, 'property')}"
+        return f"{self._local_class_of(owner) or self._dotted(owner)}.{field_text(node, 'property')}"
+
+    def _local_class_of(self, node: SgNode) -> str:
+        """Return the class of an instance that a function makes for itself, since no other file could look it up."""
+        name = node.text()
+        if name not in self._instance_names or name in self._scope(self.tree):
+            return ""
+        declaration = self.declaration_of(node)
+        value = declaration.field("value") if declaration else None
+        return field_text(value, "constructor") if value else ""
+
+    @cached_property
+    def _instance_names(self) -> set[str]:
+        """The variables that hold a new controller or service."""
+        made = [call for call in self.calls if field_text(call, "constructor").endswith(("Controller", "Service"))]
+        return {field_text(call.parent() or call, "name") for call in made} - {""}
 
     def _template_part(self, part: SgNode) -> Value:
         if part.kind() == "template_substitution":

@@ -1,7 +1,7 @@
 """Follows a name to what it stands for, through imports, aliases and members, and works out the text of a path."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -22,7 +22,7 @@ ENV_MARK = re.compile(r"\{\$(\w+)\}")
 ORIGIN = re.compile(r"https?://[^/]*")
 
 _NAME_PART = re.compile(r"<[^>]*>|[^.]+")
-_SEVERAL_SEGMENTS = re.compile(r"(?i)(?:path|pathname|url|uri|endpoint|route|prefix|suffix|base|slug|href|join)$")
+_SEVERAL_SEGMENTS = re.compile(r"(?i)(?:path|pathname|url|uri|endpoint|route|prefix|suffix|base|href|join)$")
 _DEEPEST = 8
 _LONGEST_TEXT = 500
 
@@ -49,7 +49,7 @@ def read_named_values(file: FileText) -> dict[str, Value]:
 
 
 class NamedValues:
-    """Get it with `codebase.view(Definitions)`."""
+    """Get it with `codebase.view(NamedValues)`."""
 
     def __init__(self, codebase: Codebase) -> None:
         self._codebase = codebase
@@ -112,9 +112,9 @@ class NamedValues:
             return "{$" + value.text + "}" + REST
         if value.kind == "parameter" and arguments.get(value.text, OTHER).kind == "text":
             return arguments[value.text].text
-        if value.kind in ("joined", "either"):
+        if value.kind in _TEXT_OF_PARTS:
             parts = [self.text_of(part, path, arguments, depth) for part in value.items]
-            text = "".join(parts) if value.kind == "joined" else _with_fallback(*parts)
+            text = _TEXT_OF_PARTS[value.kind](parts)
             return text if len(text) <= _LONGEST_TEXT else REST
         found = self.find(path, value.text) if value.kind in ("name", "call") and depth < _DEEPEST else None
         if found and value.kind == "name" and found.value.kind != "other":
@@ -177,10 +177,26 @@ class NamedValues:
         return definition
 
 
-def _with_fallback(first: str, fallback: str) -> str:
+def _with_fallback(parts: list[str]) -> str:
     """A variable whose fallback has a path is taken to have that path. Any other may add a path of its own."""
+    first, fallback = parts
     variable = ENV_MARK.match(first)
     fallback_path = ENV_MARK.sub("", ORIGIN.sub("", fallback)).rstrip("/")
     if variable and fallback_path.startswith("/"):
         return variable[0] + fallback_path
     return first
+
+
+def _common_to(branches: list[str]) -> str:
+    """Return the text of a condition whose branches lead to one path, and HOLE for any other."""
+    paths = {branch.partition("?")[0].lstrip("/") for branch in branches}
+    if len(paths) == 1:
+        return min(branches, key=lambda branch: (branch.startswith("//"), -len(branch)))
+    return HOLE
+
+
+_TEXT_OF_PARTS: dict[str, Callable[[list[str]], str]] = {
+    "joined": "".join,
+    "either": _with_fallback,
+    "choice": _common_to,
+}

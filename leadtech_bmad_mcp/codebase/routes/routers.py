@@ -201,9 +201,12 @@ class RouterTree:
         part = mount.parts[-1]
         if mount.kind == "hook" or part.kind == "function":
             return False
+        found = self._definition_of(path, part)
+        # A function that `use` is given runs for each request, whatever its name.
+        if mount.kind == "use" and part.kind == "name" and found and found.value.kind == "function":
+            return False
         if _LOADS_ROUTES.search(part.text):
             return True
-        found = self._definition_of(path, part)
         if mount.kind == "pass" or (found and (found.value.kind == "function" or found.value.text == "fp")):
             return False
         package = self._definitions.package_of(path, part.text)

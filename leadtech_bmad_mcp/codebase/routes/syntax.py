@@ -14,6 +14,7 @@ _REFUSAL = re.compile(
     r"\b40[13]\b|HTTP_40[13]|(?i:unauthori[sz]ed|unauthenticated|forbidden|not.?authenticated|PermissionDenied)"
     r"|(?i:redirect).{0,60}(?i:log.?in|sign.?in|connexion)"
 )
+_TESTS_FOR_REFUSAL = re.compile(r"(?:[=!]= ?|case |status\w* in [(\[{])40[13]\b|\b40[13]\]\.includes")
 
 
 class Values:
@@ -45,7 +46,8 @@ class Values:
         last = bisect.bisect_left(self._call_starts, end)
         callees = dict.fromkeys(filter(None, map(self.callee, self.calls[first:last])))
         refuses = bisect.bisect_left(self._refusals, start) < bisect.bisect_left(self._refusals, end)
-        return Body(line_of(node), last_line_of(node), tuple(callees), refuses, result)
+        is_refused = refuses and _TESTS_FOR_REFUSAL.search(node.text()) is not None
+        return Body(line_of(node), last_line_of(node), tuple(callees), refuses, result, is_refused)
 
     @cached_property
     def _call_starts(self) -> list[int]:

@@ -96,6 +96,15 @@ def may_match(first: str, second: str) -> bool:
     return False
 
 
+def may_answer(pattern: str, url: str) -> bool:
+    """Whether a request may mean this route. `/items/{}/stock` fits `/items/tags/{tag}` only by chance."""
+    if REST in pattern + url:
+        return may_match(pattern, url)
+    pairs = zip(segments_of(pattern), segments_of(url), strict=False)
+    open_sides = {(ours.startswith("{"), theirs.startswith("{")) for ours, theirs in pairs}
+    return may_match(pattern, url) and not {(True, False), (False, True)} <= open_sides
+
+
 def covers(pattern: str, url: str) -> bool:
     """Whether a pattern, such as a middleware's, fits a route's URL whatever its parameters are."""
     return may_match(pattern, re.sub(r"\{\w*\}", "...", url))

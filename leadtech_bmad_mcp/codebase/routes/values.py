@@ -6,7 +6,8 @@ from typing import Literal
 from msgspec import Struct
 
 ValueKind = Literal[
-    "text", "joined", "either", "variable", "name", "parameter", "call", "list", "object", "function", "class", "other"
+    "text", "joined", "either", "choice", "variable", "name", "parameter", "call", "list", "object", "function",
+    "class", "other",
 ]  # fmt: skip
 
 
@@ -21,6 +22,8 @@ class Body(Struct, frozen=True):
     """It can answer 401 or 403, or send the caller to sign in."""
     result: "Value | None" = None
     """What its last statement returns."""
+    is_refused: bool = False
+    """It tests a status for 401 or 403, as the client of another service does."""
 
 
 class Value(Struct, frozen=True):
@@ -31,6 +34,7 @@ class Value(Struct, frozen=True):
     | text              | its content         |                                     |                            |
     | joined            |                     | the parts of a template or a sum    |                            |
     | either            |                     | a value, then its fallback          |                            |
+    | choice            |                     | the two branches of a condition     |                            |
     | variable          | its name in the env |                                     |                            |
     | name, parameter   | the dotted name     |                                     |                            |
     | call              | the callee's name   | the arguments                       | the keyword arguments      |

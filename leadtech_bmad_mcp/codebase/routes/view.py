@@ -22,7 +22,7 @@ _UNREAD_LANGUAGES = (
     "+server.js",
 )
 _UNREAD_FRAMEWORKS = {
-    "koa", "@hapi/hapi", "elysia", "h3", "nuxt", "astro", "@remix-run/react", "@react-router/dev", "@adonisjs/core",
+    "koa", "@hapi/hapi", "elysia", "nuxt", "astro", "@remix-run/react", "@react-router/dev", "@adonisjs/core",
     "@tanstack/react-start", "@vercel/node", "@strapi/strapi", "json-server", "tsoa", "routing-controllers",
     "@ts-rest/core", "flask", "litestar", "sanic", "django-ninja",
 }  # fmt: skip

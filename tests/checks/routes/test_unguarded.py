@@ -316,3 +316,86 @@ def test_an_edge_function_that_loses_its_check_is_reported():
 )
 def test_an_edge_function_that_checks_or_needs_no_check_is_quiet(code):
     assert details(EDGE_BASE, {EDGE_PATH: code}) == []
+
+
+def controller(name, methods):
+    return f'import {{ Controller }} from "@nestjs/common";\n@Controller("{name}")\nexport class C {{\n{methods}\n}}'
+
+
+ROLES_APP = {
+    "src/app.module.ts": "const providers = [{ provide: APP_GUARD, useClass: JwtGuard }, { provide: APP_GUARD, useClass: RolesGuard }];",
+    "src/rooms.ts": controller("rooms", "\n".join(f'@Post("{n}") @Roles("host") {n}() {{}}' for n in "abc")),
+}
+
+
+@pytest.mark.parametrize(
+    ("method", "count"),
+    [
+        ("@Post() add() { return this.adminService.add(); }", 1),
+        ('@Post() @Roles("host") add() {}', 0),
+        ('@Post("me") add() {}', 0),
+        ('@Post() add(user) { if (user.role !== "host") throw new Error(); }', 0),
+        ("@Get() list() {}", 0),
+    ],
+)
+def test_a_global_roles_guard_checks_no_role_without_its_decorator(method, count):
+    assert len(details(ROLES_APP, {"src/keys.ts": controller("keys", method)})) == count
+
+
+def test_an_open_route_is_held_to_the_rate_limiters_of_its_siblings():
+    limited = "export async function POST() { await %sLimiter.limit(); }"
+    base = {f"app/api/auth/{name}/route.ts": limited % name for name in ("login", "signup", "otp")}
+    assert details(base, {"app/api/auth/reset-password/route.ts": BARE}) == [
+        "3 of the 3 others like it in `app/api/auth/` have a rate limiter; `POST /api/auth/reset-password` does not"
+    ]
+    assert details(base, {"app/api/auth/reset-password/route.ts": limited % "reset"}) == []
+    assert details(base, {"app/api/auth/logout/route.ts": BARE}) == []
+    assert details(base, {"app/api/auth/rename/route.ts": GUARDED}) == []
+
+
+def test_a_client_that_another_service_may_refuse_is_no_guard():
+    user = 'import { quote } from "../../../carrier";\nexport async function POST() { await quote(); }'
+    base = {f"app/api/{name}/route.ts": user for name in ("orders", "carts", "tags")}
+    base["carrier.ts"] = (
+        "export async function quote() { await send(); }\n"
+        'async function send() { if ((await fetch(url)).status === 401) throw new Error("Unauthorized"); }'
+    )
+    assert details(base, {NEW: BARE}) == []
+
+
+def test_a_check_against_csrf_is_no_guard():
+    app = APP + 'function csrf(req, res) { res.status(403); }\napp.use(csrf);\napp.use("/notes", notes);'
+    added = NOTES + 'router.post("/share", (req, res) => share());\n'
+    assert len(details({"app.ts": app, "notes.ts": NOTES}, {"notes.ts": added})) == 1
+
+
+def test_a_route_whose_handler_cannot_be_read_can_lose_its_guard():
+    route = ROUTER + 'router.post("/", %shandlers.add);\n'
+    base = {"app.ts": APP + 'app.use("/notes", notes);', "notes.ts": route % "requireAuth, "}
+    assert details(base, {"notes.ts": route % ""}) == ["the change takes `requireAuth` away from `POST /notes`"]
+
+
+def test_a_guard_that_a_factory_of_routers_is_given_counts():
+    factory = 'import { Router } from "express";\nexport default function make(requireAuth) {\nconst router = Router();\n%sreturn router;\n}'
+    guarded = 'router.post("/", requireAuth, (req, res) => save());\n'
+    base = {"notes.ts": factory % guarded}
+    assert details(base, {"notes.ts": factory % guarded.replace("requireAuth, ", "")}) == [
+        "the change takes `requireAuth` away from `POST /`"
+    ]
+
+
+def test_a_controller_that_a_function_makes_for_itself_is_read():
+    plugin = (
+        'import { FastifyInstance } from "fastify";\nclass NoteController { add() { save(); } }\n'
+        "export function routes(app: FastifyInstance) {\nconst notes = new NoteController();\n"
+        'app.post("/notes", { preHandler: [app.authenticate] }, notes.add.bind(notes));\n%s}'
+    )
+    added = 'app.post("/drafts", notes.add.bind(notes));\n'
+    assert len(details({"notes.ts": plugin % ""}, {"notes.ts": plugin % added})) == 1
+
+
+@pytest.mark.parametrize(("read", "is_note"), [("COLOURS.sort()", True), ("db.salary.findMany()", False)])
+def test_a_read_of_nothing_private_is_a_note(read, is_note):
+    base = MANY_FILES | {path: text.replace("POST", "GET") for path, text in NEXT.items()}
+    hits = hits_of("backend.unguarded-route", base, {NEW: f"export function GET() {{ return {read}; }}"})
+    assert [hit.note for hit in hits] == [is_note]

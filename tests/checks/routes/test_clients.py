@@ -1,0 +1,84 @@
+import pytest
+
+from tests.checks.references.changes import hits_of
+
+SERVER = {
+    "api/package.json": "{}",
+    "api/app.ts": 'import express from "express";\nconst app = express();\n'
+    + "".join(f'app.get("/api/{path}", (req, res) => 1);\n' for path in ("boats", "boats/:id/log", "boats/tags/:tag")),
+    "web/package.json": "{}",
+}
+REWRITES = 'export default { rewrites: () => [{ source: "/api/:path*", destination: `${API}/api/:path*` }] };'
+
+
+def missing(base, files):
+    return [hit.detail for hit in hits_of("backend.missing-route", SERVER | base, files)]
+
+
+def test_one_wrong_prefix_is_one_finding():
+    files = {"web/a.ts": 'fetch("/api/v2/boats");', "web/b.ts": "fetch(`/api/v2/boats/${id}/log`);"}
+    assert missing({}, files) == [
+        "no route answers `GET /api/v2/boats`; the server has `GET /api/boats` (also `web/b.ts:1`)"
+    ]
+
+
+def test_a_resource_that_the_server_lacks_is_one_finding_in_a_file():
+    calls = 'fetch("/api/crews");\nfetch(`/api/crews/${id}`);\nfetch("/api/boats/sold");'
+    assert missing({}, {"web/a.ts": calls}) == [
+        "no route answers `GET /api/crews` (also `web/a.ts:2`)",
+        "no route answers `GET /api/boats/sold`",
+    ]
+
+
+@pytest.mark.parametrize(
+    "client",
+    [
+        'const make = (base) => withRetries(axios.create({ baseURL: base }));\nconst api = make("/api/boats");\napi.get(`/${id}/%s`);',
+        'const createApiClient = (baseURL) => axios.create({ baseURL });\nconst api = createApiClient("/api");\napi.get(`/boats/${id}/%s`);',
+        'const send = (path) => fetch(`/api${path.startsWith("/") ? path : `/${path}`}`);\nsend(`/boats/${boatSlug}/%s`);',
+        'fetch(`/api/boats/${id}/%s${query ? `?${query}` : ""}`);',
+    ],
+)
+def test_a_request_is_followed_through_factories_and_conditions(client):
+    assert missing({}, {"web/a.ts": client % "log"}) == []
+    assert missing({}, {"web/a.ts": client % "logs"}) == ["no route answers `GET /api/boats/{…}/logs`"]
+
+
+def test_a_path_that_is_computed_after_its_prefix_is_not_judged():
+    assert missing({}, {"web/a.ts": "fetch(`/api/v2${endpoint}`);"}) == []
+
+
+def test_a_client_with_an_unread_base_is_known_by_its_other_requests():
+    known = "fetch(`${host()}/api/boats`);\nfetch(`${host()}/api/boats/${id}/log`);\n"
+    assert missing({"web/a.ts": known}, {"web/a.ts": known + "fetch(`${host()}/api/crews`);"}) == [
+        "no route answers `GET /api/crews`"
+    ]
+    assert missing({"web/a.ts": known}, {"web/a.ts": known + "fetch(`${weather()}/api/tides`);"}) == []
+
+
+@pytest.mark.parametrize(("path", "count"), [("boats", 0), ("boats/sold", 1), ("tides", 0)])
+@pytest.mark.parametrize(
+    "other", [{"web/next.config.ts": REWRITES, "web/app/page.tsx": "export default 1;"}, {"tides/go.mod": "module t"}]
+)
+def test_beside_a_rewrite_or_an_unread_server_only_the_resources_that_were_read_are_judged(other, path, count):
+    assert len(missing(other, {"web/a.ts": f'fetch("/api/{path}");'})) == count
+
+
+def test_an_unread_server_that_names_the_path_may_have_it():
+    other = {"sales/go.mod": "module s", "sales/main.go": 'mux.HandleFunc("/api/boats/sold", list)'}
+    assert missing(other, {"web/a.ts": 'fetch("/api/boats/sold");'}) == []
+
+
+@pytest.mark.parametrize(
+    ("condition", "count"),
+    [
+        ('!user && !pathname.startsWith("/auth") && pathname !== "/login"', 1),
+        ('!user && !pathname.startsWith("/api/cron")', 0),
+        ('!user && pathname.startsWith("/account")', 0),
+    ],
+)
+def test_a_middleware_that_writes_its_exceptions_in_a_condition_shuts_a_cron_route_out(condition, count):
+    middleware = f'export async function middleware() {{\nconst user = await auth();\nif ({condition}) return redirect("/login");\n}}'
+    files = {"app/api/cron/sweep/route.ts": "export function GET() { sweep(); }"}
+    hits = hits_of("common.unwired-code", {"middleware.ts": middleware}, files)
+    assert sum("turns `/api/cron/sweep` away" in hit.detail for hit in hits) == count
