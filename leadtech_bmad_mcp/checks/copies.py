@@ -29,7 +29,10 @@ _SMALLEST_NAMESAKE = 11
 # Smaller code is alike by chance, unless it has the same name too.
 _SMALLEST = 20
 # From this size a copy is a flag by itself. The copies that a file takes from one other file add up.
-_LARGE = 54
+_LARGE = 85
+# Code that branches this often holds a rule, and a table holds data. Smaller copies of these drift apart too.
+_MANY_DECISIONS = 2
+_LARGE_RULE = 54
 _LARGE_TYPE = 40
 # Two placeholders or wrappers of markup often look alike.
 _LARGE_MARKUP = 150
@@ -54,6 +57,8 @@ class _Copy(Struct, frozen=True):
     original: _PlacedDefinition
     weight: float
     """Copies that weigh 1 together are a flag."""
+    other_files: int
+    """How many files have it, besides the original's."""
 
     @property
     def is_exact(self) -> bool:
@@ -65,6 +70,7 @@ def copied_code(patch: Patch, words: Words) -> Iterator[Hit]:
     mapped = patch.mapped if files else None
     if mapped is None:
         return
+    files = [file for file in files if not _is_compiled(mapped.after, file.path)]
     new = []
     for file in files:
         for definition in new_definitions(mapped, file) + new_definitions(mapped, file, read_inner_definitions):
@@ -85,17 +91,25 @@ def _stands_alone(path: str, words: Words) -> bool:
     return words.regex("stand_alone_files").search(printable(path)) is not None
 
 
+def _is_compiled(codebase: Codebase, path: str) -> bool:
+    """Tell whether it is what TypeScript's compiler left beside a source file."""
+    stem, _, ending = path.rpartition(".")
+    return ending in ("js", "jsx") and (f"{stem}.ts" in codebase.paths or f"{stem}.tsx" in codebase.paths)
+
+
 def _is_worth_sharing(definition: Definition, words: Words) -> bool:
     if words.regex("required_names").fullmatch(definition.name):
         return False
     if definition.kind == "value" and not definition.has_code:
-        return definition.size >= _SMALLEST and re.search(_TABLE, definition.heading) is not None
+        return definition.size >= _SMALLEST_NAMESAKE and re.search(_TABLE, definition.heading) is not None
     is_plain_function = definition.kind == "function" and not definition.within and not _is_plain_markup(definition)
     return definition.size >= (_SMALLEST_NAMESAKE if is_plain_function or not definition.has_code else _SMALLEST)
 
 
 def _needs_same_name(definition: Definition) -> bool:
-    return not definition.has_code or definition.size < _SMALLEST
+    """Tell whether it only gives a shape, or is so small that other code may have its text by chance."""
+    is_record = definition.kind == "class" and not definition.decisions
+    return is_record or not definition.has_code or definition.size < _SMALLEST
 
 
 def _copies(codebase: Codebase, new: list[_PlacedDefinition], words: Words) -> Iterator[_Copy]:
@@ -119,7 +133,9 @@ def _copies(codebase: Codebase, new: list[_PlacedDefinition], words: Words) -> I
             reported.update([definition.fingerprint, definition.name])
             usable = [other for other in originals if _can_import(codebase, place.path, other.path)]
             usable.sort(key=lambda other: not _is_exported(codebase, other))
-            yield _Copy(place, (usable or originals)[0], _weight(codebase, place, usable))
+            original = (usable or originals)[0]
+            other_files = {other.path for other in originals} - {original.path, place.path}
+            yield _Copy(place, original, _weight(codebase, place, usable), len(other_files))
 
 
 def _weight(codebase: Codebase, place: _PlacedDefinition, originals: list[_PlacedDefinition]) -> float:
@@ -138,9 +154,12 @@ def _weight(codebase: Codebase, place: _PlacedDefinition, originals: list[_Place
     elif definition.has_code and definition.size < _SMALLEST:
         return weight
     twins = [other for other in originals if other.definition.fingerprint == definition.fingerprint]
-    is_offered = any(other.path != place.path and _is_exported(codebase, other) for other in twins)
+    # An exported function could have been imported, even if its copy differs a little.
+    offers = originals if definition.kind == "function" and not _is_plain_markup(definition) else twins
+    is_offered = any(other.path != place.path and _is_exported(codebase, other) for other in offers)
     is_spreading = definition.kind == "function" and len(twins) >= _MANY_COPIES
-    return max(weight, 1) if is_offered or is_spreading else weight
+    is_repeated_rule = definition.decisions >= _MANY_DECISIONS and any(other.path == place.path for other in twins)
+    return max(weight, 1) if is_offered or is_spreading or is_repeated_rule else weight
 
 
 def _are_local_variants(codebase: Codebase, one: _PlacedDefinition, other: _PlacedDefinition) -> bool:
@@ -152,7 +171,9 @@ def _are_local_variants(codebase: Codebase, one: _PlacedDefinition, other: _Plac
 def _large_size(definition: Definition) -> int:
     if _is_plain_markup(definition):
         return _LARGE_MARKUP
-    return _LARGE if definition.has_code or definition.kind == "value" else _LARGE_TYPE
+    if definition.decisions >= _MANY_DECISIONS or (definition.kind == "value" and not definition.has_code):
+        return _LARGE_RULE
+    return _LARGE if definition.has_code else _LARGE_TYPE
 
 
 def _is_plain_markup(definition: Definition) -> bool:
@@ -195,7 +216,7 @@ def _places_by_key(
             keys.add(definition.name)
     paths = codebase.files_with(*phrases)
     wanted = [path for path in paths if ecosystem_of(path) and codebase.role(path) == "product"]
-    wanted = [path for path in wanted if not _stands_alone(path, words)]
+    wanted = [path for path in wanted if not _stands_alone(path, words) and not _is_compiled(codebase, path)]
     places: dict[str, list[_PlacedDefinition]] = {}
     for path, held in codebase.facts_by_path(read_fingerprints, wanted).items():
         if keys.isdisjoint(held or ()):
@@ -229,7 +250,8 @@ def _may_have_near_copies(definition: Definition) -> bool:
     """Methods of one name are alike by design, and so are the values that a framework's function builds."""
     if definition.owner or (definition.kind == "value" and definition.has_code):
         return False
-    return definition.size >= _large_size(definition) and not _is_bound_to_its_place(definition)
+    is_large = definition.size >= min(_large_size(definition), _LARGE_RULE)
+    return is_large and not _is_bound_to_its_place(definition)
 
 
 def _is_nearly_same(copy: _PlacedDefinition, other: _PlacedDefinition) -> bool:
@@ -292,6 +314,8 @@ def _hit(file: FileChange, copies: list[_Copy]) -> Hit:
     detail = f"`{definition.name}`: {sameness} {_noun_for(definition)} is in `{place}`"
     if original.definition.name != definition.name:
         detail += f", as `{original.definition.name}`"
+    if first.other_files > 1:
+        detail += f", and in {first.other_files} other files"
     others = [
         copy for copy in others if definition.name not in (copy.place.definition.owner, copy.place.definition.within)
     ]

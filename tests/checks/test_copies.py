@@ -117,7 +117,7 @@ def test_a_table_is_a_copy_under_the_same_name():
 
 
 def test_small_private_copies_from_one_file_add_up():
-    helpers = [SHADE.replace("export function shade", f"function in{base}").replace("16", base) for base in "248"]
+    helpers = [SHADE.replace("export function shade", f"function in{base}").replace("16", base) for base in "2468"]
     base = MANY_FILES | {"a.ts": "".join(helpers)}
     assert [found[:4] for found in copied(base, {"b.ts": helpers[0]})] == ["note"]
     assert [found[:4] for found in copied(base, {"b.ts": "".join(helpers)})] == ["flag"]
@@ -167,3 +167,35 @@ def test_the_handlers_of_two_routes_with_the_same_body_are_a_note():
     route = "@router.get('/')\n" + PY_SLUG
     [finding] = copied({"shop/tags.py": route}, {"shop/notes.py": route.replace("slug", "note_slug")})
     assert finding.startswith("note")
+
+
+def test_what_the_compiler_left_beside_its_source_is_no_copy():
+    assert copied({"a.ts": SHADE}, {"a.js": SHADE.replace(": string", "")}) == []
+    assert copied({"a.js": SHADE.replace(": string", "")}, {"a.ts": SHADE}) == []
+
+
+def test_the_message_counts_the_other_copies():
+    [finding] = copied(dict.fromkeys(["a.ts", "b.ts", "c.ts"], SHADE), {"d.ts": SHADE})
+    assert finding.endswith("is in `a.ts:1`, and in 2 other files")
+
+
+@pytest.mark.parametrize(
+    ("step", "level"), [("text = text.concat(marks.{0}, '{0}');", "note"), ("if (marks.{0}) text += '{0}';", "flag")]
+)
+def test_a_short_private_function_is_a_flag_if_it_holds_a_rule(step, level):
+    code = f"function label(text) {{ {' '.join(map(step.format, 'abcde'))} return text; }}\nexport const unit = 1;"
+    [finding] = copied(MANY_FILES | {"src/list.ts": code}, {"src/detail.ts": code})
+    assert finding.startswith(level)
+
+
+def test_two_records_with_the_same_fields_are_no_copies():
+    point = "class Pin { Pin(this.lat, this.lng); final double lat; final double lng; List get props => [lat, lng]; }"
+    assert copied({"lib/pin.dart": point}, {"lib/stop.dart": point.replace("Pin", "Stop")}) == []
+    assert len(copied({"lib/pin.dart": point}, {"lib/stop.dart": point})) == 1
+
+
+def test_a_rule_that_one_file_spells_out_twice_is_a_flag():
+    fee = "const fee = (size) => { if (size < 10) return 5; if (size < 50) return 9; return size * 2; };"
+    first, second = (f"export function {name}(size) {{\n{fee}\nreturn {name}s(fee(size));\n}}\n" for name in "ab")
+    [finding] = copied(MANY_FILES | {"src/fees.ts": first}, {"src/fees.ts": first + second})
+    assert finding.startswith("flag")
