@@ -8,11 +8,14 @@ red_flags:
     keywords: [standards, conventions, project context, règles du projet]
     match: {changed: {check: conventions.forbidden_uses}}
     words:
-      firm_openings: ["(never|no|not|n['’]t|avoid|jamais|pas|❌)( (use|using|write|de|utiliser|explicit|raw|typescript))*"]
+      firm_openings: ["(never|no|not|n['’]t|avoid|jamais|pas|❌)( (use|using|write|de|utiliser|explicit|raw|native|typescript|the|使用))*"]
       # Practices that are no call and no import: how a standard words each, then `=>`, then the code that shows it.
       practices:
         - '(hard-?cod\w+ (hex|colou?r)|hex (colou?r|value|code)|couleurs? (hard-?cod|en dur)) => (?:[cC]olor|background|fill|border)\w*\s*[:=]\s*["'']#[0-9a-fA-F]{3,8}\b|\b(?:bg|text|border)-\[#'
         - '`?enums?`?( ?[—,.;-]|$) => (?m)^(?:export )?(?:const )?enum \w'
+        - '`any` => (?m)(?:[\w)]\??:|\bas) any(?:\[\])?(?:[,;)>]| [={]|$)'
+        - '`<img>` => <img\s'
+        - 'bare `?except => (?m)^[ \t]*except:'
     examples:
       bad:
         - base: {CLAUDE.md: "- Never call `alert()`; show a toast.\n"}
@@ -21,7 +24,17 @@ red_flags:
           files: {src/cart.ts: "import axios from 'axios';"}
         - base: {AGENTS.md: "- No hardcoded colours: take them from the theme.\n"}
           files: {src/Price.tsx: "export const Price = () => <b style={{ color: '#c00' }} />;"}
+        - base: {web/CLAUDE.md: "- No `any`: take `unknown` and narrow it.\n"}
+          files: {web/src/cart.ts: "export const total = (cart: any) => cart.total;"}
       good:
+        - base: {web/CLAUDE.md: "- Never call `alert()`.\n"}
+          files: {web/cart.ts: "export const total = 1;", admin/cart.ts: "export function warn(text) {\n  alert(text);\n}"}
+        - base: {CLAUDE.md: "The guest flow returns early and never calls `remember()`.\n"}
+          files: {src/cart.ts: "export function keep(cart) {\n  remember(cart);\n}"}
+        - base: {CLAUDE.md: "- Handlers given to a side panel must never call `close()`.\n"}
+          files: {src/cart.ts: "export function leave() {\n  close();\n}"}
+        - base: {CLAUDE.md: "There is no cycle, as that package has no dependency on `@shop/db`.\n"}
+          files: {src/cart.ts: "import { db } from '@shop/db';"}
         - base: {CLAUDE.md: "- Never call `save()` in a loop.\n"}
           files: {src/cart.ts: "export function keep(cart) {\n  save(cart);\n}"}
         - base: {docs/project-context.md: "- Never import `axios` outside `src/http/`.\n", src/http/get.ts: 'export const get = 1;'}
@@ -54,6 +67,9 @@ red_flags:
             src/tax.ts: 'export const rate = () => logger.warn("no rate");'
           files: {src/pay.ts: "export function pay(order) {\n  console.log(order);\n}"}
         - {path: src/pay.ts, code: "export function pay(order) {\n  console.log('[DEBUG] paying', order);\n}"}
+      note:
+        - base: {<<: *logging, src/pay.ts: "console.log(1);\nconsole.log(2);\nconsole.log(3);\n"}
+          files: {src/pay.ts: "console.log(1);\nconsole.log(2);\nconsole.log(3);\nfunction pay(order) {\n  console.log(order);\n}"}
       good:
         - {path: src/pay.ts, code: "export function pay(order) {\n  console.log(order);\n}"}
         - base: {shop/cart.py: 'logger.info("opened")', shop/order.py: 'logger.info("placed")', shop/tax.py: 'logger.info("taxed")'}

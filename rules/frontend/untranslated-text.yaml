@@ -10,12 +10,12 @@ red_flags:
       changed: {check: conventions.untranslated_texts}
       trigger: '</|/>'
     words:
-      translations: ['\bt(?:[A-Z][a-z]+)?\(\s*["''`]|<FormattedMessage\b|\bformatMessage\(']
+      translations: ['\bt(?:[A-Z][a-z]+)?\(\s*["''`]|<FormattedMessage\b|\bformatMessage\(', '\$_\(', '\{m\.\w+\(']
       # Plain names, which show that another file is translated.
-      translators: [useTranslation, useTranslations, getTranslations, useIntl, useI18n, FormattedMessage]
+      translators: [useTranslation, useTranslations, getTranslations, useIntl, useI18n, FormattedMessage, $t, $_, paraglide]
       read_attributes: [placeholder, title, label, aria-label]
       # What stands in these is code, or is translated as a whole.
-      verbatim_tags: [code, pre, kbd, samp, style, script, Trans, svg]
+      verbatim_tags: [code, pre, kbd, samp, style, script, Trans, i18n-t, svg]
       # Two words, or a capitalised one. A unit or an abbreviation is neither.
       phrases: ['\pL{2,} \p{Ll}{2,}|\p{Lu}\p{Ll}{2,}']
       # Only these are a red flag: the start of a sentence, or a button's usual word. Others may be a name.
@@ -33,6 +33,10 @@ red_flags:
             src/shop/Tax.tsx: *translated
             src/shop/Total.tsx: *translated
           files: {src/shop/Cart.tsx: 'export const Cart = () => <p>Your cart is empty</p>;'}
+        - path: src/Cart.vue
+          code: "<template><p :title=\"$t('cart')\">{{ $t('total') }} <b>Free delivery</b> {{ $t('pay') }}</p></template>"
+        - path: src/Cart.svelte
+          code: "<p title={m.cart()} onclick={() => open()}>{m.total()} {#if count > 1}<b>Free delivery</b>{/if} {m.pay()}</p>"
       note:
         - path: src/Cart.tsx
           code: "const Cart = () => <p title={t('cart')}>{t('total')} <b>Acme Express</b> {t('pay')}</p>;"
@@ -40,6 +44,8 @@ red_flags:
           was: "const Cart = () => <p title={t('cart')}>{t('total')} <b>Free delivery</b> {t('pay')}</p>;"
           code: "const Cart = () => <p title={t('cart')}>{t('total')} <b>Free delivery</b> {t('pay')} <i>No returns</i></p>;"
       good:
+        - path: src/Cart.svelte
+          code: "<p title={m.cart()} onclick={() => say('Hello there')}>{m.total()} {count > 1 ? 'Many items' : ''} {m.pay()}</p>"
         - path: src/Cart.tsx
           code: "const Cart = () => <p title={t('cart')}>{t('total')} <b>kg</b> <code>Order id</code> {t('pay')}</p>;"
         - {path: src/Cart.tsx, code: 'const Cart = () => <b>Free delivery</b>;'}

@@ -94,6 +94,8 @@ class BanReader:
             return None
         files, exclude = places
         files += self._subject(before)
+        if not files and _has_own_subject(before, after):
+            return None
         pattern = "" if is_import else self._pattern(names[0], is_call, is_firm)
         if pattern:
             return Ban(pattern=pattern, files=files, exclude=exclude)
@@ -218,6 +220,14 @@ def _clauses(text: str) -> Iterator[list[_Word]]:
             word = token if "/" in token else token.rstrip("*")
             clause.append(_Word(word, is_code=re.search(r"[./(@]", word) is not None))
     yield clause
+
+
+def _has_own_subject(before: list[_Word], after: list[_Word]) -> bool:
+    """Tell whether a ban is about one thing, as in "it never calls" or "the handlers of a dialog must not"."""
+    if any(word.is_in("describing") for word in before[-1:] + after[:1]):
+        return True
+    named = [word for word in before if not word.is_in("filling", "inside", "everywhere", "obliging")]
+    return len(named) >= _LONGEST_PLACE and before[-1].is_in("obliging")
 
 
 def _names_and_rest(words: list[_Word]) -> tuple[list[_Word], list[_Word]]:

@@ -11,6 +11,10 @@ using: use uses using read utiliser utilisez lire usar использовать
 importing: import imports imported importing importer importez importent importe importar depend dependency dependance
   module package library librairie bibliotheque импортировать импорт
 calling: call calls called calling appel appels appeler appelez appelle appellent chamar вызывать
+# Next to a word that forbids, these tell what something does, and give no order.
+describing: has have had does did calls imports uses reads
+# These come between a subject and the word that forbids.
+obliging: must should doit doivent deve devem
 # These may stand between the words above and the name, or after it, and narrow nothing.
 filling: do does ne may must should can ever be is are est sont может a an the any
   anything direct directly directement raw bare plain native function or and nor ou et ni de du d l le la les un une

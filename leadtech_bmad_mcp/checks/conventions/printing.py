@@ -34,7 +34,8 @@ def prints_beside_a_logger(patch: Patch, words: Words) -> Iterator[Hit]:
         printing = _printing_files(patch.mapped.before, file.path, printer)
         if len(logging) >= max(_FEWEST_THAT_SHOW_A_HABIT, _LOGGING_FILES_FOR_ONE_THAT_PRINTS * len(printing)):
             detail = f"{len(logging)} files of this package use a logger, and this one calls `{printer}`"
-            yield replace(hit, detail=detail)
+            prints_already = file.before.count(f"{printer}(") >= _FEWEST_THAT_SHOW_A_HABIT
+            yield replace(hit, detail=detail, note=prints_already)
 
 
 def _printing_files(codebase: Codebase, path: str, printer: str) -> list[str]:

@@ -4,8 +4,10 @@ A line is read as a sentence only if the change spells out what it names, so mos
 """
 
 from collections.abc import Iterator
+from itertools import accumulate
 
 from leadtech_bmad_mcp.codebase.forbidding_lines import ForbiddingLine, read_forbidding_lines
+from leadtech_bmad_mcp.codebase.sides import MappedChange
 from leadtech_bmad_mcp.project.project import MEMORY_FILES
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.regexes import compiled
@@ -17,20 +19,36 @@ _USES = ("{}(", "'{}'", '"{}"', "/{}", "import {}", "from {}")
 
 
 def forbidden_uses(patch: Patch, words: Words) -> Iterator[Hit]:
-    added = "".join(file.added_text for file in patch.change.files if file.role == "product")
-    if not added or patch.mapped is None:
+    files = [file for file in patch.change.files if file.role == "product" and file.added_text]
+    if not files or patch.mapped is None:
         return
     codebase = patch.mapped.after
-    paths = [path for path in [*patch.project.standards_paths, *MEMORY_FILES] if path in codebase.paths]
+    # An agent's file below the root holds for its own folder.
+    scopes = {"": [*patch.project.standards_paths, *MEMORY_FILES]}
+    for file in files:
+        for folder in accumulate(f"{name}/" for name in file.path.split("/")[:-1]):
+            scopes[folder] = [folder + name for name in MEMORY_FILES]
+    reported = set()
+    for folder, paths in scopes.items():
+        paths = [path for path in paths if path in codebase.paths]
+        for hit in _breaches(patch, patch.mapped, paths, words) if paths else ():
+            if (hit.path or "").startswith(folder) and (hit.path, hit.text) not in reported:
+                reported.add((hit.path, hit.text))
+                yield hit
+
+
+def _breaches(patch: Patch, mapped: MappedChange, paths: list[str], words: Words) -> Iterator[Hit]:
+    """Yield the breaches of the standards in these files."""
+    added = "".join(file.added_text for file in patch.change.files if file.role == "product")
     lines = []
-    for path, found in codebase.facts_by_path(read_forbidding_lines, paths).items():
+    for path, found in mapped.after.facts_by_path(read_forbidding_lines, paths).items():
         lines += [(path, line) for line in found or ()]
     naming = [(path, line) for path, line in lines if any(_is_used(name, added) for name in line.names)]
     practices = list(_banned_practices(lines, added, words))
     if naming or practices:
         from leadtech_bmad_mcp.checks.conventions import breaches
 
-        yield from breaches.of_named_bans(patch, patch.mapped, naming)
+        yield from breaches.of_named_bans(patch, mapped, naming)
         for path, line, code in practices:
             yield from breaches.of_practice(patch, path, line, code)
 

@@ -1,13 +1,14 @@
 """Literal text in markup whose other texts go through a translation function."""
 
 import posixpath
+import re
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
+from leadtech_bmad_mcp.change.languages import COMPONENT_ENDINGS, COMPONENT_LANGUAGES
 from leadtech_bmad_mcp.change.model import FileChange
-from leadtech_bmad_mcp.change.syntax import UnparsableError, nodes_of, span_of
+from leadtech_bmad_mcp.change.syntax import UnparsableError, nodes_of, span_of, tree_of
 from leadtech_bmad_mcp.codebase.codebase import Codebase
-from leadtech_bmad_mcp.codebase.nodes import field_text
 from leadtech_bmad_mcp.project.enumerations import first_few
 from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.project.text import shorten
@@ -19,14 +20,14 @@ from leadtech_bmad_mcp.rulebook.words import Words
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
-_ENDINGS = (".tsx", ".jsx")
+_EXPRESSION = re.compile(r"(=?)\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\}")
 _FEWEST_THAT_SHOW_A_HABIT = 3
 
 
 def literal_texts(patch: Patch, words: Words) -> Iterator[Hit]:
     """Yield one hit for each file that gains literal texts."""
     for file in patch.change.files:
-        if file.role != "product" or not file.path.endswith(_ENDINGS) or file.partial:
+        if file.role != "product" or not file.path.endswith(COMPONENT_ENDINGS) or file.partial:
             continue
         habit = _habit_of_file(file, words) or _habit_of_folder(patch, file, words)
         if not habit:
@@ -53,7 +54,7 @@ def _habit_of_folder(patch: Patch, file: FileChange, words: Words) -> str:
     translated = _components_beside(before, file.path, before.files_with(*words["translators"]))
     if len(translated) < _FEWEST_THAT_SHOW_A_HABIT:
         return ""
-    components = _components_beside(before, file.path, before.files_ending(*_ENDINGS))
+    components = _components_beside(before, file.path, before.files_ending(*COMPONENT_ENDINGS))
     if 3 * len(translated) < 2 * len(components):
         return ""
     return f"{len(translated)} of the {len(components)} components beside it are translated"
@@ -62,7 +63,7 @@ def _habit_of_folder(patch: Patch, file: FileChange, words: Words) -> str:
 def _components_beside(codebase: Codebase, path: str, paths: Iterable[str]) -> list[str]:
     folder = posixpath.dirname(path)
     beside = [other for other in paths if other != path and posixpath.dirname(other) == folder]
-    return [other for other in beside if other.endswith(_ENDINGS) and codebase.role(other) == "product"]
+    return [other for other in beside if other.endswith(COMPONENT_ENDINGS) and codebase.role(other) == "product"]
 
 
 def _gained(sides: Sides, habit: str, words: Words) -> Iterator[Hit]:
@@ -84,20 +85,35 @@ def _gained(sides: Sides, habit: str, words: Words) -> Iterator[Hit]:
 def _literals(source: Source, words: Words) -> list[Hit]:
     """Return the texts that a user reads. One that may be a name or a sample, as an attribute's often is, is a note."""
     hits = []
-    for node in nodes_of(source.tree, "jsx_text", "jsx_attribute"):
+    for node in _texts_and_attributes(source):
         text = " ".join(_shown_text(node, words).split())
         if not words.regex("phrases").search(text) or words.regex("names").search(text):
             continue
         if not any(_is_verbatim(ancestor, words) for ancestor in node.ancestors()):
             _, end = span_of(node)
             hit = source.hit(end - len(node.text().lstrip()), end)
-            is_sure = node.kind() == "jsx_text" and words.regex("sure_phrases").search(text) is not None
+            is_sure = node.kind().endswith("text") and words.regex("sure_phrases").search(text) is not None
             hits.append(replace(hit, text=text, note=not is_sure))
     return hits
 
 
+def _texts_and_attributes(source: Source) -> "list[SgNode]":
+    if source.language not in COMPONENT_LANGUAGES:
+        return nodes_of(source.tree, "jsx_text", "jsx_attribute")
+    # Without its expressions, a template is HTML.
+    markup = _EXPRESSION.sub(_blanked, source.text)
+    return nodes_of(tree_of(markup, "html"), "text", "attribute")
+
+
+def _blanked(expression: re.Match[str]) -> str:
+    """Return filling of the same length. An attribute keeps a value."""
+    if expression[1]:
+        return "=".ljust(len(expression[0]), "_")
+    return " " * len(expression[0])
+
+
 def _shown_text(node: "SgNode", words: Words) -> str:
-    if node.kind() == "jsx_text":
+    if node.kind().endswith("text"):
         return node.text()
     name, _, value = node.text().partition("=")
     if words.regex("read_attributes").fullmatch(name) and not value.startswith("{"):
@@ -106,5 +122,7 @@ def _shown_text(node: "SgNode", words: Words) -> str:
 
 
 def _is_verbatim(element: "SgNode", words: Words) -> bool:
-    opening = element.field("open_tag")
-    return opening is not None and words.regex("verbatim_tags").fullmatch(field_text(opening, "name")) is not None
+    if not element.kind().endswith("element"):
+        return False
+    tag = re.match(r"<([\w.-]+)", element.children()[0].text())
+    return tag is not None and words.regex("verbatim_tags").fullmatch(tag[1]) is not None
