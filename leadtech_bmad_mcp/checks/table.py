@@ -170,7 +170,9 @@ CHECKS: CheckTable = {
     ),
     # Faults at run time
     "early_reads.before_declaration": _file("runtime.early_reads:before_declaration"),
-    "results.own_functions": _code_patch("results.own_functions:mishandled_results", "best_effort success_reports"),
+    "results.own_functions": _code_patch(
+        "results.own_functions:mishandled_results", "best_effort success_reports awaited_names"
+    ),
     "results.unread": _file(
         "results.libraries:unread_results", "writes reads raising failure_fields best_effort answers"
     ),

@@ -50,15 +50,18 @@ blocking_rules:
       answers:
         - '(return [\w.()]+\.json\(\s*(\{\s*(\w+: )?)?|return )\(*RESULT(\.data)?([^?.]|\??\.map\(|$)'
         - 'set[A-Z]\w*\(+RESULT(\.data)?([^?.]|\.map\(|$)'
-        - 'if \(!RESULT\) (\{\s*)?return null'
       # Tables and functions whose failure need not stop the work.
       best_effort:
         - '\.(remove|invoke)\('
         - '\.rpc\(''(in|de)crement_(\w+_)?(count|counter|clicks?|downloads?)'''
-        - '(^|[_''])(logs?|audit|events?|analytics|metrics|history|activity|activities|notifications?|views?|cache|track|notify|emit|broadcast|cleanup|refresh|try)([_''A-Z]|$)'
+        - '(^|[_''])(logs?|audit|events?|analytics|metrics|history|activity|activities|notifications?|views?|cache|track|notify|emit|broadcast|cleanup|refresh|try|stop|prune|push_tokens|push_subscriptions)([_''A-Z]|$)'
         - '[a-z](Logs?|Audit|Event|Metrics?|History|Activity|Notifications?|Push|Cache|Seen|Read)([A-Z]|$)'
       # After a function that returns false when it fails, these tell of a success all the same.
       success_reports: ['(?i)success|\bok["'']?: true|succès']
+      # How the names of checks and writes start. The caller of one must wait for it.
+      awaited_names:
+        - '(assert|ensure|require|verify|validate|authori[sz]e)([A-Z]|$)'
+        - '(save|create|insert|update|upsert|delete|remove|cancel|charge|refund|transfer|revoke)([A-Z]|$)'
     examples:
       bad:
         - 'async function pay(id) { await supabase.from("orders").update({ paid: true }).eq("id", id); }'

@@ -61,11 +61,19 @@ red_flags:
       - languages: [typescript, tsx, javascript, java, csharp, php]
         kinds: [source]
         exclude_roles: [script, mock, scaffold]
-        trigger: &says_nothing '\bcatch\s*(?:\([^()]*\))?\s*\{\s*(?:(?://|/\*) *(?:(?:TODO|FIXME).*|(?i:ignor|silen|swallow|no-?op|do nothing|empty)\pL*(?: \pL+)?\.? *(?:\*/)?)\s*)?\}'
+        trigger: &says_nothing '\bcatch\s*(?:\([^()]*\))?\s*\{\s*(?:(?://|/\*) *(?:(?:TODO|FIXME).*|(?i:(?:ignor|silen|swallow|no-?op|do nothing|empty)\pL*(?: \pL+)?|\pL+ silen\pL+)\.? *(?:\*/)?)\s*)?\}'
         utils: &stakes
+          # It holds a write that the caller counts on.
           write:
-            regex: '(?i)(^|[\s.>(])(save|insert|upsert|persist|commit|charge|refund|transfer|revoke|authori[sz]e|authenticate|verify_?(token|signature)|jwt\.verify|constructEvent|write_?(file|text))\w*\(|\b(prisma|db|tx|session|\w*repo\w*|supabase|api|axios|stripe)\b[^;\n]*\.(create|update|delete|add|post|put|patch|capture|confirm)\w*\(|\bawait [\w.]*\b(create|update|delete|submit|pay)\w*\(|method: .(POST|PUT|PATCH|DELETE)'
-            not: {regex: *not_counted_on}
+            has:
+              stopBy: end
+              any:
+                - regex: '(?i)^([\w.$>()-]*[.>])?(save|insert|upsert|persist|commit|charge|refund|transfer|revoke|authori[sz]e|authenticate|verify_?(token|signature)|jwt\.verify|constructEvent|write_?(file|text))\w*\('
+                - regex: '(?i)^([\w.$>-]*[.>])?_?(prisma|db|tx|session|\w*repo\w*|supabase|api|axios|stripe)\b([^;\n]|\n\s*\.)*\.(create|update|delete|add|post|put|patch|capture|confirm)\w*[(<]'
+                - regex: '^await [\w.]*\b((?i:create|update|delete|submit|pay)\w*|(approve|cancel|reject|remove|send|upload)[A-Z_]\w+)\('
+                - regex: '^([\w.]+\.)?(create|update|delete|send)_\w+\(|^(requests|httpx)\.(post|put|patch|delete)\('
+                - regex: '^[\w.]+\([\s\S]*method: .(POST|PUT|PATCH|DELETE)'
+              not: {regex: *not_counted_on}
           silent:
             all: [{regex: *says_nothing}, {regex: '^[^{]*\{[^{}]*\}$'}]
         ast:
@@ -77,7 +85,7 @@ red_flags:
               - regex: '\b(ignored?|expected)\)|Cancell?ed|Disposed'
               # An undo that fails must not hide the first error.
               - inside: {stopBy: end, any: [{kind: catch_clause}, {kind: finally_clause}]}
-        note_when: &said_to_be_optional {regex: '(?i)best.effort|non.?(?:blocking|bloquant|critical|fatal)|optional', lines: 4, within: comments}
+        note_when: &said_to_be_optional {regex: '(?i)best.effort|non.?(?:blocking|bloquant|critical|fatal)|optional|secondary', lines: 8, within: comments}
       - <<: &in_python {languages: [python], kinds: [source], exclude_roles: [script, mock, scaffold]}
         trigger: '\bexcept\b.*:\s*(?:#.*\s*)?(?:pass|continue|\.\.\.) *(?:#.*)?$'
         utils: *stakes
@@ -141,7 +149,7 @@ red_flags:
           inside: {stopBy: end, has: {field: name, regex: '^(handle|on)[A-Z]'}}
           not: {regex: '(?i)\b(but|so|will|keeps?|retry|fall ?back|already|silently)\b'}
         note_when: *said_to_be_optional
-      # A screen whose load fails stops its spinner and shows an empty list, as if that were the data.
+      # A spinner stops as if the work were done, or the request that the `try` answers gets no answer.
       - <<: *in_javascript
         trigger: *says_nothing
         utils: *stakes
@@ -150,8 +158,22 @@ red_flags:
           matches: silent
           follows: {regex: '\bawait\b'}
           any:
-            - precedes: &stops_loading {regex: '(?i)^(finally \{[^}]*)?[\w.]*loading(\(|(\.value)? = )false'}
+            - precedes: &stops_loading {regex: '(?i)^(finally \{[^}]*)?[\w.]*(loading|saving|sending|submitting)(\(|(\.value)? = )false'}
             - inside: {precedes: *stops_loading}
+            - follows: {regex: '\b(res|reply)\.(json|send|status)\([^)]|\breturn (\w*Response\.json|new Response)\(|\btoast\.success\('}
+          # A mutation reports its own failure.
+          not: {follows: {regex: '\bmutateAsync\('}}
+      # The user's own request fails, and only the console hears of it.
+      - <<: *in_javascript
+        trigger: ['\bmethod: .(?:POST|PUT|PATCH|DELETE)', '\bcatch\s*(?:\([^()]*\))?\s*\{\s*console\..*\s*\}']
+        utils: *stakes
+        ast:
+          kind: catch_clause
+          regex: '^[^{]*\{\s*console\.\w+\(.*\);?\s*\}$'
+          follows: {regex: '\bawait fetch\([\s\S]*\bthrow new Error\(', matches: write}
+          inside: {stopBy: end, has: {field: name, regex: '^(handle|on)[A-Z]'}}
+        when_file: '\buseState\b|\bref\('
+        note_when: *said_to_be_optional
       - languages: [typescript, tsx, javascript, vue, svelte]
         kinds: [source]
         exclude_roles: [script, mock, scaffold]
@@ -360,7 +382,14 @@ red_flags:
         - "const { error } = await supabase.from('order_lines').insert(lines);\nif (error) console.error(error);"
         - "async function rename(id, name) {\n  const { error } = await supabase.from('shops').update({ name }).eq('id', id);\n  if (error) {\n    console.error(error);\n  }\n}"
         - "async function unpaid() {\n  const { data: shop, error: shopError } = await supabase.from('shops').select();\n  if (shopError) throw shopError;\n  const { data, error } = await supabase.from('orders').select();\n  if (error) return [];\n  return data;\n}"
+        - "try { await orders.save(order); forget(cacheKey); } catch {\n  // Fail silently\n}"
+        - "try { res.json(await listOrders()); } catch (error) {}"
+        - "try { await book(room); } catch {} finally { setSaving(false); }"
+        - "const [room] = useState();\nasync function handleBook() {\n  try {\n    const reply = await fetch('/book', { method: 'POST' });\n    if (!reply.ok) throw new Error('Refused');\n  } catch (error) {\n    console.error(error);\n  }\n}"
+        - {path: pay.py, code: "try:\n    accounts.create_customer(form)\nexcept Exception:\n    pass\n"}
       note:
+        - "try { reason = (await res.json()).error; } catch {}"
+        - "try { await booking.mutateAsync(room); toast.success('Booked'); } catch {}"
         - "async function tags() {\n  const { data, error } = await supabase.from('tags').select();\n  return error ? [] : data;\n}"
         - {path: lib/shop.dart, code: "void run() async {\n  try {\n    await warmUp();\n  } catch (_) {}\n}\n"}
         - try { await cache.save(order); } catch {}

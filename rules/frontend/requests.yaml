@@ -9,7 +9,7 @@ red_flags:
     match:
       languages: [typescript, tsx, javascript]
       kinds: [source]
-      trigger: ['(?:^|[^\w.]|window\.)fetch\(', '\.(?:json|text)\(\)|^\s*await fetch\(']
+      trigger: ['(?:^|[^\w.]|window\.)fetch\(', '\.(?:json|text|blob|arrayBuffer)\(\)|\bmethod:']
       # With a condition on the file, deleting the check further down brings the finding too.
       when_file: 'fetch\('
       ast:
@@ -22,7 +22,14 @@ red_flags:
                     - has: {kind: await_expression, has: {matches: fetch}}
                     - has: {kind: identifier, pattern: $RESPONSE}
               - not: {precedes: {stopBy: {matches: next-fetch}, matches: checked}}
-              - precedes: {stopBy: {matches: next-fetch}, has: {stopBy: end, any: [{pattern: $RESPONSE.json()}, {pattern: $RESPONSE.text()}]}}
+              - any:
+                  - precedes:
+                      stopBy: {matches: next-fetch}
+                      has: {stopBy: end, kind: member_expression, regex: '\.(json|text|blob|arrayBuffer)$', has: {field: object, pattern: $RESPONSE}}
+                  # Or the answer to a write is kept, and never mentioned.
+                  - kind: lexical_declaration
+                    matches: write
+                    not: {precedes: {stopBy: end, has: {stopBy: end, pattern: $RESPONSE}}}
               - not:
                   precedes:
                     stopBy: {matches: next-fetch}
@@ -35,7 +42,7 @@ red_flags:
           # A write is awaited and its answer dropped.
           - kind: expression_statement
             has: {kind: await_expression, has: {matches: fetch}}
-            regex: 'method:\s*.(POST|PUT|PATCH|DELETE)'
+            matches: write
             not:
               any:
                 - regex: '(?i)log-?out|sign-?out|analytics|track|telemetry|metrics|/logs?\b|keepalive'
@@ -48,7 +55,9 @@ red_flags:
       utils:
         fetch: {kind: call_expression, has: {field: function, regex: '^(window\.)?fetch$'}}
         next-fetch: {kind: lexical_declaration, regex: '^\w+ \w+ = await fetch\('}
-        checked: {regex: '\.(ok|status|success)\b|if \([^)]*\b(ok|status|success|errors?|code)\b'}
+        write: {regex: 'method:\s*.(POST|PUT|PATCH|DELETE)'}
+        # A call such as `toast.success()` or `res.status(200)` tests nothing.
+        checked: {regex: '\.(ok|status|success)([^\w(]|$)|if \([^)]*\b(ok|status|success|errors?|code)\b'}
       exclude_roles: [script, mock, scaffold]
       level: note
       # The code goes on only if the body holds what a success would, which an error's body does not.

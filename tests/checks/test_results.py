@@ -39,7 +39,7 @@ def messages(repo):
         (f"try {{ await send(); }} catch {{ await {WRITE}; }}", "note"),
         (f"{READ} return (data ?? []).map(toOrder);", "flag"),
         (f"{READ} return Response.json({{ orders: data }});", "flag"),
-        (f"{READ} if (!data) return null; return toOrders(data);", "flag"),
+        (f"{READ} if (!data) return null; return toOrders(data);", "note"),
         ('await supabase.rpc("settle", { id });', "flag"),
         (f"const {{ data }} = await {WRITE}.select(); if (!data) throw new Error();", "note"),
         (f"{READ} return data?.length > 0;", "note"),
@@ -132,3 +132,58 @@ def test_a_coroutine_that_is_dropped_never_runs(repo):
 def test_the_error_of_a_hook_is_its_state(repo):
     repo.commit({"src/cart.ts": "export function useCart() {\n  return { add, error };\n}\n"})
     assert outcome(repo, {"src/pay.ts": 'import { useCart } from "./cart";\n' + in_function("useCart();")}) == "fine"
+
+
+@pytest.mark.parametrize(
+    "module",
+    [
+        "export const orders = {\n  async save(order) { return { error: order }; },\n};\n",
+        "export const orders = {\n  save: (order) => supabase.from('orders').insert(order),\n};\n",
+        "async function save(order) { return { error: order }; }\nexport const orders = { save };\n",
+        "class Base { async save() { return { ok: false }; } }\nclass Orders extends Base {}\n"
+        "export const orders = new Orders();\n",
+        "export async function save(order) {\n  const reply = await fetch(url, order);\n  return reply;\n}\n"
+        "export const orders = { save };\n",
+    ],
+)
+def test_a_method_of_an_object_or_an_instance(repo, module):
+    repo.commit({"src/orders.ts": module})
+    caller = 'import { orders } from "./orders";\n' + in_function("await orders.save(id);")
+    assert outcome(repo, {"src/pay.ts": caller}) == "flag"
+
+
+def test_a_wrapper_that_tests_the_status_leaves_nothing_to_read(repo):
+    body = "const reply = await fetch(id);\n  if (!reply.ok) throw new Error();\n  return reply;"
+    repo.commit({"src/http.ts": in_function(body).replace("run", "send")})
+    assert outcome(repo, {"src/pay.ts": 'import { send } from "./http";\n' + in_function("await send(id);")}) == "fine"
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("requireOwner(id); open(id);", "flag"),
+        ("void requireOwner(id);", "fine"),
+        ("warmUp(id); open(id);", "fine"),
+        ("saveQuietly(id); open(id);", "fine"),
+        ("const page = warmUp(id);\n  if (!page) return;\n  show(page);", "flag"),
+        ("const page = warmUp(id);\n  show(await page);", "fine"),
+    ],
+)
+def test_a_promise_that_nothing_awaits(repo, body, expected):
+    work = (
+        "export async function requireOwner(id) { if (!(await owns(id))) throw new Error(); }\n"
+        "export async function warmUp(id) { return await load(id); }\n"
+        "export async function saveQuietly(id) { try { await put(id); } catch (error) { report(error); } }\n"
+    )
+    repo.commit({"src/work.ts": work})
+    imports = 'import { requireOwner, saveQuietly, warmUp } from "./work";\n'
+    assert outcome(repo, {"src/page.ts": imports + in_function(body)}) == expected
+
+
+def test_a_coroutine_of_a_parameter_with_a_declared_class(repo):
+    stock = "class Empty(Exception):\n    pass\n\n\nclass Stock:\n    async def reserve(self):\n        await hold()\n"
+    repo.commit({"shop/__init__.py": "", "shop/stock.py": stock})
+    repo.write(
+        {"shop/cart.py": "from shop.stock import Stock\n\n\nasync def add(stock: Stock):\n    stock.reserve()\n"}
+    )
+    assert places(gate(repo), RULE) == [("shop/cart.py", 5)]

@@ -8,10 +8,11 @@ from msgspec import Struct
 from leadtech_bmad_mcp.change.model import FileChange
 from leadtech_bmad_mcp.checks.between_files import Fault, new_faults
 from leadtech_bmad_mcp.codebase.codebase import Codebase
-from leadtech_bmad_mcp.codebase.imports import Imports, Origin
+from leadtech_bmad_mcp.codebase.imports import Imports
+from leadtech_bmad_mcp.codebase.methods.view import Owners, read_methods
 from leadtech_bmad_mcp.codebase.modules.model import WHOLE_MODULE
 from leadtech_bmad_mcp.codebase.modules.reader import ecosystem_of
-from leadtech_bmad_mcp.codebase.results.functions import OWN_OBJECT, Call, Function, read_calls, read_functions
+from leadtech_bmad_mcp.codebase.results.functions import Call, Function, read_calls, read_functions
 from leadtech_bmad_mcp.codebase.sides import MappedChange
 from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.hit import Hit
@@ -19,6 +20,8 @@ from leadtech_bmad_mcp.rulebook.subjects import Patch
 from leadtech_bmad_mcp.rulebook.words import Words
 
 _PROMISE_FIELDS = frozenset({"then", "catch", "finally", "close", "send"})
+_PAYLOAD_FIELDS = frozenset({"data", "json", "text", "blob"})
+_DEEPEST_BASE = 4
 
 
 class _Callee(Struct, frozen=True):
@@ -43,8 +46,7 @@ def mishandled_results(patch: Patch, words: Words) -> Iterator[Hit]:
         names.update(re.findall(r"[\w$]+", file.added_text + file.removed_text))
     finder = _Finder(words, names, made_async)
     products = [path for path in paths if mapped.after.role(path) == "product" and _is_readable(path)]
-    for hit in new_faults(mapped, products, finder.faults_in):
-        yield replace(hit, note=not hit.certain)
+    yield from new_faults(mapped, products, finder.faults_in)
 
 
 def _is_readable(path: str) -> bool:
@@ -72,47 +74,65 @@ class _Finder(Struct, frozen=True):
     made_async: set[tuple[str, str]]
 
     def faults_in(self, codebase: Codebase, path: str) -> Iterator[Fault]:
-        """A fault that is not certain is a note."""
         for call in codebase.facts(read_calls, path) or ():
-            if call.callee.rpartition(".")[2] not in self.names:
+            if call.name not in self.names or (call.use.is_awaited and not _leaves_outcome_unread(call)):
                 continue
-            callee = _callee(codebase, path, call.callee)
-            if callee is None:
-                continue
-            subject = f"{call.caller} {call.callee}"
-            name = callee.name.rpartition(".")[2]
-            if callee.function.is_async and not call.use.is_awaited:
-                if self._needs_await(call, callee):
-                    detail = f"`{name}` is async ({callee.place}), and this call is not awaited"
-                    # In JavaScript, a handler that ends by starting some work need not wait for it.
-                    is_last_step = call.use.is_dropped and not call.next_code and not call.is_in_async_function
-                    is_harmless = is_last_step and ecosystem_of(path) == "npm"
-                    yield Fault(f"{subject} await", call.line, detail, certain=not is_harmless)
-            elif self._drops_failure(call, callee.function):
-                detail = f"`{name}` ({callee.place}) {_how_it_fails(callee.function)}"
-                yield Fault(subject, call.line, detail, certain=self._needs_answer(call, name, callee.function))
+            callee = _callee(codebase, path, call)
+            fault = self._fault(call, callee) if callee else None
+            if fault is not None:
+                yield fault
 
-    def _needs_await(self, call: Call, callee: _Callee) -> bool:
+    def _fault(self, call: Call, callee: _Callee) -> Fault | None:
+        subject = f"{call.caller} {call.receiver}.{call.name}"
+        if callee.function.is_async and not call.use.is_awaited:
+            return self._unawaited(call, callee, f"{subject} await")
+        if not _drops_failure(call, callee.function):
+            return None
+        detail = f"`{call.name}` ({callee.place}) {_how_it_fails(callee.function)}"
+        needs_answer = self._needs_answer(call, callee.function)
+        return Fault(subject, call.line, detail, certain=needs_answer, note=not needs_answer)
+
+    def _unawaited(self, call: Call, callee: _Callee, subject: str) -> Fault | None:
+        detail = f"`{call.name}` is async ({callee.place}), and this call is not awaited"
+        fault = Fault(subject, call.line, detail)
         if not call.use.is_dropped:
-            return call.use.fields.isdisjoint(_PROMISE_FIELDS)
+            return fault if call.use.fields.isdisjoint(_PROMISE_FIELDS) else None
         # A promise runs whether or not it is awaited. A coroutine does not.
-        return ecosystem_of(callee.path) == "python" or (callee.path, callee.name) in self.made_async
+        if ecosystem_of(callee.path) == "python":
+            return fault
+        if (callee.path, callee.name) in self.made_async:
+            # A handler that ends by starting some work need not wait for it.
+            is_harmless = not call.next_code and not call.is_in_async_function
+            return replace(fault, certain=not is_harmless, note=is_harmless)
+        if callee.function.may_reject and self._counts_on(call):
+            return replace(fault, certain=False)
+        return None
 
-    def _drops_failure(self, call: Call, function: Function) -> bool:
-        # The `error` that a hook returns is its state, and no outcome of the call.
-        if re.match(r"use[A-Z]", call.callee):
+    def _counts_on(self, call: Call) -> bool:
+        """Tell whether the caller goes on as if the check had passed, or the write were done."""
+        if self.words.regex("best_effort").search(call.name):
             return False
-        if call.use.is_dropped:
-            return bool(function.failure_fields) or function.fails_with_false
-        return bool(function.failure_fields) and call.use.fields == {"data"}
+        is_awaitable = call.is_in_async_function or self.words.regex("success_reports").search(call.next_code)
+        return bool(is_awaitable and self.words.regex("awaited_names").match(call.name))
 
-    def _needs_answer(self, call: Call, name: str, function: Function) -> bool:
-        if not call.use.is_dropped or call.handles_failure or self.words.regex("best_effort").search(name):
+    def _needs_answer(self, call: Call, function: Function) -> bool:
+        if not call.use.is_dropped or call.handles_failure or self.words.regex("best_effort").search(call.name):
             return False
         if self.words.regex("success_reports").search(call.next_code):
             return True
         # A function that catches its own exception has mostly reported it too.
         return bool(function.failure_fields)
+
+
+def _leaves_outcome_unread(call: Call) -> bool:
+    return call.use.is_dropped or (call.use.fields <= _PAYLOAD_FIELDS and not call.use.is_tested)
+
+
+def _drops_failure(call: Call, function: Function) -> bool:
+    # The `error` that a hook returns is its state, and no outcome of the call.
+    if re.match(r"use[A-Z]", call.name) or not _leaves_outcome_unread(call):
+        return False
+    return bool(function.failure_fields) or (call.use.is_dropped and function.fails_with_false)
 
 
 def _how_it_fails(function: Function) -> str:
@@ -121,27 +141,37 @@ def _how_it_fails(function: Function) -> str:
     return "reports a failure by returning false"
 
 
-def _callee(codebase: Codebase, path: str, callee: str) -> _Callee | None:
+def _callee(codebase: Codebase, path: str, call: Call) -> _Callee | None:
     """Return the project's function that a call leads to, if the map shows it."""
-    origin = _origin(codebase.view(Imports), path, callee)
-    if origin.kind != "file":
+    if not call.receiver:
+        origin = codebase.view(Imports).origin_of(path, call.name)
+        return _function_in(codebase, origin.place, origin.name) if origin.kind == "file" else None
+    methods = codebase.facts(read_methods, path)
+    for known in methods.uses if methods else ():
+        if (known.line, known.member) == (call.line, call.name):
+            return _method(codebase, path, known.owner, call.name, _DEEPEST_BASE)
+    return None
+
+
+def _method(codebase: Codebase, path: str, owner: str, name: str, depth: int) -> _Callee | None:
+    """Return a function of a module, a class or an object, as the file at `path` names that."""
+    imports = codebase.view(Imports)
+    outer_name = re.split(r"[.(]", owner)[0]
+    origin = imports.origin_of(path, outer_name)
+    if origin.kind != "file" or not depth:
         return None
-    function = (codebase.facts(read_functions, origin.place) or {}).get(origin.name)
-    return _Callee(origin.place, origin.name, function) if function else None
+    own_name = origin.name + owner.removeprefix(outer_name)
+    if own_name == WHOLE_MODULE:
+        origin = imports.exported(origin.place, name)
+        return _function_in(codebase, origin.place, origin.name) if origin.kind == "file" else None
+    for shape in codebase.view(Owners).shapes_in(origin.place):
+        if shape.name == own_name and len(shape.bases) == 1 and name not in shape.members:
+            inherited = _method(codebase, origin.place, shape.bases[0], name, depth - 1)
+            if inherited:
+                return inherited
+    return _function_in(codebase, origin.place, f"{own_name.removesuffix('()')}.{name}")
 
 
-def _origin(imports: Imports, path: str, callee: str) -> Origin:
-    owner, _, member = callee.partition(".")
-    if owner == OWN_OBJECT:
-        return Origin("file", path, callee)
-    origin = imports.origin_of(path, owner)
-    if not member or origin.kind != "file":
-        return origin
-    if origin.name == WHOLE_MODULE:
-        return imports.exported(origin.place, member)
-    module = imports.module(origin.place)
-    classes = [declared.name for declared in module.declarations if declared.kind == "class"] if module else []
-    # Methods are known by their file, so the class must be the only one there.
-    if classes == [origin.name]:
-        return Origin("file", origin.place, f"{OWN_OBJECT}.{member}")
-    return Origin("unknown")
+def _function_in(codebase: Codebase, path: str, name: str) -> _Callee | None:
+    function = (codebase.facts(read_functions, path) or {}).get(name)
+    return _Callee(path, name, function) if function else None

@@ -10,24 +10,28 @@ from leadtech_bmad_mcp.change.syntax import nodes_of
 from leadtech_bmad_mcp.codebase.file_text import FileText
 from leadtech_bmad_mcp.codebase.nodes import (
     FUNCTION_KINDS,
+    JAVASCRIPT_CLASS_KINDS,
     field_text,
     function_around,
     has_keyword,
     line_of,
     named_children,
+    unwrapped,
+    words_of_parameters,
 )
 from leadtech_bmad_mcp.codebase.results.uses import ResultUse, handles_failure, statements_after, use_of
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
-OWN_OBJECT = "this"
-"""Stands before the name of a method, in Python too."""
-
 _FAILURE_FIELD = re.compile(
     r"""["']?(?:(error)["']?(?:\s*:\s*(?!\s|null|None|undefined).*)?|(success|ok)["']?\s*:\s*[Ff]alse\b.*)""", re.S
 )
-_DECLARED_CLASS = re.compile(r"\b(\w+): ([A-Z]\w*)\s*[,;)=]")
+_SUPABASE_CALL = re.compile(
+    r"supabase\w*\s*\.(?:from|rpc|auth|storage)\b(?!.*\.(?:throwOnError|then|getPublicUrl)\()", re.S
+)
+_STATUS_TEST = re.compile(r"\.ok\b|\.status (?:[<>]|!==? 2)")
+_CLASS_KINDS = (*JAVASCRIPT_CLASS_KINDS, "class_definition")
 _NEXT_STATEMENTS = 6
 
 
@@ -38,11 +42,14 @@ class Function(Struct, frozen=True):
     """The fields, such as `error`, of the object that it returns when it fails."""
     fails_with_false: bool
     """It catches an exception and returns false."""
+    may_reject: bool
+    """It throws, or it waits for something and does not catch the failure."""
 
 
 class Call(Struct, frozen=True):
-    callee: str
-    """A name, or two with a dot between them. A field with a declared class is given as that class."""
+    receiver: str
+    """What stands before the name, such as `this.orders`. It is empty for a plain function."""
+    name: str
     line: int
     caller: str
     is_in_async_function: bool
@@ -53,34 +60,49 @@ class Call(Struct, frozen=True):
 
 
 def read_functions(file: FileText) -> dict[str, Function]:
-    """Return the functions at the top of a file, and its methods. A name that is defined twice is left out."""
+    """Return the functions at the top of a file, and as `Owner.name` those of its classes and objects.
+
+    A name that is defined twice is left out.
+    """
+    tree = file.whole_tree()
     definitions = []
-    for node in nodes_of(file.whole_tree(), *_function_kinds(file.language)):
+    for node in nodes_of(tree, *_function_kinds(file.language)):
         name = _callable_name(node)
         if name:
             definitions.append((name, node))
     counts = Counter(name for name, _ in definitions)
-    return {name: _function(node) for name, node in definitions if counts[name] == 1}
+    functions = {name: _function(node) for name, node in definitions if counts[name] == 1}
+    if file.language != "python":
+        for member in nodes_of(tree, "shorthand_property_identifier"):
+            if member.text() in functions and not function_around(member):
+                functions[f"{_object_name(member)}.{member.text()}"] = functions[member.text()]
+    return functions
 
 
 def read_calls(file: FileText) -> list[Call]:
     """Return the calls by name whose result is not passed on whole."""
     tree = file.whole_tree()
     kind = "call" if file.language == "python" else "call_expression"
-    classes = dict(_DECLARED_CLASS.findall(file.text))
     calls = []
     for node in tree.find_all(kind=kind, has={"field": "function", "regex": r"^((this|self)\.)?[\w$]+(\.[\w$]+)?$"}):
         use = use_of(node)
         if use.is_passed_on:
             continue
-        callee = _callee(field_text(node, "function"), classes)
+        receiver, _, name = field_text(node, "function").rpartition(".")
         caller = function_around(node)
-        if caller and _has_parameter(caller, callee.partition(".")[0]):
+        if caller and not receiver and name in words_of_parameters(caller):
             continue
-        next_code = _code_after(node) if use.is_dropped else ""
-        caller_name = _name(caller) if caller else ""
-        is_in_async = caller is not None and has_keyword(caller, "async")
-        calls.append(Call(callee, line_of(node), caller_name, is_in_async, use, handles_failure(node), next_code))
+        call = Call(
+            receiver,
+            name,
+            line_of(node),
+            caller=_name(caller) if caller else "",
+            is_in_async_function=caller is not None and has_keyword(caller, "async"),
+            use=use,
+            handles_failure=handles_failure(node),
+            next_code=_code_after(node) if use.is_dropped else "",
+        )
+        calls.append(call)
     return calls
 
 
@@ -91,15 +113,6 @@ def _code_after(call: "SgNode") -> str:
         if statement.kind() in ("expression_statement", "return_statement"):
             lines.append(statement.text()[:120])
     return "\n".join(lines)
-
-
-def _callee(written: str, classes: dict[str, str]) -> str:
-    owner, *members = written.split(".")
-    if owner not in (OWN_OBJECT, "self"):
-        return written
-    if len(members) == 2 and members[0] in classes:
-        return f"{classes[members[0]]}.{members[1]}"
-    return ".".join([OWN_OBJECT, *members])
 
 
 def _function_kinds(language: str | None) -> list[str]:
@@ -115,38 +128,73 @@ def _name(function: "SgNode") -> str:
 
 def _callable_name(function: "SgNode") -> str:
     """Return how the rest of the file calls this function, or an empty string for an inner or a wrapped one."""
-    name = _name(function)
-    kinds = [ancestor.kind() for ancestor in function.ancestors()]
-    if not name or function_around(function) or kinds[0] == "decorated_definition":
+    holder = function.parent()
+    if holder is None or function_around(function) or holder.kind() == "decorated_definition":
         return ""
-    if "class_body" in kinds or "class_definition" in kinds:
-        return f"{OWN_OBJECT}.{name}"
-    if function.kind() == "method_definition":
-        return ""
-    return name
+    if holder.kind() == "pair":
+        return f"{_object_name(holder)}.{field_text(holder, 'key')}"
+    if holder.kind() == "object":
+        return f"{_object_name(function)}.{_name(function)}"
+    for ancestor in function.ancestors():
+        if ancestor.kind() in _CLASS_KINDS:
+            return f"{field_text(ancestor, 'name')}.{_name(function)}"
+    return _name(function)
 
 
-def _has_parameter(function: "SgNode", name: str) -> bool:
-    parameters = field_text(function, "parameters") or field_text(function, "parameter")
-    return name in re.findall(r"[\w$]+", parameters)
+def _object_name(member: "SgNode") -> str:
+    """Return the variable that holds the object of this member, or an empty string if none does."""
+    return field_text(member.ancestors()[1], "name")
 
 
 def _function(node: "SgNode") -> Function:
     fields: set[str] = set()
     fails_with_false = False
-    for statement in node.find_all(kind="return_statement"):
-        values = named_children(statement)
-        if not values or function_around(statement) != node:
-            continue
-        fields.update(_failure_fields(values[0]))
-        if values[0].kind() == "false" and handles_failure(statement):
+    for value in _returned_values(node):
+        fields.update(_failure_fields(value, node))
+        if value.kind() == "false" and handles_failure(value):
             fails_with_false = True
     is_generator = has_keyword(node, "*") or re.search(r"\byield\b", node.text()) is not None
-    return Function(line_of(node), has_keyword(node, "async") and not is_generator, frozenset(fields), fails_with_false)
+    is_async = has_keyword(node, "async") and not is_generator
+    return Function(line_of(node), is_async, frozenset(fields), fails_with_false, _may_reject(node))
 
 
-def _failure_fields(value: "SgNode") -> list[str]:
-    if value.kind() not in ("object", "dictionary"):
-        return []
-    found = [_FAILURE_FIELD.fullmatch(part.text()) for part in named_children(value)]
-    return [field[1] or field[2] for field in found if field]
+def _may_reject(function: "SgNode") -> bool:
+    for statement in named_children(function.field("body")):
+        handler = statement.field("handler")
+        if handler is not None:
+            if "throw " in handler.text():
+                return True
+        elif re.search(r"\b(throw |await |return [\w.]+[(<])", statement.text()):
+            return True
+    return False
+
+
+def _returned_values(function: "SgNode") -> "list[SgNode]":
+    body = function.field("body")
+    if body is not None and body.kind() not in ("statement_block", "block"):
+        return [unwrapped(body)]
+    values: list[SgNode] = []
+    for statement in function.find_all(kind="return_statement"):
+        if function_around(statement) == function:
+            values += map(unwrapped, named_children(statement))
+    return values
+
+
+def _failure_fields(value: "SgNode", function: "SgNode") -> list[str]:
+    if value.kind() in ("object", "dictionary"):
+        found = [_FAILURE_FIELD.fullmatch(part.text()) for part in named_children(value)]
+        return [field[1] or field[2] for field in found if field]
+    if value.kind() == "call_expression" and _SUPABASE_CALL.match(value.text()):
+        return ["error"]
+    if _is_response(value, function) and not _STATUS_TEST.search(function.text()):
+        return ["ok"]
+    return []
+
+
+def _is_response(value: "SgNode", function: "SgNode") -> bool:
+    """Tell whether the value is what `fetch` gave."""
+    if value.kind() == "identifier":
+        # A wrapper that looks at one status, as for signing in again, has been given the failures too.
+        sees_failures = f"{value.text()}.status" in function.text() and "Promise<Response>" in function.text()
+        return sees_failures or f" {value.text()} = await fetch(" in function.text()
+    return value.kind() == "call_expression" and field_text(value, "function") == "fetch"

@@ -46,6 +46,8 @@ def use_of(call: "SgNode") -> ResultUse:
         return _use_of_parts(target, scope, is_awaited)
     # A leading underscore says that the result is left unread on purpose.
     if target.kind() == "identifier" and not target.text().startswith("_"):
+        if not is_awaited and _is_tested_at_once(target):
+            return ResultUse(is_tested=True)
         return _use_in(_other_mentions(target, scope), is_awaited)
     return ResultUse(is_awaited, is_passed_on=True)
 
@@ -86,6 +88,12 @@ def _outermost(node: "SgNode", wrappers: tuple[str, ...]) -> "tuple[SgNode, SgNo
             return node, ancestor
         node = ancestor
     return node, node
+
+
+def _is_tested_at_once(name: "SgNode") -> bool:
+    """Tell whether the statement after the one that sets this name asks if it is empty."""
+    test = rf"if (\(!|not ){re.escape(name.text())}(\)|:| \|\|| or )"
+    return any(re.match(test, statement.text()) for statement in statements_after(name, most=1))
 
 
 def _scope_of(declaration: "SgNode") -> "SgNode | None":
