@@ -6,6 +6,7 @@ red_flags:
     why: It takes no focus and ignores Enter, so the action exists only for a mouse.
     fix: Use a `<button>` or a link. Failing that, add a `role`, `tabIndex={0}` and a key handler.
     keywords: [clickable, card, row click, keyboard, onClick, accessibility, cliquable, clavier, accessibilité]
+    applies_when: [keyboard-support]
     match:
       - languages: [tsx, javascript]
         kinds: [source]

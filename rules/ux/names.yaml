@@ -63,6 +63,7 @@ red_flags:
     why: A screen reader cannot name it. A placeholder or nearby text is not a label.
     fix: Give it an `id` that a label points to, wrap it in its label, or add `aria-label`.
     keywords: [form, input, field, label, select, checkbox, placeholder, formulaire, champ, libellé, étiquette]
+    applies_when: [labelled-fields]
     match:
       - languages: [tsx, javascript]
         kinds: [source]
@@ -142,6 +143,7 @@ red_flags:
     why: A screen reader says "button" and nothing more, and voice control cannot call it.
     fix: Add an `aria-label` (`accessibilityLabel` in React Native) that says what it does.
     keywords: [icon button, close button, toolbar, aria-label, accessible name, bouton icône, barre d'outils, nom accessible]
+    applies_when: [named-controls]
     match:
       - languages: [tsx, javascript]
         kinds: [source]

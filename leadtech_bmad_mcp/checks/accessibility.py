@@ -1,0 +1,31 @@
+"""Whether a project looks after accessibility, or goes without it on every screen."""
+
+from leadtech_bmad_mcp.rulebook.subjects import Patch, Plan
+
+_VIEWS = (".tsx", ".jsx", ".vue", ".svelte", ".html")
+_FILES_OF_A_HABIT = 15
+
+
+def names_controls(subject: Patch | Plan) -> bool:
+    return _is_practised(subject, ("button", "Pressable", "TouchableOpacity"), ("aria label", "accessibilityLabel"))
+
+
+def labels_fields(subject: Patch | Plan) -> bool:
+    return _is_practised(subject, ("input", "select", "textarea"), ("htmlFor", "label for", "aria label"))
+
+
+def handles_keys(subject: Patch | Plan) -> bool:
+    return _is_practised(subject, ("onClick", "click"), ("onKeyDown", "onKeyUp", "keydown", "keyup", "tabIndex"))
+
+
+def _is_practised(subject: Patch | Plan, controls: tuple[str, ...], remedies: tuple[str, ...]) -> bool:
+    """Tell whether a view of the product uses a remedy, or too few have such controls to show a habit."""
+    codebase = subject.codebase
+    if codebase is None:
+        return True
+
+    def views_with(phrases: tuple[str, ...]) -> list[str]:
+        paths = codebase.files_with(*phrases)
+        return [path for path in paths if path.endswith(_VIEWS) and codebase.role(path) == "product"]
+
+    return bool(views_with(remedies)) or len(views_with(controls)) < _FILES_OF_A_HABIT

@@ -1,0 +1,29 @@
+import pytest
+
+from leadtech_bmad_mcp.gates.patch import validate_patch
+from leadtech_bmad_mcp.gates.selection import Selection
+from leadtech_bmad_mcp.project.project import Project
+
+# Each is a rule, a control as every screen has it, a new fault, and a control that is done well.
+HABITS = [
+    ("ux.unnamed-button", "<button>Pay</button>", "<button><XIcon /></button>", '<button aria-label="Pay" />'),
+    ("ux.unlabelled-field", "<input name='a' />", "<select value={day} />", '<label htmlFor="a">Day</label>'),
+    ("ux.click-without-keyboard", "<p onClick={pay} />", "<li onClick={open} />", "<p onKeyDown={pay} />"),
+]
+
+
+@pytest.mark.parametrize(("rule", "usual", "fault", "done_well"), HABITS)
+@pytest.mark.parametrize(
+    ("screens", "is_practised", "is_red"), [(2, False, True), (20, True, True), (20, False, False)]
+)
+def test_what_no_screen_of_a_grown_project_does_is_a_note(
+    repo, rule, usual, fault, done_well, screens, is_practised, is_red
+):
+    files = {f"src/Screen{number}.tsx": f"export const view{number} = {usual};\n" for number in range(screens)}
+    if is_practised:
+        files["src/Till.tsx"] = f"export const till = {done_well};\n"
+    repo.commit(files)
+    repo.write({"src/Menu.tsx": f"export const menu = {fault};\n"})
+    report = validate_patch(Project(repo.root), Selection())
+    assert any(finding.rule == rule for finding in report.red_flags) is is_red
+    assert any(finding.rule == rule for finding in report.notes) is not is_red
