@@ -256,6 +256,8 @@ red_flags:
           - {regex: '\bbuild\S* *\|\| *echo '}
           # The step is meant only to inform.
           - {regex: '(?i)advisory|informational', lines: 3}
+          # It hands its status to a later step, which decides.
+          - {regex: '=\$\?.*GITHUB_(?:OUTPUT|ENV)', lines: 2}
       - files: [package.json]
         regex: '"(?:test|lint|type-?check|build)(?::[\w:-]+)?": *".*(?:\|\| *(?:true|exit 0)|; *exit 0)"'
       - files: [package.json]
@@ -302,6 +304,7 @@ red_flags:
       note:
         - {path: .github/workflows/ci.yml, code: "steps:\n  - name: Types (advisory)\n    run: mypy src\n    continue-on-error: true\n"}
         - {path: .github/workflows/ci.yml, code: "steps:\n  - run: npm run build:ios || echo 'No Xcode here'\n"}
+        - {path: .github/workflows/ci.yml, code: "steps:\n  - run: |\n      pytest\n      echo status=$? >> $GITHUB_OUTPUT\n    continue-on-error: true\n"}
       good:
         - path: .github/workflows/ci.yml
           code: "steps:\n  - run: npm test\n  - name: Upload test results\n    uses: codecov/codecov-action@v5\n    continue-on-error: true\n"
