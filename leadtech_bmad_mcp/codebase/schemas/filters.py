@@ -28,7 +28,8 @@ _NOT_FILTERS = ("select", "set", "values", "returning", "order", "orderBy", "ord
 _FILTERS = ("where", "filter")
 _BUILT_ELSEWHERE = re.compile(r"(?i)\.\.\.|^\*|[(,] ?\*|condition|where|filter|clause")
 _KEY_OF_A_ROW = re.compile(r"\b(\w+)\.(?:id|\w+(?:Id|_id))\b")
-_REQUEST_OR_USER = re.compile(r"(?i)param|input|body|dto|data|parsed|valid|req|args|session|user")
+_KEY_IN_A_VARIABLE = re.compile(r"\b(\w+) = (\w+)[\w.\[\]?]*\.id\b")
+_REQUEST_OR_USER = re.compile(r"(?i)param|input|body|dto|data|parsed|valid|req|args|session|user|actor")
 _CHECK = re.compile(r"(?i).*[!=]=.*|(?:where|filter|verify|assert|ensure|require|check)\w*[:(][^;]{0,300}")
 
 
@@ -122,7 +123,9 @@ def _sql_queries(tree: "SgNode", language: str | None) -> Iterator[FilteredQuery
         # What follows an operator is a value. Anything else that is computed may be a filter.
         is_open = COMPUTED in re.sub(rf"(?i)(?:[=<>]|LIKE|LIMIT|OFFSET|IN|ANY)[\s(]*{COMPUTED}", "", condition)
         verb = sql.split()[0].lower()
-        yield replace(_query(call, plain_sql_name(query["table"]), verb, condition, is_open), is_supabase=False)
+        values = " ".join(argument.text() for argument in call.arguments[1:])
+        found = _query(call, plain_sql_name(query["table"]), verb, condition, is_open, values)
+        yield replace(found, is_supabase=False)
 
 
 def _parts_of(call: Invocation) -> list[str]:
@@ -151,7 +154,8 @@ def _is_built_elsewhere(condition: "SgNode") -> bool:
     return _BUILT_ELSEWHERE.search(node.text()) is not None
 
 
-def _query(call: Invocation, table: str, verb: str, condition: str, is_open: bool) -> FilteredQuery:
+def _query(call: Invocation, table: str, verb: str, condition: str, is_open: bool, values: str = "") -> FilteredQuery:
+    """`values` is the code that is bound to the condition's placeholders."""
     action: Action = "read"
     if verb.startswith("update"):
         action = "update"
@@ -166,7 +170,7 @@ def _query(call: Invocation, table: str, verb: str, condition: str, is_open: boo
         last_line_of(call.chain[-1].node),
         _words_in(condition),
         is_open,
-        follows_a_row=_follows_a_row(condition, function.text()),
+        follows_a_row=_follows_a_row(f"{condition} {values}", function.text()),
         function=field_text(function, "name") or field_text(function.parent() or function, "name"),
         function_words=_words_in(function.text()),
         checked_words=_words_in(" ".join(_CHECK.findall(function.text()))),
@@ -191,7 +195,9 @@ def _words_in(code: str) -> frozenset[str]:
 
 
 def _follows_a_row(condition: str, function: str) -> bool:
-    for name in _KEY_OF_A_ROW.findall(condition):
+    rows = _KEY_OF_A_ROW.findall(condition)
+    rows += [row for key, row in _KEY_IN_A_VARIABLE.findall(function) if re.search(rf"\b{key}\b", condition)]
+    for name in rows:
         if not _REQUEST_OR_USER.search(name) and re.search(rf"\b{name}\b\]? (?:=|of|in) |\({name}\) =>", function):
             return True
     return False

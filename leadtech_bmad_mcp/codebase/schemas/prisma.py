@@ -21,6 +21,7 @@ OPERATIONS = r"find(?:Many|First|Unique)(?:OrThrow)?|(?:create|update|delete)(?:
 CLIENT = re.compile(
     r"(?:^|\.)_?(?P<client>\w*[pP]risma\w*(?:\(\))?(?:\.client)?|db|tx|trx)\s*\.(?P<model>[a-zA-Z]\w*)$"
 )
+_OTHER_CLIENT = re.compile(r"(?:this\.)?\w*(?:[cC]lient|Db|[dD]atabase(?:Service)?)\.(\w+)")
 _FIELD_LISTS = ("where", "select", "include", "omit", "data", "create", "update", "orderBy", "cursor", "_sum", "_avg")
 # Below these stand more fields of the same model.
 _COMBINATIONS = ("AND", "OR", "NOT", "some", "every", "none", "is", "isNot")
@@ -95,6 +96,10 @@ def uses_in(tree: SgNode) -> Iterator[QueriedName]:
     for call in calls_in(tree, "typescript", OPERATIONS):
         receiver = CLIENT.search(call.receiver_text)
         if receiver is None:
+            # Only Prisma has finders of these names directly on a model, whatever the client is called.
+            other = _OTHER_CLIENT.fullmatch(call.receiver_text)
+            if other and call.name.startswith("find"):
+                yield from _uses_in_options(call.argument(0), QueriedName("prisma", other[1], call.line))
             continue
         model = receiver["model"]
         # Other libraries' clients are called `db` too.

@@ -174,3 +174,13 @@ def test_a_tenant_may_move_from_a_write_to_a_check_before_it():
     code = "export async function close(tenantId, id) {\n%s\nawait prisma.cart.delete({ where: { id%s } });\n}"
     checked = code % ("await requireCart(tenantId, id);", "")
     assert not flagged(SCOPES, {"src/carts.ts": code % ("", ", tenantId")}, {"src/carts.ts": checked})
+
+
+@pytest.mark.parametrize(("value", "count"), [("params.id", 1), ("made.rows[0].id", 0), ("cart.id", 0)])
+def test_sql_may_follow_a_row_through_its_values(value, count):
+    code = f"""export async function pay(tenantId, params) {{
+      const made = await open(), cart = await find();
+      const key = {value};
+      await pool.query("UPDATE carts SET paid = true WHERE id = $1", [key]);
+    }}"""
+    assert len(flagged(SCOPES, {"src/carts.ts": DRIZZLE}, {"src/pay.ts": code})) == count

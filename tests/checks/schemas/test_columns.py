@@ -45,6 +45,7 @@ def unknown(base, path, code):
         (SUPABASE, "a.ts", "client.from('plots').select('id, next:plots!parent(id, NAME)')", "area"),
         (PRISMA, "a.ts", "(prisma as any).NAME.findFirst({ where: { id } })", "plot"),
         (PRISMA, "a.ts", "(this.prisma.plot as any)?.findMany({ where: { NAME: 1 } })", "ownerId"),
+        (PRISMA, "a.ts", "client.plot.findMany({ where: { NAME: 1 } })", "ownerId"),
         (PRISMA, "a.ts", "db.NAME.findUnique({ where: { id } })", "plot"),
         (PRISMA, "a.ts", "const all = (db: PrismaClient) => db.NAME.findMany();", "plot"),
         (DRIZZLE, "a.ts", "db.query.NAME.findMany()", "plots"),
