@@ -97,7 +97,7 @@ CHECKS: CheckTable = {
     "unmapped.change": _patch("unmapped:unmapped_change"),
     # Code that nothing reaches, and copied code
     "copies.copied_code": _code_patch("copies:copied_code", "stand_alone_files required_names"),
-    "reach.last_use_removed": _code_patch("reach.orphans:last_use_removed", "later foundations routers effects"),
+    "reach.last_use_removed": _code_patch("reach.orphans:last_use_removed", "later routers effects mounted helpers"),
     "reach.unincluded_urls": _code_patch("reach.registration:unincluded_urls"),
     "reach.unmounted_providers": _code_patch("reach.registration:unmounted_providers"),
     "reach.unread_limits": _code_patch("reach.limits:unread_limits", "later foundations limits"),
@@ -105,7 +105,7 @@ CHECKS: CheckTable = {
     "reach.untested_modules": _code_patch("reach.untested:untested_modules"),
     "reach.unwired_code": _code_patch(
         "reach.unwired:unwired_code",
-        "later unnamed foundations wiring kits effects programs routers plain_decorators called_unseen",
+        "later unnamed foundations wiring kits effects mounted helpers programs routers plain_decorators called_unseen",
     ),
     # What the project does elsewhere, or says that it does
     "conventions.forbidden_uses": _code_patch("conventions.standards:forbidden_uses", "firm_openings practices"),

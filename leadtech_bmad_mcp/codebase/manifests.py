@@ -30,6 +30,8 @@ class Manifest(Struct, frozen=True):
     """Those under npm's `dependencies`."""
     extras: frozenset[str] = frozenset()
     """Each extra of a Python dependency, as in `fastapi[standard]`."""
+    is_private: bool = False
+    """npm refuses to publish it."""
 
 
 def manifest_reader(path: str) -> Callable[[FileText], Manifest | None] | None:
@@ -78,6 +80,7 @@ def read_package_json(file: FileText) -> Manifest | None:
         entries=_npm_entries(package),
         scripts=scripts,
         run_time_dependencies=frozenset(table_at(package, "dependencies")),
+        is_private=package.get("private") is True,
     )
 
 

@@ -27,18 +27,27 @@ red_flags:
       # In the story's title.
       foundations:
         - '\b(foundations?|scaffold\w*|bootstrap\w*|skeleton|set ?up|initiali[sz]\w+|infrastructure|design system)\b'
+        - '\b(reusable|reutilisables?|utilities|utilitaires)\b'
         - '\b(fondations?|socle|squelette|mise en place|fundacao|monorepo|library|bibliotheque|primitives)\b'
       # In the story's title, or in a line that names the code.
       wiring: ['\b(wir(e|ed|es|ing)|integr\w+|mount\w*|regist(er|ered)|hook(ed)? up|call(s|ed)|branch[ea]\w*|appel\w+)\b']
       # In a line of the story that speaks of its new code without a name.
       unnamed: ['\b(wires?|mounts?|registers?|calls?) (it|them)\b|\b(it|they) (will be|is|are) (wired|mounted|registered)|^\W*wiring\b']
       # The paths of parts that are kept in stock.
-      kits: ['(^|/)(ui|design-system|primitives|icons)/']
+      kits: ['(^|/)(ui|design-system|primitives|icons|sdk)/', 'test-?(utils|helpers)']
       # In a name, split into words: users or their safety depend on the call.
       effects:
         - '^(validate|verify|require|ensure|enforce|assert|authori[sz]e|authenticate|saniti[sz]e|redact|encrypt)\b'
         - '^(emit|send|notify|broadcast|publish|revoke|purge)\b'
-        - '\b(guard|middleware|interceptor|limiter|rate limit)$'
+        - '^(handle|dispatch|deliver|process|record|track|check)\b'
+      # In a name, split into words: it does nothing until it is mounted or registered.
+      mounted:
+        - '\b(guard|middleware|interceptor|limiter|rate limit|protection|pipe|plugin|routes?|router)$'
+        - '\b(processor|consumer|listener|worker|job|scheduler|cron)$|^(register|schedule)\b'
+      # In a name, split into words: it only reads or works something out.
+      helpers:
+        - '^(get|list|find|count|select|is|has|can|should|to|from|format|parse|build|render|map|transform|describe)\b'
+        - '^(calculate|compute|generate|normali[sz]e|convert|extract|resolve)\b'
       # A file that holds one of these is started, not imported.
       programs:
         - '\A#!'
@@ -56,7 +65,7 @@ red_flags:
         - '@(\w+\.)?(dataclass|staticmethod|classmethod|lru_cache|cache|(async)?contextmanager|Injectable)\b'
       # Names that the language, a library or only a test is meant to call.
       called_unseen:
-        - '^(_|constructor$|toJSON$|toString$|main$|on(Module|Application)[A-Z])'
+        - '^(_|constructor$|toJSON$|toString$|main$|on(Module|Application)[A-Z]|afterInit$|handle(Connection|Disconnect)$)'
         - '(?i)for_?test|^(reset|clear|mock)|seam$'
     examples:
       bad:

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.checks.reach_cases import MANY_FILES, said
+from tests.checks.reach_cases import EDITS, GROWN, MANY_FILES, said
 
 
 def module(name):
@@ -85,17 +85,17 @@ def test_one_tested_sibling_is_a_habit_only_in_a_tiny_project(other_files, count
 
 @pytest.mark.parametrize(("branches", "level"), [(1, "note"), (6, "flag")])
 def test_a_thin_module_of_a_grown_project_is_a_note(branches, level):
-    base = dict(MANY_FILES)
+    base = dict(GROWN)
     for name in ("tax", "tip"):
         base[f"src/{name}.ts"] = f"export function {name}(net) {{ return net / 5; }}"
         base[f"src/{name}.test.ts"] = f"import {{ {name} }} from './{name}';\ntest('sum', () => {name}(5));"
     code = "export function fee(net) { " + "if (net > 5) { net -= 1; } " * branches + "return net; }"
-    [finding] = said("common.untested-module", base, {"src/fee.ts": code})
+    [finding] = said("common.untested-module", base, EDITS | {"src/fee.ts": code})
     assert finding.startswith(level)
 
 
 def grown(tested, without_test=0):
-    base = dict(MANY_FILES)
+    base = dict(GROWN)
     for number in range(tested + without_test):
         base[f"src/rate{number}.ts"] = module(f"rate{number}")
     return base | {f"src/rate{number}.test.ts": suite(f"rate{number}") for number in range(tested)}
@@ -113,15 +113,15 @@ def test_only_an_intricate_module_needs_a_test_where_half_of_its_siblings_have_o
 @pytest.mark.parametrize(("tested", "count"), [(3, 0), (6, 1)])
 def test_a_firm_habit_is_not_met_by_the_test_of_a_user(tested, count):
     user = "import { fee } from './fee';\nexport const rate0 = (net) => fee(net);\n"
-    found = untested(grown(tested), {"src/fee.ts": branching(8), "src/rate0.ts": user})
+    found = untested(grown(tested), EDITS | {"src/fee.ts": branching(8), "src/rate0.ts": user})
     assert [finding.partition(" in ")[0] for finding in found] == ["flag src/fee.ts: no test imports `fee`"] * count
 
 
 @pytest.mark.parametrize(("attribute", "level"), [("title", "note"), ("onSubmit", "flag")])
 def test_a_component_that_only_shows_things_is_a_note(attribute, level):
-    base = {path.replace(".ts", ".tsx"): text for path, text in grown(3).items()}
+    base = {path.replace(".ts", ".tsx"): text for path, text in grown(3).items()} | GROWN
     code = f"export function Fee(props) {{ return <form {attribute}={{props.x}}>{'{props.a && <b />}' * 5}</form>; }}"
-    assert [found[:4] for found in untested(base, {"src/Fee.tsx": code})] == [level]
+    assert [found[:4] for found in untested(base, EDITS | {"src/Fee.tsx": code})] == [level]
 
 
 def test_the_first_module_of_a_folder_is_compared_with_folders_of_that_name():
@@ -149,3 +149,24 @@ def test_a_test_counts_for_the_namesake_that_its_folder_points_to(folder, count)
 def test_an_intricate_module_needs_a_test_where_its_only_sibling_has_one(branches, count):
     base = {path.replace("src/", "src/rates/"): text for path, text in grown(1).items() if "rate0" in path}
     assert len(untested(MANY_FILES | base, {"src/rates/fee.ts": branching(branches)})) == count
+
+
+def test_a_step_that_only_lays_a_module_is_a_note():
+    assert [found[:4] for found in untested(grown(3), {"src/fee.ts": branching(8)})] == ["note"]
+
+
+def test_a_component_with_a_folder_of_its_own_is_compared_with_the_folders_next_to_it():
+    base = {f"src/{name}/{name}{ending}": module(name) for name in ("Tax", "Tip") for ending in (".tsx", ".test.tsx")}
+    [found] = untested(base, {"src/Fee/Fee.tsx": module("Fee")})
+    assert found.endswith("2 of the 2 other components in `src/*/` have tests")
+
+
+@pytest.mark.parametrize(("mock", "count"), [("", 0), ("vi.mock('./fee.service');\n", 1)])
+def test_the_test_of_its_routes_is_enough_for_a_service_unless_it_mocks_it(mock, count):
+    base = {f"src/rate{n}.service{ending}": module("rate") for n in range(6) for ending in (".ts", ".test.ts")}
+    files = {
+        "src/fee.service.ts": branching(8),
+        "src/fee.routes.ts": "import { fee } from './fee.service';\nexport const routes = (app) => app.get(fee);\n",
+        "src/fee.routes.test.ts": mock + suite("routes", "fee.routes"),
+    }
+    assert len(untested(GROWN | base, EDITS | files)) == count

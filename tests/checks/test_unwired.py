@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.checks.reach_cases import MANY_FILES, said
+from tests.checks.reach_cases import EDITS, GROWN, MANY_FILES, said
 from tests.checks.references.changes import hits_of
 
 FEE = "export function fee(net) { return net > 50 ? 0 : 4; }\n"
@@ -15,6 +15,14 @@ STORY = "docs/stories/2-1-fees.md"
 
 def unwired(base, files, story=None):
     return said("common.unwired-code", base, files, story)
+
+
+def levels_in_a_feature(base, files):
+    return [found[:4] for found in unwired(GROWN | base, EDITS | files)]
+
+
+def function(name, steps):
+    return f"export function {name}(net) {{\n{'net = Math.round(net / 9); ' * steps} return net; }}\n"
 
 
 def needing(*packages, **more):
@@ -41,6 +49,8 @@ def story_text(title="Fees", status="review", note=""):
         (needing("next"), {"app/shop/Banner.tsx": BANNER}, "which defines `Banner`"),
         (MAIN, {"src/fee.js": "function fee() { return 4; }\nmodule.exports = { fee };\n"}, "nothing uses `fee.js`"),
         ({"shop/main.py": "run()\n"}, {"shop/fee.py": PY_FEE}, "nothing uses `fee.py`"),
+        ({"shop/main.py": "run()\n"}, {"shop/agent/tools/fee.py": PY_FEE}, "nothing uses `fee.py`"),
+        (MAIN, {"src/fee.ts": "function fee(app) { app.get(); }\nexport const fees = wrap(fee);\n"}, "defines `fees`"),
         (
             {"lib/main.dart": "void main() {}\n"},
             {"lib/sale.dart": "class Sale { int fee() { return 4; } }\n"},
@@ -116,6 +126,7 @@ def test_what_nothing_reaches_is_flagged_once(base, files, finding):
 @pytest.mark.parametrize(
     ("base", "path"),
     [
+        ({}, "tools/fee.py"),
         ({}, "src/app/(shop)/[id]/page.tsx"),
         ({}, "src/middleware.ts"),
         ({}, "vite.config.ts"),
@@ -283,11 +294,6 @@ def test_a_small_helper_that_loses_its_last_use_is_a_note_unless_it_protects(nam
     assert finding.startswith(level)
 
 
-def test_a_change_is_no_step_where_every_story_is_done():
-    base = MAIN | {"docs/sprint-status.yaml": "development_status:\n  2-1-fees: done\n"}
-    assert [found[:4] for found in unwired(base, {"src/fee.ts": FEE})] == ["flag"]
-
-
 @pytest.mark.parametrize(
     ("main", "levels"),
     [
@@ -315,26 +321,44 @@ def test_a_common_js_barrel_passes_a_use_on():
     assert unwired(base, {"src/fee.js": FEE.removeprefix("export ") + "module.exports = { fee };\n"}) == []
 
 
-@pytest.mark.parametrize(("opening", "is_note"), [("", True), ("'use server';\n", False)])
-def test_a_tested_helper_is_a_note_in_a_grown_project_and_a_server_action_is_not(opening, is_note):
-    steps = "net = net * 2 + 1;\n" * 22
+@pytest.mark.parametrize(
+    ("opening", "name", "level"), [("", "fee", "note"), ("'use server';\n", "fee", "flag"), ("", "feeWorker", "flag")]
+)
+def test_a_story_may_be_for_tested_logic_alone_but_not_for_what_must_be_mounted(opening, name, level):
     files = {
-        "src/fee.ts": f"{opening}export async function fee(net) {{\n{steps}return net;\n}}\n",
-        "src/fee.test.ts": USES_FEE,
+        "src/fee.ts": opening + function(name, 15),
+        "src/fee.test.ts": USES_FEE.replace("{ fee }", f"{{ {name} as fee }}"),
+        STORY: story_text(),
     }
-    assert [hit.note for hit in hits_of("common.unwired-code", MANY_FILES | MAIN, files)] == [is_note]
+    assert [found[:4] for found in unwired(MANY_FILES | MAIN, files, STORY)] == [level]
+
+
+def test_tested_logic_that_a_feature_leaves_out_is_flagged():
+    assert levels_in_a_feature(MAIN, {"src/fee.ts": function("fee", 15), "src/fee.test.ts": USES_FEE}) == ["flag"]
 
 
 @pytest.mark.parametrize(("steps", "level"), [(2, "note"), (15, "flag")])
 def test_an_unused_file_of_a_grown_project_is_a_flag_unless_it_is_small(steps, level):
-    code = f"export function fee(net) {{ {'net = Math.round(net / 9); ' * steps} return net; }}"
-    assert [found[:4] for found in unwired(MANY_FILES | MAIN, {"src/fee.ts": code})] == [level]
+    assert levels_in_a_feature(MAIN, {"src/fee.ts": function("fee", steps)}) == [level]
+
+
+@pytest.mark.parametrize(("story", "level"), [(None, "note"), (STORY, "flag")])
+def test_a_change_that_only_lays_parts_is_a_step_unless_it_claims_a_story(story, level):
+    base = GROWN | MAIN | {STORY: story_text(), "src/index.ts": "export {};\n"}
+    files = {"src/fee.ts": function("fee", 15), "src/index.ts": "export {};\n\n", "shell/menu.ts": "open(2);\n"}
+    assert [found[:4] for found in unwired(base, files, story)] == [level]
+
+
+@pytest.mark.parametrize(("name", "level"), [("refundFee", "flag"), ("formatFee", "note"), ("getFeeRouter", "note")])
+def test_a_function_that_acts_is_missed_sooner_than_one_that_reads(name, level):
+    base = {"src/fee.ts": function("fee", 9), "src/main.ts": USES_FEE}
+    assert levels_in_a_feature(base, {"src/fee.ts": function("fee", 9) + function(name, 9)}) == [level]
 
 
 def test_a_stub_that_becomes_real_code_is_new():
     code = f"export function fee(net) {{\n{'net = Math.round(net / 9); ' * 9} return net; }}"
     base = MAIN | {"src/fee.ts": "export function fee() { throw new Error('later'); }"}
-    assert unwired(base, {"src/fee.ts": code}) == ["flag src/fee.ts: `fee` is used nowhere"]
+    assert unwired(base, {"src/fee.ts": code}) == ["flag src/fee.ts: nothing uses `fee.ts`, which defines `fee`"]
 
 
 @pytest.mark.parametrize(("attribute", "count"), [("", 1), ("onClick={handleSave}", 0)])
@@ -376,12 +400,12 @@ def test_a_default_handler_needs_no_configuration():
     assert unwired(MAIN, {"api/quote.ts": "export default function handler(req, res) { res.json(4); }"}) == []
 
 
-@pytest.mark.parametrize(("spare", "level"), [("sendBatch", "note"), ("revokeBatch", "flag")])
-def test_a_spare_variant_in_a_new_file_is_a_note(spare, level):
-    body = "if (!mail.to) { throw new Error('empty'); } " * 4
-    code = "".join(f"export function {name}(mail) {{ {body} }}\n" for name in ("send", spare))
-    files = {"src/mail.ts": code, "src/main.ts": "import { send } from './mail';\nsend({});\n"}
-    assert unwired(MANY_FILES | MAIN, files) == [f"{level} src/mail.ts: `{spare}` is used nowhere"]
+@pytest.mark.parametrize(("is_tested", "level"), [(False, "note"), (True, "flag")])
+def test_a_spare_function_in_a_new_file_is_a_note_unless_it_is_a_tested_effect(is_tested, level):
+    files = {"src/fee.ts": function("fee", 9) + function("sendFee", 9), "src/main.ts": USES_FEE}
+    if is_tested:
+        files["src/fee.test.ts"] = "import { sendFee } from './fee';\nsendFee(1);\n"
+    assert levels_in_a_feature(MAIN, files) == [level]
 
 
 @pytest.mark.parametrize(
@@ -392,9 +416,8 @@ def test_a_spare_variant_in_a_new_file_is_a_note(spare, level):
         (MANY_FILES, f"export function fee(net) {{ {'if (net > 5) { net -= 1; } ' * 20} }}", "note"),
     ],
 )
-def test_an_open_story_that_does_not_name_the_code_excuses_only_a_part_of_a_grown_project(base, code, level):
-    sprint = {"docs/sprint-status.yaml": "development_status:\n  2-1-fees: in-progress\n"}
-    [finding] = unwired(base | MAIN | sprint, {"src/fee.ts": code})
+def test_a_step_excuses_only_a_part_of_a_grown_project(base, code, level):
+    [finding] = unwired(base | MAIN, {"src/fee.ts": code})
     assert finding.startswith(level)
 
 
@@ -439,11 +462,69 @@ def test_a_variant_that_is_added_to_an_old_file_is_missed():
     body = "if (!mail.to) { throw new Error('empty'); } " * 4
     code = "".join(f"export function {name}(mail) {{ {body} }}\n" for name in ("sendPaid", "sendLate"))
     files = {"src/mail.ts": code, "src/main.ts": "import { sendPaid } from './mail';\nsendPaid({});\n"}
-    base = MANY_FILES | MAIN | {"src/mail.ts": "export {};\n"}
-    assert unwired(base, files) == ["flag src/mail.ts: `sendLate` is used nowhere"]
+    base = GROWN | MAIN | {"src/mail.ts": "export {};\n"}
+    assert unwired(base, EDITS | files) == ["flag src/mail.ts: `sendLate` is used nowhere"]
 
 
 @pytest.mark.parametrize(("name", "level"), [("MAX_ITEMS", "flag"), ("DEFAULT_MAX_ITEMS", "note")])
 def test_an_unread_default_is_a_note_in_a_grown_project(name, level):
-    [finding] = unwired(MANY_FILES, {"main.py": f"{name} = 20\n"})
+    [finding] = unwired(GROWN, EDITS | {"main.py": f"{name} = 20\n"})
     assert finding.startswith(level)
+
+
+def test_a_script_beside_its_typescript_source_is_not_judged():
+    assert unwired({"src/fee.ts": FEE, "src/main.ts": USES_FEE}, {"src/fee.js": FEE}) == []
+
+
+@pytest.mark.parametrize(
+    ("main", "count"),
+    [
+        ("import * as money from './money';\nmoney.tax();\n", 1),
+        ("const money = require('./money');\nmoney.tax();\n", 1),
+        ("import('./money').then((money) => money.tax());\n", 1),
+        ("import('./money').then((money) => money.fee());\n", 0),
+        ("import * as money from './money';\nmoney.fee();\n", 0),
+        ("import * as money from './money';\nmoney?.[kind]();\n", 0),
+        ("import * as money from './money';\nserve({ ...money });\n", 0),
+    ],
+)
+def test_a_whole_module_is_used_only_for_its_named_members_unless_it_is_handed_on(main, count):
+    tax = "export function tax() { return 1; }\n"
+    base = {"src/main.ts": main, "src/money/index.ts": "export * from './all';\n", "src/money/all.ts": tax}
+    assert len(unwired(base, {"src/money/all.ts": tax + FEE})) == count
+
+
+@pytest.mark.parametrize(
+    ("is_private", "main", "count"),
+    [(True, "start();\n", 1), (True, "import { fee } from 'money';\nfee(1);\n", 0), (False, "start();\n", 0)],
+)
+def test_all_users_of_a_private_package_are_in_the_repository(is_private, main, count):
+    base = {
+        "money/package.json": json.dumps({"name": "money", "private": is_private, "main": "src/index.ts"}),
+        "money/src/index.ts": "export * from './fee';\n",
+        "shop/package.json": needing("money")["package.json"],
+        "shop/main.ts": main,
+    }
+    assert len(unwired(base, {"money/src/fee.ts": FEE})) == count
+
+
+def test_a_name_that_is_imported_through_built_files_is_in_use():
+    base = {
+        "tsconfig.json": '{"compilerOptions": {"paths": {"money": ["./dist/money"]}}}',
+        "src/main.ts": "import { fee } from 'money';\nfee(1);\n",
+    }
+    assert unwired(base, {"libs/money/fee.ts": FEE}) == []
+
+
+def test_an_unused_handler_that_only_moves_is_not_new():
+    page = "export default function Cart() { const handleSave = () => store(1); return <p />; }\n"
+    files = {"app/cart/page.tsx": "export { default } from '../basket/page';\n", "app/basket/page.tsx": page}
+    assert unwired({"app/cart/page.tsx": page}, files) == []
+
+
+def test_a_new_file_that_lends_only_a_type_is_weighed_as_a_whole():
+    files = {
+        "src/fee.ts": "export type Fee = number;\n" + function("fee", 15),
+        "src/main.ts": "import type { Fee } from './fee';\nlet due: Fee;\n",
+    }
+    assert levels_in_a_feature(MAIN, files) == ["flag"]

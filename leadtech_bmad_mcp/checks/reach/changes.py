@@ -10,11 +10,15 @@ from leadtech_bmad_mcp.codebase.modules.reader import ecosystem_of
 from leadtech_bmad_mcp.codebase.sides import MappedChange
 from leadtech_bmad_mcp.project.enumerations import in_a_sentence, in_backticks
 from leadtech_bmad_mcp.rulebook.hit import Hit
+from leadtech_bmad_mcp.rulebook.subjects import Patch
 
 _FILES_OF_A_TINY_PROJECT = 30
 # In tokens. A definition that was no larger, and grows this many times, was a stub.
 _STUB = 40
 _GROWTH = 4
+# What a change adds without editing this many modules, the next few commits mostly wire in.
+_EDITS_OF_A_FEATURE = 2
+_BARREL = r"(?:^|/)(?:index\.[jt]s|__init__\.py)$"
 
 
 def is_tiny(codebase: Codebase) -> bool:
@@ -25,6 +29,15 @@ def is_tiny(codebase: Codebase) -> bool:
 def product_modules(change: Change) -> list[FileChange]:
     """Return the changed files of the product whose imports the map reads."""
     return [file for file in change.files if file.role == "product" and ecosystem_of(file.path)]
+
+
+def only_lays_parts(patch: Patch) -> bool:
+    """Tell whether the change leaves a grown product's own modules alone, or nearly. A barrel file does not count."""
+    if patch.mapped is None or is_tiny(patch.mapped.after):
+        return False
+    edited = [file for file in patch.change.files if file.status != "added" and file.kind == "source"]
+    modules = [file for file in edited if file.role == "product" and not re.search(_BARREL, file.path)]
+    return len(modules) < _EDITS_OF_A_FEATURE
 
 
 def new_definitions(

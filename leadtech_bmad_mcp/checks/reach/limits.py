@@ -39,7 +39,8 @@ def unread_limits(patch: Patch, words: Words) -> Iterator[Hit]:
             # A default mostly repeats a value that is written where it applies.
             are_defaults = all(name.upper().startswith("DEFAULT") for name in unread)
             is_spare = are_defaults and not is_tiny(patch.mapped.after)
-            is_note = is_spare or stories.are_midway or stories.will_use(words, *unread)
+            is_laid_ahead = file.status == "added" and stories.are_midway
+            is_note = is_spare or is_laid_ahead or stories.will_use(words, *unread)
             yield hit_in(file, limits[unread[0]], unread[0], detail, is_note)
 
 

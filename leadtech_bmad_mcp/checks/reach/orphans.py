@@ -8,7 +8,7 @@ from msgspec import Struct
 from leadtech_bmad_mcp.change.model import FileChange
 from leadtech_bmad_mcp.checks.reach.changes import first_names, hit_in, is_tiny, product_modules
 from leadtech_bmad_mcp.checks.reach.stories import Stories
-from leadtech_bmad_mcp.checks.reach.weight import has_effect, is_missed, is_router
+from leadtech_bmad_mcp.checks.reach.weight import has_effect, is_missed, is_missed_file, is_router
 from leadtech_bmad_mcp.checks.reach.wiring import Wiring
 from leadtech_bmad_mcp.codebase.definitions import Definition, read_definitions
 from leadtech_bmad_mcp.codebase.imports import Imports, Origin
@@ -54,8 +54,9 @@ def _matters(mapped: MappedChange, wiring: Wiring, file: FileChange, lost: _Lost
     """Tell whether it is more than a small helper that was dropped on purpose."""
     if is_tiny(mapped.after) or lost.alias in _import_lines(mapped, file):
         return True
-    is_whole_file = wiring.unused_file(lost.path) is not None
-    return has_effect(words, lost.definition) or is_missed(words, [lost.definition], is_whole_file)
+    if has_effect(words, lost.definition) or is_missed(words, lost.definition):
+        return True
+    return is_missed_file(words, [lost.definition]) and wiring.unused_file(lost.path) is not None
 
 
 def _is_orphan(wiring: Wiring, lost: _LostUse, words: Words) -> bool:

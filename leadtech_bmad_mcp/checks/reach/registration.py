@@ -33,7 +33,7 @@ def unincluded_urls(patch: Patch) -> Iterator[Hit]:
     for file in files:
         for router in patch.mapped.after.view(Routes).unmounted(file.path)[:1]:
             detail = f"nothing includes the `{router.name}` of `{file.path}`"
-            yield hit_in(file, router.line, router.name, detail, Stories(patch).are_midway)
+            yield hit_in(file, router.line, router.name, detail, Stories(patch).are_in_progress)
 
 
 def unmounted_providers(patch: Patch) -> Iterator[Hit]:

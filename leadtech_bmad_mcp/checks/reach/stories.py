@@ -5,6 +5,7 @@ import re
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from leadtech_bmad_mcp.checks.reach.changes import only_lays_parts
 from leadtech_bmad_mcp.rulebook.subjects import Patch
 from leadtech_bmad_mcp.rulebook.words import Words
 
@@ -30,13 +31,10 @@ class Stories:
 
     @property
     def are_midway(self) -> bool:
-        """The change is only a step. In a project that tracks its stories, so is one that concerns none of them.
-
-        That holds only while a story is open, which the change may be a step of.
-        """
+        """The change is only a step: its story is in progress, or it has no story and only lays parts."""
         if self._own or self._patch.claimed:
             return self.are_in_progress
-        return bool(self._open_story_names)
+        return only_lays_parts(self._patch)
 
     def will_use(self, words: Words, *names: str) -> bool:
         """Tell whether work that is still to come is likely to use the named code."""
@@ -88,32 +86,17 @@ class Stories:
         return [story for story in stories if story.is_story and story.status not in ("draft", "ready")]
 
     @cached_property
-    def _sprint_files(self) -> list[str]:
-        from leadtech_bmad_mcp.story.sprint import SPRINT_FILE
-
-        assert self._patch.mapped is not None
-        codebase = self._patch.mapped.after
-        return [path for path in codebase.paths if path.endswith(SPRINT_FILE) and codebase.role(path) != "tooling"]
-
-    @cached_property
-    def _open_story_names(self) -> set[str]:
-        """The file name of each story that the sprint file has as open."""
-        from leadtech_bmad_mcp.story.sprint import read_sprint_status
+    def _open_texts(self) -> list[str]:
+        """The text of each story that a sprint file has as open, and that the change does not claim."""
+        from leadtech_bmad_mcp.story.sprint import SPRINT_FILE, read_sprint_status
 
         assert self._patch.mapped is not None
         codebase = self._patch.mapped.after
         names: set[str] = set()
-        for path in self._sprint_files:
-            entries = read_sprint_status(codebase.text(path) or "").values()
-            names.update(f"{entry.key}.md" for entry in entries if entry.status in _OPEN)
-        return names
-
-    @cached_property
-    def _open_texts(self) -> list[str]:
-        """The text of each story that the sprint file has as open, and that the change does not claim."""
-        assert self._patch.mapped is not None
-        codebase = self._patch.mapped.after
-        names = self._open_story_names
+        for path in codebase.paths:
+            if path.endswith(SPRINT_FILE) and codebase.role(path) != "tooling":
+                entries = read_sprint_status(codebase.text(path) or "").values()
+                names.update(f"{entry.key}.md" for entry in entries if entry.status in _OPEN)
         claimed = {claim.story.path for claim in self._patch.claims}
         paths = [path for path in codebase.paths if path.rpartition("/")[2] in names and path not in claimed]
         return [codebase.text(path) or "" for path in paths]

@@ -18,7 +18,7 @@ from leadtech_bmad_mcp.codebase.reach.coverage import Coverage
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Patch
 
-_TESTED_SHARE = 0.65
+_TESTED_SHARE = 0.6
 # A module with this many branches needs a test even where only this share of its siblings have one.
 _INTRICATE = 20
 _SHARE_FOR_INTRICATE = 0.4
@@ -60,16 +60,20 @@ def untested_modules(patch: Patch) -> Iterator[Hit]:
     for file in files:
         if not coverage.test_count or coverage.has_own_test(file.path):
             continue
+        label, alike = _files_like(codebase, file.path)
+        # The names of files cost nothing to read, and mostly show already that there is no habit to keep.
+        if not is_tiny(codebase) and not any(map(coverage.has_own_test, alike)):
+            continue
         logic = _logic_in(codebase, file.path)
         if not logic or coverage.is_imported_by_a_test(file.path):
             continue
-        siblings = _siblings(codebase, coverage, file.path)
+        siblings = _siblings(codebase, coverage, file.path, label, alike)
         if not _are_tested(codebase, siblings, file.path, logic):
             continue
         # A test of its user cannot run an injected class without importing it.
         is_injected = "@Injectable" in logic[0].heading
         is_reached = coverage.is_driven(file.path) if is_injected else coverage.may_be_reached(file.path)
-        if is_reached and (_is_component(file.path) or not siblings.have_a_firm_habit):
+        if is_reached and not _wants_its_own_test(coverage, file.path, siblings):
             continue
         is_note = not _needs_a_test(codebase, file.path, logic, siblings) or stories.are_midway
         yield _hit(file, logic, siblings, "imports" if is_reached else "reaches", is_note)
@@ -91,8 +95,7 @@ def _logic_in(codebase: Codebase, path: str) -> list[Definition]:
     return sorted(code, key=lambda definition: -definition.size)
 
 
-def _siblings(codebase: Codebase, coverage: Coverage, path: str) -> _Siblings:
-    label, paths = _files_like(codebase, path)
+def _siblings(codebase: Codebase, coverage: Coverage, path: str, label: str, paths: list[str]) -> _Siblings:
     paths = [
         other for other in paths if other != path and codebase.role(other) == "product" and not _only_assembles(other)
     ]
@@ -100,7 +103,7 @@ def _siblings(codebase: Codebase, coverage: Coverage, path: str) -> _Siblings:
     others = sorted(set(paths) - set(tested))
     if len(paths) <= _FEW_SIBLINGS:
         tested += filter(coverage.is_imported_by_a_test, others)
-        others = [other for other in others if other not in tested and tested and _logic_in(codebase, other)]
+        others = [other for other in others if other not in tested and _logic_in(codebase, other)]
     return _Siblings(label, len(tested) + len(others), len(tested))
 
 
@@ -108,7 +111,8 @@ def _files_like(codebase: Codebase, path: str) -> tuple[str, list[str]]:
     """Return what the file's siblings are called, and their paths.
 
     A name such as `cart.service.ts` or `route.ts` has its siblings all over the package. Any other has them beside it,
-    or, where its folder is new, in the package's other folders of that name.
+    or, where its folder is new, in the package's other folders of that name. `Card/Card.tsx` has them in the folders
+    next to its own.
     """
     folder, _, name = path.rpartition("/")
     ecosystem = ecosystem_of(path) or "npm"
@@ -123,7 +127,11 @@ def _files_like(codebase: Codebase, path: str) -> tuple[str, list[str]]:
         return f"{noun} in `{folder or '.'}/`", beside
     folder_name = posixpath.basename(folder)
     folders = [other for other in codebase.folders if other.startswith(top) and other.endswith(f"/{folder_name}")]
-    return f"{noun} in `{folder_name}/` folders", _alike_in(codebase, folders, path)
+    if not posixpath.basename(path).startswith(f"{folder_name}."):
+        return f"{noun} in `{folder_name}/` folders", _alike_in(codebase, folders, path)
+    parent = posixpath.dirname(folder)
+    folders = [other for other in codebase.folders if posixpath.dirname(other) == parent]
+    return f"{noun} in `{parent}/*/`", _alike_in(codebase, folders, path)
 
 
 def _alike_in(codebase: Codebase, folders: list[str], path: str) -> list[str]:
@@ -142,6 +150,11 @@ def _are_tested(codebase: Codebase, siblings: _Siblings, path: str, logic: list[
     fewest = 1 if is_tiny(codebase) or (is_intricate and siblings.count == 1) else 2
     share = _SHARE_FOR_INTRICATE if is_intricate else _TESTED_SHARE
     return siblings.tested >= max(fewest, share * siblings.count)
+
+
+def _wants_its_own_test(coverage: Coverage, path: str, siblings: _Siblings) -> bool:
+    """Tell whether the team would not be content with a test that reaches the module through other code."""
+    return siblings.have_a_firm_habit and not _is_component(path) and not coverage.has_test_of_its_subject(path)
 
 
 def _needs_a_test(codebase: Codebase, path: str, logic: list[Definition], siblings: _Siblings) -> bool:

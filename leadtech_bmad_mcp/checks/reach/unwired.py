@@ -15,12 +15,19 @@ from leadtech_bmad_mcp.checks.reach.changes import (
     hit_in,
     is_tiny,
     new_definitions,
+    only_lays_parts,
     product_modules,
-    spaced,
 )
 from leadtech_bmad_mcp.checks.reach.props import unread_props
 from leadtech_bmad_mcp.checks.reach.stories import Stories
-from leadtech_bmad_mcp.checks.reach.weight import has_effect, is_missed, is_router
+from leadtech_bmad_mcp.checks.reach.weight import (
+    is_helper,
+    is_missed,
+    is_missed_file,
+    is_missed_in_new_file,
+    is_mounted,
+    is_router,
+)
 from leadtech_bmad_mcp.checks.reach.wiring import Unused, Wiring
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.definitions import Definition, read_definitions, read_inner_definitions
@@ -36,10 +43,10 @@ from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Patch
 from leadtech_bmad_mcp.rulebook.words import Words
 
-# In tokens. Tested logic of this size is often all that its story asks for, and a later one builds on it.
-_BUILDING_BLOCK = 250
-# A smaller function inside another does too little to be missed.
+# In tokens. A smaller function inside another does too little to be missed.
 _HANDLER = 40
+# A file of which this share is new was a stub.
+_MOSTLY_NEW = 0.8
 
 
 def unwired_code(patch: Patch, words: Words) -> Iterator[Hit]:
@@ -48,8 +55,10 @@ def unwired_code(patch: Patch, words: Words) -> Iterator[Hit]:
         return
     if not _shows_wiring(patch.mapped.after):
         return
-    finder = _Finder(patch.mapped, Stories(patch), words)
+    finder = _Finder(patch, patch.mapped, words)
     for file in files:
+        if _is_compiled(patch.mapped.after, file.path):
+            continue
         hit = finder.hit_for(file) or finder.hit_for_handlers(file) or finder.hit_for_props(file)
         if hit is not None:
             yield hit
@@ -61,14 +70,25 @@ def _shows_wiring(codebase: Codebase) -> bool:
     return len(list(islice(modules, 2))) > 1 or any(map(manifest_reader, codebase.paths))
 
 
-def _first_word(name: str) -> str:
-    return spaced(name).strip().partition(" ")[0]
+def _size_of(definitions: list[Definition]) -> int:
+    return sum(definition.size for definition in definitions if not definition.owner)
+
+
+def _wraps(definition: Definition, functions: set[str]) -> bool:
+    return definition.kind == "value" and not functions.isdisjoint(definition.names)
+
+
+def _is_compiled(codebase: Codebase, path: str) -> bool:
+    """Tell whether a script lies beside the TypeScript file of its name, so that an import may mean either."""
+    stem, ending = posixpath.splitext(path)
+    return ending in (".js", ".jsx") and (f"{stem}.ts" in codebase.paths or f"{stem}.tsx" in codebase.paths)
 
 
 class _Finder:
-    def __init__(self, mapped: MappedChange, stories: Stories, words: Words) -> None:
+    def __init__(self, patch: Patch, mapped: MappedChange, words: Words) -> None:
+        self._patch = patch
         self._mapped = mapped
-        self._stories = stories
+        self._stories = Stories(patch)
         self._words = words
         self._wiring = Wiring(mapped.after, mapped.change)
 
@@ -79,7 +99,7 @@ class _Finder:
             return None
         if self._wiring.is_entry(file.path) or self._words.regex("programs").search(file.after):
             return None
-        unused = self._wiring.unused_file(file.path) if file.status == "added" else None
+        unused = self._wiring.unused_file(file.path) if self._is_new_file(file, definitions) else None
         if unused is not None:
             return self._hit_for_file(file, definitions, unused)
         return self._hit_for_names(file, definitions)
@@ -89,11 +109,14 @@ class _Finder:
         inner = new_definitions(self._mapped, file, read_inner_definitions)
         functions = [each for each in inner if each.has_code and not each.name.startswith("_")]
         unused = [each for each in functions if self._wiring.users.count(file.path, each.name) == 1]
+        unused = [each for each in unused if not self._was_moved(file, each)]
         if not unused or self._stories.leave_for_later(self._words, unused[0].name):
             return None
+        unused.sort(key=lambda each: is_helper(self._words, each))
         first = unused[0]
         names = first_names([each.name for each in unused if each.within == first.within])
-        matters = sum(each.size for each in unused) >= _HANDLER or is_tiny(self._mapped.after)
+        size = sum(each.size for each in unused if not is_helper(self._words, each))
+        matters = size >= _HANDLER or is_tiny(self._mapped.after)
         detail = f"`{first.within}` defines {names}, which nothing calls or hands on"
         return hit_in(file, first.line, first.name, detail, not matters or self._stories.are_in_progress)
 
@@ -103,18 +126,28 @@ class _Finder:
             return None
         return replace(hit, note=hit.note or self._stories.are_in_progress)
 
+    def _is_new_file(self, file: FileChange, definitions: list[Definition]) -> bool:
+        if file.status == "added":
+            return True
+        whole = self._mapped.after.facts(read_definitions, file.path) or []
+        return _size_of(definitions) >= _MOSTLY_NEW * _size_of(whole)
+
+    def _was_moved(self, file: FileChange, definition: Definition) -> bool:
+        """Tell whether the change took the function from another file, which did not use it either."""
+        others = [other for other in self._mapped.change.files if other is not file]
+        return any(other.removed_text.count(definition.name) == 1 for other in others)
+
     def _hit_for_file(self, file: FileChange, definitions: list[Definition], unused: Unused) -> Hit | None:
         file_name = posixpath.basename(file.path)
-        offered = self._offered_code(file, definitions)
-        names = [definition.name for definition in offered]
-        if file.language in COMPONENT_LANGUAGES:
-            names = [file_name.rpartition(".")[0]]
-            offered = []
+        is_template = file.language in COMPONENT_LANGUAGES
+        offered = [] if is_template else self._offered_code(file, definitions)
+        names = [file_name.rpartition(".")[0]] if is_template else [definition.name for definition in offered]
         telling_names = [file_name, *(name for name in names if name != "router")]
         if not names or self._stories.leave_for_later(self._words, *telling_names):
             return None
         detail = f"{self._users_of(file, unused)} `{file_name}`, which defines {first_names(names)}"
-        matters = not offered or self._deserve_flag(file, offered, unused)
+        code = [each for each in definitions if each in offered or (each.has_code and not each.owner)]
+        matters = is_template or self._is_missed_file(file, code, unused)
         is_put_off = self._stories.put_off_wiring(self._words, file_name)
         is_note = not matters or is_put_off or self._is_for_later(file, offered, telling_names)
         return hit_in(file, offered[0].line if offered else 1, names[0], detail, is_note)
@@ -135,7 +168,9 @@ class _Finder:
         offered = [definition for definition in definitions if not definition.owner and definition.name[0] != "_"]
         if not module.has_unknown_exports:
             offered = [definition for definition in offered if definition.name in module.exports.values()]
-        offered = [definition for definition in offered if definition.has_code or is_router(self._words, definition)]
+        # A value may wrap one of the file's functions, as `memo(Card)` and `plugin(routes)` do.
+        functions = {definition.name for definition in definitions if definition.kind == "function"}
+        offered = [each for each in offered if each.has_code or is_router(self._words, each) or _wraps(each, functions)]
         return sorted(offered, key=lambda definition: (not is_router(self._words, definition), -definition.size))
 
     def _hit_for_names(self, file: FileChange, definitions: list[Definition]) -> Hit | None:
@@ -148,22 +183,20 @@ class _Finder:
         roots = [definition for definition in found if definition.owner not in owners]
         if not roots:
             return None
-        first, *others = sorted(roots, key=lambda each: (not is_missed(self._words, [each], False), -each.size))
+        missed = [each for each in roots if self._is_missed_part(file, each, found[each])]
+        if self._is_all_its_code(file, definitions, roots) and self._is_missed_file(file, roots, found[roots[0]]):
+            missed = roots
+        first, *others = sorted(roots, key=lambda each: (each not in missed, -each.size))
         detail = f"`{first.name}` {found[first].evidence}"
         if others:
             detail += f"; no product code uses {first_names([definition.name for definition in others])} either"
-        in_use = [each for each in definitions if each.has_code and each not in found]
-        missed = [each for each in roots if file.status != "added" or not self._is_spare_variant(each, in_use)]
-        matters = bool(missed) and self._deserve_flag(file, missed, found[first])
-        is_note = not matters or self._is_for_later(file, [first], [first.name])
+        is_note = not missed or self._is_for_later(file, [first], [first.name])
         return hit_in(file, first.line, first.name, detail, is_note)
 
-    def _is_spare_variant(self, definition: Definition, in_use: list[Definition]) -> bool:
-        """Tell whether it only rounds off a new file that is in use, as `publishBatch` does beside `publish`."""
-        verb = _first_word(definition.name)
-        if verb == "use" or is_router(self._words, definition) or is_tiny(self._mapped.after):
-            return False
-        return any(_first_word(other.name) == verb and other.owner == definition.owner for other in in_use)
+    def _is_all_its_code(self, file: FileChange, definitions: list[Definition], unused: list[Definition]) -> bool:
+        """Tell whether a new file is imported only for its types or its constants."""
+        offered = self._offered_code(file, definitions) if file.status == "added" else []
+        return bool(offered) and set(offered) <= set(unused)
 
     def _unused(self, file: FileChange, definition: Definition) -> Unused | None:
         name = definition.name
@@ -187,23 +220,29 @@ class _Finder:
         headings = [definition.heading for definition in definitions if definition.name == class_name]
         return any(re.search(r"\b(?:extends|implements|with)\b|class \w+\(", heading) for heading in headings)
 
-    def _deserve_flag(self, file: FileChange, definitions: list[Definition], unused: Unused) -> bool:
-        """Tell whether these unused definitions are worth a flag, and not only a note."""
+    def _is_missed_file(self, file: FileChange, definitions: list[Definition], unused: Unused) -> bool:
         if is_tiny(self._mapped.after):
             return True
         if unused.tests and self._is_prepared_logic(file, definitions):
             return self._stories.ask_to_wire(self._words, *(each.name for each in definitions))
-        is_whole_file = self._wiring.unused_file(file.path) is not None
-        return is_missed(self._words, definitions, is_whole_file)
+        return is_missed_file(self._words, definitions)
+
+    def _is_missed_part(self, file: FileChange, definition: Definition, unused: Unused) -> bool:
+        if is_tiny(self._mapped.after):
+            return True
+        if unused.tests and self._is_prepared_logic(file, [definition]):
+            return self._stories.ask_to_wire(self._words, definition.name)
+        if file.status == "added":
+            return is_missed_in_new_file(self._words, definition, bool(unused.tests))
+        return is_missed(self._words, definition)
 
     def _is_prepared_logic(self, file: FileChange, definitions: list[Definition]) -> bool:
-        """Tell whether it is logic that a project may write and test ahead, and no part of a screen or a server."""
+        """Tell whether it is logic that the change writes and tests for its own sake, for later work to build on."""
         if "use server" in file.after or file.path.endswith(("sx", ".dart")):
             return False
-        if any(is_router(self._words, each) or re.match(r"use[A-Z]", each.name) for each in definitions):
+        if any(is_mounted(self._words, each) or re.match(r"use[A-Z]", each.name) for each in definitions):
             return False
-        is_building_block = sum(each.size for each in definitions) >= _BUILDING_BLOCK
-        return is_building_block or not any(has_effect(self._words, each) for each in definitions)
+        return only_lays_parts(self._patch)
 
     def _is_for_later(self, file: FileChange, definitions: list[Definition], names: list[str]) -> bool:
         """A kit of parts, and the first code of a new package, are written before what uses them."""
@@ -215,4 +254,4 @@ class _Finder:
             return True
         # A step of a story may add a part before its user, but a router is mounted as it is written.
         has_router = any(is_router(self._words, definition) for definition in definitions)
-        return not has_router and not is_tiny(self._mapped.after) and self._stories.are_midway
+        return not has_router and self._stories.are_midway

@@ -4,24 +4,50 @@ from leadtech_bmad_mcp.checks.reach.changes import spaced
 from leadtech_bmad_mcp.codebase.definitions import Definition
 from leadtech_bmad_mcp.rulebook.words import Words
 
-# The least that is missed, in tokens: of what protects or tells users, of a whole file, and of a part of a file in use.
+# The least that is missed, in tokens: of what protects or tells users, of what else acts, and of what only reads.
 _EFFECT = 40
-_FILE = 100
-_PART = 250
+_ACTION = 70
+_HELPER = 250
+_WHOLE_FILE = 100
 
 
-def is_missed(words: Words, definitions: list[Definition], is_whole_file: bool) -> bool:
-    for definition in definitions:
-        if is_router(words, definition):
-            return True
-        if definition.size >= (_EFFECT if has_effect(words, definition) else _PART):
-            return True
-    return is_whole_file and sum(definition.size for definition in definitions) >= _FILE
+def is_missed(words: Words, definition: Definition) -> bool:
+    if is_router(words, definition):
+        return True
+    if has_effect(words, definition):
+        return definition.size >= _EFFECT
+    return definition.size >= (_HELPER if is_helper(words, definition) else _ACTION)
+
+
+def is_missed_file(words: Words, definitions: list[Definition]) -> bool:
+    if any(has_effect(words, each) and is_missed(words, each) for each in definitions):
+        return True
+    return sum(definition.size for definition in definitions) >= _WHOLE_FILE
+
+
+def is_missed_in_new_file(words: Words, definition: Definition, is_tested: bool) -> bool:
+    """A new file that is in use often rounds off its set of functions, so here a spare one takes more to be missed."""
+    if is_router(words, definition):
+        return True
+    if is_tested and has_effect(words, definition):
+        return definition.size >= _EFFECT
+    return definition.size >= _HELPER and not is_helper(words, definition)
 
 
 def is_router(words: Words, definition: Definition) -> bool:
     return words.regex("routers").search(definition.heading) is not None
 
 
+def is_mounted(words: Words, definition: Definition) -> bool:
+    """Tell whether it is of a kind that does nothing until it is mounted or registered."""
+    if is_router(words, definition):
+        return True
+    return words.holds("mounted", spaced(definition.name)) and not is_helper(words, definition)
+
+
 def has_effect(words: Words, definition: Definition) -> bool:
-    return words.holds("effects", spaced(definition.name))
+    return is_mounted(words, definition) or words.holds("effects", spaced(definition.name))
+
+
+def is_helper(words: Words, definition: Definition) -> bool:
+    return words.holds("helpers", spaced(definition.name))

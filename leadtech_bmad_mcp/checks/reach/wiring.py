@@ -40,7 +40,8 @@ class Wiring:
         unused = self._unless_in_product(self.users.of_file(path))
         if unused is None or self._is_loaded_indirectly(path):
             return None
-        return unused
+        names = self._codebase.view(Imports).exported_names(path) - {"default"}
+        return None if any(self._may_be_imported_unseen(path, name) for name in names) else unused
 
     def unused_name(self, path: str, name: str) -> Unused | None:
         """For a name that is declared at the top of the file."""
@@ -61,7 +62,7 @@ class Wiring:
         unused = self._unless_in_product(user for export in exported_as for user in self.users.of_name(path, export))
         if unused is None or self._is_loaded_indirectly(path) or self._is_named_outside_imports(path, name):
             return None
-        return unused
+        return None if self._may_be_imported_unseen(path, name) else unused
 
     def unused_word(self, path: str, name: str) -> Unused | None:
         """For a member of a class, which no import names: any use of the word counts."""
@@ -91,6 +92,20 @@ class Wiring:
         """A template or a setting can name a function, and so can a script that shares the page with its file."""
         holders = [other for other in self._codebase.files_with(name) if ecosystem_of(other) is None]
         return any(self._codebase.role(other) != "test" and self.users.count(other, name) for other in holders)
+
+    def _may_be_imported_unseen(self, path: str, name: str) -> bool:
+        """Tell whether a script takes this name by an import that the map cannot follow, as one into built files."""
+        if ecosystem_of(path) != "npm":
+            return False
+        imports = self._codebase.view(Imports)
+        for holder in self._codebase.files_with(f"import {name}"):
+            if ecosystem_of(holder) != "npm" or loading.is_test(self._codebase, holder):
+                continue
+            for link in imports.links(holder):
+                for binding in link.statement.bindings:
+                    if binding.name == name and imports.origin_of_binding(link, binding).kind == "unknown":
+                        return True
+        return False
 
     def _unless_in_product(self, users: Iterable[str]) -> Unused | None:
         tests = []

@@ -34,7 +34,7 @@ class Coverage:
 
     def has_own_test(self, path: str) -> bool:
         """Tell whether a test is named after the file."""
-        stem = _plain(posixpath.basename(path).rpartition(".")[0])
+        stem = _plain(_stem_of(path))
         subject = _plain(_subject_of(path))
         tests = self._tests_by_name.get(stem, [])
         if stem in _ROLE_NAMES:
@@ -42,6 +42,12 @@ class Coverage:
         else:
             tests = [test for test in tests if not self._is_for_a_namesake(test, path)]
         return any(ecosystem_of(test) == ecosystem_of(path) for test in tests)
+
+    def has_test_of_its_subject(self, path: str) -> bool:
+        """Tell whether a user such as `cart.routes.ts` of `cart.service.ts` has a test that does not mock the file."""
+        users = [user for user in self._users.of_file(path) if _subject_of(user) == _subject_of(path)]
+        tests = [test for user in users for test in self._tests_by_name.get(_plain(_stem_of(user)), ())]
+        return any(not self._mocks_any(test, [path]) for test in tests)
 
     def may_be_reached(self, path: str) -> bool:
         """Tell whether a test uses the file, or uses code that does, without mocking it on the way."""
@@ -118,7 +124,7 @@ class Coverage:
         tests: dict[str, list[str]] = {}
         for path in self._codebase.paths:
             if ("test" in path or "spec" in path) and _TEST_NAME.search(path):
-                name = _TEST_AFFIX.sub("", posixpath.basename(path).rpartition(".")[0])
+                name = _TEST_AFFIX.sub("", _stem_of(path))
                 tests.setdefault(_plain(name), []).append(path)
         return tests
 
@@ -147,6 +153,10 @@ def _subject_of(path: str) -> str:
     if subject not in _ROLE_NAMES:
         return subject
     return next((folder for folder in reversed(folders) if folder[0].isalnum()), subject)
+
+
+def _stem_of(path: str) -> str:
+    return posixpath.basename(path).rpartition(".")[0]
 
 
 def _plain(name: str) -> str:

@@ -9,7 +9,8 @@
     - 'main_*.{dart,py}'
     - '{src,lib}/index.*'
     - '{app,application}.{js,mjs,cjs,ts,py}'
-    - '{bin,tool,tools,public,static,assets,www,wwwroot}/'
+    - '{bin,public,static,assets,www,wwwroot}/'
+    - '/{tool,tools}/'
     - '{sw,service-worker,*.worker}.*'
 
 - name: Configuration and declarations

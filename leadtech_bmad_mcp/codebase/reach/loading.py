@@ -80,8 +80,18 @@ def _read_conventions() -> list[_Convention]:
     return conventions
 
 
+def is_in_private_library(codebase: Codebase, path: str) -> bool:
+    """Tell whether the file's package is never published and others here depend on it, so all its users are here."""
+    packages = codebase.view(Packages)
+    own = packages.above(path, ecosystem_of(path) or "npm")
+    manifest = own[0].manifest if own else None
+    return manifest is not None and manifest.is_private and manifest.name in packages.dependencies
+
+
 def is_package_entry(codebase: Codebase, path: str) -> bool:
     """Tell whether the file is one that its package offers to others, so that its users may be anywhere."""
+    if is_in_private_library(codebase, path):
+        return False
     ecosystem = ecosystem_of(path) or "npm"
     for package in codebase.view(Packages).above(path, ecosystem)[:1]:
         if package.manifest is None:

@@ -10,8 +10,8 @@ from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.imports import Imports, Link
 from leadtech_bmad_mcp.codebase.modules.model import WHOLE_MODULE, Binding
 from leadtech_bmad_mcp.codebase.modules.reader import ecosystem_of
-from leadtech_bmad_mcp.codebase.reach.loading import is_loaded_by_convention, is_package_entry
-from leadtech_bmad_mcp.codebase.reach.uses import read_uses
+from leadtech_bmad_mcp.codebase.reach.loading import is_in_private_library, is_loaded_by_convention, is_package_entry
+from leadtech_bmad_mcp.codebase.reach.uses import read_bare_names, read_uses
 
 # Where the imports of a file that does not parse may lead.
 _ANYWHERE = "*"
@@ -62,11 +62,14 @@ class Users:
             return
         seen.add(offer)
         for importer in self._candidates(offer):
-            if self._imports.module(importer) is None:
+            if self._imports.module(importer) is None and self._may_name(importer, offer.name):
                 yield importer
             for link in self._imports.links(importer):
                 if link.statement.timing != "mock" and _may_lead_to(link, offer.path):
                     yield from self._users_through(link, offer, seen)
+
+    def _may_name(self, path: str, name: str | None) -> bool:
+        return name is None or name == "default" or path in self._codebase.files_with(name)
 
     def _candidates(self, offer: _Offer) -> Iterator[str]:
         leads = (offer.path, _module_name(offer.path), _ANYWHERE)
@@ -112,11 +115,23 @@ class Users:
             return False
         if binding.name != WHOLE_MODULE:
             return self.count(link.path, binding.alias) > 0
-        if offer.name is not None and is_python:
+        if offer.name is None or offer.name == "default":
+            return True
+        if is_python:
             module_name = binding.alias.rpartition(".")[2]
             is_module_used = module_name == WHOLE_MODULE or self.count(link.path, module_name) > 0
             return is_module_used and self.count(link.path, offer.name) > 0
-        return True
+        return self.count(link.path, offer.name) > 0 or self._is_handed_on(link, binding, offer)
+
+    def _is_handed_on(self, link: Link, binding: Binding, offer: _Offer) -> bool:
+        """Tell whether a script that takes a whole module may use members of it that it does not name."""
+        if not binding.alias:
+            is_barrel = posixpath.basename(offer.path).startswith("index.")
+            return not (is_barrel and link.statement.timing == "lazy")
+        if binding.alias == WHOLE_MODULE or ecosystem_of(link.path) == "dart":
+            return True
+        bare_names = self._codebase.facts(read_bare_names, link.path)
+        return bare_names is None or binding.alias in bare_names
 
     def _is_exported_again(self, path: str, binding: Binding) -> bool:
         module = self._imports.module(path)
@@ -128,7 +143,8 @@ class Users:
             return
         if is_package_entry(self._codebase, barrel):
             yield barrel
-        if ecosystem != "python" and is_loaded_by_convention(self._codebase, barrel):
+        is_loaded = ecosystem != "python" and is_loaded_by_convention(self._codebase, barrel)
+        if is_loaded and not is_in_private_library(self._codebase, barrel):
             yield barrel
         for name in self._names_passed_on(barrel, binding, offer):
             yield from self._users(_Offer(barrel, name), seen)
