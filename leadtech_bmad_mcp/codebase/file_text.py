@@ -28,10 +28,12 @@ class FileText(Struct, frozen=True):
 
 
 def _is_harmless(error: "SgNode") -> bool:
-    """The grammar stumbles on a bare `&` in JSX text and on `load<typeof import("a")>()`, and loses no code there."""
+    """The grammar stumbles on a bare `&` in JSX and on some types with `import("a")`, and loses no code there."""
     parent = error.parent()
     if parent is None:
         return False
-    if parent.kind() == "jsx_element":
+    if parent.kind() in ("jsx_element", "string"):
         return re.fullmatch(r"&[^<>{}]*", error.text()) is not None
+    if parent.kind() == "type_annotation":
+        return re.fullmatch(r"import\([^()]+\)\.\w+", error.text()) is not None
     return error.text() == ">()" and "<typeof import(" in parent.text()

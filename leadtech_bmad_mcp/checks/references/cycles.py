@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import re
 from collections.abc import Callable, Iterable, Iterator
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
@@ -17,6 +18,8 @@ from leadtech_bmad_mcp.codebase.sides import MappedChange
 from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Patch
+
+_ENTRY_POINT = re.compile(r"(?:^|/)(?:app|index|main|server)\.\w+$")
 
 
 def new_cycles(patch: Patch) -> Iterator[Hit]:
@@ -74,12 +77,16 @@ def _is_harmless(mapped: MappedChange, link: Link, way: list[str]) -> bool:
     steps = [link, *_steps_along(graph, way)]
     if ecosystem_of(link.path) == "python":
         return _loads_in_order(mapped.after, steps)
-    if graph.is_used_at_load(link):
-        return False
-    old_paths = [path for path in map(mapped.path_before, way) if path in mapped.before.paths]
-    if not _possibly_in_cycles(old_paths, mapped.before.view(ImportGraph).files_run_by).isdisjoint(old_paths):
+    # A module is still unfinished for its importer only if the program enters the cycle there.
+    entries = [path for path in way if _may_be_entered_at(mapped.after, path, way)] or way
+    return not any(step.target.name in entries and graph.is_used_at_load(step) for step in steps)
+
+
+def _may_be_entered_at(codebase: Codebase, path: str, way: list[str]) -> bool:
+    if _ENTRY_POINT.search(path):
         return True
-    return not any(map(graph.is_used_at_load, steps))
+    importers = (link.path for link in codebase.view(Imports).importers(path))
+    return any(other not in way and codebase.role(other) == "product" for other in importers)
 
 
 def _loads_in_order(codebase: Codebase, steps: list[Link]) -> bool:

@@ -48,7 +48,8 @@ def undeclared_variables(patch: Patch, words: Words) -> Iterator[Hit]:
             by_detail[hit.detail] = replace(hit, note=hit.note or _is_note(mapped, hit, words))
     hits = sorted(by_detail.values(), key=lambda hit: hit.note)
     in_changed_files = [hit for hit in hits if hit.path in mapped.change.by_path]
-    yield from one_for_each_file(in_changed_files, group_of=lambda hit: _HAS_ONLY if _HAS_ONLY in hit.detail else "")
+    yield from one_for_each_file(hit for hit in in_changed_files if _HAS_ONLY in hit.detail)
+    yield from one_for_each_file(hit for hit in in_changed_files if _HAS_ONLY not in hit.detail)
     # The other files are broken by one edit to a sample or a schema.
     broken = [hit for hit in hits if hit.path not in mapped.change.by_path]
     if broken:
@@ -212,6 +213,7 @@ def _undeclared(environment: Environment, path: str, variable: Variable, is_entr
 def _not_in_imported_schema(codebase: Codebase, path: str, reads: list[Variable]) -> Iterator[Fault]:
     holder = "settings" if path.endswith(".py") else "env"
     origin = codebase.view(Imports).origin_of(path, holder)
+    # FastAPI's guide keeps the settings behind this function.
     if "settings = get_settings()" in (codebase.text(path) or ""):
         origin = codebase.view(Imports).origin_of(path, "get_settings")
     if origin.kind != "file" or origin.place == path:

@@ -16,9 +16,7 @@ from leadtech_bmad_mcp.codebase.sides import MappedChange
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Patch
 
-_OF_EVERY_OBJECT = re.compile(
-    r"_\w+_|to(?:Locale)?String|valueOf|hasOwnProperty|constructor|prototype|name|bind|call|apply"
-)
+_OF_EVERY_OBJECT = re.compile(r"_\w+_|to(?:Locale)?String|valueOf|hasOwnProperty|constructor|prototype|bind|call|apply")
 
 
 def missing_methods(patch: Patch) -> Iterator[Hit]:
@@ -78,7 +76,7 @@ def _missing_in(members: set[str], codebase: Codebase, path: str) -> Iterator[Fa
 
 
 def _may_have_it(codebase: Codebase, path: str, owner: Owner, use: MemberUse) -> bool:
-    """Tell whether the code tests for the member, adds it from outside, or has a subclass with it."""
+    """Tell whether the code tests for the member, adds it from outside, or has a wider type with it."""
     word = re.escape(use.member)
     tests = rf"""["']{word}["'](?:\)| in )"""
     # TypeScript refuses even a test for a member that is not declared, and in Python it raises.
@@ -86,10 +84,12 @@ def _may_have_it(codebase: Codebase, path: str, owner: Owner, use: MemberUse) ->
         tests += rf"|\.{word}\s*(?:\)|&&|\|\||\?|[!=]==)"
     if re.search(tests, codebase.text(path) or ""):
         return True
+    name = re.escape(owner.name)
+    widened = rf"\.{word}\s*=[^=]|\bdeclare module\b|\b{name}(?: & |\[.*\] = )|(?: & |assign\(|implements ){name}\b"
     for other in {path, *codebase.files_with(f"{owner.name} {use.member}")}:
         if codebase.role(other) != "product" or not _is_read(other):
             continue
-        if re.search(rf"\.{word}\s*=[^=]|\bdeclare module\b", codebase.text(other) or ""):
+        if re.search(widened, codebase.text(other) or ""):
             return True
         shapes = codebase.view(Owners).shapes_in(other)
         if any(owner.name in shape.bases and use.member in shape.members for shape in shapes):

@@ -75,7 +75,7 @@ def _need_at(value: SgNode) -> Need:
     if _is_one_candidate(parent):
         return "optional"
     if operator in _ALTERNATIVES:
-        return need_despite_default(parent, field_text(parent, "right"))
+        return _need_despite_default(parent, field_text(parent, "right"))
     is_absent = operator == "!" or kind == "not_operator" or re.search(r"(?:==|is) (?:None|undefined)$", parent.text())
     if is_absent and kind in ("unary_expression", "not_operator", "binary_expression", "comparison_operator"):
         return "demanded" if _stops_if(parent) else "optional"
@@ -89,7 +89,7 @@ def _need_at(value: SgNode) -> Need:
     return "passed on"
 
 
-def need_despite_default(value: SgNode, default: str) -> Need:
+def _need_despite_default(value: SgNode, default: str) -> Need:
     """Where the default is empty and the value is put in a variable, a test of that variable decides."""
     need = need_with_default(default)
     holder = value.parent()

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ast_grep_py import SgNode
 
-from leadtech_bmad_mcp.codebase.environment.flow import need_despite_default, need_of, need_with_default
+from leadtech_bmad_mcp.codebase.environment.flow import need_of, need_with_default
 from leadtech_bmad_mcp.codebase.environment.model import EnvFacts, Need, Variable
 from leadtech_bmad_mcp.codebase.nodes import field_text, line_of, named_children
 
@@ -64,7 +64,9 @@ def _reads_by_call(tree: SgNode) -> Iterator[Variable]:
         defaults = [other.text() for other in others if not other.text().startswith("cast=")]
         need: Need = "demanded"
         if defaults:
-            need = need_despite_default(call, defaults[0].removeprefix("default="))
+            # An empty default is Python's usual way to say that a service is optional.
+            has_stand_in = need_with_default(defaults[0].removeprefix("default=")) == "stand-in"
+            need = "stand-in" if has_stand_in else "optional"
         elif "get" in field_text(call, "function"):
             need = need_of(call)
         elif re.search(rf"\b{name[1]}=\(", tree.text()):

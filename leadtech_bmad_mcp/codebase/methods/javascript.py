@@ -179,7 +179,8 @@ class _Uses:
             if is_call and any(child.text() == "?." for child in holder.children()):
                 continue
             owner = self._owner(access, field_text(access, "object").rstrip("!"))
-            if owner:
+            # Every class has a name of its own.
+            if owner and access.text() != f"{owner}.name":
                 yield MemberUse(owner, member.text(), line_of(member), is_call)
         for declarator in self._tree.find_all(kind="variable_declarator", has={"field": "name", "regex": r"^\{"}):
             owner = _result_name(declarator.field("value"))

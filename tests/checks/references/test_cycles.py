@@ -84,7 +84,6 @@ def calling(name, other):
 
 LONG_CHAIN = calling("a", "b") | calling("b", "c") | calling("c", "d") | {"src/d.ts": "export const d = 1;"}
 AT_LOAD = {"src/b.ts": "import { c } from './c';\nexport const b = c();"}
-OLD_CYCLE = {"src/c.ts": "import './a';\n" + LONG_CHAIN["src/c.ts"]}
 
 
 @pytest.mark.parametrize(
@@ -94,7 +93,8 @@ OLD_CYCLE = {"src/c.ts": "import './a';\n" + LONG_CHAIN["src/c.ts"]}
         (LONG_CHAIN, calling("d", "b"), True),
         (LONG_CHAIN, {"src/d.ts": "import { a } from './a';\nexport const d = a();"}, False),
         (LONG_CHAIN | AT_LOAD, calling("d", "a"), False),
-        (LONG_CHAIN | AT_LOAD | OLD_CYCLE, calling("d", "a"), True),
+        (LONG_CHAIN | AT_LOAD | calling("page", "c"), calling("d", "a"), False),
+        (LONG_CHAIN | AT_LOAD | calling("page", "a"), calling("d", "a"), True),
     ],
 )
 def test_a_cycle_that_adds_no_need_at_load_is_a_note_in_a_grown_project(base, files, is_note):

@@ -76,7 +76,15 @@ def test_one_more_import_of_an_undeclared_package_is_a_note_only_if_it_is_instal
     assert [hit.note for hit in hits_of(RULE, base, {"b.ts": "import 'dotenv';"})] == [is_note]
 
 
-@pytest.mark.parametrize("code", ["<p>Date & time</p>", "await load<typeof import('./a')>()"])
+@pytest.mark.parametrize(
+    "code",
+    [
+        "<p>Date & time</p>",
+        "await load<typeof import('./a')>()",
+        '<a href="/?a=1&b=2" />',
+        "(b: import('./b').B[]) => b",
+    ],
+)
 def test_valid_code_that_the_grammar_stumbles_on_is_still_read(code):
     assert flagged(RULE, {"package.json": "{}"}, {"a.tsx": f"import 'dayjs';\nconst a = {code};"}) == ["dayjs"]
 

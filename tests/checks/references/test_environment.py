@@ -56,9 +56,8 @@ def test_a_required_variable_must_be_in_the_sample(path, code):
         ("src/a.ts", "interface Options { proxy?: string }\nconst options: Options = { proxy: process.env.PROXY };"),
         ("src/a.ts", "class Options { proxy?: string; constructor() { this.proxy = process.env.PROXY; } }"),
         ("shop/a.py", "class Options:\n    proxy: str | None\nOptions(proxy=os.getenv('PROXY'))"),
-        ("shop/a.py", "key = os.getenv('MAPS_API_KEY', '')\nif key:\n    connect(key)"),
+        ("shop/a.py", "key = os.getenv('MAPS_API_KEY', '')"),
         ("src/a.ts", "const key = process.env.MAPS_API_KEY ?? '';\nif (key) connect(key);"),
-        ("shop/a.py", "footer = os.getenv('MAIL_FOOTER', '')"),
         ("src/a.test.ts", "connect(process.env.MAIL_URL!);"),
         ("supabase/functions/a/index.ts", "connect(Deno.env.get('SUPABASE_URL')!);"),
         ("shop/a.py", "a = os.getenv('RETRIES', '3')\nb = os.environ.get('REGION') or 'eu'"),
@@ -226,3 +225,9 @@ def test_a_library_runs_with_the_sample_of_the_package_that_uses_it():
     base = {"api/package.json": '{"dependencies": {"mail": "*"}}', "mail/package.json": '{"name": "mail"}'}
     base |= SAMPLE | {"api/.env.example": "MAIL_URL="}
     assert flagged(RULE, base, {"mail/a.ts": "connect(process.env.MAIL_URL!);"}) == []
+
+
+def test_a_setting_that_is_read_through_the_usual_function_must_exist():
+    base = {"shop/config.py": SETTINGS + "    host: str = 'a'\ndef get_settings(): ..."}
+    code = "from .config import get_settings\nsettings = get_settings()\nuse(settings.host, settings.model_name)"
+    assert flagged(RULE, base, {"shop/a.py": code}) == ["model_name"]
