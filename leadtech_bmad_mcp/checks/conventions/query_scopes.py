@@ -68,10 +68,9 @@ def _shape(query: FilteredQuery) -> tuple[str, str, frozenset[str]]:
 def _removed_scope(mapped: MappedChange, file: FileChange, query: FilteredQuery, words: Words) -> str | None:
     """Return the evidence, if the change takes the tenant or the owner out of a filter, and puts it nowhere else."""
     columns = {*words["tenant_columns"], *words["owner_columns"]}
-    if file.status == "added" or query.words & columns or query.wrapper_words & columns:
+    if query.words & columns or query.wrapper_words & columns:
         return None
-    lost = _scoping_words(mapped.before, mapped.path_before(file.path), query, columns)
-    lost -= _scoping_words(mapped.after, file.path, query, columns)
+    lost = _earlier_words(mapped, file, query) & columns
     if not lost or _mentions(file.added_text, columns) >= _mentions(file.removed_text, columns):
         return None
     column = min(lost)
@@ -86,14 +85,14 @@ def _removed_scope(mapped: MappedChange, file: FileChange, query: FilteredQuery,
     return f"{detail}; {len(scoped)} of the {len(others)} others have it"
 
 
-def _scoping_words(codebase: Codebase, path: str, query: FilteredQuery, columns: set[str]) -> Counter[str]:
-    """Count the columns in the filters that are this query's but for them, in the function of its name."""
-    counts: Counter[str] = Counter()
-    for other in codebase.facts(read_filtered_queries, path) or ():
-        is_namesake = (other.function, other.table, other.action) == (query.function, query.table, query.action)
-        if is_namesake and other.words >= query.words:
-            counts.update(other.words & columns)
-    return counts
+def _earlier_words(mapped: MappedChange, file: FileChange, query: FilteredQuery) -> frozenset[str]:
+    """Return the words that the query's filter had before the change, if the change only took some away."""
+    line, _ = file.old_line(query.line)
+    for old in mapped.before.facts(read_filtered_queries, mapped.path_before(file.path)) or ():
+        is_namesake = (old.function, old.table, old.action) == (query.function, query.table, query.action)
+        if is_namesake and old.line - 1 <= line <= old.last_line and old.words > query.words:
+            return old.words
+    return frozenset()
 
 
 def _mentions(code: str, columns: set[str]) -> int:

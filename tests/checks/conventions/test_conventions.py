@@ -184,3 +184,10 @@ def test_sql_may_follow_a_row_through_its_values(value, count):
       await pool.query("UPDATE carts SET paid = true WHERE id = $1", [key]);
     }}"""
     assert len(flagged(SCOPES, {"src/carts.ts": DRIZZLE}, {"src/pay.ts": code})) == count
+
+
+def test_a_new_query_has_not_lost_the_filter_of_a_deleted_one():
+    handler = "app.get('/%s', (tenantId) => prisma.cart.findMany({ where: { %s } }));\n"
+    others = "app.use(a);\napp.use(b);\napp.use(c);\n"
+    before = {"src/app.ts": handler % ("mine", "tenantId, open") + others}
+    assert not flagged(SCOPES, before, {"src/app.ts": others + handler % ("all", "open")})
