@@ -61,11 +61,11 @@ CHECKS: CheckTable = {
     "listed_files.untested": _patch(
         "claims.untested_story:untested", "needs_no_test test_tasks test_runs reasons declarative_files views"
     ),
-    "open_review.open_findings": _patch("claims.open_review:open_findings", "no_second_review"),
+    "open_review.open_findings": _patch("claims.open_review:open_findings", "no_second_review changes_made"),
     "unbuilt_tasks.unbuilt": _patch(
         "claims.unbuilt_tasks:unbuilt",
         "hedges conditions creating serving deleting answering deleted_from testing whole_thing endpoint"
-        " units status_codes status_sources",
+        " units status_codes status_sources links kinds filler deleted departures removals",
     ),
     "ticked_names.unchanged": _patch("claims.ticked_names:unchanged_name", "editing no_edit"),
     "unlisted_files.unlisted": _patch("claims.unlisted_files:unlisted", "without_logic"),

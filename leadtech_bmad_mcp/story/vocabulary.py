@@ -156,21 +156,22 @@ FOLLOW_UP = [
 
 _NO_MODEL = "(?!or |ou |like|as |from|comme|using|following|per|see|pattern|defined|used|existing|to )"
 _EDIT_VERB = (
-    "(create|add|update|modify|change|edit|extend|implement|build|write|refactor|rewrite|fix"
+    "(created?|add(ed)?|updated?|modify|change|edit|extend|implement|build|write|refactor|rewrite|fix"
+    "|criar|crear|atualizar|actualizar|создать|обновить"
     "|creer|ajouter|modifier|mettre a jour|etendre|implementer|ecrire|corriger|refactorer)"
 )
 # All that may stand before a path for the task to be about changing that file.
 EDIT_LEADS = [
-    "(in|dans|file|fichier)?",
-    _EDIT_VERB + "( (a|the|new|existing|le|un|nouveau|file|fichier|unit|tests?|component|composant))*",
+    "(in|dans|(new )?file|(nouveau )?fichier)?",
+    _EDIT_VERB + "( (a|the|new|existing|le|un|nouveau|file|fichier|unit|tests?|component|composant|la|page|route))*",
     _EDIT_VERB + rf"( {_NO_MODEL}\w+){{1,6}} (in|into|to|at|dans)",
     rf"(remove|retirer)( {_NO_MODEL}\w+){{1,6}} (from|de)",
 ]
 # Words after the path that leave room for no change.
 NO_EDIT = [
-    r"^\W* / ",
+    r"^\W* / |^\W*no\b",
     r"\b(if|unless|or|already|existing)\b|(?<!to )\b(verify|confirm|check|ensure|read)\b",
-    r"\b(instead|inlined|inclus|unchanged|no changes?|not needed|pass(es)?)\b",
+    r"\b(instead|inlined?|inclus|unchanged|no changes?|not needed|pass(es)?)\b",
     r"\b(si|ou|verifier|confirmer|lire|deja|inchangee?|aucune?)\b",
 ]
 

@@ -11,6 +11,8 @@ red_flags:
     words:
       # A review that wants no second look is never rewritten, so its request for changes is only a note.
       no_second_review: ['\bre-?review( required| needed)?\W+(no|not (required|needed))\b|\bno re-?review\b|\bsans nouvelle revue\b']
+      # The outcome's own line says that the changes were made.
+      changes_made: ['([(,—>→-]|\b(all|now|and|puis|et)) ?(fixed|resolved|addressed|applied|(corrig|résolu|appliqu)[ée]*s?)\b']
     examples:
       bad:
         - story: &story docs/stories/1.2.cart.md
@@ -26,6 +28,12 @@ red_flags:
               ## Senior Developer Review (AI)
               **Outcome:** Changes Requested
       good:
+        - story: *story
+          files:
+            docs/stories/1.2.cart.md: |
+              Status: done
+              ## Senior Developer Review (AI)
+              **Outcome:** Changes Requested (all addressed)
         - story: *story
           files:
             docs/stories/1.2.cart.md: |

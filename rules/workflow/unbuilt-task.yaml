@@ -18,19 +18,35 @@ red_flags:
         - '`( \w+)?\)? \(?(or|ou)\b|` (type|interface)\b'
       # These are hedges too, except after a status, where they say when it is given: "404 if not found".
       conditions: ['\b(if (absent|missing|not|any|it)|unless|already|instead|si (absent|pas)|déjà)\b']
+      # How a completion note says that the work went another way.
+      departures:
+        - '\b(instead|rather|not|never|because|already|existing|still|kept|left|vs|equivalent|no (need|longer|separate))\b|n''t\b'
+        - '\b(renam|inlin|fold|merg|mov|skip|defer|postpon|dismiss|deviat|cover|supersed|unnecessar|redundan)\w*|\b(replaced|handled) (by|with|in)\b|\b(implemented|built|named|done) as\b'
+        - '\b(au lieu|plutôt|pas|aucune?|car|déjà|não|em vez|en lugar)\b|\b(renomm|remplac|conserv|gard|fusionn|déplac|report[ée]|intégr[ée]e?s? )|вместо| не '
+      # They say so too, unless the task was to delete it.
+      removals: ['\b(remov|delet|dropp|replac|revert|supprim|retir)']
       # Each of the next five lists matches all that a task says between its label and the thing that it promises.
       creating:
-        - '^((in|dans) `[^`]+`\W+)?(create|add|implement|write|build|define|export|expose|créer|ajouter|implémenter|écrire|définir|exporter)( (an?|the|new|le|la|une?|nouvel(le)?|nouveau|async|private|public|react|custom|function|method|class|component|hook|helper|server|action|middleware|guard|service|schema|fonction|méthode|classe|composant))*\W*$'
+        - '^(created?|add(ed)?|implement(ed)?|write|build|define|export|expose|créer|ajouter|implémenter|écrire|définir|exporter|criar|crear|adicionar|añadir|implementar|создать|добавить|реализовать)( [\pL''-]+){0,3}\W*$'
+        - '^(new )?(function|method|class|component|hook|fonction|méthode|classe|composant)\W*$'
       serving:
-        - '^((create|add|implement|build|expose|créer|ajouter|implémenter|exposer)( [\w'']+){0,3}|endpoint|route)?\W*$'
+        - '^((created?|add(ed)?|implement(ed)?|build|expose|créer|ajouter|implémenter|exposer|criar|crear|implementar|создать|реализовать)( [\pL'']+){0,3}|endpoint|route)?\W*$'
         - '^(create|add|implement|créer|ajouter|implémenter)( (an?|the|new|une?|la))* (endpoint|route)( [\w'']+){1,6} ?:\W*$'
       deleting:
-        - '^(delete|remove|supprimer|retirer)( (the|le|la|old|unused|legacy|obsolete|deprecated|dead|file|fichier|module|helper|route|endpoint|function|fonction|class|component|composant))*\W*$'
+        - '^(deleted?|removed?|supprimer|retirer|remover|eliminar|удалить)( (the|le|la|old|ancien(ne)?|l.ancien(ne)?|unused|orphan|legacy|obsolete|deprecated|dead|file|fichier|module|helper|route|endpoint|function|fonction|class|component|composant))*\W*$'
       testing:
-        - '^((write|add|create|écrire|ajouter|créer) (an? |des |les |un )?(unit )?tests?( unitaires?)? (for|of|pour|de)|unit tests?( for)?|assert( that)?)( (the|le|la))?\W*$'
+        - '^((write|add(ed)?|created?|écrire|ajouter|créer) (an? |des |les |un )?(unit |component )?tests?( unitaires?)? (for|of|pour|de)|(unit|component) tests?( for)?|tests? unitaires?( pour| de)?|assert( that)?)( (the|le|la))?\W*$'
       answering:
         - '\b(returns?|responds?( with)?|answers?( with)?|reject(s|ed)?( \w+){0,4} with|throws?|raises?|retourner?|renvoyer|renvoie|répondre)\b( (an?|une?|http|status|code|erreur))*\W*$'
         - '\b(raise|throw)s? `?(new )?httpexception\((status_code=)?$|(→|->) ?`?$'
+      # With one of these in a lead of `creating`, the name is not the thing that is created.
+      links: ['\b(to|in|into|for|from|with|using|on|of|via|and|or|as|by|when|calls?|imports?|tests?|mocks?|index|state|inline|local|dans|pour|de|du|avec|sur|au|et|ou|appel|em|en|para|com|con)\b| (в|для|из|с) ']
+      # Next to a capitalised name with no backticks, or as its last word, they show that it is code.
+      kinds: ['\b(component|class|method|hook|service|controller|repository|adapter|guard|dto|form|dialog|modal|composant|classe|méthode)\b']
+      # The words of a name that code which is written inline does without.
+      filler: [use, handle, 'on', by, to, for, of, with]
+      # What follows the path that starts a task, if the file is to go.
+      deleted: ['^\W*(deleted?|removed?|supprimer)( (the |this |le )?(file|fichier))?\s*($|[(,.;—]|--? )']
       # What follows the name in "delete NAME from FILE", and what follows a name or a path that is deleted whole.
       deleted_from: ['^\W*(\w+ )?(from|in|de|du|dans)\b']
       whole_thing: ['^`?( (file|module|route|endpoint|function|helper|class|component|entirely))?\s*($|[(,.;—]|- |and |et )']

@@ -3,7 +3,7 @@
 import posixpath
 import re
 
-_TASK_LABEL = re.compile(r"(?i)^\W*(?:(?:(?:sub)?task|t[aâ]che|t) ?(?=\d))?[\d.]*\W*")
+_TASK_LABEL = re.compile(r"(?i)^\W*(?:(?:(?:sub)?task|t[aâ]che|t|ac) ?(?=\d))?[\d.]*\W*")
 _TASK_NUMBER = re.compile(r"(?i)\b(?:(?:sub)?task|t[aâ]che)s? ?(\d+(?:\.\d+)*)|^\W*t?(\d+\.\d+(?:\.\d+)*)")
 _STORY_IN_SUBJECT = re.compile(r"(?i)\bstory[ -]\d+[-.]\d")
 

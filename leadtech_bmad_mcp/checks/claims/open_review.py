@@ -26,8 +26,10 @@ def open_findings(patch: Patch, words: Words) -> Iterator[Hit]:
             yield replace(hit, note=_is_squashed(patch, claim) or _was_reworked(patch, claim))
             continue
         hit = _changes_requested(claim)
-        if hit:
-            verdict = claim.story.lines[(hit.line or 1) - 1 :]
+        if hit is None:
+            continue
+        verdict = claim.story.lines[(hit.line or 1) - 1 :]
+        if not words.holds("changes_made", verdict[0]):
             yield replace(hit, note=words.holds("no_second_review", "\n".join(verdict)))
 
 

@@ -80,12 +80,17 @@ def status_mismatch(patch: Patch) -> Iterator[Hit]:
             is_lag = abs(_COURSE.index(story.status) - _COURSE.index(entry.status)) == 1
             # Closing the story brings the two together again.
             is_under_way = not patch.claimed and "done" not in (story.status, entry.status)
-            yield replace(hit, note=is_lag or is_under_way or _may_follow(patch, place))
+            yield replace(hit, note=is_lag or is_under_way or _may_follow(patch, place, entry.status))
 
 
-def _may_follow(patch: Patch, sprint_path: str) -> bool:
-    """Whether this is one commit that leaves the sprint file alone. Many teams give that file the next commit."""
-    if patch.claimed or sprint_path in patch.change.by_path or not isinstance(patch.change.after, Revision):
+def _may_follow(patch: Patch, sprint_path: str, sprint_status: str) -> bool:
+    """Tell whether this is one commit, after which many teams update the sprint file.
+
+    That is not likely where the commit edits that file, and leaves the story in it as never started.
+    """
+    if patch.claimed or not isinstance(patch.change.after, Revision):
+        return False
+    if sprint_path in patch.change.by_path and sprint_status in ("draft", "ready"):
         return False
     return len(commits_of(patch.change)) == 1
 

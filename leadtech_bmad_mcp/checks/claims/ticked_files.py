@@ -6,23 +6,27 @@ from collections.abc import Iterator
 from leadtech_bmad_mcp.checks.claims.state import new_claims, rests_on_guess, story_at_baseline, story_hit
 from leadtech_bmad_mcp.checks.claims.unknown_paths import made_up_paths
 from leadtech_bmad_mcp.checks.claims.work import (
-    is_explained,
     is_source_or_test,
     may_predate_baseline,
+    notes_on,
+    speaks_of,
     ticked_tasks,
+    words_of,
 )
 from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Claim, Patch
 from leadtech_bmad_mcp.story.locate import PathIndex
 
+_FIXED_NAMES = {"index", "init", "page", "route", "test", "spec", "use"}
+
 
 def unchanged_target(patch: Patch) -> Iterator[Hit]:
     for claim in new_claims(patch):
-        lines = {task.target: task.line for task in reversed(ticked_tasks(claim.story)) if task.target}
-        if not lines or claim.work.change.is_bookkeeping:
+        tasks = {task.target: task for task in reversed(ticked_tasks(claim.story)) if task.target}
+        if not tasks or claim.work.change.is_bookkeeping:
             continue
-        untouched = _untouched(claim, list(lines))
+        untouched = _untouched(claim, list(tasks))
         if not untouched:
             continue
         existing = PathIndex(claim.work.change.after.paths)
@@ -30,14 +34,11 @@ def unchanged_target(patch: Patch) -> Iterator[Hit]:
         earlier = may_predate_baseline(claim, unchanged)
         for path in untouched:
             if path in unchanged and path not in earlier:
-                hit = story_hit(claim, lines[path], f"{path} is unchanged", path)
+                hit = story_hit(claim, tasks[path].line, f"{path} is unchanged", path)
+                yield replace(hit, note=rests_on_guess(patch, claim) or _changes_an_unplanned_file(claim, path))
             elif path not in unchanged and path in patch.once(made_up_paths):
-                hit = story_hit(claim, lines[path], f"{path} does not exist", path)
-            else:
-                continue
-            yield replace(
-                hit, note=rests_on_guess(patch, claim) or _may_be_done_elsewhere(claim, path, path in unchanged)
-            )
+                hit = story_hit(claim, tasks[path].line, f"{path} does not exist", path)
+                yield replace(hit, note=_has_stand_in(claim, path, tasks[path].text))
 
 
 def _untouched(claim: Claim, targets: list[str]) -> list[str]:
@@ -48,19 +49,45 @@ def _untouched(claim: Claim, targets: list[str]) -> list[str]:
     changed = PathIndex(change.touched_paths)
     untouched = []
     for path in targets:
-        if not is_source_or_test(change.classifier.kind(path)) or changed.has_like(path):
+        is_code = is_source_or_test(change.classifier.kind(path)) and not path.endswith("keep")
+        if not is_code or changed.has_like(path):
             continue
-        if path not in ticked_before and not is_explained(claim.story, posixpath.basename(path)):
+        if path not in ticked_before and not notes_on(claim.story, posixpath.basename(path)):
             untouched.append(path)
     return untouched
 
 
-def _may_be_done_elsewhere(claim: Claim, path: str, exists: bool) -> bool:
-    """Tell whether the work has a file of the same kind that no task names. A plan only guesses where code will go."""
+def _changes_an_unplanned_file(claim: Claim, path: str) -> bool:
+    """Tell whether the work changes an old file of the same kind that no task names, and that may take its place."""
     change = claim.work.change
     kind = change.classifier.kind(path)
-    # A file that is there already is no guess, so only a change to another old file can take its place.
-    files = [file.path for file in change.files if file.kind == kind and not (exists and file.status == "added")]
+    files = [file.path for file in change.files if file.kind == kind and file.status != "added"]
     index = PathIndex(files)
     planned = {found for task in claim.story.tasks for name in task.files for found in index.find(name)}
     return not planned.issuperset(files)
+
+
+def _has_stand_in(claim: Claim, path: str, task_text: str) -> bool:
+    """Tell whether the code of a file that was never written may be in another. A plan only guesses where it will go.
+
+    Such a file has all the words of the missing one's name, or is new and is named after what the task describes.
+    """
+    change = claim.work.change
+    kind = change.classifier.kind(path)
+    wanted = _words_of_name(path)
+    described = words_of(task_text.replace(path, ""))
+    for file in change.files:
+        if file.kind != kind:
+            continue
+        if speaks_of(f"{file.path} {file.added_text}", wanted):
+            return True
+        if file.status == "added" and _words_of_name(file.path) <= described:
+            return True
+    return False
+
+
+def _words_of_name(path: str) -> set[str]:
+    """Return the words that tell a file from others. One with a name that its framework sets goes by its folder."""
+    folder, name = posixpath.split(path)
+    words = words_of(posixpath.splitext(name)[0]) - _FIXED_NAMES
+    return words or words_of(posixpath.basename(folder))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from leadtech_bmad_mcp.change.model import Change
 from leadtech_bmad_mcp.checks.claims.numbering import without_label
 from leadtech_bmad_mcp.checks.claims.state import new_claims, story_at_baseline, story_hit
-from leadtech_bmad_mcp.checks.claims.work import is_explained, may_predate_baseline, ticked_tasks
+from leadtech_bmad_mcp.checks.claims.work import may_predate_baseline, notes_on, ticked_tasks
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.imports import Imports
 from leadtech_bmad_mcp.project.records import replace
@@ -31,7 +31,7 @@ def unchanged_name(patch: Patch, words: Words) -> Iterator[Hit]:
         written = _written_code(change)
         judged = set(change.by_path)
         for name, line in lines.items():
-            if name in written or is_explained(claim.story, name):
+            if name in written or notes_on(claim.story, name):
                 continue
             home = _home_of(patch.codebase, name)
             if home and home not in judged:

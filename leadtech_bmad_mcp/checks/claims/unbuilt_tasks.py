@@ -4,33 +4,28 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 from http import HTTPStatus
-from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from leadtech_bmad_mcp.checks.claims.numbering import without_label
 from leadtech_bmad_mcp.checks.claims.state import new_claims, story_hit
-from leadtech_bmad_mcp.checks.claims.work import is_explained, is_source_or_test, ticked_tasks
+from leadtech_bmad_mcp.checks.claims.task_text import first_list, lead_of
+from leadtech_bmad_mcp.checks.claims.unbuilt_names import SYMBOL, Names, name_in, promised_names
+from leadtech_bmad_mcp.checks.claims.work import notes_on, ticked_tasks
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.imports import Imports
 from leadtech_bmad_mcp.project.records import replace
-from leadtech_bmad_mcp.project.text import NAME_PART, fold
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Claim, Patch
 from leadtech_bmad_mcp.rulebook.words import Words
 from leadtech_bmad_mcp.story.locate import PathIndex
-
-if TYPE_CHECKING:
-    from leadtech_bmad_mcp.story.model import Task
+from leadtech_bmad_mcp.story.model import Story, Task
 
 _ROUTE = re.compile(r"\b(GET|POST|PUT|PATCH|DELETE)`? `?(/[\w/:{}\[\]<>-]*[\w}\]>])(?![\w.]*\w)")
 _BARE_PATH = re.compile(r"`(/[\w/:{}\[\]<>-]*[\w}\]>])(?=`)")
-_SYMBOL = re.compile(r"`(?:\w+\.(?=\w+\())?([A-Za-z_]\w{3,})(\([^`]*)?`|\b([a-z]\w{3,})(\(\))")
-_TESTED_NAME = re.compile(r"`([A-Za-z_]\w{3,})(?:[.(][^`]*)?`")
+_TESTED_NAME = re.compile(r"`([A-Za-z_]\w{3,})(?:[.(][^`]*)?`|(?<![\w`./-])([A-Za-z][a-z]+[A-Z_]\w+)(?![./-]?\w)")
 _STATUS = re.compile(r"(?<![\w.#-])([24]\d\d)\b(?![.,]?\d)")
-_NAME = re.compile(r"[A-Za-z_]\w+")
-_JOINER = re.compile(r"`?(?:,|,? and| et) `?")
 _LONGEST_TASK = 2000
+_CHARACTERS_OF_A_REMARK = 60
 
 
 class _Lack(Struct, frozen=True):
@@ -39,8 +34,8 @@ class _Lack(Struct, frozen=True):
     detail: str
     is_sure: bool = True
     """False where the work has something like it."""
-    topic: str = ""
-    """What a completion note must speak of, beside the name, to explain the lack."""
+    is_leftover: bool = False
+    """True for something that should be gone."""
 
 
 def unbuilt(patch: Patch, words: Words) -> Iterator[Hit]:
@@ -53,7 +48,7 @@ def unbuilt(patch: Patch, words: Words) -> Iterator[Hit]:
         reported = set()
         for task in tasks:
             lack = code.lack_of(task)
-            if lack is None or lack.name in reported or is_explained(claim.story, lack.name, lack.topic):
+            if lack is None or lack.name in reported or code.is_excused(lack):
                 continue
             reported.add(lack.name)
             hit = story_hit(claim, task.line, lack.detail, f"{lack.name} {task.text}")
@@ -67,23 +62,34 @@ class _Code(Struct, frozen=True, dict=True):
     codebase: Codebase
     words: Words
 
-    def lack_of(self, task: "Task") -> _Lack | None:
+    def lack_of(self, task: Task) -> _Lack | None:
         if self.words.holds("conditions", task.text):
             return self._status_code(task)
-        lack = self._route_deletion(task) or self._deletion(task) or self._route(task) or self._symbol(task)
-        return lack or self._status_code(task) or self._test(task)
+        leftover = self._route_deletion(task) or self._deletion(task)
+        if leftover:
+            return replace(leftover, is_leftover=True)
+        return self._route(task) or self._symbol(task) or self._status_code(task) or self._test(task)
 
-    def _leads_to(self, name: str, task: "Task", position: int) -> bool:
+    def is_excused(self, lack: _Lack) -> bool:
+        """Tell whether the story says what became of it. A note that only repeats the task's claim does not."""
+        for remark in _remarks_on(self.claim.story, lack.name):
+            if self.words.holds("departures", remark):
+                return True
+            if not lack.is_leftover and self.words.holds("removals", remark):
+                return True
+        return False
+
+    def _leads_to(self, name: str, task: Task, position: int) -> bool:
         """Tell whether all that the task says before this position is a lead of the list."""
-        return self.words.holds(name, without_label(task.text[:position]))
+        return self.words.holds(name, lead_of(task, position))
 
-    def _deletion(self, task: "Task") -> _Lack | None:
-        if task.files and self._leads_to("deleting", task, max(task.text.find(task.files[0]), 0)):
-            return self._file_deletion(task, task.files[0])
-        symbol = _SYMBOL.search(task.text)
+    def _deletion(self, task: Task) -> _Lack | None:
+        if task.files and self._deletes_its_file(task):
+            return self._file_deletion(task.files[0])
+        symbol = SYMBOL.search(task.text)
         if symbol is None or not self._leads_to("deleting", task, symbol.start()):
             return None
-        name = symbol[1] or symbol[3]
+        name = name_in(symbol)
         for path in self._places_to_delete_from(task, name, task.text[symbol.end() :]):
             module = self.codebase.view(Imports).module(path)
             for declaration in module.declarations if module else ():
@@ -93,7 +99,7 @@ class _Code(Struct, frozen=True, dict=True):
                 return _Lack(name, f"`{name}` is still in {path}")
         return None
 
-    def _places_to_delete_from(self, task: "Task", name: str, rest: str) -> list[str]:
+    def _places_to_delete_from(self, task: Task, name: str, rest: str) -> list[str]:
         """Return the file that the task names. If it speaks of the name alone, return every product file with it."""
         if task.files and self.words.holds("deleted_from", rest):
             found = self._paths.find(task.files[0])
@@ -103,15 +109,20 @@ class _Code(Struct, frozen=True, dict=True):
             return []
         return [path for path in self.codebase.files_with(name) if self.codebase.role(path) == "product"]
 
-    def _file_deletion(self, task: "Task", written: str) -> _Lack | None:
+    def _deletes_its_file(self, task: Task) -> bool:
+        before, _, after = task.text.partition(task.files[0])
+        if not lead_of(task, len(before)):
+            return self.words.holds("deleted", after)
+        return self._leads_to("deleting", task, len(before)) and self.words.holds("whole_thing", after)
+
+    def _file_deletion(self, written: str) -> _Lack | None:
         found = self._paths.find(written)
-        is_whole_file = self.words.holds("whole_thing", task.text.partition(written)[2])
         # A file that the work rewrote, or one of the same name that it deleted, may be what the task meant.
-        if len(found) != 1 or not is_whole_file or self._changed_paths.has_like(written):
+        if len(found) != 1 or self._changed_paths.has_like(written):
             return None
         return _Lack(written.rpartition("/")[2], f"{found[0]} still exists")
 
-    def _route_deletion(self, task: "Task") -> _Lack | None:
+    def _route_deletion(self, task: Task) -> _Lack | None:
         found = _ROUTE.search(task.text)
         if found is None or not self._leads_to("deleting", task, found.start()):
             return None
@@ -127,10 +138,10 @@ class _Code(Struct, frozen=True, dict=True):
             return None
         return _Lack(url, f"{method} {url} is still served by {route.path}:{route.line}")
 
-    def _endpoint(self, task: "Task") -> _Lack | None:
+    def _endpoint(self, task: Task) -> _Lack | None:
         """Look for a route that the task names by its path alone."""
         found = _BARE_PATH.search(task.text)
-        if found is None or not self._leads_to("creating", task, found.start()):
+        if found is None or not self._leads_to("serving", task, found.start()):
             return None
         if not self.words.holds("endpoint", task.text[found.end() :]):
             return None
@@ -143,7 +154,7 @@ class _Code(Struct, frozen=True, dict=True):
         is_renamed = any(has_unplanned_route(self.codebase, work, method, self.claim.story.plan) for method in METHODS)
         return _Lack(url, f"no route serves {url}", is_sure=not is_renamed)
 
-    def _route(self, task: "Task") -> _Lack | None:
+    def _route(self, task: Task) -> _Lack | None:
         found = _ROUTE.search(task.text)
         if found is None:
             return self._endpoint(task)
@@ -151,59 +162,32 @@ class _Code(Struct, frozen=True, dict=True):
             return None
         from leadtech_bmad_mcp.checks.claims.unbuilt_routes import has_unplanned_route, is_unserved
 
-        for listed in _first_list(_ROUTE, task.text):
+        for listed in first_list(_ROUTE, task.text):
             method, url = listed.groups()
             if is_unserved(self.codebase, method, url):
                 is_renamed = has_unplanned_route(self.codebase, self.claim.work.change, method, self.claim.story.plan)
                 return _Lack(url, f"no route serves {method} {url}", is_sure=not is_renamed)
         return None
 
-    def _symbol(self, task: "Task") -> _Lack | None:
-        listed = _first_list(_SYMBOL, task.text)
-        if not listed or not self._leads_to("creating", task, listed[0].start()):
-            return None
-        # The map does not read documents.
-        if any(path.endswith(".md") for path in task.files):
-            return None
-        return next(filter(None, map(self._lack_of_symbol, listed)), None)
+    def _symbol(self, task: Task) -> _Lack | None:
+        for name in promised_names(task, self.words):
+            if not self._names.has(name):
+                return _Lack(name, f"no code has `{name}`", is_sure=not self._names.has_stand_in(name))
+        return None
 
-    def _lack_of_symbol(self, found: re.Match[str]) -> _Lack | None:
-        name = found[1] or found[3]
-        parts = [part.lower() for part in NAME_PART.findall(name)]
-        is_call = bool(found[2] or found[4])
-        # One plain word may be anything, and a name in capitals is mostly a setting.
-        if (len(parts) < 2 and not is_call) or name.isupper():
-            return None
-        if self._has_name(name, parts):
-            return None
-        return _Lack(name, f"no code has `{name}`", is_sure=not self._has_similar_name(parts))
-
-    def _test(self, task: "Task") -> _Lack | None:
+    def _test(self, task: Task) -> _Lack | None:
         found = _TESTED_NAME.search(task.text)
         if found is None or not self._leads_to("testing", task, found.start()):
             return None
         from leadtech_bmad_mcp.checks.claims.unwritten_tests import untested_home
 
-        home = untested_home(self.codebase, found[1])
+        name = found[1] or found[2]
+        home = untested_home(self.codebase, name)
         if home is None:
             return None
-        return _Lack(found[1], f"no test runs `{found[1]}`, which is in {home}", topic="test")
+        return _Lack(name, f"no test runs `{name}`, which is in {home}")
 
-    def _has_name(self, name: str, parts: list[str]) -> bool:
-        """Tell whether code or a file's name has it, in any of the cases that a language may give it."""
-        if self.codebase.files_with(name, "".join(parts), "_".join(parts), "".join(parts) + "async"):
-            return True
-        # The map does not index every kind of file.
-        if any(name in file.after for file in self.claim.work.change.files if file.kind != "artefact"):
-            return True
-        return "".join(parts) in self._path_letters
-
-    def _has_similar_name(self, parts: list[str]) -> bool:
-        """Tell whether a name that the work adds has two of these words, so that it may be the thing renamed."""
-        wanted = set(parts)
-        return any(len(wanted & other) >= min(len(wanted), 2) for other in self._words_of_added_names)
-
-    def _status_code(self, task: "Task") -> _Lack | None:
+    def _status_code(self, task: Task) -> _Lack | None:
         for found in _STATUS.finditer(task.text):
             code = found[1]
             if code not in self.words["status_codes"] or not self._leads_to("answering", task, found.start()):
@@ -224,27 +208,17 @@ class _Code(Struct, frozen=True, dict=True):
         return PathIndex(file.path for file in self.claim.work.change.files)
 
     @cached_property
-    def _path_letters(self) -> str:
-        own_paths = "\n".join(path for path in self.codebase.paths if not path.endswith(".md"))
-        return re.sub(r"[-_.]", "", fold(own_paths))
-
-    @cached_property
-    def _words_of_added_names(self) -> list[set[str]]:
-        names: set[str] = set()
-        for file in self.claim.work.change.files:
-            if is_source_or_test(file.kind):
-                names.update(_NAME.findall(file.added_text))
-        return [set(map(str.lower, NAME_PART.findall(name))) for name in names]
+    def _names(self) -> Names:
+        return Names(self.claim, self.codebase, self.words)
 
 
-def _first_list(pattern: re.Pattern[str], text: str) -> list[re.Match[str]]:
-    """Return the first match, and those that are joined to it by no more than a comma or "and"."""
-    listed: list[re.Match[str]] = []
-    for found in pattern.finditer(text):
-        if listed and not _JOINER.fullmatch(text, listed[-1].end(), found.start()):
-            break
-        listed.append(found)
-    return listed
+def _remarks_on(story: Story, name: str) -> Iterator[str]:
+    """Yield the words around each mention in the notes, since one long note speaks of many things."""
+    around = f"[^;]{{0,{_CHARACTERS_OF_A_REMARK}}}"
+    mention = re.compile(rf"(?i){around}(?<![a-z]){re.escape(name)}(?![a-z]){around}")
+    for note in notes_on(story, name):
+        for remark in mention.findall(note):
+            yield remark.replace(name, " ")
 
 
 def _spellings(code: str, words: Words) -> list[str]:

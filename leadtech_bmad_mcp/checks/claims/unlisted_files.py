@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from leadtech_bmad_mcp.checks.claims.numbering import names_another_story
 from leadtech_bmad_mcp.checks.claims.state import new_claims, story_hit
-from leadtech_bmad_mcp.checks.claims.work import MIGRATION, changed_sources, is_explained, other_stories
+from leadtech_bmad_mcp.checks.claims.work import MIGRATION, changed_sources, notes_on, other_stories
 from leadtech_bmad_mcp.project.enumerations import first_few
 from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.hit import Hit
@@ -21,6 +21,8 @@ _SHORT_HISTORY = 3
 _SMALL_BATCH = 2
 _MANY = 4
 _SHORT_LIST = 5
+# What a long list omits is mostly the small patches of a review or a formatter.
+_LINES_OF_A_FEATURE = 500
 
 
 def unlisted(patch: Patch, words: Words) -> Iterator[Hit]:
@@ -43,10 +45,10 @@ def _identity(patch: Patch, omitted: list[str]) -> str:
 
 
 def _hides_work(claim: Claim, omitted: list[str], words: Words) -> bool:
-    """Whether a reviewer would miss real work: several files, or a new module that a short list has no word of."""
+    """Whether a reviewer would miss real work: a feature's worth, or what a short list has no word of."""
     story, change = claim.story, claim.work.change
     if not story.listed_paths:
-        return not all(is_explained(story, os.path.basename(path)) for path in omitted)
+        return not all(notes_on(story, os.path.basename(path)) for path in omitted)
     # Where several stories were worked on at once, or the work dwarfs the list, the files may be another's.
     if other_stories(change, story) or len(omitted) > max(len(story.listed_paths), _MANY):
         return False
@@ -56,7 +58,8 @@ def _hides_work(claim: Claim, omitted: list[str], words: Words) -> bool:
     if any(MIGRATION.search(path) for path in story.listed_paths):
         product = [file for file in product if not MIGRATION.search(file.path)]
     if len(story.listed_paths) > _SHORT_LIST:
-        return len(product) >= _MANY
+        lines = sum(file.added_text.count("\n") for file in product)
+        return len(product) >= _MANY and lines >= _LINES_OF_A_FEATURE
     unmentioned = [file for file in product if os.path.basename(file.path) not in story.text]
     return len(product) >= _MANY or any(file.status == "added" for file in unmentioned)
 

@@ -5,7 +5,7 @@ import re
 from leadtech_bmad_mcp.change.kinds import Kind
 from leadtech_bmad_mcp.change.model import Change, FileChange
 from leadtech_bmad_mcp.checks.claims.state import story_at_baseline
-from leadtech_bmad_mcp.project.text import fold
+from leadtech_bmad_mcp.project.text import NAME_PART, fold
 from leadtech_bmad_mcp.rulebook.story_history import story_after
 from leadtech_bmad_mcp.rulebook.subjects import Claim
 from leadtech_bmad_mcp.story.locate import PathIndex
@@ -16,6 +16,7 @@ MOST_CHECKED = 200
 MIGRATION = re.compile(r"(?i)(?:^|/)(?:migrations?|alembic|drizzle)/")
 _NO_PRODUCT_CODE = re.compile(r"(?:\.config|(?:^|/)\.\w+rc|test-?utils?)\.[cm]?[jt]sx?$")
 _FEW = 2
+_LETTERS_OF_A_STEM = 5
 
 
 def is_source_or_test(kind: Kind) -> bool:
@@ -45,15 +46,25 @@ def _is_alone(claim: Claim) -> bool:
     return work.baseline_known or claim.given or len(work.commits) <= 1
 
 
+def words_of(code: str) -> set[str]:
+    """Return the words that the names in some code are made of, in lower case."""
+    return set(map(str.lower, NAME_PART.findall(code)))
+
+
+def speaks_of(code: str, words: set[str]) -> bool:
+    """Tell whether the code has each of these words, whatever its ending."""
+    lowered = code.lower()
+    return all(word[:_LETTERS_OF_A_STEM] in lowered for word in words)
+
+
 def ticked_tasks(story: Story) -> list[Task]:
     return [task for task in story.tasks if task.done and not task.deferred][:MOST_CHECKED]
 
 
-def is_explained(story: Story, name: str, topic: str = "") -> bool:
-    """Tell whether the notes written after coding speak of it, which is how an agent says that it went another way."""
-    folded = fold(name)
-    notes = [fold(line) for _, role, line in story.prose if role in ("record", "review", "follow-up")]
-    return any(folded in note and topic in note for note in notes)
+def notes_on(story: Story, name: str) -> list[str]:
+    """Return the lines written after coding that speak of it. There an agent says that it went another way."""
+    notes = [line for _, role, line in story.prose if role in ("record", "review", "follow-up")]
+    return [note for note in notes if fold(name) in fold(note)]
 
 
 def may_predate_baseline(claim: Claim, paths: list[str]) -> list[str]:

@@ -271,6 +271,12 @@ def test_a_small_edit_that_the_list_omits_is_a_note(started):
     assert noted(judge(started), "unlisted-file") == ["src/total.ts"]
 
 
+@pytest.mark.parametrize("task", ["Created `src/coupons.ts`", "New file: `src/coupons.ts`"])
+def test_a_file_of_which_the_work_has_no_word_was_skipped(started, task):
+    started.write({STORY: story("review", task=task), **CODE})
+    assert found(judge(started), "ticked-task-unchanged") == ["src/coupons.ts does not exist"]
+
+
 def test_a_task_whose_work_went_into_a_file_of_another_name_is_a_note(started):
     started.write({STORY: story("review", task="Add the cart in `src/basket.ts`"), **CODE})
     assert noted(judge(started), "ticked-task-unchanged") == ["src/basket.ts does not exist"]
@@ -417,10 +423,10 @@ def test_the_last_few_boxes_of_a_long_story_are_a_note(started, left_open, is_fl
     assert (bool(found(report, "open-tasks")), bool(noted(report, "open-tasks"))) == (is_flagged, not is_flagged)
 
 
-@pytest.mark.parametrize(("omitted", "is_flagged"), [(1, False), (4, True)])
-def test_a_long_list_is_flagged_only_for_several_files(started, omitted, is_flagged):
+@pytest.mark.parametrize(("omitted", "lines", "is_flagged"), [(1, 600, False), (4, 2, False), (4, 150, True)])
+def test_a_long_list_is_flagged_only_for_a_feature_s_worth_of_code(started, omitted, lines, is_flagged):
     listed = {f"src/part{number}.ts": "export {};\n" for number in range(6)}
-    others = {f"src/other{number}.ts": "export {};\n" for number in range(omitted)}
+    others = {f"src/other{number}.ts": "step();\n" * lines for number in range(omitted)}
     started.write({STORY: story("review", files=[*CODE, *listed]), **CODE, **listed, **others})
     report = judge(started)
     assert (bool(found(report, "unlisted-file")), bool(noted(report, "unlisted-file"))) == (is_flagged, not is_flagged)

@@ -49,6 +49,16 @@ def messages(repo, task, files=None, record=""):
         ("Remove the `GET /api/v1/orders/{id}` route", "GET /api/v1/orders/{id} is still served by src/app.ts:3"),
         ("Remove the old `src/legacy.ts` module", "src/legacy.ts still exists"),
         ("Delete `src/legacy.ts`", "src/legacy.ts still exists"),
+        ("`src/legacy.ts` -- DELETE, nothing imports it", "src/legacy.ts still exists"),
+        ("`src/tax.ts` -- Add `applyCoupon()` -- buyers ask for it", "no code has `applyCoupon`"),
+        ("Add applyCoupon to the cart", "no code has `applyCoupon`"),
+        ("Implement ApplyCoupon(cart, code)", "no code has `ApplyCoupon`"),
+        ("Create CouponBanner component", "no code has `CouponBanner`"),
+        ("Implement CouponService with a cache", "no code has `CouponService`"),
+        ("Added `<CouponBanner />` above the list", "no code has `CouponBanner`"),
+        ("Add the nullable column `expires_at TIMESTAMPTZ`", "no code has `expires_at`"),
+        ("AC2 — Composant `CouponBanner`", "no code has `CouponBanner`"),
+        ("Criar o método `aplicarCupom()`", "no code has `aplicarCupom`"),
         ("Remove `oldTotal` from `src/legacy.ts`", "`oldTotal` is still in src/legacy.ts:1"),
         ("Remove the unused `oldTotal()` helper", "`oldTotal` is still in src/legacy.ts:1"),
     ],
@@ -72,6 +82,9 @@ def test_a_promise_that_the_code_does_not_keep(repo, task, message):
         ("Add `applyCoupon()` if missing", {}),
         ("Add the `/api/v1/refunds` endpoint", REFUNDS),
         ("Add the `/pricing` page", {}),
+        ("Add WebSocket support", {}),
+        ("Add a call to `applyCoupon()`", {}),
+        ("`src/legacy.ts` -- Remove the logging", {}),
         ("Add `GET /pricing`", {"next.config.js": "", "app/pricing/page.tsx": "export default function Page() {}\n"}),
         ("Add `netTotal()`, unlike `applyCoupon()`", {}),
         ("Remove `GET /api/v1/orders/latest`", {}),
@@ -99,3 +112,30 @@ def test_what_may_be_built_under_another_name_is_a_note(repo, task, files):
 def test_the_completion_notes_may_say_what_took_its_place(repo):
     record = "\n### Completion Notes\n\n`applyCoupon` was folded into the total.\n"
     assert messages(repo, "Implement `applyCoupon()`", record=record) == [[], []]
+
+
+@pytest.mark.parametrize(
+    ("task", "note"),
+    [
+        ("Implement `applyCoupon()`", "Added `applyCoupon` with its checks; the tax is not rounded."),
+        ("Delete `src/legacy.ts`", "Deleted `src/legacy.ts`."),
+    ],
+)
+def test_a_note_that_repeats_the_claim_is_no_excuse(repo, task, note):
+    flags, _ = messages(repo, task, record=f"\n### Completion Notes\n\n{note}\n")
+    assert len(flags) == 1
+
+
+def test_a_name_in_a_to_do_is_not_built(repo):
+    files = {"src/cart.ts": "// TODO: applyCoupon\nexport const cart = [];\n"}
+    assert messages(repo, "Implement `applyCoupon()`", files) == [["no code has `applyCoupon`"], []]
+
+
+def test_what_another_task_promises_is_no_stand_in(repo):
+    flags, _ = messages(repo, "Add `netTotal()` and `grossNetTotal()`")
+    assert flags == ["no code has `grossNetTotal`"]
+
+
+def test_what_a_long_file_may_do_inline_is_a_note(repo):
+    files = {"src/cart.ts": "// The coupon applies here.\n// We apply it once.\n" + "step();\n" * 40}
+    assert messages(repo, "Implement `applyCoupon()`", files) == [[], ["no code has `applyCoupon`"]]
