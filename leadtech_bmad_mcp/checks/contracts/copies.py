@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from leadtech_bmad_mcp.change.masks import masks_of
 from leadtech_bmad_mcp.change.model import FileChange
-from leadtech_bmad_mcp.codebase.codebase import Codebase
-from leadtech_bmad_mcp.codebase.contracts import in_shared_package
-from leadtech_bmad_mcp.codebase.imports import Imports
 from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Patch
 from leadtech_bmad_mcp.rulebook.words import Words
+
+# Most changes declare no type, and do not load the map.
+if TYPE_CHECKING:
+    from leadtech_bmad_mcp.codebase.codebase import Codebase
 
 # The first line of a declaration. A regex finds it without a parse, and stored overrides are bound to its text.
 _HEADING = re.compile(
@@ -25,6 +27,11 @@ _SHARE_OF_A_COPY = 0.6
 
 def in_patch(patch: Patch, words: Words) -> Iterator[Hit]:
     new_names = {file.path: _new_names(file, words) for file in patch.change.files}
+    if not any(new_names.values()):
+        return
+    from leadtech_bmad_mcp.codebase.contracts import in_shared_package
+
+    new_names = {path: names for path, names in new_names.items() if not in_shared_package(path)}
     all_names = {name for names in new_names.values() for name in names}
     if not all_names or patch.codebase is None:
         return
@@ -49,15 +56,18 @@ def in_patch(patch: Patch, words: Words) -> Iterator[Hit]:
 
 
 def _new_names(file: FileChange, words: Words) -> set[str]:
-    if file.kind != "source" or not file.path.endswith((".ts", ".tsx", ".vue")) or in_shared_package(file.path):
+    if file.kind != "source" or not file.path.endswith((".ts", ".tsx", ".vue")):
         return set()
     added = set(map(_name, _HEADING.finditer(file.added_text)))
     removed = set(map(_name, _HEADING.finditer(file.removed_text)))
     return {name for name in added - removed if not words.regex("local_names").search(name)}
 
 
-def _shared_homes(codebase: Codebase, names: set[str]) -> dict[str, str]:
+def _shared_homes(codebase: "Codebase", names: set[str]) -> dict[str, str]:
     """Returns the file of each of these names that a shared package declares and exports."""
+    from leadtech_bmad_mcp.codebase.contracts import in_shared_package
+    from leadtech_bmad_mcp.codebase.imports import Imports
+
     homes = {}
     for path in codebase.files_with(*names):
         if not (path.endswith(".ts") and in_shared_package(path) and codebase.role(path) == "product"):
@@ -68,8 +78,10 @@ def _shared_homes(codebase: Codebase, names: set[str]) -> dict[str, str]:
     return homes
 
 
-def _members(codebase: Codebase, path: str, name: str) -> set[str]:
+def _members(codebase: "Codebase", path: str, name: str) -> set[str]:
     """Returns the fields, the constants or the literal values of a declaration."""
+    from leadtech_bmad_mcp.codebase.imports import Imports
+
     module = codebase.view(Imports).module(path)
     if module is None:
         return set()
