@@ -84,9 +84,12 @@ class Site:
             return None if name.startswith("_") else Page(url, path, folders[:1] == ["api"], url)
         if name not in ("page", "route") or any(folder.startswith("_") for folder in folders):
             return None
+        # A page that intercepts another only stands in for it.
+        if any(folder.startswith("(.") for folder in folders):
+            return None
         url = url_of(*(folder for folder in folders if not folder.startswith(("(", "@"))))
-        # A slot, or a page that intercepts another, shares its URL by design.
-        is_shared = any(folder.startswith(("@", "(.")) for folder in folders)
+        # A slot shares its URL by design.
+        is_shared = any(folder.startswith("@") for folder in folders)
         return Page(url, path, name == "route", path if is_shared else url)
 
     def pages_for(self, url: str) -> list[Page]:
