@@ -134,7 +134,8 @@ CHECKS: CheckTable = {
     "routes.shut_out": _patch("routes:shut_out", "sessionless_paths"),
     "routes.unguarded": _patch(
         "routes:unguarded",
-        "open_paths other_proofs inert_calls private_data roles tenants tenant_ids limiters public denials callers",
+        "open_paths other_proofs inert_calls private_data row_security roles tenants tenant_ids limiters "
+        "public denials callers",
     ),
     # Schemas, migrations and SQL
     "built_sql.from_values": _file(

@@ -45,6 +45,8 @@ red_flags:
         - '(?i)/(admin|debug|internal|export|monitoring)\b|process\.env\b[^.]|os\.environ'
         # All the columns of a row may hold anything.
         - 'select\((["'']\*["''])?\)|\.find(Many|First|Unique|One|All)?\(|\.(query|execute|objects)\b'
+      # It is a note too if it reads as its caller, so that the database's policies decide what it gets.
+      row_security: ['\bsupabase = await create(Server|Supabase)*Client\(\)']
       public:
         - '\b(public|publicly|publics|publiques?|publiquement|public[oa]s?|offentlich\w*)\b([^/.]|\.?$|\. )'
         - '\b(unauthenticated|anonymous\w*|anonymes?|non authentifie\w*)\b'

@@ -66,10 +66,12 @@ def _is_inert(codebase: Codebase, route: Route, words: Words) -> bool:
 
 
 def _reads_nothing_private(codebase: Codebase, route: Route, words: Words) -> bool:
-    """Whether it only reads, and its code names nothing that belongs to someone."""
+    """Whether it only reads, and either names nothing that belongs to someone or leaves that to the database."""
     if not only_reads(route):
         return False
     code = [route.url, own_code(codebase, route)]
+    if words.regex("row_security").search(code[1]) and not words.regex("roles").search(code[1]):
+        return True
     if route.method != ACTION:
         code += code_of(codebase, [codebase.view(Guards).readable(route.handler) or route.handler])
     return not any(map(words.regex("private_data").search, code))

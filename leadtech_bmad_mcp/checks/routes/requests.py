@@ -205,7 +205,9 @@ def _serves(route: Route, address: Address) -> bool:
         return may_answer(route.url, address.url)
     segments = segments_of(route.url)
     starts = [0, *(position for position, segment in enumerate(segments) if not segment.startswith("{"))]
-    starts += [position for position, segment in enumerate(segments[:-1]) if segment == REST]
+    # It may also begin in a computed part of the route's prefix.
+    if REST in segments and literals_of(route.url.partition(REST)[2]):
+        starts.append(segments.index(REST))
     return any(may_answer(url_of(*segments[start:]), known_part) for start in starts)
 
 

@@ -13,7 +13,7 @@ from leadtech_bmad_mcp.codebase.packages import Packages
 from leadtech_bmad_mcp.codebase.routes.calls import UrlUse
 from leadtech_bmad_mcp.codebase.routes.routers import declared_url
 from leadtech_bmad_mcp.codebase.routes.sites import Page
-from leadtech_bmad_mcp.codebase.routes.urls import REST, may_match, url_of
+from leadtech_bmad_mcp.codebase.routes.urls import REST, may_lead_into, url_of
 from leadtech_bmad_mcp.codebase.routes.values import Value
 
 if TYPE_CHECKING:
@@ -114,7 +114,7 @@ class RouteTables:
 
     def pages_for(self, url: str) -> list[Page]:
         """Both routers ignore case by default."""
-        return [page for page in self.pages if may_match(page.url.lower(), url.lower())]
+        return [page for page in self.pages if may_lead_into(url.lower(), page.url.lower())]
 
     def _url_of(self, entry: list[Value], path: str) -> str | None:
         """Return None for the route that shows "not found", and for one whose URL another route has."""

@@ -56,9 +56,10 @@ def names_in(url: str) -> list[str]:
 
 
 def may_lead_into(url: str, pattern: str) -> bool:
-    """Whether a URL may fit a pattern with an open part. A base URL is not taken to hold all the pattern's names."""
+    """Whether a URL may fit a pattern with an open part. Where either has an unknown start, they must share a name."""
     names = names_in(pattern)
-    if url.startswith("/" + REST) and names and set(names).isdisjoint(segments_of(url)):
+    has_unknown_start = url.startswith("/" + REST) or pattern.startswith("/" + REST)
+    if has_unknown_start and names and set(names).isdisjoint(segments_of(url)):
         return False
     return may_match(pattern, url)
 

@@ -82,3 +82,31 @@ def test_a_middleware_that_writes_its_exceptions_in_a_condition_shuts_a_cron_rou
     files = {"app/api/cron/sweep/route.ts": "export function GET() { sweep(); }"}
     hits = hits_of("common.unwired-code", {"middleware.ts": middleware}, files)
     assert sum("turns `/api/cron/sweep` away" in hit.detail for hit in hits) == count
+
+
+def test_a_route_with_a_computed_part_answers_only_for_its_own_resource():
+    lists = 'import { app } from "./app";\napp.get(`/api/lists/${kind}/:id`, (req, res) => 1);'
+    base = {"api/app.ts": SERVER["api/app.ts"] + "export { app };", "api/lists.ts": lists}
+    call = "fetch(`${import.meta.env.VITE_API_URL}/api/%s/${id}`);"
+    assert missing(base, {"web/a.ts": call % "lists/colours"}) == []
+    assert missing(base, {"web/a.ts": call % "crews"}) == ["no route answers `GET /api/crews/{…}`"]
+
+
+@pytest.mark.parametrize(
+    "app",
+    [
+        {"app/boats/[id]/page.tsx": "export default 1;", "app/@modal/(.)boats/[id]/page.tsx": "export default 1;"},
+        {
+            "package.json": '{"dependencies": {"react-router": "7"}}',
+            "routes.tsx": 'const all = [<Route path="/boats/:id" />, <Route path="profile" />];',
+        },
+    ],
+)
+def test_an_intercepting_page_or_a_nested_table_does_not_answer_every_link(app):
+    def dead(link):
+        hits = hits_of("common.dangling-reference", app, {"menu.tsx": f"router.push(`{link}`);"})
+        return [hit.text for hit in hits]
+
+    assert dead("/boats/${id}") == []
+    assert dead("/crews") == ["/crews"]
+    assert dead("/crews/${id}") == ["/crews/{}"]
