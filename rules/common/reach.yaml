@@ -22,6 +22,10 @@ red_flags:
         - '\b(later|future|subsequent|upcoming|next (stor|epic|sprint|phase|step|iteration)\w*|follow-?up|downstream)\b'
         - '\b(not yet|deferred|out of scope|will be (used|wired|called|consumed|mounted|integrated))\b'
         - '\b(plus tard|futur\w*|ulterieur\w*|prochaine?s?|(stor\w+|epics?) suivant\w*|a venir|pas encore|sera (utilise|branche|appele))'
+      # In the comment above the code.
+      promised:
+        - '\b(later|future|upcoming|next) (stor(y|ies)|epic|phase)\b|\bwill be (used|wired|called|mounted) (by|in|from)\b'
+        - '\b(prochaine|future) (story|phase)\b|\bsera (utilise|branche|appele)'
       # In the name of a constant, split into words.
       limits: ['\b(max|maximum|min|minimum|limit|threshold|timeout|ttl|quota|cap|retries|attempts|expiry)\b']
       # In the story's title.
@@ -34,7 +38,7 @@ red_flags:
       # In a line of the story that speaks of its new code without a name.
       unnamed: ['\b(wires?|mounts?|registers?|calls?) (it|them)\b|\b(it|they) (will be|is|are) (wired|mounted|registered)|^\W*wiring\b']
       # The paths of parts that are kept in stock.
-      kits: ['(^|/)(ui|design-system|primitives|icons|sdk)/', 'test-?(utils|helpers)']
+      kits: ['(^|/)(ui|design-system|primitives|icons|sdk)/', 'test-?(utils|helpers)|\.example\.']
       # In a name, split into words: users or their safety depend on the call.
       effects:
         - '^(validate|verify|require|ensure|enforce|assert|authori[sz]e|authenticate|saniti[sz]e|redact|encrypt)\b'

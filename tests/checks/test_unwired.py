@@ -528,3 +528,30 @@ def test_a_new_file_that_lends_only_a_type_is_weighed_as_a_whole():
         "src/main.ts": "import type { Fee } from './fee';\nlet due: Fee;\n",
     }
     assert levels_in_a_feature(MAIN, files) == ["flag"]
+
+
+@pytest.mark.parametrize(("comment", "level"), [("Charges a fee.", "flag"), ("A later\n * story calls it.", "note")])
+def test_a_comment_can_leave_code_for_later(comment, level):
+    assert levels_in_a_feature(MAIN, {"src/fee.ts": f"/**\n * {comment}\n */\n" + function("fee", 15)}) == [level]
+
+
+@pytest.mark.parametrize(
+    ("main", "count"),
+    [
+        ("from shop.fee import fee\nfee(1)\nlog('shop.fee')\n", 1),
+        ("from shop.fee import fee\nfee(1)\nqueue('shop.fee.refund')\n", 0),
+        ("load_hooks('shop.fee')\n", 0),
+    ],
+)
+def test_a_string_that_names_an_imported_file_excuses_only_the_names_that_are_spelt(main, count):
+    base = {"shop/main.py": main, "shop/fee.py": PY_FEE}
+    assert len(unwired(base, {"shop/fee.py": PY_FEE + PY_FEE.replace("fee", "refund")})) == count
+
+
+def test_a_tested_service_that_no_module_provides_is_flagged():
+    files = {
+        "src/fee.ts": f"@Injectable()\nexport class Fees {{ charge(net) {{ {'net = round(net / 9); ' * 9} }} }}\n",
+        "src/fee.test.ts": "import { Fees } from './fee';\nnew Fees().charge(1);\n",
+        STORY: story_text(),
+    }
+    assert [found[:4] for found in unwired(MANY_FILES | MAIN, files, STORY)] == ["flag"]

@@ -8,7 +8,7 @@ from msgspec import Struct
 from leadtech_bmad_mcp.change.model import FileChange
 from leadtech_bmad_mcp.checks.reach.changes import first_names, hit_in, is_tiny, product_modules
 from leadtech_bmad_mcp.checks.reach.stories import Stories
-from leadtech_bmad_mcp.checks.reach.weight import has_effect, is_missed, is_missed_file, is_router
+from leadtech_bmad_mcp.checks.reach.weight import is_missed_file, is_real_leftover, is_router
 from leadtech_bmad_mcp.checks.reach.wiring import Wiring
 from leadtech_bmad_mcp.codebase.definitions import Definition, read_definitions
 from leadtech_bmad_mcp.codebase.imports import Imports, Origin
@@ -54,7 +54,7 @@ def _matters(mapped: MappedChange, wiring: Wiring, file: FileChange, lost: _Lost
     """Tell whether it is more than a small helper that was dropped on purpose."""
     if is_tiny(mapped.after) or lost.alias in _import_lines(mapped, file):
         return True
-    if has_effect(words, lost.definition) or is_missed(words, lost.definition):
+    if is_real_leftover(words, lost.definition):
         return True
     return is_missed_file(words, [lost.definition]) and wiring.unused_file(lost.path) is not None
 
@@ -103,7 +103,7 @@ def _import_lines(mapped: MappedChange, file: FileChange) -> dict[str, int]:
 def _hit(mapped: MappedChange, file: FileChange, orphans: list[_LostUse], is_note: bool) -> Hit:
     """An import that is left behind shows that the use was lost by mistake, so the hit points there."""
     import_lines = _import_lines(mapped, file)
-    orphans.sort(key=lambda lost: lost.alias not in import_lines)
+    orphans.sort(key=lambda lost: (lost.alias not in import_lines, -lost.definition.size))
     first = orphans[0]
     name = first.definition.name
     detail = f"the change removes the last use of {first_names([lost.definition.name for lost in orphans])}"

@@ -6,7 +6,7 @@ Only the root of an unused group is reported: what the root uses has a user, and
 import posixpath
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, takewhile
 
 from leadtech_bmad_mcp.change.languages import COMPONENT_LANGUAGES
 from leadtech_bmad_mcp.change.model import FileChange
@@ -76,6 +76,13 @@ def _size_of(definitions: list[Definition]) -> int:
 
 def _wraps(definition: Definition, functions: set[str]) -> bool:
     return definition.kind == "value" and not functions.isdisjoint(definition.names)
+
+
+def _comment_above(file: FileChange, line: int) -> str:
+    """Return the comment that ends just before this line, as one line of prose."""
+    above = reversed(file.after.split("\n")[: line - 1])
+    comment = list(takewhile(lambda text: text.lstrip().startswith(("/", "*", "#")), above))
+    return " ".join(text.strip("/*# \t\r") for text in reversed(comment))
 
 
 def _is_compiled(codebase: Codebase, path: str) -> bool:
@@ -251,6 +258,8 @@ class _Finder:
             return True
         is_in_kit = self._words.regex("kits").search(printable(file.path)) is not None
         if is_in_kit or self._stories.will_use(self._words, *names):
+            return True
+        if definitions and self._words.holds("promised", _comment_above(file, definitions[0].line)):
             return True
         # A step of a story may add a part before its user, but a router is mounted as it is written.
         has_router = any(is_router(self._words, definition) for definition in definitions)

@@ -4,10 +4,10 @@ from leadtech_bmad_mcp.checks.reach.changes import spaced
 from leadtech_bmad_mcp.codebase.definitions import Definition
 from leadtech_bmad_mcp.rulebook.words import Words
 
-# The least that is missed, in tokens: of what protects or tells users, of what else acts, and of what only reads.
+# The least that is missed, in tokens: of what protects or tells users, of what else acts, and of a spare or a leftover.
 _EFFECT = 40
 _ACTION = 70
-_HELPER = 250
+_LARGE = 250
 _WHOLE_FILE = 100
 
 
@@ -16,7 +16,11 @@ def is_missed(words: Words, definition: Definition) -> bool:
         return True
     if has_effect(words, definition):
         return definition.size >= _EFFECT
-    return definition.size >= (_HELPER if is_helper(words, definition) else _ACTION)
+    return definition.size >= _ACTION and not is_helper(words, definition)
+
+
+def is_real_leftover(words: Words, definition: Definition) -> bool:
+    return has_effect(words, definition) or is_missed(words, definition) or definition.size >= _LARGE
 
 
 def is_missed_file(words: Words, definitions: list[Definition]) -> bool:
@@ -31,7 +35,7 @@ def is_missed_in_new_file(words: Words, definition: Definition, is_tested: bool)
         return True
     if is_tested and has_effect(words, definition):
         return definition.size >= _EFFECT
-    return definition.size >= _HELPER and not is_helper(words, definition)
+    return definition.size >= _LARGE and not is_helper(words, definition)
 
 
 def is_router(words: Words, definition: Definition) -> bool:
@@ -40,7 +44,7 @@ def is_router(words: Words, definition: Definition) -> bool:
 
 def is_mounted(words: Words, definition: Definition) -> bool:
     """Tell whether it is of a kind that does nothing until it is mounted or registered."""
-    if is_router(words, definition):
+    if is_router(words, definition) or "@Injectable" in definition.heading:
         return True
     return words.holds("mounted", spaced(definition.name)) and not is_helper(words, definition)
 

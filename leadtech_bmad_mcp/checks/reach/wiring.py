@@ -1,6 +1,6 @@
 """Whether product code reaches a file or a name, on one side of a change."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
@@ -38,7 +38,9 @@ class Wiring:
         if self.is_entry(path):
             return None
         unused = self._unless_in_product(self.users.of_file(path))
-        if unused is None or self._is_loaded_indirectly(path):
+        if unused is None or loading.is_under_computed_import(self._codebase, path):
+            return None
+        if loading.is_named_in_a_string(self._codebase, path):
             return None
         names = self._codebase.view(Imports).exported_names(path) - {"default"}
         return None if any(self._may_be_imported_unseen(path, name) for name in names) else unused
@@ -60,7 +62,7 @@ class Wiring:
         elif module.has_unknown_exports:
             return None
         unused = self._unless_in_product(user for export in exported_as for user in self.users.of_name(path, export))
-        if unused is None or self._is_loaded_indirectly(path) or self._is_named_outside_imports(path, name):
+        if unused is None or self._may_be_loaded_unseen(path, name) or self._is_named_outside_imports(name):
             return None
         return None if self._may_be_imported_unseen(path, name) else unused
 
@@ -70,8 +72,7 @@ class Wiring:
             return None
         if any(self.users.count(other, name) for other in self._changed if other != path):
             return None
-        holders = [other for other in self._codebase.files_with(name) if other != path]
-        return self._unless_in_product(other for other in holders if self.users.count(other, name))
+        return self._unless_in_product(self._other_holders(path, name))
 
     def is_entry(self, path: str) -> bool:
         """Tell whether a framework loads the file, or its package offers it."""
@@ -84,11 +85,20 @@ class Wiring:
         """Tell whether the file's package offers something of it to others."""
         return any(loading.is_package_entry(self._codebase, file) for file in self.users.barrels_of(path))
 
-    def _is_loaded_indirectly(self, path: str) -> bool:
-        codebase = self._codebase
-        return loading.is_named_in_a_string(codebase, path) or loading.is_under_computed_import(codebase, path)
+    def _may_be_loaded_unseen(self, path: str, name: str) -> bool:
+        """What a string names and nothing imports, a tool may use in any way. Else its user must spell the name."""
+        if loading.is_under_computed_import(self._codebase, path):
+            return True
+        if not loading.is_named_in_a_string(self._codebase, path):
+            return False
+        is_imported = self._unless_in_product(self.users.of_file(path)) is None
+        return not is_imported or self._unless_in_product(self._other_holders(path, name)) is None
 
-    def _is_named_outside_imports(self, path: str, name: str) -> bool:
+    def _other_holders(self, path: str, name: str) -> Iterator[str]:
+        holders = [other for other in self._codebase.files_with(name) if other != path]
+        return (other for other in holders if self.users.count(other, name))
+
+    def _is_named_outside_imports(self, name: str) -> bool:
         """A template or a setting can name a function, and so can a script that shares the page with its file."""
         holders = [other for other in self._codebase.files_with(name) if ecosystem_of(other) is None]
         return any(self._codebase.role(other) != "test" and self.users.count(other, name) for other in holders)
