@@ -10,6 +10,7 @@ _PYTHON_CONFIGS = ("ruff.toml", ".ruff.toml", ".flake8", "pyproject.toml")
 _ESLINT_CONFIGS = ("eslint.config.", ".eslintrc")
 _ESLINT_LEVEL = re.compile(r"""no-unused-(?:vars|imports)["']?:\s*\[?\s*["']?(\w+)""")
 _PYTHON_LINTER = re.compile(r"(?m)^\[(?:tool\.ruff|lint|flake8)")
+_EXCLUSIONS = re.compile(r"""(?:exclude|ignores|ignorePatterns)["']?\s*[=:]\s*(\[[^\]]*\]|.*)""")
 _SELECTION = re.compile(r"(?m)^(?:lint\.)?(extend-)?select\s*=\s*(\[[^\]]*\]|.*(?:\n[ \t].*)*)")
 
 
@@ -21,6 +22,13 @@ def read_unused_import_is_error(file: FileText) -> bool | None:
         return "F401" not in file.text and _selects_pyflakes(file.text)
     levels = set(_ESLINT_LEVEL.findall(file.text))
     return "error" in levels and "warn" not in levels
+
+
+def read_excluded_names(file: FileText) -> frozenset[str]:
+    """Return the file or folder that each of a linter's exclusions ends in: `legacy` for `src/legacy/**`."""
+    patterns = re.findall(r"[\w./*-]+", " ".join(_EXCLUSIONS.findall(file.text)))
+    names = [[part for part in pattern.split("/") if part and "*" not in part] for pattern in patterns]
+    return frozenset(parts[-1] for parts in names if parts)
 
 
 def _selects_pyflakes(config: str) -> bool:
@@ -40,5 +48,7 @@ def linter_refusing_unused_imports(codebase: Codebase, path: str) -> str | None:
         for config in sorted(configs, key=lambda config: ".eslintrc" in config):
             is_error = codebase.facts(read_unused_import_is_error, config)
             if is_error is not None:
-                return config if is_error else None
+                excluded = codebase.facts(read_excluded_names, config) or frozenset()
+                is_linted = excluded.isdisjoint(path.removeprefix(folder).split("/"))
+                return config if is_error and is_linted else None
     return None

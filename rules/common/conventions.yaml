@@ -109,9 +109,13 @@ red_flags:
       bad:
         - base: {tsconfig.json: '{"compilerOptions": {"noUnusedLocals": true}}'}
           files: {src/cart.ts: "import { sum, round } from 'maths';\nexport const total = sum([]);"}
+        - base: {ruff.toml: "exclude = ['*/legacy/*']\n[lint]"}
+          files: {shop/cart.py: 'import math'}
       good:
         - base: {tsconfig.json: '{"compilerOptions": {"noUnusedLocals": true}}'}
           files: {src/cart.ts: "import { sum } from 'maths';\nexport const total = sum([]);"}
         - base: {tsconfig.json: '{"compilerOptions": {"noUnusedLocals": true}}'}
           files: {src/lesson.ts: "export const sample = `\nconst answer = 42;\n`;"}
+        - base: {ruff.toml: "exclude = ['*/legacy/*']\n[lint]"}
+          files: {shop/legacy/cart.py: 'import math'}
         - {path: src/cart.ts, code: "import { sum, round } from 'maths';\nexport const total = sum([]);"}

@@ -124,7 +124,9 @@ def is_named_in_a_string(codebase: Codebase, path: str) -> bool:
         ways.append(rf"[^/]/{re.escape(parent)}$")
         holders = codebase.files_with(parent)
     else:
-        ways.append(rf"(?<![\w.-]){re.escape(stem)}(?:\.(?:[cm]?[jt]sx?|py|dart|vue|svelte|handler)\b|:\w)")
+        ways.append(rf"(?<![\w.-]){re.escape(stem)}\.(?:[cm]?[jt]sx?|py|dart|vue|svelte|handler)\b")
+        if path.endswith(".py"):
+            ways.append(rf"(?<![\w.-]){re.escape(stem)}:\w")
         holders = codebase.files_with(stem)
     naming = re.compile("|".join(ways))
     holders = [holder for holder in holders if holder != path and codebase.role(holder) != "test"]
