@@ -82,12 +82,15 @@ def _is_note(mapped: MappedChange, hit: Hit, words: Words) -> bool:
         return True
     if is_tiny(mapped.after) or _HAS_ONLY in hit.detail:
         return False
-    guides = [path for path in mapped.after.files_ending(".md") if words.regex("guides").search(path)]
-    if "compose" in (hit.path or "") and is_configuration(hit.path or ""):
-        if words.regex("deployments").search(hit.path or ""):
+    documents = [file for file in mapped.change.files if file.role == "docs"]
+    texts = [file.added_text for file in documents if words.regex("guides").search(file.path)]
+    path = hit.path or ""
+    if "compose" in path and is_configuration(path):
+        if words.regex("deployments").search(path):
             return True
-        guides += [path for path in mapped.after.paths if path.startswith(".github/workflows/")]
-    return any(re.search(rf"\b{re.escape(hit.text)}\b", mapped.after.text(path) or "") for path in guides)
+        workflows = [other for other in mapped.after.paths if other.startswith(".github/workflows/")]
+        texts += [mapped.after.text(workflow) or "" for workflow in workflows]
+    return any(re.search(rf"\b{re.escape(hit.text)}\b", text) for text in texts)
 
 
 def _is_deployed_apart(codebase: Codebase, path: str, words: Words) -> bool:

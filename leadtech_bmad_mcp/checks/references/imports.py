@@ -108,10 +108,14 @@ def _missing_members(codebase: Codebase, link: Link) -> Iterator[Fault]:
     """Yield what the file reads from a module that it imports whole, and that the module lacks."""
     target = link.target.name
     # Any import can give a Python package one more member.
-    if link.statement.timing != "load" or target.endswith(("__init__.py", ".dart")):
+    if link.statement.timing != "load" or target == link.path or target.endswith(("__init__.py", ".dart")):
         return
     for binding in link.statement.bindings:
         if binding.name != WHOLE_MODULE or not binding.alias.isidentifier():
+            continue
+        # A Python package may give a module's name to something else.
+        origin = codebase.view(Imports).origin_of(link.path, binding.alias)
+        if link.path.endswith(".py") and origin.name != WHOLE_MODULE:
             continue
         members = codebase.facts(read_members, link.path) or {}
         for member, line in members.get(binding.alias, {}).items():

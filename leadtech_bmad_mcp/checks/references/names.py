@@ -149,7 +149,7 @@ def _is_made_global(codebase: Codebase, name: str) -> bool:
         rf"\b(?:window|self|global|globalThis)\b(?: as \w+\))?\.{word}\s*=[^=]|stubGlobal\(\s*.{word}\b"
         rf"|\bdeclare (?:const|let|var|function|class) {word}\b"
         rf"|declare global[\s\S]*?\b(?:const|let|var|function|class|enum|interface|type|namespace) {word}\b"
-        rf"|(?:ProvidePlugin|DefinePlugin|\b(?:define|globals)['\"]?:|assign\((?:window|global))"
+        rf"|(?:ProvidePlugin|DefinePlugin|\b(?:define|globals)['\"]?:\s*\{{|assign\((?:window|global))"
         rf"[\s\S]{{0,2000}}?\b{word}\b"
     )
     signs = ("window", "self", "global", "globalThis", "globals", "stubGlobal", "declare", "define", "webpack")

@@ -36,10 +36,7 @@ def methods_in(tree: ast.Module) -> Methods:
     shapes = []
     uses: list[MemberUse] = []
     at_top: _Classes = {}
-    # A project may have a `BaseModel` of its own.
-    imports = [statement for statement in tree.body if isinstance(statement, ast.ImportFrom)]
-    from_pydantic = {alias.name for statement in imports if statement.module == "pydantic" for alias in statement.names}
-    known_bases = _MEMBERS_OF_BASES.keys() - ({"BaseModel"} - from_pydantic)
+    known_bases = _known_bases(tree)
     for statement in tree.body:
         if isinstance(statement, ast.ClassDef):
             shapes.append(_class_shape(statement, known_bases))
@@ -50,9 +47,22 @@ def methods_in(tree: ast.Module) -> Methods:
             shapes += _result_shapes(statement)
         else:
             _add_bindings(at_top, _bindings_in(statement))
+            uses += _uses_in(statement, {})
     for name, classes in at_top.items():
         shapes.append(Shape(name, bases=(agreed(classes),), is_open=not agreed(classes)))
     return Methods(shapes, uses)
+
+
+def _known_bases(tree: ast.Module) -> dict[str, list[str]]:
+    """Return the members of the libraries' base classes, under the names that this file has for them."""
+    # A project may have a `BaseModel` of its own.
+    known = {name: members for name, members in _MEMBERS_OF_BASES.items() if name != "BaseModel"}
+    for statement in tree.body:
+        if isinstance(statement, ast.ImportFrom) and statement.module in ("enum", "pydantic"):
+            for alias in statement.names:
+                if alias.name in _MEMBERS_OF_BASES:
+                    known[alias.asname or alias.name] = _MEMBERS_OF_BASES[alias.name]
+    return known
 
 
 def _result_shapes(function: ast.FunctionDef | ast.AsyncFunctionDef) -> Iterator[Shape]:
@@ -63,7 +73,7 @@ def _result_shapes(function: ast.FunctionDef | ast.AsyncFunctionDef) -> Iterator
         yield Shape(f"{function.name}()", bases=(result,))
 
 
-def _class_shape(node: ast.ClassDef, known_bases: set[str]) -> Shape:
+def _class_shape(node: ast.ClassDef, known_bases: dict[str, list[str]]) -> Shape:
     members = set()
     words = set()
     for part in ast.walk(node):
@@ -77,9 +87,10 @@ def _class_shape(node: ast.ClassDef, known_bases: set[str]) -> Shape:
                 members.add(name)
     bases = []
     for base in node.bases:
-        name = ast.unparse(base).partition("[")[0].removeprefix("enum.").removeprefix("models.")
+        name = ast.unparse(base).partition("[")[0]
+        name = re.sub(r"^(?:abc|enum|models|typing)\.", "", name)
         if name in known_bases:
-            members.update(_MEMBERS_OF_BASES[name])
+            members.update(known_bases[name])
         else:
             bases.append(ast.unparse(base).partition("[")[0])
     is_decorated = any("dataclass" not in ast.unparse(decorator) for decorator in node.decorator_list)
@@ -91,6 +102,9 @@ def _class_shape(node: ast.ClassDef, known_bases: set[str]) -> Shape:
 
 def _uses_in_class(node: ast.ClassDef) -> Iterator[MemberUse]:
     methods = [statement for statement in node.body if isinstance(statement, _FUNCTIONS)]
+    # What stands outside the methods sees the names of the class's own body.
+    others = [statement for statement in node.body if statement not in methods]
+    yield from _uses_in(ast.Module(others, []), {})
     fields: _Classes = {}
     for method in methods:
         _add_bindings(fields, {name: each for name, each in _bindings_in(method).items() if name.startswith("self.")})

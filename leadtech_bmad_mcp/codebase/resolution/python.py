@@ -56,7 +56,12 @@ class PythonResolver:
         """The nearest first. A package's own folder comes last, since only a script's neighbours are found there."""
         folders = [*folders_above(path), *(package.folder for package in self._packages.of("python"))]
         roots = dict.fromkeys(joined(folder, layout) for folder in folders for layout in ("", "src"))
-        return sorted(roots, key=self._is_package)
+        # No program starts in a package that lies inside another.
+        outer = [root for root in roots if not (self._is_package(root) and self._is_inside_package(root))]
+        return sorted(outer, key=self._is_package)
+
+    def _is_inside_package(self, folder: str) -> bool:
+        return bool(folder) and self._is_package(posixpath.dirname(folder))
 
     def _holds(self, root: str, name: str) -> bool:
         stem = joined(root, name)

@@ -315,3 +315,19 @@ def test_an_import_under_another_name_does_not_give_the_first():
     code = "import { Badge as Tag } from 'kit';\nexport const A = () => <Badge />;"
     assert flagged(RULE, {}, {"a.tsx": code}) == ["Badge"]
     assert flagged(RULE, {"b.ts": "export const Badge = 1;"}, {"a.tsx": code.replace("<Badge", "<Tag")}) == []
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"shop/core/jwt.py": "", "shop/core/login.py": "import jwt\njwt.encode()"},
+        {
+            "shop/core/__init__.py": "from .mailer import mailer",
+            "shop/core/mailer.py": "mailer = object()",
+            "shop/a.py": "from shop.core import mailer\nmailer.send()",
+        },
+    ],
+)
+def test_a_python_module_is_not_taken_for_another_thing_of_its_name(files):
+    base = {"shop/__init__.py": "", "shop/core/__init__.py": ""}
+    assert flagged(RULE, base, files) == []

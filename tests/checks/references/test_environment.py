@@ -231,3 +231,12 @@ def test_a_setting_that_is_read_through_the_usual_function_must_exist():
     base = {"shop/config.py": SETTINGS + "    host: str = 'a'\ndef get_settings(): ..."}
     code = "from .config import get_settings\nsettings = get_settings()\nuse(settings.host, settings.model_name)"
     assert flagged(RULE, base, {"shop/a.py": code}) == ["model_name"]
+
+
+@pytest.mark.parametrize(
+    ("path", "workflow", "is_note"),
+    [("compose.yaml", "", False), ("compose.yaml", "MAIL_URL: a", True), ("compose.prod.yaml", "", True)],
+)
+def test_a_compose_variable_that_a_deployment_sets_is_a_note(path, workflow, is_note):
+    base = SAMPLE | MANY_FILES | {".github/workflows/ship.yml": workflow}
+    assert [hit.note for hit in hits_of(RULE, base, {path: "a: ${MAIL_URL}"})] == [is_note]

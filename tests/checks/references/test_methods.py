@@ -144,3 +144,9 @@ def test_a_member_that_may_exist_is_quiet(path, code):
 def test_a_python_enum_or_model_has_only_its_members(body, use, expected):
     code = f"from enum import Enum\nfrom pydantic import BaseModel\nclass Glaze{body}\n"
     assert flagged(RULE, {}, {"a.py": f"{code}def run(one: Glaze):\n    return {use}"}) == expected
+
+
+@pytest.mark.parametrize("use", ["USUAL = Glaze.SATIN", "class Pot:\n    glaze = Glaze.SATIN"])
+def test_a_python_member_is_also_read_outside_functions(use):
+    code = "from enum import Enum as Choice\nclass Glaze(Choice):\n    MATT = 1\n"
+    assert flagged(RULE, {}, {"a.py": code + use}) == ["Glaze.SATIN"]
