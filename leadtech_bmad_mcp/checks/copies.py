@@ -38,7 +38,7 @@ _LARGE_TYPE = 40
 _LARGE_MARKUP = 150
 _MANY_COPIES = 3
 # Code of one name is a near copy if it has this much in common.
-_LIKENESS = 0.8
+_LIKENESS = 0.85
 _MOST_NAMESAKES = 40
 _TABLE = r"= (?:[\[{]|new (?:Set|Map)\b|frozenset\()"
 _ROUTE = r"@\w+\.(?:get|post|put|patch|delete|route)\("

@@ -13,7 +13,7 @@ red_flags:
       practices:
         - '(hard-?cod\w+ (hex|colou?r)|hex (colou?r|value|code)|couleurs? (hard-?cod|en dur)) => (?:[cC]olor|background|fill|border)\w*\s*[:=]\s*["'']#[0-9a-fA-F]{3,8}\b|\b(?:bg|text|border)-\[#'
         - '`?enums?`?( ?[—,.;-]|$) => (?m)^(?:export )?(?:const )?enum \w'
-        - '`any` => (?m)(?:[\w)]\??:|\bas) any(?:\[\])?(?:[,;)>]| [={]|$)'
+        - '`any` => (?m)[\w)]\??: any(?:\[\])?(?:[,;)>]| [={]|$)'
         - '`<img>` => <img\s'
         - 'bare `?except => (?m)^[ \t]*except:'
     examples:

@@ -54,7 +54,7 @@ blocking_rules:
       best_effort:
         - '\.(remove|invoke)\('
         - '\.rpc\(''(in|de)crement_(\w+_)?(count|counter|clicks?|downloads?)'''
-        - '(^|[_''])(logs?|audit|events?|analytics|metrics|history|activity|activities|notifications?|views?|cache|track|notify|emit|broadcast|cleanup|refresh|try|stop|prune|push_tokens|push_subscriptions)([_''A-Z]|$)'
+        - '(^|[_''])(logs?|audit|events?|analytics|metrics|history|activity|activities|notifications?|views?|cache|track|notify|emit|broadcast|cleanup|refresh|try|stop|prune|log[oO]ut|signOut|push_tokens|push_subscriptions)([_''A-Z]|$)'
         - '[a-z](Logs?|Audit|Event|Metrics?|History|Activity|Notifications?|Push|Cache|Seen|Read)([A-Z]|$)'
       # After a function that returns false when it fails, these tell of a success all the same.
       success_reports: ['(?i)success|\bok["'']?: true|succès']
@@ -81,6 +81,7 @@ blocking_rules:
           files:
             src/stock.ts: 'export async function inStock(item) { return (await count(item)) > 0; }'
       note:
+        - 'async function greet(id) { try { await supabase.from("guests").update({ met: true }).eq("id", id); } catch { /* Next time. */ } }'
         - 'async function seen(id) { await supabase.rpc("increment_play_count", { id }); }'
         - {path: app/chat.py, code: "def announce(url):\n    \"\"\"Best effort.\"\"\"\n    requests.post(url, timeout=5)\n"}
         - 'async function tags() { const { data } = await supabase.from("tags").select("*"); if (!data) return []; return sorted(data); }'

@@ -60,8 +60,10 @@ def _breaches_of(patch: Patch, mapped: MappedChange, ban: Ban, is_in_paragraph: 
     # A ban in a long paragraph often holds only for its subject, as other uses of the name then show.
     if is_in_paragraph and (earlier_uses or _is_own_function(mapped.after, ban)):
         return
+    # A ban that many files break is not kept, or is narrower than it reads.
+    is_habit = max(earlier_uses, len({hit.path for hit in hits})) > _MOST_EXCEPTIONS
     for hit in hits:
-        yield replace(hit, text=ban.callee or ban.imports[0], note=earlier_uses > _MOST_EXCEPTIONS)
+        yield replace(hit, text=ban.callee or ban.imports[0], note=is_habit)
 
 
 def _is_bound(codebase: Codebase, path: str) -> bool:

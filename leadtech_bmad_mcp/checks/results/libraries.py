@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from leadtech_bmad_mcp.codebase.modules.javascript import bound_names
 from leadtech_bmad_mcp.codebase.nodes import field_text, function_around, named_children
-from leadtech_bmad_mcp.codebase.results.uses import ResultUse, handles_failure, statements_after, use_of
+from leadtech_bmad_mcp.codebase.results.uses import ResultUse, may_fail_unheard, statements_after, use_of
 from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.source import Source
@@ -38,7 +38,7 @@ def unread_results(source: Source, words: Words) -> Iterator[Hit]:
             reads.append((call, hit))
             continue
         function = function_around(call)
-        is_minor = handles_failure(call) or words.regex("best_effort").search(chain) is not None
+        is_minor = may_fail_unheard(call) or words.regex("best_effort").search(chain) is not None
         is_noticed = re.match(r"if \(!RESULT\b", _next_statement(call)) is not None
         is_note = is_minor or is_noticed or function in flagged_functions
         yield replace(hit, note=is_note)

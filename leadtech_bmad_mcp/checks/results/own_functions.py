@@ -116,7 +116,7 @@ class _Finder(Struct, frozen=True):
         return bool(is_awaitable and self.words.regex("awaited_names").match(call.name))
 
     def _needs_answer(self, call: Call, function: Function) -> bool:
-        if not call.use.is_dropped or call.handles_failure or self.words.regex("best_effort").search(call.name):
+        if not call.use.is_dropped or call.may_fail_unheard or self.words.regex("best_effort").search(call.name):
             return False
         if self.words.regex("success_reports").search(call.next_code):
             return True

@@ -19,7 +19,13 @@ from leadtech_bmad_mcp.codebase.nodes import (
     unwrapped,
     words_of_parameters,
 )
-from leadtech_bmad_mcp.codebase.results.uses import ResultUse, handles_failure, statements_after, use_of
+from leadtech_bmad_mcp.codebase.results.uses import (
+    ResultUse,
+    handles_failure,
+    may_fail_unheard,
+    statements_after,
+    use_of,
+)
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
@@ -54,7 +60,7 @@ class Call(Struct, frozen=True):
     caller: str
     is_in_async_function: bool
     use: ResultUse
-    handles_failure: bool
+    may_fail_unheard: bool
     next_code: str
     """The start of each statement that follows it."""
 
@@ -99,7 +105,7 @@ def read_calls(file: FileText) -> list[Call]:
             caller=_name(caller) if caller else "",
             is_in_async_function=caller is not None and has_keyword(caller, "async"),
             use=use,
-            handles_failure=handles_failure(node),
+            may_fail_unheard=may_fail_unheard(node),
             next_code=_code_after(node) if use.is_dropped else "",
         )
         calls.append(call)

@@ -68,6 +68,19 @@ def statements_after(node: "SgNode", most: int) -> "list[SgNode]":
     return statements
 
 
+def may_fail_unheard(node: "SgNode") -> bool:
+    """Whether nobody waits for the node's outcome: it clears up after a failure, or its `try` drops every error."""
+    if handles_failure(node):
+        return True
+    for ancestor in node.ancestors():
+        if ancestor.kind() in FUNCTION_KINDS:
+            break
+        handler = ancestor.field("handler")
+        if handler is not None:
+            return not named_children(handler.field("body"))
+    return False
+
+
 def handles_failure(node: "SgNode") -> bool:
     """Whether the node runs only to clear up: in a handler, or under a test for an error."""
     for ancestor in node.ancestors():

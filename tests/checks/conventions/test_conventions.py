@@ -37,6 +37,12 @@ def test_the_wrapper_tests_and_comments_break_no_standard(files):
     assert hits_of(STANDARDS, {"CLAUDE.md": "Never read `process.env` directly."}, files) == []
 
 
+def test_a_ban_that_one_change_breaks_in_many_files_is_a_note():
+    files = {f"src/part{number}.ts": f"export const port = process.env.PORT_{number};" for number in range(4)}
+    hits = hits_of(STANDARDS, {"CLAUDE.md": "Never read `process.env` directly."}, files)
+    assert [hit.note for hit in hits] == [True] * 4
+
+
 def test_a_ban_that_the_project_does_not_keep_is_a_note():
     base = {f"src/part{number}.ts": READS_A_VARIABLE for number in range(4)}
     base["CLAUDE.md"] = "❌ `process.env` → use the settings"
