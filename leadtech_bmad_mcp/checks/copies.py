@@ -237,7 +237,8 @@ def _is_same(codebase: Codebase, copy: _PlacedDefinition, other: _PlacedDefiniti
         return False
     if _needs_same_name(copy.definition) and copy.definition.name != other.definition.name:
         return False
-    names = copy.definition.names
+    # In code this is a keyword or a key, and not the file's default export.
+    names = copy.definition.names - {"default"}
     return all(_meaning(codebase, copy.path, name) == _meaning(codebase, other.path, name) for name in names)
 
 

@@ -199,3 +199,8 @@ def test_a_rule_that_one_file_spells_out_twice_is_a_flag():
     first, second = (f"export function {name}(size) {{\n{fee}\nreturn {name}s(fee(size));\n}}\n" for name in "ab")
     [finding] = copied(MANY_FILES | {"src/fees.ts": first}, {"src/fees.ts": first + second})
     assert finding.startswith("flag")
+
+
+def test_a_switch_with_a_default_is_a_copy_like_any_other():
+    code = "export function tone(level) { switch (level) { case 1: return 'red'; default: return level + 'px'; } }"
+    assert copied({"a.ts": code}, {"b.ts": code}) == ["flag b.ts: `tone`: the same function is in `a.ts:1`"]
