@@ -153,6 +153,9 @@ def _weight(codebase: Codebase, place: _PlacedDefinition, originals: list[_Place
         weight = definition.size / _LARGE_TYPE
     elif definition.has_code and definition.size < _SMALLEST:
         return weight
+    elif definition.kind == "value" and definition.size < _SMALLEST:
+        # Small tables, such as styles, do not add up.
+        weight = 0
     twins = [other for other in originals if other.definition.fingerprint == definition.fingerprint]
     # An exported function could have been imported, even if its copy differs a little.
     offers = originals if definition.kind == "function" and not _is_plain_markup(definition) else twins

@@ -204,3 +204,10 @@ def test_a_rule_that_one_file_spells_out_twice_is_a_flag():
 def test_a_switch_with_a_default_is_a_copy_like_any_other():
     code = "export function tone(level) { switch (level) { case 1: return 'red'; default: return level + 'px'; } }"
     assert copied({"a.ts": code}, {"b.ts": code}) == ["flag b.ts: `tone`: the same function is in `a.ts:1`"]
+
+
+@pytest.mark.parametrize(("export", "level"), [("export ", "flag"), ("", "note")])
+def test_small_tables_are_a_flag_only_where_they_could_be_imported(export, level):
+    tables = "".join(f"{export}const {name} = {{ top: 1, left: 2, {name}: 3, gap: 4 }};\n" for name in "abcde")
+    [finding] = copied(MANY_FILES | {"src/list.ts": tables + "export const unit = 1;"}, {"src/detail.ts": tables})
+    assert finding.startswith(level)
