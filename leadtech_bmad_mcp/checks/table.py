@@ -97,7 +97,9 @@ CHECKS: CheckTable = {
     "unmapped.change": _patch("unmapped:unmapped_change"),
     # Code that nothing reaches, and copied code
     "copies.copied_code": _code_patch("copies:copied_code", "stand_alone_files required_names"),
-    "reach.last_use_removed": _code_patch("reach.orphans:last_use_removed", "later routers effects mounted helpers"),
+    "reach.last_use_removed": _code_patch(
+        "reach.orphans:last_use_removed", "later kits routers effects mounted helpers"
+    ),
     "reach.unincluded_urls": _code_patch("reach.registration:unincluded_urls"),
     "reach.unmounted_providers": _code_patch("reach.registration:unmounted_providers"),
     "reach.unread_limits": _code_patch("reach.limits:unread_limits", "later foundations limits"),

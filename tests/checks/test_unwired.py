@@ -49,6 +49,12 @@ def story_text(title="Fees", status="review", note=""):
         (needing("next"), {"app/shop/Banner.tsx": BANNER}, "which defines `Banner`"),
         (MAIN, {"src/fee.js": "function fee() { return 4; }\nmodule.exports = { fee };\n"}, "nothing uses `fee.js`"),
         ({"shop/main.py": "run()\n"}, {"shop/fee.py": PY_FEE}, "nothing uses `fee.py`"),
+        (
+            {"shop/main.py": "import_module(name)  # of the rates\n", "shop/rates/tax.py": ""},
+            {"shop/rates/fee.py": PY_FEE},
+            "nothing uses `fee.py`",
+        ),
+        (MAIN | {"old/main.ts": "import './fee';\n"}, {"src/fee.ts": FEE}, "nothing uses `fee.ts`"),
         ({"shop/main.py": "run()\n"}, {"shop/agent/tools/fee.py": PY_FEE}, "nothing uses `fee.py`"),
         (MAIN, {"src/fee.ts": "function fee(app) { app.get(); }\nexport const fees = wrap(fee);\n"}, "defines `fees`"),
         (
@@ -127,6 +133,7 @@ def test_what_nothing_reaches_is_flagged_once(base, files, finding):
     ("base", "path"),
     [
         ({}, "tools/fee.py"),
+        ({"main.py": "import_module(f'shop.rates.{name}')\n"}, "shop/rates/fee.py"),
         ({}, "src/app/(shop)/[id]/page.tsx"),
         ({}, "src/middleware.ts"),
         ({}, "vite.config.ts"),
@@ -555,3 +562,22 @@ def test_a_tested_service_that_no_module_provides_is_flagged():
         STORY: story_text(),
     }
     assert [found[:4] for found in unwired(MANY_FILES | MAIN, files, STORY)] == ["flag"]
+
+
+@pytest.mark.parametrize(("folder", "level"), [("cart", "flag"), ("icons", "note")])
+def test_a_part_of_a_kit_may_lose_its_last_use(folder, level):
+    base = {f"src/{folder}/fee.ts": function("fee", 15), "src/main.ts": USES_FEE.replace("./", f"./{folder}/")}
+    assert levels_in_a_feature(base, MAIN) == [level]
+
+
+def test_a_stub_that_a_value_wraps_is_new_once_it_is_real():
+    wrapper = "export const job = schedule(fee);\n"
+    base = MAIN | {"src/fee.ts": "function fee() { throw new Error('later'); }\n" + wrapper}
+    files = {"src/fee.ts": function("fee", 15).removeprefix("export ") + wrapper}
+    assert unwired(base, files) == ["flag src/fee.ts: nothing uses `fee.ts`, which defines `job`"]
+
+
+def test_a_template_may_hand_a_whole_module_on():
+    page = "<script setup>import * as all from './fee';</script>\n<template><Table :rules=\"all\" /></template>\n"
+    base = {"src/Cart.vue": page, "src/fee.ts": "export const rate = 4;\n"}
+    assert unwired(base, {"src/fee.ts": "export const rate = 4;\n" + FEE}) == []

@@ -8,7 +8,7 @@ from msgspec import Struct
 from leadtech_bmad_mcp.change.model import FileChange
 from leadtech_bmad_mcp.checks.reach.changes import first_names, hit_in, is_tiny, product_modules
 from leadtech_bmad_mcp.checks.reach.stories import Stories
-from leadtech_bmad_mcp.checks.reach.weight import is_missed_file, is_real_leftover, is_router
+from leadtech_bmad_mcp.checks.reach.weight import is_in_kit, is_missed_file, is_real_leftover, is_router
 from leadtech_bmad_mcp.checks.reach.wiring import Wiring
 from leadtech_bmad_mcp.codebase.definitions import Definition, read_definitions
 from leadtech_bmad_mcp.codebase.imports import Imports, Origin
@@ -51,8 +51,12 @@ def last_use_removed(patch: Patch, words: Words) -> Iterator[Hit]:
 
 
 def _matters(mapped: MappedChange, wiring: Wiring, file: FileChange, lost: _LostUse, words: Words) -> bool:
-    """Tell whether it is more than a small helper that was dropped on purpose."""
-    if is_tiny(mapped.after) or lost.alias in _import_lines(mapped, file):
+    """Tell whether it is more than a small helper that was dropped on purpose, or a part that is kept in stock."""
+    if is_tiny(mapped.after):
+        return True
+    if is_in_kit(words, lost.path):
+        return False
+    if lost.alias in _import_lines(mapped, file):
         return True
     if is_real_leftover(words, lost.definition):
         return True

@@ -22,6 +22,7 @@ from leadtech_bmad_mcp.checks.reach.props import unread_props
 from leadtech_bmad_mcp.checks.reach.stories import Stories
 from leadtech_bmad_mcp.checks.reach.weight import (
     is_helper,
+    is_in_kit,
     is_missed,
     is_missed_file,
     is_missed_in_new_file,
@@ -38,7 +39,6 @@ from leadtech_bmad_mcp.codebase.packages import Packages
 from leadtech_bmad_mcp.codebase.reach.loading import is_test
 from leadtech_bmad_mcp.codebase.sides import MappedChange
 from leadtech_bmad_mcp.project.records import replace
-from leadtech_bmad_mcp.project.text import printable
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Patch
 from leadtech_bmad_mcp.rulebook.words import Words
@@ -108,7 +108,7 @@ class _Finder:
             return None
         unused = self._wiring.unused_file(file.path) if self._is_new_file(file, definitions) else None
         if unused is not None:
-            return self._hit_for_file(file, definitions, unused)
+            return self._hit_for_file(file, self._all_definitions(file), unused)
         return self._hit_for_names(file, definitions)
 
     def hit_for_handlers(self, file: FileChange) -> Hit | None:
@@ -136,8 +136,10 @@ class _Finder:
     def _is_new_file(self, file: FileChange, definitions: list[Definition]) -> bool:
         if file.status == "added":
             return True
-        whole = self._mapped.after.facts(read_definitions, file.path) or []
-        return _size_of(definitions) >= _MOSTLY_NEW * _size_of(whole)
+        return _size_of(definitions) >= _MOSTLY_NEW * _size_of(self._all_definitions(file))
+
+    def _all_definitions(self, file: FileChange) -> list[Definition]:
+        return self._mapped.after.facts(read_definitions, file.path) or []
 
     def _was_moved(self, file: FileChange, definition: Definition) -> bool:
         """Tell whether the change took the function from another file, which did not use it either."""
@@ -223,8 +225,7 @@ class _Finder:
 
     def _has_parent(self, file: FileChange, class_name: str) -> bool:
         """Whatever knows the parent may call the class's methods. In Python, a parent may also register it."""
-        definitions = self._mapped.after.facts(read_definitions, file.path) or []
-        headings = [definition.heading for definition in definitions if definition.name == class_name]
+        headings = [each.heading for each in self._all_definitions(file) if each.name == class_name]
         return any(re.search(r"\b(?:extends|implements|with)\b|class \w+\(", heading) for heading in headings)
 
     def _is_missed_file(self, file: FileChange, definitions: list[Definition], unused: Unused) -> bool:
@@ -256,8 +257,7 @@ class _Finder:
         packages = self._mapped.after.view(Packages).above(file.path, ecosystem_of(file.path) or "npm")
         if packages and packages[0].path not in self._mapped.before.paths:
             return True
-        is_in_kit = self._words.regex("kits").search(printable(file.path)) is not None
-        if is_in_kit or self._stories.will_use(self._words, *names):
+        if is_in_kit(self._words, file.path) or self._stories.will_use(self._words, *names):
             return True
         if definitions and self._words.holds("promised", _comment_above(file, definitions[0].line)):
             return True

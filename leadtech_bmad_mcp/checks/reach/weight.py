@@ -2,6 +2,7 @@
 
 from leadtech_bmad_mcp.checks.reach.changes import spaced
 from leadtech_bmad_mcp.codebase.definitions import Definition
+from leadtech_bmad_mcp.project.text import printable
 from leadtech_bmad_mcp.rulebook.words import Words
 
 # The least that is missed, in tokens: of what protects or tells users, of what else acts, and of a spare or a leftover.
@@ -36,6 +37,10 @@ def is_missed_in_new_file(words: Words, definition: Definition, is_tested: bool)
     if is_tested and has_effect(words, definition):
         return definition.size >= _EFFECT
     return definition.size >= _LARGE and not is_helper(words, definition)
+
+
+def is_in_kit(words: Words, path: str) -> bool:
+    return words.regex("kits").search(printable(path)) is not None
 
 
 def is_router(words: Words, definition: Definition) -> bool:

@@ -23,11 +23,13 @@ _FOLDER_READERS = (
     "require context",
     "readdir",
     "readdirSync",
-    "import_module",
-    "__import__",
     "iter_modules",
     "walk_packages",
+    "listdir",
+    "iterdir",
+    "rglob",
 )
+_PYTHON_IMPORTERS = ("import_module", "__import__")
 
 
 class _Convention(Struct, frozen=True):
@@ -141,9 +143,10 @@ def is_under_computed_import(codebase: Codebase, path: str) -> bool:
     folders = folders_above(path)[:3]
     names = [posixpath.basename(folder) for folder in folders[:2] if folder]
     readers = codebase.files_with(*(f"{name} {reader}" for name in names for reader in _FOLDER_READERS))
+    importers = codebase.files_with(*(f"{name} {importer}" for name in names for importer in _PYTHON_IMPORTERS))
     neighbours = [joined(folder, name) for folder in folders for name in codebase.folders.get(folder, ())]
     imports = codebase.view(Imports)
-    for loader in dict.fromkeys([*readers, *neighbours]):
+    for loader in dict.fromkeys([*readers, *importers, *neighbours]):
         if loader == path or ecosystem_of(loader) != ecosystem_of(path) or codebase.role(loader) == "test":
             continue
         module = imports.module(loader)

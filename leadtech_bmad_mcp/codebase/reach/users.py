@@ -128,7 +128,7 @@ class Users:
         if not binding.alias:
             is_barrel = posixpath.basename(offer.path).startswith("index.")
             return not (is_barrel and link.statement.timing == "lazy")
-        if binding.alias == WHOLE_MODULE or ecosystem_of(link.path) == "dart":
+        if binding.alias == WHOLE_MODULE:
             return True
         bare_names = self._codebase.facts(read_bare_names, link.path)
         return bare_names is None or binding.alias in bare_names
@@ -161,7 +161,7 @@ class Users:
 
 def _may_lead_to(link: Link, path: str) -> bool:
     """An import that the map cannot follow, such as one with a bundler's alias, may lead to any file of its name."""
-    if link.target.kind in ("file", "builtin"):
+    if link.target.kind in ("file", "builtin", "missing"):
         return link.target.file == path
     name = _module_name(path)
     specifier = link.statement.specifier

@@ -32,8 +32,10 @@ def read_uses(file: FileText) -> dict[str, int]:
     return dict(Counter(re.findall(_WORD, text.replace("$", " $ ") if file.language == "dart" else text)))
 
 
-def read_bare_names(file: FileText) -> frozenset[str]:
+def read_bare_names(file: FileText) -> frozenset[str] | None:
     """Return the names that a script uses as a whole, and not only to take a member, as it does in `cart.total`."""
+    if file.language not in JAVASCRIPT_LANGUAGES:
+        return None
     code = without(masks_of(file.text, file.language).view("code"), _listings(file))
     words = re.findall(rf"({_WORD})\s*(\.|= *(?:require|await import)\()?", code)
     return frozenset(word for word, following in words if not following)
