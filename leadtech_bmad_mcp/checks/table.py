@@ -56,7 +56,7 @@ CHECKS: CheckTable = {
     "claims.open_tasks": _patch("claims.open_tasks:open_tasks", "manual_steps building checking tests set_aside"),
     "claims.status_mismatch": _patch("claims.state:status_mismatch"),
     "listed_files.phantom": _patch("claims.listed_files:phantom", "no_change"),
-    "listed_files.unchanged": _patch("claims.listed_files:unchanged", "no_change new_file"),
+    "listed_files.unchanged": _patch("claims.listed_files:unchanged", "no_change new_file edits"),
     "listed_files.unchanged_target": _patch("claims.ticked_files:unchanged_target"),
     "listed_files.untested": _patch(
         "claims.untested_story:untested", "needs_no_test test_tasks test_runs reasons declarative_files views"

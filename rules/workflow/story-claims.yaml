@@ -130,6 +130,8 @@ red_flags:
       changed: {story: true, check: listed_files.unchanged}
     words:
       no_change: *no-change
+      # Where the story's start is a guess, only an entry that says so is more than a note.
+      edits: ['\b(modifi|updated?\b|add(ed|s)?\b|extend|enhanced|register|ajout|mise? à jour)']
       new_file: ['(?m)(^|[(\[|*:#—-])\s*(new|created?|nouveaux?|créée?s?|créer)( (files?|fichiers?))?\s*([)\]|*:,]|$)|\b(files|fichiers) (created|créés)\W*$']
     examples:
       bad:

@@ -20,11 +20,11 @@ red_flags:
       conditions: ['\b(if (absent|missing|not|any|it)|unless|already|instead|si (absent|pas)|déjà)\b']
       # How a completion note says that the work went another way.
       departures:
-        - '\b(instead|rather|not|never|because|already|existing|still|kept|left|vs|equivalent|no (need|longer|separate))\b|n''t\b'
+        - '\b(instead|rather|not|never|because|already|still|kept|left|vs|equivalent|no (need|longer|separate))\b|n''t\b'
         - '\b(renam|inlin|fold|merg|mov|skip|defer|postpon|dismiss|deviat|cover|supersed|unnecessar|redundan)\w*|\b(replaced|handled) (by|with|in)\b|\b(implemented|built|named|done) as\b'
         - '\b(au lieu|plutôt|pas|aucune?|car|déjà|não|em vez|en lugar)\b|\b(renomm|remplac|conserv|gard|fusionn|déplac|report[ée]|intégr[ée]e?s? )|вместо| не '
       # They say so too, unless the task was to delete it.
-      removals: ['\b(remov|delet|dropp|replac|revert|supprim|retir)']
+      removals: ['\b(removed|deleted|dropped|replaced|reverted|(supprimé|retiré)e?s?)\b']
       # Each of the next five lists matches all that a task says between its label and the thing that it promises.
       creating:
         - '^(created?|add(ed)?|implement(ed)?|write|build|define|export|expose|créer|ajouter|implémenter|écrire|définir|exporter|criar|crear|adicionar|añadir|implementar|создать|добавить|реализовать)( [\pL''-]+){0,3}\W*$'

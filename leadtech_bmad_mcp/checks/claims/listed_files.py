@@ -101,27 +101,31 @@ def unchanged(patch: Patch, words: Words) -> Iterator[Hit]:
         change = claim.work.change
         changed = PathIndex(change.touched_paths)
         code = [file for file in story.files[:MOST_CHECKED] if is_source_or_test(change.classifier.kind(file.path))]
-        untouched = [file for file in code if not changed.has_like(file.path)]
+        untouched = [file for file in code if not changed.find(file.path)]
         # Where most of the list is untouched, the work began before its baseline.
         if not untouched or 2 * len(untouched) > len(code):
             continue
-        lines = _lines_of_existing(story, untouched, change, words)
-        earlier = may_predate_baseline(claim, list(lines))
-        paths = [path for path in lines if path not in earlier]
+        entries = _entries_of_existing(story, untouched, change, words)
+        earlier = may_predate_baseline(claim, list(entries))
+        paths = [path for path in entries if path not in earlier]
         if paths:
-            hit = story_hit(claim, lines[paths[0]], first_few(paths, 5), " ".join(paths), claim.work.baseline_known)
-            yield replace(hit, note=rests_on_guess(patch, claim))
+            first = entries[paths[0]]
+            hit = story_hit(claim, first.line, first_few(paths, 5), " ".join(paths), claim.work.baseline_known)
+            claims_an_edit = any(words.holds("edits", _remarks_on(story, entries[path])) for path in paths)
+            yield replace(hit, note=rests_on_guess(patch, claim) and not claims_an_edit)
 
 
-def _lines_of_existing(story: "Story", files: list["ListedFile"], change: Change, words: Words) -> dict[str, int]:
-    """Return the line of each entry that claims a change to one file of the project, by that file's path."""
+def _entries_of_existing(
+    story: "Story", files: list["ListedFile"], change: Change, words: Words
+) -> dict[str, "ListedFile"]:
+    """Return each entry that claims a change to one file of the project, by that file's path."""
     existing = PathIndex(change.after.paths)
-    lines = {}
+    entries = {}
     for file in files:
         found = existing.find(file.path)
         if len(found) != 1 or file.absent or _claims_no_change(story, file, words):
             continue
         # A file that the list calls new, and that is there, was written before the baseline.
         if not words.holds("new_file", _remarks_on(story, file)):
-            lines[found[0]] = file.line
-    return lines
+            entries[found[0]] = file
+    return entries

@@ -5,6 +5,7 @@ import re
 from leadtech_bmad_mcp.checks.claims.numbering import without_label
 from leadtech_bmad_mcp.story.model import Task
 
+_CODE = re.compile(r"`[^`]*`")
 _JOINER = re.compile(r"`?(?:,|,? and| et) `?")
 _PLACE = re.compile(r"(?i)(?:(?:in|dans) \W?)?[\w@./()\[\]$+-]+\.\w+`?(?:[,:]| [:—–]| --?) ")
 
@@ -14,6 +15,11 @@ def lead_of(task: Task, position: int) -> str:
     lead = without_label(task.text[:position])
     place = _PLACE.match(lead)
     return lead[place.end() :] if place else lead
+
+
+def prose_of(task: Task) -> str:
+    """Return a task's text with its code emptied, so that `optional()` is not read as a word."""
+    return _CODE.sub("``", task.text)
 
 
 def first_list(pattern: re.Pattern[str], text: str) -> list[re.Match[str]]:

@@ -72,7 +72,7 @@ class Names(Struct, frozen=True, dict=True):
                 return True
         # The map does not index every kind of file.
         for file in changed.values():
-            if file.kind != "artefact" and name in file.after and not _is_only_to_do(name, file.after):
+            if file.kind not in ("artefact", "docs") and name in file.after and not _is_only_to_do(name, file.after):
                 return True
         return joined in self._path_letters
 

@@ -8,7 +8,7 @@ from http import HTTPStatus
 from msgspec import Struct
 
 from leadtech_bmad_mcp.checks.claims.state import new_claims, story_hit
-from leadtech_bmad_mcp.checks.claims.task_text import first_list, lead_of
+from leadtech_bmad_mcp.checks.claims.task_text import first_list, lead_of, prose_of
 from leadtech_bmad_mcp.checks.claims.unbuilt_names import SYMBOL, Names, name_in, promised_names
 from leadtech_bmad_mcp.checks.claims.work import notes_on, ticked_tasks
 from leadtech_bmad_mcp.codebase.codebase import Codebase
@@ -41,7 +41,7 @@ class _Lack(Struct, frozen=True):
 def unbuilt(patch: Patch, words: Words) -> Iterator[Hit]:
     for claim in new_claims(patch):
         tasks = [task for task in ticked_tasks(claim.story) if not task.follow_up and len(task.text) <= _LONGEST_TASK]
-        tasks = [task for task in tasks if not words.holds("hedges", task.text)]
+        tasks = [task for task in tasks if not words.holds("hedges", prose_of(task))]
         if not tasks or patch.codebase is None or claim.work.change.is_bookkeeping or claim.work.change.gaps:
             continue
         code = _Code(claim, patch.codebase, words)
@@ -63,7 +63,7 @@ class _Code(Struct, frozen=True, dict=True):
     words: Words
 
     def lack_of(self, task: Task) -> _Lack | None:
-        if self.words.holds("conditions", task.text):
+        if self.words.holds("conditions", prose_of(task)):
             return self._status_code(task)
         leftover = self._route_deletion(task) or self._deletion(task)
         if leftover:

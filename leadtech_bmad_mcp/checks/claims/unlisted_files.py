@@ -58,7 +58,7 @@ def _hides_work(claim: Claim, omitted: list[str], words: Words) -> bool:
     if any(MIGRATION.search(path) for path in story.listed_paths):
         product = [file for file in product if not MIGRATION.search(file.path)]
     if len(story.listed_paths) > _SHORT_LIST:
-        lines = sum(file.added_text.count("\n") for file in product)
+        lines = sum(file.added_text.count("\n") for file in files)
         return len(product) >= _MANY and lines >= _LINES_OF_A_FEATURE
     unmentioned = [file for file in product if os.path.basename(file.path) not in story.text]
     return len(product) >= _MANY or any(file.status == "added" for file in unmentioned)

@@ -2,8 +2,10 @@
 
 import re
 
+from leadtech_bmad_mcp.change.commits import Commit, read_log
 from leadtech_bmad_mcp.change.kinds import Kind
 from leadtech_bmad_mcp.change.model import Change, FileChange
+from leadtech_bmad_mcp.change.snapshots import Revision
 from leadtech_bmad_mcp.checks.claims.state import story_at_baseline
 from leadtech_bmad_mcp.project.text import NAME_PART, fold
 from leadtech_bmad_mcp.rulebook.story_history import story_after
@@ -16,6 +18,7 @@ MOST_CHECKED = 200
 MIGRATION = re.compile(r"(?i)(?:^|/)(?:migrations?|alembic|drizzle)/")
 _NO_PRODUCT_CODE = re.compile(r"(?:\.config|(?:^|/)\.\w+rc|test-?utils?)\.[cm]?[jt]sx?$")
 _FEW = 2
+_COMMITS_BEFORE_A_STORY = 3
 _LETTERS_OF_A_STEM = 5
 
 
@@ -74,13 +77,28 @@ def may_predate_baseline(claim: Claim, paths: list[str]) -> list[str]:
     """
     if not paths:
         return []
+    changed_before = claim.work.changed_earlier
     if not claim.work.baseline_known:
+        if len(paths) > _FEW:
+            return paths
         earlier = story_at_baseline(claim)
         was_waiting = earlier is not None and earlier.status in ("draft", "ready")
-        if len(paths) > _FEW or not (was_waiting or claim.given):
-            return paths
-    changed = PathIndex(claim.work.changed_earlier)
+        if not (was_waiting or claim.given):
+            commits = _last_commits_before(claim)
+            if not commits:
+                return paths
+            changed_before = [*changed_before, *(path for commit in commits for path in commit.paths)]
+    changed = PathIndex(changed_before)
     return [path for path in paths if changed.has_like(path)]
+
+
+def _last_commits_before(claim: Claim) -> list[Commit]:
+    """Return the commits that may hold the first work of a story which was committed late. A short history has none."""
+    history, before = claim.work.history, claim.work.change.before
+    if history is None or not isinstance(before, Revision):
+        return []
+    tip = before.tip_in(history.repository)
+    return read_log(history.repository, f"{tip}~{_COMMITS_BEFORE_A_STORY}..{tip}")
 
 
 def other_stories(change: Change, story: Story) -> list[Story]:

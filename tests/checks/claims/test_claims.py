@@ -257,6 +257,26 @@ def test_a_listed_file_that_the_work_never_changed(started):
     assert found(judge(started), "listed-file-unchanged") == []
 
 
+@pytest.mark.parametrize(
+    ("commits_since", "remark", "flags", "notes"), [(3, "added the tax", 1, 0), (3, "totals", 0, 1), (1, "added", 0, 0)]
+)
+def test_a_story_that_arrives_with_its_code_and_lists_an_old_file(repo, commits_since, remark, flags, notes):
+    for number in range(3):
+        repo.commit({f"src/old{number}.ts": "export {};\n"})
+    repo.commit({"src/total.ts": "export const total = 0;\n"})
+    for number in range(commits_since):
+        repo.commit({f"src/later{number}.ts": "export {};\n"})
+    commit = repo.commit({STORY: story("review") + f"- `src/total.ts` - {remark}\n", **CODE})
+    report = judge(repo, commit=commit)
+    assert (len(found(report, "listed-file-unchanged")), len(noted(report, "listed-file-unchanged"))) == (flags, notes)
+
+
+def test_a_change_to_a_namesake_is_none_to_the_listed_file(started):
+    namesake = {"src/tax/total.ts": "export const tax = 1;\n"}
+    started.write({STORY: story("review", files=[*CODE, *namesake, "src/total.ts"]), **CODE, **namesake})
+    assert found(judge(started), "listed-file-unchanged") == ["src/total.ts"]
+
+
 def test_a_file_from_the_first_round_of_a_reopened_story_is_its_work(started):
     listed = [*CODE, "src/tax.ts"]
     started.commit({"src/tax.ts": "export const tax = 1;\n"})

@@ -51,6 +51,7 @@ def messages(repo, task, files=None, record=""):
         ("Delete `src/legacy.ts`", "src/legacy.ts still exists"),
         ("`src/legacy.ts` -- DELETE, nothing imports it", "src/legacy.ts still exists"),
         ("`src/tax.ts` -- Add `applyCoupon()` -- buyers ask for it", "no code has `applyCoupon`"),
+        ("Add `couponSchema = z.string().optional()`", "no code has `couponSchema`"),
         ("Add applyCoupon to the cart", "no code has `applyCoupon`"),
         ("Implement ApplyCoupon(cart, code)", "no code has `ApplyCoupon`"),
         ("Create CouponBanner component", "no code has `CouponBanner`"),
