@@ -11,8 +11,9 @@ from leadtech_bmad_mcp.rulebook.model import Example
 
 MANY_FILES = {f"notes/{number}.txt": "A note.\n" for number in range(30)}
 # A grown project, and the edits that make a change to it a whole feature and not only a step.
-GROWN = MANY_FILES | {"shell/menu.ts": "open(1);\n", "shell/help.ts": "open(1);\n"}
-EDITS = {"shell/menu.ts": "open(2);\n", "shell/help.ts": "open(2);\n"}
+_SHELL = ("shell/menu.ts", "shell/help.ts", "shell/keys.ts")
+GROWN = MANY_FILES | dict.fromkeys(_SHELL, "open(1);\n")
+EDITS = dict.fromkeys(_SHELL, "open(2);\n")
 
 
 @functools.cache

@@ -357,9 +357,11 @@ def test_a_change_that_only_lays_parts_is_a_step_unless_it_claims_a_story(story,
 
 
 @pytest.mark.parametrize(("name", "level"), [("refundFee", "flag"), ("formatFee", "note"), ("getFeeRouter", "note")])
-def test_a_function_that_acts_is_missed_sooner_than_one_that_reads(name, level):
+def test_a_finished_story_misses_a_function_that_acts_and_not_one_that_reads(name, level):
     base = {"src/fee.ts": function("fee", 9), "src/main.ts": USES_FEE}
-    assert levels_in_a_feature(base, {"src/fee.ts": function("fee", 9) + function(name, 9)}) == [level]
+    files = {"src/fee.ts": function("fee", 9) + function(name, 9)}
+    assert levels_in_a_feature(base, files) == ["note"]
+    assert levels_in_a_feature(base, files | {STORY: story_text()}) == [level]
 
 
 def test_a_stub_that_becomes_real_code_is_new():

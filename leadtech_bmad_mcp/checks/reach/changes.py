@@ -17,7 +17,7 @@ _FILES_OF_A_TINY_PROJECT = 30
 _STUB = 40
 _GROWTH = 4
 # What a change adds without editing this many modules, the next few commits mostly wire in.
-_EDITS_OF_A_FEATURE = 2
+_EDITS_OF_A_FEATURE = 3
 _BARREL = r"(?:^|/)(?:index\.[jt]s|__init__\.py)$"
 
 

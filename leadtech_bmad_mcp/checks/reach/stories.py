@@ -30,6 +30,11 @@ class Stories:
         return any(story.status == "in-progress" for story in self._own)
 
     @property
+    def are_finished(self) -> bool:
+        """The change is a story's whole work, or its end."""
+        return bool(self._own or self._patch.claimed) and not self.are_in_progress
+
+    @property
     def are_midway(self) -> bool:
         """The change is only a step: its story is in progress, or it has no story and only lays parts."""
         if self._own or self._patch.claimed:

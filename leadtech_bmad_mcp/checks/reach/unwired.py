@@ -242,7 +242,7 @@ class _Finder:
             return self._stories.ask_to_wire(self._words, definition.name)
         if file.status == "added":
             return is_missed_in_new_file(self._words, definition, bool(unused.tests))
-        return is_missed(self._words, definition)
+        return is_missed(self._words, definition, self._stories.are_finished)
 
     def _is_prepared_logic(self, file: FileChange, definitions: list[Definition]) -> bool:
         """Tell whether it is logic that the change writes and tests for its own sake, for later work to build on."""

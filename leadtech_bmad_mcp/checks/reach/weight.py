@@ -5,27 +5,27 @@ from leadtech_bmad_mcp.codebase.definitions import Definition
 from leadtech_bmad_mcp.project.text import printable
 from leadtech_bmad_mcp.rulebook.words import Words
 
-# The least that is missed, in tokens: of what protects or tells users, of what else acts, and of a spare or a leftover.
+# The least that is missed, in tokens: of what protects or tells users, of what a finished story does, and of the rest.
 _EFFECT = 40
 _ACTION = 70
 _LARGE = 250
 _WHOLE_FILE = 100
 
 
-def is_missed(words: Words, definition: Definition) -> bool:
+def is_missed(words: Words, definition: Definition, is_story_finished: bool) -> bool:
     if is_router(words, definition):
         return True
     if has_effect(words, definition):
         return definition.size >= _EFFECT
-    return definition.size >= _ACTION and not is_helper(words, definition)
+    return definition.size >= (_ACTION if is_story_finished else _LARGE) and not is_helper(words, definition)
 
 
 def is_real_leftover(words: Words, definition: Definition) -> bool:
-    return has_effect(words, definition) or is_missed(words, definition) or definition.size >= _LARGE
+    return has_effect(words, definition) or definition.size >= _LARGE
 
 
 def is_missed_file(words: Words, definitions: list[Definition]) -> bool:
-    if any(has_effect(words, each) and is_missed(words, each) for each in definitions):
+    if any(is_router(words, each) or (has_effect(words, each) and each.size >= _EFFECT) for each in definitions):
         return True
     return sum(definition.size for definition in definitions) >= _WHOLE_FILE
 
