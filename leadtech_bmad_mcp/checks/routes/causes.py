@@ -54,7 +54,8 @@ def _cause_of(routes: Routes, hit: Hit) -> str:
     if any(route.is_mounted and route.takes(method) and names_in(route.url)[-len(names) :] == names for route in twins):
         return prefix
     resource = url_of(prefix, names[0])
-    if any(route.is_mounted and names[0] in route.url for route in routes.matching(url_of(resource, REST))):
+    below = routes.matching(url_of(resource, REST))
+    if any(route.is_mounted and names_in(route.url)[:1] == names[:1] for route in below):
         return f"{hit.path} {hit.text}"
     return f"{hit.path} {resource}"
 

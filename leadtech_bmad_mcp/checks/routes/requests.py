@@ -200,7 +200,7 @@ def _serves(route: Route, address: Address) -> bool:
     """Behind a base URL of unknown length, a path must begin at one of the route's fixed segments."""
     known_part = address.url.removeprefix("/" + REST)
     if route.url.startswith("/" + REST):
-        return may_lead_into(address.url, route.url)
+        return may_lead_into(address.url, route.url) and may_answer(route.url, address.url)
     if known_part == address.url or known_part.startswith("/{"):
         return may_answer(route.url, address.url)
     segments = segments_of(route.url)

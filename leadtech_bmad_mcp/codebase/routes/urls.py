@@ -99,9 +99,11 @@ def may_match(first: str, second: str) -> bool:
 
 def may_answer(pattern: str, url: str) -> bool:
     """Whether a request may mean this route. `/items/{}/stock` fits `/items/tags/{tag}` only by chance."""
-    if REST in pattern + url:
+    known_pattern = pattern.removeprefix("/" + REST)
+    known_url = url.removeprefix("/" + REST)
+    if REST in known_pattern + known_url:
         return may_match(pattern, url)
-    pairs = zip(segments_of(pattern), segments_of(url), strict=False)
+    pairs = zip(reversed(segments_of(known_pattern)), reversed(segments_of(known_url)), strict=False)
     open_sides = {(ours.startswith("{"), theirs.startswith("{")) for ours, theirs in pairs}
     return may_match(pattern, url) and not {(True, False), (False, True)} <= open_sides
 

@@ -110,3 +110,10 @@ def test_an_intercepting_page_or_a_nested_table_does_not_answer_every_link(app):
     assert dead("/boats/${id}") == []
     assert dead("/crews") == ["/crews"]
     assert dead("/crews/${id}") == ["/crews/{}"]
+
+
+def test_a_removed_route_is_not_blamed_for_a_request_that_it_fitted_by_chance():
+    router = 'import { Router } from "express";\nconst router = Router();\nrouter.get("/docks/:id/berths", list);'
+    base = {"api/docks.ts": router, "web/a.ts": "api.get(`/docks/${id}/berths`);\napi.get(`/docks/${id}/fees/${fee}`);"}
+    files = {"api/docks.ts": router.replace("berths", "places")}
+    assert [hit.line for hit in hits_of("backend.missing-route", base, files)] == [1]
