@@ -38,14 +38,13 @@ red_flags:
         - '^(req|request)\.(json|text|formData|headers\.get)$|[pP]arams\.get$'
         - '^(Response|NextResponse|JSONResponse|JsonResponse|HTTPException|\w*Error|Date|URL|Number|String|parseInt|len|str)$'
         - '(^|\.)(forEach|map|reduce|slice|split|join|trim|toFixed|toString|toLowerCase|toISOString|isoformat)$'
-      # A route that only reads is a note unless its path or its code holds one of these.
+      # A server action that only reads is a note unless its code holds one of these.
       private_data:
         - '(?i)user|account|member|customer|patient|employee|tenant|owner|utilisateur|e-?mail|phone|address|salary'
         - '(?i)orders|order_?id|invoice|payment|billing|messages|document|report|audit|token|secret|password|api_?key'
-        - '(?i)/(admin|debug|internal|export|monitoring)\b|process\.env\b[^.]|os\.environ'
         # All the columns of a row may hold anything.
-        - 'select\((["'']\*["''])?\)|\.find(Many|First|Unique|One|All)?\(|\.(query|execute|objects)\b'
-      # It is a note too if it reads as its caller, so that the database's policies decide what it gets.
+        - 'select\((["'']\*["''])?\)|\.find(Many|First|Unique|One)?\('
+      # Any read is a note if it is made as the caller, so that the database's policies decide what it gets.
       row_security: ['\bsupabase = await create(Server|Supabase)*Client\(\)']
       public:
         - '\b(public|publicly|publics|publiques?|publiquement|public[oa]s?|offentlich\w*)\b([^/.]|\.?$|\. )'

@@ -13,7 +13,6 @@ from leadtech_bmad_mcp.checks.routes.public import is_meant_to_be_open, is_open_
 from leadtech_bmad_mcp.codebase.codebase import Codebase, folders_above
 from leadtech_bmad_mcp.codebase.routes.guards import Guards, is_guard_name, names_used, waits_for_decorator
 from leadtech_bmad_mcp.codebase.routes.model import ACTION, ANY_METHOD, Guard, Route
-from leadtech_bmad_mcp.codebase.routes.reach import code_of
 from leadtech_bmad_mcp.codebase.routes.sites import Sites
 from leadtech_bmad_mcp.codebase.routes.urls import literals_of, shape_of
 from leadtech_bmad_mcp.codebase.routes.view import Routes
@@ -66,15 +65,13 @@ def _is_inert(codebase: Codebase, route: Route, words: Words) -> bool:
 
 
 def _reads_nothing_private(codebase: Codebase, route: Route, words: Words) -> bool:
-    """Whether it only reads, and either names nothing that belongs to someone or leaves that to the database."""
+    """Whether it only reads, and leaves access to the database or is an action that names no private data."""
     if not only_reads(route):
         return False
-    code = [route.url, own_code(codebase, route)]
-    if words.regex("row_security").search(code[1]) and not words.regex("roles").search(code[1]):
+    code = own_code(codebase, route)
+    if words.regex("row_security").search(code) and not words.regex("roles").search(code):
         return True
-    if route.method != ACTION:
-        code += code_of(codebase, [codebase.view(Guards).readable(route.handler) or route.handler])
-    return not any(map(words.regex("private_data").search, code))
+    return route.method == ACTION and words.regex("private_data").search(code) is None
 
 
 def own_code(codebase: Codebase, route: Route) -> str:

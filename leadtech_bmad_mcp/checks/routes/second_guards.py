@@ -148,6 +148,6 @@ def _may_be_for_any_member(codebase: Codebase, route: Route) -> bool:
     """Mostly any member may call a route that reads, or change what is their own."""
     if "admin" in literals_of(route.url):
         return False
-    if only_reads(route) and route.method != ACTION:
-        return True
+    if only_reads(route):
+        return route.method != ACTION
     return compiled(_CALLERS_ID).search(own_code(codebase, route)) is not None

@@ -115,5 +115,6 @@ def test_an_intercepting_page_or_a_nested_table_does_not_answer_every_link(app):
 def test_a_removed_route_is_not_blamed_for_a_request_that_it_fitted_by_chance():
     router = 'import { Router } from "express";\nconst router = Router();\nrouter.get("/docks/:id/berths", list);'
     base = {"api/docks.ts": router, "web/a.ts": "api.get(`/docks/${id}/berths`);\napi.get(`/docks/${id}/fees/${fee}`);"}
+    base["web/package.json"] = "{}"
     files = {"api/docks.ts": router.replace("berths", "places")}
     assert [hit.line for hit in hits_of("backend.missing-route", base, files)] == [1]

@@ -397,12 +397,11 @@ def test_a_controller_that_a_function_makes_for_itself_is_read():
 @pytest.mark.parametrize(
     ("read", "is_note"),
     [
-        ("COLOURS.sort()", True),
         ("db.salary.findMany()", False),
         ("(supabase = await createClient()).from('salary')", True),
     ],
 )
-def test_a_read_of_nothing_private_is_a_note(read, is_note):
+def test_a_read_that_the_databases_policies_govern_is_a_note(read, is_note):
     base = MANY_FILES | {path: text.replace("POST", "GET") for path, text in NEXT.items()}
     hits = hits_of("backend.unguarded-route", base, {NEW: f"export async function GET() {{ return {read}; }}"})
     assert [hit.note for hit in hits] == [is_note]
