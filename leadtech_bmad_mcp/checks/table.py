@@ -138,7 +138,7 @@ CHECKS: CheckTable = {
     "routes.unguarded": _patch(
         "routes:unguarded",
         "open_paths other_proofs inert_calls private_data row_security roles tenants tenant_ids limiters "
-        "public denials callers",
+        "unlimited_paths callers_own public denials callers",
     ),
     # Schemas, migrations and SQL
     "built_sql.from_values": _file(

@@ -27,11 +27,14 @@ red_flags:
         - 'if \([^)]*NODE_ENV.*\s*(return|throw)'
       # A route that keeps its sign-in guard and loses one of these, or lacks the one that its siblings have, is reported too.
       roles: ['(?i)admin|role|rbac|permission|owner|staff|superuser|authori[sz]e\b']
+      # In a path or an action's name: it concerns the caller's own data, and needs no role.
+      callers_own: ['/(me|my|mine|self|profile|account|preferences|notifications)\b', '[a-z](My|Own|Current)[A-Z]']
       # A route that takes one of `tenant_ids` is held to its siblings' guard with a name of `tenants`.
       tenants: ['(?i)tenant|member']
       tenant_ids: ['(?i)(workspace|organi[sz]ation|org|company|team)_?id']
       # A route that writes is held to its siblings' rate limiter, if it is open to anyone or they are in its file.
       limiters: ['(?i)rate_?limit|limiter|throttl']
+      unlimited_paths: ['(?i)(log|sign)-?out|web-?hook|cron']
       # A route whose handler calls nothing but these touches no data, and is a note.
       inert_calls:
         - '^(res|response|reply|c|NextResponse|Response|JSON|Array|Object|Math|Date|datetime|console|log|logger)\.'

@@ -1,14 +1,14 @@
 """A route that lacks the check of a role or a tenant, or the rate limit, that its siblings have."""
 
+from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterator
 
 from leadtech_bmad_mcp.change.model import FileChange
 from leadtech_bmad_mcp.checks.routes.guarding import hit_at, is_new, only_reads, own_code, sibling_groups, titles_of
 from leadtech_bmad_mcp.checks.routes.public import is_open_by_nature
-from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.routes.guards import Guards, is_guard_name, names_used, waits_for_decorator
-from leadtech_bmad_mcp.codebase.routes.model import ACTION, Route
+from leadtech_bmad_mcp.codebase.routes.model import ACTION, Route, Step
 from leadtech_bmad_mcp.codebase.routes.reach import code_of
 from leadtech_bmad_mcp.codebase.routes.urls import literals_of
 from leadtech_bmad_mcp.codebase.routes.view import Routes
@@ -25,9 +25,7 @@ _SHARE = 0.75
 _FEWEST_FOR_HABIT = 8
 _SHARE_FOR_HABIT = 0.9
 _CALLERS_ID = r"(?i)user\??\.id\b|user_?id"
-_TESTS_ROLE = r"(?i)\.(?:roles?|permissions|is_?(?:admin|staff|superuser))\b|owner"
-_NEEDS_NO_LIMIT = r"(?i)(?:log|sign)-?out|web-?hook|cron"
-_CALLERS_OWN = r"/(?:me|my|mine|self|profile|account|preferences|notifications)\b|[a-z](?:My|Own|Current)[A-Z]"
+_READS_ROLE = r"(?i)\.(?:roles?|permissions|is_?(?:admin|staff|superuser))\b|owner"
 _COMPARES_ROLE = r"\.role\)?\s*(?:[!=]=|(?:not )?in\b)|includes\([\w.?]*\.role\b"
 
 
@@ -36,118 +34,154 @@ def routes_without_second_guard(mapped: MappedChange, files: list[FileChange], w
     routes = mapped.after.view(Routes)
     for file in files:
         added = [route for route in routes.in_file(file.path) if file.touches(route.line, route.line)]
-        for sort in ("tenants", "roles", "limiters"):
-            hit = _hit_for(mapped, added, sort, words)
+        for sort in (_TenantCheck, _RoleCheck, _RateLimit):
+            hit = sort(mapped, added, words).hit()
             if hit is not None:
                 yield hit
                 break
 
 
-def _hit_for(mapped: MappedChange, added: list[Route], sort: str, words: Words) -> Hit | None:
-    """`sort` names the rule's list of the guards that are compared."""
-    codebase = mapped.after
-    lacking = [route for route in added if not _guards_of_sort(codebase, route, sort, words)]
-    flagged = []
-    evidence = ""
-    for route in lacking:
-        if not _may_need(codebase, route, sort, words):
-            continue
-        # Whoever gives some new routes a role has thought about the ones that are for any member.
-        if sort == "roles" and lacking != added and _may_be_for_any_member(codebase, route):
-            continue
-        found = _evidence(codebase, route, lacking, sort, words)
-        if found and is_new(mapped, route) and not _does_without(codebase, route, sort, words):
-            flagged.append(route)
-            evidence = evidence or found
-    if not flagged:
+class _SecondGuard(ABC):
+    """Holds the new routes of one file to their siblings' guards of one sort."""
+
+    word_list: str
+    """The rule's list of the names of such guards."""
+
+    def __init__(self, mapped: MappedChange, added: list[Route], words: Words) -> None:
+        self._mapped = mapped
+        self._codebase = mapped.after
+        self._routes = mapped.after.view(Routes)
+        self._words = words
+        self._names = words.regex(self.word_list)
+        self._added = added
+        self._lacking = [route for route in added if not self._guards_of(route)]
+
+    def hit(self) -> Hit | None:
+        flagged = []
+        evidence = ""
+        for route in filter(self._may_need, self._lacking):
+            found = self._evidence(route)
+            if found and is_new(self._mapped, route) and not self._does_the_work_itself(route):
+                flagged.append(route)
+                evidence = evidence or found
+        if not flagged:
+            return None
+        verb = "does" if len(titles_of(flagged)) == 1 else "do"
+        hit = hit_at(self._codebase, flagged[0], f"{evidence}; {in_a_sentence(titles_of(flagged))} {verb} not")
+        return replace(hit, certain=False)
+
+    @abstractmethod
+    def _may_need(self, route: Route) -> bool: ...
+
+    @abstractmethod
+    def _does_the_work_itself(self, route: Route) -> bool: ...
+
+    def _guards_of(self, route: Route) -> list[str]:
+        """Return the route's guards of this sort, as a message names them."""
+        names = sorted({guard.name for guard in self._routes.guards(route) or ()})
+        return [f"`{name}`" for name in names if self._names.search(name) and not waits_for_decorator(name)]
+
+    def _groups(self, route: Route) -> Iterator[tuple[str, list[Route]]]:
+        for place, group in sibling_groups(self._codebase, route):
+            yield place, [other for other in group if not is_open_by_nature(other, self._words)]
+
+    def _evidence_needed(self, route: Route) -> tuple[int, float]:
+        """Return how many siblings it takes, and what share of them must have the guard."""
+        return _FEWEST_SIBLINGS, _SHARE
+
+    def _evidence(self, route: Route) -> str | None:
+        """Return what the nearest few siblings show. Reads are compared with reads, and writes with writes."""
+        fewest, share = self._evidence_needed(route)
+        for place, group in self._groups(route):
+            alike = [other for other in group if other not in self._lacking and only_reads(other) == only_reads(route)]
+            counts = Counter(name for other in alike for name in self._guards_of(other))
+            count = max(counts.values(), default=0)
+            if len(alike) >= _FEWEST_SIBLINGS and count < len(alike) * share:
+                return None
+            if len(alike) >= fewest:
+                return f"{count} of the {len(alike)} others like it in `{place}` have {counts.most_common(1)[0][0]}"
         return None
-    verb = "does" if len(titles_of(flagged)) == 1 else "do"
-    hit = hit_at(codebase, flagged[0], f"{evidence}; {in_a_sentence(titles_of(flagged))} {verb} not")
-    return replace(hit, certain=False)
+
+    def _signs_in(self, route: Route) -> bool:
+        """A route that is guarded only by what it calls may have any check there."""
+        guards = self._routes.guards(route)
+        if not guards or is_open_by_nature(route, self._words):
+            return False
+        if any(guard.scope == "router" for guard in guards):
+            return True
+        return all(guard.scope != "own" or is_guard_name(guard.name) for guard in guards)
+
+    def _handler_of(self, route: Route) -> Step | None:
+        return self._codebase.view(Guards).readable(route.handler)
 
 
-def _may_need(codebase: Codebase, route: Route, sort: str, words: Words) -> bool:
-    if sort == "limiters":
-        is_write = route.method != "OPTIONS" and not only_reads(route)
-        return is_write and not compiled(_NEEDS_NO_LIMIT).search(route.url or route.name)
-    if is_open_by_nature(route, words) or not _signs_in(codebase, route):
-        return False
-    if sort == "roles":
-        return not compiled(_CALLERS_OWN).search(route.url or route.name)
-    return words.regex("tenant_ids").search(own_code(codebase, route)) is not None
+class _TenantCheck(_SecondGuard):
+    word_list = "tenants"
+
+    def _may_need(self, route: Route) -> bool:
+        takes_tenant = self._words.regex("tenant_ids").search(own_code(self._codebase, route)) is not None
+        return takes_tenant and self._signs_in(route)
+
+    def _does_the_work_itself(self, route: Route) -> bool:
+        return self._names.search(own_code(self._codebase, route)) is not None
 
 
-def _does_without(codebase: Codebase, route: Route, sort: str, words: Words) -> bool:
-    """Tell whether the route's own code may do the work of such a guard."""
-    names_sort = words.regex(sort).search
-    if sort == "tenants":
-        return names_sort(own_code(codebase, route)) is not None
-    handler = codebase.view(Guards).readable(route.handler)
-    if handler is None:
-        return True
-    if sort == "limiters":
-        return any(map(names_sort, code_of(codebase, [handler, *route.steps])))
-    reached_code = list(code_of(codebase, [handler]))
-    # The first two pieces are the names that the handler uses, and its body.
-    code = "\n".join([own_code(codebase, route), *reached_code[:2]])
-    if compiled(_TESTS_ROLE).search(code) or any(map(compiled(_COMPARES_ROLE).search, reached_code)):
-        return True
-    # A handler that refuses nobody only names a role in passing.
-    bodies = [reached.value.body for reached in codebase.view(Guards).reached_from([handler])]
-    return any(body and body.refuses for body in bodies) and names_sort(code) is not None
+class _RoleCheck(_SecondGuard):
+    word_list = "roles"
+
+    def _may_need(self, route: Route) -> bool:
+        if not self._signs_in(route) or self._words.regex("callers_own").search(route.url or route.name):
+            return False
+        # Whoever gives some new routes a role has thought about the ones that are for any member.
+        return self._lacking == self._added or not self._may_be_for_any_member(route)
+
+    def _evidence_needed(self, route: Route) -> tuple[int, float]:
+        if self._may_be_for_any_member(route):
+            return _FEWEST_FOR_HABIT, _SHARE_FOR_HABIT
+        return super()._evidence_needed(route)
+
+    def _does_the_work_itself(self, route: Route) -> bool:
+        handler = self._handler_of(route)
+        if handler is None:
+            return True
+        reached_code = list(code_of(self._codebase, [handler]))
+        # The first two pieces are the names that the handler uses, and its body.
+        code = "\n".join([own_code(self._codebase, route), *reached_code[:2]])
+        if compiled(_READS_ROLE).search(code) or any(map(compiled(_COMPARES_ROLE).search, reached_code)):
+            return True
+        # A handler that refuses nobody only names a role in passing.
+        bodies = [reached.value.body for reached in self._codebase.view(Guards).reached_from([handler])]
+        return any(body and body.refuses for body in bodies) and self._names.search(code) is not None
+
+    def _may_be_for_any_member(self, route: Route) -> bool:
+        """Mostly any member may call a route that reads, or change what is their own."""
+        if "admin" in literals_of(route.url):
+            return False
+        if only_reads(route):
+            return route.method != ACTION
+        return compiled(_CALLERS_ID).search(own_code(self._codebase, route)) is not None
 
 
-def _signs_in(codebase: Codebase, route: Route) -> bool:
-    """A route that is guarded only by what it calls may have any check there."""
-    guards = codebase.view(Routes).guards(route) or []
-    if any(guard.scope == "router" for guard in guards):
-        return True
-    return bool(guards) and all(guard.scope != "own" or is_guard_name(guard.name) for guard in guards)
+class _RateLimit(_SecondGuard):
+    word_list = "limiters"
 
+    def _may_need(self, route: Route) -> bool:
+        if route.method == "OPTIONS" or only_reads(route) or self._handler_of(route) is None:
+            return False
+        return self._words.regex("unlimited_paths").search(route.url or route.name) is None
 
-def _guards_of_sort(codebase: Codebase, route: Route, sort: str, words: Words) -> list[str]:
-    """Return the route's guards of this sort, as a message names them."""
-    is_of_sort = words.regex(sort).search
-    if sort == "limiters":
-        # Each route tends to have a limiter of its own name.
-        steps = [codebase.view(Guards).readable(route.handler) or route.handler, *route.steps]
+    def _guards_of(self, route: Route) -> list[str]:
+        """Each route tends to have a limiter of its own name, so they all count as one."""
+        steps = [self._handler_of(route) or route.handler, *route.steps]
         names = [name for step in steps for name in names_used(step.value)]
-        return ["a rate limiter"] if any(map(is_of_sort, names)) else []
-    names = sorted({guard.name for guard in codebase.view(Routes).guards(route) or ()})
-    return [f"`{name}`" for name in names if is_of_sort(name) and not waits_for_decorator(name)]
+        return ["a rate limiter"] if any(map(self._names.search, names)) else []
 
+    def _groups(self, route: Route) -> Iterator[tuple[str, list[Route]]]:
+        for place, group in sibling_groups(self._codebase, route):
+            yield place, list(filter(self._may_need, group))
+            # Behind a sign-in, other files limit their routes for reasons of their own.
+            if self._routes.guards(route) and not is_open_by_nature(route, self._words):
+                return
 
-def _evidence(codebase: Codebase, route: Route, lacking: list[Route], sort: str, words: Words) -> str | None:
-    """Return what the nearest few siblings show. Reads are compared with reads, and writes with writes."""
-    fewest, share = _FEWEST_SIBLINGS, _SHARE
-    if sort == "roles" and _may_be_for_any_member(codebase, route):
-        fewest, share = _FEWEST_FOR_HABIT, _SHARE_FOR_HABIT
-    for place, group in sibling_groups(codebase, route):
-        # Behind a sign-in, other files limit their routes for reasons of their own.
-        if sort == "limiters" and place != route.path and codebase.view(Routes).guards(route):
-            return None
-        alike = [other for other in group if other not in lacking and _is_alike(codebase, route, other, sort, words)]
-        counts = Counter(name for other in alike for name in _guards_of_sort(codebase, other, sort, words))
-        name, count = counts.most_common(1)[0] if counts else ("", 0)
-        if len(alike) >= _FEWEST_SIBLINGS and count < len(alike) * share:
-            return None
-        if len(alike) >= fewest:
-            return f"{count} of the {len(alike)} others like it in `{place}` have {name}"
-    return None
-
-
-def _is_alike(codebase: Codebase, route: Route, other: Route, sort: str, words: Words) -> bool:
-    if only_reads(other) != only_reads(route):
-        return False
-    if sort == "limiters":
-        return _may_need(codebase, other, sort, words) and codebase.view(Guards).readable(other.handler) is not None
-    return not is_open_by_nature(other, words)
-
-
-def _may_be_for_any_member(codebase: Codebase, route: Route) -> bool:
-    """Mostly any member may call a route that reads, or change what is their own."""
-    if "admin" in literals_of(route.url):
-        return False
-    if only_reads(route):
-        return route.method != ACTION
-    return compiled(_CALLERS_ID).search(own_code(codebase, route)) is not None
+    def _does_the_work_itself(self, route: Route) -> bool:
+        return any(map(self._names.search, code_of(self._codebase, [route.handler, *route.steps])))

@@ -350,7 +350,9 @@ def test_an_open_route_is_held_to_the_rate_limiters_of_its_siblings():
     ]
     assert details(base, {"app/api/auth/reset-password/route.ts": limited % "reset"}) == []
     assert details(base, {"app/api/auth/logout/route.ts": BARE}) == []
-    assert details(base, {"app/api/auth/rename/route.ts": GUARDED}) == []
+    base = {f"app/api/forms/{name}/route.ts": limited % name for name in ("quote", "review", "survey")}
+    assert len(details(base, {"app/api/forms/rename/route.ts": BARE})) == 1
+    assert details(base, {"app/api/forms/rename/route.ts": GUARDED}) == []
 
 
 def test_a_client_that_another_service_may_refuse_is_no_guard():
