@@ -583,3 +583,13 @@ def test_a_template_may_hand_a_whole_module_on():
     page = "<script setup>import * as all from './fee';</script>\n<template><Table :rules=\"all\" /></template>\n"
     base = {"src/Cart.vue": page, "src/fee.ts": "export const rate = 4;\n"}
     assert unwired(base, {"src/fee.ts": "export const rate = 4;\n" + FEE}) == []
+
+
+def test_a_tested_function_that_a_story_adds_to_an_old_file_needs_a_caller():
+    base = MANY_FILES | {"src/fee.ts": function("fee", 9), "src/main.ts": USES_FEE}
+    files = {
+        "src/fee.ts": function("fee", 9) + function("refundFee", 9),
+        "src/fee.test.ts": "import { refundFee } from './fee';\nrefundFee(1);\n",
+        STORY: story_text(),
+    }
+    assert [found[:4] for found in unwired(base, files, STORY)] == ["flag"]

@@ -238,11 +238,11 @@ class _Finder:
     def _is_missed_part(self, file: FileChange, definition: Definition, unused: Unused) -> bool:
         if is_tiny(self._mapped.after):
             return True
+        if file.status != "added":
+            return is_missed(self._words, definition, self._stories.are_finished)
         if unused.tests and self._is_prepared_logic(file, [definition]):
             return self._stories.ask_to_wire(self._words, definition.name)
-        if file.status == "added":
-            return is_missed_in_new_file(self._words, definition, bool(unused.tests))
-        return is_missed(self._words, definition, self._stories.are_finished)
+        return is_missed_in_new_file(self._words, definition, bool(unused.tests))
 
     def _is_prepared_logic(self, file: FileChange, definitions: list[Definition]) -> bool:
         """Tell whether it is logic that the change writes and tests for its own sake, for later work to build on."""
