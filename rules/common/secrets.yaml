@@ -29,6 +29,8 @@ blocking_rules:
         - '\.\.\.'
         # The UUIDs that manuals print, and that mock data copies.
         - '(?i)^(?:550e8400-e29b|123e4567-e89b|f47ac10b-58cc|6ba7b81\d-9dad|3fa85f64-5717|f81d4fae-7dec|a1b2c3d4-e5f6)-'
+        # The key that Supabase's CLI gives every local project.
+        - '^sb_secret_N7UND0'
         # An instruction in capitals, in any language.
         - '^[A-Z]+(?:_[A-Z]+\d?){2,}$'
       # What someone types when any value will do.

@@ -103,6 +103,13 @@ def test_anything_less_certain_is_only_flagged(repo, path):
     assert places(report, OTHER) == [(path, 1)]
 
 
+def test_the_key_of_a_local_supabase_is_no_secret(repo):
+    repo.write({"docs/local.md": f"sb_secret_N7UND0{letters(25)}\n", "docs/hosted.md": f"sb_secret_{letters(31)}\n"})
+    report = gate(repo)
+    assert [finding.path for finding in report.blocking_issues] == ["docs/hosted.md"]
+    assert places(report, OTHER) == []
+
+
 @pytest.mark.parametrize(
     ("config", "blocking", "flagged"),
     [
