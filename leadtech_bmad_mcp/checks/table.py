@@ -38,7 +38,9 @@ _SESSION_WORDS = (
     "session_names session_classes savers setters record_keys read_only_keys key_setters key_expirers "
     "store_methods key_stores table_makers stored_classes stored_decorators token_signers cookie_setters "
     "expiries not_expiries not_records sign_in_cookies other_cookies query_caches http_clients sign_in "
-    "people credentials holders token_subjects business connection_fields metering vendors wrappers neutral"
+    "people credentials holders token_subjects business connection_fields not_credentials vendors wrappers neutral "
+    "signing_libraries sign_in_tokens token_makers errands ended held_for_others "
+    "expiring_caches expiring_setters age_tests"
 )
 
 CHECKS: CheckTable = {

@@ -12,7 +12,7 @@ blocking_rules:
         trigger:
           - '(?i)sess|token|refresh|jwt|cookie'
           - >-
-            (?i)(?:session|token)\w*\W*(?:objects\W+)?(?:a?create|insert|upsert|save|values|new|get_or|update_or|mongoose)|(?:model|class|table|exists|into|new|define|repository)\W+(?:\w+\W+)?\w*(?:session|token)|(?:Session|Token)\w*\s*\(\s*(?:\w+=|\*\*)|[&=] ?[\w.]*Session\{|\w\(\w*Session,|sess(?:ion)?s?[:/_-][$%{'"]|set\(session|session_?(?:key|prefix)|refresh\w*:[$%{'"]|jwt(?:service|s)?\.(?:sign|encode|builder|create)|jsonwebtoken|SignJWT|\.(?:set_?)?cookie\(|cookie(?:s|store)\W+(?:set|append)\(
+            (?i)(?:session|token)\w*\W*(?:objects\W+)?(?:a?create|insert|upsert|save|values|new|get_or|update_or|mongoose)|(?:model|class|table|exists|into|new|define|repository)\W+(?:\w+\W+)?\w*(?:session|token)|(?:Session|Token)\w*\s*\(\s*(?:\w+=|\*\*)|[&=] ?[\w.]*Session\{|\w\(\w*Session,|sess(?:ion)?s?[:/_-][$%{'"]|set\(session|session_?(?:key|prefix)|refresh\w*:[$%{'"]|jwt(?:service|s)?\.(?:sign|encode|builder|create)|jsonwebtoken|hono/jwt|SignJWT|\.(?:set_?)?cookie\(|cookie(?:s|store)\W+(?:set|append)\(
       - compare: sessions.deleted_expiry
         kinds: [source]
         trigger: '(?i)expir|\bttl\b|valid_?until'
@@ -23,7 +23,7 @@ blocking_rules:
       store_methods: ['a?create', createMany, upsert, 'insert(One|Many|_one)?', save, '(get|update)_or_create']
       savers: ['(?i)(add|save|persist|merge|insert|create)\w*']
       setters: [update, '(set|with|expir)\w*', index, pre, put]
-      key_stores: ['(?i).*(redis|cache|kv|client|store|pipe|multi).*', r]
+      key_stores: ['(?i).*(redis|cache|kv|client|pipe|multi).*', r]
       key_setters: ['(?i)h?m?set|setnx']
       key_expirers: ['(?i)p?expire(at)?']
       # The arguments that hold a whole record, and those that name fields and set none.
@@ -38,37 +38,58 @@ blocking_rules:
         - '\b(jwt|JWT|jsonwebtoken|_?jwtService)\.(sign|signAsync|encode)'
         - '\b(new (jose\.)?SignJWT|new JwtSecurityToken|Jwts\.builder|JWT\.create)'
       cookie_setters: ['\.cookie', '[cC]ookie(s|Store)(\(\)\)?)?\.set', '\.set_?[cC]ookie', '\.Cookies\.Append']
+      # Whole names of modules. A `jwt` that comes from any other is the project's own, and is judged where it signs.
+      signing_libraries: [jsonwebtoken, 'jose(\..*)?', 'authlib\..*', joserfc, jwt-simple, hono/jwt, '@(nestjs|fastify|elysiajs)/jwt']
+      # Looked for in the project's code: a store that gives every key a lifetime, and a test of a session's age.
+      expiring_caches: ['django\.core\.cache', 'TTLCache\(', '(new \w*Cache|CacheModule\.register\w*)(<[^(]*>)?\([^;]*(ttl|TTL)']
+      expiring_setters: ['\sset(<\w+>)?\([^)]*(?i:ttl|expir|timeout)\w*(: ?\w+)? ?= ?([1-9]|[A-Z_]{3}|this\.)']
+      age_tests: ['(?i)(created|issued|last_?(seen|used|activ))\w*[^,\n]{0,80}(\s[<>]=?\s|__[gl]te?\b|: \{ [gl]te?:).{0,80}']
       # Looked for in a name, once it is written in snake case.
       expiries:
-        - 'expir($|[^e]|e$|e[^d])|expired_?(at|on|date|time)'
-        - 'lifetime|timeout|max_?age|not_?after|ends_?at|valid(e|ite)?_?(until|to\b|till|for\b|jusqu)'
-        - 'date_?(de_?)?fin($|_)|caduc|vencim|scadenz|ablauf'
-        - '(^|_|keep)ttl|^(exp_?(at|time|date)?|[ep]x(at)?)$'
+        - 'expir|lifetime|lifespan|session_duration|timeout|deadline|max_?age|not_?after|ends_?at|(^|_)until$|valid_?(until|to\b|till|for\b)'
+        - 'date_?(de_?)?(fin|limite)($|_)|echeance|validite|jusqu|duree_de_vie|caduc|vencim|scadenz|ablauf'
+        - '(^|_|keep)ttl|(^|_)exp_?(at|time|date)?$|^[ep]x(at)?$'
+        # What works out a later time, whatever the field is called.
+        - '^(timedelta|(add|plus)_(minutes|hours|days|weeks|months))$'
       not_expiries: ['^(never|no|non|is|disable)_']
       # Whole names: of arguments that hold no fields, of cookies, and of what signs nobody in.
-      not_records: ['(?i).*(secret|key|id|token|algorithm|hash)', '(?i)new|dict|true|false|null|none|process\..*']
-      sign_in_cookies: ['(?i).*(session|auth|token|jwt).*', '(?i).*sid']
+      not_records: ['(?i).*(secret|key|id|token|algorithm|hash)', 'clef?', '(?i)new|dict|true|false|null|none|process\..*']
+      sign_in_cookies: ['(?i).*(session|token|jwt).*', '(?i).*auth([^o].*)?', '(?i).*sid']
       other_cookies: ['(?i).*[cx]srf.*']
       query_caches: ['(?i).*(query|apollo|swr|urql|trpc).*']
       http_clients: ['OAuth\dSession.*']
       # Single words, in lower case, that tell what a session is for.
       sign_in: [
-        auth, authentication, authenticate, login, signin, signup, oauth, sso, jwt, connexion, password, credential]
+        auth, authentication, authenticate, login, signin, signup, oauth, sso, jwt, connexion, connecter, password, credential]
       people: [user, admin, account, customer, member, client, device, web, app, staff, active]
       holders: [user, userid, uid, owner, account, admin, customer, member, staff, email, username, utilisateur]
-      credentials: [token, jwt, cookie, sid, jti, csrf, secret, bearer]
-      token_subjects: [sub, subject, user, uid, role, email]
+      credentials: [token, jeton, jwt, cookie, sid, jti, csrf, secret, bearer]
+      token_subjects: [sub, subject, user, uid, id, role, email]
+      sign_in_tokens: [access, refresh, session, bearer]
+      # In the name of what signs a token, these do not say what it is for.
+      token_makers: [
+        token, jwt, jeton, create, creer, generate, generer, make, build, issue, mint, get, new, sign, signed, signer,
+        encode, encoded, encrypt, for, pair, post, handler, api, register, '\w', '\d+']
+      # A token for one of these signs nobody in, and is often meant to last.
+      errands: [
+        'unsub\w*', 'desabonn\w*', 'desinscri\w*', newsletter, 'invit\w*', share, calendar, feed, ticket, licen.e,
+        webhook, tracking, embed, apn, push]
+      # A list of sessions that are over must outlast them.
+      ended: [revoked, 'blacklist\w*', 'blocklist\w*', 'denylist\w*', blocked, invalidated, used, expired, archived]
+      # A table of tokens with one of these holds another service's, which that service ends.
+      held_for_others: [provider, encrypted]
       business: [
         training, quiz, chat, game, workout, checkout, billing, payment, stripe, coach, coaching, trainer, course,
         lesson, exam, study, practice, therapy, therapist, appointment, booking, meeting, conference, speaker, room,
         trading, upload, conversation, message, prompt, title, topic, score, duration, scheduled, exercise, formation,
         seance, teacher, tutor, price, amount, cart, interview, poker, match, analytics, tracking, transcript, venue,
-        capacity, movie, instructor, pomodoro, focus, yoga, meditation]
+        capacity, movie, instructor, pomodoro, focus, yoga, meditation, formateur,
+        logged, logout, output]
       connection_fields: [aws, bind, engine, credentials]
-      # Beside these, a token is a unit of text.
-      metering: [count, usage, total, prompt]
+      # Beside these, a token is a unit of text or part of a link.
+      not_credentials: [count, usage, total, prompt, output, share, invite]
       # Their sessions are not the project's.
-      vendors: [stripe, checkout, billing, openai, realtime, identity, req, request]
+      vendors: [stripe, checkout, billing, openai, realtime, identity, clerk, workos, stytch, twilio, req, request]
       # These add nothing to a name: `sessionRepo` holds sessions.
       wrappers: [
         repo, repository, model, entity, table, schema, store, collection, record, row, orm, db, dao, new, tbl]
@@ -103,6 +124,8 @@ blocking_rules:
         - {path: src/visits.ts, code: "await prisma.session.create({ data: { siteId, browser, country } });\n"}
         - {path: src/plan.ts, code: "await prisma.trainingSession.create({ data: { userId } });\n"}
         - {path: app/db.py, code: "with Session(bind=engine) as session:\n    session.add(order)\n"}
+        - {path: db/002.sql, code: "CREATE TABLE revoked_refresh_tokens (jti text, user_id uuid);\n"}
+        - {path: src/mail.ts, code: "const unsubscribeToken = jwt.sign({ sub: user.id }, secret);\n"}
         - {path: src/auth.test.ts, code: "await prisma.session.create({ data: { userId, token } });\n"}
         - base:
             prisma/schema.prisma: "model Session {\n  token String\n  expiresAt DateTime @default(dbgenerated(\"now() + '7 days'\"))\n}\n"

@@ -5,6 +5,7 @@
 someone signed in. `deletions` finds a deleted expiry that no site shows.
 """
 
+import re
 from collections.abc import Iterator
 
 from leadtech_bmad_mcp.checks.sessions.code import Code, pieces_of
@@ -18,6 +19,9 @@ from leadtech_bmad_mcp.checks.sessions.vocabulary import SessionWords
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.source import Source
 from leadtech_bmad_mcp.rulebook.words import Words
+
+# What a model takes fields from: a base class, or an object that it spreads.
+_INHERITED = re.compile(r"\Aclass \w+(?: extends |\()([\w., ]+)|\.\.\.(\w+)")
 
 
 def without_expiry(source: Source, words: Words) -> Iterator[Hit]:
@@ -71,15 +75,30 @@ def _judge(code: Code, site: Site, lookup: Lookup) -> tuple[Purpose, str] | None
         return None
     if purpose == "unclear" and not payload.is_opaque and is_anonymous(code, site, payload.text, model.words):
         return None
-    return purpose, _doubt(code, site, payload, maker)
+    return purpose, _doubt(code, site, payload, maker, lookup)
 
 
 def _is_set_for_the_project(code: Code, site: Site, lookup: Lookup) -> bool:
-    """Return whether a framework's set-up gives every token its expiry, or a later migration adds it to the table."""
+    """Return whether the expiry is seen in another place: a set-up, a store, a base, a migration or a test on use."""
     if site.form == "token":
         return _is_configured_signer(code, site) and lookup.set_up_gives_token_expiry
-    if site.form == "model" and code.source.language == "sql":
-        return site.entity.lower() in lookup.tables_that_gain_expiry
+    if site.form == "cookie":
+        return _signs_expiring_token(code)
+    if site.form == "key":
+        is_expiring_cache = "cache" in site.entity.lower() and lookup.has_store_with("expiring_caches")
+        return is_expiring_cache or lookup.has_store_with("expiring_setters")
+    if lookup.tests_age_of(site.entity):
+        return True
+    if site.form == "model":
+        return lookup.has_added_expiry(site.entity) or _inherits_expiry(code, site, lookup)
+    # A class is a model, whose expiry each row must set. An object is a store that the project wrote.
+    return site.form == "row" and site.entity[0].islower() and lookup.defines_with_expiry(site.entity)
+
+
+def _inherits_expiry(code: Code, site: Site, lookup: Lookup) -> bool:
+    for bases, spread in _INHERITED.findall(code.bare[site.start : site.end]):
+        if any(lookup.defines_with_expiry(name) for name in re.findall(r"\w+", bases or spread)):
+            return True
     return False
 
 
@@ -87,7 +106,7 @@ def _is_configured_signer(code: Code, site: Site) -> bool:
     """Return whether a framework signs the token: a service, a member such as `app.jwt`, or a call that has no key."""
     if "jwtService" in code.text[site.start : site.opening] or code.text.endswith(".", 0, site.start):
         return True
-    return site.call is not None and site.call.method == "sign" and len(site.call.arguments) == 1
+    return site.call is not None and site.call.method in ("sign", "encode") and len(site.call.arguments) == 1
 
 
 def _signs_expiring_token(code: Code) -> bool:
@@ -95,7 +114,7 @@ def _signs_expiring_token(code: Code) -> bool:
     return any(sets_expiry(code.text_of(call.node), code.vocabulary) for call, _ in signers)
 
 
-def _doubt(code: Code, site: Site, payload: Payload, maker: Maker) -> str:
+def _doubt(code: Code, site: Site, payload: Payload, maker: Maker, lookup: Lookup) -> str:
     """Return why the expiry may exist out of sight, or an empty string if it cannot."""
     if site.form == "cookie":
         return "the cookie has no lifetime of its own"
@@ -103,6 +122,8 @@ def _doubt(code: Code, site: Site, payload: Payload, maker: Maker) -> str:
         return "its fields are set elsewhere"
     if maker.may_set_expiry:
         return f"unless `{site.entity}` sets one itself"
-    if site.form == "row" and "token" in site.entity.lower() and _signs_expiring_token(code):
+    if site.form == "token" and _is_configured_signer(code, site) and not lookup.shows_signer_set_up:
+        return "unless the signer's set-up gives one"
+    if "token" in site.entity.lower() and (_signs_expiring_token(code) or lookup.signs_expiring_refresh_token):
         return "unless the stored token carries its own"
     return ""

@@ -22,6 +22,11 @@ from leadtech_bmad_mcp.rulebook.source import Source
 
 # Of a file past the limits, the lines around each mention are parsed.
 _NEAR_A_SESSION = r"(?i)(?:^.*\n){0,10}.*(?:sess|token|jwt|cookie).*(?:\n.*){0,40}"
+# They are searched as text, since a diff's hunk or a broken file has them too.
+_IMPORTS = (
+    r"""(?i)\b(?:import|const|let|var)\b[^;'"()]*\bNAME\b[^;'"()]*(?:from|require\()\s*['"]([^'"]+)""",
+    r"(?im)^from ([\w.]+) import .*\bNAME\b",
+)
 _MOST_PIECES = 200
 _MOST_PUTS = 50
 """No record has this many fields, and the bound keeps the work linear in a file with thousands of sites."""
@@ -74,9 +79,23 @@ class Code(Struct, frozen=True, dict=True):
         last = bisect.bisect_left(calls, end, key=_opening)
         return calls[first:last]
 
+    def saves(self, made: Call) -> bool:
+        """Return whether a call that saves things is given this new object, or its variable, or is its method."""
+        for ancestor in made.node.ancestors():
+            if ancestor.kind() in FUNCTION_KINDS:
+                break
+            if ancestor in self.calls and self.vocabulary.lists("savers", self.calls[ancestor].method):
+                return True
+        holder = self.holder_of(made)
+        return holder is not None and holder.target.rpartition(".")[2] in self._saved_names
+
     @cached_property
-    def saves_something(self) -> bool:
-        return any(self.vocabulary.lists("savers", call.method) for call in self.calls.values())
+    def _saved_names(self) -> set[str]:
+        names: set[str] = set()
+        for call in self.calls.values():
+            if self.vocabulary.lists("savers", call.method):
+                names.update(call.names, re.findall(r"\w+", call.argument_text(0)), [call.argument_text(1)])
+        return names
 
     @cached_property
     def classes(self) -> list[Class]:
@@ -90,6 +109,20 @@ class Code(Struct, frozen=True, dict=True):
             return []
         found = constructs.fields_in(node or self.source.tree, self.kinds)
         return [field for field in found if not key or field.key == key]
+
+    def module_of(self, name: str) -> str:
+        """Return the module from which the file imports a name, in any case. It is empty if no import shows."""
+        for pattern in _IMPORTS:
+            found = compiled(pattern.replace("NAME", re.escape(name))).search(self.text)
+            if found:
+                return found[1]
+        return ""
+
+    def definitions_of(self, name: str) -> list[str]:
+        """Return the text of each class, and of each object that is written out, that has this name."""
+        nodes = [found.node for found in self.classes if found.name == name]
+        nodes += [found.value for found in self._assignments_by_target.get(name, []) if found.value.kind() == "object"]
+        return [self.text_of(node) for node in nodes]
 
     def function_around(self, position: int) -> SgNode | None:
         if self.kinds is None:

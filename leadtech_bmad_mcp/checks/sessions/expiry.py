@@ -11,8 +11,12 @@ NOTHING = r"""(?:null|None|nil|undefined|NULL|false|False|Infinity|0|-1|""|'')""
 _NAME = re.compile(r"""["'`](\w{1,80})["'`]\]?|"[^"\n]*"|'[^'\n]*'|\b(\w{1,80})\b""")
 _SET_TO_NOTHING = re.compile(rf"\s*[:=]>?\s*{NOTHING}!?\s*(?:[,;)}}\n]|as |$)")
 _SET_TO = re.compile(r"\s*[:=]\s*(?:(\w+)\s*[,)}])?")
-_DEFAULT = re.compile(r"(?i)default(?!\W*(?:null|none)\b)|expires\s*:\s*[\d'\"]|expireAfterSeconds|\bnow\b|\bUtcNow\b")
-_SUM = re.compile(r"\+|\badd\w*\(")
+_DEFAULT = re.compile(
+    r"(?i)default(?!\W*(?:null|none)\b)|expires\s*:\s*(?-i:[\d'\"]|[A-Z_]{3})|expireAfterSeconds|\b(?:Utc)?now\b"
+)
+_COMPUTED = re.compile(r"\+|\badd\w*\(|[:=]\s*[\w.]+\(")
+_LATER_THAN_NOW = re.compile(r"(?i)(?:now|time)\(\) \+ \w")
+_OWN_FIELD_SET = re.compile(r"\b(?:this|self)\.(\w+) (?:\?\?|\|\|)?= ")
 _DECORATORS = re.compile(r"(?m)(?:^[ \t]*@\w+\((?:[^()]|\([^()]*\))*+\)\s*)+[\w ]*\Z")
 # A field goes on over a line end that a method call follows.
 _BRACKET_OR_FIELD_END = re.compile(r"[(\[{)\]},]|\n(?!\s*\.)")
@@ -25,6 +29,8 @@ def expiry_names(code: str, vocabulary: SessionWords) -> set[str]:
 
 def sets_expiry(code: str, vocabulary: SessionWords) -> bool:
     """Return whether the code gives an expiry a value. Passing on a name that it sets to nothing does not count."""
+    if _LATER_THAN_NOW.search(code):
+        return True
     passed_on, emptied = set(), set()
     for name, mention in _mentions(code, vocabulary):
         value = _SET_TO.match(code, mention.end())
@@ -39,13 +45,15 @@ def sets_expiry(code: str, vocabulary: SessionWords) -> bool:
 
 def has_default_expiry(model: str, vocabulary: SessionWords) -> bool:
     """Return whether the schema, or the model's own code, gives every row an expiry."""
+    if any(vocabulary.is_expiry(name) for name in _OWN_FIELD_SET.findall(model)):
+        return True
     return any(_DEFAULT.search(_field_at(model, mention.start())) for _, mention in _mentions(model, vocabulary))
 
 
 def computes_expiry(code: str, vocabulary: SessionWords) -> bool:
     """Return whether a function works an expiry out, and does not only keep the one that it is given."""
     fields = [_field_at(code, mention.start()).partition(";")[0] for _, mention in _mentions(code, vocabulary)]
-    return any(_DEFAULT.search(field) or _SUM.search(field) for field in fields)
+    return any(_DEFAULT.search(field) or _COMPUTED.search(field) for field in fields)
 
 
 def _mentions(code: str, vocabulary: SessionWords) -> Iterator[tuple[str, re.Match[str]]]:

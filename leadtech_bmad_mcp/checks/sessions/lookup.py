@@ -13,7 +13,7 @@ from leadtech_bmad_mcp.change.snapshots import source_text
 from leadtech_bmad_mcp.checks.sessions.code import Code
 from leadtech_bmad_mcp.checks.sessions.expiry import computes_expiry, expiry_names, has_default_expiry, sets_expiry
 from leadtech_bmad_mcp.checks.sessions.payload import payload_of
-from leadtech_bmad_mcp.checks.sessions.sites import Site, find_models
+from leadtech_bmad_mcp.checks.sessions.sites import Site, find_models, find_tokens
 from leadtech_bmad_mcp.checks.sessions.vocabulary import words_of
 from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.outline import function_name
@@ -26,6 +26,11 @@ _MAKER_PATH = rf"{_MODEL_PATH}|auth|domain"
 _SET_UP_PATH = r"(?i)module|config|jwt|auth|security|plugin|\b(?:app|server|main|index)\.[cm]?[jt]s$"
 # Where NestJS, Fastify and Elysia take the options of every token.
 _SIGNING_OPTIONS = ("signOptions", "sign", "exp")
+_SIGNER_SET_UP = r"JwtModule\.register|\.register\([^,]*(?i:jwt)|\bjwt\(\{"
+_STORE_PATH = r"(?i)cache|redis|store|module"
+_SHARED_FIELDS_PATH = rf"{_MODEL_PATH}|base|mixin|column|store|repo"
+_USE_PATH = r"(?i)session|token|auth|middleware|guard|security|cron|job|task|clean"
+_AGE_TEST_REACH = 300
 _LIKELIEST_PATH = r"(?i)session|schema|auth"
 _CONSTRUCTORS = ("constructor", "__init__", "__post_init__")
 _BASE_CLASS = re.compile(r"class\s+\w+(?:\s+extends\s+|\()(\w+)")
@@ -57,6 +62,7 @@ class Lookup:
         self._vocabulary = code.vocabulary
         self._models: dict[str, dict[tuple[str, ...], StoredModel]] = {}
         self._makers: dict[tuple[str, str], Maker] = {}
+        self._definitions: dict[str, bool] = {}
 
     def maker_of(self, site: Site) -> Maker:
         """Return what the site's class and its bases do, in their constructors and in the method that it calls."""
@@ -94,15 +100,62 @@ class Lookup:
             self._models[noun] = self._read_models(noun)
         return self._models[noun].get(name, StoredModel())
 
+    def has_added_expiry(self, table: str) -> bool:
+        """Return whether an ALTER TABLE adds an expiry to the table."""
+        return self._vocabulary.entity_words(table) in self._added_expiries
+
+    def defines_with_expiry(self, name: str) -> bool:
+        """Return whether a class or an object of this name has an expiry."""
+        if name not in self._definitions:
+            texts = []
+            for other in self._related(_SHARED_FIELDS_PATH, f"class {name.lower()}", f"const {name.lower()}"):
+                texts += other.definitions_of(name)
+            self._definitions[name] = any(sets_expiry(text, self._vocabulary) for text in texts)
+        return self._definitions[name]
+
+    def tests_age_of(self, entity: str) -> bool:
+        """Return whether code compares the age of these sessions with a lifetime, so they end with no field for it."""
+        name = self._vocabulary.entity_words(entity)
+        if name[-1:] != ("session",):
+            return False
+        return name in self._names_at_age_tests or ("session",) in self._names_at_age_tests
+
     @cached_property
-    def tables_that_gain_expiry(self) -> set[str]:
-        """The tables, in lower case, to which an ALTER TABLE adds an expiry."""
-        tables = set()
-        for other in self._related(r"\.sql$", "alter"):
-            for table, column in re.findall(_ADDED_COLUMN, other.text):
-                if sets_expiry(column, self._vocabulary):
-                    tables.add(table.lower())
-        return tables
+    def _names_at_age_tests(self) -> set[tuple[str, ...]]:
+        names: set[tuple[str, ...]] = set()
+        for other in self._related(_USE_PATH, "session"):
+            for found in self._vocabulary.words.regex("age_tests").finditer(other.text):
+                test = other.text[max(found.start() - _AGE_TEST_REACH, 0) : found.end()]
+                if expiry_names(test, self._vocabulary) or "interval" in test.lower():
+                    names.update(map(self._vocabulary.entity_words, re.findall(r"\w+", test)))
+        return names
+
+    def has_store_with(self, name: str) -> bool:
+        """Return whether the code of the project's caches and key stores holds an entry of the rule's list."""
+        regex = self._vocabulary.words.regex(name)
+        return any(regex.search(text) for text in self._store_texts)
+
+    @cached_property
+    def _store_texts(self) -> list[str]:
+        return [other.text for other in self._related(_STORE_PATH, "ttl", "expir", "timeout")]
+
+    @cached_property
+    def signs_expiring_refresh_token(self) -> bool:
+        for other in self._related(_USE_PATH, "refresh"):
+            for site in find_tokens(other):
+                line_start = other.text.rfind("\n", 0, site.start) + 1
+                statement = other.text[line_start : site.end]
+                if "refresh" in statement.lower() and sets_expiry(statement, self._vocabulary):
+                    return True
+        return False
+
+    @cached_property
+    def shows_signer_set_up(self) -> bool:
+        """Whether the options of a framework's signer are written out where it is registered."""
+        for set_up in self._related(_SET_UP_PATH, "jwt"):
+            if re.search(_SIGNER_SET_UP, set_up.text) and re.search(r"secret|[kK]ey\b|signOptions", set_up.bare):
+                return True
+        return False
 
     @cached_property
     def set_up_gives_token_expiry(self) -> bool:
@@ -120,7 +173,19 @@ class Lookup:
             for site in find_models(other):
                 name = self._vocabulary.entity_words(site.entity)
                 texts.setdefault(name, []).append(payload_of(other, site).text)
+        for name, columns in self._added_expiries.items():
+            texts.setdefault(name, []).append(columns)
         return {name: self._summary(texts[name]) for name in texts}
+
+    @cached_property
+    def _added_expiries(self) -> dict[tuple[str, ...], str]:
+        """For each table, the columns of the ALTER TABLE that adds an expiry to it."""
+        added = {}
+        for other in self._related(r"\.sql$", "alter"):
+            for table, columns in re.findall(_ADDED_COLUMN, other.text):
+                if sets_expiry(columns, self._vocabulary):
+                    added[self._vocabulary.entity_words(table)] = columns
+        return added
 
     def _summary(self, models: list[str]) -> StoredModel:
         return StoredModel(

@@ -20,7 +20,7 @@ _CLASS_NAME = re.compile(r"[A-Z][a-z][\w.]*")
 _MADE_OR_LOADED = re.compile(r"new \w*(?:Session|Token)|(?:await )?[\w.]+\.(?:create|find\w*|get\w*)\(")
 # A docstring, or an index of Drizzle's that is left over.
 _NO_FIELD = re.compile(r"""(?s)("{3}|'{3}).*?\1|\bindex\([^()\n]*\)\.on\([^()]*\)""")
-_DURATION = re.compile(rf"(?s)(?!{NOTHING}$)\w[\w. *]*(?:\(.*\))?")
+_DURATION = re.compile(rf"(?s)(?!{NOTHING}$)\w[\w. *]*(?:\(.*\))?|\{{.*\.\.\..*")
 _SQL_COLUMNS = re.compile(r"""[\s\\"`]*\(([^()]*)\)""")
 _SQL_ASSIGNMENTS = re.compile(r"(?i)\s*set\s+\W?\w+\W?\s*=")
 _SQL_VALUES = re.compile(r"(?is)\bvalues\s*\((.*)")
@@ -35,7 +35,7 @@ class Payload(Struct, frozen=True):
     is_opaque: bool = False
     """Some of its fields come from code that is not in this file."""
     is_built_elsewhere: bool = False
-    """It only saves an object, which is judged where it is made."""
+    """It only saves an object, which is judged where it is made, or takes its options from another place."""
     has_lifetime: bool = False
     """It is a key that expires by an argument or a call, with no field that says so."""
 
@@ -85,11 +85,25 @@ def _call_payload(code: Code, site: Site, stored: SgNode) -> Payload:
     passes_only_names = not re.search(r"[({]", code.bare[site.opening + 1 : site.end])
     if is_opaque and passes_only_names and site.call and site.call.method == "save":
         is_built_elsewhere = True
+    if site.form in ("token", "cookie") and _takes_options_from_elsewhere(code, site, arguments):
+        is_built_elsewhere = True
     for name in sorted(expiry_names(text, code.vocabulary)):
         if _stays_empty(code, site, name):
             text += f"\n{name} = null"
     has_lifetime = site.form == "key" and site.call is not None and _key_expires(code, site.call)
     return Payload(text, is_opaque, is_built_elsewhere, has_lifetime)
+
+
+def _takes_options_from_elsewhere(code: Code, site: Site, arguments: list[SgNode]) -> bool:
+    """Return whether what follows a token's claims and key, or a cookie's name and value, is made out of sight."""
+    for argument in arguments[2:]:
+        name = argument.text()
+        if not re.fullmatch(r"[\w.]+", name) or re.search(r"(?i)alg|^null$", name):
+            continue
+        above, _ = code.assignments_to(name, site.start)
+        if not above:
+            return True
+    return False
 
 
 def _written_fields(code: Code, site: Site, stored: SgNode) -> str:

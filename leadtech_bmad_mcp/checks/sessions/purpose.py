@@ -12,9 +12,9 @@ from leadtech_bmad_mcp.rulebook.outline import function_name
 
 Purpose = Literal["authentication", "unclear", "other"]
 
-# `session:${id}`, `'auth:sess/' + id`, `sessionKey(id)`; the group is what stands before the word.
-_SESSION_KEY = re.compile(r"""(?i)\b(\w+[:_-])?(?:sess(?:ion)?s?(?::|[/_-][$%{'"])|session_?(?:key|prefix))""")
-_REFRESH_KEY = re.compile(r"(?i)\b(?:\w+[:_-])?refresh(?:_?token)?s?[:_]")
+# `session:${id}`, `'auth:sess/' + id`, `sessionKey(id)`; the groups are the words that stand before and after.
+_SESSION_KEY = re.compile(r"""(?i)\b(\w+[:_-])?(?:sess(?:ion)?s?(?::(\w+:)?|[/_-][$%{'"])|session_?(?:key|prefix))""")
+_REFRESH_KEY = re.compile(r"(?i)\b(\w+[:_-])?refresh(?:_?token)?s?[:_]")
 _SESSION_ID = re.compile(r"(?i)session_?(?:id|token)")
 _SPLIT_SIGN_IN = re.compile(r"(?i)(sign|log)[-_]?(in|up)(?![a-z])")
 # A table's row-level policy reads the caller's token, which tells nothing of what the table holds.
@@ -34,6 +34,10 @@ class _Clues(Struct, frozen=True):
     def in_surroundings(self, name: str) -> bool:
         return self.vocabulary.lists_any(name, self.around)
 
+    @property
+    def has_credential(self) -> bool:
+        return self.in_fields("credentials") and not self.in_fields("not_credentials")
+
 
 def purpose_of(code: Code, site: Site, payload: str, model_words: frozenset[str] = frozenset()) -> Purpose:
     """Return what a site's session is for. `payload` is the code that gives it its fields."""
@@ -43,8 +47,7 @@ def purpose_of(code: Code, site: Site, payload: str, model_words: frozenset[str]
     fields = set(words_of(_CALLERS_TOKEN.sub("", payload)))
     clues = _Clues(vocabulary, fields | model_words, _surroundings(code, site))
     if site.form == "token":
-        signs_in = clues.in_fields("token_subjects") or clues.in_surroundings("sign_in")
-        return "authentication" if signs_in else "unclear"
+        return _by_token(_token_names(code, site), clues)
     if site.form == "key":
         return _by_key(site, payload, clues)
     if site.form == "object" and _is_library_object(code, site, clues):
@@ -52,7 +55,7 @@ def purpose_of(code: Code, site: Site, payload: str, model_words: frozenset[str]
     if site.form == "row" and _is_library_row(code, site):
         return "other"
     purpose = _by_name(vocabulary.entity_words(site.entity), clues)
-    if purpose == "authentication" and site.form == "object" and not code.saves_something:
+    if purpose == "authentication" and site.form == "object" and site.call and not code.saves(site.call):
         return "unclear"
     return purpose
 
@@ -62,7 +65,8 @@ def is_anonymous(code: Code, site: Site, payload: str, model_words: frozenset[st
     if site.form == "token":
         return False
     fields = {singular(word) for word in (*words_of(payload), *model_words)}
-    return not any(code.vocabulary.lists_any(name, fields) for name in ("holders", "credentials"))
+    clues = _Clues(code.vocabulary, fields, set())
+    return not clues.in_fields("holders") and not clues.has_credential
 
 
 def purpose_of_fragment(code: Code, fields: str) -> Purpose:
@@ -82,36 +86,86 @@ def _by_cookie(site: Site, vocabulary: SessionWords) -> Purpose:
     return "authentication" if vocabulary.lists("sign_in_cookies", site.entity) else "other"
 
 
+def _by_token(names: list[str], clues: _Clues) -> Purpose:
+    """Return what a signed token is for. Naming a user does not show that it signs anyone in: a link does so too."""
+    vocabulary = clues.vocabulary
+    if clues.in_fields("errands"):
+        return "other"
+    for name in names:
+        words = _singular_words(name)
+        if vocabulary.lists_any("errands", words):
+            return "other"
+        if vocabulary.lists_any("sign_in", words) or vocabulary.lists_any("sign_in_tokens", words):
+            return "authentication"
+        is_plain = all(vocabulary.lists("token_makers", word) or vocabulary.lists("people", word) for word in words)
+        if not is_plain and ("token" in words or not clues.in_surroundings("sign_in")):
+            return "other" if clues.in_surroundings("errands") else "unclear"
+    if clues.in_surroundings("errands"):
+        return "other"
+    signs_in = clues.in_fields("token_subjects") or clues.in_surroundings("sign_in")
+    return "authentication" if signs_in else "unclear"
+
+
+def _token_names(code: Code, site: Site) -> list[str]:
+    """Return the names of a token's variable, function and route, the nearest first."""
+    if site.call is None:
+        return []
+    names = []
+    holder = code.holder_of(site.call)
+    if holder and code.vocabulary.lists_any("credentials", words_of(holder.target)):
+        names.append(holder.target.rpartition(".")[2])
+    function = code.function_around(site.start)
+    if function:
+        names.append(function_name(function))
+    for ancestor in site.call.node.ancestors():
+        outer = code.calls.get(ancestor)
+        if outer and outer.argument_text(0).startswith(("'/", '"/')):
+            names.append(outer.argument_text(0))
+    return names
+
+
 def _by_key(site: Site, payload: str, clues: _Clues) -> Purpose:
     key = _SESSION_KEY.search(payload)
     if key:
-        name = (*clues.vocabulary.entity_words(key[1] or ""), "session")
+        name = (*clues.vocabulary.entity_words(" ".join(key.groups(""))), "session")
         return _by_name(name, clues, otherwise="authentication")
     if site.call and "redis" in site.entity.lower() and _SESSION_ID.fullmatch(site.call.argument_text(0)):
         return _by_name(("session",), clues)
-    return "authentication" if _REFRESH_KEY.search(payload) else "other"
+    key = _REFRESH_KEY.search(payload)
+    if key is None or not clues.has_credential:
+        return "other"
+    return _by_name((*clues.vocabulary.entity_words(key[1] or ""), "refresh", "token"), clues)
 
 
 def _by_name(name: tuple[str, ...], clues: _Clues, otherwise: Purpose = "unclear") -> Purpose:
     vocabulary = clues.vocabulary
-    if name[-2:] in (("refresh", "token"), ("auth", "token")):
-        return "authentication"
-    # Personal access tokens often live until they are revoked.
-    if name[-2:] == ("access", "token"):
-        return "unclear"
-    if name[-1:] != ("session",) or vocabulary.lists_any("business", name):
+    if vocabulary.lists_any("ended", name) or vocabulary.lists_any("business", name):
+        return "other"
+    if name[-2:] in (("refresh", "token"), ("auth", "token"), ("access", "token")):
+        return _by_stored_token(name, clues)
+    if name[-1:] != ("session",):
         return "other"
     qualifiers = name[:-1]
     if vocabulary.lists_any("sign_in", qualifiers):
-        return "authentication"
-    has_credential = clues.in_fields("credentials") and not clues.in_fields("metering")
+        return "unclear" if clues.in_fields("business") and not clues.has_credential else "authentication"
     if not all(vocabulary.lists("people", word) for word in qualifiers):
-        return "unclear" if has_credential else "other"
-    signs_in = has_credential or clues.in_surroundings("sign_in")
+        return "unclear" if clues.has_credential else "other"
+    signs_in = clues.has_credential or clues.in_surroundings("sign_in")
     if clues.in_fields("business") or clues.in_surroundings("business"):
         return "unclear" if signs_in else "other"
     is_about_a_visit = "user" in clues.fields and all(vocabulary.lists("neutral", word) for word in clues.fields)
     return "authentication" if signs_in or is_about_a_visit else otherwise
+
+
+def _by_stored_token(name: tuple[str, ...], clues: _Clues) -> Purpose:
+    """Return what a table of tokens is for. A word before its name, such as `strava`, may make them another's."""
+    vocabulary = clues.vocabulary
+    if clues.in_fields("held_for_others"):
+        return "other"
+    if not all(vocabulary.lists("people", word) or vocabulary.lists("sign_in", word) for word in name[:-2]):
+        return "unclear" if clues.in_surroundings("sign_in") else "other"
+    # Access tokens are often personal ones, which live until they are revoked.
+    return "unclear" if name[-2] == "access" else "authentication"
 
 
 def _surroundings(code: Code, site: Site) -> set[str]:

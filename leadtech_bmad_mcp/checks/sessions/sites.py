@@ -43,8 +43,7 @@ def find_sites(code: Code) -> Iterator[Site]:
     yield from find_models(code)
     yield from _sql_inserts(code)
     yield from _rows_of_relations(code)
-    for call, start in code.calls_listed("token_signers"):
-        yield _call_site("token", "", call, start, _end_of_chain(code, call))
+    yield from find_tokens(code)
     cookies = {call.node: start for call, start in code.calls_listed("cookie_setters")}
     repositories = _repositories(code)
     for call in code.calls.values():
@@ -65,6 +64,17 @@ def find_models(code: Code) -> Iterator[Site]:
     for call, start in code.calls_listed("table_makers"):
         if code.vocabulary.names_a_session(call.first_string):
             yield _call_site("model", call.first_string, call, start)
+
+
+def find_tokens(code: Code) -> Iterator[Site]:
+    """Yield the calls that sign a token. Those to the project's own wrapper are left out: it is judged itself."""
+    for call, start in code.calls_listed("token_signers"):
+        module = code.module_of(call.names[-2])
+        if not module or code.vocabulary.lists("signing_libraries", module):
+            yield _call_site("token", "", call, start, _end_of_chain(code, call))
+    for call in code.calls.values():
+        if call.callee == "sign" and code.vocabulary.lists("signing_libraries", code.module_of("sign")):
+            yield _call_site("token", "", call, call.callee_start)
 
 
 def _call_site(form: Form, entity: str, call: Call, start: int, end: int = 0) -> Site:
@@ -144,6 +154,9 @@ def _key(code: Code, call: Call) -> Site | None:
         return None
     store = call.names[-2]
     if not code.vocabulary.lists("key_stores", store) or code.vocabulary.lists("query_caches", store):
+        return None
+    # Setting one field of a hash leaves the key's lifetime as it is.
+    if call.method.lower() == "hset" and call.argument_text(1).startswith(("'", '"')):
         return None
     return _call_site("key", store, call, call.start_of_name(-2))
 
