@@ -135,7 +135,7 @@ def _gates(policy: Policy, index: Index, audience: Audience, relevant: list[Entr
     """The rules that can stop the story, then those that flag what it touches, then those that check any story."""
     places = {entry.id: place for place, entry in enumerate(relevant)}
     # Phase 1 blocks nothing, but it is the rehearsal of the default phase.
-    phase = max(policy.phase, Settings.phase)
+    phase = max(policy.phase, Settings().phase)
 
     def can_stop(rule: Rule) -> bool:
         return policy.level(rule) == "block" or (rule.section == "blocking_rules" and rule.phase <= phase)
