@@ -21,6 +21,8 @@ blocking_rules:
       api_uses:
         - '\b(tests?|e2e|mock\w*|documentation|call(s|ing)?|fetch\w*|appel\w*|hooks?|buttons?|boutons?)\b|\b(to|in) (the |an )?existing endpoint'
         - '\b(rate[ -]limit\w*|throttl\w*|cach(e|ing)|logging|middleware|guards?|auth\w+|index(es)?)\b.* (to|on|for|sur|pour) '
+        - '\b(that|which|to|qui|pour) (show|display|render|use|read|load|consum|affich|utilis|consomm)|\b(showing|displaying|consuming|affichant)\b'
+        - '\b(from|using|via|(backed|fed|powered) by|depuis|à partir de|alimentée? par) (the |an |l.)?(existing|\W?get |endpoint)'
       # Anywhere in the step: the endpoint is not what it builds, or has no client in the project.
       outside_contracts:
         - '\bendpoints? (tests?|rate[ -]limit|documentation)|webhook|\b(health\w*|callback|cron)\b|/metrics\b'

@@ -3,6 +3,7 @@ import pytest
 from leadtech_bmad_mcp.gates.patch import validate_patch
 from leadtech_bmad_mcp.gates.selection import Selection
 from leadtech_bmad_mcp.project.project import Project
+from tests.checks.references.changes import hits_of
 
 RULE = "backend.session-expiry"
 
@@ -316,3 +317,32 @@ def test_an_expiry_that_a_base_class_sets_counts(repo):
     )
     repo.write({"auth/login.ts": "await store.save(new LoginSession({ userId, token }));\n"})
     assert outcome(repo) == "pass"
+
+
+PRISMA_MODEL = "model Session {\n  token String\n  userId Int\n}\n"
+SQL_MIGRATION = {"prisma/migrations/2_login/migration.sql": 'CREATE TABLE "Session" ("token" TEXT, "userId" INT);\n'}
+
+
+@pytest.mark.parametrize(
+    ("base", "files", "count"),
+    [
+        ({"prisma/schema.prisma": PRISMA_MODEL}, SQL_MIGRATION, 0),
+        (
+            {"db/schema.ts": "export const sessions = pgTable('sessions', { token: text(), userId: uuid() });\n"},
+            {"drizzle/0001_login.sql": "CREATE TABLE sessions (token text, user_id uuid);\n"},
+            0,
+        ),
+        (
+            {
+                "app/models.py": "class UserSession(Base):\n    __tablename__ = 'user_sessions'\n    token = Column(Text)\n"
+            },
+            {"alembic/versions/a1_login.py": "op.create_table('user_sessions', sa.Column('token', sa.Text))\n"},
+            0,
+        ),
+        ({}, SQL_MIGRATION, 1),
+        ({}, SQL_MIGRATION | {"prisma/schema.prisma": PRISMA_MODEL}, 2),
+        ({"prisma/schema.prisma": PRISMA_MODEL.replace("}", "  expiresAt DateTime\n}")}, SQL_MIGRATION, 1),
+    ],
+)
+def test_a_migration_for_an_earlier_model_decides_nothing_new(base, files, count):
+    assert len(hits_of("backend.session-expiry", base, files)) == count

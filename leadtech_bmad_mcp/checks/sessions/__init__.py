@@ -62,6 +62,8 @@ def _judge(code: Code, site: Site, lookup: Lookup) -> tuple[Purpose, str] | None
         return None
     if purpose_of(code, site, payload.text) == "other" or _is_set_for_the_project(code, site, lookup):
         return None
+    if site.form == "model" and lookup.only_migrates(site.entity):
+        return None
     model = StoredModel()
     if site.form in ("row", "object", "sql"):
         model = lookup.model_of(site.entity)

@@ -15,6 +15,7 @@ from leadtech_bmad_mcp.checks.sessions.expiry import computes_expiry, expiry_nam
 from leadtech_bmad_mcp.checks.sessions.payload import payload_of
 from leadtech_bmad_mcp.checks.sessions.sites import Site, find_models, find_tokens
 from leadtech_bmad_mcp.checks.sessions.vocabulary import words_of
+from leadtech_bmad_mcp.codebase.schemas.migration_files import is_migration
 from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.outline import function_name
 from leadtech_bmad_mcp.rulebook.source import Source
@@ -99,6 +100,15 @@ class Lookup:
         if noun not in self._models:
             self._models[noun] = self._read_models(noun)
         return self._models[noun].get(name, StoredModel())
+
+    def only_migrates(self, table: str) -> bool:
+        """Return whether this file is a migration for a table that the project already described with no expiry."""
+        source = self._code.source
+        if source.change is None or not is_migration(source.path):
+            return False
+        earlier = Source(source.file.before, source.file, source.change.before)
+        model = Lookup(Code(earlier, self._vocabulary)).model_of(table)
+        return bool(model.words) and not model.has_expiry
 
     def has_added_expiry(self, table: str) -> bool:
         """Return whether an ALTER TABLE adds an expiry to the table."""
