@@ -39,6 +39,9 @@ class ImportGraph:
         """Tell whether an import needs its file at run time. TypeScript drops one that only gives types."""
         bindings = link.statement.bindings
         language = language_of(link.path)
+        # A bundler gives the file's text, its address or a worker for `./job?worker` and its like.
+        if "?" in link.statement.specifier:
+            return False
         if not bindings:
             return True
         if language == "python":

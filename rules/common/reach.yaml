@@ -36,7 +36,11 @@ red_flags:
       # In the story's title, or in a line that names the code.
       wiring: ['\b(wir(e|ed|es|ing)|integr\w+|mount\w*|regist(er|ered)|hook(ed)? up|call(s|ed)|branch[ea]\w*|appel\w+)\b']
       # In a line of the story that speaks of its new code without a name.
-      unnamed: ['\b(wires?|mounts?|registers?|calls?) (it|them)\b|\b(it|they) (will be|is|are) (wired|mounted|registered)|^\W*wiring\b']
+      unnamed:
+        - '\b(wires?|mounts?|registers?|calls?) (it|them)\b|\b(it|they) (will be|is|are) (wired|mounted|registered)|^\W*wiring\b'
+        - '\b(th(is|ese)|the new) (helper|function|module|component|hook|service|utilit|class|code)\w* (will be|is|are) (wired|mounted|registered|used|called|consumed|integrated)'
+        - '\b(wire|mount|register|use|call|consume|integrate)s? th(is|ese) (helper|function|module|component|hook|service|utilit|class|code)'
+        - '\b(ce|cet|cette|ces) (helper|fonction|module|composant|hook|service|utilitaire|classe|code)s? (sera|seront) (branch|utilis|appel|integr|consomm)'
       # The paths of parts that are kept in stock.
       kits: ['(^|/)(ui|design-system|primitives|icons|sdk)/', 'test-?(utils|helpers)|\.example\.']
       # In a name, split into words: users or their safety depend on the call.

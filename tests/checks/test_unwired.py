@@ -220,6 +220,10 @@ def test_a_limit_that_is_read_and_a_use_that_moves_pass():
         (story_text(title="Billing foundation"), ["note"]),
         (story_text(note="Story 2.2 will wire it in."), ["note"]),
         (story_text(note="The Fee logic is mounted in story 2.4."), ["note"]),
+        (story_text(note="This function will be used by story 2.2."), ["note"]),
+        (story_text(note="Story 2.2 will consume these helpers."), ["note"]),
+        (story_text(note="Cette fonction sera branchée dans la story 2.2."), ["note"]),
+        (story_text(note="This function is called at checkout, as in story 1.4."), ["flag"]),
         (story_text(note="Story 2.2 will wire the basket in."), ["flag"]),
     ],
 )
@@ -593,3 +597,15 @@ def test_a_tested_function_that_a_story_adds_to_an_old_file_needs_a_caller():
         STORY: story_text(),
     }
     assert [found[:4] for found in unwired(base, files, STORY)] == ["flag"]
+
+
+def test_the_story_can_leave_a_function_of_an_old_file_for_later():
+    base = {"src/main.ts": USES_FEE, "src/fee.ts": FEE}
+    files = {"src/fee.ts": FEE + function("levy", 3), STORY: story_text(note="Story 2.2 will call this function.")}
+    assert [found[:4] for found in unwired(base, files, STORY)] == ["note"]
+
+
+@pytest.mark.parametrize(("folder", "count"), [("src/lib", 1), ("lib", 0), ("src", 0)])
+def test_only_an_index_at_the_top_of_a_package_is_its_entry(folder, count):
+    files = {f"{folder}/fee.ts": FEE, f"{folder}/index.ts": "export * from './fee';\n"}
+    assert len(unwired(MAIN | needing("react"), files)) == count

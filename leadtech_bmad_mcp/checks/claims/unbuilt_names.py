@@ -5,6 +5,8 @@ from functools import cached_property
 
 from msgspec import Struct
 
+from leadtech_bmad_mcp.change.masks import masks_of
+from leadtech_bmad_mcp.change.model import FileChange
 from leadtech_bmad_mcp.checks.claims.task_text import first_list, lead_of
 from leadtech_bmad_mcp.checks.claims.work import is_source_or_test, speaks_of, ticked_tasks, words_of
 from leadtech_bmad_mcp.codebase.codebase import Codebase
@@ -68,11 +70,11 @@ class Names(Struct, frozen=True, dict=True):
         joined = "".join(parts)
         changed = self.claim.work.change.by_path
         for path in self.codebase.files_with(name, joined, "_".join(parts), f"{joined}async"):
-            if path not in changed or not _is_only_to_do(name, changed[path].after):
+            if path not in changed or not _is_only_in_comments(name, changed[path]):
                 return True
         # The map does not index every kind of file.
         for file in changed.values():
-            if file.kind not in ("artefact", "docs") and name in file.after and not _is_only_to_do(name, file.after):
+            if file.kind not in ("artefact", "docs") and name in file.after and not _is_only_in_comments(name, file):
                 return True
         return joined in self._path_letters
 
@@ -103,5 +105,8 @@ class Names(Struct, frozen=True, dict=True):
         return [words_of(name) for name in names]
 
 
-def _is_only_to_do(name: str, code: str) -> bool:
-    return name in code and name not in _TO_DO.sub("", code)
+def _is_only_in_comments(name: str, file: FileChange) -> bool:
+    if name not in file.after:
+        return False
+    code = masks_of(file.after, file.language, file.partial).view("code-and-strings")
+    return name not in _TO_DO.sub("", code)

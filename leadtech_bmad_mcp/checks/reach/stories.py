@@ -67,13 +67,13 @@ class Stories:
                     return True
         return False
 
-    def put_off_wiring(self, words: Words, file_name: str) -> bool:
-        """Tell whether a line of the change's story leaves wiring to later, and calls this file by its stem or "it"."""
-        stem = re.compile(rf"(?i)\b{re.escape(file_name.partition('.')[0])}\b")
+    def put_off_wiring(self, words: Words, name: str) -> bool:
+        """Tell whether a line of the change's story leaves wiring to later, and calls the code by its stem or "it"."""
+        stem = re.compile(rf"(?i)\b{re.escape(name.partition('.')[0])}\b")
         for story in self._own:
             for _, _, line in story.prose:
-                is_meant = stem.search(line) or words.holds("unnamed", line)
-                if is_meant and words.holds("wiring", line) and _is_about_later_work(story, words, line):
+                is_named = stem.search(line) and words.holds("wiring", line)
+                if (is_named or words.holds("unnamed", line)) and _is_about_later_work(story, words, line):
                     return True
         return False
 

@@ -157,8 +157,7 @@ class _Finder:
         detail = f"{self._users_of(file, unused)} `{file_name}`, which defines {first_names(names)}"
         code = [each for each in definitions if each in offered or (each.has_code and not each.owner)]
         matters = is_template or self._is_missed_file(file, code, unused)
-        is_put_off = self._stories.put_off_wiring(self._words, file_name)
-        is_note = not matters or is_put_off or self._is_for_later(file, offered, telling_names)
+        is_note = not matters or self._is_for_later(file, offered, telling_names)
         return hit_in(file, offered[0].line if offered else 1, names[0], detail, is_note)
 
     def _users_of(self, file: FileChange, unused: Unused) -> str:
@@ -258,6 +257,8 @@ class _Finder:
         if packages and packages[0].path not in self._mapped.before.paths:
             return True
         if is_in_kit(self._words, file.path) or self._stories.will_use(self._words, *names):
+            return True
+        if self._stories.put_off_wiring(self._words, names[0]):
             return True
         if definitions and self._words.holds("promised", _comment_above(file, definitions[0].line)):
             return True

@@ -32,7 +32,7 @@ def _is_checked(file: FileChange) -> bool:
     if file.language == "json":
         # A test's data may repeat a key on purpose.
         return file.kind == "config"
-    return file.kind in ("source", "test") and ecosystem_of(file.path) in ("npm", "python")
+    return file.kind in ("source", "test") and ecosystem_of(file.path) is not None
 
 
 def _repeats_in(change: Change, codebase: Codebase, path: str) -> Iterator[Fault]:

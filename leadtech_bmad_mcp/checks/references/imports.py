@@ -76,6 +76,8 @@ def _dangling_in(regenerated: set[str], codebase: Codebase, path: str) -> Iterat
             continue
         if link.target.kind == "missing":
             yield _no_file(codebase, link)
+        elif "?" in statement.specifier:
+            continue  # A bundler makes another module of `./job?worker` or `./notes.ts?raw`.
         elif link.target.file in regenerated:
             yield from _names_not_generated(imports, link)
         elif link.target.file is not None:

@@ -33,6 +33,7 @@ from leadtech_bmad_mcp.rulebook.hit import Hit
 _PYTHON_PORT = "8000"
 _MOST_FILES_ASKED = 6
 _PROXY_FILE = re.compile(r"nginx|caddyfile|traefik|ingress|netlify\.toml|serverless\.ya?ml")
+_DEV_SERVER_FILE = re.compile(r"(?:vite|webpack|vue)\.config\.|setupProxy\.|proxy\.conf")
 
 
 def missing_routes(
@@ -265,6 +266,8 @@ def _may_be_proxied(codebase: Codebase, address: Address) -> bool:
     urls = [route.url for route in codebase.view(Routes).of_servers if route.is_mounted]
     if _fits_without_prefix(address.url, urls) and _rewrites_paths(codebase):
         return True
+    if _has_own_proxy_entry(codebase, address.url, urls):
+        return True
     has_proxy_file = _has_proxy_file(codebase)
     if first == REST or not (has_proxy_file or codebase.files_with("proxy target", "proxy localhost")):
         return False
@@ -273,6 +276,18 @@ def _may_be_proxied(codebase: Codebase, address: Address) -> bool:
     # Paths that begin as the project's own do are passed on as they are.
     urls += [page.url for site in codebase.view(Sites).all for page in site.pages if page.is_handler]
     return not any(segments_of(url)[:1] == (first,) for url in urls) and not address.url.startswith("/api/")
+
+
+def _has_own_proxy_entry(codebase: Codebase, url: str, served: list[str]) -> bool:
+    """Tell whether a proxy's settings name the request's resource, as in `/api/search`, and the server lacks it."""
+    resource = names_in(url)[0]
+    if any(resource in names_in(other) for other in served):
+        return False
+    segments = segments_of(url.removeprefix("/" + REST))
+    entry = re.compile(rf"""["'`\s^]{re.escape(url_of(*segments[: segments.index(resource) + 1]))}(?![\w-])""")
+    settings = [path for path in codebase.paths if _PROXY_FILE.search(path.lower())]
+    settings += [path for path in codebase.files_with(resource) if _DEV_SERVER_FILE.search(path)]
+    return any(entry.search(codebase.text(path) or "") for path in settings)
 
 
 def _fits_without_prefix(url: str, served: list[str]) -> bool:

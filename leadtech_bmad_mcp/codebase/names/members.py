@@ -26,7 +26,7 @@ def read_members(file: FileText) -> dict[str, dict[str, int]]:
     kinds = ["identifier"] if file.language == "python" else ["identifier", "shorthand_property_identifier_pattern"]
     for name in file.whole_tree().find_all(any=[{"kind": kind} for kind in kinds]):
         alias = name.text()
-        if alias not in members or line_of(name) == import_lines[alias]:
+        if alias not in members or line_of(name) == import_lines[alias] or _is_in_import_path(name):
             continue
         member = _member_read_from(name)
         if member:
@@ -34,6 +34,12 @@ def read_members(file: FileText) -> dict[str, dict[str, int]]:
         else:
             del members[alias]
     return members
+
+
+def _is_in_import_path(name: "SgNode") -> bool:
+    """Tell whether the name is part of a Python import, as `views` is in `from .views import checkout`."""
+    parent = name.parent()
+    return parent is not None and parent.kind() == "dotted_name"
 
 
 def _member_read_from(name: "SgNode") -> str:

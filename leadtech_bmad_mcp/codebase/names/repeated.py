@@ -64,6 +64,8 @@ def read_repeats(file: FileText) -> list[Repeat]:
         return _in_json(file.text)
     if file.language == "python":
         return list(_in_python(file.whole_tree()))
+    if file.language == "dart":
+        return list(_repeats("name", _declared_in_dart(file.whole_tree())))
     return list(_in_javascript(file))
 
 
@@ -223,3 +225,11 @@ def _defined_in(body: "SgNode") -> Iterator[_Entry]:
 def _is_plain(function: "SgNode") -> bool:
     decorators = [child.text() for child in function.children() if child.kind() == "decorator"]
     return all(_PLAIN_DECORATOR.match(decorator) for decorator in decorators)
+
+
+def _declared_in_dart(tree: "SgNode") -> Iterator[_Entry]:
+    for statement in tree.children():
+        declaration = statement.children()[0] if statement.kind() == "function_declaration" else statement
+        name = field_text(declaration, "name")
+        if name:
+            yield _Entry(name, statement)

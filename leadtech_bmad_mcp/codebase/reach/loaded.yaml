@@ -7,7 +7,8 @@
   files:
     - '{main,server,cli,worker,bootstrap,preload,lambda,handler,__main__,run,manage,wsgi,asgi}.*'
     - 'main_*.{dart,py}'
-    - '{src,lib}/index.*'
+    - 'src/index.*'
+    - '/lib/index.*'
     - '{app,application}.{js,mjs,cjs,ts,py}'
     - '{bin,public,static,assets,www,wwwroot}/'
     - '/{tool,tools}/'

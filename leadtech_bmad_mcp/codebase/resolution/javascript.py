@@ -19,6 +19,8 @@ _PLATFORM_SUFFIXES = tuple(
 _COMPILED_SUFFIX = re.compile(r"\.(?:d\.[cm]?ts|[cm]?js|jsx)$")
 _BUILD_FOLDER = re.compile(r"^(?:\./)?(?:dist|build|lib|out)/(?:(?:esm|cjs|types|src)/)?")
 _PACKAGE_NAME = re.compile(r"(?:@[a-z0-9][\w.-]*/)?[a-zA-Z0-9][\w.-]*")
+# A generator fills these in when it copies its template.
+_PLACEHOLDER = re.compile(r"\{\{|<%|\$\{|__[a-zA-Z@]+__[.-]")
 _NODE_MODULES = frozenset(
     re.findall(
         r"\w+",
@@ -46,7 +48,7 @@ class JavaScriptResolver:
         specifier = specifier.partition("?")[0]
         if specifier.startswith(("node:", "bun:")):
             return Target("builtin", specifier)
-        if re.search(r"^/|^$|[:!]", specifier):
+        if re.search(r"^/|^$|[:!]", specifier) or _PLACEHOLDER.search(specifier):
             return UNKNOWN
         aliases = self._codebase.view(TsConfigs).aliases_of(path)
         if aliases is None and specifier.startswith(("@/", "~/")):

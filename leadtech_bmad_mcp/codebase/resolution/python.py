@@ -6,6 +6,7 @@ from functools import cached_property
 
 from leadtech_bmad_mcp.codebase.codebase import Codebase, folders_above, joined
 from leadtech_bmad_mcp.codebase.manifests import python_package_name
+from leadtech_bmad_mcp.codebase.modules.reader import read_module
 from leadtech_bmad_mcp.codebase.packages import Packages
 from leadtech_bmad_mcp.codebase.resolution.target import UNKNOWN, Target
 from leadtech_bmad_mcp.codebase.resolution.unlisted import may_exist_unlisted
@@ -43,6 +44,8 @@ class PythonResolver:
         if python_package_name(top) in self._packages.dependencies and top not in self._own_names:
             return Target("package", top)
         roots = [root for root in self._roots(path) if self._holds(root, top)]
+        if roots and self._wraps_package(roots[0], top):
+            return Target("package", top)
         found = self._found_in(roots, inside)
         if found is not None:
             return found
@@ -66,6 +69,13 @@ class PythonResolver:
     def _holds(self, root: str, name: str) -> bool:
         stem = joined(root, name)
         return stem in self._code_folders or f"{stem}.py" in self._codebase.paths
+
+    def _wraps_package(self, root: str, name: str) -> bool:
+        """Tell whether a package's module imports its own name, as `shop/celery.py` does, and so means another's."""
+        if not self._is_package(root):
+            return False
+        module = self._codebase.facts(read_module, joined(root, f"{name}.py"))
+        return module is not None and any(each.specifier.partition(".")[0] == name for each in module.imports)
 
     def _is_sure_root(self, root: str, name: str, inside: str) -> bool:
         """A package without `__init__.py` may go on in any other folder, so its module must be nowhere."""
@@ -113,4 +123,7 @@ class PythonResolver:
 
     @cached_property
     def _module_names(self) -> set[str]:
-        return {name for path in self._modules for name in path.removesuffix(".py").split("/")}
+        """A script may put vendored code on its path too."""
+        sources = [path for path in self._codebase.paths if path.endswith(".py")]
+        vendored = [path for path in sources if self._codebase.role(path) == "vendored"]
+        return {name for path in [*self._modules, *vendored] for name in path.removesuffix(".py").split("/")}

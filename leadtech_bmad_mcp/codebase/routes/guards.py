@@ -143,6 +143,8 @@ class Guards:
                 names += self._names_in(part, path, depth)
         if value.body is not None:
             names += [callee for callee in value.body.calls if is_guard_name(callee, path.endswith(".py"))]
+            # A decorator of the project's own may apply NestJS's guards.
+            names += [callee for callee in value.body.calls if callee == "UseGuards"]
             # Following each call is slow, and needed only where no guard is in sight.
             for callee in () if names else value.body.calls:
                 names += self._behind_name(callee, path, depth)

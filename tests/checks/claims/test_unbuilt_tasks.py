@@ -127,8 +127,17 @@ def test_a_note_that_repeats_the_claim_is_no_excuse(repo, task, note):
     assert len(flags) == 1
 
 
-def test_a_name_in_a_to_do_is_not_built(repo):
-    files = {"src/cart.ts": "// TODO: applyCoupon\nexport const cart = [];\n"}
+@pytest.mark.parametrize(
+    "mention",
+    [
+        "// TODO: applyCoupon",
+        "/** See applyCoupon. */",
+        "// export function applyCoupon() {}",
+        "throw new Error('TODO: applyCoupon');",
+    ],
+)
+def test_a_name_in_a_comment_or_a_to_do_is_not_built(repo, mention):
+    files = {"src/cart.ts": f"{mention}\nexport const cart = [];\n"}
     assert messages(repo, "Implement `applyCoupon()`", files) == [["no code has `applyCoupon`"], []]
 
 

@@ -331,3 +331,34 @@ def test_an_import_under_another_name_does_not_give_the_first():
 def test_a_python_module_is_not_taken_for_another_thing_of_its_name(files):
     base = {"shop/__init__.py": "", "shop/core/__init__.py": ""}
     assert flagged(RULE, base, files) == []
+
+
+@pytest.mark.parametrize(
+    ("code", "count"),
+    [
+        ("import Job from './job?worker';", 0),
+        ("import text from './job.ts?raw';", 0),
+        ("export { default as address } from './job?worker&url';", 0),
+        ("import Job from './lost?worker';", 1),
+        ("import Job from './job';", 1),
+        ("import { a } from './{{kebabCase name}}';", 0),
+        ("import { a } from './<%= name %>.module';", 0),
+        ("import { a } from './__name__.service';", 0),
+        ("import { a } from './__mocks__/lost';", 1),
+    ],
+)
+def test_an_import_that_a_tool_rewrites(code, count):
+    assert len(flagged(RULE, {"src/job.ts": "export const run = 1;"}, {"src/a.ts": code})) == count
+
+
+@pytest.mark.parametrize(("sibling", "count"), [("import redis\n", 0), ("from redis.asyncio import a\n", 0), ("", 1)])
+def test_a_module_that_imports_its_own_name_does_not_hide_the_package(sibling, count):
+    base = {"port/__init__.py": "", "port/redis.py": sibling + "URL = 1\n"}
+    assert len(flagged(RULE, base, {"port/jobs.py": "from redis import Redis\n"})) == count
+
+
+@pytest.mark.parametrize("other_import", ["from .tides import low", "from port.tides import low", "import port.tides"])
+def test_a_missing_member_of_a_module_that_another_import_names(other_import):
+    base = {"port/__init__.py": "", "port/tides.py": "low = 1\n"}
+    code = f"{other_import}\nfrom port import tides\ntides.high()\n"
+    assert flagged(RULE, base, {"port/jobs.py": code}) == ["port high"]

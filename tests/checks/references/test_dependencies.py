@@ -158,3 +158,9 @@ def test_alembics_folder_is_not_the_package():
 def test_a_bundler_excuses_a_package_only_by_an_alias_of_its_name(settings, expected):
     base = {"package.json": "{}", "vite.config.ts": f"export default {{ {settings} }};"}
     assert flagged(RULE, base, {"a.ts": "import 'charts';"}) == expected
+
+
+@pytest.mark.parametrize(("name", "expected"), [("compass", []), ("sextant", ["sextant"])])
+def test_a_vendored_python_module_needs_no_declaration(name, expected):
+    base = {"pyproject.toml": '[project]\nname = "port"\n', "third_party/compass.py": "north = 0\n"}
+    assert flagged(RULE, base, {"port/run.py": f"import {name}\n"}) == expected

@@ -26,6 +26,9 @@ RULE = "common.duplicate-definition"
         ("a.py", "class Cart:\n    id: int\n    id: str", "the member `id` is already at line 2"),
         ("a.py", "class Cart: ...\nuse(Cart)\n@dataclass\nclass Cart: ...", "the name `Cart` is already at line 1"),
         ("a.py", "RATES = {'fr': 20,\n \"fr\": 5}", "the key `fr` is already at line 1"),
+        ("lib/a.dart", "class Boat {}\nclass Boat { int oars = 2; }", "the name `Boat` is already at line 1"),
+        ("lib/a.dart", "enum Tide { low }\nmixin Tide {}", "the name `Tide` is already at line 1"),
+        ("lib/a.dart", "void row() {}\nvoid row(int n) {}", "the name `row` is already at line 1"),
     ],
 )
 def test_a_repeat_is_one_hit_that_names_the_first(path, code, detail):
@@ -40,6 +43,7 @@ def test_a_repeat_is_one_hit_that_names_the_first(path, code, detail):
         ("a.ts", "class Cart { get id() { return 1 } set id(a) {} static id() {} }"),
         ("a.ts", "import { pay as charge } from 'a';\nconst pay = 1;\n{ const pay = 2; }"),
         ("a.vue", "<script>const a = 1</script>\n<script setup>const a = 2</script>"),
+        ("lib/a.dart", "int get n => 1;\nset n(int v) {}\nextension on int {}\nextension on String {}"),
         ("package.json", '{"//": "one", "//": "two"}'),
         ("a.py", "@overload\ndef f(a: int): ...\n@overload\ndef f(a: str): ...\ndef f(a): ..."),
         ("a.py", "class A:\n    @property\n    def a(self): ...\n    @a.setter\n    def a(self, b): ..."),

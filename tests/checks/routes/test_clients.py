@@ -118,3 +118,18 @@ def test_a_removed_route_is_not_blamed_for_a_request_that_it_fitted_by_chance():
     base["web/package.json"] = "{}"
     files = {"api/docks.ts": router.replace("berths", "places")}
     assert [hit.line for hit in hits_of("backend.missing-route", base, files)] == [1]
+
+
+@pytest.mark.parametrize(
+    "proxy",
+    [
+        {"web/vite.config.ts": "export default { server: { proxy: { '%s': 'http://tides:9000' } } };"},
+        {"web/vite.config.ts": "export default { server: { proxy: { '^%s/.*': { target } } } };"},
+        {"web/src/setupProxy.js": "module.exports = (app) => app.use('%s', forward({ target }));"},
+        {"nginx.conf": "location %s/ { proxy_pass http://tides:9000; }"},
+    ],
+)
+@pytest.mark.parametrize(("entry", "count"), [("/api/tides", 1), ("/api/boats", 2), ("/api", 2)])
+def test_a_proxy_may_send_one_resource_to_another_service(proxy, entry, count):
+    base = {path: text % entry for path, text in proxy.items()}
+    assert len(missing(base, {"web/a.ts": 'fetch("/api/tides/today");\nfetch("/api/boats/sold");'})) == count

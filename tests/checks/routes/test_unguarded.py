@@ -407,3 +407,23 @@ def test_a_read_that_the_databases_policies_govern_is_a_note(read, is_note):
     base = MANY_FILES | {path: text.replace("POST", "GET") for path, text in NEXT.items()}
     hits = hits_of("backend.unguarded-route", base, {NEW: f"export async function GET() {{ return {read}; }}"})
     assert [hit.note for hit in hits] == [is_note]
+
+
+@pytest.mark.parametrize(
+    ("decorator", "count"),
+    [
+        ("export const Crew = () => applyDecorators(UseGuards(JwtGuard));", 0),
+        ("export const Crew = () => UseGuards(JwtGuard);", 0),
+        (
+            "export function Crew() { const all = []; all.push(UseGuards(JwtGuard)); return applyDecorators(...all); }",
+            0,
+        ),
+        ("export const Crew = () => applyDecorators(HttpCode(200));", 1),
+    ],
+)
+def test_a_decorator_that_applies_a_guard_is_one(decorator, count):
+    controller = 'import { Crew } from "./crew";\n' + CONTROLLER
+    routes = "".join(f'@UseGuards(JwtGuard) @Post("{name}") {name}() {{ save(); }}\n' for name in "abc")
+    base = {"crew.ts": decorator, "notes.ts": controller % routes}
+    assert len(details(base, {"notes.ts": controller % (routes + '@Crew() @Post("d") d() { save(); }')})) == count
+    assert len(details(base, {"notes.ts": controller % routes.replace("UseGuards(JwtGuard)", "Crew()", 1)})) == count
