@@ -11,7 +11,7 @@ from leadtech_bmad_mcp.codebase.file_text import FileText
 _HOLDS_COMMANDS = re.compile(r"(?:^|/)(?:package\.json|Dockerfile(?:\.\w+)?)$|^\.github/workflows/[^/]+\.ya?ml$")
 _PATH = r"[\w.][\w./-]*"
 _RUNNER = "(?:node|tsx|ts-node|bun|python3?|bash|sh)"
-_RUN_FILE = re.compile(rf"""(?<![\w./-]){_RUNNER} (?:--?[\w=.-]+ )*({_PATH}\.(?:[cm]?[jt]s|py|sh))(?![^\s";])""")
+_RUN_FILE = re.compile(rf"""(?<![\w./-]){_RUNNER} (?:-[\w=.-]+ )*({_PATH}\.(?:[cm]?[jt]s|py|sh))(?![^\s";])""")
 _WORKING_FOLDER = re.compile(rf"""^[\s-]*working-directory: *["']?({_PATH})["']?\s*$""")
 _COPIED = re.compile(rf"^COPY (?:--ch\S+ +)*((?:{_PATH} +)+)\S+\s*$")
 _RUN_SCRIPT = re.compile(r"""\b(?:npm|pnpm) run (\w[\w:.-]*)(?![^\s";])(?!.*--if-present)""")
@@ -30,7 +30,7 @@ def holds_commands(path: str) -> bool:
 
 
 def read_needs(file: FileText) -> list[Needed]:
-    """A path is left out if the commands may write it themselves."""
+    """Return what the commands need, without the paths that they may write themselves."""
     written = re.findall(r"[\w-][\w./-]*", " ".join(_WRITES.findall(file.text)))
     needs = []
     for number, line in enumerate(file.text.split("\n"), 1):
@@ -44,7 +44,7 @@ def read_needs(file: FileText) -> list[Needed]:
 
 
 def _paths_in(line: str, language: str | None) -> Iterator[str]:
-    """What a Dockerfile runs is a path inside the image, so only what it copies counts."""
+    """Yield the paths that a line runs, works in or copies. What a Dockerfile runs is in the image, and is left out."""
     if language in ("json", "yaml"):
         yield from _RUN_FILE.findall(line)
         yield from _WORKING_FOLDER.findall(line)

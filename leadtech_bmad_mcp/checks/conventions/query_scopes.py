@@ -33,7 +33,7 @@ def unscoped_queries(patch: Patch, words: Words) -> Iterator[Hit]:
             if query.table in reported:
                 continue
             detail = _removed_scope(mapped, file, query, words)
-            if not detail and not _is_unscoped_on_purpose(file, query, words):
+            if not detail and not _is_unscoped_on_purpose(mapped.after, file.path, query, words):
                 detail = _missing_tenant(mapped.after, query, words) or _missing_deletion(mapped.after, query, words)
             if detail:
                 reported.add(query.table)
@@ -41,10 +41,11 @@ def unscoped_queries(patch: Patch, words: Words) -> Iterator[Hit]:
                 yield Hit(file.path, query.line, detail, excerpt, f"{query.function} {query.table}")
 
 
-def _is_unscoped_on_purpose(file: FileChange, query: FilteredQuery, words: Words) -> bool:
+def _is_unscoped_on_purpose(codebase: Codebase, path: str, query: FilteredQuery, words: Words) -> bool:
     """Tell whether the query's file, function or line, or a comment just above it, says that it sees every row."""
-    lines = file.after.split("\n")[max(0, query.line - _LINES_OF_A_LEAD_IN) : query.line]
-    if words.regex("unscoped_places").search(f"{file.path} {query.function} {lines[-1]}"):
+    first = max(0, query.line - _LINES_OF_A_LEAD_IN) + 1
+    lines = [codebase.line(path, number) for number in range(first, query.line + 1)]
+    if words.regex("unscoped_places").search(f"{path} {query.function} {lines[-1]}"):
         return True
     comments = [line for line in lines if line.lstrip().startswith(("//", "#", "*"))]
     return words.holds("unscoped_comments", " ".join(comments))

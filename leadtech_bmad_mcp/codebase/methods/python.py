@@ -66,7 +66,7 @@ def _known_bases(tree: ast.Module) -> dict[str, list[str]]:
 
 
 def _result_shapes(function: ast.FunctionDef | ast.AsyncFunctionDef) -> Iterator[Shape]:
-    """A decorator other than a cache may change what a function returns."""
+    """Yield the shape of a function's declared result, unless a decorator other than a cache may change it."""
     is_plain = all("cache" in ast.unparse(decorator) for decorator in function.decorator_list)
     result = _declared_class(function.returns)
     if result and is_plain and isinstance(function, ast.FunctionDef):
@@ -87,12 +87,12 @@ def _class_shape(node: ast.ClassDef, known_bases: dict[str, list[str]]) -> Shape
                 members.add(name)
     bases = []
     for base in node.bases:
-        name = ast.unparse(base).partition("[")[0]
-        name = re.sub(r"^(?:abc|enum|models|typing)\.", "", name)
+        written = ast.unparse(base).partition("[")[0]
+        name = re.sub(r"^(?:abc|enum|models|typing)\.", "", written)
         if name in known_bases:
             members.update(known_bases[name])
         else:
-            bases.append(ast.unparse(base).partition("[")[0])
+            bases.append(written)
     is_decorated = any("dataclass" not in ast.unparse(decorator) for decorator in node.decorator_list)
     is_open = bool(node.keywords or _ADDS_MEMBERS & words) or is_decorated or "Mixin" in node.name
     if "extra" in members or "model_config" in members:
@@ -103,7 +103,7 @@ def _class_shape(node: ast.ClassDef, known_bases: dict[str, list[str]]) -> Shape
 def _uses_in_class(node: ast.ClassDef) -> Iterator[MemberUse]:
     methods = [statement for statement in node.body if isinstance(statement, _FUNCTIONS)]
     # What stands outside the methods sees the names of the class's own body.
-    others = [statement for statement in node.body if statement not in methods]
+    others = [statement for statement in node.body if not isinstance(statement, _FUNCTIONS)]
     yield from _uses_in(ast.Module(others, []), {})
     fields: _Classes = {}
     for method in methods:

@@ -1,5 +1,6 @@
 """Calls and literals, read in the same way from JavaScript, TypeScript, Python and Dart."""
 
+import functools
 import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -7,13 +8,22 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from leadtech_bmad_mcp.change.syntax import nodes_of
-from leadtech_bmad_mcp.codebase.nodes import CALL_KINDS, MEMBER_KINDS, field_text, line_of, named_children, unwrapped
+from leadtech_bmad_mcp.codebase.nodes import (
+    CALL_KINDS,
+    MEMBER_KINDS,
+    field_text,
+    has_keyword,
+    line_of,
+    named_children,
+    unwrapped,
+)
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
 COMPUTED = "¤"
 """Stands in a string for a part that the program works out."""
+_NAME = re.compile(r"[\w$]+")
 _STRINGS = ("string", "template_string", "string_literal")
 _QUOTED = re.compile(r"""(?s)[a-zA-Z]*("{3}|'{3}|["'`])(.*)\1""")
 
@@ -176,23 +186,34 @@ def constant_value(node: "SgNode | None") -> "SgNode | None":
 
 def _declared_value(name: "SgNode") -> "SgNode | None":
     """Return the value of the nearest `const` of this name, unless something else may hide it or take keys from it."""
-    word = re.escape(name.text())
     for scope in name.ancestors():
         bound = " ".join(field_text(scope, part) for part in ("parameters", "parameter", "left"))
-        if re.search(rf"\b{word}\b", bound):
+        if name.text() in _NAME.findall(bound):
             return None
         if scope.kind() not in ("statement_block", "program"):
             continue
-        for statement in named_children(scope):
-            declaration = statement.field("declaration") or statement
-            for declarator in named_children(declaration):
-                target = field_text(declarator, "name") if declarator.kind() == "variable_declarator" else ""
-                if not re.search(rf"\b{word}\b", target):
-                    continue
-                is_constant = target == name.text() and declaration.text().startswith("const")
-                loses_keys = re.search(rf"\bdelete \(?{word}\b", scope.text())
-                return declarator.field("value") if is_constant and not loses_keys else None
+        variables = _variables_of(scope)
+        if name.text() in variables:
+            return variables[name.text()]
     return None
+
+
+@functools.lru_cache(maxsize=16)
+def _variables_of(block: "SgNode") -> "dict[str, SgNode | None]":
+    """Return each name that a block declares, with its value if it is a constant that keeps all its keys."""
+    losing_keys = set(re.findall(rf"\bdelete \(?({_NAME.pattern})", block.text()))
+    variables: dict[str, SgNode | None] = {}
+    for statement in named_children(block):
+        declaration = statement.field("declaration") or statement
+        for declarator in named_children(declaration):
+            if declarator.kind() != "variable_declarator":
+                continue
+            target = field_text(declarator, "name")
+            names = _NAME.findall(target)
+            variables.update(dict.fromkeys(names))
+            if names == [target] and has_keyword(declaration, "const") and target not in losing_keys:
+                variables[target] = declarator.field("value")
+    return variables
 
 
 def keys_of(node: "SgNode | None") -> Iterator[tuple[str, int]]:

@@ -28,7 +28,8 @@ _NOT_FILTERS = ("select", "set", "values", "returning", "order", "orderBy", "ord
 _FILTERS = ("where", "filter")
 _BUILT_ELSEWHERE = re.compile(r"(?i)\.\.\.|^\*|[(,] ?\*|condition|where|filter|clause")
 _KEY_OF_A_ROW = re.compile(r"\b(\w+)\.(?:id|\w+(?:Id|_id))\b")
-_KEY_IN_A_VARIABLE = re.compile(r"\b(\w+) = (\w+)[\w.\[\]?]*\.id\b")
+_KEY_IN_A_VARIABLE = re.compile(r"\b(\w+) = (\w++)[\w.\[\]?]*\.id\b")
+_VARIABLE = re.compile(r"\b(\w++)\]? (?=(?:=|of|in) )|\((\w++)\) =>")
 _REQUEST_OR_USER = re.compile(r"(?i)param|input|body|dto|data|parsed|valid|req|args|session|user|actor")
 _CHECK = re.compile(r"(?i).*[!=]=.*|(?:where|filter|verify|assert|ensure|require|check)\w*[:(][^;]{0,300}")
 
@@ -154,8 +155,19 @@ def _is_built_elsewhere(condition: "SgNode") -> bool:
     return _BUILT_ELSEWHERE.search(node.text()) is not None
 
 
+class _FunctionNames(Struct, frozen=True):
+    """What the queries of one function ask about its text."""
+
+    words: frozenset[str]
+    checked_words: frozenset[str]
+    rows: set[str]
+    """The variables that may hold a fetched row."""
+    keys: set[str]
+    """The variables that are set to the id of such a row."""
+
+
 def _query(call: Invocation, table: str, verb: str, condition: str, is_open: bool, values: str = "") -> FilteredQuery:
-    """`values` is the code that is bound to the condition's placeholders."""
+    """Return the facts of one query. `values` is the code that is bound to the condition's placeholders."""
     action: Action = "read"
     if verb.startswith("update"):
         action = "update"
@@ -163,6 +175,7 @@ def _query(call: Invocation, table: str, verb: str, condition: str, is_open: boo
         action = "delete"
     functions = [above for above in call.node.ancestors() if above.kind() in FUNCTION_KINDS]
     function = functions[-1] if functions else call.node
+    names = _names_in(function)
     return FilteredQuery(
         table,
         action,
@@ -170,10 +183,10 @@ def _query(call: Invocation, table: str, verb: str, condition: str, is_open: boo
         last_line_of(call.chain[-1].node),
         _words_in(condition),
         is_open,
-        follows_a_row=_follows_a_row(f"{condition} {values}", function.text()),
+        follows_a_row=_follows_a_row(f"{condition} {values}", names),
         function=field_text(function, "name") or field_text(function.parent() or function, "name"),
-        function_words=_words_in(function.text()),
-        checked_words=_words_in(" ".join(_CHECK.findall(function.text()))),
+        function_words=names.words,
+        checked_words=names.checked_words,
         wrapper_words=_words_in(" ".join(map(_text_before_callback, functions))),
         is_supabase=bool(call.string(0)),
         takes_any_filter=call.name not in ("update", "delete") or len(call.chain) > 1,
@@ -188,16 +201,22 @@ def _text_before_callback(function: "SgNode") -> str:
     return " ".join(argument.text() for argument in function.prev_all() if argument.kind() != "string")
 
 
-# All the queries of a function ask for its words.
 @functools.lru_cache(maxsize=16)
+def _names_in(function: "SgNode") -> _FunctionNames:
+    """Return the names in a function. It is read once, however many queries it holds."""
+    code = function.text()
+    variables = {assigned or parameter for assigned, parameter in _VARIABLE.findall(code)}
+    rows = {name for name in variables if not _REQUEST_OR_USER.search(name)}
+    keys = {key for key, row in _KEY_IN_A_VARIABLE.findall(code) if row in rows}
+    checks = " ".join(_CHECK.findall(code))
+    return _FunctionNames(_words_in(code), _words_in(checks), rows, keys)
+
+
 def _words_in(code: str) -> frozenset[str]:
     return frozenset(map(snake_case, set(re.findall(r"\w+", code))))
 
 
-def _follows_a_row(condition: str, function: str) -> bool:
-    rows = _KEY_OF_A_ROW.findall(condition)
-    rows += [row for key, row in _KEY_IN_A_VARIABLE.findall(function) if re.search(rf"\b{key}\b", condition)]
-    for name in rows:
-        if not _REQUEST_OR_USER.search(name) and re.search(rf"\b{name}\b\]? (?:=|of|in) |\({name}\) =>", function):
-            return True
-    return False
+def _follows_a_row(condition: str, names: _FunctionNames) -> bool:
+    if not names.rows.isdisjoint(_KEY_OF_A_ROW.findall(condition)):
+        return True
+    return not names.keys.isdisjoint(re.findall(r"\w+", condition))

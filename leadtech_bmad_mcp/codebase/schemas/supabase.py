@@ -1,5 +1,6 @@
 """The tables and columns that Supabase's query builder names, in any of its languages."""
 
+import functools
 import re
 from collections.abc import Iterator
 
@@ -63,12 +64,23 @@ def _later_methods(last: Invocation, language: str | None) -> Iterator[Invocatio
         return
     name = field_text(holder, "name")
     scope = holder.ancestors()[1]
+    filters = _filters_by_receiver(scope, language).get(name)
+    if not filters:
+        return
     assignments = re.findall(rf"(?<![\w.]){re.escape(name)}\s*(?::[^=;]+)?=(?!=)\s*(\w*)", scope.text())
     if len([value for value in assignments if value != name]) != 1:
         return
-    for call in calls_in(scope, language, _FILTER.pattern):
-        if call.receiver_text == name:
-            yield from call.chain
+    for call in filters:
+        yield from call.chain
+
+
+@functools.lru_cache(maxsize=16)
+def _filters_by_receiver(block: SgNode, language: str | None) -> dict[str, list[Invocation]]:
+    """Return the filters that a block calls. It is searched once, however many queries it holds."""
+    filters: dict[str, list[Invocation]] = {}
+    for call in calls_in(block, language, _FILTER.pattern):
+        filters.setdefault(call.receiver_text, []).append(call)
+    return filters
 
 
 def _selected(table: str, text: str, span: tuple[int, int], lines: Lines) -> Iterator[QueriedName]:
