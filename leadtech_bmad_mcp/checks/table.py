@@ -139,7 +139,7 @@ CHECKS: CheckTable = {
     "routes.shut_out": _patch("routes:shut_out", "sessionless_paths"),
     "routes.unguarded": _patch(
         "routes:unguarded",
-        "open_paths other_proofs inert_calls private_data row_security roles tenants tenant_ids limiters "
+        "open_paths other_proofs inert_calls private_data row_security own_powers roles tenants tenant_ids limiters "
         "unlimited_paths callers_own public denials callers",
     ),
     # Schemas, migrations and SQL

@@ -47,12 +47,16 @@ red_flags:
         - '(?i)orders|order_?id|invoice|payment|billing|messages|document|report|audit|token|secret|password|api_?key'
         # All the columns of a row may hold anything.
         - 'select\((["'']\*["''])?\)|\.find(Many|First|Unique|One)?\('
-      # Any read is a note if it is made as the caller, so that the database's policies decide what it gets.
-      row_security: ['\bsupabase = await create(Server|Supabase)*Client\(\)']
+      # A route is a note if its file acts as the caller, so that the database's policies decide what it may do.
+      row_security: ['= await create(Server|Supabase)*Client\(\)']
+      # No policy holds back a route whose code has one of these.
+      own_powers:
+        - '(?i)admin|service_?(role|client|key)|\b(prisma|db|pool|stripe|resend|openai|anthropic)\.'
+        - '\b(fetch|send[A-Z]\w*|generate(Text|Object)|streamText)\('
       public:
         - '\b(public|publicly|publics|publiques?|publiquement|public[oa]s?|offentlich\w*)\b([^/.]|\.?$|\. )'
         - '\b(unauthenticated|anonymous\w*|anonymes?|non authentifie\w*)\b'
-        - '\b(no|without) (any )?(auth\w*|log-?in|logging in|sign-?in|signing in|being (logged|signed) in|an account|session)'
+        - '\b(no|without) (any )?(auth\w*|log-?in|logging in|sign-?in|signing in|being (logged|signed) in|an account|(a )?session)'
         - '\b(not|n.t) (require|need)s? (auth\w*|a log-?in|log-?in|a session|to (log|sign) in)'
         - '\b(sans|aucune|pas d.) ?(authentification|auth|connexion|compte|etre connecte|se connecter)'
         - '\b(sin|sem|ohne) (autentica\w+|login|anmeldung|authentifizierung)'

@@ -13,6 +13,7 @@ from leadtech_bmad_mcp.checks.routes.public import is_meant_to_be_open, is_open_
 from leadtech_bmad_mcp.codebase.codebase import Codebase, folders_above
 from leadtech_bmad_mcp.codebase.routes.guards import Guards, is_guard_name, names_used, waits_for_decorator
 from leadtech_bmad_mcp.codebase.routes.model import ACTION, ANY_METHOD, Guard, Route
+from leadtech_bmad_mcp.codebase.routes.reach import code_of
 from leadtech_bmad_mcp.codebase.routes.sites import Sites
 from leadtech_bmad_mcp.codebase.routes.urls import literals_of, shape_of
 from leadtech_bmad_mcp.codebase.routes.view import Routes
@@ -53,7 +54,7 @@ def routes_without_siblings_guard(
 
 
 def _is_harmless(codebase: Codebase, route: Route, words: Words) -> bool:
-    return _is_inert(codebase, route, words) or _reads_nothing_private(codebase, route, words)
+    return any(test(codebase, route, words) for test in (_is_inert, _reads_nothing_private, _is_left_to_policies))
 
 
 def _is_inert(codebase: Codebase, route: Route, words: Words) -> bool:
@@ -65,13 +66,20 @@ def _is_inert(codebase: Codebase, route: Route, words: Words) -> bool:
 
 
 def _reads_nothing_private(codebase: Codebase, route: Route, words: Words) -> bool:
-    """Whether it only reads, and leaves access to the database or is an action that names no private data."""
-    if not only_reads(route):
+    """Whether it is a server action that only reads, and names no private data."""
+    if route.method != ACTION or not only_reads(route):
         return False
-    code = own_code(codebase, route)
-    if words.regex("row_security").search(code) and not words.regex("roles").search(code):
-        return True
-    return route.method == ACTION and words.regex("private_data").search(code) is None
+    return words.regex("private_data").search(own_code(codebase, route)) is None
+
+
+def _is_left_to_policies(codebase: Codebase, route: Route, words: Words) -> bool:
+    """Whether its file reaches the database as the caller, and it is not seen to have any power of its own."""
+    if not words.regex("row_security").search(codebase.text(route.path) or ""):
+        return False
+    if not only_reads(route) and not codebase.files_with("enable row level security"):
+        return False
+    code = [own_code(codebase, route), *code_of(codebase, [route.handler])]
+    return not any(map(words.regex("own_powers").search, code))
 
 
 def own_code(codebase: Codebase, route: Route) -> str:

@@ -47,7 +47,7 @@ def without_migration(patch: Patch) -> Iterator[Hit]:
     if _changes_schema(patch) and patch.mapped:
         from leadtech_bmad_mcp.checks.schemas.drift import new_drift
 
-        yield from new_drift(patch.mapped)
+        yield from new_drift(patch, patch.mapped)
     scripts = [file for file in patch.change.files if file.language == "typescript" and file.status == "modified"]
     typed = [file.path for file in scripts if "Row: {" in file.after and "Tables: {" in file.after]
     if typed and patch.mapped:

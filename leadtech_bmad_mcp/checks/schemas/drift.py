@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from leadtech_bmad_mcp.change.roles import is_archived
+from leadtech_bmad_mcp.checks.reach.changes import is_barrel, product_modules
+from leadtech_bmad_mcp.checks.reach.stories import Stories
 from leadtech_bmad_mcp.checks.schemas.changed import changed_migrations, changed_model_files
 from leadtech_bmad_mcp.codebase.codebase import Codebase, folders_above
 from leadtech_bmad_mcp.codebase.schemas.catalogue import ModelCatalogue, PlacedModel
@@ -15,6 +17,7 @@ from leadtech_bmad_mcp.codebase.schemas.model import Field, Model, Orm, snake_ca
 from leadtech_bmad_mcp.codebase.schemas.models import read_enum_values
 from leadtech_bmad_mcp.codebase.sides import MappedChange
 from leadtech_bmad_mcp.rulebook.hit import Hit
+from leadtech_bmad_mcp.rulebook.subjects import Patch
 
 _NAMED_IN_A_MESSAGE = 6
 # These tools write the migrations from the models, so the two never differ on purpose.
@@ -28,7 +31,7 @@ class _Drift(Struct, frozen=True):
     line: int
 
 
-def new_drift(mapped: MappedChange) -> Iterator[Hit]:
+def new_drift(patch: Patch, mapped: MappedChange) -> Iterator[Hit]:
     """Yield one hit for each file, since one migration mends all of it."""
     paths = sorted({file.path for file in changed_model_files(mapped.change)} | _losing_migrations(mapped))
     before = mapped.before.view(ModelCatalogue)
@@ -57,7 +60,7 @@ def new_drift(mapped: MappedChange) -> Iterator[Hit]:
         if not path.endswith(".py"):
             drifts += _unmade_enum_values(mapped, path)
         if drifts:
-            yield _hit(mapped, path, drifts)
+            yield _hit(patch, mapped, path, drifts)
 
 
 def _losing_migrations(mapped: MappedChange) -> set[str]:
@@ -212,7 +215,7 @@ def _creates_tables_at_start(codebase: Codebase) -> bool:
     return is_called and not _migrates_tables(codebase)
 
 
-def _hit(mapped: MappedChange, path: str, drifts: list[_Drift]) -> Hit:
+def _hit(patch: Patch, mapped: MappedChange, path: str, drifts: list[_Drift]) -> Hit:
     names_by_verb: dict[str, list[str]] = {}
     for drift in drifts[:_NAMED_IN_A_MESSAGE]:
         names_by_verb.setdefault(drift.verb, []).append(f"`{drift.name}`")
@@ -223,6 +226,16 @@ def _hit(mapped: MappedChange, path: str, drifts: list[_Drift]) -> Hit:
     excerpt = mapped.after.line(path, line)
     # A project that has had models and never migrated a table pushes its schema, or keeps its migrations out of git.
     is_habit = mapped.before.view(ModelCatalogue).has_whole_schema and not _migrates_tables(mapped.before)
-    if path.endswith(".py") and all(drift.verb == "creates" for drift in drifts):
+    are_new_tables = all(drift.verb == "creates" for drift in drifts)
+    if are_new_tables and path.endswith(".py"):
         is_habit = is_habit or _creates_tables_at_start(mapped.after)
-    return Hit(path, line, detail, excerpt, " ".join(drift.name for drift in drifts), note=is_habit)
+    is_note = is_habit or (are_new_tables and _only_lays_models(patch, mapped))
+    return Hit(path, line, detail, excerpt, " ".join(drift.name for drift in drifts), note=is_note)
+
+
+def _only_lays_models(patch: Patch, mapped: MappedChange) -> bool:
+    """Tell whether the change is a step of unfinished work, with no code that would query its new tables."""
+    if changed_migrations(mapped.change) or not Stories(patch).are_midway:
+        return False
+    models = changed_model_files(mapped.change)
+    return all(file in models or is_barrel(file.path) for file in product_modules(mapped.change))

@@ -168,7 +168,7 @@ class _Reader:
             return node.text() if _ROUTER_NAME.fullmatch(node.text()) else None
         if declaration.kind() in FUNCTION_KINDS:
             parameter = parameters_of(declaration).get(node.text())
-            if parameter and (_ROUTER_NAME.fullmatch(node.text()) or _ROUTER_TYPE.search(parameter.text())):
+            if parameter and _is_given_a_router(declaration, node.text(), parameter):
                 return self._declare(_function_name(declaration), declaration)
             return None
         value = declaration.field("value")
@@ -194,6 +194,18 @@ class _Reader:
     def _declare(self, name: str, node: SgNode, is_app: bool = False) -> str:
         self.declared.routers.setdefault(name, Router(name, self._framework, line_of(node), is_app=is_app))
         return name
+
+
+def _is_given_a_router(function: SgNode, name: str, parameter: SgNode) -> bool:
+    """Tell by the parameter's name or type, or because the function is a plugin that is registered where it stands."""
+    if _ROUTER_NAME.fullmatch(name) or _ROUTER_TYPE.search(parameter.text()):
+        return True
+    holder, *above = function.ancestors()
+    if holder.kind() != "arguments" or name != next(iter(parameters_of(function))):
+        return False
+    owner = _owner_of(above[0])
+    is_on_router = owner is not None and _ROUTER_NAME.fullmatch(owner.text()) is not None
+    return is_on_router and field_text(above[0], "function").endswith(".register")
 
 
 def _passes_on(handler: Value) -> bool:

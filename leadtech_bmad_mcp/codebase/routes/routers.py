@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.file_text import FileText
+from leadtech_bmad_mcp.codebase.imports import Imports
 from leadtech_bmad_mcp.codebase.modules.model import WHOLE_MODULE
 from leadtech_bmad_mcp.codebase.modules.reader import ecosystem_of
 from leadtech_bmad_mcp.codebase.routes.model import Declared, Mount, Route, Router, Scope, Step
@@ -273,7 +274,21 @@ class RouterTree:
             return False
         has_app = any(map(self._is_app, self._possible_apps))
         is_all_known = all(map(self._is_one_package, self._unknown))
-        return has_app and self.is_complete and is_all_known
+        return has_app and self.is_complete and is_all_known and not self._is_used_elsewhere(key)
+
+    def _is_used_elsewhere(self, key: Key) -> bool:
+        """Whether other code does something with the router, which may be a way to mount it that is not read here."""
+        from leadtech_bmad_mcp.codebase.reach.loading import is_under_computed_import
+        from leadtech_bmad_mcp.codebase.reach.users import Users
+
+        path, name = key
+        users = self._codebase.view(Users)
+        module = self._codebase.view(Imports).module(path)
+        is_exported_by_name = module is not None and name in module.exports
+        has_other_routers = len(self._files[path].routers) > 1
+        found = users.of_name(path, name) if is_exported_by_name and has_other_routers else users.of_file(path)
+        is_imported = any(self._codebase.role(user) == "product" for user in found)
+        return is_imported or is_under_computed_import(self._codebase, path)
 
     def _is_one_package(self, addition: _Addition) -> bool:
         """Whether what is mounted is a package's, and loads none of the project's routers."""

@@ -17,6 +17,8 @@ QUERY = (
     r"DELETE\s+FROM|WITH\s+(?:RECURSIVE\s+)?\w+\s+AS)\s"
 )
 _RUNNER = re.compile(r"(?i)\$?(?:query|exec|sql|prepare|raw|fetch(?:row|val|_?all|_?one)|text$|run$|all$|get$)")
+_PARTS_OF_A_TEXT = ("binary_expression", "binary_operator", "concatenated_string", "parenthesized_expression")
+_HOLDERS = ("variable_declarator", "assignment", "assignment_expression", "initialized_variable_definition")
 _KEYWORDS = word_set(
     "where set on using join inner left right full cross natural outer group order limit offset having union except "
     "intersect values select returning for window lateral only default as and or not null true false case when then "
@@ -43,13 +45,17 @@ _ORDERED = re.compile(rf"(?i)\b(?:ORDER|GROUP)\s+BY\s+({NAME})(?!\s*[(.{COMPUTED
 def uses_in(tree: SgNode, language: str | None) -> Iterator[QueriedName]:
     for node in string_literals_in(tree, language, r"(?i)\b(?:from|into|set)\s"):
         sql = blanked_sql(string_of(node) or "")
+        is_run = _is_run(node)
+        # Other text may be an example, an exercise or a prompt.
+        if not is_run and not _is_held_as_query(node):
+            continue
         # In lower case it may be a sentence, unless it is run.
-        flags = re.IGNORECASE if _is_run(node) else re.NOFLAG
+        flags = re.IGNORECASE if is_run else re.NOFLAG
         parent = node.parent()
         is_fragment = parent is not None and field_text(parent, "operator") in ("+", "%")
         if re.match(rf"\s*{QUERY}", sql, flags):
             uses = uses_in_query(sql, Lines(sql, line_of(node)))
-            yield from (use for use in uses if not (is_fragment and use.column))
+            yield from (use for use in uses if not (is_fragment and use.column) and COMPUTED not in use.column)
 
 
 def _is_run(string: SgNode) -> bool:
@@ -57,6 +63,15 @@ def _is_run(string: SgNode) -> bool:
         call = call_at(ancestor)
         if call is not None and _RUNNER.match(call.name):
             return True
+    return False
+
+
+def _is_held_as_query(string: SgNode) -> bool:
+    """Tell whether the string is the value of a variable, or part of a longer text that is held or run."""
+    for ancestor in string.ancestors():
+        if ancestor.kind() not in _PARTS_OF_A_TEXT:
+            return ancestor.kind() in _HOLDERS or _is_run(string)
+        string = ancestor
     return False
 
 
@@ -70,7 +85,7 @@ def uses_in_query(sql: str, lines: Lines, may_be_correlated: bool = False) -> It
         table = plain_sql_name(source["table"])
         is_insert = source["keyword"].upper() == "INTO"
         is_function_or_computed = source["after"] and not (is_insert and source["after"] == "(")
-        if is_function_or_computed or table in derived or table in _KEYWORDS or "." in table:
+        if is_function_or_computed or COMPUTED in table or table in derived or table in _KEYWORDS or "." in table:
             table = ""
         elif not may_be_derived:
             yield QueriedName("sql", table, lines.at(source.start("table")))

@@ -133,3 +133,22 @@ def test_a_removed_route_is_not_blamed_for_a_request_that_it_fitted_by_chance():
 def test_a_proxy_may_send_one_resource_to_another_service(proxy, entry, count):
     base = {path: text % entry for path, text in proxy.items()}
     assert len(missing(base, {"web/a.ts": 'fetch("/api/tides/today");\nfetch("/api/boats/sold");'})) == count
+
+
+PLUGIN = 'import { FastifyInstance } from "fastify";\nexport function crews(app: FastifyInstance) { app.get("/crews", list); }'
+FASTIFY_APP = 'import Fastify from "fastify";\nimport { crews } from "./crews";\nconst app = Fastify();\n'
+
+
+@pytest.mark.parametrize(
+    ("mount", "url", "is_missing"),
+    [
+        ("", "/api/crews", True),
+        ("modules.push({ plugin: crews });", "/api/crews", False),
+        ("modules.push({ plugin: crews });", "/api/crew", True),
+        ('app.register(async (scope) => { scope.register(crews); }, { prefix: "/api" });', "/api/crews", False),
+        ('app.register(async (scope) => { scope.register(crews); }, { prefix: "/api/v2" });', "/api/crews", True),
+    ],
+)
+def test_a_router_that_is_used_in_an_unknown_way_may_be_mounted_anywhere(mount, url, is_missing):
+    base = {"api/crews.ts": PLUGIN, "api/app.ts": FASTIFY_APP + mount}
+    assert bool(missing(base, {"web/a.ts": f'fetch("{url}");'})) == is_missing

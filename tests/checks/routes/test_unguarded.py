@@ -427,3 +427,18 @@ def test_a_decorator_that_applies_a_guard_is_one(decorator, count):
     base = {"crew.ts": decorator, "notes.ts": controller % routes}
     assert len(details(base, {"notes.ts": controller % (routes + '@Crew() @Post("d") d() { save(); }')})) == count
     assert len(details(base, {"notes.ts": controller % routes.replace("UseGuards(JwtGuard)", "Crew()", 1)})) == count
+
+
+@pytest.mark.parametrize(
+    ("policies", "write", "is_note"),
+    [
+        ("alter table notes enable row level security;", "const client = await createClient();", True),
+        ("", "const client = await createClient();", False),
+        ("alter table notes enable row level security;", "const client = createAdminClient();", False),
+        ("alter table notes enable row level security;", "const client = await createClient(); sendMail();", False),
+    ],
+)
+def test_a_write_is_left_to_the_policies_only_if_it_has_no_power_of_its_own(policies, write, is_note):
+    base = MANY_FILES | NEXT | {"supabase/migrations/1_notes.sql": policies}
+    route = f"export async function POST() {{ {write} await client.from('notes').delete(); }}"
+    assert [hit.note for hit in hits_of("backend.unguarded-route", base, {NEW: route})] == [is_note]

@@ -371,3 +371,16 @@ def test_a_table_may_be_built_by_two_folders_of_migrations():
 def test_a_table_that_was_pushed_from_a_model_leaves_the_schema_whole():
     pushed = {"drizzle/0000_start.sql": "CREATE TABLE sheds (id int);\nALTER TABLE plots ADD id int;"}
     assert unknown(DRIZZLE | pushed, "a.ts", "db.execute(sql`SELECT id FROM weeds`)") == "weeds"
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        ("const text = 'SELECT id FROM sheds';", "sheds"),
+        ("pool.query('SELECT id FROM sheds ' + filter + order);", "sheds"),
+        ("const lessons = [{ answer: 'SELECT id FROM sheds' }];", ""),
+        ('pool.query(`SELECT id FROM "${table}"`);', ""),
+    ],
+)
+def test_sql_counts_only_where_it_is_run_or_held_and_names_its_table(code, expected):
+    assert unknown(SUPABASE, "a.ts", code) == expected

@@ -4,6 +4,7 @@ from leadtech_bmad_mcp.change.snapshots import source_text
 from leadtech_bmad_mcp.gates.patch import validate_patch
 from leadtech_bmad_mcp.gates.selection import Selection
 from leadtech_bmad_mcp.project.project import Project
+from tests.checks.reach_cases import MANY_FILES
 from tests.checks.references.changes import hits_of
 from tests.checks.schemas.projects import (
     ALEMBIC,
@@ -200,3 +201,13 @@ def test_a_model_in_a_schema_of_its_own(schema, expected):
     base = ALEMBIC | {"alembic/versions/z2.py": creation}
     assert said(RULE, base, {"app/sheds.py": model}) == []
     assert said(RULE, base, {"app/sheds.py": model + "    size = Column()\n"}) == expected
+
+
+@pytest.mark.parametrize(
+    ("others", "claimed", "is_note"),
+    [({}, False, True), ({}, True, False), ({"app/sheds.py": "session.add(Shed())\n"}, False, False)],
+)
+def test_a_new_model_by_itself_is_a_note_until_the_work_is_claimed(others, claimed, is_note):
+    shed = "from sqlmodel import SQLModel\nclass Shed(SQLModel, table=True):\n    id: int = Field()\n"
+    hits = hits_of(RULE, MANY_FILES | SQLMODEL, {"app/shed.py": shed} | others, claimed)
+    assert [hit.note for hit in hits] == [is_note]
