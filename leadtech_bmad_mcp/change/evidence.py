@@ -6,7 +6,7 @@ import re
 from leadtech_bmad_mcp.change import kinds
 from leadtech_bmad_mcp.change.importers import imported_paths, lines_with, reaches
 from leadtech_bmad_mcp.change.model import Change, FileChange
-from leadtech_bmad_mcp.change.roles import is_shadcn_component, is_surely_script, role_of
+from leadtech_bmad_mcp.change.roles import is_shadcn_component, is_surely_script, role_of, typescript_sources
 from leadtech_bmad_mcp.project.text import word_set
 
 # The files that show a folder to be a tool's, as paths from that folder.
@@ -55,6 +55,7 @@ def settle_roles(change: Change) -> None:
     _claim_own_code(change, files)
     _claim_imported_code(change, files)
     _disown_published_crates(change, files)
+    _disown_compiled_scripts(change, files)
     for file in files:
         if file.role == "scaffold" and is_shadcn_component(file.path) and not _SHADCN_MARK.search(_text(file)):
             file.proven_role = "product"
@@ -104,6 +105,15 @@ def _disown_published_crates(change: Change, files: list[FileChange]) -> None:
             file.proven_role = "vendored"
             # Anyone can add that file, so what would block is still a red flag.
             file.seems_generated = True
+
+
+def _disown_compiled_scripts(change: Change, files: list[FileChange]) -> None:
+    """Take a script for generated where its TypeScript source lies beside it. The rules on one file still read it."""
+    for file in files:
+        if file.role != "product" or file.status == "deleted":
+            continue
+        if any(change.after.read(source) is not None for source in typescript_sources(file.path)):
+            file.proven_role = "generated"
 
 
 def _looks_foreign(file: FileChange) -> bool:

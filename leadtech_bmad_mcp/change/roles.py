@@ -17,7 +17,7 @@ Role = Literal[
     "mock",
     "scaffold",
     "archived",
-    # The kind `foreign`.
+    # The kind `foreign`. A script that is compiled beside its source is `generated` too, and stays source.
     "generated",
     "vendored",
     # Of any kind: a log, a patch, a tool's cache, or what an editor, a system or a client leaves behind.
@@ -111,6 +111,14 @@ def is_surely_script(path: str) -> bool:
 def is_archived(path: str) -> bool:
     """Tell whether a migration or another file of SQL was put aside. Databases may have run it before that."""
     return any(map(_ARCHIVE_FOLDER.fullmatch, path.lower().split("/")[:-1]))
+
+
+def typescript_sources(path: str) -> list[str]:
+    """Return the paths at which TypeScript's source would lie, if this were the script that it compiles to."""
+    stem, _, ending = path.rpartition(".")
+    if ending not in ("js", "jsx"):
+        return []
+    return [f"{stem}.ts", f"{stem}.tsx"]
 
 
 def is_shadcn_component(path: str) -> bool:

@@ -70,7 +70,6 @@ def copied_code(patch: Patch, words: Words) -> Iterator[Hit]:
     mapped = patch.mapped if files else None
     if mapped is None:
         return
-    files = [file for file in files if not _is_compiled(mapped.after, file.path)]
     new = []
     for file in files:
         for definition in new_definitions(mapped, file) + new_definitions(mapped, file, read_inner_definitions):
@@ -89,12 +88,6 @@ def copied_code(patch: Patch, words: Words) -> Iterator[Hit]:
 
 def _stands_alone(path: str, words: Words) -> bool:
     return words.regex("stand_alone_files").search(printable(path)) is not None
-
-
-def _is_compiled(codebase: Codebase, path: str) -> bool:
-    """Tell whether it is what TypeScript's compiler left beside a source file."""
-    stem, _, ending = path.rpartition(".")
-    return ending in ("js", "jsx") and (f"{stem}.ts" in codebase.paths or f"{stem}.tsx" in codebase.paths)
 
 
 def _is_worth_sharing(definition: Definition, words: Words) -> bool:
@@ -219,7 +212,7 @@ def _places_by_key(
             keys.add(definition.name)
     paths = codebase.files_with(*phrases)
     wanted = [path for path in paths if ecosystem_of(path) and codebase.role(path) == "product"]
-    wanted = [path for path in wanted if not _stands_alone(path, words) and not _is_compiled(codebase, path)]
+    wanted = [path for path in wanted if not _stands_alone(path, words)]
     places: dict[str, list[_PlacedDefinition]] = {}
     for path, held in codebase.facts_by_path(read_fingerprints, wanted).items():
         if keys.isdisjoint(held or ()):

@@ -15,7 +15,7 @@ from typing import Any, TypeVar, cast
 from leadtech_bmad_mcp.change.kinds import Classifier
 from leadtech_bmad_mcp.change.languages import PATHS_REMEMBERED, language_of
 from leadtech_bmad_mcp.change.model import PARSE_LIMIT
-from leadtech_bmad_mcp.change.roles import Role
+from leadtech_bmad_mcp.change.roles import Role, typescript_sources
 from leadtech_bmad_mcp.change.snapshots import Snapshot, source_text
 from leadtech_bmad_mcp.change.syntax import UnparsableError
 from leadtech_bmad_mcp.codebase.file_text import FileText
@@ -74,8 +74,15 @@ class Codebase:
 
     def role(self, path: str) -> Role:
         if path not in self._roles:
-            self._roles[path] = self._classifier.role(path)
+            role = self._classifier.role(path)
+            if role == "product" and self._is_compiled(path):
+                role = "generated"
+            self._roles[path] = role
         return self._roles[path]
+
+    def _is_compiled(self, path: str) -> bool:
+        has_source = any(source in self.paths for source in typescript_sources(path))
+        return has_source and not self._classifier.is_configured(path)
 
     def is_own(self, path: str) -> bool:
         """Whether a file is the project's, and not BMAD's, an agent's, a dependency's or a stray one."""

@@ -78,6 +78,8 @@ def changes(repo, classifier=None):
         ("web/build/main.js", CODE, {"web/package.json": "{}"}, "generated"),
         ("src/components/ui/card.tsx", 'const Card = () => <div data-slot="card" />;\n', {}, "scaffold"),
         ("src/components/ui/card.tsx", CODE, {}, "product"),
+        ("src/cart.js", CODE, {"src/cart.ts": "export {};\n"}, "generated"),
+        ("src/cart.js", CODE, {"src/cart.d.ts": "export {};\n"}, "product"),
     ],
 )  # fmt: skip
 def test_evidence_outranks_a_name(repo, path, text, beside, role):

@@ -169,8 +169,7 @@ def test_the_handlers_of_two_routes_with_the_same_body_are_a_note():
     assert finding.startswith("note")
 
 
-def test_what_the_compiler_left_beside_its_source_is_no_copy():
-    assert copied({"a.ts": SHADE}, {"a.js": SHADE.replace(": string", "")}) == []
+def test_what_the_compiler_left_beside_its_source_is_no_original():
     assert copied({"a.js": SHADE.replace(": string", "")}, {"a.ts": SHADE}) == []
 
 

@@ -4,6 +4,7 @@ import pytest
 
 from tests.checks.reach_cases import EDITS, GROWN, MANY_FILES, said
 from tests.checks.references.changes import hits_of
+from tests.gate import gate
 
 FEE = "export function fee(net) { return net > 50 ? 0 : 4; }\n"
 PY_FEE = "def fee(net):\n    return 0 if net > 50 else 4\n"
@@ -485,8 +486,11 @@ def test_an_unread_default_is_a_note_in_a_grown_project(name, level):
     assert finding.startswith(level)
 
 
-def test_a_script_beside_its_typescript_source_is_not_judged():
-    assert unwired({"src/fee.ts": FEE, "src/main.ts": USES_FEE}, {"src/fee.js": FEE}) == []
+@pytest.mark.parametrize(("name", "rules"), [("fee", set()), ("tip", {"common.unwired-code", "common.copied-code"})])
+def test_a_script_beside_its_typescript_source_is_neither_unused_nor_a_copy(repo, name, rules):
+    repo.commit({"src/fee.ts": function("fee", 15), "src/main.ts": USES_FEE})
+    repo.write({f"src/{name}.js": function("fee", 15)})
+    assert {finding.rule for finding in gate(repo).red_flags} == rules
 
 
 @pytest.mark.parametrize(

@@ -39,7 +39,7 @@ class Stories:
         """The change is only a step: its story is in progress, or it has no story and only lays parts."""
         if self._own or self._patch.claimed:
             return self.are_in_progress
-        return only_lays_parts(self._patch)
+        return self._patch.once(only_lays_parts)
 
     def will_use(self, words: Words, *names: str) -> bool:
         """Tell whether work that is still to come is likely to use the named code."""

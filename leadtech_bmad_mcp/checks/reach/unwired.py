@@ -57,8 +57,6 @@ def unwired_code(patch: Patch, words: Words) -> Iterator[Hit]:
         return
     finder = _Finder(patch, patch.mapped, words)
     for file in files:
-        if _is_compiled(patch.mapped.after, file.path):
-            continue
         hit = finder.hit_for(file) or finder.hit_for_handlers(file) or finder.hit_for_props(file)
         if hit is not None:
             yield hit
@@ -83,12 +81,6 @@ def _comment_above(file: FileChange, line: int) -> str:
     above = reversed(file.after.split("\n")[: line - 1])
     comment = list(takewhile(lambda text: text.lstrip().startswith(("/", "*", "#")), above))
     return " ".join(text.strip("/*# \t\r") for text in reversed(comment))
-
-
-def _is_compiled(codebase: Codebase, path: str) -> bool:
-    """Tell whether a script lies beside the TypeScript file of its name, so that an import may mean either."""
-    stem, ending = posixpath.splitext(path)
-    return ending in (".js", ".jsx") and (f"{stem}.ts" in codebase.paths or f"{stem}.tsx" in codebase.paths)
 
 
 class _Finder:
@@ -249,7 +241,7 @@ class _Finder:
             return False
         if any(is_mounted(self._words, each) or re.match(r"use[A-Z]", each.name) for each in definitions):
             return False
-        return only_lays_parts(self._patch)
+        return self._patch.once(only_lays_parts)
 
     def _is_for_later(self, file: FileChange, definitions: list[Definition], names: list[str]) -> bool:
         """A kit of parts, and the first code of a new package, are written before what uses them."""
