@@ -34,7 +34,7 @@ class Originals(Struct, frozen=True, dict=True):
 
     def of(self, hit: Hit, detectors: Detectors) -> Copied | None:
         """Return how much of the code around a hit the repository already had, with the same finding in it."""
-        passage = _passage(self._lines, hit)
+        passage = passage_around(self._lines, hit)
         for original, code in self._originals(passage):
             is_whole = code == self._code
             is_passage = len(passage) > _LINES_AROUND and _joined(passage) in code
@@ -83,7 +83,7 @@ class Originals(Struct, frozen=True, dict=True):
         return any(essence(other.text) == essence(hit.text) for other in found)
 
 
-def _passage(lines: list[str], hit: Hit) -> list[str]:
+def passage_around(lines: list[str], hit: Hit) -> list[str]:
     first = (hit.line or 1) - 1
     last = max(hit.last_line, first + 1)
     # Blank lines do not count, so the search for the others reaches further.

@@ -96,3 +96,52 @@ def test_a_copied_secret_is_reported(repo, rule, code, expected):
     repo.commit({"src/keys.js": code})
     repo.write({"worker/keys.js": code})
     assert levels(repo, rule) == [expected]
+
+
+def test_a_flagged_call_that_only_loses_an_argument_is_a_note(repo):
+    code = "import requests\n\n\ndef rates(base):\n    answer = requests.get(%s)\n    return answer.json()['rates']\n"
+    repo.commit({"app/rates.py": code % "base, allow_redirects=True"})
+    repo.write({"app/rates.py": code % "base"})
+    assert levels(repo, "backend.no-timeout") == ["note"]
+
+
+def test_another_fault_in_the_place_of_an_old_one_is_new(repo):
+    repo.commit({"src/total.js": FAULTY})
+    repo.write({"src/total.js": FAULTY.replace("sheet.formula", "sheet.title")})
+    assert levels(repo) == ["flag"]
+
+
+@pytest.mark.parametrize("has_rates, expected", [(False, ["note"]), (True, ["flag"])], ids=["carried", "caused"])
+def test_a_fault_between_files_is_new_only_if_the_move_causes_it(repo, has_rates, expected):
+    moved = "import { rate } from './rates';\nexport const gross = (net) => net * rate;\n"
+    rest = "".join(f"export const fee{number} = {number};\n" for number in range(12))
+    repo.commit(
+        {"src/prices.js": moved + rest, "src/rates.js" if has_rates else "src/other.js": "export const rate = 1;\n"}
+    )
+    repo.write({"src/prices.js": rest, "src/tax/gross.js": moved})
+    assert levels(repo, "common.dangling-reference") == expected
+
+
+def test_a_line_that_is_split_from_a_large_file_is_not_new_for_what_that_file_said_elsewhere(repo):
+    moved = "from urllib.request import urlopen\n\npage = urlopen(ADDRESS)\n"
+    rest = "".join(f"timeout_{number} = {number}\n" for number in range(12)) + "timeout = 1\n"
+    repo.commit({"app/main.py": moved + rest})
+    repo.write({"app/main.py": rest, "app/pages.py": moved})
+    assert levels(repo, "backend.no-timeout") == ["note"]
+
+
+@pytest.mark.parametrize("stays, expected", [(False, ["note"]), (True, ["flag"])], ids=["moved", "repeated"])
+def test_writes_that_move_to_a_function_of_another_name_are_a_note(repo, stays, expected):
+    writes = (
+        "  await prisma.tag.deleteMany({ where: { postId } });\n  await prisma.tag.createMany({ data: tags });\n}\n"
+    )
+    rest = "".join(f"export const limit{number} = {number};\n" for number in range(12))
+    old = "export async function savePost(postId, tags) {\n" + writes
+    repo.commit({"src/posts.ts": old + rest})
+    repo.write(
+        {
+            "src/posts.ts": old if stays else rest,
+            "src/tags.ts": "export async function retag(postId, tags) {\n" + writes,
+        }
+    )
+    assert levels(repo, "backend.non-atomic-writes") == expected

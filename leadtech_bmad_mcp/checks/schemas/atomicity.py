@@ -31,22 +31,8 @@ def new_split_writes(mapped: MappedChange, paths: list[str], words: Words) -> It
             reported.add((path, hit.text.partition(" ")[0]))
             yield hit
     for hit in new_faults(mapped, paths, functools.partial(_split_writes, words=words)):
-        function, _, tables = hit.text.partition(" ")
-        if (hit.path, function) not in reported:
-            yield replace(hit, note=_has_moved(mapped, hit.path, tables, words))
-
-
-def _has_moved(mapped: MappedChange, path: str | None, tables: str, words: Words) -> bool:
-    """Tell whether the change takes the same two writes out of another file."""
-    for file in mapped.change.files:
-        loses_tables = all(table in file.removed_text for table in tables.split())
-        if file.path == path or file.role != "product" or not loses_tables:
-            continue
-        before = {fault.subject for fault in _split_writes(mapped.before, mapped.path_before(file.path), words)}
-        after = {fault.subject for fault in _split_writes(mapped.after, file.path, words)}
-        if any(subject.partition(" ")[2] == tables for subject in before - after):
-            return True
-    return False
+        if (hit.path, hit.text.partition(" ")[0]) not in reported:
+            yield hit
 
 
 def _lost_transactions(mapped: MappedChange, path: str) -> Iterator[Hit]:

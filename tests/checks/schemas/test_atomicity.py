@@ -134,12 +134,6 @@ def test_a_transaction_around_one_write_may_go():
     assert not after_edit(f"await prisma.$transaction(async () => {{\n{PARENT}}});\n", PARENT)
 
 
-def test_writes_that_only_move_are_a_note():
-    moved = {"src/tags.ts": f"export async function retag() {{\n{REPLACE}}}\n"}
-    assert [hit.note for hit in after_edit(REPLACE, "", moved)] == [True]
-    assert [hit.note for hit in after_edit(REPLACE, REPLACE, moved)] == [False]
-
-
 @pytest.mark.parametrize(("source", "count"), [("this.loans.create(form)", 1), ("await this.loans.findOneBy(form)", 0)])
 def test_a_saved_entity_is_a_parent_only_if_it_is_new(source, count):
     code = f"""import {{ Repository }} from 'typeorm';

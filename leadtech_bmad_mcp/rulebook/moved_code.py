@@ -1,0 +1,116 @@
+"""Finds the hits that a change only carries along, as it moves, splits or rewords the code that had them."""
+
+import re
+from functools import cached_property
+from itertools import pairwise
+
+from msgspec import Struct
+
+from leadtech_bmad_mcp.change.model import Change, FileChange
+from leadtech_bmad_mcp.project.records import replace
+from leadtech_bmad_mcp.rulebook.conditions import judge_patch
+from leadtech_bmad_mcp.rulebook.detector import Detector
+from leadtech_bmad_mcp.rulebook.hit import Hit
+from leadtech_bmad_mcp.rulebook.novelty import essence
+from leadtech_bmad_mcp.rulebook.originals import passage_around
+from leadtech_bmad_mcp.rulebook.scan import Detectors, scan_files
+from leadtech_bmad_mcp.rulebook.subjects import Patch
+
+_WORD = re.compile(r"\w+")
+# Each hit is compared with only so many others, so that the time grows with their number and no faster.
+_MOST_COMPARED = 50
+
+
+class _Place(Struct, frozen=True):
+    """A hit's code, in a form that no formatter changes."""
+
+    path: str
+    words: frozenset[str]
+    """The words of the match or, if that is only a name for the fault, of its line."""
+    surroundings: frozenset[tuple[str, str]]
+    """Each pair of words that follow each other in the lines around it."""
+    match: str
+    """The matched code without its layout. A fault between files has none."""
+
+
+class MovedCode(Struct, frozen=True, dict=True):
+    """Undoes the change to see what it took away. A hit is carried along if its like went from the same code."""
+
+    patch: Patch
+    _lost: dict[tuple[Detectors, bool], list[_Place]] = {}
+    _lines: dict[tuple[str, bool], list[str]] = {}
+
+    def carries(self, hit: Hit, detectors: Detectors) -> bool:
+        file = self.patch.change.by_path.get(hit.path or "")
+        if file is None or not self._removed_words:
+            return False
+        place = self._place(hit, file, is_old=False)
+        if not _is_mostly_in(place.words, self._removed_words):
+            return False
+        own_path = file.old_path or file.path
+        from_here = [old for old in self._lost_by(detectors, in_place=True) if old.path == own_path]
+        if _has_like(place, from_here):
+            return True
+        from_elsewhere = [old for old in self._lost_by(detectors, in_place=False) if old.path != own_path]
+        return _has_like(place, from_elsewhere)
+
+    @cached_property
+    def _removed_words(self) -> frozenset[str]:
+        files = [file for file in self.patch.change.files if file.kind in ("source", "test", "config")]
+        return frozenset(_WORD.findall("".join(file.removed_text for file in files)))
+
+    @cached_property
+    def _undoing(self) -> Patch:
+        change = self.patch.change
+        files = [_undone(file) for file in change.files]
+        return Patch(self.patch.project, Change(files, change.after, change.before, change.classifier), [])
+
+    def _lost_by(self, detectors: Detectors, in_place: bool) -> list[_Place]:
+        """Return the red flags that undoing the change would bring back."""
+        key = (detectors, in_place)
+        if key not in self._lost:
+            change = self._undoing.change
+            if in_place:
+                # A check on the whole patch may find fault with an edit in either direction, so it is not asked.
+                scan = scan_files(tuple(each for each in detectors if not each.match.compare), change)
+            else:
+                scan = judge_patch(tuple(map(_regardless_of_file, detectors)), self._undoing)
+            hits = [hit for _, hit in scan.hits if hit.line and not hit.note and hit.path in change.by_path]
+            self._lost[key] = [self._place(hit, change.by_path[hit.path or ""], is_old=True) for hit in hits]
+        return self._lost[key]
+
+    def _place(self, hit: Hit, file: FileChange, is_old: bool) -> _Place:
+        key = (file.path, is_old)
+        if key not in self._lines:
+            self._lines[key] = file.after.split("\n")
+        passage = "\n".join(passage_around(self._lines[key], hit))
+        match = hit.text if hit.last_line else ""
+        words = frozenset(_WORD.findall(match or hit.excerpt))
+        return _Place(file.path, words, frozenset(pairwise(_WORD.findall(passage))), essence(match))
+
+
+def _undone(file: FileChange) -> FileChange:
+    if file.status == "added":
+        # With its lines, the scan would take what returns to its old file for a move, and leave it out.
+        return FileChange(file.path, "deleted", file.kind)
+    if file.old_path:
+        return FileChange(file.old_path, "renamed", file.kind, file.before, file.reverse.hunks, old_path=file.path)
+    return file.reverse
+
+
+def _regardless_of_file(detector: Detector) -> Detector:
+    """A large file is often excused by a word that has nothing to do with the code that is split from it."""
+    return replace(detector, match=replace(detector.match, unless_file=None))
+
+
+def _has_like(place: _Place, lost: list[_Place]) -> bool:
+    alike = [old for old in lost if place.words <= old.words or old.words <= place.words]
+    for old in alike[:_MOST_COMPARED]:
+        is_same_code = bool(place.match) and place.match == old.match
+        if is_same_code or _is_mostly_in(place.surroundings, old.surroundings):
+            return True
+    return False
+
+
+def _is_mostly_in(part: frozenset[object], whole: frozenset[object]) -> bool:
+    return 2 * len(part & whole) > len(part)
