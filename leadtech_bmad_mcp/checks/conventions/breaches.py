@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from leadtech_bmad_mcp.change.roles import Role
 from leadtech_bmad_mcp.checks.conventions.bans import Ban, BanReader
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.forbidding_lines import ForbiddingLine
@@ -28,35 +29,40 @@ _WRAPPER = re.compile(
 )
 
 
-def of_named_bans(patch: Patch, mapped: MappedChange, lines: list[tuple[str, ForbiddingLine]]) -> Iterator[Hit]:
-    """Return one hit for each banned name in each changed file. `lines` gives each line with its file."""
+def of_named_bans(
+    patch: Patch, mapped: MappedChange, folder: str, lines: list[tuple[str, ForbiddingLine]]
+) -> Iterator[Hit]:
+    """Return one hit for each banned name in each changed file of the folder. `lines` gives each line with its file."""
     reader = BanReader(mapped.after, _PLAIN_WORDS)
     hits: dict[tuple[str | None, str], Hit] = {}
     for source, line in lines:
         for ban in reader.bans_in(line.text):
-            for hit in _breaches_of(patch, mapped, ban, is_in_paragraph=len(line.text) > _LONGEST_PLAIN_RULE):
+            for hit in _breaches_of(patch, mapped, folder, ban, is_in_paragraph=len(line.text) > _LONGEST_PLAIN_RULE):
                 hits.setdefault((hit.path, hit.text), replace(hit, detail=_quotation(source, line, hit.text)))
     return iter(hits.values())
 
 
-def of_practice(patch: Patch, source: str, line: ForbiddingLine, code: str) -> Iterator[Hit]:
-    """Yield the first new use in each file. It is a note in a file that broke the standard already."""
+def of_practice(patch: Patch, folder: str, source: str, line: ForbiddingLine, code: str) -> Iterator[Hit]:
+    """Yield the first new use in each file of the folder. It is a note in a file that broke the standard already."""
     match = Match(regex=code, within="code-and-strings", unless_near=Near("eslint-disable|biome-ignore", 1, "anywhere"))
     seen = set()
     for _, hit in judge_patch((Detector("", match, ("source",), (code,), {}),), patch).hits:
         file = patch.change.by_path[hit.path or ""]
-        if file.path not in seen and file.role == "product" and not _WRAPPER.search(file.path):
+        if file.path not in seen and _is_bound(file.path, file.role, folder):
             seen.add(file.path)
             is_habit = compiled(code).search(file.before) is not None
             yield replace(hit, detail=_quotation(source, line, ""), note=is_habit)
 
 
-def _breaches_of(patch: Patch, mapped: MappedChange, ban: Ban, is_in_paragraph: bool) -> Iterator[Hit]:
+def _breaches_of(patch: Patch, mapped: MappedChange, folder: str, ban: Ban, is_in_paragraph: bool) -> Iterator[Hit]:
     detector = _detector(ban)
-    hits = [hit for _, hit in judge_patch((detector,), patch).hits if _is_bound(mapped.after, hit.path or "")]
+    hits = []
+    for _, hit in judge_patch((detector,), patch).hits:
+        if hit.path and _is_bound(hit.path, mapped.after.role(hit.path), folder):
+            hits.append(hit)
     if not hits:
         return
-    earlier_uses = _earlier_uses(mapped.before, ban, detector)
+    earlier_uses = _earlier_uses(mapped.before, folder, ban, detector)
     # A ban in a long paragraph often holds only for its subject, as other uses of the name then show.
     if is_in_paragraph and (earlier_uses or _is_own_function(mapped.after, ban)):
         return
@@ -66,8 +72,8 @@ def _breaches_of(patch: Patch, mapped: MappedChange, ban: Ban, is_in_paragraph: 
         yield replace(hit, text=ban.callee or ban.imports[0], note=is_habit)
 
 
-def _is_bound(codebase: Codebase, path: str) -> bool:
-    return codebase.role(path) == "product" and not _WRAPPER.search(path)
+def _is_bound(path: str, role: Role, folder: str) -> bool:
+    return role == "product" and path.startswith(folder) and not _WRAPPER.search(path)
 
 
 def _is_own_function(codebase: Codebase, ban: Ban) -> bool:
@@ -90,12 +96,12 @@ def _detector(ban: Ban) -> Detector:
     return Detector("", match, ("source",), (re.escape(ban.callee),), regexes)
 
 
-def _earlier_uses(codebase: Codebase, ban: Ban, detector: Detector) -> int:
-    """Count the product's files that did the same before the change."""
+def _earlier_uses(codebase: Codebase, folder: str, ban: Ban, detector: Detector) -> int:
+    """Count the product's files in the folder that did the same before the change."""
     needle = detector.match.regex or rf"(?:from|import) .*{re.escape(ban.imports[0])}\b"
     count = 0
     for path in codebase.files_with(ban.callee or ban.imports[0]):
-        if _is_bound(codebase, path) and detector.takes_file(path, ""):
+        if _is_bound(path, codebase.role(path), folder) and detector.takes_file(path, ""):
             count += compiled(needle).search(codebase.text(path) or "") is not None
         if count > _MOST_EXCEPTIONS:
             break

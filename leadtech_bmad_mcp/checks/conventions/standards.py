@@ -6,6 +6,7 @@ A line is read as a sentence only if the change spells out what it names, so mos
 from collections.abc import Iterator
 from itertools import accumulate
 
+from leadtech_bmad_mcp.change.model import FileChange
 from leadtech_bmad_mcp.codebase.forbidding_lines import ForbiddingLine, read_forbidding_lines
 from leadtech_bmad_mcp.codebase.sides import MappedChange
 from leadtech_bmad_mcp.project.project import MEMORY_FILES
@@ -22,35 +23,44 @@ def forbidden_uses(patch: Patch, words: Words) -> Iterator[Hit]:
     files = [file for file in patch.change.files if file.role == "product" and file.added_text]
     if not files or patch.mapped is None:
         return
-    codebase = patch.mapped.after
-    # An agent's file below the root holds for its own folder.
-    scopes = {"": [*patch.project.standards_paths, *MEMORY_FILES]}
-    for file in files:
-        for folder in accumulate(f"{name}/" for name in file.path.split("/")[:-1]):
-            scopes[folder] = [folder + name for name in MEMORY_FILES]
     reported = set()
-    for folder, paths in scopes.items():
-        paths = [path for path in paths if path in codebase.paths]
-        for hit in _breaches(patch, patch.mapped, paths, words) if paths else ():
-            if (hit.path or "").startswith(folder) and (hit.path, hit.text) not in reported:
+    for folder, paths in _standards_by_folder(patch, patch.mapped, files).items():
+        added = "".join(file.added_text for file in files if file.path.startswith(folder))
+        lines = []
+        for path, found in patch.mapped.after.facts_by_path(read_forbidding_lines, paths).items():
+            lines += [(path, line) for line in found or ()]
+        for hit in _breaches(patch, patch.mapped, folder, lines, added, words):
+            if (hit.path, hit.text) not in reported:
                 reported.add((hit.path, hit.text))
                 yield hit
 
 
-def _breaches(patch: Patch, mapped: MappedChange, paths: list[str], words: Words) -> Iterator[Hit]:
-    """Yield the breaches of the standards in these files."""
-    added = "".join(file.added_text for file in patch.change.files if file.role == "product")
-    lines = []
-    for path, found in mapped.after.facts_by_path(read_forbidding_lines, paths).items():
-        lines += [(path, line) for line in found or ()]
+def _standards_by_folder(patch: Patch, mapped: MappedChange, files: list[FileChange]) -> dict[str, list[str]]:
+    """Return the files of standards in the root, and the agents' files in each folder above these files."""
+    candidates = {"": [*patch.project.standards_paths, *MEMORY_FILES]}
+    for file in files:
+        for folder in accumulate(f"{name}/" for name in file.path.split("/")[:-1]):
+            candidates[folder] = [folder + name for name in MEMORY_FILES]
+    standards: dict[str, list[str]] = {}
+    for folder, paths in candidates.items():
+        for path in paths:
+            if path in mapped.after.paths:
+                standards.setdefault(folder, []).append(path)
+    return standards
+
+
+def _breaches(
+    patch: Patch, mapped: MappedChange, folder: str, lines: list[tuple[str, ForbiddingLine]], added: str, words: Words
+) -> Iterator[Hit]:
+    """Yield the breaches of these lines in the folder for which they hold. `added` is the folder's new code."""
     naming = [(path, line) for path, line in lines if any(_is_used(name, added) for name in line.names)]
     practices = list(_banned_practices(lines, added, words))
     if naming or practices:
         from leadtech_bmad_mcp.checks.conventions import breaches
 
-        yield from breaches.of_named_bans(patch, mapped, naming)
+        yield from breaches.of_named_bans(patch, mapped, folder, naming)
         for path, line, code in practices:
-            yield from breaches.of_practice(patch, path, line, code)
+            yield from breaches.of_practice(patch, folder, path, line, code)
 
 
 def _banned_practices(
