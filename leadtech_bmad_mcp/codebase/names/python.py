@@ -44,17 +44,18 @@ def _undefined_in(tree: ast.Module) -> list[tuple[int, str]]:
 
 
 class _WithoutTypes(ast.NodeTransformer):
-    """Leaves of a module what surely runs: no annotation, and nothing under `if TYPE_CHECKING`."""
+    """Removes what may never run from a module: its annotations, and the code under `if TYPE_CHECKING`."""
 
     def visit(self, node: ast.AST) -> Any:
         if isinstance(node, ast.If) and ast.unparse(node.test) in ("TYPE_CHECKING", "typing.TYPE_CHECKING"):
             node.body = []
-        for field in ("annotation", "returns"):
-            if getattr(node, field, None):
-                setattr(node, field, ast.copy_location(ast.Constant(None), node))
+        fields = ["annotation", "returns", "bound"]
         # The value of a `type` statement is worked out only if somebody asks for it.
         if type(node).__name__ == "TypeAlias":
-            return None
+            fields.append("value")
+        for field in fields:
+            if getattr(node, field, None):
+                setattr(node, field, ast.copy_location(ast.Constant(None), node))
         return self.generic_visit(node)
 
 
