@@ -53,5 +53,5 @@ def story_argument(project: Project, name: str) -> "Story":
 
 
 def print_json(result: Any) -> None:
-    """Print dataclasses as the MCP tools return them."""
+    """Print records as the MCP tools return them."""
     print(json.dumps(result, indent=2, default=fields_of))

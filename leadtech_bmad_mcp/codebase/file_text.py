@@ -28,7 +28,7 @@ class FileText(Struct, frozen=True):
 
 
 def _is_harmless(error: "SgNode") -> bool:
-    """The grammar stumbles on a bare `&` in JSX and on some types with `import("a")`, and loses no code there."""
+    """Tell whether a syntax error hides no code. Such are a bare `&` in JSX, and some types with `import("a")`."""
     parent = error.parent()
     if parent is None:
         return False

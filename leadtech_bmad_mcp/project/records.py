@@ -1,6 +1,6 @@
 """The two sorts of record, and what can be done with either.
 
-A record is a msgspec `Struct`, because defining dataclasses took a quarter of a `check`. A tool's result is a
+A record is a msgspec `Struct`, which is far quicker to define than a dataclass. A tool's result is a
 dataclass, since the MCP library cannot describe a `Struct` to a client.
 """
 

@@ -131,6 +131,11 @@ def shorten(text: str, width: int) -> str:
     return text if len(text) <= width else text[: width - 1].rstrip() + "…"
 
 
+def words_of(code: str) -> list[str]:
+    """Return the words that the names in some code are made of, in lower case."""
+    return [word.lower() for word in NAME_PART.findall(code)]
+
+
 def word_set(text: str) -> frozenset[str]:
     """Return the words of a text, which is the short way to write a long table of names."""
     return frozenset(text.split())

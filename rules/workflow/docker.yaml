@@ -82,7 +82,7 @@ red_flags:
       - languages: [dockerfile]
         kinds: [config]
         regex: '^(?:COPY|ADD)\s+(?:\S+[ \t]+)*?(?:\S*/)?(?:\.env(?:\.(?:local|prod|production))?|id_rsa|id_ed25519)[ \t]+\S'
-        # Nor are its files, if a web server ships only what that stage built.
+        # A web server's image holds only what the earlier stage built, and not the file that it copied.
         note_when: {regex: '(?s)\.env\b.*\nFROM\s+\S*(?:nginx|caddy|httpd)', whole_file: true}
       - languages: [dockerfile]
         kinds: [config]

@@ -11,9 +11,9 @@ from leadtech_bmad_mcp.checks.claims.work import (
     notes_on,
     speaks_of,
     ticked_tasks,
-    words_of,
 )
 from leadtech_bmad_mcp.project.records import replace
+from leadtech_bmad_mcp.project.text import words_of
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Claim, Patch
 from leadtech_bmad_mcp.story.locate import PathIndex
@@ -49,6 +49,7 @@ def _untouched(claim: Claim, targets: list[str]) -> list[str]:
     changed = PathIndex(change.touched_paths)
     untouched = []
     for path in targets:
+        # A `.gitkeep` or a `.keep` only stands for its folder.
         is_code = is_source_or_test(change.classifier.kind(path)) and not path.endswith("keep")
         if not is_code or changed.has_like(path):
             continue
@@ -75,7 +76,7 @@ def _has_stand_in(claim: Claim, path: str, task_text: str) -> bool:
     change = claim.work.change
     kind = change.classifier.kind(path)
     wanted = _words_of_name(path)
-    described = words_of(task_text.replace(path, ""))
+    described = set(words_of(task_text.replace(path, "")))
     for file in change.files:
         if file.kind != kind:
             continue
@@ -89,5 +90,5 @@ def _has_stand_in(claim: Claim, path: str, task_text: str) -> bool:
 def _words_of_name(path: str) -> set[str]:
     """Return the words that tell a file from others. One with a name that its framework sets goes by its folder."""
     folder, name = posixpath.split(path)
-    words = words_of(posixpath.splitext(name)[0]) - _FIXED_NAMES
-    return words or words_of(posixpath.basename(folder))
+    words = set(words_of(posixpath.splitext(name)[0])) - _FIXED_NAMES
+    return words or set(words_of(posixpath.basename(folder)))

@@ -8,9 +8,9 @@ from msgspec import Struct
 from leadtech_bmad_mcp.change.masks import masks_of
 from leadtech_bmad_mcp.change.model import FileChange
 from leadtech_bmad_mcp.checks.claims.task_text import first_list, lead_of
-from leadtech_bmad_mcp.checks.claims.work import is_source_or_test, speaks_of, ticked_tasks, words_of
+from leadtech_bmad_mcp.checks.claims.work import is_source_or_test, speaks_of, ticked_tasks
 from leadtech_bmad_mcp.codebase.codebase import Codebase
-from leadtech_bmad_mcp.project.text import NAME_PART, fold
+from leadtech_bmad_mcp.project.text import fold, words_of
 from leadtech_bmad_mcp.rulebook.subjects import Claim
 from leadtech_bmad_mcp.rulebook.words import Words
 from leadtech_bmad_mcp.story.model import Task
@@ -50,7 +50,7 @@ def _is_code(symbol: re.Match[str], neighbours: list[str], words: Words) -> bool
         return False
     if symbol["arguments"] or symbol["brackets"]:
         return True
-    parts = NAME_PART.findall(name)
+    parts = words_of(name)
     # A bare WebSocket is a technology, while OrderService and "the OrderList component" are code.
     if symbol["bare"] and name[0].isupper():
         return words.holds("kinds", " ".join([parts[-1], *neighbours]))
@@ -66,7 +66,7 @@ class Names(Struct, frozen=True, dict=True):
 
     def has(self, name: str) -> bool:
         """Tell whether code or a file's name has it, in any of the cases that a language may give it."""
-        parts = [part.lower() for part in NAME_PART.findall(name)]
+        parts = words_of(name)
         joined = "".join(parts)
         changed = self.claim.work.change.by_path
         for path in self.codebase.files_with(name, joined, "_".join(parts), f"{joined}async"):
@@ -80,7 +80,7 @@ class Names(Struct, frozen=True, dict=True):
 
     def has_stand_in(self, name: str) -> bool:
         """Tell whether the work may hold the thing under a similar name, or inline in a file that has all its words."""
-        wanted = words_of(name).difference(self.words["filler"])
+        wanted = set(words_of(name)).difference(self.words["filler"])
         if any(len(wanted & other) > 1 for other in self._words_of_unpromised_names):
             return True
         long_files = [code for code in self._added_code if code.count("\n") >= _LINES_TO_HIDE_IN]
@@ -98,11 +98,11 @@ class Names(Struct, frozen=True, dict=True):
 
     @cached_property
     def _words_of_unpromised_names(self) -> list[set[str]]:
-        """A name that another task promises is that task's work, and stands for nothing else."""
+        """The words of each added name, apart from the names that tasks promise, which stand in for no other."""
         names = set(_NAME.findall("\n".join(self._added_code)))
         for task in ticked_tasks(self.claim.story):
             names.difference_update(promised_names(task, self.words))
-        return [words_of(name) for name in names]
+        return [set(words_of(name)) for name in names]
 
 
 def _is_only_in_comments(name: str, file: FileChange) -> bool:

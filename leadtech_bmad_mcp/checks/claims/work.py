@@ -7,7 +7,7 @@ from leadtech_bmad_mcp.change.kinds import Kind
 from leadtech_bmad_mcp.change.model import Change, FileChange
 from leadtech_bmad_mcp.change.snapshots import Revision
 from leadtech_bmad_mcp.checks.claims.state import story_at_baseline
-from leadtech_bmad_mcp.project.text import NAME_PART, fold
+from leadtech_bmad_mcp.project.text import fold
 from leadtech_bmad_mcp.rulebook.story_history import story_after
 from leadtech_bmad_mcp.rulebook.subjects import Claim
 from leadtech_bmad_mcp.story.locate import PathIndex
@@ -47,11 +47,6 @@ def _is_alone(claim: Claim) -> bool:
     if other_stories(work.change, claim.story):
         return False
     return work.baseline_known or claim.given or len(work.commits) <= 1
-
-
-def words_of(code: str) -> set[str]:
-    """Return the words that the names in some code are made of, in lower case."""
-    return set(map(str.lower, NAME_PART.findall(code)))
 
 
 def speaks_of(code: str, words: set[str]) -> bool:

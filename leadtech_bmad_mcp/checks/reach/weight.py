@@ -5,9 +5,11 @@ from leadtech_bmad_mcp.codebase.definitions import Definition
 from leadtech_bmad_mcp.project.text import printable
 from leadtech_bmad_mcp.rulebook.words import Words
 
-# The least that is missed, in tokens: of what protects or tells users, of what a finished story does, and of the rest.
+# The sizes, in tokens, from which unused code is worth a flag.
 _EFFECT = 40
+"""For code that protects or informs users."""
 _ACTION = 70
+"""For a function of a finished story that is no helper."""
 _LARGE = 250
 _WHOLE_FILE = 100
 
@@ -31,7 +33,7 @@ def is_missed_file(words: Words, definitions: list[Definition]) -> bool:
 
 
 def is_missed_in_new_file(words: Words, definition: Definition, is_tested: bool) -> bool:
-    """A new file that is in use often rounds off its set of functions, so here a spare one takes more to be missed."""
+    """Tell whether an unused function of a new file in use is worth a flag. Such files often have a spare one."""
     if is_router(words, definition):
         return True
     if is_tested and has_effect(words, definition):

@@ -86,7 +86,10 @@ class Wiring:
         return any(loading.is_package_entry(self._codebase, file) for file in self.users.barrels_of(path))
 
     def _may_be_loaded_unseen(self, path: str, name: str) -> bool:
-        """What a string names and nothing imports, a tool may use in any way. Else its user must spell the name."""
+        """Tell whether a computed import, or a tool that is given the file's path, may use this name.
+
+        If the product also imports the file, the tool counts only where another file spells the name.
+        """
         if loading.is_under_computed_import(self._codebase, path):
             return True
         if not loading.is_named_in_a_string(self._codebase, path):

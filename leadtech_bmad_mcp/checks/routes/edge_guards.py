@@ -35,9 +35,8 @@ def _unguarded_in(patch: Patch, words: Words, codebase: Codebase, path: str) -> 
     if is_open_by_nature(route, words) or is_meant_to_be_open(patch, codebase, route, words):
         return
     siblings = [other for other in codebase.paths if other.startswith(folder) and is_edge_function(other)]
-    guarded = [
-        facts for facts in codebase.facts_by_path(read_edge_code, siblings).values() if facts and facts.calls_guard
-    ]
+    sibling_code = codebase.facts_by_path(read_edge_code, siblings).values()
+    guarded = [other for other in sibling_code if other and other.calls_guard]
     if guarded:
         verb = "checks" if len(guarded) == 1 else "check"
         evidence = f"{len(guarded)} of the {len(siblings)} functions in `{folder}/` {verb} the caller"

@@ -123,9 +123,9 @@ def _why_unanswered(codebase: Codebase, path: str, request: Request, gone: list[
         return _described(routes, request, beside)
     if not is_for_own_server or _may_be_proxied(codebase, address):
         return None
-    if routes.is_complete or (
-        _misses_own_resource(routes, request) and not _is_named_elsewhere(codebase, path, address)
-    ):
+    if routes.is_complete:
+        return _described(routes, request, declared)
+    if _misses_own_resource(routes, request) and not _is_named_elsewhere(codebase, path, address):
         return _described(routes, request, declared)
     return None
 
@@ -240,13 +240,14 @@ def _is_client_of_own_routes(codebase: Codebase, path: str, request: Request) ->
     if not request.client:
         return False
     imports = codebase.view(Imports)
-    origin = imports.origin_of(path, request.client.partition(".")[0])
+    name = request.client.partition(".")[0]
+    origin = imports.origin_of(path, name)
     paths = [path]
     if origin.kind == "file" and origin.place != path:
         paths += product_scripts(codebase, imports.possible_importers(origin.place, origin.name))[:_MOST_FILES_ASKED]
     addresses: set[Address] = set()
     for user in paths:
-        if user == path or imports.origin_of(user, request.client.partition(".")[0]) == origin:
+        if user == path or imports.origin_of(user, name) == origin:
             requests = codebase.view(Clients).requests_in(user)
             addresses.update(other.address for other in requests if other.client == request.client)
     addresses.discard(request.address)

@@ -103,7 +103,7 @@ class _SecondGuard(ABC):
         return None
 
     def _signs_in(self, route: Route) -> bool:
-        """A route that is guarded only by what it calls may have any check there."""
+        """Tell whether a guard plainly signs the caller in. One deep in the handler may check anything else too."""
         guards = self._routes.guards(route)
         if not guards or is_open_by_nature(route, self._words):
             return False
@@ -154,7 +154,7 @@ class _RoleCheck(_SecondGuard):
         return any(body and body.refuses for body in bodies) and self._names.search(code) is not None
 
     def _may_be_for_any_member(self, route: Route) -> bool:
-        """Mostly any member may call a route that reads, or change what is their own."""
+        """Tell whether the route only reads, or changes what is the caller's own. Any member may mostly do that."""
         if "admin" in literals_of(route.url):
             return False
         if only_reads(route):
@@ -171,7 +171,7 @@ class _RateLimit(_SecondGuard):
         return self._words.regex("unlimited_paths").search(route.url or route.name) is None
 
     def _guards_of(self, route: Route) -> list[str]:
-        """Each route tends to have a limiter of its own name, so they all count as one."""
+        """Return one name for any limiter, since each route tends to have a limiter of its own."""
         steps = [self._handler_of(route) or route.handler, *route.steps]
         names = [name for step in steps for name in names_used(step.value)]
         return ["a rate limiter"] if any(map(self._names.search, names)) else []

@@ -90,7 +90,7 @@ def _need_at(value: SgNode) -> Need:
 
 
 def _need_despite_default(value: SgNode, default: str) -> Need:
-    """Where the default is empty and the value is put in a variable, a test of that variable decides."""
+    """Return the need of a value with a default. If the default is empty, a later test of its variable counts."""
     need = need_with_default(default)
     holder = value.parent()
     if need == "blank" and holder is not None and holder.kind() in _ASSIGNMENTS:

@@ -14,6 +14,7 @@ _ENVIRONMENT = r"^(?:os\.)?environ$"
 _GETTER = r"^(?:(?:os\.)?(?:getenv|environ\.(?:get|setdefault))|config|env(?:\.(?:str|int|bool|list|url|db))?)$"
 _PREFIX = re.compile(r"""\benv_prefix["']?\s*[=:]\s*(?:["'](\w*)["'])?""")
 _ALIAS = re.compile(r"""\b(?:validation_alias|alias|env)\s*=\s*(?:["'](\w+)["'])?""")
+_NOT_SETTINGS = ("_", "model_config", "model_field", "model_extra")
 _TAKES_ANY_NAME = re.compile(r"""["']allow["']|Extra\.allow|__getattr__""")
 _FIELD_WITHOUT_DEFAULT = re.compile(r"(?:\w+\.)?Field\(\s*(?:\.\.\.|\w+\s*=|\))")
 _TEXT_DEFAULT = re.compile(r"""(?:(?:\w+\.)?Field\(\s*(?:default\s*=\s*)?)?(?:SecretStr\()?(["'].)""")
@@ -34,9 +35,7 @@ def _settings_reads(tree: SgNode) -> Iterator[Variable]:
     for read in tree.find_all(kind="attribute", has={"field": "object", "regex": "^settings$"}):
         name = field_text(read, "attribute")
         ancestors = read.ancestors()
-        is_method = ancestors[0].field("function") == read or name.startswith(
-            ("_", "model_config", "model_field", "model_extra")
-        )
+        is_method = ancestors[0].field("function") == read or name.startswith(_NOT_SETTINGS)
         tests = [above for above in ancestors if above.kind() in ("if_statement", "conditional_expression")]
         is_guarded = any("hasattr(settings" in test.text() for test in tests)
         if not is_method and not is_guarded:

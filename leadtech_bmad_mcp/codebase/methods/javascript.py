@@ -170,7 +170,9 @@ class _Uses:
         for access in self._tree.find_all(kind="member_expression", regex=_PLAIN_ACCESS):
             member = access.field("property")
             holder = access.parent()
-            if member is None or holder is None or (holder.field("left") == access and "assignment" in holder.kind()):
+            if member is None or holder is None:
+                continue
+            if holder.field("left") == access and "assignment" in holder.kind():
                 continue
             # After a type's `typeof`, the grammar names the first member of a chain and not the last.
             if access.children()[-1] != member:
@@ -184,7 +186,11 @@ class _Uses:
                 yield MemberUse(owner, member.text(), line_of(member), is_call)
         for declarator in self._tree.find_all(kind="variable_declarator", has={"field": "name", "regex": r"^\{"}):
             owner = _result_name(declarator.field("value"))
-            if owner and not declarator.field("type") and self._classes_of(declarator, owner[:-2]) is None:
+            if (
+                owner
+                and not declarator.field("type")
+                and self._classes_of(declarator, owner.removesuffix("()")) is None
+            ):
                 for part in named_children(declarator.field("name")):
                     if part.kind() in ("shorthand_property_identifier_pattern", "pair_pattern"):
                         yield MemberUse(owner, _member_name(part), line_of(part), is_call=False)

@@ -119,7 +119,10 @@ class JavaScriptResolver:
         return Target("package", name) if is_package_name else UNKNOWN
 
     def _in_own_package(self, path: str, package: Package, specifier: str, aliases: Aliases) -> Target:
-        """A package without a scope may share its name with a published one, so nothing is missing from it."""
+        """Resolve an import of one of the project's packages.
+
+        Nothing is missing from a package without a scope, since a published one may share its name.
+        """
         assert package.manifest is not None
         name, subpath = split_package(specifier)
         entry = self._entry(package, subpath)

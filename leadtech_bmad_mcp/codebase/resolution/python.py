@@ -78,7 +78,10 @@ class PythonResolver:
         return module is not None and any(each.specifier.partition(".")[0] == name for each in module.imports)
 
     def _is_sure_root(self, root: str, name: str, inside: str) -> bool:
-        """A package without `__init__.py` may go on in any other folder, so its module must be nowhere."""
+        """Tell whether a module that the package lacks under this root is missing.
+
+        A package without `__init__.py` may go on in another folder, so its module must be in none.
+        """
         if self._is_package(root):
             return False
         if self._is_package(joined(root, name)):
@@ -113,7 +116,7 @@ class PythonResolver:
 
     @cached_property
     def _modules(self) -> list[str]:
-        """Alembic loads the files of its folder by their paths. Nothing imports them."""
+        """The files that can be imported. Alembic's are left out, since it loads them by their paths."""
         paths = self._codebase.files_ending(*_MODULE_ENDINGS)
         return [path for path in paths if "/alembic/" not in f"/{path}"]
 

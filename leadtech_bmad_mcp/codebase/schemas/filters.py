@@ -90,9 +90,8 @@ def _repository_queries(tree: "SgNode", language: str | None) -> Iterator[Filter
         repository = typeorm.REPOSITORY_NAME.search(call.receiver_text)
         where = typeorm.conditions_of(call)
         if repository and where:
-            yield _query(
-                call, repository[0], call.name, where.text(), is_open=not entries_of(where) or "..." in where.text()
-            )
+            is_open = not entries_of(where) or "..." in where.text()
+            yield _query(call, repository[0], call.name, where.text(), is_open)
 
 
 def _built_queries(tree: "SgNode", language: str | None) -> Iterator[FilteredQuery]:

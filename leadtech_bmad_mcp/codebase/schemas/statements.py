@@ -60,7 +60,7 @@ def statements_in(tree: SgNode, language: str | None) -> Iterator[tuple[SgNode, 
 def _javascript_write(
     call: Invocation, action: WriteAction, entities: dict[str, str] | None
 ) -> Iterator[tuple[SgNode, Write]]:
-    """`entities` are those of the file's repositories, or None if it does not use TypeORM."""
+    """Yield the call if it writes. `entities` are those of the file's repositories, or None without TypeORM."""
     model = prisma.CLIENT.search(call.receiver_text)
     repository = typeorm.REPOSITORY_NAME.search(call.receiver_text)
     if _DRIZZLE_CLIENT.search(call.receiver_text) and len(call.arguments) == 1:
