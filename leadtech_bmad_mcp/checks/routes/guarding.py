@@ -196,7 +196,10 @@ def _named_guards(codebase: Codebase, route: Route, guards: list[Guard]) -> list
 
 
 def _is_more_than_tidying(guards: list[Guard], earlier_guards: list[Guard], lost: list[str]) -> bool:
-    """A handler that refuses callers itself may need no guard that it called. It does need one that ran before it."""
+    """Tell whether a lost guard is missed.
+
+    A handler that refuses callers itself may need no guard that it called. It does need one that ran before it.
+    """
     if Guard("", "own") in guards:
         return any(guard.name in lost and guard.scope != "own" for guard in earlier_guards)
     return bool(lost)

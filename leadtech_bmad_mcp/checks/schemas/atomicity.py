@@ -18,6 +18,8 @@ _TRANSACTIONS = frozenset({"tx", "trx", "txn", "transaction", "manager"})
 _DELETING = ("delete", "remove")
 _CREATING = ("create", "insert")
 _TEST_FOR_NOTHING = re.compile(r"\(?(?:(?:!|not )[\w.?]+|[\w.]+ (?:is None|===? null))\)?")
+# A length, or a name in the plural.
+_ABOUT_A_LIST = re.compile(r"\blen(?:gth)?\b|\bsize\b|[^s]s\)?$")
 _FINDS_OR_MAKES = re.compile(r"_or_create|^ensure_")
 _TRANSACTION_WORDS = "(?i)transaction|atomic|begin"
 _CALLS_FOLLOWED = 2
@@ -31,7 +33,8 @@ def new_split_writes(mapped: MappedChange, paths: list[str], words: Words) -> It
             reported.add((path, hit.text.partition(" ")[0]))
             yield hit
     for hit in new_faults(mapped, paths, functools.partial(_split_writes, words=words)):
-        if (hit.path, hit.text.partition(" ")[0]) not in reported:
+        function = hit.text.partition(" ")[0]
+        if (hit.path, function) not in reported:
             yield hit
 
 
@@ -196,9 +199,10 @@ def _is_made_where_missing(first: Write, second: Write) -> bool:
 def _is_optional(child: Write, parent: Write) -> bool:
     """Tell whether the code also leaves the parent without this child. A test for an empty list does not show that."""
     for test in child.conditions:
-        names = {name for name in re.findall(r"(?<![\w.])\w+", test) if "err" not in name.lower()} - parent.results
-        is_about_a_list = re.search(r"\blen(?:gth)?\b|\bsize\b|[^s]s\)?$", test)
-        if test not in parent.conditions and not is_about_a_list and names:
+        if test in parent.conditions or _ABOUT_A_LIST.search(test):
+            continue
+        variables = set(re.findall(r"(?<![\w.])\w+", test)) - parent.results
+        if any("err" not in variable.lower() for variable in variables):
             return True
     return False
 
