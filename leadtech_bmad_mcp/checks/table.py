@@ -158,7 +158,7 @@ CHECKS: CheckTable = {
     "schemas.duplicate_tables": _code_patch("schemas:duplicate_tables"),
     "schemas.migration_graph": _code_patch("schemas:migration_graph"),
     "schemas.non_atomic_writes": _code_patch(
-        "schemas:non_atomic_writes", "amounts unset_marks side_records not_product_functions"
+        "schemas:non_atomic_writes", "amounts unset_marks side_records chosen_rows deriving not_product_functions"
     ),
     "schemas.unknown_columns": _code_patch("schemas:unknown_columns", "system_tables"),
     "schemas.unprotected_tables": _code_patch("schemas:unprotected_tables"),
@@ -180,7 +180,8 @@ CHECKS: CheckTable = {
         "results.own_functions:mishandled_results", "best_effort success_reports awaited_names"
     ),
     "results.unread": _file(
-        "results.libraries:unread_results", "writes reads raising failure_fields best_effort answers"
+        "results.libraries:unread_results",
+        "writes reads raising failure_fields best_effort answers noticed success_reports",
     ),
     "shared_sessions.across_tasks": _file("runtime.shared_sessions:across_tasks", "session_types session_makers"),
     "times.against_columns": _code_patch("runtime.mixed_times:against_columns"),

@@ -84,6 +84,10 @@ red_flags:
       unset_marks: ['(?i)\b(?:is_?)?(?:default|primary|current)\s*[:=]\s*false']
       # The tables whose rows a system can do without.
       side_records: ['(^|[_.])(audits?|logs?|events?|history|activity|activities|notifications?|alerts?|analytics|metrics|caches?|tokens?|sessions?|codes?|otps?)($|_)', '^verifications?$']
+      # A filter on a list of the rows' own ids.
+      chosen_rows: ['\.in_?\(\s*["'']id["'']|\bid: \{\s*in:|inArray\(\w+\.id,|\.id\.in_\(|\b(?:id|pk)__in=']
+      # The functions and the files that compute rows from other data, so that another run puts them right.
+      deriving: ['(^|_)((re)?(compute|calculate|generate)|rebuild|reindex|refresh)($|_)']
       # The functions and the files that only make up data.
       not_product_functions: ['(^|_)(seed|demo|fixtures?|simulator|test)($|_)']
     examples:

@@ -13,8 +13,12 @@ red_flags:
       check: assertions.missing
       # By its title, running to the end is what the test is about, or it is there to take a picture.
       note_when:
-        - regex: '(?i)\A.*(?:\b|_)(?:accept\w*|allow\w*|pass(?:es)?|succeeds?|is[ _]valid|idempotent|does[ _]nothing|can[ _]be[ _](?:instantiated|constructed)|ignores?|tolerates?|swallows?|graceful(?:ly)?|safe(?:ly)?|silent(?:ly)?|import(?:s|able)?|connect(?:s|ion)|can[ _](?:send|connect|call|run))(?:\b|_)'
+        - regex: '(?i)\A.*(?:\b|_)(?:accept\w*|allow\w*|pass(?:es)?|succeeds?|valid|idempotent|does[ _]nothing|can[ _]be[ _](?:instantiated|constructed)|ignores?|tolerates?|swallows?|graceful(?:ly)?|safe(?:ly)?|silent(?:ly)?|import(?:s|able)?|connect(?:s|ion)|can[ _](?:send|connect|call|run))(?:\b|_)'
         - regex: '\.screenshot\('
+        # It makes something fail, so it fails itself if that error gets out.
+        - regex: 'side_effect ?= ?[\w.]*(?:Error|Exception|Timeout)|mockRejectedValue|\.thenThrow\('
+        # A comment may say that it only has to run, in a script that the word lists cannot read.
+        - regex: '(?:#|//).*[\p{Han}\p{Hangul}\p{Hiragana}\p{Cyrillic}\p{Arabic}\p{Hebrew}\p{Thai}]'
         # The file is a script that someone runs, to read what it prints.
         - {regex: '^if __name__ == .__main__.:\n\s*(?:asyncio\.run\(|main\(|test_)', whole_file: true}
         # A step that prepares a serial suite, or clears up after it, is labelled as one.
@@ -67,6 +71,8 @@ red_flags:
         - {path: cart.spec.ts, code: "test('[setup] open an account', async ({ page }) => {\n  await register(page);\n});\n"}
         - {path: test_cart.py, code: "def test_clear_is_idempotent():\n    cart.clear()\n    cart.clear()\n"}
         - {path: tour.spec.ts, code: "test('home page', async ({ page }) => {\n  await page.screenshot({ path });\n});\n"}
+        - {path: test_cart.py, code: "def test_bank_down(bank):\n    bank.pay.side_effect = OSError()\n    settle(cart)\n"}
+        - {path: test_cart.py, code: "def test_clear():\n    cart.clear()  # без ошибок\n"}
         - {path: test_db.py, code: "def test_database_connection():\n    db.execute(ping)\n"}
       good:
         - {path: cart.spec.ts, code: "test.describe('fax', () => {\n  test.skip(true, 'Retired');\n  test('sends', () => { send(); });\n});\n"}

@@ -67,7 +67,10 @@ red_flags:
           kind: call_expression
           any:
             - has: {field: function, regex: '^x(it|test|describe|context)(\.\w+)*$'}
-            - {any: [{pattern: pending($$$WHY)}, {pattern: skip()}], inside: {kind: expression_statement}}
+            - any: [{pattern: pending($$$WHY)}, {pattern: skip()}]
+              inside: {kind: expression_statement}
+              # A helper of the file may have that name.
+              not: {inside: {stopBy: end, kind: program, regex: '\b(function|const|let) (pending|skip)\b'}}
             - has: {field: function, regex: '^(it|(test\.)?describe)\.skip$'}
             - regex: '^(it|test|describe)\.(skipIf\(true|runIf\(false)\)$'
             # With a title and no body, Mocha and Vitest leave the test pending.
@@ -212,6 +215,7 @@ red_flags:
         - "/** TDD red phase for the refunds. */\nimport { refund } from './refund';\n\n\nit.skip('refunds', () => {\n  refund(order);\n});"
         - {path: tests/test_refund.py, code: "@pytest.mark.skip(reason='needs the real bank')\ndef test_refund(): ...\n"}
       good:
+        - {path: cart.test.ts, code: "const pending = () => bank.hold();\nit('waits', () => {\n  pending();\n});\n"}
         - {path: test/shop_test.dart, code: "void run() async {\n  test('refunds', () {}, skip: !Platform.isLinux);\n}\n"}
         - test.skip(browserName === "webkit", "Safari has no clipboard API");
         - test.skip(({ isMobile }) => isMobile, "No hover on phones");

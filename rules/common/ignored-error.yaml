@@ -19,6 +19,8 @@ blocking_rules:
           - {regex: '(?i)//.*(?:best.effort|non.?(?:critical|blocking|fatal)|fire.and.forget)', lines: 1}
           # It only records a job's progress, or when something was last seen.
           - regex: '\.update\(\s*\{(?:\s*(?:status\s*: ["''](?:processing|running|skipped|expired|failed)["'']|(?:last_\w+|updated_at|expired_at)\s*: [^,{}]+),?)+\s*\}\s*\)'
+        # The project takes the data alone wherever it queries, and one more query is not the place to mend that.
+        note_habit: '\{ data(?:: \w+)? \} = await \w'
       - languages: [python]
         kinds: [source]
         exclude_roles: [script, mock, scaffold]
@@ -49,21 +51,23 @@ blocking_rules:
       # A read is a red flag where the statement after it starts like this. RESULT stands for the name of its data.
       answers:
         - '(return [\w.()]+\.json\(\s*(\{\s*(\w+: )?)?|return )\(*RESULT(\.data)?([^?.]|\??\.map\(|$)'
-        - 'set[A-Z]\w*\(+RESULT(\.data)?([^?.]|\.map\(|$)'
+      # A write is a note where the statement after it starts like this: it tests the data, or shows what is really stored.
+      noticed: ['if \(!?RESULT\b', '(await |void )?(re)?(load|fetch|fresh)\w*\(']
       # Tables and functions whose failure need not stop the work.
       best_effort:
         - '\.(remove|invoke)\('
         - '\.rpc\(''(in|de)crement_(\w+_)?(count|counter|clicks?|downloads?)'''
         - '(^|[_''])(logs?|audit|events?|analytics|metrics|history|activity|activities|notifications?|views?|cache|track|notify|emit|broadcast|cleanup|refresh|try|stop|prune|log[oO]ut|signOut|push_tokens|push_subscriptions)([_''A-Z]|$)'
         - '[a-z](Logs?|Audit|Event|Metrics?|History|Activity|Notifications?|Push|Cache|Seen|Read)([A-Z]|$)'
-      # After a function that returns false when it fails, these tell of a success all the same.
-      success_reports: ['(?i)success|\bok["'']?: true|succès']
+      # After a call that may have failed, these tell of a success all the same.
+      success_reports: ['(?i)success|\bok["'']?: true|succès|saved']
       # How the names of checks and writes start. The caller of one must wait for it.
       awaited_names:
         - '(assert|ensure|require|verify|validate|authori[sz]e)([A-Z]|$)'
         - '(save|create|insert|update|upsert|delete|remove|cancel|charge|refund|transfer|revoke)([A-Z]|$)'
     examples:
       bad:
+        - 'async function close(id) { await supabase.from("orders").delete().eq("id", id); await reload(); toast.success("Closed"); }'
         - 'async function pay(id) { await supabase.from("orders").update({ paid: true }).eq("id", id); }'
         - 'async function add(row) { const { data } = await db.from("orders").insert(row).select().single(); show(data); }'
         - 'async function all() { const { data } = await supabase.from("orders").select("*"); return data ?? []; }'
@@ -81,6 +85,10 @@ blocking_rules:
           files:
             src/stock.ts: 'export async function inStock(item) { return (await count(item)) > 0; }'
       note:
+        - 'async function add(row) { const { data } = await db.from("orders").insert(row).select().single(); if (data) show(data); }'
+        - 'async function close(id) { await supabase.from("orders").update({ open: false }).eq("id", id); await reload(); }'
+        - 'async function renew(id) { if (isRefused) { await supabase.from("links").update({ live: false }).eq("id", id); } throw new Error("refused"); }'
+        - 'async function show() { const { data } = await supabase.from("orders").select("*"); setOrders(data ?? []); }'
         - 'async function greet(id) { try { await supabase.from("guests").update({ met: true }).eq("id", id); } catch { /* Next time. */ } }'
         - 'async function seen(id) { await supabase.rpc("increment_play_count", { id }); }'
         - {path: app/chat.py, code: "def announce(url):\n    \"\"\"Best effort.\"\"\"\n    requests.post(url, timeout=5)\n"}

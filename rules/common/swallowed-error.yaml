@@ -68,7 +68,7 @@ red_flags:
             has:
               stopBy: end
               any:
-                - regex: '(?i)^([\w.$>()-]*[.>])?(save|insert|upsert|persist|commit|charge|refund|transfer|revoke|authori[sz]e|authenticate|verify_?(token|signature)|jwt\.verify|constructEvent|write_?(file|text))\w*\('
+                - regex: '(?i)^([\w.$>()-]*[.>])?(save|insert|upsert|persist|commit|charge|refund|transfer|revoke|authori[sz]e|authenticate|verify_?(token|signature)|jwt\.verify|constructEvent|write_?file|write_text)\w*\('
                 - regex: '(?i)^([\w.$>-]*[.>])?_?(prisma|db|tx|session|\w*repo\w*|supabase|api|axios|stripe)\b([^;\n]|\n\s*\.)*\.(create|update|delete|add|post|put|patch|capture|confirm)\w*[(<]'
                 - regex: '^await [\w.]*\b((?i:create|update|delete|submit|pay)\w*|(approve|cancel|reject|remove|send|upload)[A-Z_]\w+)\('
                 - regex: '^([\w.]+\.)?(create|update|delete|send)_\w+\(|^(requests|httpx)\.(post|put|patch|delete)\('
@@ -209,7 +209,7 @@ red_flags:
         ast: {kind: await_expression, regex: '\.catch\(\(\) => (\[\]|0)\)$', all: [{regex: *queries}]}
       # Money is not recorded, and the function goes on as if it were.
       - <<: *in_javascript
-        trigger: &writes_money 'from\(.\w*(?:ledger|payment|invoice|commission|payout|refund|transaction|wallet)s?.\)\s*\.(?:insert|update|upsert)\('
+        trigger: &writes_money 'from\(.\w*(?:ledger|payment|invoice|commission|payout|refund|transaction|wallet)s?.\)\s*\.(?:insert\(|upsert\(|update\([^;]*?\b(?:status|amount|balance|paid))'
         ast:
           kind: if_statement
           regex: &logs_error '^if \(\w*[eE]rr(or)?\)\s*(\{\s*((//.*|(console|logger)\.\w+\(.*\);?)\s*)+\}|(console|logger)\.\w+\(.*\);?)$'
@@ -388,6 +388,7 @@ red_flags:
         - "const [room] = useState();\nasync function handleBook() {\n  try {\n    const reply = await fetch('/book', { method: 'POST' });\n    if (!reply.ok) throw new Error('Refused');\n  } catch (error) {\n    console.error(error);\n  }\n}"
         - {path: pay.py, code: "try:\n    accounts.create_customer(form)\nexcept Exception:\n    pass\n"}
       note:
+        - 'async function share(link) { try { await navigator.clipboard.writeText(link); } catch {} }'
         - "try { reason = (await res.json()).error; } catch {}"
         - "try { await booking.mutateAsync(room); toast.success('Booked'); } catch {}"
         - "async function tags() {\n  const { data, error } = await supabase.from('tags').select();\n  return error ? [] : data;\n}"

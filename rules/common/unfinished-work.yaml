@@ -120,10 +120,10 @@ red_flags:
               # A migration that cannot be undone says so in this way.
               - inside: {stopBy: end, kind: function_definition, regex: '^def (downgrade|backwards?|reverse)'}
         exclude_roles: [script, mock, scaffold]
-        note_when:
-          - *planned
-          # It refuses a case on purpose.
-          - {regex: '(?i)\(\s*f?["''](?:no |.*(?:unsupported|not supported|\buse ))'}
+        level: note
+        # With a message of another kind, it refuses a case on purpose.
+        flag_when: {regex: '(?im)NotImplementedError(?:\(\))? *(?:#.*)?$|implement(?:ed|é)\b|\b(?:implement|todo|yet|stub|later)\b'}
+        note_when: *planned
         note_asked: *asked
         note_uncalled: true
       - languages: [dart]
@@ -182,6 +182,7 @@ red_flags:
         - "const entry = measure(query);\n\n// In production, this would go to a collector.\nconsole.log(entry);"
         - "// In a real app, you might page these rows.\nreturn listOrders();"
         - "// In a real app, the ranking would weigh distance too.\nreturn shops.sort(byRating);"
+        - {path: search.py, code: "def refuse(name):\n    raise NotImplementedError(f'{name} needs a real database')\n"}
         - {path: events.py, code: "def fallback(event):\n    raise NotImplementedError('No handler for this event')\n"}
       strict:
         - "// TODO: rename after the next release"
@@ -207,6 +208,9 @@ red_flags:
         regex: '^[ \t]*(?:export )?(?:const |let )?(?:(?:mock|fake|dummy)[A-Z_]|(?:MOCK|FAKE|DUMMY)_)\w+(?: ?:[^=\n(]+)? = [\[{]'
         unless: ' for \w+(?:, \w+)* in '
         exclude_roles: [script, mock, scaffold]
+        # The name alone shows nothing. It must hold a text or a number that someone made up.
+        level: note
+        flag_when: {regex: '(?i:mock|fake|dummy)\w+[^=\n]* = (?:[\[{][^;]*?[:=,(]|\[)\s*["''`\d]', lines: 6, within: code-and-strings}
         note_when:
           - *planned
           - &behind_a_switch {regex: '(?i)\b\w*(?:(?:use|enable)_?mocks?(?:_?(?:data|api))?|mock\w*enabled|(?:mock|demo)_?mode)\b', whole_file: true, within: code}
@@ -247,6 +251,7 @@ red_flags:
         - {path: app/shop.py, code: "from unittest.mock import MagicMock\n"}
         - {path: lib/orders.dart, code: "final List<Order> _mockOrders = [Order(1)];\n"}
       note:
+        - 'export const mockMailer = { async compose(order) { return draftOf(order); } };'
         - "const mockOrders = [{ id: 1 }];\nexport const orders = USE_MOCK_DATA ? mockOrders : await load();"
       good:
         - const mockupUrl = design.url;

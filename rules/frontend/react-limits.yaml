@@ -45,7 +45,11 @@ red_flags:
             # Only the first hook after the return is reported.
             - follows: {matches: early-return, stopBy: {has: {matches: hook, stopBy: {matches: function}}}}
             - {kind: if_statement, not: {has: {field: condition, regex: 'Platform\.OS|typeof window|\benv\.|__DEV__|\buse[A-Z]'}}}
+      # Someone has weighed it.
+      note_when: {regex: '(?:eslint-disable|biome-ignore).*(?:rules-of-hooks|useHookAtTopLevel)', lines: 1}
     examples:
+      note:
+        - "function useBasket() {\n  if (isOffline()) return null;\n  // eslint-disable-next-line react-hooks/rules-of-hooks\n  return useStock();\n}"
       bad:
         - 'function Basket({ lines }) { if (!lines) return null; const sum = useMemo(() => add(lines), [lines]); return sum; }'
         - 'const useBasket = (id) => { if (id) { useEffect(() => watch(id), [id]); } };'

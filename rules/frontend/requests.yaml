@@ -22,6 +22,8 @@ red_flags:
                     - has: {kind: await_expression, has: {matches: fetch}}
                     - has: {kind: identifier, pattern: $RESPONSE}
               - not: {precedes: {stopBy: {matches: next-fetch}, matches: checked}}
+              # What a `try` fetches is often checked below it.
+              - not: {inside: {inside: {kind: try_statement, precedes: {stopBy: {matches: next-fetch}, matches: checked}}}}
               - any:
                   - precedes:
                       stopBy: {matches: next-fetch}
@@ -81,6 +83,7 @@ red_flags:
         - 'async function load() { const reply = await fetch(url); await expectOk(reply); return reply.json(); }'
         - 'async function load() { const r = await fetch(url); const body = await r.json(); if (body.error) fail(); }'
         - 'async function send() { const reply = await fetch(url); return reply; }'
+        - 'async function pay() { let body; try { const r = await fetch(url, { method: "POST" }); body = await r.json(); } catch { fail(); } if (body.code !== 1) fail(); }'
         - 'await fetch("/api/logout", { method: "POST" });'
         - 'try { await fetch(draftUrl, { method: "DELETE" }); } catch { /* it expires anyway */ }'
         - 'try { await fetch(partner, { method: "POST" }); } catch (error) { console.error(error); }'

@@ -153,7 +153,7 @@ red_flags:
           regex: '^<([bB]utton|IconButton|Pressable|TouchableOpacity)[\s>]'
           not:
             any:
-              - regex: '\s(aria-(label|hidden)|accessibilityLabel|title|label|asChild)\b|\{\s*\.\.\.'
+              - regex: '\s(aria-(label|hidden)|accessibilityLabel|title|label|asChild|slot)\b|\{\s*\.\.\.'
               - inside: {kind: jsx_element, inside: {kind: jsx_element, regex: '^<Tooltip\s[^>]*title='}}
           inside:
             kind: jsx_element
@@ -199,6 +199,7 @@ red_flags:
       note:
         - {path: src/Bar.tsx, code: '<Tooltip text="Close"><button onClick={close}><XIcon /></button></Tooltip>'}
       good:
+        - {path: src/Month.tsx, code: 'const Next = () => <Button slot="next"><ArrowIcon /></Button>;'}
         - '<button aria-label="Close" onClick={close}><XIcon /></button>'
         - '<button onClick={close}><svg width="8"></svg><span className="sr-only">Close</span></button>'
         - '<button onClick={add}><svg width="8"></svg> Add {noun}</button>'

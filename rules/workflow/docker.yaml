@@ -115,6 +115,11 @@ red_flags:
       exclude: [.devcontainer/, '*[.-]{dev,test,local,ci,e2e}.{yml,yaml}']
       regex: '^[ \t]+(?:privileged:\s*true|- ["'']?/var/run/docker\.sock:)'
       unless_near: {regex: 'image:.*(?:socket-proxy|dind|traefik|portainer|watchtower|localstack|cadvisor)', lines: 25}
+      note_when:
+        # Its job is to start containers, or it is somebody else's image, set up as its makers ask.
+        - {regex: '(?i)sandbox|runner|worker|seccomp', lines: 12}
+        - {regex: 'image: *["'']?[\w.-]+/', lines: 6}
     examples:
+      note: [{path: compose.yaml, code: "services:\n  sandbox:\n    privileged: true\n"}]
       bad: [{path: compose.yaml, code: "services:\n  api:\n    privileged: true\n"}]
       good: [{path: compose.yaml, code: "services:\n  api:\n    # privileged: true\n    cap_add: [NET_ADMIN]\n"}]

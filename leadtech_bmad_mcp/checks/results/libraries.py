@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 # With this many reads in a file that leave the error out, that is the file's style.
 _HABIT = 3
+_STATEMENTS_READ = 4
 
 
 def unread_results(source: Source, words: Words) -> Iterator[Hit]:
@@ -39,8 +40,7 @@ def unread_results(source: Source, words: Words) -> Iterator[Hit]:
             continue
         function = function_around(call)
         is_minor = may_fail_unheard(call) or words.regex("best_effort").search(chain) is not None
-        is_noticed = re.match(r"if \(!RESULT\b", _next_statement(call)) is not None
-        is_note = is_minor or is_noticed or function in flagged_functions
+        is_note = is_minor or _is_noticed(call, words) or function in flagged_functions
         yield replace(hit, note=is_note)
         if not is_note:
             flagged_functions.add(function)
@@ -124,13 +124,23 @@ def _is_never_sent(source: Source, chain: str, use: ResultUse) -> bool:
     return source.language != "python" and not use.is_awaited and not re.search(r"(Sync|\.safeParse)\([^()]*\)$", chain)
 
 
+def _is_noticed(call: "SgNode", words: Words) -> bool:
+    """Tell whether the code after a write would show that it failed, and tells of no success."""
+    following = "\n".join(statement.text() for statement in statements_after(call, most=_STATEMENTS_READ))
+    if words.regex("noticed").match(_next_statement(call)) is None:
+        return False
+    return following.startswith("if") or not words.regex("success_reports").search(following)
+
+
 def _next_statement(call: "SgNode") -> str:
-    """Return the statement after the one that keeps the call's result, with RESULT for each name that it is kept in."""
-    declarators = [ancestor for ancestor in call.ancestors() if ancestor.kind() == "variable_declarator"]
+    """Return the statement after the call's own, with RESULT for each name that its result is kept in."""
     following = statements_after(call, most=1)
-    if not declarators or not following:
+    if not following:
         return ""
     statement = following[0].text()
+    declarators = [ancestor for ancestor in call.ancestors() if ancestor.kind() == "variable_declarator"]
+    if not declarators:
+        return statement
     for name in bound_names(declarators[0].field("name")):
         statement = re.sub(rf"(?<![\w$.]){re.escape(name)}(?![\w$])", "RESULT", statement)
     return statement

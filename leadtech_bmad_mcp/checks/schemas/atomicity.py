@@ -79,9 +79,11 @@ def _may_follow(first: Write, second: Write) -> bool:
 
 def _split_writes(codebase: Codebase, path: str, words: Words) -> Iterator[Fault]:
     """Yield the first pair of dependent writes in each function."""
-    file_name = re.sub(r"\W", "_", snake_case(path.rpartition("/")[2]))
+    # A route or an edge function has its name from its folder.
+    place = re.sub(r"\W", "_", snake_case("/".join(path.split("/")[-2:])))
     for function in codebase.facts(read_writes, path) or ():
-        if words.regex("not_product_functions").search(f"{file_name}_{snake_case(function.name)}"):
+        name = f"{place}_{snake_case(function.name)}"
+        if words.regex("not_product_functions").search(name):
             continue
         writes = _separate_writes(codebase, function, words)
         # Code that undoes or makes up for a failed write has thought of the failure.
@@ -94,7 +96,9 @@ def _split_writes(codebase: Codebase, path: str, words: Words) -> Iterator[Fault
                 detail = f"if the write at line {second.line} fails after the one at line {first.line}, {harm}"
                 if function.name:
                     detail = f"in `{function.name}`, {detail}"
-                yield Fault(f"{function.name} {first.target} {second.target}", first.line, detail, certain=False)
+                subject = f"{function.name} {first.target} {second.target}"
+                is_repeatable = first.action == "delete" and bool(words.regex("deriving").search(name))
+                yield Fault(subject, first.line, detail, certain=False, note=is_repeatable)
                 break
 
 
@@ -172,6 +176,9 @@ def _harm(first: Write, second: Write, words: Words) -> str | None:
     if not _may_follow(first, second):
         return None
     if first.action == "delete" and second.action == "insert" and _same_table(first, second):
+        # Rows that are picked by their own ids are meant to go, whatever else is added.
+        if words.regex("chosen_rows").search(first.text):
+            return None
         return f"the old rows of `{first.target}` are gone and nothing replaces them"
     if first.action == "update" and second.action != "delete" and _same_table(first, second):
         unset = words.regex("unset_marks").search(first.text)

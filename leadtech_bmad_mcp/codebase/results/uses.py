@@ -70,7 +70,7 @@ def statements_after(node: "SgNode", most: int) -> "list[SgNode]":
 
 def may_fail_unheard(node: "SgNode") -> bool:
     """Whether nobody waits for the node's outcome: it clears up after a failure, or its `try` drops every error."""
-    if handles_failure(node):
+    if handles_failure(node) or _leads_to_throw(node):
         return True
     for ancestor in node.ancestors():
         if ancestor.kind() in FUNCTION_KINDS:
@@ -91,6 +91,17 @@ def handles_failure(node: "SgNode") -> bool:
             return True
         if kind == "if_statement" and re.match(r"\(?[\w.]*(?i:err(or)?)\b", field_text(ancestor, "condition")):
             return True
+    return False
+
+
+def _leads_to_throw(node: "SgNode") -> bool:
+    """Whether a throw comes next, at once or at the end of the blocks that the node ends."""
+    for ancestor in [node, *node.ancestors()]:
+        if ancestor.kind() in FUNCTION_KINDS:
+            break
+        following = statements_after(ancestor, most=1)
+        if following and following[0].is_named():
+            return following[0].kind() in ("throw_statement", "raise_statement")
     return False
 
 

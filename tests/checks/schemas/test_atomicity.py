@@ -56,6 +56,7 @@ def test_dependent_writes_are_flagged_once(body, expected):
         f"await prisma.$transaction(async (tx) => {{ {(PARENT + CHILD).replace('prisma', 'tx')} }});",
         f"await db.transaction(async (db) => {{ {REPLACE} }});",
         f"await pool.query('BEGIN');\n{DEBIT}{RECEIPT}await pool.query('COMMIT');",
+        "await db.delete(tags).where(inArray(tags.id, dropped));\nawait db.insert(tags).values(added);",
         f"if (isPaid) {{ {DEBIT} }} else {{ {RECEIPT} }}",
         f"if (isPaid) {{ {DEBIT} return; }}\n{RECEIPT}",
         PARENT + f"if (upload.ok) {{ {CHILD} }}",
@@ -152,3 +153,8 @@ def test_a_saved_entity_is_a_parent_only_if_it_is_new(source, count):
 def test_a_saved_django_object_is_a_parent_only_if_it_is_new(source, count):
     code = f"def lend(day):\n    loan = {source}\n    loan.save()\n    Line.objects.create(loan=loan)\n"
     assert len(said(RULE, {}, {"shed/views.py": code})) == count
+
+
+def test_rows_that_are_computed_again_are_a_note():
+    code = f"export async function recomputeTags() {{\n{REPLACE}}}\n"
+    assert [hit.note for hit in after_edit("", "", {"src/tags.ts": code})] == [True]
