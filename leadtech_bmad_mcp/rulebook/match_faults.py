@@ -37,7 +37,7 @@ _TEXT_KEYS = {
 _KEYS_OF_ALL = {"level", "strict", "replaces"}
 _KEYS_OF = {
     "ast": {*_TEXT_KEYS, "constraints", "utils"},
-    "regex": {*_TEXT_KEYS, "within"},
+    "regex": {*_TEXT_KEYS, "within", "subject"},
     "check": _TEXT_KEYS,
     "compare": _FILE_KEYS,
     "imports": {"languages", "kinds", "exclude", "exclude_roles", "certain"},
@@ -160,7 +160,7 @@ def _unknown_ast_keys(place: Place, rule: Any) -> Iterator[KeyFault]:
 
 
 def _regexes(match: Match) -> Iterator[tuple[Place, str]]:
-    for key in ("regex", *_EXCUSE_REGEXES, "note_asked", "note_habit"):
+    for key in ("regex", "subject", *_EXCUSE_REGEXES, "note_asked", "note_habit"):
         regex = getattr(match, key)
         if regex:
             yield (key,), regex

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from leadtech_bmad_mcp.change.syntax import parse_snippet
 from leadtech_bmad_mcp.project.records import replace
+from leadtech_bmad_mcp.project.text import shorten
 from leadtech_bmad_mcp.rulebook.detector import Detector
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.model import Context, Match
@@ -13,7 +14,7 @@ from leadtech_bmad_mcp.rulebook.source import Source
 from leadtech_bmad_mcp.rulebook.triggers import required_words
 
 if TYPE_CHECKING:
-    from ast_grep_py import Config
+    from ast_grep_py import Config, SgNode
 
 
 def find_hits(detector: Detector, source: Source) -> list[Hit]:
@@ -45,7 +46,7 @@ def ast_config(match: Match) -> "Config":
 
 def _syntax_hits(detector: Detector, source: Source) -> Iterator[Hit]:
     config = ast_config(detector.match)
-    hits = [source.node_hit(node) for node in source.tree.find_all(config)]
+    hits = [source.node_hit(node, _captured_subject(node)) for node in source.tree.find_all(config)]
     yield from hits
     # A syntax error can swallow a match, but a line that stands alone can still be read.
     if detector.triggers and not _needs_context(config):
@@ -63,7 +64,23 @@ def _hits_in_line(config: "Config", source: Source, line: int, text: str) -> Ite
         span = node.range()
         in_code = source.view("code")[start + span.start.index] != " "
         if in_code and not node.find(kind="ERROR"):
-            yield source.hit(start + span.start.index, start + span.end.index)
+            yield source.hit(start + span.start.index, start + span.end.index, _captured_subject(node))
+
+
+def _captured_subject(node: "SgNode") -> str:
+    subject = node.get_match("SUBJECT")
+    if subject is None:
+        return ""
+    return f"`{shorten(subject.text(), 60)}`"
+
+
+def _found_subject(match: Match, text: str) -> str:
+    if match.subject is None:
+        return ""
+    subject = compiled(match.subject).search(text)
+    if subject is None:
+        return ""
+    return f"`{subject[0]}`"
 
 
 def _needs_context(rule: Any) -> bool:
@@ -86,7 +103,7 @@ def _regex_hits(match: Match, regex: str, source: Source) -> Iterator[Hit]:
             continue
         if found[0].strip():
             start = end - len(found[0].lstrip())
-        hit = source.hit(start, end)
+        hit = source.hit(start, end, _found_subject(match, found[0]))
         covered = source.line_starts[hit.last_line]
         secret = None
         if match.secret:

@@ -108,6 +108,8 @@ class Match(Strict, frozen=True):
     unless_reached: str | None = None
     certain: bool = True
     secret: bool = False
+    subject: str | None = None
+    """The regex of the name that the message gives, within what `regex` matched."""
     level: Literal["note"] | None = None
     note_when: list[Context] = []
     flag_when: list[Context] = []

@@ -34,6 +34,7 @@ red_flags:
         utils:
           credential:
             any: [{kind: identifier}, {kind: member_expression}, {kind: subscript_expression}, {kind: shorthand_property_identifier}]
+            pattern: $SUBJECT
             regex: &credential '(?i)(password|secret|(api|secret|private|signing|encryption|master|access|service_?role|hmac|licen[cs]e|plain(text)?|raw|stripe|openai|anthropic|resend)_?key|env\.\w+_(key|token)|(config|settings)\.\w+key|(verification|login|signin|otp|reset)_?code|(^|\.|access|refresh|auth|session|reset|bearer|api|jwt|verification)_?token|(^|\.)(otp|jwt|id_?token)|headers(\.|\[.)(authorization|cookie))(["'']\])?$|^(req|request)\.(headers|cookies)$|^(process\.env|os\.environ)$'
             not: {regex: &no_value '(^|\.)(has|is|with|use|needs|requires?|masked|redacted|show|missing|valid)[A-Z_]|^(t|labels|messages|errors)\[|PUBLIC|PUBLISHABLE|VITE_|(?i:(public|publishable|anon|site|cache|storage|redis|queue|routing|partition|sort|primary|object|s3|project|config|setting|query)_?key$)|(Types?|Events?|Codes?|Errors?|Actions?|Status|Kind|Messages?|Routes?|(?:TYPE|EVENT|CODE|ERROR|ACTION|MESSAGE|ROUTE)S)\.[A-Z_]+$|(^|\.)(INVALID|MISSING|EXPIRED|WRONG)_'}
           shown:
@@ -63,7 +64,7 @@ red_flags:
         utils:
           shown:
             any:
-              - {any: [{kind: identifier}, {kind: attribute}, {kind: subscript}], regex: *credential, not: {regex: *no_value}}
+              - {any: [{kind: identifier}, {kind: attribute}, {kind: subscript}], pattern: $SUBJECT, regex: *credential, not: {regex: *no_value}}
               - {kind: call, has: {field: function, regex: '\.format$'}, all: [{has: {field: arguments, has: {matches: shown}}}]}
               - {any: [{kind: keyword_argument}, {kind: pair}], has: {field: value, matches: shown}}
               - any: [{kind: string}, {kind: interpolation}, {kind: concatenated_string}, {kind: dictionary}, {kind: binary_operator}, {kind: tuple}]
@@ -87,13 +88,13 @@ red_flags:
           shown:
             any:
               - any: [{kind: identifier}, {kind: shorthand_property_identifier}]
-                pattern: $NAME
+                pattern: $SUBJECT
                 not: {regex: *credential}
                 inside:
                   stopBy: end
                   has:
                     kind: lexical_declaration
-                    has: {all: [{has: {field: value, matches: secret-value}}, {has: {field: name, pattern: $NAME}}]}
+                    has: {all: [{has: {field: value, matches: secret-value}}, {has: {field: name, pattern: $SUBJECT}}]}
               - {kind: pair, has: {field: value, matches: shown}}
               - any: [{kind: object}, {kind: template_string}, {kind: template_substitution}, {kind: binary_expression, has: {field: operator, regex: '^\+$'}}]
                 has: {matches: shown}
@@ -112,13 +113,13 @@ red_flags:
           shown:
             any:
               - kind: identifier
-                pattern: $NAME
+                pattern: $SUBJECT
                 not: {regex: *credential}
                 inside:
                   stopBy: end
                   has:
                     kind: expression_statement
-                    has: {all: [{has: {field: right, regex: *secret_value, not: {regex: *public_value}}}, {has: {field: left, pattern: $NAME}}]}
+                    has: {all: [{has: {field: right, regex: *secret_value, not: {regex: *public_value}}}, {has: {field: left, pattern: $SUBJECT}}]}
               - {any: [{kind: keyword_argument}, {kind: pair}], has: {field: value, matches: shown}}
               - {any: [{kind: string}, {kind: interpolation}, {kind: dictionary}], has: {matches: shown}}
         ast:

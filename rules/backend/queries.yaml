@@ -221,6 +221,11 @@ red_flags:
             - has: {field: arguments, regex: '^\(\s*\{\s*data\b', not: {regex: '\bwhere\b'}}
         # A function that says it empties the table is no accident.
         unless_near: &on_purpose {regex: '\b(?:def|function|async) \w*(?:All|_all|[rR]eset|[fF]lush|[wW]ipe|[sS]eed)|\bclear\(.*[{:]$', lines: 8}
+        # Nobody forgets the filter on several tables in a row.
+        note_when: &wipe
+          regex: '(?s)(?:(?:deleteMany\((?:\{\})?\)|\bdelete\(\w*\)[);\n]|DELETE FROM "?\w+"?;?["''`]).*){3}'
+          lines: 8
+          within: code-and-strings
         exclude_roles: [script, mock, scaffold]
       - languages: *scripts
         kinds: [source]
@@ -231,6 +236,7 @@ red_flags:
         within: code
         regex: '\b(?:await|return)\s+(?:\w+\.)?(?:db|tx|trx)\s*\.(?:delete\([\w.]+\)|update\([\w.]+\)\s*\.set\((?:[^()]|\([^()]*\))*\))(?:\s*\.(?:returning|execute|run)\(\))?\s*(?:;|\n\s*[\w}]|\z)'
         unless_near: *on_purpose
+        note_when: *wipe
         exclude_roles: [script, mock, scaffold]
       - languages: [python]
         kinds: [source]
@@ -239,6 +245,7 @@ red_flags:
         within: code
         regex: '\.objects\.(?:all\(\)\.delete|(?:all\(\)\.)?update)\(|\.query\(\w+\)\.delete\(|\.exec(?:ute)?\(\s*(?:delete\(\w+\)|update\(\w+\)\s*\.values\([^()]*\))\s*\)'
         unless_near: *on_purpose
+        note_when: *wipe
         exclude_roles: [script, mock, scaffold]
       - languages: [typescript, tsx, javascript, python]
         kinds: [source]
@@ -247,6 +254,7 @@ red_flags:
         within: code-and-strings
         regex: '\(\s*(?:sql)?["''`]DELETE FROM "?\w+"?;?["''`]\s*[,)]|\.destroy\(\{\s*where: \{\s*\}|\bawait knex\(["'']\w+["'']\)\.del(?:ete)?\(\);'
         unless_near: *on_purpose
+        note_when: *wipe
         exclude_roles: [script, mock, scaffold]
     examples:
       bad:
@@ -261,6 +269,8 @@ red_flags:
         - {path: src/shop.ts, code: "await User.destroy({ where: {} });\n"}
         - {path: src/shop.ts, code: "await knex('users').del();\n"}
         - {path: app/shop.py, code: "User.objects.update(active=False)\n"}
+      note:
+        - "await prisma.line.deleteMany();\nawait prisma.order.deleteMany();\nawait prisma.cart.deleteMany();"
       good:
         - 'await prisma.session.deleteMany({ where: { userId } });'
         - 'await prisma.order.updateMany({ data: { status: "closed" }, where: { id } });'

@@ -20,8 +20,10 @@ red_flags:
         note_when:
           # Its name says that visitors may add rows.
           - {regex: '(?is)POLICY\s+"(?:anyone|public|guests?) can [^"]*".*\bFOR\s+INSERT\b'}
-          # It is for signed-in users alone, and its name says that they share the table.
-          - {regex: '(?is)POLICY\s+"[^"]*(?:authenticated|signed.in|logged.in|staff|team)[^"]*".*\bTO\s+"?authenticated"?\s'}
+          # It is for signed-in users alone, who may well share the table.
+          - {regex: '(?i)\bTO\s+"?authenticated"?\s'}
+        # Its name promises a limit that it does not set.
+        flag_when: {regex: '(?i)POLICY\s+(?:"[^"]*|\w*)(?:\b|_)(?:own|owners?|their|admins?|managers?|service|system)(?:\b|_)'}
       - languages: [sql]
         kinds: [source]
         exclude: *not_run
@@ -45,7 +47,7 @@ red_flags:
         - CREATE POLICY "Edit own score" ON scores FOR UPDATE TO authenticated USING (true);
       note:
         - CREATE POLICY "join" ON waiting_list FOR INSERT TO anon WITH CHECK (true);
-        - CREATE POLICY "Signed-in staff share the rota" ON shifts FOR UPDATE TO authenticated USING (true);
+        - CREATE POLICY "Users edit the rota" ON shifts FOR UPDATE TO authenticated USING (true);
         - CREATE POLICY "Anyone can sign the book" ON entries FOR INSERT WITH CHECK (true);
       good:
         - CREATE POLICY "read" ON countries FOR SELECT USING (true);

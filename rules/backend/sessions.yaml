@@ -44,6 +44,9 @@ blocking_rules:
       expiring_caches: ['django\.core\.cache', 'TTLCache\(', '(new \w*Cache|CacheModule\.register\w*)(<[^(]*>)?\([^;]*(ttl|TTL)']
       expiring_setters: ['\sset(<\w+>)?\([^)]*(?i:ttl|expir|timeout)\w*(: ?\w+)? ?= ?([1-9]|[A-Z_]{3}|this\.)']
       age_tests: ['(?i)(created|issued|last_?(seen|used|activ))\w*[^,\n]{0,80}(\s[<>]=?\s|__[gl]te?\b|: \{ [gl]te?:).{0,80}']
+      # A table that holds a time can be aged against such a setting, with no expiry of its own.
+      lifetime_settings: ['(?i)(session|refresh|cookie)\w*(lifetime|ttl|max_?age|expir\w*|timeout)\w*\s*[:=]', '\blifetime_seconds\b']
+      start_times: [created, issued, last, updated]
       # Looked for in a name, once it is written in snake case.
       expiries:
         - 'expir|lifetime|lifespan|session_duration|timeout|deadline|max_?age|not_?after|ends_?at|(^|_)until$|valid_?(until|to\b|till|for\b)'
@@ -111,7 +114,13 @@ blocking_rules:
         - {path: src/auth.ts, code: "await redis.set(`session:${token}`, userId);\n"}
         - {path: src/auth.ts, code: "const token = jwt.sign({ sub: user.id }, secret);\n"}
         - {path: db/001.sql, code: "CREATE TABLE refresh_tokens (id uuid PRIMARY KEY, user_id uuid, hash text);\n"}
+      note:
+        - {path: src/auth.ts, code: "res.cookie('session', token, { httpOnly: true });\n"}
+        - base: {app/auth.py: "strategy = DatabaseStrategy(rows, lifetime_seconds=3600)\n"}
+          files: {db/001.sql: "CREATE TABLE auth_tokens (token text, user_id uuid, created_at timestamptz);\n"}
+        - {path: app/models.py, code: "class UserSession(AbstractBaseSession):\n    user_id = Column(Integer)\n    token = Column(Text)\n"}
       good:
+        - {path: src/push/apns.ts, code: "const providerJwt = jwt.sign({ iss: teamId }, key);\n"}
         - {path: src/auth.ts, code: "const data = { userId, expires_at: inDays(7) };\nawait prisma.session.create({ data });\n"}
         - {path: src/auth.ts, code: "await redis.set(`session:${token}`, userId, { EX: 3600 });\n"}
         - {path: src/pay.ts, code: "await stripe.checkout.sessions.create({ customer, mode });\n"}

@@ -72,9 +72,12 @@ red_flags:
       regex: '[!=]==? (?:`Bearer \$\{|f"Bearer \{|(?:(?:process\.)?env|settings|config)\.\w*(?i:secret|api_?key|_token)\b|(?:expected|cron|webhook|admin|internal|api)_?(?i:secret|api_?key)\b|[A-Z_]*(?:SECRET|API_KEY)\b)|\benv\.\w*(?:SECRET|API_KEY|_TOKEN) [!=]==? [a-z]'
       unless: '[!=]= (?:undefined|null)\b'
       # Vercel's manual checks the caller of a scheduled job in just this way.
-      note_when: {regex: '(?i)cron_?secret', whole_file: true, within: code-and-strings}
+      note_when:
+        - {regex: '(?i)cron_?secret', whole_file: true, within: code-and-strings}
+        - {regex: '\b(?:DEV|TEST|LOCAL|DEMO|E2E)_\w*(?:SECRET|KEY|TOKEN)\b', lines: 3, within: code-and-strings}
     examples:
       note:
+        - 'if (headers.authorization !== `Bearer ${process.env.LOCAL_API_TOKEN}`) refuse();'
         - 'if (request.headers.get("authorization") !== `Bearer ${process.env.CRON_SECRET}`) refuse();'
         - "const wanted = process.env.CRON_SECRET;\nif (header !== `Bearer ${wanted}`) refuse();"
       bad:
@@ -97,7 +100,12 @@ red_flags:
       regex: '\b(?i:\w*(?:redirect|callback|return|next)\w*|raw|target|destination|from)\??\.starts[wW]ith\(["'']/["'']\)'
       # The target is tested further, or is only ever put behind the site's own origin.
       unless_file: '["'']//["'']|\[1\] [!=]=|\.origin [!=]=|\.netloc|url_has_allowed_host|\$\{(?:origin|baseUrl)\}\$\{'
+      # These routers stay inside the application.
+      note_when: {regex: '["''](?:react-router-dom|vue-router|expo-router)["'']', whole_file: true}
+      flag_when: {regex: '\blocation(?:\.href)? = |\blocation\.(?:assign|replace)\(|\bredirect\(', lines: 15, within: code}
     examples:
+      note:
+        - 'import { useNavigate } from "react-router-dom"; navigate(returnTo.startsWith("/") ? returnTo : "/");'
       bad:
         - 'redirect(returnTo.startsWith("/") ? returnTo : "/");'
         - {path: app/login.py, code: "if next_url.startswith('/'):\n    go(RedirectResponse(next_url))\n"}

@@ -24,6 +24,8 @@ red_flags:
         trigger: ['(?:verify(?:_ssl|_certs)?|check_hostname) ?= ?False|CERT_NONE|_create_unverified|Connector\(.*ssl=False']
         regex: '\b(?:verify(?:_ssl|_certs)?|check_hostname) ?= ?False|(?:verify_mode|\bcert_reqs) ?= ?ssl\.CERT_NONE|\bssl\._create_unverified_context|TCPConnector\(.*\bssl=False'
         unless: 'jwt|decode\(|\bdef '
+        # The code reads the certificate or the cipher itself, to report on it or to pin it.
+        note_when: {regex: '\.(?:getpeercert|cipher)\(', whole_file: true, within: code}
         note_roles: [script, mock, scaffold]
       - languages: [go, java, kotlin, csharp, php]
         kinds: [source]
@@ -60,6 +62,7 @@ red_flags:
         - {path: src/Shop.java, code: "class A implements X509TrustManager { public void checkServerTrusted(X509Certificate[] c, String a) {} }\n"}
         - {path: src/Shop.cs, code: "ServicePointManager.ServerCertificateValidationCallback += delegate { return true; };\n"}
       note:
+        - {path: audit.py, code: "context.verify_mode = ssl.CERT_NONE\nreport(context.wrap_socket(raw).cipher())\n"}
         - {path: scripts/restore.js, code: "const pool = new Pool({ ssl: { rejectUnauthorized: false } });\n"}
       good:
         - {path: lib/shop.dart, code: "void run() async {\n  client.badCertificateCallback = (cert, host, port) => cert.pem == pinned;\n}\n"}
@@ -129,7 +132,8 @@ red_flags:
           - 'Math\.random|\brandom\.(?:rand|choice|getrandbits|sample)|\brandint\(|new Random\(|Random\.Shared|\b(?:mt_rand|rand|uniqid)\(|\brand\.Int(?:n|31|63)'
           - '(?i)token|session_?id|secret|passw|otp|nonce|salt|api_?key|code|pin'
         # The generator is in the statement that sets the secret, or in the first lines of the function that makes it.
-        regex: '(?:(?i:token|secret|password|otp|nonce|salt|api_?key|(?:verif|reset|invit|auth|sms|confirm|access|recovery|backup|pairing|otp)[a-z]*_?code|\bpin(?:_?code)?)["'']? ?(?:[:+.]?=|:)(?:[^;,\n]|\(\n|\}, \()*|(?i:(?:generate|create|make|new|random)\w*(?:token|secret|password|otp|nonce|salt|api_?key|(?:verif|reset|invit|auth|sms|confirm|access|recovery|backup|pairing|otp)[a-z]*_?code))(?: = (?:async )?)?\([^()\n]*\)[^;\n]*(?:[{:] *\n(?:[^}\n]*\n){0,5}.*|\{ return [^;\n]*|=>\s*[^;\n]*))(?:Math\.random\(|\brandom\.(?:randint|randrange|random|choices?|getrandbits|sample)\(|\brandint\(|new Random\(|Random\.Shared|(?:\bmt_rand|[ (]rand|\buniqid)\(|\brand\.Int(?:n|31n?|63n?)\()|\b(?:const|let) sessionId = Math\.random\('
+        subject: &maker '\w*(?i:token|secret|password|otp|nonce|salt|key|code|pin|sessionId|state)\w*'
+        regex: '(?:\w*(?i:token|secret|password|otp|nonce|salt|api_?key|(?:verif|reset|invit|auth|sms|confirm|access|recovery|backup|pairing|otp)[a-z]*_?code|\bpin(?:_?code)?)["'']? ?(?:[:+.]?=|:)(?:[^;,\n]|\(\n|\}, \()*|(?i:(?:generate|create|make|new|random)\w*(?:token|secret|password|otp|nonce|salt|api_?key|(?:verif|reset|invit|auth|sms|confirm|access|recovery|backup|pairing|otp)[a-z]*_?code))(?: = (?:async )?)?\([^()\n]*\)[^;\n]*(?:[{:] *\n(?:[^}\n]*\n){0,5}.*|\{ return [^;\n]*|=>\s*[^;\n]*))(?:Math\.random\(|\brandom\.(?:randint|randrange|random|choices?|getrandbits|sample)\(|\brandint\(|new Random\(|Random\.Shared|(?:\bmt_rand|[ (]rand|\buniqid)\(|\brand\.Int(?:n|31n?|63n?)\()|\b(?:const|let) sessionId = Math\.random\('
         note_roles: [script, mock, scaffold]
         # Such a token only tells one holder or one request from another.
         note_when: {regex: '(?i)\b(?:lock|lease|cancel\w*|abort|idempotency|mock|fake|demo)_?token'}
@@ -139,19 +143,22 @@ red_flags:
         exclude: ['*{mock,Mock,seed,Seed,fixture,factory,factories}*']
         within: code-and-strings
         trigger: ['Math\.random|\brandom\.(?:rand|choice)|\brandint\(', '(?i)sign.?in\b|sign_?in_?code|login|verif|\botp|sms|2fa|mfa|two.?factor|magic|one.?time|\b900_?000\b|expires|send\w*(?:mail|code)']
+        subject: *maker
         regex: '(?:\b(?i:(?:sign_?in|login|magic|one_?time|mfa|two_?factor|email|phone|security)?_?code) ?(?:: \w+ )?[:=](?:[^;\n]|\(\n)*|(?i:(?:generate|create|make|new|random)_?(?:sign_?in|login|numeric|\w*digit)?_?(?:code|pin))(?: = (?:async )?)?\([^()\n]*\)[^;\n]*(?:[{:] *\n(?:[^}\n]*\n){0,3}.*|\{ return [^;\n]*))(?:Math\.random\(|\brandom\.(?:randint|randrange|choices?)\(|\brandint\()'
       # The `state` of OAuth is what keeps a stranger's sign-in out of the user's browser.
       - languages: [typescript, tsx, javascript]
         kinds: [source]
         within: code-and-strings
         trigger: ['\bstate(?: =|:) .*Math\.random', '(?i)oauth|redirect_uri']
+        subject: *maker
         regex: '\bstate(?: =|:) [^;,\n]*Math\.random\(\)\.toString\('
         exclude_roles: [script, mock, scaffold]
       - languages: [dart]
         kinds: [source]
         within: code
         trigger: '\bRandom\(\)\.next'
-        regex: '(?i:token|secret|password|\botp|nonce|salt|(?:verif|reset|invit|auth|sms|login|confirm)[a-z]*_?code|\bpin(?:_?code)?) = [^;\n]*\bRandom\(\)\.next'
+        subject: *maker
+        regex: '\w*(?i:token|secret|password|\botp|nonce|salt|(?:verif|reset|invit|auth|sms|login|confirm)[a-z]*_?code|\bpin(?:_?code)?) = [^;\n]*\bRandom\(\)\.next'
         exclude_roles: [script, mock, scaffold]
     examples:
       bad:

@@ -40,6 +40,8 @@ blocking_rules:
       public_names: &public_names
         - '(?i)public|publishable|anon|site_?key|firebase|posthog|vite_|react_app|algolia_search|x-algolia|vapid_key'
         - '(?i)(?:cache|storage|idempotency|page|next|continuation|client|gpg|dataset)[_-]?(?:key|token)'
+        # The name says that the value is only a digest of the secret.
+        - '(?i)(?:hashed|sha\d+|digest|checksum|fingerprint)[_-]?(?:secret|token|password|\w*key)'
       # Public keys, JWTs (which are judged by their claims), Google's browser keys, addresses, variables and hashes.
       public_starts: &public_starts [pk_, 'pk\.', phc_, sb_publishable, eyJ, AIza, '0x', '\$']
       # Google's keys all look alike. Those of Maps and Firebase are public, and those under these names are not.
@@ -73,7 +75,7 @@ blocking_rules:
       - check: credentials.in_text
         kinds: [config, docs, artefact, tooling]
         # A value that calls itself a developer's secret, such as `dev-cookie-secret-1f4c`.
-        unless: '\A(?i:dev|local|test)[-_](?:[a-z]+[-_])*(?:secret|key|password|token)[-_]'
+        unless: '\A(?i:dev|local|test|ci|e2e)[-_](?:[a-z\d]+[-_])*(?:secret|key|password|token)[-_]'
       # In other people's code, generated files and `paths.ignore`, only a live key blocks.
       - check: credentials.in_text
         kinds: [foreign]
@@ -125,6 +127,8 @@ blocking_rules:
         - 'const parcel = { shareToken: "f47ac10b-58cc-4372-a567-0e02b2c3d479" };'
         - {path: docs/review.txt, code: "--- /dev/null\n+++ b/src/pay.test.ts\n@@ -0,0 +1 @@\n+  token: \"9f2c71\x61b04de8356c1fa97b2e60d43c85a7e19b\",\n"}
         - 'const apiKey = process.env.API_KEY;'
+        - {path: scan.json, code: "{\"hashed_token\": \"9f2c71\x61b04de8356c1fa97b2e60d43c85a7e19b\"}\n"}
+        - {path: .github/workflows/ci.yml, code: "env:\n  APP_SECRET: ci-e2e-secret-of-no-use-to-us-64\n"}
         - 'const PUBLIC_API_KEY = "q7Rv2LmZ8xKp4TnW9cYb3HdF";'
         - 'const routes = { resetPassword: "/reset-password", password: "Password" };'
         - 'const JWT_SECRET = "JWT_SECRET";'
@@ -141,7 +145,7 @@ blocking_rules:
 
 red_flags:
   - id: common.secret-fallback
-    title: A secret falls back to a value in the code
+    title: A secret falls back to a fixed or empty value
     why: Where the variable is missing, the program runs on a secret that every reader of the repository knows.
     fix: Give it no default, and refuse to start when it is missing.
     keywords: [secret, environment variable, JWT, configuration, variable d'environnement]
@@ -151,6 +155,7 @@ red_flags:
         exclude: ['*{seed,Seed,mock,playwright,vitest,jest,cypress}*']
         within: code-and-strings
         secret: true
+        subject: &variable '\w*(?i:secret|pass|key|token|salt|pepper)\w*'
         trigger: '(?:SECRET|PASSWORD|_PASS|_KEY|_TOKEN|SALT|PEPPER|Secret|:Key)["''\])!]*(?: as \w+\)?)?\s*(?:,|\|\||\?[?:]|or\b)\s*(?:default=)?["''`]'
         regex: |-
           (?:(?:\benv\.|(?i:env|environ|config\w*)\[["'])\w*(?:SECRET|PASSWORD|_PASS|(?:SECRET|API|PRIVATE|SIGNING|HMAC|ENCRYPTION|ROLE|JWT|MASTER|ACCESS|STRIPE|OPENAI)_KEY|_TOKEN|SALT|PEPPER|:Secret|:Key)["'\]]*(?: as \w+\)?)?\s*(?:\|\||\?\?)|(?:(?i:getenv\w*)|\benv|\bconfig|(?i:environ|env|config\w*)\.(?:get|str)(?:<\w+>)?|getOrDefault|GetEnvironmentVariable)\(\s*["']\w*(?:SECRET|PASSWORD|_PASS|(?:SECRET|API|PRIVATE|SIGNING|HMAC|ENCRYPTION|ROLE|JWT|MASTER|ACCESS|STRIPE|OPENAI)_KEY|_TOKEN|SALT|PEPPER)["'](?:,|\)\s*(?:\|\||\?[?:]|or)))\s*(?:default=)?(?P<secret>["'`][^"'`\s$][^"'`\n$]{2,}["'`])
@@ -161,6 +166,8 @@ red_flags:
           - {regex: '(?i)(?:\b|_)(?:db|database|pg|postgres|mysql|mongo|redis|rabbitmq|minio|test|e2e)_?\w*(?:pass|key)'}
           # A stand-in for a provider's credential, which that provider refuses.
           - {regex: '(?i)(?:client_secret|(?:stripe\w*|access)_key|(?:twilio_auth|access|bot)_token)\b.*(?:placeholder|dummy|mock|test|missing|your)'}
+          # The token that Supabase's CLI gives every local project: `{"iss":"supabase-demo` in base64.
+          - {regex: '\.eyJpc3MiOiJzdXBhYmFzZS1kZW1v'}
           # Settings for a developer's machine, which extend the shared ones.
           - {regex: '^from [\w.]+ import \*(?s:.*)^DEBUG = True', whole_file: true}
           # One that only development gets, or that production refuses.
@@ -172,6 +179,7 @@ red_flags:
         kinds: [source]
         within: code-and-strings
         secret: true
+        subject: *variable
         trigger: ['BaseSettings', '(?i)secret|password']
         regex: '^[ \t]+(?i:\w*(?:secret(?:_key)?|password|signing_key|encryption_key)): *(?:str|SecretStr) = (?:Field\(\s*(?:default=)?)?(?:SecretStr\()?["''][^"''\s]{3,}["'']'
         note_roles: [script, mock, scaffold]
@@ -180,6 +188,7 @@ red_flags:
         kinds: [source]
         within: code-and-strings
         secret: true
+        subject: *variable
         trigger: '(?:SECRET|PASSWORD|_KEY): .*\.default\('
         regex: '\b\w*(?:SECRET(?:_KEY)?|PASSWORD|(?:SIGNING|ENCRYPTION)_KEY): .*\.default\(["''][^"''\s]{3,}["'']'
         note_roles: [script, mock, scaffold]
@@ -188,6 +197,7 @@ red_flags:
         kinds: [source]
         within: code-and-strings
         secret: true
+        subject: *variable
         trigger: '(?:SECRET|PASSWORD|_KEY)["''](?:\]|,\s*(?:defaultValue|fallback):)'
         regex: '["'']\w*(?:SECRET(?:_KEY)?|PASSWORD|(?:SIGNING|ENCRYPTION|ROLE)_KEY)["''](?:\]\s*\?\?|,\s*(?:defaultValue|fallback):)\s*["''][^"''\s]{3,}["'']'
         note_roles: [script, mock, scaffold]
@@ -195,12 +205,14 @@ red_flags:
       - files: ['application.{properties,yml,yaml}', 'application-prod*']
         kinds: [config]
         secret: true
+        subject: *variable
         regex: '\$\{\w*(?:SECRET|SIGNING_KEY|ENCRYPTION_KEY):[^}\s$]{3,}\}'
       # A default in a destructuring, in Spring's @Value, or after Go's test for an empty variable.
       - languages: [typescript, javascript, java, kotlin, go]
         kinds: [source]
         within: code-and-strings
         secret: true
+        subject: *variable
         trigger: '\} = process\.env|@Value\(|Getenv\("\w*(?:SECRET|PASSWORD|API_KEY)'
         regex: |-
           \b\w*(?:SECRET|PASSWORD|API_KEY) = ["'][^"'\n]{3,}["'][^{};]*\} = process\.env|@Value\("\\?\$\{[\w.-]*(?i:secret|password|api[._-]?key):[^}\s$#]{3,}\}|Getenv\("\w*(?:SECRET(?:_KEY)?|PASSWORD|API_KEY)"\)\s*if \w+ == "" \{\s*\w+ = "[^"\n]{3,}"
@@ -211,6 +223,7 @@ red_flags:
         kinds: [source]
         within: code-and-strings
         secret: true
+        subject: *variable
         trigger: '(?:SECRET|SIGNING_KEY|ENCRYPTION_KEY)\w*(?:["''\])]*(?:,| \|\|| \?\?| or) _?(?:DEFAULT|DEV|FALLBACK)_| (?:\|\||\?\?) ["''])'
         regex: '(?:SECRET(?:_KEY)?|SIGNING_KEY|ENCRYPTION_KEY)(?:["''],|["''\])]* (?:\|\||\?\?|or)) _?(?:DEFAULT|DEV|FALLBACK)_\w*(?:SECRET|KEY)\b|[( ][A-Z_]*SECRET (?:\|\||\?\?) (?P<secret>["''][^"''\s]{3,}["''])'
         note_roles: [script, mock, scaffold]
@@ -221,6 +234,7 @@ red_flags:
         exclude: ['*{seed,Seed,mock,playwright,vitest,jest,cypress}*']
         exclude_roles: [script]
         within: code-and-strings
+        subject: *variable
         trigger: '(?:SECRET|\.secret|_KEY|PEPPER|ADMIN_\w+)["''\])]*\s*(?:[,=]|\|\||\?\?|or\b)\s*(?:default=)?["'']{2}|(?i:secret|_key): str = ["'']{2}'
         regex: |-
           (?:\benv\.|(?i:env\w*|config\w*|\.get(?:<\w+>)?)[(\[]\s*["'])(?:(?:\w*(?:JWT|SESSION|NEXTAUTH|COOKIE|CSRF|WEBHOOK|CRON|TOKEN|SIGNING|HMAC|INTERNAL|DJANGO|REFRESH)\w*_|(?:BETTER_)?AUTH_|APP_|ACCESS_)?SECRET(?:_KEY)?|(?:jwt|session|auth)\.secret|\w*(?:(?:JWT|SIGNING|ENCRYPTION|MASTER)_KEY|PEPPER|ADMIN_(?:PASSWORD|TOKEN|API_KEY)))["'\])]*\s*(?:,|\|\||\?\?|or\b)\s*(?:default=)?(?:""|'')|^ +(?i:(?:jwt|session|auth)_secret(?:_key)?|(?:secret|signing|encryption)_key): str = (?:""|'')$|\b(?:JWT|SESSION|AUTH|WEBHOOK)_SECRET = (?:""|'')[^{};]*\} = process\.env
@@ -228,6 +242,8 @@ red_flags:
         unless: '(?i)[{,\s]["'']?(?:authorization|x-[\w-]+)["'']?: '
         # The empty value is tested for. Django's settings are tested where they are read, its own key by Django.
         unless_file: '^INSTALLED_APPS\b|(?i)(?:!|\bnot |\bif \(?)[\w.]*(?:secret|(?:signing|encryption|master|jwt|admin_?api)_?key|pepper|admin_?(?:password|token))\w*\s*(?:[):|&]|or\b|and\b)|(?:secret|(?:signing|encryption|master)_?key)\w*(?:\.length| ===? ["'']{2})|\blen\(\w*(?:secret|(?:signing|encryption|master)_key)'
+        # The file has a list of the variables that must be set, or a function that checks them.
+        note_when: {regex: '(?i)\b(?:required|mandatory)_?(?:env|var|secret|setting|key)\w*|\b(?:validate|assert|check|require)_?(?:env|config|settings)\w*\(', whole_file: true, within: code}
         # Far from it, a plain `key` is another one, such as the caller's.
         unless_near: {regex: '(?i)(?:!|\bnot |\bif \(?|\blen\()[\w.]*key\w*\s*(?:[):|&]|or\b|and\b)|key\w*(?:\.length| ===? ["'']{2})', lines: 5}
     examples:
@@ -257,6 +273,7 @@ red_flags:
         - "const secret = config.get('jwt.secret') ?? '';\n\n\n\n\n\nif (!mailApiKey) skipMail();"
       note:
         - const password = process.env.DB_PASSWORD ?? "postgres";
+        - {path: config.py, code: "MANDATORY_VARS = ['SECRET_KEY']\nSECRET_KEY = os.getenv('SECRET_KEY', '')\n"}
         - {path: settings/local.py, code: "from .base import *\nDEBUG = True\nSECRET_KEY = os.getenv('SECRET_KEY', 'laptop')\n"}
         - 'const github = { clientSecret: process.env.GITHUB_CLIENT_SECRET || "dummy" };'
         - 'if (stage === "development") secret = process.env.JWT_SECRET ?? "laptop";'

@@ -15,9 +15,9 @@ red_flags:
         ast:
           any:
             - kind: call_expression
-              has: {field: function, regex: '^(window\.)?setInterval$|^(window|document|[A-Z]\w+|navigation|mql|media(Query\w*)?)\.add\w*Listener$|(?i:^socket|emitter|bus)(\(\))?\??\.on$|(^|\.)(subscribe(To[A-Z]\w*)?|onAuthStateChanged?|onSnapshot|onValue|watchPosition(Async)?)$'}
+              has: {field: function, pattern: $SUBJECT, regex: '^(window\.)?setInterval$|^(window|document|[A-Z]\w+|navigation|mql|media(Query\w*)?)\.add\w*Listener$|(?i:^socket|emitter|bus)(\(\))?\??\.on$|(^|\.)(subscribe(To[A-Z]\w*)?|onAuthStateChanged?|onSnapshot|onValue|watchPosition(Async)?)$'}
             - kind: new_expression
-              has: {field: constructor, regex: '^(WebSocket|EventSource|(Resize|Mutation|Intersection)Observer)$'}
+              has: {field: constructor, pattern: $SUBJECT, regex: '^(WebSocket|EventSource|(Resize|Mutation|Intersection)Observer)$'}
           not:
             any:
               - regex: 'once: true|userVisibleOnly|subscribeTo(Push|Newsletter|Plan|Topic)'
@@ -43,7 +43,7 @@ red_flags:
         unless_file: 'on(?:Unmounted|BeforeUnmount|ScopeDispose|Deactivated)\(|\b(?:unmounted|beforeUnmount|beforeDestroy|destroyed)\('
         ast:
           kind: call_expression
-          has: {field: function, regex: '^(window\.)?setInterval$|^(window|document)\.addEventListener$|^socket\.on$|\.subscribe$|\b(onAuthStateChanged?|onSnapshot)$'}
+          has: {field: function, pattern: $SUBJECT, regex: '^(window\.)?setInterval$|^(window|document)\.addEventListener$|^socket\.on$|\.subscribe$|\b(onAuthStateChanged?|onSnapshot)$'}
           inside:
             stopBy: end
             any:

@@ -57,11 +57,17 @@ red_flags:
           # Someone has weighed it, or by its name it is the project's own drawing, style or wording.
           - {regex: 'no-v-html|no-danger|no-at-html-tags', lines: 3}
           - {regex: '(?:__html: |HTML = |v-html="|@html )(?:\$?t\(|JSON\.stringify\(|[\w.]*(?i:svg|icon|css|styles?|script|qr\w*)\b)'}
+          # Markup that is written out here, or that a script puts into the page, is unsafe only where a text is seen to go in.
+          - {regex: '__html: `|\.\w+HTML\s*\+?=|HTML\(|\.write(?:ln)?\(|\.html\('}
           # These libraries escape the text that they are given.
           - {regex: '["''](?:markdown-it|highlight\.js|shiki|prismjs|sugar-high|katex|mermaid)["''/]', whole_file: true}
         flag_when: &unescaped
           - {regex: '\bhtml: true|\bmarked(?:\.parse)?\(', whole_file: true, within: code}
           - {regex: '(?:__html: |HTML = |v-html="|@html )(?:comment|message|review|user)\.(?:body|text|content|bio)\b'}
+          # By its name it holds what someone typed. It is the whole value, or is joined into the markup.
+          - regex: '(?:HTML\s*\+?= |HTML\(\S+, |\.write\(|\.html\(|\$\{|["''] ?\+ ?)(?:[\w?]+\.)*(?:[a-z]\w*)?(?i:name|title|message|description|body|comment|reply|review|text|content|email|query|input|bio|\.value|\.data)\s*(?:[}+;)]|\|\||\?\?|$)'
+          - regex: '>\$\{\w+\.\w*(?i:name|title|message|description|body|comment|text|email)\}(?s:.*)(?:HTML = |\.write\()\w*(?i:html|markup)\b'
+            whole_file: true
       - languages: [vue, svelte]
         kinds: [source]
         trigger: 'v-html|\{@html'
@@ -108,6 +114,8 @@ red_flags:
         - '<article dangerouslySetInnerHTML={{ __html: comment.body }} />'
         - 'row.innerHTML = `<td>${guest.name}</td>`;'
         - 'list.insertAdjacentHTML("beforeend", reply);'
+        - 'banner.innerHTML = "<p>" + error.message + "</p>";'
+        - 'const html = `<h2>${dish.title}</h2>`; card.innerHTML = html;'
         - 'import markdown from "markdown-it"; page.innerHTML = markdown({ html: true }).render(text);'
         - '<script dangerouslySetInnerHTML={{ __html: JSON.stringify({ headline: post.title }) }} />'
         - 'app.get("/hello", (req, res) => res.send(`<h1>Hello ${req.query.name}</h1>`));'
@@ -120,6 +128,11 @@ red_flags:
         - {path: src/Shop.tsx, code: "const A = ({ unsanitized }) => <div dangerouslySetInnerHTML={{ __html: unsanitized }} />;\n"}
         - {path: src/shop.js, code: "$('#a').html(userInput);\n"}
       note:
+        - 'footer.innerHTML = `<b>${page + 1}</b> of ${pages}`;'
+        - 'tabs.innerHTML = TABS.map((tab) => `<a id="${tab.key}">${tab.label}</a>`).join("");'
+        - 'grid.innerHTML = drawMonth(month);'
+        - 'const parse = (html) => { holder.innerHTML = html; };'
+        - 'const html = `<li>${total}</li>`; list.innerHTML = html;'
         - '<span dangerouslySetInnerHTML={{ __html: logoSvg }} />'
         - 'import katex from "katex"; const view = <p dangerouslySetInnerHTML={{ __html: formula }} />;'
       good:
@@ -162,7 +175,8 @@ red_flags:
             - kind: assignment_expression
               has: {field: left, regex: '^(window\.)?(local|session)Storage\b', matches: credential}
         utils:
-          credential: {regex: '(?i)(token|jwt|password|secret|api[_-]?key|jeton)(_?(storage)?_?key)?\W*$'}
+          credential:
+            regex: '(?i)(token|jwt|password|secret|api[_-]?key|jeton)(_?(storage)?_?key)?["''`\]]*$'
         unless: '(?i)(?:push|fcm|apns|device|csrf|xsrf|page|sync|captcha|design|cart|invite)[_-]?token'
         exclude_roles: [script, mock, scaffold]
         # Many teams accept a short-lived token in a browser. What lasts, or lies on a phone's disk, is another matter.
@@ -189,6 +203,7 @@ red_flags:
         - 'localStorage.setItem("token_expires_at", String(deadline));'
         - 'localStorage.setItem("hasToken", "yes"); localStorage.removeItem("token");'
         - 'await AsyncStorage.setItem("expoPushToken", token);'
+        - 'await AsyncStorage.setItem(draftKey(token), draft); await AsyncStorage.setItem(`seen:${token}`, day);'
 
   - id: frontend.public-secret
     title: A server secret is in a public variable
@@ -198,6 +213,7 @@ red_flags:
     match:
       - kinds: [source, config]
         trigger: '(?:_PUBLIC|VITE|_APP|GATSBY)_\w*(?:SECRET|PASSWORD|KEY|ROLE|TOKEN|DATABASE_UR|MONGO)'
+        subject: &public_variable '\b(?:\w+_PUBLIC|VITE|\w+_APP|GATSBY)_\w+'
         regex: "\\b(?:(?:NEXT|EXPO|NUXT)_PUBLIC|VITE|REACT_APP|VUE_APP|GATSBY)_(?:\\w*_)?(?:\
           SECRET(?:_ACCESS|_API)?(?:_KEY|_TOKEN)?|PASSWORD|SERVICE_ROLE(?:_KEY)?|\
           (?:PRIVATE|SERVICE|ADMIN|MASTER|SIGNING|ENCRYPTION)(?:_API)?_KEY|\
@@ -211,6 +227,7 @@ red_flags:
         trigger: '(?:_PUBLIC|VITE|_APP)_DATABASE_URL'
         regex: '\b(?:(?:NEXT|EXPO|NUXT)_PUBLIC|VITE|REACT_APP)_DATABASE_URL\b.*'
         within: code-and-strings
+        subject: *public_variable
         unless_file: '(?i)firebase'
         secret: true
     examples:

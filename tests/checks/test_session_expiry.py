@@ -124,7 +124,7 @@ def without_expiry(code):
 
 def outcome(repo, selection=None):
     report = validate_patch(Project(repo.root), selection or Selection())
-    levels = {"block": report.blocking_issues, "flag": report.red_flags}
+    levels = {"block": report.blocking_issues, "flag": report.red_flags, "note": report.notes}
     return next((level for level, found in levels.items() if any(f.rule == RULE for f in found)), "pass")
 
 
@@ -162,10 +162,10 @@ def test_blocks_a_new_session_without_expiry_and_the_deletion_of_an_expiry(repo,
         ("pass", "src/auth.ts", "const s = await sessionRepo.findOneBy({ id });\nawait sessionRepo.save(s);"),
         ("pass", "src/auth.ts", "export const touch = (session) => sessionRepo.save(session);"),
         ("pass", "app/auth.py", "request.session.create()\nhttp = OAuth2Session(token=token)\ndb.add(user)"),
-        ("flag", "src/auth.ts", "await sessionRepository.create(userId, token);"),
-        ("flag", "src/a.ts", "prisma.session.create({ data: { ownerId, label } });"),
-        ("flag", "src/auth.ts", "export const open = (input) => prisma.session.create({ data: input });"),
-        ("flag", "src/auth.ts", "res.cookie('session', token, { httpOnly: true });"),
+        ("note", "src/auth.ts", "await sessionRepository.create(userId, token);"),
+        ("note", "src/a.ts", "prisma.session.create({ data: { ownerId, label } });"),
+        ("note", "src/auth.ts", "export const open = (input) => prisma.session.create({ data: input });"),
+        ("note", "src/auth.ts", "res.cookie('session', token, { httpOnly: true });"),
         (
             "pass",
             "src/Auth.cs",
@@ -185,7 +185,7 @@ def test_blocks_a_new_session_without_expiry_and_the_deletion_of_an_expiry(repo,
         ("pass", "src/auth.ts", "queryClient.set(`session:${id}`, user);"),
         ("block", "src/auth.ts", "await redis.setnx(`session:${id}`, userId);"),
         ("pass", "src/auth.go", "func f() {\n  t := GenerateRefreshToken(user)\n  db.Create(t)\n}"),
-        ("flag", "src/auth.ts", "cookieStore.set('app.session_token', token, { httpOnly: true });"),
+        ("note", "src/auth.ts", "cookieStore.set('app.session_token', token, { httpOnly: true });"),
         ("pass", "app/auth.py", "session_schema = openapi.Schema(properties={'token': text})"),
         ("pass", "tests/auth.ts", "prisma.session.create({ data: { token } });"),
     ],
@@ -242,7 +242,7 @@ def test_a_stored_token_that_may_expire_by_itself_does_not_block(repo):
     signed = "const token = jwt.sign({ sub }, key, { expiresIn: '7d' });\n"
     repo.commit({"src/keys.ts": "export const key = load();\n"})
     repo.write({"src/auth.ts": signed + "await db.refreshToken.create({ data: { userId, token } });\n"})
-    assert outcome(repo) == "flag"
+    assert outcome(repo) == "note"
 
 
 def test_an_old_session_without_expiry_is_not_the_fault_of_an_edit_inside_it(repo):
@@ -296,9 +296,9 @@ def test_a_deleted_default_is_flagged(repo):
     [
         ("LoginSession.create", "static create(given) { return { ...given, expiresAt: Date.now() + DAY }; }", "pass"),
         ("new LoginSession", "constructor(given) { this.expiresAt = given.expiresAt ?? Date.now() + DAY; }", "pass"),
-        ("new LoginSession", "constructor(given) { this.expiresAt = given.expiresAt; }", "flag"),
+        ("new LoginSession", "constructor(given) { this.expiresAt = given.expiresAt; }", "note"),
         ("new LoginSession", "constructor(given) { this.expiresAt = new Date(given.start + DAY); }", "pass"),
-        ("new LoginSession", "constructor(given) { super(given); }", "flag"),
+        ("new LoginSession", "constructor(given) { super(given); }", "note"),
         ("new LoginSession", "constructor(given) { this.token = given.token; }", "block"),
     ],
 )
@@ -346,3 +346,10 @@ SQL_MIGRATION = {"prisma/migrations/2_login/migration.sql": 'CREATE TABLE "Sessi
 )
 def test_a_migration_for_an_earlier_model_decides_nothing_new(base, files, count):
     assert len(hits_of("backend.session-expiry", base, files)) == count
+
+
+def test_a_deleted_lifetime_of_a_cookie_blocks(repo):
+    cookie = "res.cookie('session', token, { httpOnly: true«, maxAge: week» });"
+    repo.commit({"src/auth.ts": with_expiry(cookie)})
+    repo.write({"src/auth.ts": without_expiry(cookie)})
+    assert outcome(repo) == "block"

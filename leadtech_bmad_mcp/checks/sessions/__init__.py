@@ -15,7 +15,8 @@ from leadtech_bmad_mcp.checks.sessions.lookup import Lookup, Maker, StoredModel
 from leadtech_bmad_mcp.checks.sessions.payload import Payload, payload_of
 from leadtech_bmad_mcp.checks.sessions.purpose import Purpose, is_anonymous, purpose_of
 from leadtech_bmad_mcp.checks.sessions.sites import Site, find_sites
-from leadtech_bmad_mcp.checks.sessions.vocabulary import SessionWords
+from leadtech_bmad_mcp.checks.sessions.vocabulary import SessionWords, words_of
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.source import Source
 from leadtech_bmad_mcp.rulebook.words import Words
@@ -38,13 +39,16 @@ def without_expiry(source: Source, words: Words) -> Iterator[Hit]:
             site_start, site_end = start + site.start, start + site.end
             # The lines between a diff's hunks are blank.
             spans_hunks = file.partial and "\n\n\n" in source.text[site_start:site_end]
+            # An expiry that may be out of sight is no evidence of a fault, but one that the change deletes is.
+            is_note = not is_deleted and (purpose == "unclear" or bool(doubt))
             if purpose == "unclear":
                 doubt = "if this session is for authentication"
             elif is_deleted:
                 doubt = ""
             elif spans_hunks or site_end > end:
                 doubt = "the diff shows only part of it"
-            yield source.hit(site_start, min(site_end, end), doubt, certain=not doubt)
+            hit = source.hit(site_start, min(site_end, end), doubt, certain=not doubt)
+            yield replace(hit, note=is_note)
 
 
 def deleted_expiry(before: Source, after: Source, words: Words) -> Iterator[Hit]:
@@ -104,6 +108,14 @@ def _inherits_expiry(code: Code, site: Site, lookup: Lookup) -> bool:
     return False
 
 
+def _extends_a_session(code: Code, site: Site) -> bool:
+    """Return whether the model extends another model of a session, such as that of a sign-in library."""
+    for bases, _ in _INHERITED.findall(code.bare[site.start : site.end]):
+        if any(code.vocabulary.names_a_session(name) for name in re.findall(r"\w+", bases)):
+            return True
+    return False
+
+
 def _is_configured_signer(code: Code, site: Site) -> bool:
     """Return whether a framework signs the token: a service, a member such as `app.jwt`, or a call that has no key."""
     if "jwtService" in code.text[site.start : site.opening] or code.text.endswith(".", 0, site.start):
@@ -126,6 +138,14 @@ def _doubt(code: Code, site: Site, payload: Payload, maker: Maker, lookup: Looku
         return f"unless `{site.entity}` sets one itself"
     if site.form == "token" and _is_configured_signer(code, site) and not lookup.shows_signer_set_up:
         return "unless the signer's set-up gives one"
+    if (
+        site.form == "model"
+        and code.vocabulary.lists_any("start_times", words_of(payload.text))
+        and lookup.names_lifetime
+    ):
+        return "unless the project's lifetime is counted from the row's own time"
+    if site.form == "model" and _extends_a_session(code, site):
+        return "unless its base class gives one"
     if "token" in site.entity.lower() and (_signs_expiring_token(code) or lookup.signs_expiring_refresh_token):
         return "unless the stored token carries its own"
     return ""

@@ -140,6 +140,13 @@ class Lookup:
                     names.update(map(self._vocabulary.entity_words, re.findall(r"\w+", test)))
         return names
 
+    @cached_property
+    def names_lifetime(self) -> bool:
+        """Whether the project's code names a lifetime for sessions, which a library may apply to a row's age."""
+        regex = self._vocabulary.words.regex("lifetime_settings")
+        others = self._related(f"{_USE_PATH}|config|settings", "life", "ttl", "age", "expir", "timeout")
+        return any(regex.search(other.text) for other in others)
+
     def has_store_with(self, name: str) -> bool:
         """Return whether the code of the project's caches and key stores holds an entry of the rule's list."""
         regex = self._vocabulary.words.regex(name)

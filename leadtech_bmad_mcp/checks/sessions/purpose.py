@@ -95,7 +95,9 @@ def _by_token(names: list[str], clues: _Clues) -> Purpose:
         words = _singular_words(name)
         if vocabulary.lists_any("errands", words):
             return "other"
-        if vocabulary.lists_any("sign_in", words) or vocabulary.lists_any("sign_in_tokens", words):
+        # `jwt` tells only what form a token has.
+        telling = [word for word in words if not vocabulary.lists("token_makers", word)]
+        if vocabulary.lists_any("sign_in", telling) or vocabulary.lists_any("sign_in_tokens", telling):
             return "authentication"
         is_plain = all(vocabulary.lists("token_makers", word) or vocabulary.lists("people", word) for word in words)
         if not is_plain and ("token" in words or not clues.in_surroundings("sign_in")):
