@@ -31,16 +31,12 @@ def product_modules(change: Change) -> list[FileChange]:
     return [file for file in change.files if file.role == "product" and ecosystem_of(file.path)]
 
 
-def is_barrel(path: str) -> bool:
-    return re.search(_BARREL, path) is not None
-
-
 def only_lays_parts(patch: Patch) -> bool:
     """Tell whether the change leaves a grown product's own modules alone, or nearly. A barrel file does not count."""
     if patch.mapped is None or is_tiny(patch.mapped.after):
         return False
     edited = [file for file in patch.change.files if file.status != "added" and file.kind == "source"]
-    modules = [file for file in edited if file.role == "product" and not is_barrel(file.path)]
+    modules = [file for file in edited if file.role == "product" and not re.search(_BARREL, file.path)]
     return len(modules) < _EDITS_OF_A_FEATURE
 
 

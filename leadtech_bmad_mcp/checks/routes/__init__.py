@@ -77,8 +77,13 @@ def missing(patch: Patch, words: Words) -> Iterator[Hit]:
     if (clients or shared or servers) and patch.mapped is not None:
         from leadtech_bmad_mcp.checks.routes.requests import missing_routes
 
-        for hit in missing_routes(patch.mapped, clients, shared, servers):
-            yield _unless_left_for_later(patch, hit, words)
+        hits = [
+            _unless_left_for_later(patch, hit, words) for hit in missing_routes(patch.mapped, clients, shared, servers)
+        ]
+        if hits:
+            from leadtech_bmad_mcp.checks.routes.unbuilt import weighed
+
+            yield from weighed(patch, patch.mapped, hits)
     yield from _missing_edge_functions(patch, files)
 
 

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from leadtech_bmad_mcp.change.model import FileChange
+from leadtech_bmad_mcp.checks.reach.changes import is_tiny
 from leadtech_bmad_mcp.checks.routes.guarding import hit_at, is_new, only_reads, own_code, sibling_groups, titles_of
 from leadtech_bmad_mcp.checks.routes.public import is_open_by_nature
 from leadtech_bmad_mcp.codebase.routes.guards import Guards, is_guard_name, names_used, waits_for_decorator
@@ -68,7 +69,10 @@ class _SecondGuard(ABC):
             return None
         verb = "does" if len(titles_of(flagged)) == 1 else "do"
         hit = hit_at(self._codebase, flagged[0], f"{evidence}; {in_a_sentence(titles_of(flagged))} {verb} not")
-        return replace(hit, certain=False)
+        return replace(hit, certain=False, note=not any(map(self._surely_needs, flagged)))
+
+    def _surely_needs(self, route: Route) -> bool:
+        return True
 
     @abstractmethod
     def _may_need(self, route: Route) -> bool: ...
@@ -134,6 +138,12 @@ class _RoleCheck(_SecondGuard):
             return False
         # Whoever gives some new routes a role has thought about the ones that are for any member.
         return self._lacking == self._added or not self._may_be_for_any_member(route)
+
+    def _surely_needs(self, route: Route) -> bool:
+        """Another resource may have another audience, so the path or the route's own file must speak of a role."""
+        if is_tiny(self._codebase) or self._names.search(f"{route.url} {route.path}"):
+            return True
+        return any(map(self._guards_of, self._routes.in_file(route.path)))
 
     def _evidence_needed(self, route: Route) -> tuple[int, float]:
         if self._may_be_for_any_member(route):

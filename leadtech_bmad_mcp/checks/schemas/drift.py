@@ -1,12 +1,13 @@
 """A change to a model that no migration makes."""
 
 import posixpath
+import re
 from collections.abc import Iterator
 
 from msgspec import Struct
 
 from leadtech_bmad_mcp.change.roles import is_archived
-from leadtech_bmad_mcp.checks.reach.changes import is_barrel, product_modules
+from leadtech_bmad_mcp.checks.reach.changes import is_tiny, product_modules
 from leadtech_bmad_mcp.checks.reach.stories import Stories
 from leadtech_bmad_mcp.checks.schemas.changed import changed_migrations, changed_model_files
 from leadtech_bmad_mcp.codebase.codebase import Codebase, folders_above
@@ -20,6 +21,8 @@ from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Patch
 
 _NAMED_IN_A_MESSAGE = 6
+# So few lines only register a model.
+_LINES_OF_WIRING = 10
 # These tools write the migrations from the models, so the two never differ on purpose.
 _GENERATING: tuple[Orm, ...] = ("prisma", "drizzle", "django")
 
@@ -32,7 +35,20 @@ class _Drift(Struct, frozen=True):
 
 
 def new_drift(patch: Patch, mapped: MappedChange) -> Iterator[Hit]:
-    """Yield one hit for each file, since one migration mends all of it."""
+    """Yield one hit for the changed models of a file. The new tables of all files are one hit."""
+    new_tables: list[_Drift] = []
+    first_path = ""
+    for path, drifts in _drifts_by_file(mapped):
+        if all(drift.verb == "creates" for drift in drifts):
+            new_tables += drifts
+            first_path = first_path or path
+        else:
+            yield _hit(patch, mapped, path, drifts)
+    if new_tables:
+        yield _hit(patch, mapped, first_path, new_tables)
+
+
+def _drifts_by_file(mapped: MappedChange) -> Iterator[tuple[str, list[_Drift]]]:
     paths = sorted({file.path for file in changed_model_files(mapped.change)} | _losing_migrations(mapped))
     before = mapped.before.view(ModelCatalogue)
     old_paths = [mapped.path_before(path) for path in paths]
@@ -60,7 +76,7 @@ def new_drift(patch: Patch, mapped: MappedChange) -> Iterator[Hit]:
         if not path.endswith(".py"):
             drifts += _unmade_enum_values(mapped, path)
         if drifts:
-            yield _hit(patch, mapped, path, drifts)
+            yield path, drifts
 
 
 def _losing_migrations(mapped: MappedChange) -> set[str]:
@@ -215,6 +231,14 @@ def _creates_tables_at_start(codebase: Codebase) -> bool:
     return is_called and not _migrates_tables(codebase)
 
 
+def _may_synchronize(codebase: Codebase) -> bool:
+    """Tell whether TypeORM may be set to alter the tables itself."""
+    texts = [
+        codebase.text(path) or "" for path in codebase.files_with("synchronize") if codebase.role(path) == "product"
+    ]
+    return any(re.search(r"\bsynchronize: (?!false)", text) for text in texts)
+
+
 def _hit(patch: Patch, mapped: MappedChange, path: str, drifts: list[_Drift]) -> Hit:
     names_by_verb: dict[str, list[str]] = {}
     for drift in drifts[:_NAMED_IN_A_MESSAGE]:
@@ -226,6 +250,8 @@ def _hit(patch: Patch, mapped: MappedChange, path: str, drifts: list[_Drift]) ->
     excerpt = mapped.after.line(path, line)
     # A project that has had models and never migrated a table pushes its schema, or keeps its migrations out of git.
     is_habit = mapped.before.view(ModelCatalogue).has_whole_schema and not _migrates_tables(mapped.before)
+    if not path.endswith((".py", ".prisma")) and not _migrates_tables(mapped.after):
+        is_habit = is_habit or _may_synchronize(mapped.after)
     are_new_tables = all(drift.verb == "creates" for drift in drifts)
     if are_new_tables and path.endswith(".py"):
         is_habit = is_habit or _creates_tables_at_start(mapped.after)
@@ -234,8 +260,9 @@ def _hit(patch: Patch, mapped: MappedChange, path: str, drifts: list[_Drift]) ->
 
 
 def _only_lays_models(patch: Patch, mapped: MappedChange) -> bool:
-    """Tell whether the change is a step of unfinished work, with no code that would query its new tables."""
-    if changed_migrations(mapped.change) or not Stories(patch).are_midway:
+    """Tell whether the change is a step of unfinished work, with little code beside its models."""
+    if changed_migrations(mapped.change) or is_tiny(mapped.after) or Stories(patch).are_finished:
         return False
     models = changed_model_files(mapped.change)
-    return all(file in models or is_barrel(file.path) for file in product_modules(mapped.change))
+    others = [file for file in product_modules(mapped.change) if file not in models]
+    return sum(len(file.added_text.splitlines()) for file in others) < _LINES_OF_WIRING

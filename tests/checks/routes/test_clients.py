@@ -1,5 +1,6 @@
 import pytest
 
+from tests.checks.reach_cases import MANY_FILES
 from tests.checks.references.changes import hits_of
 
 SERVER = {
@@ -152,3 +153,24 @@ FASTIFY_APP = 'import Fastify from "fastify";\nimport { crews } from "./crews";\
 def test_a_router_that_is_used_in_an_unknown_way_may_be_mounted_anywhere(mount, url, is_missing):
     base = {"api/crews.ts": PLUGIN, "api/app.ts": FASTIFY_APP + mount}
     assert bool(missing(base, {"web/a.ts": f'fetch("{url}");'})) == is_missing
+
+
+USER = {"web/main.ts": 'import { load } from "./calls";\nload();'}
+
+
+@pytest.mark.parametrize(
+    ("paths", "users", "claimed", "notes"),
+    [
+        (["crews"], USER, False, [False]),
+        (["crews"], {}, False, [True]),
+        (["crews"], {}, True, [False]),
+        (["v2/boats"], {}, False, [False]),
+        (["crews", "docks", "sails"], USER, False, [True]),
+        (["crews", "docks", "sails"], USER, True, [False]),
+    ],
+)
+def test_a_client_that_is_written_before_its_server_is_a_note(paths, users, claimed, notes):
+    calls = "".join(f'fetch("/api/{path}");\n' for path in paths)
+    files = {"web/calls.ts": f"export function load() {{\n{calls}}}"} | users
+    hits = hits_of("backend.missing-route", MANY_FILES | SERVER, files, claimed)
+    assert [hit.note for hit in hits] == notes

@@ -442,3 +442,10 @@ def test_a_write_is_left_to_the_policies_only_if_it_has_no_power_of_its_own(poli
     base = MANY_FILES | NEXT | {"supabase/migrations/1_notes.sql": policies}
     route = f"export async function POST() {{ {write} await client.from('notes').delete(); }}"
     assert [hit.note for hit in hits_of("backend.unguarded-route", base, {NEW: route})] == [is_note]
+
+
+@pytest.mark.parametrize(("path", "is_note"), [("quotes", True), ("admin/quotes", False)])
+def test_the_role_check_of_other_resources_is_only_a_hint(path, is_note):
+    base = MANY_FILES | dict.fromkeys(NEXT, GUARDED.replace("requireUser", "requireRole"))
+    hits = hits_of("backend.unguarded-route", base, {f"app/api/{path}/route.ts": GUARDED})
+    assert [hit.note for hit in hits] == [is_note]

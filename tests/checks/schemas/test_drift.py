@@ -205,9 +205,22 @@ def test_a_model_in_a_schema_of_its_own(schema, expected):
 
 @pytest.mark.parametrize(
     ("others", "claimed", "is_note"),
-    [({}, False, True), ({}, True, False), ({"app/sheds.py": "session.add(Shed())\n"}, False, False)],
+    [({}, False, True), ({}, True, False), ({"app/sheds.py": "session.add(Shed())\n" * 10}, False, False)],
 )
 def test_a_new_model_by_itself_is_a_note_until_the_work_is_claimed(others, claimed, is_note):
     shed = "from sqlmodel import SQLModel\nclass Shed(SQLModel, table=True):\n    id: int = Field()\n"
     hits = hits_of(RULE, MANY_FILES | SQLMODEL, {"app/shed.py": shed} | others, claimed)
     assert [hit.note for hit in hits] == [is_note]
+
+
+def test_new_tables_in_several_files_are_one_finding():
+    model = "from sqlmodel import SQLModel\nclass %s(SQLModel, table=True):\n    id: int = Field()\n"
+    hits = hits_of(RULE, SQLMODEL, {"app/pond.py": model % "Pond", "app/shed.py": model % "Shed"})
+    assert [hit.detail for hit in hits] == ["no migration creates `pond`, `shed`"]
+
+
+@pytest.mark.parametrize(("setting", "is_note"), [("false", False), ("isDevelopment", True)])
+def test_an_entity_is_a_note_where_typeorm_alters_the_tables_itself(setting, is_note):
+    base = {"src/source.ts": f"new DataSource({{ synchronize: {setting} }});"}
+    entity = 'import { Entity } from "typeorm";\n@Entity("sheds")\nexport class Shed { @Column() size: number; }'
+    assert [hit.note for hit in hits_of(RULE, base, {"src/shed.entity.ts": entity})] == [is_note]
