@@ -26,6 +26,9 @@ red_flags:
           files: {src/Price.tsx: "export const Price = () => <b style={{ color: '#c00' }} />;"}
         - base: {web/CLAUDE.md: "- No `any`: take `unknown` and narrow it.\n"}
           files: {web/src/cart.ts: "export const total = (cart: any) => cart.total;"}
+      note:
+        - base: {CLAUDE.md: "- Never call `alert()`; show a toast.\n", src/cart.ts: "alert(first);\n"}
+          files: {src/cart.ts: "alert(first);\nalert(second);\n"}
       good:
         - base: {web/CLAUDE.md: "- Never call `alert()`.\n"}
           files: {web/cart.ts: "export const total = 1;", admin/cart.ts: "export function warn(text) {\n  alert(text);\n}"}

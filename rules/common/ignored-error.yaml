@@ -50,7 +50,7 @@ blocking_rules:
       failure_fields: [error, success, ok, status, statusText, status_code, raise_for_status, is_success, is_error, returncode, check_returncode, exitCode, stderr]
       # A read is a red flag where the statement after it starts like this. RESULT stands for the name of its data.
       answers:
-        - '(return [\w.()]+\.json\(\s*(\{\s*(\w+: )?)?|return )\(*RESULT(\.data)?([^?.]|\??\.map\(|$)'
+        - '(return [\w.()]+\.json\(\s*(\{\s*(\w+: )?)?|return )\(*RESULT(\.data)?([^?. ]| [^?]| \?\? \[|\.map\(|$)'
       # A write is a note where the statement after it starts like this: it tests the data, or shows what is really stored.
       noticed: ['if \(!?RESULT\b', '(await |void )?(re)?(load|fetch|fresh)\w*\(']
       # Tables and functions whose failure need not stop the work.
@@ -85,6 +85,7 @@ blocking_rules:
           files:
             src/stock.ts: 'export async function inStock(item) { return (await count(item)) > 0; }'
       note:
+        - 'async function owner() { const { data } = await supabase.from("staff").select("id").maybeSingle(); return data ?? null; }'
         - 'async function add(row) { const { data } = await db.from("orders").insert(row).select().single(); if (data) show(data); }'
         - 'async function close(id) { await supabase.from("orders").update({ open: false }).eq("id", id); await reload(); }'
         - 'async function renew(id) { if (isRefused) { await supabase.from("links").update({ live: false }).eq("id", id); } throw new Error("refused"); }'

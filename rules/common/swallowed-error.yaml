@@ -241,7 +241,8 @@ red_flags:
         level: note
         trigger: ['\.(?:from|rpc)\(', '[eE]rr(?:or)?(?: \|\| [^()]*)?\)\s*(?:\{\s*)?return (?:\[\]|0)|[eE]rr(?:or)? \? (?:\[\]|0) :']
         utils:
-          query: {kind: lexical_declaration, regex: '^const \{[^}]*\berror\b[^}]*\} = await [^;]*\.(from|rpc)\('}
+          # To `single()`, a missing row is an error too.
+          query: {kind: lexical_declaration, regex: '^const \{[^}]*\berror\b[^}]*\} = await [^;]*\.(from|rpc)\(', not: {regex: '\.single\('}}
         ast:
           any:
             - {kind: if_statement, regex: '^if \(\w*[eE]rr(or)?( \|\| [^()]*)?\)\s*(\{\s*)?return (\[\]|0);?\s*\}?$'}

@@ -69,7 +69,15 @@ def _breaches_of(patch: Patch, mapped: MappedChange, folder: str, ban: Ban, is_i
     # A ban that many files break is not kept, or is narrower than it reads.
     is_habit = max(earlier_uses, len({hit.path for hit in hits})) > _MOST_EXCEPTIONS
     for hit in hits:
-        yield replace(hit, text=ban.callee or ban.imports[0], note=is_habit)
+        is_note = is_habit or _did_so_before(patch, hit, detector)
+        yield replace(hit, text=ban.callee or ban.imports[0], note=is_note)
+
+
+def _did_so_before(patch: Patch, hit: Hit, detector: Detector) -> bool:
+    file = patch.change.by_path.get(hit.path or "")
+    if file is None or detector.match.regex is None:
+        return False
+    return compiled(detector.match.regex).search(file.before) is not None
 
 
 def _is_bound(path: str, role: Role, folder: str) -> bool:

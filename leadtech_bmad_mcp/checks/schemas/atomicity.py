@@ -205,6 +205,8 @@ def _is_made_where_missing(first: Write, second: Write) -> bool:
 
 def _is_optional(child: Write, parent: Write) -> bool:
     """Tell whether the code also leaves the parent without this child. A test for an empty list does not show that."""
+    if child.may_fail:
+        return True
     for test in child.conditions:
         if test in parent.conditions or _ABOUT_A_LIST.search(test):
             continue

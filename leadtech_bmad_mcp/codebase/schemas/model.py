@@ -127,6 +127,8 @@ class Write(Struct, frozen=True):
     is_recovery: bool = False
     """It runs after something has failed."""
     is_in_transaction: bool = False
+    may_fail: bool = False
+    """The code logs its failure and goes on."""
 
 
 class WritingFunction(Struct, frozen=True):

@@ -7,6 +7,7 @@ from ast_grep_py import SgNode
 
 from leadtech_bmad_mcp.change.syntax import nodes_of, span_of
 from leadtech_bmad_mcp.codebase.nodes import AWAIT_KINDS, FUNCTION_KINDS, field_text, line_of, named_children
+from leadtech_bmad_mcp.codebase.results.uses import statements_after
 from leadtech_bmad_mcp.codebase.schemas.calls import Invocation, call_at, calls_in
 from leadtech_bmad_mcp.codebase.schemas.model import Write, WriteAction, WritingFunction
 from leadtech_bmad_mcp.codebase.schemas.statements import action_of, statements_in
@@ -32,6 +33,7 @@ _NEW_ROWS = (
         re.compile(r"(?i)= [\w.]*(?:uuid|nanoid|cuid|createId)\w*\("),
     ),
 )
+_LOGS_AND_GOES_ON = re.compile(r"if \(\w*[eE]rr(?:or)?\) \{(?:\s++(?://|console\.|logger\.).*+)++\s++\}")
 _FAILURE = re.compile(r"(?i)\(?\s*[\w.]*err(?:or)?\b")
 
 
@@ -112,6 +114,7 @@ def _placed(node: SgNode, write: Write, function: SgNode, values: dict[str, list
         conditions=tuple(conditions),
         is_recovery=is_recovery or any(map(_FAILURE.match, conditions)),
         is_in_transaction=is_in_transaction,
+        may_fail=any(_LOGS_AND_GOES_ON.fullmatch(following.text()) for following in statements_after(node, most=1)),
     )
 
 

@@ -57,6 +57,9 @@ def test_dependent_writes_are_flagged_once(body, expected):
         f"await db.transaction(async (db) => {{ {REPLACE} }});",
         f"await pool.query('BEGIN');\n{DEBIT}{RECEIPT}await pool.query('COMMIT');",
         "await db.delete(tags).where(inArray(tags.id, dropped));\nawait db.insert(tags).values(added);",
+        "const { data: loan } = await client.from('loans').insert(row).select().single();\n"
+        "const { error } = await client.from('tags').insert({ loan_id: loan.id });\n"
+        "if (error) {\n  console.warn(error);\n}\n",
         f"if (isPaid) {{ {DEBIT} }} else {{ {RECEIPT} }}",
         f"if (isPaid) {{ {DEBIT} return; }}\n{RECEIPT}",
         PARENT + f"if (upload.ok) {{ {CHILD} }}",
