@@ -40,7 +40,7 @@ _SESSION_WORDS = (
     "expiries not_expiries not_records sign_in_cookies other_cookies query_caches http_clients sign_in "
     "people credentials holders token_subjects business connection_fields not_credentials vendors wrappers neutral "
     "signing_libraries sign_in_tokens token_makers errands ended held_for_others "
-    "expiring_caches expiring_setters age_tests lifetime_settings start_times"
+    "expiring_caches expiring_setters age_tests lifetime_settings start_times databases"
 )
 
 CHECKS: CheckTable = {

@@ -9,6 +9,7 @@ blocking_rules:
     match:
       - check: sessions.without_expiry
         kinds: [source]
+        note_roles: [script, mock]
         trigger:
           - '(?i)sess|token|refresh|jwt|cookie'
           - >-
@@ -93,13 +94,15 @@ blocking_rules:
       not_credentials: [count, usage, total, prompt, output, share, invite]
       # Their sessions are not the project's.
       vendors: [stripe, checkout, billing, openai, realtime, identity, clerk, workos, stytch, twilio, req, request]
+      # What stands before `.sessions.create` where the sessions are the project's own.
+      databases: [prisma, db, database, tx, trx, orm, 'models?', store, 'repo\w*', user, account]
       # These add nothing to a name: `sessionRepo` holds sessions.
       wrappers: [
         repo, repository, model, entity, table, schema, store, collection, record, row, orm, db, dao, new, tbl]
       # A session with a user and no other words than these is about nothing but that user's visit.
       neutral: [
         id, user, users, userid, data, session, sessions, created, updated, at, date, now, ip, address, agent, device,
-        last, seen, activity, active, is, revoked, expires, expire, expiry, email, role, account, sub, payload,
+        active, is, revoked, expires, expire, expiry, email, role, account, sub, payload,
         headers, new, random, uuid, crypto, 'null', none, undefined, nil, this, self, req, request, const, await,
         'true', 'false', utc, connect, dict, class, export, func, string, int, integer, bigint, number, text, varchar,
         char, boolean, serial, bigserial, timestamp, timestamptz, time, datetime, with, zone, current, primary,
@@ -115,11 +118,21 @@ blocking_rules:
         - {path: src/auth.ts, code: "const token = jwt.sign({ sub: user.id }, secret);\n"}
         - {path: db/001.sql, code: "CREATE TABLE refresh_tokens (id uuid PRIMARY KEY, user_id uuid, hash text);\n"}
       note:
+        - {path: src/browser.ts, code: "await cloud.sessions.create({ projectId, token });\n"}
+        - {path: src/mocks/auth.ts, code: "const token = jwt.sign({ sub: user.id }, secret);\n"}
+        - {path: db/001.sql, code: "CREATE TABLE user_sessions (id uuid, user_id uuid, last_seen timestamptz);\n"}
+        - base:
+            db/001.sql: "CREATE TABLE refresh_tokens (token text, user_id uuid, created_at timestamptz);\n"
+            app/config.py: "REFRESH_TOKEN_EXPIRE_DAYS = 7\n"
+          files: {app/auth.py: "db.add(RefreshToken(user_id=user.id, token=token))\n"}
         - {path: src/auth.ts, code: "res.cookie('session', token, { httpOnly: true });\n"}
         - base: {app/auth.py: "strategy = DatabaseStrategy(rows, lifetime_seconds=3600)\n"}
           files: {db/001.sql: "CREATE TABLE auth_tokens (token text, user_id uuid, created_at timestamptz);\n"}
         - {path: app/models.py, code: "class UserSession(AbstractBaseSession):\n    user_id = Column(Integer)\n    token = Column(Text)\n"}
       good:
+        - {path: app/agent.py, code: "redis.set(f'session:{thread}', json.dumps(state))\n"}
+        - base: {src/auth/check.ts: "if (Date.now() - refreshToken.createdAt > REFRESH_TTL) refuse();\n"}
+          files: {src/auth/login.ts: "await prisma.refreshToken.create({ data: { userId, token } });\n"}
         - {path: src/push/apns.ts, code: "const providerJwt = jwt.sign({ iss: teamId }, key);\n"}
         - {path: src/auth.ts, code: "const data = { userId, expires_at: inDays(7) };\nawait prisma.session.create({ data });\n"}
         - {path: src/auth.ts, code: "await redis.set(`session:${token}`, userId, { EX: 3600 });\n"}

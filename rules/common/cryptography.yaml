@@ -18,6 +18,8 @@ red_flags:
         trigger: NODE_TLS_REJECT
         regex: '\bNODE_TLS_REJECT_UNAUTHORIZED["''\]]* ?[=: ] ?["'']?0'
         note_roles: [script, mock, scaffold]
+        # Its comment says that it is for a developer's machine.
+        note_when: {regex: '(?i)\b(?:local|dev|development)\b', within: comments}
       - languages: [python]
         kinds: [source]
         within: code
@@ -62,6 +64,7 @@ red_flags:
         - {path: src/Shop.java, code: "class A implements X509TrustManager { public void checkServerTrusted(X509Certificate[] c, String a) {} }\n"}
         - {path: src/Shop.cs, code: "ServicePointManager.ServerCertificateValidationCallback += delegate { return true; };\n"}
       note:
+        - {path: .env.example, code: "NODE_TLS_REJECT_UNAUTHORIZED=0  # for the local certificate\n"}
         - {path: audit.py, code: "context.verify_mode = ssl.CERT_NONE\nreport(context.wrap_socket(raw).cipher())\n"}
         - {path: scripts/restore.js, code: "const pool = new Pool({ ssl: { rejectUnauthorized: false } });\n"}
       good:

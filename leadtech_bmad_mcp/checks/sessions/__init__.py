@@ -23,6 +23,7 @@ from leadtech_bmad_mcp.rulebook.words import Words
 
 # What a model takes fields from: a base class, or an object that it spreads.
 _INHERITED = re.compile(r"\Aclass \w+(?: extends |\()([\w., ]+)|\.\.\.(\w+)")
+_STORED_FORMS = ("row", "object", "sql")
 
 
 def without_expiry(source: Source, words: Words) -> Iterator[Hit]:
@@ -69,7 +70,7 @@ def _judge(code: Code, site: Site, lookup: Lookup) -> tuple[Purpose, str] | None
     if site.form == "model" and lookup.only_migrates(site.entity):
         return None
     model = StoredModel()
-    if site.form in ("row", "object", "sql"):
+    if site.form in _STORED_FORMS:
         model = lookup.model_of(site.entity)
     # If the model has an expiry, the fields that cannot be seen here must hold it.
     if model.has_default_expiry or (payload.is_opaque and model.has_expiry):
@@ -116,6 +117,26 @@ def _extends_a_session(code: Code, site: Site) -> bool:
     return False
 
 
+def _can_only_be_aged(code: Code, site: Site, payload: Payload, lookup: Lookup) -> bool:
+    """Return whether the session's table has no place for an expiry, and has a time from which to count its age."""
+    if site.form == "model":
+        return code.vocabulary.lists_any("start_times", words_of(payload.text))
+    if site.form not in _STORED_FORMS:
+        return False
+    model = lookup.model_of(site.entity)
+    return not model.has_expiry and code.vocabulary.lists_any("start_times", model.words)
+
+
+def _may_call_a_service(code: Code, site: Site, lookup: Lookup) -> bool:
+    """Return whether it reads as an SDK's `client.sessions.create`, with no sign of a database of the project's."""
+    if site.call is None or site.call.names[-2:] != ["sessions", "create"]:
+        return False
+    owners = words_of(" ".join(site.call.names[:-2]))
+    if not owners or code.vocabulary.lists_any("databases", owners):
+        return False
+    return not lookup.model_of(site.entity).words
+
+
 def _is_configured_signer(code: Code, site: Site) -> bool:
     """Return whether a framework signs the token: a service, a member such as `app.jwt`, or a call that has no key."""
     if "jwtService" in code.text[site.start : site.opening] or code.text.endswith(".", 0, site.start):
@@ -138,12 +159,10 @@ def _doubt(code: Code, site: Site, payload: Payload, maker: Maker, lookup: Looku
         return f"unless `{site.entity}` sets one itself"
     if site.form == "token" and _is_configured_signer(code, site) and not lookup.shows_signer_set_up:
         return "unless the signer's set-up gives one"
-    if (
-        site.form == "model"
-        and code.vocabulary.lists_any("start_times", words_of(payload.text))
-        and lookup.names_lifetime
-    ):
+    if _can_only_be_aged(code, site, payload, lookup) and lookup.names_lifetime:
         return "unless the project's lifetime is counted from the row's own time"
+    if _may_call_a_service(code, site, lookup):
+        return "unless it is another service's session"
     if site.form == "model" and _extends_a_session(code, site):
         return "unless its base class gives one"
     if "token" in site.entity.lower() and (_signs_expiring_token(code) or lookup.signs_expiring_refresh_token):

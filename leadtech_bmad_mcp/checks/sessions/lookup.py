@@ -126,14 +126,12 @@ class Lookup:
     def tests_age_of(self, entity: str) -> bool:
         """Return whether code compares the age of these sessions with a lifetime, so they end with no field for it."""
         name = self._vocabulary.entity_words(entity)
-        if name[-1:] != ("session",):
-            return False
-        return name in self._names_at_age_tests or ("session",) in self._names_at_age_tests
+        return bool(name) and not self._names_at_age_tests.isdisjoint([name, name[-1:]])
 
     @cached_property
     def _names_at_age_tests(self) -> set[tuple[str, ...]]:
         names: set[tuple[str, ...]] = set()
-        for other in self._related(_USE_PATH, "session"):
+        for other in self._related(_USE_PATH, "session", "token"):
             for found in self._vocabulary.words.regex("age_tests").finditer(other.text):
                 test = other.text[max(found.start() - _AGE_TEST_REACH, 0) : found.end()]
                 if expiry_names(test, self._vocabulary) or "interval" in test.lower():

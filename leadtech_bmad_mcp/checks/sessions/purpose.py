@@ -130,7 +130,10 @@ def _by_key(site: Site, payload: str, clues: _Clues) -> Purpose:
     key = _SESSION_KEY.search(payload)
     if key:
         name = (*clues.vocabulary.entity_words(" ".join(key.groups(""))), "session")
-        return _by_name(name, clues, otherwise="authentication")
+        # A chat or a game keeps its state under such a key too.
+        if clues.in_fields("holders") or "session" in clues.around:
+            return _by_name(name, clues, otherwise="authentication")
+        return _by_name(name, clues)
     if site.call and "redis" in site.entity.lower() and _SESSION_ID.fullmatch(site.call.argument_text(0)):
         return _by_name(("session",), clues)
     key = _REFRESH_KEY.search(payload)
