@@ -45,12 +45,14 @@ def routes_without_siblings_guard(
             if found and not is_meant_to_be_open(patch, mapped.after, route, words):
                 flagged.append(route)
                 evidence = evidence or found
+        harmful = [route for route in flagged if not _is_harmless(mapped.after, route, words)]
+        if harmful and not is_tiny(mapped.after):
+            flagged = harmful
         if flagged:
             verb = "does" if len(titles_of(flagged)) == 1 else "do"
             hit = hit_at(mapped.after, flagged[0], f"{evidence}; {in_a_sentence(titles_of(flagged))} {verb} not")
-            is_harmless = all(_is_harmless(mapped.after, route, words) for route in flagged)
             # Only the team knows for sure that the route is not meant to be open.
-            yield replace(hit, certain=False, note=is_harmless and not is_tiny(mapped.after))
+            yield replace(hit, certain=False, note=not harmful and not is_tiny(mapped.after))
 
 
 def _is_harmless(codebase: Codebase, route: Route, words: Words) -> bool:
@@ -80,6 +82,10 @@ def _is_left_to_policies(codebase: Codebase, route: Route, words: Words) -> bool
         return False
     code = [own_code(codebase, route), *code_of(codebase, [route.handler])]
     return not any(map(words.regex("own_powers").search, code))
+
+
+def _has_only_policies(codebase: Codebase, route: Route, words: Words) -> bool:
+    return _is_bare(codebase, route) and _is_left_to_policies(codebase, route, words)
 
 
 def own_code(codebase: Codebase, route: Route) -> str:
@@ -238,9 +244,13 @@ def _evidence(codebase: Codebase, route: Route, bare: list[Route], words: Words)
     """What the nearest siblings show. Reads are compared with reads, since many projects guard only their writes."""
     # Several open reads beside fewer guarded ones are a design, where a single one may be a slip.
     open_reads = sum(map(only_reads, bare)) if only_reads(route) else 0
+    has_own_power = not _is_left_to_policies(codebase, route, words)
     for must_be_alike in (True,) if open_reads > 1 else (True, False):
         for place, group in sibling_groups(codebase, route):
             siblings = [other for other in group if other not in bare and not is_open_by_nature(other, words)]
+            # What the policies guard does not show that routes with a power of their own are open by design.
+            if has_own_power:
+                siblings = [other for other in siblings if not _has_only_policies(codebase, other, words)]
             alike = [other for other in siblings if not must_be_alike or only_reads(other) == only_reads(route)]
             guarded, known = _count_guarded(codebase, alike)
             if guarded < known * _GUARDED_SHARE or (place == route.path and 0 < guarded < open_reads):

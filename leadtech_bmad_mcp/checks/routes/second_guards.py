@@ -11,7 +11,7 @@ from leadtech_bmad_mcp.checks.routes.public import is_open_by_nature
 from leadtech_bmad_mcp.codebase.routes.guards import Guards, is_guard_name, names_used, waits_for_decorator
 from leadtech_bmad_mcp.codebase.routes.model import ACTION, Route, Step
 from leadtech_bmad_mcp.codebase.routes.reach import code_of
-from leadtech_bmad_mcp.codebase.routes.urls import literals_of
+from leadtech_bmad_mcp.codebase.routes.urls import literals_of, names_in
 from leadtech_bmad_mcp.codebase.routes.view import Routes
 from leadtech_bmad_mcp.codebase.sides import MappedChange
 from leadtech_bmad_mcp.project.enumerations import in_a_sentence
@@ -140,10 +140,12 @@ class _RoleCheck(_SecondGuard):
         return self._lacking == self._added or not self._may_be_for_any_member(route)
 
     def _surely_needs(self, route: Route) -> bool:
-        """Another resource may have another audience, so the path or the route's own file must speak of a role."""
+        """Another resource may have another audience, so its path or its own resource must show a role."""
         if is_tiny(self._codebase) or self._names.search(f"{route.url} {route.path}"):
             return True
-        return any(map(self._guards_of, self._routes.in_file(route.path)))
+        resource = names_in(route.url)[:1]
+        siblings = [other for other in self._routes.in_file(route.path) if names_in(other.url)[:1] == resource]
+        return any(map(self._guards_of, siblings))
 
     def _evidence_needed(self, route: Route) -> tuple[int, float]:
         if self._may_be_for_any_member(route):

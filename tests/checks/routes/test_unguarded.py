@@ -449,3 +449,11 @@ def test_the_role_check_of_other_resources_is_only_a_hint(path, is_note):
     base = MANY_FILES | dict.fromkeys(NEXT, GUARDED.replace("requireUser", "requireRole"))
     hits = hits_of("backend.unguarded-route", base, {f"app/api/{path}/route.ts": GUARDED})
     assert [hit.note for hit in hits] == [is_note]
+
+
+def test_siblings_that_are_left_to_the_policies_do_not_excuse_the_service_role():
+    as_caller = "export async function POST() { const client = await createClient(); await client.rpc('tidy'); }"
+    base = MANY_FILES | NEXT | {f"app/api/{name}/route.ts": as_caller for name in ("pins", "flags")}
+    base["supabase/migrations/1_notes.sql"] = "alter table notes enable row level security;"
+    hits = hits_of("backend.unguarded-route", base, {NEW: as_caller.replace("createClient", "createAdminClient")})
+    assert [hit.note for hit in hits] == [False]
