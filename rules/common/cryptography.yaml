@@ -91,8 +91,9 @@ red_flags:
           regex: '(?i)usedforsecurity|cache|etag|checksum|gravatar|fingerprint|dedup|bucket|shard|pwned|hmac|websocket|file'
           lines: 1
           within: anywhere
-        # The service that lists leaked passwords is asked by their SHA-1.
-        unless_file: '(?i)pwned'
+        # The service that lists leaked passwords is asked by their SHA-1, and by no other hash.
+        note_when: &asks_for_leaks {regex: '(?i)pwned', whole_file: true}
+        flag_when: &another_hash {regex: '(?i)md5|sha-?(?:256|512)'}
         note_roles: [script, mock, scaffold]
       - languages: [typescript, tsx, javascript, python, dart, go, java, kotlin, csharp, php]
         kinds: [source]
@@ -100,7 +101,8 @@ red_flags:
         trigger: ['(?i)md5|sha-?(?:1|256|512)', '(?i)passw|pwd|\(pw\b']
         regex: '(?i)(?:createHash\([^()]*\)\s*\.update\(|\b(?:md5|sha1|sha256|sha512)(?:Hex|\.(?:Sum\d*|HashData|convert))?\(|\bhash\(["''](?:md5|sha\d+)["''],)[^;\n]*\b(?:(?:plain|raw|new|user)_?)?(?:password|passwd|pwd?)\b'
         unless_near: {regex: '(?i)pwned|bcrypt|argon|scrypt|pbkdf|timingSafeEqual|compare_digest', lines: 3, within: anywhere}
-        unless_file: '(?i)pwned'
+        note_when: *asks_for_leaks
+        flag_when: *another_hash
         note_roles: [script, mock, scaffold]
     examples:
       bad:
@@ -115,11 +117,13 @@ red_flags:
         - {path: src/Shop.cs, code: "class A {\n byte[] HashPassword(string password)\n {\n  using var md5 = MD5.Create();\n  return md5.ComputeHash(Encoding.UTF8.GetBytes(password));\n }\n}\n"}
         - {path: src/Shop.php, code: "<?php\n$h = hash('md5', $password);\n"}
         - {path: app/shop.py, code: "def h(pw):\n    return hashlib.md5(pw.encode()).hexdigest()\n"}
+        - {path: leaks.py, code: "URL = 'https://api.pwnedpasswords.com'\n\n\n\n\nstored = hashlib.md5(password.encode())\n"}
+      note:
+        - {path: leaks.py, code: "URL = 'https://api.pwnedpasswords.com'\n\n\n\n\ndigest = hashlib.sha1(password.encode())\n"}
       good:
         - const cacheKey = createHash("md5").update(token).digest("hex");
         - const stored = createHash("sha256").update(resetToken).digest("hex");
         - {path: auth.py, code: "name = hashlib.md5(token, usedforsecurity=False)\n"}
-        - {path: leaks.py, code: "URL = 'https://api.pwnedpasswords.com'\n\n\n\n\ndigest = hashlib.sha1(password.encode())\n"}
 
   - id: common.weak-random
     title: A secret comes from a predictable generator
