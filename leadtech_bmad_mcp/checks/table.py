@@ -59,7 +59,7 @@ CHECKS: CheckTable = {
     "claims.status_mismatch": _patch("claims.state:status_mismatch"),
     "listed_files.phantom": _patch("claims.listed_files:phantom", "no_change"),
     "listed_files.unchanged": _patch("claims.listed_files:unchanged", "no_change new_file edits"),
-    "listed_files.unchanged_target": _patch("claims.ticked_files:unchanged_target"),
+    "listed_files.unchanged_target": _patch("claims.ticked_files:unchanged_target", "fixed_names"),
     "listed_files.untested": _patch(
         "claims.untested_story:untested", "needs_no_test test_tasks test_runs reasons declarative_files views"
     ),
@@ -158,7 +158,8 @@ CHECKS: CheckTable = {
     "schemas.duplicate_tables": _code_patch("schemas:duplicate_tables"),
     "schemas.migration_graph": _code_patch("schemas:migration_graph"),
     "schemas.non_atomic_writes": _code_patch(
-        "schemas:non_atomic_writes", "amounts unset_marks side_records chosen_rows deriving not_product_functions"
+        "schemas:non_atomic_writes",
+        "amounts unset_marks side_records chosen_rows deriving find_or_make not_product_functions",
     ),
     "schemas.unknown_columns": _code_patch("schemas:unknown_columns", "system_tables"),
     "schemas.unprotected_tables": _code_patch("schemas:unprotected_tables"),

@@ -88,6 +88,8 @@ red_flags:
       chosen_rows: ['\.in_?\(\s*["'']id["'']|\bid: \{\s*in:|inArray\(\w+\.id,|\.id\.in_\(|\b(?:id|pk)__in=']
       # The functions and the files that compute rows from other data, so that another run puts them right.
       deriving: ['(^|_)((re)?(compute|calculate|generate)|rebuild|reindex|refresh)($|_)']
+      # The functions that make a row only where it is missing, so a second attempt finds it.
+      find_or_make: [_or_create, '^ensure_']
       # The functions and the files that only make up data.
       not_product_functions: ['(^|_)(seed|demo|fixtures?|simulator|test)($|_)']
     examples:

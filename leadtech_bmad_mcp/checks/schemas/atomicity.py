@@ -20,7 +20,6 @@ _CREATING = ("create", "insert")
 _TEST_FOR_NOTHING = re.compile(r"\(?(?:(?:!|not )[\w.?]+|[\w.]+ (?:is None|===? null))\)?")
 # A length, or a name in the plural.
 _ABOUT_A_LIST = re.compile(r"\blen(?:gth)?\b|\bsize\b|[^s]s\)?$")
-_FINDS_OR_MAKES = re.compile(r"_or_create|^ensure_")
 _TRANSACTION_WORDS = "(?i)transaction|atomic|begin"
 _CALLS_FOLLOWED = 2
 _WRITES_COMPARED = 30
@@ -112,7 +111,7 @@ def _separate_writes(codebase: Codebase, function: WritingFunction, words: Words
     for write in writes:
         if write.action != "call":
             separate.append(write)
-        elif follows_calls and not _FINDS_OR_MAKES.search(snake_case(write.target)):
+        elif follows_calls and not words.regex("find_or_make").search(snake_case(write.target)):
             made = _write_behind(codebase, write.target, words, _CALLS_FOLLOWED)
             if made is not None:
                 # A pair such as `deletePlan` and `createPlan` is about one table, whatever its variables are called.

@@ -15,8 +15,9 @@ from leadtech_bmad_mcp.checks.sessions.lookup import Lookup, Maker, StoredModel
 from leadtech_bmad_mcp.checks.sessions.payload import Payload, payload_of
 from leadtech_bmad_mcp.checks.sessions.purpose import Purpose, is_anonymous, purpose_of
 from leadtech_bmad_mcp.checks.sessions.sites import Site, find_sites
-from leadtech_bmad_mcp.checks.sessions.vocabulary import SessionWords, words_of
+from leadtech_bmad_mcp.checks.sessions.vocabulary import SessionWords
 from leadtech_bmad_mcp.project.records import replace
+from leadtech_bmad_mcp.project.text import words_of
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.source import Source
 from leadtech_bmad_mcp.rulebook.words import Words

@@ -14,9 +14,9 @@ from leadtech_bmad_mcp.checks.sessions.code import Code
 from leadtech_bmad_mcp.checks.sessions.expiry import computes_expiry, expiry_names, has_default_expiry, sets_expiry
 from leadtech_bmad_mcp.checks.sessions.payload import payload_of
 from leadtech_bmad_mcp.checks.sessions.sites import Site, find_models, find_tokens
-from leadtech_bmad_mcp.checks.sessions.vocabulary import words_of
 from leadtech_bmad_mcp.codebase.schemas.migration_files import is_migration
 from leadtech_bmad_mcp.project.records import replace
+from leadtech_bmad_mcp.project.text import words_of
 from leadtech_bmad_mcp.rulebook.outline import function_name
 from leadtech_bmad_mcp.rulebook.source import Source
 

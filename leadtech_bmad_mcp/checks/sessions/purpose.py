@@ -7,7 +7,8 @@ from msgspec import Struct
 
 from leadtech_bmad_mcp.checks.sessions.code import Code
 from leadtech_bmad_mcp.checks.sessions.sites import Site
-from leadtech_bmad_mcp.checks.sessions.vocabulary import SessionWords, singular, words_of
+from leadtech_bmad_mcp.checks.sessions.vocabulary import SessionWords, singular
+from leadtech_bmad_mcp.project.text import words_of
 from leadtech_bmad_mcp.rulebook.outline import function_name
 
 Purpose = Literal["authentication", "unclear", "other"]

@@ -2,12 +2,8 @@
 
 from collections.abc import Iterable
 
-from leadtech_bmad_mcp.project.text import NAME_PART
+from leadtech_bmad_mcp.project.text import words_of
 from leadtech_bmad_mcp.rulebook.words import Words
-
-
-def words_of(text: str) -> list[str]:
-    return [word.lower() for word in NAME_PART.findall(text)]
 
 
 class SessionWords:
