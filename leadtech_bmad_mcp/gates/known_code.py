@@ -12,7 +12,7 @@ from leadtech_bmad_mcp.rulebook.subjects import Patch
 def without_known_code(policy: Policy, patch: Patch, hits: list[tuple[str, Hit]]) -> list[tuple[str, Hit]]:
     """Return the hits without the red flags of a file that the repository had. Those of other old code are notes."""
     originals = {file.path: Originals(patch, file) for file in patch.change.files if not file.partial}
-    moved_code = MovedCode(patch)
+    moved_code = MovedCode(patch, {(rule_id, hit.path) for rule_id, hit in hits})
     kept = []
     for rule_id, hit in hits:
         if hit.path not in originals or not _may_be_excused(policy, rule_id, hit):

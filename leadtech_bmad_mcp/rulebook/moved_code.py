@@ -37,27 +37,39 @@ class MovedCode(Struct, frozen=True, dict=True):
     """Undoes the change to see what it took away. A hit is carried along if its like went from the same code."""
 
     patch: Patch
+    found: set[tuple[str, str | None]]
+    """The rule and the file of each hit that the change has."""
     _lost: dict[tuple[Detectors, bool], list[_Place]] = {}
     _lines: dict[tuple[str, bool], list[str]] = {}
 
     def carries(self, hit: Hit, detectors: Detectors) -> bool:
         file = self.patch.change.by_path.get(hit.path or "")
-        if file is None or not self._removed_words:
+        if file is None or not self._removed:
             return False
         place = self._place(hit, file, is_old=False)
-        if not _is_mostly_in(place.words, self._removed_words):
-            return False
         own_path = file.old_path or file.path
-        from_here = [old for old in self._lost_by(detectors, in_place=True) if old.path == own_path]
-        if _has_like(place, from_here):
-            return True
-        from_elsewhere = [old for old in self._lost_by(detectors, in_place=False) if old.path != own_path]
-        return _has_like(place, from_elsewhere)
+        may_be_old_match = bool(place.match) and _is_mostly_in(place.words, self._removed_words)
+        if may_be_old_match:
+            from_here = [old for old in self._lost_by(detectors, in_place=True) if old.path == own_path]
+            if _has_like(place, from_here):
+                return True
+        elif not _is_mostly_in(place.surroundings, self._removed_pairs):
+            return False
+        return _has_like(place, self._lost_by(detectors, in_place=False))
+
+    @cached_property
+    def _removed(self) -> list[str]:
+        """The words of the code that the change removes, in their order."""
+        files = [file for file in self.patch.change.files if file.kind in ("source", "test", "config")]
+        return _WORD.findall("".join(file.removed_text for file in files))
 
     @cached_property
     def _removed_words(self) -> frozenset[str]:
-        files = [file for file in self.patch.change.files if file.kind in ("source", "test", "config")]
-        return frozenset(_WORD.findall("".join(file.removed_text for file in files)))
+        return frozenset(self._removed)
+
+    @cached_property
+    def _removed_pairs(self) -> frozenset[tuple[str, str]]:
+        return frozenset(pairwise(self._removed))
 
     @cached_property
     def _undoing(self) -> Patch:
@@ -66,18 +78,25 @@ class MovedCode(Struct, frozen=True, dict=True):
         return Patch(self.patch.project, Change(files, change.after, change.before, change.classifier), [])
 
     def _lost_by(self, detectors: Detectors, in_place: bool) -> list[_Place]:
-        """Return the red flags that undoing the change would bring back."""
+        """Return the red flags that undoing the change brings back: in any file, or in those that are rid of them."""
         key = (detectors, in_place)
-        if key not in self._lost:
-            change = self._undoing.change
-            if in_place:
-                # A check on the whole patch may find fault with an edit in either direction, so it is not asked.
-                scan = scan_files(tuple(each for each in detectors if not each.match.compare), change)
-            else:
-                scan = judge_patch(tuple(map(_regardless_of_file, detectors)), self._undoing)
-            hits = [hit for _, hit in scan.hits if hit.line and not hit.note and hit.path in change.by_path]
-            self._lost[key] = [self._place(hit, change.by_path[hit.path or ""], is_old=True) for hit in hits]
-        return self._lost[key]
+        if key in self._lost:
+            return self._lost[key]
+        change = self._undoing.change
+        if in_place:
+            scan = scan_files(tuple(each for each in detectors if not each.match.compare), change)
+        else:
+            scan = judge_patch(tuple(map(_regardless_of_file, detectors)), self._undoing)
+        places = []
+        for rule, hit in scan.hits:
+            file = change.by_path.get(hit.path or "")
+            if file is None or hit.note or not hit.line:
+                continue
+            # A file that is at fault both ways was edited, and has passed nothing on.
+            if in_place or (rule, file.old_path or file.path) not in self.found:
+                places.append(self._place(hit, file, is_old=True))
+        self._lost[key] = places
+        return places
 
     def _place(self, hit: Hit, file: FileChange, is_old: bool) -> _Place:
         key = (file.path, is_old)

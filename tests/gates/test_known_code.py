@@ -145,3 +145,10 @@ def test_writes_that_move_to_a_function_of_another_name_are_a_note(repo, stays, 
         }
     )
     assert levels(repo, "backend.non-atomic-writes") == expected
+
+
+def test_files_that_get_the_same_wrong_edit_do_not_excuse_each_other(repo):
+    code = "import { rate } from '%s';\nexport const gross = (net) => net * rate;\n"
+    repo.commit({"src/sale.js": code % "./rates", "src/refund.js": code % "./rates"})
+    repo.write({"src/sale.js": code % "../rates", "src/refund.js": code % "../rates"})
+    assert levels(repo, "common.dangling-reference") == ["flag", "flag"]
