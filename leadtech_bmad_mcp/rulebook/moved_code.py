@@ -30,7 +30,7 @@ class _Place(Struct, frozen=True):
     surroundings: frozenset[tuple[str, str]]
     """Each pair of words that follow each other in the lines around it."""
     match: str
-    """The matched code without its layout. A fault between files has none."""
+    """The matched code without its layout. A fault between files, or in the edit itself, has none."""
 
 
 class MovedCode(Struct, frozen=True, dict=True):
@@ -50,7 +50,8 @@ class MovedCode(Struct, frozen=True, dict=True):
         own_path = file.old_path or file.path
         may_be_old_match = bool(place.match) and _is_mostly_in(place.words, self._removed_words)
         if may_be_old_match:
-            from_here = [old for old in self._lost_by(detectors, in_place=True) if old.path == own_path]
+            lost = self._lost_by(detectors, in_place=True)
+            from_here = [old for old in lost if old.path == own_path and old.match]
             if _has_like(place, from_here):
                 return True
         elif not _is_mostly_in(place.surroundings, self._removed_pairs):
@@ -103,7 +104,9 @@ class MovedCode(Struct, frozen=True, dict=True):
         if key not in self._lines:
             self._lines[key] = file.after.split("\n")
         passage = "\n".join(passage_around(self._lines[key], hit))
-        match = hit.text if hit.last_line else ""
+        # The text of some hits is a name for the fault, or the edit itself.
+        is_code = hit.last_line and essence(hit.text) in essence(passage)
+        match = hit.text if is_code else ""
         words = frozenset(_WORD.findall(match or hit.excerpt))
         return _Place(file.path, words, frozenset(pairwise(_WORD.findall(passage))), essence(match))
 

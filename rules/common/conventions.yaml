@@ -30,6 +30,8 @@ red_flags:
         - base: {CLAUDE.md: "- Never call `alert()`; show a toast.\n", src/cart.ts: "alert(first);\n"}
           files: {src/cart.ts: "alert(first);\nalert(second);\n"}
       good:
+        - base: {CLAUDE.md: "- Never call `alert()`.\n"}
+          files: {src/cart.ts: "// eslint-disable-next-line no-alert\nalert(text);\n"}
         - base: {web/CLAUDE.md: "- Never call `alert()`.\n"}
           files: {web/cart.ts: "export const total = 1;", admin/cart.ts: "export function warn(text) {\n  alert(text);\n}"}
         - base: {CLAUDE.md: "The guest flow returns early and never calls `remember()`.\n"}

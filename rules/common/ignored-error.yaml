@@ -26,7 +26,7 @@ blocking_rules:
         exclude_roles: [script, mock, scaffold]
         trigger: 'subprocess\.(?:run|call)\(|os\.system\(|(?:requests|httpx)\.(?:post|put|patch|delete|AsyncClient|Client)\('
         check: results.unread
-        note_when: {regex: '(?i)best.effort|non.?(?:critical|blocking|fatal)|fire.and.forget', lines: 8}
+        note_when: {regex: '(?i)best.effort|non.?(?:critical|blocking|fatal)|fire.and.forget|os\.system\(.(?:clear|cls)', lines: 8}
       - changed: {check: results.own_functions}
     words:
       # `writes`, `reads` and `raising` are looked for in a call's chain, such as `db.from('orders').update().eq('id')`.

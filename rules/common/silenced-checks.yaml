@@ -174,8 +174,8 @@ red_flags:
           # Money that is read, and a role that is given or tested.
           - regex: 'as any\)\??\.(?:amount|price|balance)\b|\b(?:order|invoice|cart) as any\)\??\.total\b|\b(?:amount|price|balance) as any'
           - regex: '\brole\)? as any|as any\)\??\.(?:role [!=]=|isAdmin\b)'
-        # A schema has already checked the value.
-        note_when: {regex: '\bvalidate\w*\(|\.(?:safeParse|parse)\(', lines: 4, within: code}
+        # A schema or a guard checks the value.
+        note_when: {regex: '\b(?:validate|saniti[sz]e|safe)\w*\(|\.(?:safeParse|parse)\(', lines: 4, within: code}
         # The project works round this value's type everywhere, and one more cast is not the place to mend that.
         note_habit: '\w+\)? as any'
       # The strict form: `any` as a type, and a cast by way of `unknown`.

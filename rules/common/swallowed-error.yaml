@@ -178,7 +178,7 @@ red_flags:
         kinds: [source]
         exclude_roles: [script, mock, scaffold]
         trigger: '\}\)\s*\.finally\('
-        regex: '\.catch\(\(\w*\) => \{\s*(?:(?://|/\*) *\pL+(?: \pL+)? *(?:\*/)?\s*)?\}\)\s*\.finally\([^;]{0,60}(?i:loading)(?:\(|(?:\.value)? = )false'
+        regex: '\.catch\(\(\w*\) => \{\s*(?:(?://|/\*) *(?i:ignor|silen|swallow|no-?op|do nothing|empty)\pL*(?: \pL+)? *(?:\*/)?\s*)?\}\)\s*\.finally\([^;]{0,60}(?i:loading)(?:\(|(?:\.value)? = )false'
       # The server answers 500, and nothing anywhere says why.
       - <<: *in_javascript
         trigger: '\bcatch\s*(?:\([^()]*\))?\s*\{\s*(?:return |res\.|reply\.|throw new )[^;]*(?:\b500\b|InternalServerError)'

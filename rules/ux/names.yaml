@@ -25,7 +25,7 @@ red_flags:
         note_when: &icon {regex: '(?i)<img\s[^<]*(?:src=\{|:src=")[^<>"}]*icon'}
       - languages: [vue, svelte, html]
         kinds: [source]
-        exclude: [docs/]
+        exclude: &mock_ups ['{docs,design*,mockups,wireframes,prototypes}/', '*{mockup,wireframe}*.html']
         trigger: '<img\s'
         regex: '<img\s(?:"[^"]*"|\{[^}]*\}|[^<>"{])*>'
         within: code-and-strings
@@ -89,7 +89,7 @@ red_flags:
           - {regex: '\s(?:read[oO]nly|disabled)(?:\s|/?>)|\sref=[^<]*type="file"|type="file"[^<]*\sref='}
       - languages: [vue, svelte, html]
         kinds: [source]
-        exclude: &mock_ups ['{docs,design*,mockups,wireframes,prototypes}/', '*{mockup,wireframe}*.html']
+        exclude: *mock_ups
         trigger: '<(?:input|select|textarea)\s'
         # A label is matched whole and then excused, and with it the field that it wraps.
         regex: '<label\b(?:[^<]|<[^l])*?</label\s*>|<(?:input|select|textarea)\s(?:"[^"]*"|\{[^}]*\}|[^<>"{])*>'
@@ -215,7 +215,7 @@ red_flags:
       languages: [tsx, javascript, html]
       kinds: [source]
       files: [index.html, app.html, '{layout,root,_document}.{tsx,jsx,js}']
-      exclude: [docs/]
+      exclude: *mock_ups
       trigger: '<[hH]tml\b'
       regex: '<[hH]tml\b[^<>]*>'
       within: code

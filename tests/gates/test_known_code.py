@@ -152,3 +152,14 @@ def test_files_that_get_the_same_wrong_edit_do_not_excuse_each_other(repo):
     repo.commit({"src/sale.js": code % "./rates", "src/refund.js": code % "./rates"})
     repo.write({"src/sale.js": code % "../rates", "src/refund.js": code % "../rates"})
     assert levels(repo, "common.dangling-reference") == ["flag", "flag"]
+
+
+def test_an_edit_that_is_a_fault_both_ways_does_not_excuse_itself(repo):
+    table = "create table tools (\n  id int,\n  name text%s\n);\n"
+    repo.commit(
+        {"db/migrations/001_tools.sql": table % "", "db/migrations/002_loans.sql": "create table loans (id int);\n"}
+    )
+    for number in range(6):
+        repo.commit({"src/currency.js": OTHER * (number + 1)})
+    repo.write({"db/migrations/001_tools.sql": table % " unique"})
+    assert levels(repo, "backend.edited-migration") == ["flag"]

@@ -22,6 +22,8 @@ _LONGEST_PLAIN_RULE = 200
 _MOST_EXCEPTIONS = 3
 # A bundler replaces these only where they are spelled out, so no wrapper can stand for them.
 _FIXED_BY_BUILD = r"env\.(?:NODE_ENV|NEXT_RUNTIME|\w+_PUBLIC_)"
+# Whoever silences the linter there knows of the ban.
+_WEIGHED = Near("eslint-disable|biome-ignore|// ignore:|# noqa", 1, "anywhere")
 _PLAIN_WORDS = frozenset(("any", "unknown", "string", "number", "enum", "await", "async", "default"))
 # One file must do what the others may not, and its name says which.
 _WRAPPER = re.compile(
@@ -44,7 +46,7 @@ def of_named_bans(
 
 def of_practice(patch: Patch, folder: str, source: str, line: ForbiddingLine, code: str) -> Iterator[Hit]:
     """Yield the first new use in each file of the folder. It is a note in a file that broke the standard already."""
-    match = Match(regex=code, within="code-and-strings", unless_near=Near("eslint-disable|biome-ignore", 1, "anywhere"))
+    match = Match(regex=code, within="code-and-strings", unless_near=_WEIGHED)
     seen = set()
     for _, hit in judge_patch((Detector("", match, ("source",), (code,), {}),), patch).hits:
         file = patch.change.by_path[hit.path or ""]
@@ -98,7 +100,8 @@ def _detector(ban: Ban) -> Detector:
         globs = {"from": ban.files, "to": imports.to_globs, "exclude": ban.exclude}
     else:
         ending = r"\b" if ban.callee == ban.pattern else r"\("
-        match = Match(regex=rf"(?:^|[^\w.$\n]){re.escape(ban.callee)}{ending}", within="code", unless=_FIXED_BY_BUILD)
+        use = rf"(?:^|[^\w.$\n]){re.escape(ban.callee)}{ending}"
+        match = Match(regex=use, within="code", unless=_FIXED_BY_BUILD, unless_near=_WEIGHED)
         globs = {"files": ban.files, "exclude": ban.exclude}
     regexes = {key: glob_regex(listed) for key, listed in globs.items() if listed}
     return Detector("", match, ("source",), (re.escape(ban.callee),), regexes)
