@@ -47,6 +47,14 @@ blocking_rules:
         - fastapi[all] = fastapi[standard] itsdangerous orjson
         - uvicorn[standard] = uvicorn python-dotenv pyyaml websockets uvloop watchfiles
         - pydantic[email] = email-validator
+        - sqlalchemy[asyncio] = greenlet
+        - psycopg[binary] = psycopg-binary
+        - psycopg[pool] = psycopg-pool
+        - passlib[bcrypt] = bcrypt
+        - python-jose[cryptography] = cryptography
+        - pyjwt[crypto] = cryptography
+        - celery[redis] = redis
+        - redis[hiredis] = hiredis
         - starlette = anyio
         - pydantic = pydantic-core typing-extensions annotated-types
         - pydantic-settings = pydantic python-dotenv

@@ -90,9 +90,12 @@ def _may_be_entered_at(codebase: Codebase, path: str, way: list[str]) -> bool:
 
 
 def _loads_in_order(codebase: Codebase, steps: list[Link]) -> bool:
-    """Tell whether Python finds each name. It enters the cycle at a package's `__init__.py`, or else anywhere."""
-    entries = [step for step in steps if all(other.path.startswith(_package_of(step)) for other in steps)]
-    for leaving in entries or steps:
+    """Tell whether Python finds each name. It runs a package's `__init__.py` before any module of that package."""
+    packages = [step.path.removesuffix("__init__.py") for step in steps if step.path.endswith("/__init__.py")]
+    for leaving in steps:
+        own_package = leaving.path.removesuffix("__init__.py")
+        if any(own_package.startswith(package) and own_package != package for package in packages):
+            continue
         returning = next(step for step in steps if step.target.name == leaving.path)
         module = codebase.view(Imports).module(leaving.path) or Module()
         known = {declared.name for declared in module.declarations if declared.line < leaving.statement.line}
@@ -102,11 +105,6 @@ def _loads_in_order(codebase: Codebase, steps: list[Link]) -> bool:
         if any(binding.name not in (WHOLE_MODULE, *known) for binding in returning.statement.bindings):
             return False
     return True
-
-
-def _package_of(link: Link) -> str:
-    """Return the folder whose `__init__.py` holds the import, or else the file that holds it."""
-    return link.path.removesuffix("__init__.py")
 
 
 def _steps_along(graph: ImportGraph, way: list[str]) -> list[Link]:

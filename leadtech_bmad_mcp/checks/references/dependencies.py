@@ -21,7 +21,9 @@ from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Patch
 from leadtech_bmad_mcp.rulebook.words import Words
 
-_LOCK_FILES = ("package-lock.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock", "uv.lock", "poetry.lock", "pubspec.lock")
+_LOCK_FILES = ("package-lock.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock", "pubspec.lock")
+_PYTHON_LOCK_FILES = ("uv.lock", "poetry.lock", "pdm.lock", "pylock.toml", "Pipfile.lock")
+_PYTHON_LOCK_ENTRY = re.compile(r'(?m)^name = "([\w.-]+)"|^ +"([\w.-]+)": \{')
 _CONDA_FILES = ("environment.yml", "environment.yaml", "pixi.toml")
 
 
@@ -38,16 +40,35 @@ def undeclared_packages(patch: Patch, words: Words) -> Iterator[Hit]:
     find = functools.partial(_undeclared_in, providers, mapped.before)
     hits = []
     for hit in new_faults(mapped, suspects, find):
-        # Where another package installs it, it matters only as a new need of code that runs.
-        is_minor = _is_hoisted_for_development(mapped.after, hit) or was_wrong_elsewhere(mapped, hit, find)
-        hits.append(replace(hit, note=is_minor and _is_locked(mapped.after, hit)))
+        if ecosystem_of(hit.path or "") == "python":
+            is_note = _may_come_with_another(mapped, providers, hit)
+        else:
+            # Where another package installs it, it matters only as a new need of code that runs.
+            is_minor = _is_hoisted_for_development(mapped.after, hit) or was_wrong_elsewhere(mapped, hit, find)
+            is_note = is_minor and _is_locked(mapped.after, hit)
+        hits.append(replace(hit, note=is_note))
     yield from one_block_for_each_cause(hits)
+
+
+def _may_come_with_another(mapped: MappedChange, providers: Providers, hit: Hit) -> bool:
+    """Tell whether a Python lock file has the package or, with no such file, an extra that we do not know may."""
+    path = hit.path or ""
+    locks = _files_above(mapped.after, path, *_PYTHON_LOCK_FILES)
+    # Until it is written anew, a lock file still has what the change takes out of the manifest.
+    was_declared = providers.gives(_declared_by(mapped.before.view(Packages).above(path, "python")), hit.text, "python")
+    if was_declared and not any(lock in mapped.change.by_path for lock in locks):
+        return False
+    if locks:
+        entries = _PYTHON_LOCK_ENTRY.findall(mapped.after.text(locks[0]) or "")
+        return providers.gives({"".join(entry) for entry in entries}, hit.text, "python")
+    declared = _declared_by(mapped.after.view(Packages).above(path, "python"))
+    return any("[" in package and not providers.knows_package(package) for package in declared)
 
 
 def _is_hoisted_for_development(codebase: Codebase, hit: Hit) -> bool:
     """Tell whether the import is a test's, or takes only types. pnpm hides what other packages install."""
     path = hit.path or ""
-    if _has_above(codebase, path, "pnpm-lock.yaml"):
+    if _files_above(codebase, path, "pnpm-lock.yaml"):
         return False
     if codebase.role(path) == "test" and not is_tiny(codebase):
         return True
@@ -57,9 +78,9 @@ def _is_hoisted_for_development(codebase: Codebase, hit: Hit) -> bool:
 
 def _is_locked(codebase: Codebase, hit: Hit) -> bool:
     """Tell whether a lock file above the import has an entry for its package."""
-    entry = re.compile(rf"""(?m)(?:node_modules/|^\s*["'/]?|^name = ")(?:@types/)?{re.escape(hit.text)}["@:]""")
-    paths = [posixpath.join(folder, name) for folder in folders_above(hit.path or "") for name in _LOCK_FILES]
-    return any(entry.search(codebase.text(path) or "") for path in paths)
+    entry = re.compile(rf"""(?m)(?:node_modules/|^\s*["'/]?)(?:@types/)?{re.escape(hit.text)}["@:]""")
+    locks = _files_above(codebase, hit.path or "", *_LOCK_FILES)
+    return any(entry.search(codebase.text(lock) or "") for lock in locks)
 
 
 def _users_of_removed_packages(mapped: MappedChange, providers: Providers, path: str) -> list[str]:
@@ -134,7 +155,7 @@ def _package_of(codebase: Codebase, link: Link) -> str | None:
         return link.target.name
     # npm and Yarn link every package of a workspace. pnpm links only those that a manifest names.
     name = split_package(link.statement.specifier)[0]
-    if name.startswith(".") or not link.target.file or not _has_above(codebase, link.path, "pnpm-workspace.yaml"):
+    if name.startswith(".") or not link.target.file or not _files_above(codebase, link.path, "pnpm-workspace.yaml"):
         return None
     aliases = codebase.view(TsConfigs).aliases_of(link.path)
     if aliases and any(alias.rstrip("/*") in (name, name.partition("/")[0]) for alias in aliases.paths):
@@ -145,15 +166,16 @@ def _package_of(codebase: Codebase, link: Link) -> str | None:
     return None
 
 
-def _has_above(codebase: Codebase, path: str, *names: str) -> bool:
-    return any(posixpath.join(folder, name) in codebase.paths for folder in folders_above(path) for name in names)
+def _files_above(codebase: Codebase, path: str, *names: str) -> list[str]:
+    candidates = [posixpath.join(folder, name) for folder in folders_above(path) for name in names]
+    return [candidate for candidate in candidates if candidate in codebase.paths]
 
 
 def _may_be_declared_otherwise(
     providers: Providers, before: Codebase, codebase: Codebase, path: str, name: str
 ) -> bool:
     """Python has more places to declare a package, and a package that we do not know may have any import name."""
-    if _has_above(codebase, path, *_CONDA_FILES) or "# /// script" in (codebase.text(path) or ""):
+    if _files_above(codebase, path, *_CONDA_FILES) or "# /// script" in (codebase.text(path) or ""):
         return True
     # One requirements file may include another, wherever it is.
     declared = _declared_by(codebase.view(Packages).of("python"))

@@ -1,6 +1,7 @@
 """The import aliases that tsconfig.json and jsconfig.json give a file."""
 
 import posixpath
+from fnmatch import fnmatchcase
 from functools import cached_property
 
 from msgspec import Struct
@@ -22,6 +23,8 @@ class TsConfig(Struct, frozen=True):
     has_root_dirs: bool
     no_unused_locals: bool | None
     """None where it leaves that option to the file that it extends."""
+    include: list[str]
+    exclude: list[str]
 
 
 class Aliases(Struct, frozen=True):
@@ -47,7 +50,11 @@ def read_tsconfig(file: FileText) -> TsConfig | None:
     base_url = next(strings_in(options.get("baseUrl")), None)
     extends = list(strings_in(config.get("extends")))
     references = list(strings_in(config.get("references")))
-    return TsConfig(extends, references, base_url, paths, "rootDirs" in options, options.get("noUnusedLocals"))
+    include = list(strings_in(config.get("include")))
+    exclude = list(strings_in(config.get("exclude")))
+    has_root_dirs = "rootDirs" in options
+    no_unused_locals = options.get("noUnusedLocals")
+    return TsConfig(extends, references, base_url, paths, has_root_dirs, no_unused_locals, include, exclude)
 
 
 class TsConfigs:
@@ -71,11 +78,21 @@ class TsConfigs:
         names = ("tsconfig.app.json", "tsconfig.json")
         candidates = [posixpath.join(folder, name) for folder in folders_above(path) for name in names]
         nearest = next(filter(self._codebase.paths.__contains__, candidates), None)
+        if nearest is None:
+            return None
         refusing = None
-        for source, config in self._chain(nearest, set()) if nearest else ():
-            if config is not None and config.no_unused_locals is not None:
+        is_included = True
+        is_excluded = False
+        for source, config in self._chain(nearest, set()):
+            if config is None:
+                continue
+            if config.no_unused_locals is not None:
                 refusing = source if config.no_unused_locals else None
-        return refusing
+            if config.include:
+                is_included = _is_listed(path, config.include, source, nearest)
+            if config.exclude:
+                is_excluded = _is_listed(path, config.exclude, source, nearest)
+        return refusing if is_included and not is_excluded else None
 
     @cached_property
     def whole_aliases(self) -> list[tuple[str, list[str]]]:
@@ -158,6 +175,15 @@ def split_package(specifier: str) -> tuple[str, str]:
     parts = specifier.split("/")
     length = 2 if specifier.startswith("@") else 1
     return "/".join(parts[:length]), "/".join([".", *parts[length:]])
+
+
+def _is_listed(path: str, patterns: list[str], source: str, config_path: str) -> bool:
+    """Tell whether an `include` or an `exclude` of the file `source` names the path, or a folder above it."""
+    for pattern in patterns:
+        located = _located(pattern, posixpath.dirname(source), config_path).replace("**/", "*")
+        if not located or fnmatchcase(path, located) or fnmatchcase(path, f"{located}/*"):
+            return True
+    return False
 
 
 def _located(written: str, folder: str, config_path: str) -> str:

@@ -197,3 +197,18 @@ def test_a_new_query_has_not_lost_the_filter_of_a_deleted_one():
     others = "app.use(a);\napp.use(b);\napp.use(c);\n"
     before = {"src/app.ts": handler % ("mine", "tenantId, open") + others}
     assert not flagged(SCOPES, before, {"src/app.ts": others + handler % ("all", "open")})
+
+
+@pytest.mark.parametrize(
+    ("scope", "expected"),
+    [
+        ('"include": ["src"]', ["clsx"]),
+        ('"include": ["**/*.ts"], "exclude": ["node_modules"]', ["clsx"]),
+        ('"include": ["./src/**/*"]', ["clsx"]),
+        ('"include": ["web"]', []),
+        ('"exclude": ["src/*.ts"]', []),
+    ],
+)
+def test_the_compiler_refuses_unused_names_only_in_the_files_that_it_reads(scope, expected):
+    base = {"tsconfig.json": f'{{"compilerOptions": {{"noUnusedLocals": true}}, {scope}}}'}
+    assert flagged(UNUSED, base, {"src/cart.ts": "import clsx from 'clsx';"}) == expected

@@ -139,3 +139,13 @@ def test_a_worker_is_not_loaded_by_its_import(suffix, count):
     base = {"job.ts": "import { size } from './pool';\nexport default () => size;"}
     files = {"pool.ts": f"import Job from './job{suffix}';\nexport const size = new Job();"}
     assert len(hits_of("common.import-cycle", base, files)) == count
+
+
+@pytest.mark.parametrize(("layout", "is_note"), [("Base = 1\n{}\nlast = 1", True), ("{}\nBase = 1", False)])
+def test_python_enters_a_cycle_at_a_package_and_not_at_one_of_its_modules(layout, is_note):
+    files = {
+        "shop/db.py": layout.format("import shop.tables"),
+        "shop/tables/__init__.py": "from shop.tables.cart import Cart",
+        "shop/tables/cart.py": "from shop.db import Base\nCart = Base",
+    }
+    assert [hit.note for hit in hits_of(RULE, MANY_FILES | {"shop/__init__.py": ""}, files)] == [is_note]

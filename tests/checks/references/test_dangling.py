@@ -362,3 +362,8 @@ def test_a_missing_member_of_a_module_that_another_import_names(other_import):
     base = {"port/__init__.py": "", "port/tides.py": "low = 1\n"}
     code = f"{other_import}\nfrom port import tides\ntides.high()\n"
     assert flagged(RULE, base, {"port/jobs.py": code}) == ["port high"]
+
+
+@pytest.mark.parametrize(("code", "expected"), [({}, []), ({"api/cart.ts": ""}, ["server.ts"])])
+def test_a_package_with_no_code_yet_may_name_its_entry_point(code, expected):
+    assert flagged(RULE, code, {"api/package.json": '{"scripts": {"start": "tsx server.ts"}}'}) == expected

@@ -164,3 +164,23 @@ def test_a_bundler_excuses_a_package_only_by_an_alias_of_its_name(settings, expe
 def test_a_vendored_python_module_needs_no_declaration(name, expected):
     base = {"pyproject.toml": '[project]\nname = "port"\n', "third_party/compass.py": "north = 0\n"}
     assert flagged(RULE, base, {"port/run.py": f"import {name}\n"}) == expected
+
+
+@pytest.mark.parametrize(
+    ("installed", "is_note"),
+    [
+        ({"uv.lock": '[[package]]\nname = "python-dateutil"\n'}, True),
+        ({"Pipfile.lock": '{\n  "default": {\n    "python-dateutil": {}}}'}, True),
+        ({"uv.lock": '[[package]]\nname = "flask"\n'}, False),
+        ({"requirements.txt": "flask[calendar]\n"}, True),
+        ({"requirements.txt": "sqlalchemy[asyncio]\n"}, False),
+    ],
+)
+def test_a_python_package_that_a_lock_file_or_an_extra_may_install_is_a_note(installed, is_note):
+    base = {"requirements.txt": "flask\n"} | installed
+    assert [hit.note for hit in hits_of(RULE, base, {"shop/a.py": "import dateutil"})] == [is_note]
+
+
+def test_a_stale_lock_file_does_not_excuse_a_removed_python_package():
+    base = {"requirements.txt": "flask\nredis\n", "uv.lock": 'name = "redis"\n', "shop/a.py": "import redis"}
+    assert flagged(RULE, base, {"requirements.txt": "flask\n"}) == ["redis"]
