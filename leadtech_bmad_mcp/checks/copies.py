@@ -18,6 +18,7 @@ from leadtech_bmad_mcp.codebase.definitions import (
 from leadtech_bmad_mcp.codebase.imports import Imports
 from leadtech_bmad_mcp.codebase.modules.reader import ecosystem_of
 from leadtech_bmad_mcp.codebase.packages import Packages
+from leadtech_bmad_mcp.codebase.reach.loading import is_loaded_by_convention
 from leadtech_bmad_mcp.codebase.sides import MappedChange
 from leadtech_bmad_mcp.project.text import printable
 from leadtech_bmad_mcp.rulebook.hit import Hit
@@ -29,8 +30,8 @@ _SMALLEST_NAMESAKE = 11
 # Smaller code is alike by chance, unless it has the same name too.
 _SMALLEST = 20
 # From this size a copy is a flag by itself. The copies that a file takes from one other file add up.
-_LARGE = 85
-# Code that branches this often holds a rule, and a table holds data. Smaller copies of these drift apart too.
+_LARGE = 100
+# A table holds data, and code that branches this often holds a rule. Smaller copies of these drift apart too.
 _MANY_DECISIONS = 2
 _LARGE_RULE = 54
 _LARGE_TYPE = 40
@@ -137,8 +138,9 @@ def _weight(codebase: Codebase, place: _PlacedDefinition, originals: list[_Place
         originals = [other for other in originals if _could_share(place, other)]
     elif re.match(_ROUTE, definition.heading):
         originals = [other for other in originals if other.definition.name == definition.name]
-    if definition.kind == "type" and not is_tiny(codebase):
-        originals = [other for other in originals if not _are_local_variants(codebase, place, other)]
+    # Private types, such as the rows of two pages' own queries, are free to differ.
+    if definition.kind == "type" and not is_tiny(codebase) and not _is_exported(codebase, place):
+        originals = [other for other in originals if _is_exported(codebase, other)]
     if not originals:
         return 0
     weight = definition.size / _large_size(definition)
@@ -149,19 +151,16 @@ def _weight(codebase: Codebase, place: _PlacedDefinition, originals: list[_Place
     elif definition.kind == "value" and definition.size < _SMALLEST:
         # Small tables, such as styles, do not add up.
         weight = 0
+    elif definition.has_code and len(originals) == 1:
+        # A short helper may be written a second time. The third shows that it needs a home.
+        weight = min(weight, definition.size / _LARGE)
     twins = [other for other in originals if other.definition.fingerprint == definition.fingerprint]
     # An exported function could have been imported, even if its copy differs a little.
     offers = originals if definition.kind == "function" and not _is_plain_markup(definition) else twins
+    offers = [other for other in offers if not is_loaded_by_convention(codebase, other.path)]
     is_offered = any(other.path != place.path and _is_exported(codebase, other) for other in offers)
     is_spreading = definition.kind == "function" and len(twins) >= _MANY_COPIES
-    is_repeated_rule = definition.decisions >= _MANY_DECISIONS and any(other.path == place.path for other in twins)
-    return max(weight, 1) if is_offered or is_spreading or is_repeated_rule else weight
-
-
-def _are_local_variants(codebase: Codebase, one: _PlacedDefinition, other: _PlacedDefinition) -> bool:
-    """Tell whether two types differ and are private, as the rows of two pages' own queries are."""
-    is_exported = _is_exported(codebase, one) or _is_exported(codebase, other)
-    return not is_exported and one.definition.fingerprint != other.definition.fingerprint
+    return max(weight, 1) if is_offered or is_spreading else weight
 
 
 def _large_size(definition: Definition) -> int:
@@ -257,9 +256,11 @@ def _is_nearly_same(copy: _PlacedDefinition, other: _PlacedDefinition) -> bool:
     # One name twice in one file marks variants, such as one for each database.
     if copy.path == other.path:
         return False
-    # Classes of one family share a skeleton. They are about different things if each has names that the other lacks.
+    # Classes of one family, and short functions of one name, share a skeleton.
+    # They are about different things if each has names that the other lacks.
     names, other_names = copy.definition.names, other.definition.names
-    if copy.definition.kind == "class" and names - other_names and other_names - names:
+    is_skeleton = copy.definition.kind == "class" or (copy.definition.has_code and copy.definition.size < _LARGE)
+    if is_skeleton and names - other_names and other_names - names:
         return False
     return copy.definition.likeness_to(other.definition) >= _LIKENESS
 

@@ -23,11 +23,9 @@ red_flags:
       build_configurations: ['(^|/)(next|vite|webpack|astro|rsbuild)\.config\.\w+$']
       # For these, a fallback to a text is no default.
       credentials: ['(SECRET|(API|SECRET|SIGNING|ENCRYPTION)_KEY)$']
-      # Code that is handed one of these seldom works without it. For any other name, that gives a note.
-      connections: ['(KEY|SECRET|TOKEN|URL|URI)$']
       # The paths of the documents that tell how to set the project up.
-      guides: ['(?i)set-?up|install|deploy|config|getting.started']
-      # The paths of the Compose files whose variables a server or a pipeline sets.
+      guides: ['(?i)readme|set-?up|install|deploy|config|getting.started']
+      # The paths of the settings whose variables a server or a pipeline sets.
       deployments: ['\b(prod|production|staging)\b']
     examples:
       bad:

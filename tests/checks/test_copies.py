@@ -117,16 +117,16 @@ def test_a_table_is_a_copy_under_the_same_name():
 
 
 def test_small_private_copies_from_one_file_add_up():
-    helpers = [SHADE.replace("export function shade", f"function in{base}").replace("16", base) for base in "2468"]
+    helpers = [SHADE.replace("export function shade", f"function in{base}").replace("16", base) for base in "24689"]
     base = MANY_FILES | {"a.ts": "".join(helpers)}
     assert [found[:4] for found in copied(base, {"b.ts": helpers[0]})] == ["note"]
     assert [found[:4] for found in copied(base, {"b.ts": "".join(helpers)})] == ["flag"]
 
 
 @pytest.mark.parametrize(
-    ("export", "extra", "level"), [("", "", "flag"), ("", "x: 1", "note"), ("export ", "x: 1", "flag")]
+    ("export", "extra", "level"), [("", "", "note"), ("", "x: 1", "note"), ("export ", "x: 1", "flag")]
 )
-def test_private_types_that_differ_are_a_note(export, extra, level):
+def test_private_types_are_a_note(export, extra, level):
     fields = "".join(f"field{number}: string; " for number in range(16))
     base = MANY_FILES | {"src/list.ts": f"{export}interface Row {{ {fields} }}\nexport const list = 1;"}
     [finding] = copied(base, {"src/detail.ts": f"interface Row {{ {fields}{extra} }}\nexport const detail = 1;"})
@@ -179,11 +179,17 @@ def test_the_message_counts_the_other_copies():
 
 
 @pytest.mark.parametrize(
-    ("step", "level"), [("text = text.concat(marks.{0}, '{0}');", "note"), ("if (marks.{0}) text += '{0}';", "flag")]
+    ("step", "earlier", "level"),
+    [
+        ("text = text.concat(marks.{0}, '{0}');", 2, "note"),
+        ("if (marks.{0}) text += '{0}';", 1, "note"),
+        ("if (marks.{0}) text += '{0}';", 2, "flag"),
+    ],
 )
-def test_a_short_private_function_is_a_flag_if_it_holds_a_rule(step, level):
+def test_a_short_private_function_is_a_flag_if_it_spells_out_a_rule_for_the_third_time(step, earlier, level):
     code = f"function label(text) {{ {' '.join(map(step.format, 'abcde'))} return text; }}\nexport const unit = 1;"
-    [finding] = copied(MANY_FILES | {"src/list.ts": code}, {"src/detail.ts": code})
+    base = MANY_FILES | {f"src/list{number}.ts": code for number in range(earlier)}
+    [finding] = copied(base, {"src/detail.ts": code})
     assert finding.startswith(level)
 
 
@@ -193,11 +199,11 @@ def test_two_records_with_the_same_fields_are_no_copies():
     assert len(copied({"lib/pin.dart": point}, {"lib/stop.dart": point})) == 1
 
 
-def test_a_rule_that_one_file_spells_out_twice_is_a_flag():
+def test_a_short_rule_that_one_file_spells_out_twice_is_a_note():
     fee = "const fee = (size) => { if (size < 10) return 5; if (size < 50) return 9; return size * 2; };"
     first, second = (f"export function {name}(size) {{\n{fee}\nreturn {name}s(fee(size));\n}}\n" for name in "ab")
     [finding] = copied(MANY_FILES | {"src/fees.ts": first}, {"src/fees.ts": first + second})
-    assert finding.startswith("flag")
+    assert finding.startswith("note")
 
 
 def test_a_switch_with_a_default_is_a_copy_like_any_other():
@@ -210,3 +216,12 @@ def test_small_tables_are_a_flag_only_where_they_could_be_imported(export, level
     tables = "".join(f"{export}const {name} = {{ top: 1, left: 2, {name}: 3, gap: 4 }};\n" for name in "abcde")
     [finding] = copied(MANY_FILES | {"src/list.ts": tables + "export const unit = 1;"}, {"src/detail.ts": tables})
     assert finding.startswith(level)
+
+
+@pytest.mark.parametrize(("table", "count"), [("carts", 1), ("orders", 0)])
+def test_short_functions_of_one_name_on_other_tables_are_no_copies(table, count):
+    code = (
+        "export async function restore(id) {{ const row = await db.{0}.find({{ where: {{ id }} }}); "
+        "if (!row) throw new Missing(id); await audit(id, {1}); return save({{ ...row, deletedAt: null }}); }}"
+    )
+    assert len(copied({"a.ts": code.format("carts", 1)}, {"b.ts": code.format(table, 2)})) == count

@@ -111,10 +111,10 @@ def test_only_an_intricate_module_needs_a_test_where_half_of_its_siblings_have_o
 
 
 @pytest.mark.parametrize(("tested", "count"), [(3, 0), (6, 1)])
-def test_a_firm_habit_is_not_met_by_the_test_of_a_user(tested, count):
+def test_a_module_that_only_the_test_of_a_user_reaches_is_a_note_under_a_firm_habit(tested, count):
     user = "import { fee } from './fee';\nexport const rate0 = (net) => fee(net);\n"
     found = untested(grown(tested), EDITS | {"src/fee.ts": branching(8), "src/rate0.ts": user})
-    assert [finding.partition(" in ")[0] for finding in found] == ["flag src/fee.ts: no test imports `fee`"] * count
+    assert [finding.partition(" in ")[0] for finding in found] == ["note src/fee.ts: no test imports `fee`"] * count
 
 
 @pytest.mark.parametrize(("attribute", "level"), [("title", "note"), ("onSubmit", "flag")])

@@ -414,11 +414,9 @@ def test_a_default_handler_needs_no_configuration():
     assert unwired(MAIN, {"api/quote.ts": "export default function handler(req, res) { res.json(4); }"}) == []
 
 
-@pytest.mark.parametrize(("is_tested", "level"), [(False, "note"), (True, "flag")])
-def test_a_spare_function_in_a_new_file_is_a_note_unless_it_is_a_tested_effect(is_tested, level):
-    files = {"src/fee.ts": function("fee", 9) + function("sendFee", 9), "src/main.ts": USES_FEE}
-    if is_tested:
-        files["src/fee.test.ts"] = "import { sendFee } from './fee';\nsendFee(1);\n"
+@pytest.mark.parametrize(("name", "level"), [("sendFee", "note"), ("feeMiddleware", "flag")])
+def test_a_spare_function_in_a_new_file_is_a_note_unless_it_must_be_mounted(name, level):
+    files = {"src/fee.ts": function("fee", 9) + function(name, 9), "src/main.ts": USES_FEE}
     assert levels_in_a_feature(MAIN, files) == [level]
 
 
@@ -480,9 +478,12 @@ def test_a_variant_that_is_added_to_an_old_file_is_missed():
     assert unwired(base, EDITS | files) == ["flag src/mail.ts: `sendLate` is used nowhere"]
 
 
-@pytest.mark.parametrize(("name", "level"), [("MAX_ITEMS", "flag"), ("DEFAULT_MAX_ITEMS", "note")])
-def test_an_unread_default_is_a_note_in_a_grown_project(name, level):
-    [finding] = unwired(GROWN, EDITS | {"main.py": f"{name} = 20\n"})
+@pytest.mark.parametrize(
+    ("name", "story", "level"),
+    [("MAX_ITEMS", story_text(), "flag"), ("MAX_ITEMS", None, "note"), ("DEFAULT_MAX_ITEMS", story_text(), "note")],
+)
+def test_an_unread_limit_of_a_grown_project_is_due_with_its_story_unless_it_is_a_default(name, story, level):
+    [finding] = unwired(GROWN, EDITS | {"main.py": f"{name} = 20\n"}, story)
     assert finding.startswith(level)
 
 
@@ -613,3 +614,9 @@ def test_the_story_can_leave_a_function_of_an_old_file_for_later():
 def test_only_an_index_at_the_top_of_a_package_is_its_entry(folder, count):
     files = {f"{folder}/fee.ts": FEE, f"{folder}/index.ts": "export * from './fee';\n"}
     assert len(unwired(MAIN | needing("react"), files)) == count
+
+
+@pytest.mark.parametrize(("count", "level"), [(2, "flag"), (3, "note")])
+def test_many_unused_files_in_one_change_are_groundwork(count, level):
+    files = {f"src/fee{number}.ts": function(f"fee{number}", 20) for number in range(count)}
+    assert levels_in_a_feature(MAIN, files) == [level] * count

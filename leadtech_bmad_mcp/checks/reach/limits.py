@@ -38,9 +38,8 @@ def unread_limits(patch: Patch, words: Words) -> Iterator[Hit]:
             detail = f"the product never reads the {noun} {first_names(unread)}"
             # A default mostly repeats a value that is written where it applies.
             are_defaults = all(name.upper().startswith("DEFAULT") for name in unread)
-            is_spare = are_defaults and not is_tiny(patch.mapped.after)
-            is_laid_ahead = file.status == "added" and stories.are_midway
-            is_note = is_spare or is_laid_ahead or stories.will_use(words, *unread)
+            is_due = is_tiny(patch.mapped.after) or (stories.are_finished and not are_defaults)
+            is_note = not is_due or stories.will_use(words, *unread)
             yield hit_in(file, limits[unread[0]], unread[0], detail, is_note)
 
 

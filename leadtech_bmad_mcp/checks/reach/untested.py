@@ -29,8 +29,6 @@ _FIRM_SHARE = 0.8
 _FEW_SIBLINGS = 12
 # In tokens. Code of this size has logic even without a branch.
 _LARGE = 80
-# A smaller module is a thin wrapper of a query or a library.
-_THIN = 180
 # With fewer branches a module mostly passes calls on, and a component that keeps nothing mostly shows things.
 _MODULE_DECISIONS = 6
 _FEW_DECISIONS = 4
@@ -75,7 +73,7 @@ def untested_modules(patch: Patch) -> Iterator[Hit]:
         is_reached = coverage.is_driven(file.path) if is_injected else coverage.may_be_reached(file.path)
         if is_reached and not _wants_its_own_test(coverage, file.path, siblings):
             continue
-        is_note = not _needs_a_test(codebase, file.path, logic, siblings) or stories.are_midway
+        is_note = is_reached or not _needs_a_test(codebase, file.path, logic) or stories.are_midway
         yield _hit(file, logic, siblings, "imports" if is_reached else "reaches", is_note)
 
 
@@ -157,13 +155,11 @@ def _wants_its_own_test(coverage: Coverage, path: str, siblings: _Siblings) -> b
     return siblings.have_a_firm_habit and not _is_component(path) and not coverage.has_test_of_its_subject(path)
 
 
-def _needs_a_test(codebase: Codebase, path: str, logic: list[Definition], siblings: _Siblings) -> bool:
+def _needs_a_test(codebase: Codebase, path: str, logic: list[Definition]) -> bool:
     decisions = _decisions_in(logic)
     if _is_component(path):
         saves = any(re.search(_SAVING, name) for definition in logic for name in definition.names)
         return decisions >= (_FEW_DECISIONS if saves or is_tiny(codebase) else _DISPLAY_DECISIONS)
-    if siblings.have_a_firm_habit and decisions and sum(definition.size for definition in logic) >= _THIN:
-        return True
     return decisions >= _MODULE_DECISIONS or is_tiny(codebase)
 
 

@@ -25,7 +25,6 @@ from leadtech_bmad_mcp.checks.reach.weight import (
     is_in_kit,
     is_missed,
     is_missed_file,
-    is_missed_in_new_file,
     is_mounted,
     is_router,
 )
@@ -47,6 +46,8 @@ from leadtech_bmad_mcp.rulebook.words import Words
 _HANDLER = 40
 # A file of which this share is new was a stub.
 _MOSTLY_NEW = 0.8
+# One unused file may be an oversight. So many in one change are laid on purpose, or loaded in a way that we miss.
+_PARTS_OF_GROUNDWORK = 3
 
 
 def unwired_code(patch: Patch, words: Words) -> Iterator[Hit]:
@@ -56,10 +57,16 @@ def unwired_code(patch: Patch, words: Words) -> Iterator[Hit]:
     if not _shows_wiring(patch.mapped.after):
         return
     finder = _Finder(patch, patch.mapped, words)
+    hits = []
     for file in files:
         hit = finder.hit_for(file) or finder.hit_for_handlers(file) or finder.hit_for_props(file)
         if hit is not None:
-            yield hit
+            hits.append(hit)
+    added = {file.path for file in files if file.status == "added"}
+    parts = [hit for hit in hits if hit.path in added and not hit.note]
+    is_groundwork = len(parts) >= _PARTS_OF_GROUNDWORK and not is_tiny(patch.mapped.after)
+    for hit in hits:
+        yield replace(hit, note=hit.note or (is_groundwork and hit.path in added))
 
 
 def _shows_wiring(codebase: Codebase) -> bool:
@@ -233,13 +240,14 @@ class _Finder:
             return is_missed(self._words, definition, self._stories.are_finished)
         if unused.tests and self._is_prepared_logic(file, [definition]):
             return self._stories.ask_to_wire(self._words, definition.name)
-        return is_missed_in_new_file(self._words, definition, bool(unused.tests))
+        # A new file that is in use often rounds off its set of functions.
+        return is_mounted(self._words, definition)
 
     def _is_prepared_logic(self, file: FileChange, definitions: list[Definition]) -> bool:
         """Tell whether it is logic that the change writes and tests for its own sake, for later work to build on."""
         if "use server" in file.after or file.path.endswith(("sx", ".dart")):
             return False
-        if any(is_mounted(self._words, each) or re.match(r"use[A-Z]", each.name) for each in definitions):
+        if any(is_mounted(self._words, each) for each in definitions):
             return False
         return self._patch.once(only_lays_parts)
 

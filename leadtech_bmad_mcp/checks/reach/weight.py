@@ -32,15 +32,6 @@ def is_missed_file(words: Words, definitions: list[Definition]) -> bool:
     return sum(definition.size for definition in definitions) >= _WHOLE_FILE
 
 
-def is_missed_in_new_file(words: Words, definition: Definition, is_tested: bool) -> bool:
-    """Tell whether an unused function of a new file in use is worth a flag. Such files often have a spare one."""
-    if is_router(words, definition):
-        return True
-    if is_tested and has_effect(words, definition):
-        return definition.size >= _EFFECT
-    return definition.size >= _LARGE and not is_helper(words, definition)
-
-
 def is_in_kit(words: Words, path: str) -> bool:
     return words.regex("kits").search(printable(path)) is not None
 

@@ -41,7 +41,8 @@ def undeclared_packages(patch: Patch, words: Words) -> Iterator[Hit]:
     hits = []
     for hit in new_faults(mapped, suspects, find):
         if ecosystem_of(hit.path or "") == "python":
-            is_note = _may_come_with_another(mapped, providers, hit)
+            is_run_by_hand = mapped.after.role(hit.path or "") == "script" and not is_tiny(mapped.after)
+            is_note = is_run_by_hand or _may_come_with_another(mapped, providers, hit)
         else:
             # Where another package installs it, it matters only as a new need of code that runs.
             is_minor = _is_hoisted_for_development(mapped.after, hit) or was_wrong_elsewhere(mapped, hit, find)

@@ -1,13 +1,14 @@
 """A required environment variable that the project's sample or schema lacks."""
 
 import functools
+import posixpath
 import re
 from collections.abc import Iterator
 
 from leadtech_bmad_mcp.checks.between_files import Fault, new_faults
 from leadtech_bmad_mcp.checks.reach.changes import is_tiny
 from leadtech_bmad_mcp.checks.references.reporting import one_for_each_file, was_wrong_elsewhere, with_others
-from leadtech_bmad_mcp.codebase.codebase import Codebase
+from leadtech_bmad_mcp.codebase.codebase import Codebase, folders_above
 from leadtech_bmad_mcp.codebase.environment.declarations import Environment
 from leadtech_bmad_mcp.codebase.environment.model import Variable, strongest
 from leadtech_bmad_mcp.codebase.environment.readers import is_configuration, is_sample, read_sample
@@ -68,12 +69,13 @@ def _omitted_by(mapped: MappedChange, sample: str, words: Words, reported: set[s
         if environment.samples_of(path)[:1] != [sample] or mapped.before.view(Environment).samples_of(path):
             continue
         for fault in _undeclared_in(words, mapped.after, path):
-            if fault.certain and fault.subject not in reported:
+            if fault.certain and not fault.note and fault.subject not in reported:
                 readers.setdefault(fault.subject, path)
     if readers:
         first, *others = readers
         detail = f"`{readers[first]}` requires `{first}`, and the new `{sample}` lacks it"
-        yield with_others(Hit(sample, None, detail, text=first), [f"`{name}`" for name in others])
+        hit = Hit(sample, None, detail, text=first, note=not is_tiny(mapped.after))
+        yield with_others(hit, [f"`{name}`" for name in others])
 
 
 def _is_note(mapped: MappedChange, hit: Hit, words: Words) -> bool:
@@ -82,12 +84,13 @@ def _is_note(mapped: MappedChange, hit: Hit, words: Words) -> bool:
         return True
     if is_tiny(mapped.after) or _HAS_ONLY in hit.detail:
         return False
+    path = hit.path or ""
+    is_program = (mapped.after.text(path) or "").startswith("#!")
+    if is_program or words.regex("deployments").search(path):
+        return True
     documents = [file for file in mapped.change.files if file.role == "docs"]
     texts = [file.added_text for file in documents if words.regex("guides").search(file.path)]
-    path = hit.path or ""
     if "compose" in path and is_configuration(path):
-        if words.regex("deployments").search(path):
-            return True
         workflows = [other for other in mapped.after.paths if other.startswith(".github/workflows/")]
         texts += [mapped.after.text(workflow) or "" for workflow in workflows]
     return any(re.search(rf"\b{re.escape(hit.text)}\b", text) for text in texts)
@@ -138,9 +141,7 @@ def _undeclared_in(words: Words, codebase: Codebase, path: str) -> Iterator[Faul
         if environment.is_in_sample(variable.name, path):
             continue
         if not _is_set_by_the_build(codebase, variable.name, words):
-            is_doubtful = variable.need == "passed on" and not words.regex("connections").search(variable.name)
-            for fault in _undeclared(environment, path, variable, is_entry=variable.name in entries):
-                yield replace(fault, note=is_doubtful and not is_tiny(codebase))
+            yield from _undeclared(codebase, path, variable, is_entry=variable.name in entries)
     yield from _misnamed(words, environment, path)
     yield from _declared_by_field_name(codebase, path)
     if facts.schema_reads:
@@ -199,8 +200,9 @@ def _required(words: Words, path: str, variables: list[Variable]) -> Iterator[Va
             yield replace(mentions[0], need=need)
 
 
-def _undeclared(environment: Environment, path: str, variable: Variable, is_entry: bool) -> Iterator[Fault]:
+def _undeclared(codebase: Codebase, path: str, variable: Variable, is_entry: bool) -> Iterator[Fault]:
     """Where a schema has the variable, the schema says whether it is required, and is the place of the fault."""
+    environment = codebase.view(Environment)
     name = variable.name
     schemas = [] if is_entry else environment.schemas_of(path)
     if any(entry.name == name for schema in schemas for entry in environment.facts(schema).schema):
@@ -210,7 +212,10 @@ def _undeclared(environment: Environment, path: str, variable: Variable, is_entr
     if lacking:
         default = _DEFAULTS.get(variable.need, "has no default")
         detail = f"`{name}` {default}, and `{lacking[0]}` lacks it"
-        yield Fault(name, variable.line, detail, certain=variable.need == "demanded")
+        # The code that is handed the value may do without it, and a sample in another folder may serve other code.
+        is_apart = is_sample(lacking[0]) and posixpath.dirname(lacking[0]) not in folders_above(path)
+        is_note = (variable.need == "passed on" or is_apart) and not is_tiny(codebase)
+        yield Fault(name, variable.line, detail, certain=variable.need == "demanded", note=is_note)
 
 
 def _not_in_imported_schema(codebase: Codebase, path: str, reads: list[Variable]) -> Iterator[Fault]:

@@ -15,6 +15,7 @@ _GETTER = r"^(?:(?:os\.)?(?:getenv|environ\.(?:get|setdefault))|config|env(?:\.(
 _PREFIX = re.compile(r"""\benv_prefix["']?\s*[=:]\s*(?:["'](\w*)["'])?""")
 _ALIAS = re.compile(r"""\b(?:validation_alias|alias|env)\s*=\s*(?:["'](\w+)["'])?""")
 _NOT_SETTINGS = ("_", "model_config", "model_field", "model_extra")
+_ONLY_PARENT = re.compile(r"\((?:pydantic\w*\.)?BaseSettings\)")
 _TAKES_ANY_NAME = re.compile(r"""["']allow["']|Extra\.allow|__getattr__""")
 _FIELD_WITHOUT_DEFAULT = re.compile(r"(?:\w+\.)?Field\(\s*(?:\.\.\.|\w+\s*=|\))")
 _TEXT_DEFAULT = re.compile(r"""(?:(?:\w+\.)?Field\(\s*(?:default\s*=\s*)?)?(?:SecretStr\()?(["'].)""")
@@ -26,7 +27,8 @@ def read_environment(tree: SgNode) -> EnvFacts:
     has_open_schema = False
     for settings in tree.find_all(kind="class_definition", has={"field": "superclasses", "regex": "BaseSettings"}):
         schema += _fields(settings)
-        has_open_schema |= len(named_children(settings.field("superclasses"))) > 1
+        # Any other parent may bring fields of its own.
+        has_open_schema |= not _ONLY_PARENT.fullmatch(field_text(settings, "superclasses"))
         has_open_schema |= _TAKES_ANY_NAME.search(settings.text()) is not None
     return EnvFacts(reads, schema, list(_settings_reads(tree)), has_open_schema)
 

@@ -79,7 +79,8 @@ class FreeName(Struct, frozen=True):
 def read_free_names(file: FileText) -> list[FreeName]:
     """Only `const` and `let` are held to their block. Any other declaration counts for the whole file."""
     tree = file.whole_tree()
-    everywhere = {"undefined", "arguments"}
+    # The parser makes up an empty name where it stumbles.
+    everywhere = {"undefined", "arguments", ""}
     for found in _EXPECTED_GLOBALS.finditer(file.text):
         everywhere.update(re.findall(r"[\w$]+", found[1] or found[2]))
     in_blocks: dict[str, list[tuple[Span, SgNode]]] = {}

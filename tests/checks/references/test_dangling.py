@@ -1,5 +1,6 @@
 import pytest
 
+from tests.checks.reach_cases import MANY_FILES
 from tests.checks.references.changes import flagged, hits_of
 
 RULE = "common.dangling-reference"
@@ -364,6 +365,7 @@ def test_a_missing_member_of_a_module_that_another_import_names(other_import):
     assert flagged(RULE, base, {"port/jobs.py": code}) == ["port high"]
 
 
-@pytest.mark.parametrize(("code", "expected"), [({}, []), ({"api/cart.ts": ""}, ["server.ts"])])
-def test_a_package_with_no_code_yet_may_name_its_entry_point(code, expected):
-    assert flagged(RULE, code, {"api/package.json": '{"scripts": {"start": "tsx server.ts"}}'}) == expected
+@pytest.mark.parametrize(("earlier", "expected"), [({}, []), ({"api/package.json": "{}"}, ["server.ts"])])
+def test_a_new_package_of_a_grown_project_may_name_code_to_come(earlier, expected):
+    base = MANY_FILES | earlier
+    assert flagged(RULE, base, {"api/package.json": '{"scripts": {"start": "tsx server.ts"}}'}) == expected

@@ -184,3 +184,8 @@ def test_a_python_package_that_a_lock_file_or_an_extra_may_install_is_a_note(ins
 def test_a_stale_lock_file_does_not_excuse_a_removed_python_package():
     base = {"requirements.txt": "flask\nredis\n", "uv.lock": 'name = "redis"\n', "shop/a.py": "import redis"}
     assert flagged(RULE, base, {"requirements.txt": "flask\n"}) == ["redis"]
+
+
+def test_the_package_of_a_python_script_in_a_grown_project_is_a_note():
+    base = MANY_FILES | {"requirements.txt": "flask\n"}
+    assert [hit.note for hit in hits_of(RULE, base, {"scripts/chart.py": "import matplotlib"})] == [True]

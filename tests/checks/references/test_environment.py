@@ -180,10 +180,18 @@ def test_a_first_sample_must_hold_what_the_old_code_stops_without():
     assert flagged(RULE, base | SAMPLE, {".env.sample": "OTHER=\n"}) == []
 
 
-@pytest.mark.parametrize(("document", "is_note"), [("docs/setup.md", True), ("docs/ideas.md", False)])
+@pytest.mark.parametrize(
+    ("document", "is_note"), [("README.md", True), ("docs/setup.md", True), ("docs/ideas.md", False)]
+)
 def test_a_variable_that_the_change_explains_in_a_guide_is_a_note(document, is_note):
     files = {"src/a.ts": "connect(process.env.MAIL_URL!);", document: "Set `MAIL_URL` first."}
     assert [hit.note for hit in hits_of(RULE, SAMPLE | MANY_FILES, files)] == [is_note]
+
+
+@pytest.mark.parametrize(("path", "first_line"), [("shop/settings/prod.py", ""), ("shop/publish.py", "#!/bin/python")])
+def test_a_variable_of_production_alone_or_of_a_program_run_by_hand_is_a_note(path, first_line):
+    files = {path: f"{first_line}\nurl = os.environ['MAIL_URL']"}
+    assert [hit.note for hit in hits_of(RULE, SAMPLE | MANY_FILES, files)] == [True]
 
 
 @pytest.mark.parametrize(("sample", "expected"), [("RETRY_COUNT=", ["MAIL_RETRY_COUNT"]), ("MAIL_RETRY_COUNT=", [])])
@@ -210,7 +218,7 @@ def test_a_stand_in_is_no_default_for_a_secret(path, code):
     assert flagged(RULE, SAMPLE, {path: code}) == ["TOKEN_SECRET"]
 
 
-@pytest.mark.parametrize(("read", "is_note"), [("REGION", True), ("REGION!", False), ("MAIL_URL", False)])
+@pytest.mark.parametrize(("read", "is_note"), [("MAIL_URL", True), ("MAIL_URL!", False)])
 def test_an_option_that_is_only_passed_on_is_a_note_in_a_grown_project(read, is_note):
     hits = hits_of(RULE, SAMPLE | MANY_FILES, {"src/a.ts": f"connect(process.env.{read});"})
     assert [hit.note for hit in hits] == [is_note]
@@ -240,3 +248,15 @@ def test_a_setting_that_is_read_through_the_usual_function_must_exist():
 def test_a_compose_variable_that_a_deployment_sets_is_a_note(path, workflow, is_note):
     base = SAMPLE | MANY_FILES | {".github/workflows/ship.yml": workflow}
     assert [hit.note for hit in hits_of(RULE, base, {path: "a: ${MAIL_URL}"})] == [is_note]
+
+
+@pytest.mark.parametrize(("parent", "expected"), [("BaseSettings", ["url"]), ("ShopBaseSettings", [])])
+def test_settings_may_inherit_a_field(parent, expected):
+    base = {"shop/config.py": f"class Settings({parent}):\n    host: str = 'a'\nsettings = Settings()"}
+    assert flagged(RULE, base, {"shop/a.py": "from .config import settings\nuse(settings.url)"}) == expected
+
+
+@pytest.mark.parametrize(("folder", "is_note"), [("src", False), ("worker", True)])
+def test_a_gap_in_the_sample_of_another_folder_is_a_note(folder, is_note):
+    base = MANY_FILES | {f"{folder}/.env.example": "KNOWN="}
+    assert [hit.note for hit in hits_of(RULE, base, {"src/a.ts": "connect(process.env.MAIL_URL!);"})] == [is_note]
