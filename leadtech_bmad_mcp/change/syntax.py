@@ -56,7 +56,8 @@ def parse_snippet(code: str, language: str | None) -> "SgNode":
     from ast_grep_py import SgRoot
 
     grammar = grammar_of(language)
-    assert grammar
+    if not grammar:
+        raise UnparsableError("is in a language that has no parser")
     return SgRoot(code, grammar).root()
 
 

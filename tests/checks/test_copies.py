@@ -1,5 +1,8 @@
 import pytest
 
+from leadtech_bmad_mcp.change.syntax import UnparsableError
+from leadtech_bmad_mcp.codebase.definitions import read_definitions
+from leadtech_bmad_mcp.codebase.file_text import FileText
 from tests.checks.reach_cases import MANY_FILES, said
 from tests.checks.references.changes import hits_of
 
@@ -222,6 +225,12 @@ def test_small_tables_are_a_flag_only_where_they_could_be_imported(export, level
 def test_short_functions_of_one_name_on_other_tables_are_no_copies(table, count):
     code = (
         "export async function restore(id) {{ const row = await db.{0}.find({{ where: {{ id }} }}); "
-        "if (!row) throw new Missing(id); await audit(id, {1}); return save({{ ...row, deletedAt: null }}); }}"
+        "if (!row) throw new Missing(id); if (row.isLocked) return row; await audit(id, row.owner); "
+        "return save({{ ...row, deletedAt: null }}, {1}); }}"
     )
     assert len(copied({"a.ts": code.format("carts", 1)}, {"b.ts": code.format(table, 2)})) == count
+
+
+def test_a_file_in_a_language_without_a_parser_has_unknown_definitions():
+    with pytest.raises(UnparsableError):
+        read_definitions(FileText("Some notes.", None))

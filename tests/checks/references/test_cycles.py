@@ -136,7 +136,7 @@ def test_a_python_package_may_define_a_name_before_it_imports_its_user(layout, i
 
 @pytest.mark.parametrize(("suffix", "count"), [("?worker", 0), ("", 1)])
 def test_a_worker_is_not_loaded_by_its_import(suffix, count):
-    base = {"job.ts": "import { size } from './pool';\nexport default () => size;"}
+    base = {"job.ts": "import { size } from './pool';\nexport default () => size + 1;", "pool.ts": ""}
     files = {"pool.ts": f"import Job from './job{suffix}';\nexport const size = new Job();"}
     assert len(hits_of("common.import-cycle", base, files)) == count
 

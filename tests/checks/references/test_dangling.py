@@ -1,5 +1,7 @@
 import pytest
 
+from leadtech_bmad_mcp.codebase.file_text import FileText
+from leadtech_bmad_mcp.codebase.names.javascript import read_free_names
 from tests.checks.reach_cases import MANY_FILES
 from tests.checks.references.changes import flagged, hits_of
 
@@ -369,3 +371,8 @@ def test_a_missing_member_of_a_module_that_another_import_names(other_import):
 def test_a_new_package_of_a_grown_project_may_name_code_to_come(earlier, expected):
     base = MANY_FILES | earlier
     assert flagged(RULE, base, {"api/package.json": '{"scripts": {"start": "tsx server.ts"}}'}) == expected
+
+
+def test_a_name_that_the_parser_makes_up_is_not_missing():
+    code = "import './c';\nexport const sent = post(1, rows as unknown as import('./c').Row[],);"
+    assert "" not in [free.name for free in read_free_names(FileText(code, "typescript"))]
