@@ -83,10 +83,10 @@ def test_one_tested_sibling_is_a_habit_only_in_a_tiny_project(other_files, count
     assert len(untested(base, FEE)) == count
 
 
-@pytest.mark.parametrize(("branches", "level"), [(1, "note"), (6, "flag")])
-def test_a_thin_module_of_a_grown_project_is_a_note(branches, level):
+@pytest.mark.parametrize(("branches", "siblings", "level"), [(1, "abc", "note"), (6, "ab", "note"), (6, "abc", "flag")])
+def test_a_thin_module_or_a_weak_habit_gives_a_note_in_a_grown_project(branches, siblings, level):
     base = dict(GROWN)
-    for name in ("tax", "tip"):
+    for name in siblings:
         base[f"src/{name}.ts"] = f"export function {name}(net) {{ return net / 5; }}"
         base[f"src/{name}.test.ts"] = f"import {{ {name} }} from './{name}';\ntest('sum', () => {name}(5));"
     code = "export function fee(net) { " + "if (net > 5) { net -= 1; } " * branches + "return net; }"

@@ -616,7 +616,7 @@ def test_only_an_index_at_the_top_of_a_package_is_its_entry(folder, count):
     assert len(unwired(MAIN | needing("react"), files)) == count
 
 
-@pytest.mark.parametrize(("count", "level"), [(2, "flag"), (3, "note")])
-def test_many_unused_files_in_one_change_are_groundwork(count, level):
-    files = {f"src/fee{number}.ts": function(f"fee{number}", 20) for number in range(count)}
-    assert levels_in_a_feature(MAIN, files) == [level] * count
+@pytest.mark.parametrize(("last", "level"), [("tip", "note"), ("sendFee", "flag")])
+def test_an_unused_set_of_plain_functions_is_a_note(last, level):
+    code = "".join(function(name, 9) for name in ("fee", "tax", last))
+    assert levels_in_a_feature(MAIN, {"src/money.ts": code}) == [level]

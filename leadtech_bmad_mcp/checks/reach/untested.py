@@ -25,6 +25,8 @@ _SHARE_FOR_INTRICATE = 0.4
 # Where so many siblings have a test, and nearly all do, the team wants one for each.
 _FIRM_COUNT = 5
 _FIRM_SHARE = 0.8
+# Fewer tested siblings may be chance, in a grown project.
+_CLEAR_COUNT = 3
 # Up to this many siblings are read. Of more, only the names count.
 _FEW_SIBLINGS = 12
 # In tokens. Code of this size has logic even without a branch.
@@ -32,7 +34,6 @@ _LARGE = 80
 # With fewer branches a module mostly passes calls on, and a component that keeps nothing mostly shows things.
 _MODULE_DECISIONS = 6
 _FEW_DECISIONS = 4
-_DISPLAY_DECISIONS = 30
 _SAVING = r"(?:on|handle)(?:Submit|Save)|[mM]utat(?:e|ion)|useActionState|useTransition|^Provider$"
 
 
@@ -73,7 +74,7 @@ def untested_modules(patch: Patch) -> Iterator[Hit]:
         is_reached = coverage.is_driven(file.path) if is_injected else coverage.may_be_reached(file.path)
         if is_reached and not _wants_its_own_test(coverage, file.path, siblings):
             continue
-        is_note = is_reached or not _needs_a_test(codebase, file.path, logic) or stories.are_midway
+        is_note = is_reached or not _needs_a_test(codebase, file.path, logic, siblings) or stories.are_midway
         yield _hit(file, logic, siblings, "imports" if is_reached else "reaches", is_note)
 
 
@@ -155,12 +156,16 @@ def _wants_its_own_test(coverage: Coverage, path: str, siblings: _Siblings) -> b
     return siblings.have_a_firm_habit and not _is_component(path) and not coverage.has_test_of_its_subject(path)
 
 
-def _needs_a_test(codebase: Codebase, path: str, logic: list[Definition]) -> bool:
+def _needs_a_test(codebase: Codebase, path: str, logic: list[Definition], siblings: _Siblings) -> bool:
     decisions = _decisions_in(logic)
+    if is_tiny(codebase):
+        return decisions >= _FEW_DECISIONS or not _is_component(path)
+    if siblings.tested < _CLEAR_COUNT:
+        return False
     if _is_component(path):
         saves = any(re.search(_SAVING, name) for definition in logic for name in definition.names)
-        return decisions >= (_FEW_DECISIONS if saves or is_tiny(codebase) else _DISPLAY_DECISIONS)
-    return decisions >= _MODULE_DECISIONS or is_tiny(codebase)
+        return saves and decisions >= _FEW_DECISIONS
+    return decisions >= _MODULE_DECISIONS
 
 
 def _decisions_in(logic: list[Definition]) -> int:

@@ -27,6 +27,7 @@ from leadtech_bmad_mcp.checks.reach.weight import (
     is_missed_file,
     is_mounted,
     is_router,
+    is_toolbox,
 )
 from leadtech_bmad_mcp.checks.reach.wiring import Unused, Wiring
 from leadtech_bmad_mcp.codebase.codebase import Codebase
@@ -46,8 +47,6 @@ from leadtech_bmad_mcp.rulebook.words import Words
 _HANDLER = 40
 # A file of which this share is new was a stub.
 _MOSTLY_NEW = 0.8
-# One unused file may be an oversight. So many in one change are laid on purpose, or loaded in a way that we miss.
-_PARTS_OF_GROUNDWORK = 3
 
 
 def unwired_code(patch: Patch, words: Words) -> Iterator[Hit]:
@@ -57,16 +56,10 @@ def unwired_code(patch: Patch, words: Words) -> Iterator[Hit]:
     if not _shows_wiring(patch.mapped.after):
         return
     finder = _Finder(patch, patch.mapped, words)
-    hits = []
     for file in files:
         hit = finder.hit_for(file) or finder.hit_for_handlers(file) or finder.hit_for_props(file)
         if hit is not None:
-            hits.append(hit)
-    added = {file.path for file in files if file.status == "added"}
-    parts = [hit for hit in hits if hit.path in added and not hit.note]
-    is_groundwork = len(parts) >= _PARTS_OF_GROUNDWORK and not is_tiny(patch.mapped.after)
-    for hit in hits:
-        yield replace(hit, note=hit.note or (is_groundwork and hit.path in added))
+            yield hit
 
 
 def _shows_wiring(codebase: Codebase) -> bool:
@@ -156,6 +149,8 @@ class _Finder:
         detail = f"{self._users_of(file, unused)} `{file_name}`, which defines {first_names(names)}"
         code = [each for each in definitions if each in offered or (each.has_code and not each.owner)]
         matters = is_template or self._is_missed_file(file, code, unused)
+        if is_toolbox(self._words, offered) and not is_tiny(self._mapped.after):
+            matters = False
         is_note = not matters or self._is_for_later(file, offered, telling_names)
         return hit_in(file, offered[0].line if offered else 1, names[0], detail, is_note)
 

@@ -12,6 +12,7 @@ _ACTION = 70
 """For a function of a finished story that is no helper."""
 _LARGE = 250
 _WHOLE_FILE = 100
+_FUNCTIONS_OF_A_TOOLBOX = 3
 
 
 def is_missed(words: Words, definition: Definition, is_story_finished: bool) -> bool:
@@ -30,6 +31,12 @@ def is_missed_file(words: Words, definitions: list[Definition]) -> bool:
     if any(is_router(words, each) or (has_effect(words, each) and each.size >= _EFFECT) for each in definitions):
         return True
     return sum(definition.size for definition in definitions) >= _WHOLE_FILE
+
+
+def is_toolbox(words: Words, offered: list[Definition]) -> bool:
+    """Tell whether a file offers a set of plain functions. Such a file is often written before what uses it."""
+    are_plain = all(each.name[0].islower() and not has_effect(words, each) for each in offered)
+    return are_plain and len(offered) >= _FUNCTIONS_OF_A_TOOLBOX
 
 
 def is_in_kit(words: Words, path: str) -> bool:
