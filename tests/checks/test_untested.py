@@ -110,11 +110,11 @@ def test_only_an_intricate_module_needs_a_test_where_half_of_its_siblings_have_o
     assert len(untested(grown(3, 3), {"src/fee.ts": branching(branches)})) == count
 
 
-@pytest.mark.parametrize(("tested", "count"), [(3, 0), (6, 1)])
-def test_a_module_that_only_the_test_of_a_user_reaches_is_a_note_under_a_firm_habit(tested, count):
+@pytest.mark.parametrize(("tested", "count"), [(6, 0), (10, 1)])
+def test_a_firm_habit_is_not_met_by_the_test_of_a_user(tested, count):
     user = "import { fee } from './fee';\nexport const rate0 = (net) => fee(net);\n"
     found = untested(grown(tested), EDITS | {"src/fee.ts": branching(8), "src/rate0.ts": user})
-    assert [finding.partition(" in ")[0] for finding in found] == ["note src/fee.ts: no test imports `fee`"] * count
+    assert [finding.partition(" in ")[0] for finding in found] == ["flag src/fee.ts: no test imports `fee`"] * count
 
 
 @pytest.mark.parametrize(("attribute", "level"), [("title", "note"), ("onSubmit", "flag")])
@@ -163,7 +163,7 @@ def test_a_component_with_a_folder_of_its_own_is_compared_with_the_folders_next_
 
 @pytest.mark.parametrize(("mock", "count"), [("", 0), ("vi.mock('./fee.service');\n", 1)])
 def test_the_test_of_its_routes_is_enough_for_a_service_unless_it_mocks_it(mock, count):
-    base = {f"src/rate{n}.service{ending}": module("rate") for n in range(6) for ending in (".ts", ".test.ts")}
+    base = {f"src/rate{n}.service{ending}": module("rate") for n in range(10) for ending in (".ts", ".test.ts")}
     files = {
         "src/fee.service.ts": branching(8),
         "src/fee.routes.ts": "import { fee } from './fee.service';\nexport const routes = (app) => app.get(fee);\n",

@@ -23,8 +23,8 @@ _TESTED_SHARE = 0.6
 _INTRICATE = 20
 _SHARE_FOR_INTRICATE = 0.4
 # Where so many siblings have a test, and nearly all do, the team wants one for each.
-_FIRM_COUNT = 5
-_FIRM_SHARE = 0.8
+_FIRM_COUNT = 10
+_FIRM_SHARE = 0.9
 # Fewer tested siblings may be chance, in a grown project.
 _CLEAR_COUNT = 3
 # Up to this many siblings are read. Of more, only the names count.
@@ -74,7 +74,7 @@ def untested_modules(patch: Patch) -> Iterator[Hit]:
         is_reached = coverage.is_driven(file.path) if is_injected else coverage.may_be_reached(file.path)
         if is_reached and not _wants_its_own_test(coverage, file.path, siblings):
             continue
-        is_note = is_reached or not _needs_a_test(codebase, file.path, logic, siblings) or stories.are_midway
+        is_note = not _needs_a_test(codebase, file.path, logic, siblings) or stories.are_midway
         yield _hit(file, logic, siblings, "imports" if is_reached else "reaches", is_note)
 
 
@@ -165,7 +165,7 @@ def _needs_a_test(codebase: Codebase, path: str, logic: list[Definition], siblin
     if _is_component(path):
         saves = any(re.search(_SAVING, name) for definition in logic for name in definition.names)
         return saves and decisions >= _FEW_DECISIONS
-    return decisions >= _MODULE_DECISIONS
+    return decisions >= (1 if siblings.have_a_firm_habit else _MODULE_DECISIONS)
 
 
 def _decisions_in(logic: list[Definition]) -> int:

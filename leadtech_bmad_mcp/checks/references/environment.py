@@ -141,7 +141,7 @@ def _undeclared_in(words: Words, codebase: Codebase, path: str) -> Iterator[Faul
         if environment.is_in_sample(variable.name, path):
             continue
         if not _is_set_by_the_build(codebase, variable.name, words):
-            yield from _undeclared(codebase, path, variable, is_entry=variable.name in entries)
+            yield from _undeclared(words, codebase, path, variable, is_entry=variable.name in entries)
     yield from _misnamed(words, environment, path)
     yield from _declared_by_field_name(codebase, path)
     if facts.schema_reads:
@@ -200,7 +200,7 @@ def _required(words: Words, path: str, variables: list[Variable]) -> Iterator[Va
             yield replace(mentions[0], need=need)
 
 
-def _undeclared(codebase: Codebase, path: str, variable: Variable, is_entry: bool) -> Iterator[Fault]:
+def _undeclared(words: Words, codebase: Codebase, path: str, variable: Variable, is_entry: bool) -> Iterator[Fault]:
     """Where a schema has the variable, the schema says whether it is required, and is the place of the fault."""
     environment = codebase.view(Environment)
     name = variable.name
@@ -214,7 +214,8 @@ def _undeclared(codebase: Codebase, path: str, variable: Variable, is_entry: boo
         detail = f"`{name}` {default}, and `{lacking[0]}` lacks it"
         # The code that is handed the value may do without it, and a sample in another folder may serve other code.
         is_apart = is_sample(lacking[0]) and posixpath.dirname(lacking[0]) not in folders_above(path)
-        is_note = (variable.need == "passed on" or is_apart) and not is_tiny(codebase)
+        may_be_optional = variable.need == "passed on" and not words.regex("credentials").search(name)
+        is_note = (may_be_optional or is_apart) and not is_tiny(codebase)
         yield Fault(name, variable.line, detail, certain=variable.need == "demanded", note=is_note)
 
 
