@@ -52,7 +52,8 @@ def unguarded(patch: Patch, words: Words) -> Iterator[Hit]:
     shrinking = [file for file in files if _may_remove_guard(file)]
     if not (growing or shrinking) or patch.mapped is None:
         return
-    from leadtech_bmad_mcp.checks.routes.guarding import routes_that_lost_a_guard, routes_without_siblings_guard
+    from leadtech_bmad_mcp.checks.routes.guarding import routes_without_siblings_guard
+    from leadtech_bmad_mcp.checks.routes.lost_guards import routes_that_lost_a_guard
     from leadtech_bmad_mcp.checks.routes.second_guards import routes_without_second_guard
 
     yield from routes_without_siblings_guard(patch, patch.mapped, growing, words)

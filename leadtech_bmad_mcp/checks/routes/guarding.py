@@ -1,24 +1,20 @@
-"""A route that lacks the guard of its siblings, or that the change leaves without its own."""
+"""A new route that lacks the guard of its siblings."""
 
-import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterator
 
 from leadtech_bmad_mcp.change.model import FileChange
 from leadtech_bmad_mcp.checks.reach.changes import is_tiny
-from leadtech_bmad_mcp.checks.routes.changes import is_route_file
 from leadtech_bmad_mcp.checks.routes.page_middleware import PageMiddleware
 from leadtech_bmad_mcp.checks.routes.public import is_meant_to_be_open, is_open_by_nature
-from leadtech_bmad_mcp.codebase.codebase import Codebase, folders_above
-from leadtech_bmad_mcp.codebase.routes.guards import Guards, is_guard_name, names_used, waits_for_decorator
-from leadtech_bmad_mcp.codebase.routes.model import ACTION, ANY_METHOD, Guard, Route
+from leadtech_bmad_mcp.checks.routes.siblings import hit_for_lack, is_new, only_reads, own_code, sibling_groups
+from leadtech_bmad_mcp.codebase.codebase import Codebase
+from leadtech_bmad_mcp.codebase.routes.guards import Guards, is_guard_name
+from leadtech_bmad_mcp.codebase.routes.model import ACTION, Guard, Route
 from leadtech_bmad_mcp.codebase.routes.reach import code_of
-from leadtech_bmad_mcp.codebase.routes.sites import Sites
-from leadtech_bmad_mcp.codebase.routes.urls import literals_of, shape_of
 from leadtech_bmad_mcp.codebase.routes.view import Routes
 from leadtech_bmad_mcp.codebase.sides import MappedChange
-from leadtech_bmad_mcp.project.enumerations import in_a_sentence
 from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Patch
@@ -49,10 +45,8 @@ def routes_without_siblings_guard(
         if harmful and not is_tiny(mapped.after):
             flagged = harmful
         if flagged:
-            verb = "does" if len(titles_of(flagged)) == 1 else "do"
-            hit = hit_at(mapped.after, flagged[0], f"{evidence}; {in_a_sentence(titles_of(flagged))} {verb} not")
-            # Only the team knows for sure that the route is not meant to be open.
-            yield replace(hit, certain=False, note=not harmful and not is_tiny(mapped.after))
+            hit = hit_for_lack(mapped.after, flagged, evidence)
+            yield replace(hit, note=not harmful and not is_tiny(mapped.after))
 
 
 def _is_harmless(codebase: Codebase, route: Route, words: Words) -> bool:
@@ -88,11 +82,6 @@ def _has_only_policies(codebase: Codebase, route: Route, words: Words) -> bool:
     return _is_bare(codebase, route) and _is_left_to_policies(codebase, route, words)
 
 
-def own_code(codebase: Codebase, route: Route) -> str:
-    lines = (codebase.text(route.path) or "").split("\n")[route.line - 1 : route.last_line]
-    return "\n".join(line for line in lines if not line.lstrip().startswith("//"))
-
-
 def _new_bare_routes(mapped: MappedChange, files: list[FileChange], words: Words) -> dict[str, list[Route]]:
     """The routes that the change adds with no guard, by their file."""
     routes = mapped.after.view(Routes)
@@ -114,130 +103,6 @@ def _is_bare(codebase: Codebase, route: Route) -> bool:
     if any(guard.scope == "own" for guard in codebase.view(Routes).guards(route) or ()):
         return False
     return codebase.view(PageMiddleware).other_guards(route) == []
-
-
-def is_new(mapped: MappedChange, route: Route) -> bool:
-    """Whether the change declares the route, or first mounts its router."""
-    earlier = _as_it_was(mapped, route)
-    return earlier is None or (earlier.is_mounted is False and route.is_mounted is True)
-
-
-def routes_that_lost_a_guard(
-    patch: Patch, mapped: MappedChange, files: list[FileChange], words: Words
-) -> Iterator[Hit]:
-    """One hit for each guard, however many routes it covered."""
-    by_guard: dict[str, list[Route]] = {}
-    for route in _routes_behind(mapped, files):
-        lost = None if is_open_by_nature(route, words) else _lost_guard(mapped, route, words)
-        if lost is not None and not is_meant_to_be_open(patch, mapped.after, route, words):
-            by_guard.setdefault(lost, []).append(route)
-    for name, bare in by_guard.items():
-        guard = f"`{name}`" if name else "the check of the caller"
-        yield hit_at(mapped.after, bare[0], f"the change takes {guard} away from {in_a_sentence(titles_of(bare))}")
-
-
-def _routes_behind(mapped: MappedChange, files: list[FileChange]) -> list[Route]:
-    """The routes whose guards these files may have held."""
-    routes = mapped.after.view(Routes)
-    paths = {file.path for file in files}
-    found = []
-    for file in files:
-        site = mapped.before.view(Sites).site_of(file.old_path or file.path)
-        if site is not None and (file.old_path or file.path) in site.middleware_files:
-            paths.update(page.path for page in site.pages if page.is_handler)
-        elif not (is_route_file(file) or "use server" in file.before):
-            found = routes.of_servers
-    paths -= {route.path for route in found}
-    return found + [route for path in sorted(paths & mapped.after.paths) for route in routes.in_file(path)]
-
-
-def _lost_guard(mapped: MappedChange, route: Route, words: Words) -> str | None:
-    earlier = _as_it_was(mapped, route)
-    # A router that is no longer mounted has lost its routes, and not their guard.
-    if earlier is None or (earlier.is_mounted and not route.is_mounted):
-        return None
-    guards = mapped.after.view(Routes).guards(route)
-    # A new handler that cannot be read may have taken the guard over.
-    if guards is None and route.handler.value != earlier.handler.value:
-        return None
-    guards = guards or []
-    earlier_guards = mapped.before.view(Routes).guards(earlier) or []
-    # A middleware and a handler may both call `auth`.
-    kept = [guard.name for guard in guards if guard.scope != "middleware" or guard not in earlier_guards]
-    lost = [guard.name for guard in earlier_guards if guard not in guards and guard.name not in kept]
-    if not lost:
-        return None
-    # A new guard may replace the lost one. A call that the handler made before only came to light.
-    new_names = {guard.name for guard in guards} - {guard.name for guard in earlier_guards}
-    if not new_names <= set(_called_by_handler(mapped.before, earlier)):
-        return None
-    named = [name for name in lost if is_guard_name(name)]
-    if not guards or _is_left_to_page_middleware(mapped, earlier, guards):
-        return (named or lost)[0]
-    left = _named_guards(mapped.after, route, guards)
-    if not left and _is_more_than_tidying(guards, earlier_guards, named):
-        return named[0]
-    # With a guard left, only the loss of the last check of a role counts.
-    roles = words.regex("roles")
-    left = [guard for guard in left if guard.scope != "global" and not waits_for_decorator(guard.name)]
-    if any(roles.search(guard.name) for guard in left):
-        return None
-    return next(filter(roles.search, named), None)
-
-
-def _called_by_handler(codebase: Codebase, route: Route) -> Iterator[str]:
-    handler = codebase.view(Guards).readable(route.handler) or route.handler
-    return names_used(handler.value)
-
-
-def _named_guards(codebase: Codebase, route: Route, guards: list[Guard]) -> list[Guard]:
-    """Return the guards that surely check the caller. A refusal deep in the handler may have any other reason."""
-    steps = [step for step in route.steps if step.scope == "own"]
-    step_names = {name for step in steps for name in names_used(step.value)} | {"middleware"}
-    named = [guard for guard in guards if guard.scope != "own" or guard.name in step_names or is_guard_name(guard.name)]
-    for reached in codebase.view(Guards).reached_from([route.handler, *steps]):
-        is_python = reached.path.endswith(".py")
-        named += [Guard(name, "own") for name in names_used(reached.value) if is_guard_name(name, is_python)]
-    return named
-
-
-def _is_more_than_tidying(guards: list[Guard], earlier_guards: list[Guard], lost: list[str]) -> bool:
-    """Tell whether a lost guard is missed.
-
-    A handler that refuses callers itself may need no guard that it called. It does need one that ran before it.
-    """
-    if Guard("", "own") in guards:
-        return any(guard.name in lost and guard.scope != "own" for guard in earlier_guards)
-    return bool(lost)
-
-
-def _is_left_to_page_middleware(mapped: MappedChange, earlier: Route, guards: list[Guard]) -> bool:
-    if any(guard.scope != "middleware" for guard in guards):
-        return False
-    return guards[0] not in (mapped.before.view(PageMiddleware).other_guards(earlier) or ())
-
-
-def _as_it_was(mapped: MappedChange, route: Route) -> Route | None:
-    """The same route before the change, which may have given it another prefix or moved it to another file."""
-    before = mapped.before.view(Routes)
-    path = mapped.path_before(route.path)
-    same_method = [old for old in before.in_file(path) if old.method == route.method]
-    # Several apps may mount one router, each behind its own guards.
-    same_method.sort(key=lambda old: old.app != route.app)
-    for old in same_method:
-        if shape_of(old.url) == shape_of(route.url) and (route.url or old.name == route.name):
-            return old
-    file = mapped.change.by_path.get(route.path)
-    line, is_unchanged = file.old_line(route.line) if file else (route.line, True)
-    for old in same_method:
-        if is_unchanged and old.line == line:
-            return old
-    if route.framework in ("next", "expo"):
-        return None
-    for old in before.of_servers:
-        if (old.method, old.url, old.app) == (route.method, route.url, route.app):
-            return old
-    return None
 
 
 def _evidence(codebase: Codebase, route: Route, bare: list[Route], words: Words) -> str | None:
@@ -283,43 +148,6 @@ def _count_guarded(codebase: Codebase, siblings: list[Route]) -> tuple[int, int]
     return sum(1 for guards in known if guards), len(known)
 
 
-def only_reads(route: Route) -> bool:
-    if route.method in (ACTION, ANY_METHOD):
-        return re.match(r"get|list|fetch|search|load|find|check|count", route.name) is not None
-    return route.method == "GET" or not {"search", "query"}.isdisjoint(literals_of(route.url))
-
-
-def sibling_groups(codebase: Codebase, route: Route) -> Iterator[tuple[str, list[Route]]]:
-    """The routes of the same file, and then of each folder above it."""
-    routes = codebase.view(Routes)
-    yield route.path, routes.in_file(route.path)
-    paths = _files_of_its_kind(codebase, route)
-    size = 1
-    for folder in folders_above(route.path):
-        inside = [path for path in paths if path.startswith(posixpath.join(folder, ""))]
-        if len(inside) > size:
-            size = len(inside)
-            group = [other for path in inside for other in routes.in_file(path)]
-            yield f"{folder}/", [other for other in group if _is_served_alike(route, other)]
-
-
-def _is_served_alike(route: Route, other: Route) -> bool:
-    """A route whose mount is not known may get a guard there, so it is compared only with others like it."""
-    if route.is_mounted:
-        return other.app == route.app
-    return route.is_mounted is False or other.is_mounted is None
-
-
-def _files_of_its_kind(codebase: Codebase, route: Route) -> list[str]:
-    if route.method == ACTION:
-        paths = [path for path in codebase.files_with("use server export") if codebase.role(path) == "product"]
-        return [path for path in paths if any(codebase.view(Sites).actions_in(path))]
-    site = codebase.view(Sites).site_of(route.path)
-    if site is not None and route.framework == site.framework:
-        return [page.path for page in site.pages if page.is_handler]
-    return sorted({other.path for other in codebase.view(Routes).of_servers if other.framework == route.framework})
-
-
 def _counted(codebase: Codebase, place: str, group: list[Route]) -> str | None:
     """Names the guard that most of the guarded routes share, if there is one. None if they only forbid some records."""
     guards_of = codebase.view(PageMiddleware).other_guards
@@ -340,12 +168,3 @@ def _counted(codebase: Codebase, place: str, group: list[Route]) -> str | None:
     kind = "server actions" if group[0].method == ACTION else "routes"
     where = {"/": "the project", _THE_CHANGE: "this change"}.get(place, f"`{place}`")
     return f"{count} of the {len(by_title)} {kind} in {where} {verb} {what}"
-
-
-def titles_of(routes: list[Route]) -> list[str]:
-    return list(dict.fromkeys(f"`{route.title}`" for route in routes))
-
-
-def hit_at(codebase: Codebase, route: Route, detail: str) -> Hit:
-    excerpt = codebase.line(route.path, route.line)
-    return Hit(route.path, route.line, detail, excerpt, route.title)

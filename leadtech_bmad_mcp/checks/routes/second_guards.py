@@ -6,15 +6,14 @@ from collections.abc import Iterator
 
 from leadtech_bmad_mcp.change.model import FileChange
 from leadtech_bmad_mcp.checks.reach.changes import is_tiny
-from leadtech_bmad_mcp.checks.routes.guarding import hit_at, is_new, only_reads, own_code, sibling_groups, titles_of
 from leadtech_bmad_mcp.checks.routes.public import is_open_by_nature
+from leadtech_bmad_mcp.checks.routes.siblings import hit_for_lack, is_new, only_reads, own_code, sibling_groups
 from leadtech_bmad_mcp.codebase.routes.guards import Guards, is_guard_name, names_used, waits_for_decorator
 from leadtech_bmad_mcp.codebase.routes.model import ACTION, Route, Step
 from leadtech_bmad_mcp.codebase.routes.reach import code_of
 from leadtech_bmad_mcp.codebase.routes.urls import literals_of, names_in
 from leadtech_bmad_mcp.codebase.routes.view import Routes
 from leadtech_bmad_mcp.codebase.sides import MappedChange
-from leadtech_bmad_mcp.project.enumerations import in_a_sentence
 from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.regexes import compiled
@@ -67,9 +66,8 @@ class _SecondGuard(ABC):
                 evidence = evidence or found
         if not flagged:
             return None
-        verb = "does" if len(titles_of(flagged)) == 1 else "do"
-        hit = hit_at(self._codebase, flagged[0], f"{evidence}; {in_a_sentence(titles_of(flagged))} {verb} not")
-        return replace(hit, certain=False, note=not any(map(self._surely_needs, flagged)))
+        hit = hit_for_lack(self._codebase, flagged, evidence)
+        return replace(hit, note=not any(map(self._surely_needs, flagged)))
 
     def _surely_needs(self, route: Route) -> bool:
         return True
