@@ -16,7 +16,7 @@ _FILES_OF_A_TINY_PROJECT = 30
 # In tokens. A definition that was no larger, and grows this many times, was a stub.
 _STUB = 40
 _GROWTH = 4
-# What a change adds without editing this many modules, the next few commits mostly wire in.
+# A change that edits fewer modules is mostly a step, whose new parts the next few commits wire in.
 _EDITS_OF_A_FEATURE = 3
 _BARREL = r"(?:^|/)(?:index\.[jt]s|__init__\.py)$"
 

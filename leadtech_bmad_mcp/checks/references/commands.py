@@ -49,7 +49,7 @@ def _lacks_script(codebase: Codebase, name: str) -> bool:
 
 
 def _lacks_path(codebase: Codebase, holder: str, written: str) -> bool:
-    """A command may run in any folder, so any path that ends in this way will do."""
+    """Tell whether no path of the project ends in this way. A command may run in any folder."""
     name = joined("", written).replace("../", "")
     if name in ("", "..") or _BUILT.search(name):
         return False

@@ -96,13 +96,14 @@ def _loads_in_order(codebase: Codebase, steps: list[Link]) -> bool:
         own_package = leaving.path.removesuffix("__init__.py")
         if any(own_package.startswith(package) and own_package != package for package in packages):
             continue
-        returning = next(step for step in steps if step.target.name == leaving.path)
         module = codebase.view(Imports).module(leaving.path) or Module()
         known = {declared.name for declared in module.declarations if declared.line < leaving.statement.line}
         for statement in module.imports:
             if statement.line < leaving.statement.line:
                 known.update(binding.alias for binding in statement.bindings)
-        if any(binding.name not in (WHOLE_MODULE, *known) for binding in returning.statement.bindings):
+        returning = [step.statement for step in steps if step.target.name == leaving.path]
+        wanted = {binding.name for statement in returning for binding in statement.bindings}
+        if wanted - known - {WHOLE_MODULE}:
             return False
     return True
 

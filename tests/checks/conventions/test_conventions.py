@@ -43,6 +43,12 @@ def test_a_ban_that_one_change_breaks_in_many_files_is_a_note():
     assert [hit.note for hit in hits] == [True] * 4
 
 
+def test_what_other_folders_do_does_not_soften_a_folders_own_ban():
+    base = {f"api/part{number}.ts": READS_A_VARIABLE for number in range(4)}
+    base["web/CLAUDE.md"] = "Never read `process.env` directly."
+    assert flagged(STANDARDS, base, {"web/cart.ts": READS_A_VARIABLE}) == ["process.env"]
+
+
 def test_a_ban_that_the_project_does_not_keep_is_a_note():
     base = {f"src/part{number}.ts": READS_A_VARIABLE for number in range(4)}
     base["CLAUDE.md"] = "❌ `process.env` → use the settings"

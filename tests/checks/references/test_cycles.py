@@ -149,3 +149,12 @@ def test_python_enters_a_cycle_at_a_package_and_not_at_one_of_its_modules(layout
         "shop/tables/cart.py": "from shop.db import Base\nCart = Base",
     }
     assert [hit.note for hit in hits_of(RULE, MANY_FILES | {"shop/__init__.py": ""}, files)] == [is_note]
+
+
+def test_each_import_that_leads_back_must_find_its_name():
+    base = {
+        "shop/__init__.py": "Base = 1\nrate = 2",
+        "shop/cart.py": "from . import Base\nfrom . import rate\nCart = 1",
+    }
+    files = {"shop/__init__.py": "Base = 1\nfrom .cart import Cart\nrate = 2"}
+    assert [hit.note for hit in hits_of(RULE, MANY_FILES | base, files)] == [False]
