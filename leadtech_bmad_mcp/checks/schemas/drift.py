@@ -1,7 +1,6 @@
 """A change to a model that no migration makes."""
 
 import posixpath
-import re
 from collections.abc import Iterator
 
 from msgspec import Struct
@@ -39,7 +38,7 @@ def new_drift(patch: Patch, mapped: MappedChange) -> Iterator[Hit]:
     new_tables: list[_Drift] = []
     first_path = ""
     for path, drifts in _drifts_by_file(mapped):
-        if all(drift.verb == "creates" for drift in drifts):
+        if _are_new_tables(drifts):
             new_tables += drifts
             first_path = first_path or path
         else:
@@ -200,7 +199,9 @@ def _is_migrated(codebase: Codebase, models: list[PlacedModel]) -> bool:
     if first.model.orm == "django":
         # This setting keeps an app's migrations elsewhere.
         return bool(_django_sequences(codebase, first.path)) or not codebase.files_with("MIGRATION_MODULES")
-    if not history.sequences or any(_states(codebase, placed) for placed in models):
+    if not history.sequences:
+        return not _has_unread_migrations(codebase, models)
+    if any(_states(codebase, placed) for placed in models):
         return True
     for sequence, paths in history.sequences.items():
         is_for_tool = {
@@ -212,6 +213,12 @@ def _is_migrated(codebase: Codebase, models: list[PlacedModel]) -> bool:
         if is_for_tool[first.model.orm or "sqlalchemy"]:
             return True
     return False
+
+
+def _has_unread_migrations(codebase: Codebase, models: list[PlacedModel]) -> bool:
+    """Tell whether code that its path calls a migration names one of these tables, as a hand-made runner does."""
+    holders = codebase.files_with(*(placed.model.table for placed in models))
+    return any("migrat" in path.lower() and codebase.role(path) in ("product", "script") for path in holders)
 
 
 def _migrates_tables(codebase: Codebase) -> bool:
@@ -231,14 +238,6 @@ def _creates_tables_at_start(codebase: Codebase) -> bool:
     return is_called and not _migrates_tables(codebase)
 
 
-def _may_synchronize(codebase: Codebase) -> bool:
-    """Tell whether TypeORM may be set to alter the tables itself."""
-    texts = [
-        codebase.text(path) or "" for path in codebase.files_with("synchronize") if codebase.role(path) == "product"
-    ]
-    return any(re.search(r"\bsynchronize: (?!false)", text) for text in texts)
-
-
 def _hit(patch: Patch, mapped: MappedChange, path: str, drifts: list[_Drift]) -> Hit:
     names_by_verb: dict[str, list[str]] = {}
     for drift in drifts[:_NAMED_IN_A_MESSAGE]:
@@ -248,20 +247,29 @@ def _hit(patch: Patch, mapped: MappedChange, path: str, drifts: list[_Drift]) ->
         detail += f" (and {len(drifts) - _NAMED_IN_A_MESSAGE} more)"
     line = drifts[0].line
     excerpt = mapped.after.line(path, line)
-    # A project that has had models and never migrated a table pushes its schema, or keeps its migrations out of git.
-    is_habit = mapped.before.view(ModelCatalogue).has_whole_schema and not _migrates_tables(mapped.before)
-    if not path.endswith((".py", ".prisma")) and not _migrates_tables(mapped.after):
-        is_habit = is_habit or _may_synchronize(mapped.after)
-    are_new_tables = all(drift.verb == "creates" for drift in drifts)
-    if are_new_tables and path.endswith(".py"):
-        is_habit = is_habit or _creates_tables_at_start(mapped.after)
-    is_note = is_habit or (are_new_tables and _only_lays_models(patch, mapped))
+    is_note = _has_no_use_for_migrations(mapped, path, drifts) or _only_lays_models(patch, mapped, drifts)
     return Hit(path, line, detail, excerpt, " ".join(drift.name for drift in drifts), note=is_note)
 
 
-def _only_lays_models(patch: Patch, mapped: MappedChange) -> bool:
-    """Tell whether the change is a step of unfinished work, with little code beside its models."""
-    if changed_migrations(mapped.change) or is_tiny(mapped.after) or Stories(patch).are_finished:
+def _are_new_tables(drifts: list[_Drift]) -> bool:
+    return all(drift.verb == "creates" for drift in drifts)
+
+
+def _has_no_use_for_migrations(mapped: MappedChange, path: str, drifts: list[_Drift]) -> bool:
+    """A project that has had models and never migrated a table pushes its schema, or keeps it elsewhere."""
+    if path.endswith(".py") and _are_new_tables(drifts) and _creates_tables_at_start(mapped.after):
+        return True
+    had_models = mapped.before.view(ModelCatalogue).has_whole_schema or mapped.before.files_with(
+        "typeorm Entity Column"
+    )
+    return bool(had_models) and not _migrates_tables(mapped.before)
+
+
+def _only_lays_models(patch: Patch, mapped: MappedChange, drifts: list[_Drift]) -> bool:
+    """Tell whether the change is a step of unfinished work, with little code beside its new models."""
+    if not _are_new_tables(drifts) or changed_migrations(mapped.change):
+        return False
+    if is_tiny(mapped.after) or Stories(patch).are_finished:
         return False
     models = changed_model_files(mapped.change)
     others = [file for file in product_modules(mapped.change) if file not in models]

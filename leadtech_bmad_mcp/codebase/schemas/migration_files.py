@@ -27,7 +27,7 @@ def is_migration(path: str) -> bool:
         return False
     *folders, name = path.lower().split("/")
     if name.endswith(".py") and folders[-1:] == ["versions"]:
-        return name != "__init__.py" and ("alembic" in path.lower() or not (_FOLDERS | {"db"}).isdisjoint(folders))
+        return name != "__init__.py" and (bool(re.search("alembic|migrat", path.lower())) or "db" in folders)
     if name.endswith(".sql") and any(map(_FOLDER_OF_ONE_DATABASE.fullmatch, folders)):
         return True
     if name.endswith(".sql"):

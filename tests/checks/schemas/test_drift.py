@@ -219,8 +219,14 @@ def test_new_tables_in_several_files_are_one_finding():
     assert [hit.detail for hit in hits] == ["no migration creates `pond`, `shed`"]
 
 
-@pytest.mark.parametrize(("setting", "is_note"), [("false", False), ("isDevelopment", True)])
-def test_an_entity_is_a_note_where_typeorm_alters_the_tables_itself(setting, is_note):
-    base = {"src/source.ts": f"new DataSource({{ synchronize: {setting} }});"}
-    entity = 'import { Entity } from "typeorm";\n@Entity("sheds")\nexport class Shed { @Column() size: number; }'
-    assert [hit.note for hit in hits_of(RULE, base, {"src/shed.entity.ts": entity})] == [is_note]
+def test_an_entity_is_a_note_where_no_migration_ever_made_a_table():
+    entity = 'import { Entity, Column } from "typeorm";\n@Entity("%s")\nexport class Row { @Column() size: number; }'
+    hits = hits_of(RULE, {"src/pond.entity.ts": entity % "ponds"}, {"src/shed.entity.ts": entity % "sheds"})
+    assert [hit.note for hit in hits] == [True]
+
+
+@pytest.mark.parametrize("path", ["shop_migrations/versions/z2.py", "app/migrate.py"])
+def test_migrations_in_an_unusual_place_are_not_called_missing(path):
+    files = {"app/models.py": SQLMODEL["app/models.py"]}
+    assert hits_of(RULE, {}, files)
+    assert hits_of(RULE, {}, files | {path: SQLMODEL["alembic/versions/z1.py"]}) == []
