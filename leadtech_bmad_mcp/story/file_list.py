@@ -7,6 +7,7 @@ from leadtech_bmad_mcp.story import vocabulary
 from leadtech_bmad_mcp.story.markdown import indent_of, item_text, list_item, table_cells
 from leadtech_bmad_mcp.story.model import ListedFile
 from leadtech_bmad_mcp.story.paths import BRACES, is_file_name, named_paths, spellings, without_links
+from leadtech_bmad_mcp.story.sections import WORK_TO_COME, title_name
 
 _ABSENT = re.compile(vocabulary.any_of(vocabulary.ABSENT_FILE))
 # What may stand before the path: marks, a status letter, `Modified:`, `[NEW]`.
@@ -56,6 +57,8 @@ def _is_group_label(text: str, is_item: bool) -> bool:
 
 def _is_said_to_be_absent(paths: list[str], text: str, group_label: str) -> bool:
     if text.startswith("D ") or any(mark in text for mark in ("~~", "→", "->")):
+        return True
+    if WORK_TO_COME.match(title_name(group_label)):
         return True
     remarks = fold(f"{group_label} {text}")
     for path in paths:

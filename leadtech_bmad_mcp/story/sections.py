@@ -13,6 +13,7 @@ OURS = ("guidance", "gate-records", "checklist")
 AFTER_CODING = ("record", "files", "review", "follow-up")
 LABEL_LEVEL = 7
 """A bold label on a line of its own, such as `**Execution:**`, ranks below every heading."""
+WORK_TO_COME = re.compile(any_of(vocabulary.WORK_TO_COME))
 
 _ROLES = list(vocabulary.TITLES)
 # Each role has one group, so the number of the group that matched gives the role.
@@ -66,11 +67,19 @@ def read_sections(outline: Outline, is_spec: bool = False) -> list[Section]:
         elif own in ("criteria", "tasks") and above and parent != own and level > first_level.get(own, level):
             own = None  # The notes quote them again.
         role = _role(own, parent, level)
+        if role == "files" and _is_work_to_come(name, above):
+            role = "record"
         first_level.setdefault(role, level)
         section = Section(role, name, level, start, body_start, end, inherited=role != own)
         sections.append(section)
         above.append(section)
     return sections
+
+
+def _is_work_to_come(name: str, above: list[Section]) -> bool:
+    """Tell whether a section is, or lies in, one such as "Next steps". Its files are not claimed to exist."""
+    names = [name, *(section.name for section in above if section.role != "top")]
+    return any(map(WORK_TO_COME.match, names))
 
 
 def _is_our_title(role: SectionRole | None, name: str) -> bool:

@@ -175,6 +175,11 @@ NO_EDIT = [
     r"\b(si|ou|verifier|confirmer|lire|deja|inchangee?|aucune?)\b",
 ]
 
+# How a title or a label starts where the files below it are still to be written.
+WORK_TO_COME = [
+    r"next (steps?|story|phase)\b|(future|remaining|pending) (work|files?|steps?|tasks?)\b|to-? ?do\W*$",
+    r"prochaines? etapes?|etapes? suivantes?|(reste )?a faire\b|proximos pas|下一步|后续|待",
+]
 # What a File List says of a file that it does not claim to be there.
 ABSENT_FILE = [
     r"\b(deleted?|removed?|renamed|moved|replaced|obsolete|reverted|supprimee?s?|renommee?s?|deplacee?s?|removid[oa]s?)\b",

@@ -280,3 +280,21 @@ def test_braces_in_a_file_list(entry, paths):
     story = read_story(f"## File List\n- {entry}\n")
     assert sorted(file.path for file in story.files) == sorted(paths.split())
     assert set(story.listed_paths) == set(paths.split())
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        "## Next steps\n### Screens\n**File List:**",
+        "## Prochaines étapes\n### Liste des fichiers",
+        "## 下一步 (界面)\n**文件清单**:",
+        "### Remaining work\n**Screens:**",
+        "**Next steps:**",
+        "TODO:",
+    ],
+)
+def test_the_files_of_work_to_come_are_not_claimed(later):
+    story = read_story(
+        f"# Next steps of a tour\n## File List\n**Todo app:**\n- `src/tour.ts`\n\n{later}\n- `src/map.ts`\n"
+    )
+    assert [file.path for file in story.files if not file.absent] == ["src/tour.ts"]
