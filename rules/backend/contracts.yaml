@@ -21,6 +21,8 @@ blocking_rules:
       api_uses:
         - '\b(tests?|e2e|mock\w*|documentation|call(s|ing)?|fetch\w*|appel\w*|hooks?|buttons?|boutons?)\b|\b(to|in) (the |an )?existing endpoint'
         - '\b(rate[ -]limit\w*|throttl\w*|cach(e|ing)|logging|middleware|guards?|auth\w+|index(es)?)\b.* (to|on|for|sur|pour) '
+        - '\b(readme|docs|changelog)\b.* (for|of|about|pour|de) |\b(when|while|until|quand|lorsque)\b.*\b(get |endpoint)'
+        - '^\W*((do not|don''t|never|no need to|ne pas) (add|create|change|modify|expose|ajouter|créer|modifier)|(no|aucun|pas de) (new|nouvel))'
         - '\b(that|which|to|qui|pour) (show|display|render|use|read|load|consum|affich|utilis|consomm)|\b(showing|displaying|consuming|affichant)\b'
         - '\b(from|using|via|(backed|fed|powered) by|depuis|à partir de|alimentée? par) (the |an |l.)?(existing|\W?get |endpoint)'
       # Anywhere in the step: the endpoint is not what it builds, or has no client in the project.

@@ -244,10 +244,11 @@ red_flags:
         unless_file: '^INSTALLED_APPS\b|(?i)(?:!|\bnot |\bif \(?)[\w.]*(?:secret|(?:signing|encryption|master|jwt|admin_?api)_?key|pepper|admin_?(?:password|token))\w*\s*(?:[):|&]|or\b|and\b)|(?:secret|(?:signing|encryption|master)_?key)\w*(?:\.length| ===? ["'']{2})|\blen\(\w*(?:secret|(?:signing|encryption|master)_key)'
         # The file has a list of the variables that must be set, or a function that checks them.
         note_when: {regex: '(?i)\b(?:required|mandatory)_?(?:env|var|secret|setting|key)\w*|\b(?:validate|assert|check|require)_?(?:env|config|settings)\w*\(', whole_file: true, within: code}
-        # Far from it, a plain `key` is another one, such as the caller's.
-        unless_near: {regex: '(?i)(?:!|\bnot |\bif \(?|\blen\()[\w.]*key\w*\s*(?:[):|&]|or\b|and\b)|key\w*(?:\.length| ===? ["'']{2})', lines: 5}
+        # Far from it, a plain `key` is another one, such as the caller's. A name such as `raw` counts only just below it.
+        unless_near: {regex: '(?i)(?:!|\bnot |\bif \(?|\blen\()[\w.]*key\w*\s*(?:[):|&]|or\b|and\b)|key\w*(?:\.length| ===? ["'']{2})|\bassert\W+[\w.]*(?:secret|key)|\b(?:\w{1,3}|value)(?:: \w+)? = .*(?:secret|key).*["'']{2}.*\s*(?:if|assert)\W+(?:not )?(?:\w{1,3}|value)\b', lines: 5}
     examples:
       bad:
+        - {path: src/shop.ts, code: "const s = process.env.JWT_SECRET ?? '';\nif (!token) throw new Error('absent');\n"}
         - const secret = process.env.JWT_SECRET || "dev-secret";
         - const secret = process.env.JWT_SECRET ?? "";
         - export const key = process.env.ENCRYPTION_KEY ?? "";
@@ -278,6 +279,9 @@ red_flags:
         - 'const github = { clientSecret: process.env.GITHUB_CLIENT_SECRET || "dummy" };'
         - 'if (stage === "development") secret = process.env.JWT_SECRET ?? "laptop";'
       good:
+        - {path: src/shop.ts, code: "const raw = process.env.JWT_SECRET ?? '';\nif (raw === '') throw new Error('unset');\n"}
+        - {path: keys.py, code: "value = os.getenv('JWT_SECRET', '')\nif not value:\n    raise KeyError\n"}
+        - {path: keys.py, code: "SECRET_KEY = os.getenv('SECRET_KEY', '')\nassert SECRET_KEY\n"}
         - 'const secret = process.env.JWT_SECRET ?? ""; if (!secret) throw new Error("JWT_SECRET is not set");'
         - 'await fetch(url, { headers: { Authorization: `Bearer ${process.env.CRON_SECRET ?? ""}` } });'
         - const mailKey = process.env.MAIL_API_KEY ?? "";
