@@ -34,12 +34,14 @@ blocking_rules:
         # An instruction in capitals, in any language.
         - '^[A-Z]+(?:_[A-Z]+\d?){2,}$'
       # What someone types when any value will do.
-      counted_off: &counted_off ['(?i)123456|abcdef|a1b2c3|abc123|1a2b3c']
+      counted_off: &counted_off ['(?i)123456|abcdef|a1b2c3|abc123|1a2b3c', '(?:\d[a-z]){12}']
       # In a URL: a word for a password, a variable, or a constant's name.
       password_stand_ins: &password_stand_ins ['(?i)^[a-z_-]{0,20}(?:pass|secret|token|pwd)[a-z_-]*(?:123)?$', '^[$<{\[%#]', '^[A-Z_]+$']
       public_names: &public_names
         - '(?i)public|publishable|anon|site_?key|firebase|posthog|vite_|react_app|algolia_search|x-algolia|vapid_key'
         - '(?i)(?:cache|storage|idempotency|page|next|continuation|client|gpg|dataset)[_-]?(?:key|token)'
+        # The link to a meeting, which is made to be passed on.
+        - '/j/\d+\?pwd'
         # The name says that the value is only a digest of the secret.
         - '(?i)(?:hashed|sha\d+|digest|checksum|fingerprint)[_-]?(?:secret|token|password|\w*key)'
       # Public keys, JWTs (which are judged by their claims), Google's browser keys, addresses, variables and hashes.
@@ -127,6 +129,8 @@ blocking_rules:
         - 'const parcel = { shareToken: "f47ac10b-58cc-4372-a567-0e02b2c3d479" };'
         - {path: docs/review.txt, code: "--- /dev/null\n+++ b/src/pay.test.ts\n@@ -0,0 +1 @@\n+  token: \"9f2c71\x61b04de8356c1fa97b2e60d43c85a7e19b\",\n"}
         - 'const apiKey = process.env.API_KEY;'
+        - {path: docs/team.md, code: "Join at https://zoom.us/j/5550100?pwd=q7Rv2LmZ8xKp4TnW9cYb3HdF\n"}
+        - {path: docs/api.md, code: "client_secret: 9z8y7x6w5v4u3t2s1r9q8p7o6n\n"}
         - {path: scan.json, code: "{\"hashed_token\": \"9f2c71\x61b04de8356c1fa97b2e60d43c85a7e19b\"}\n"}
         - {path: .github/workflows/ci.yml, code: "env:\n  APP_SECRET: ci-e2e-secret-of-no-use-to-us-64\n"}
         - 'const PUBLIC_API_KEY = "q7Rv2LmZ8xKp4TnW9cYb3HdF";'
