@@ -47,6 +47,13 @@ blocking_rules:
       age_tests: ['(?i)(created|issued|last_?(seen|used|activ))\w*[^,\n]{0,80}(\s[<>]=?\s|__[gl]te?\b|: \{ [gl]te?:).{0,80}']
       # A table that holds a time can be aged against such a setting, with no expiry of its own.
       lifetime_settings: ['(?i)(session|refresh|cookie)\w*(lifetime|ttl|max_?age|expir\w*|timeout)\w*\s*[:=]', '\blifetime_seconds\b']
+      # A row's own time in a sum or a comparison, or a row that is asked whether it is too old.
+      age_uses:
+        - '(?i)(\s[-<>]=?\s|(diff|since|between)\w*\()[^;\n]{0,40}[.''"](created|issued|last_?(seen|used|activ))'
+        - '(?i)(created|issued|last_?(seen|used|activ))[\w.()\]''"]*(\s[-+<>]=?\s|__[gl]te?\b|: \{ [gl]te?:)'
+        - '(?i)(session|token)\.(is|has)_?(expired|stale)'
+      # A table in any other schema may be a platform's. Code that writes to it is still judged.
+      default_schemas: ['(?i)public|dbo|main']
       start_times: [created, issued, last, updated]
       # Looked for in a name, once it is written in snake case.
       expiries:
@@ -74,6 +81,12 @@ blocking_rules:
       token_makers: [
         token, jwt, jeton, create, creer, generate, generer, make, build, issue, mint, get, new, sign, signed, signer,
         encode, encoded, encrypt, for, pair, post, handler, api, register, '\w', '\d+']
+      signing_keys: [secret, key, cle, clef]
+      # Nor do these, in the name of its file or of its key. Any other word may name an outside service.
+      plumbing: [
+        index, main, server, route, router, controller, service, provider, util, helper, lib, security, core, view,
+        process, env, environ, os, import, meta, config, conf, cfg, configuration, setting, option, constant, current,
+        self, ctx, private, signing, application, next, nextauth, byte, hmac, sha, rsa, pem, symmetric, value, or]
       # A token for one of these signs nobody in, and is often meant to last.
       errands: [
         'unsub\w*', 'desabonn\w*', 'desinscri\w*', newsletter, 'invit\w*', share, calendar, feed, ticket, licen.e,

@@ -408,3 +408,67 @@ def test_wrappers_set_ups_and_bases_are_read(repo, expected, files, path, code):
     repo.commit(files)
     repo.write({path: code + "\n"})
     assert outcome(repo) == expected
+
+
+KNOX_LOGIN = "def login(user):\n    return AuthToken.objects.create(user=user)"
+OPEN_SESSION = "await prisma.session.create({ data: { userId, token } });"
+TOKEN_COLUMNS = "(token text, user_id text, revoked boolean, created_at timestamptz);"
+
+
+@pytest.mark.parametrize(
+    ("path", "code"),
+    [
+        ("app/views.py", f"from knox.models import AuthToken\n{KNOX_LOGIN}"),
+        ("app/views.py", f"from knox.models import (\n    AuthToken,\n)\n{KNOX_LOGIN}"),
+        ("app/views.py", f"AuthToken = get_token_model()\n{KNOX_LOGIN}"),
+        ("app/views.py", "import knox.models\nknox.models.AuthToken.objects.create(user=user)"),
+        ("src/auth.ts", "function login(user) { return jwt.sign({ user_id: user.id }, env.INTERCOM_SECRET); }"),
+        ("src/auth.ts", "const key = config.get('helpdesk.secret');\nconst token = jwt.sign({ sub: user.id }, key);"),
+        ("src/auth.ts", "function intercomJwt(user) { return jwt.sign({ user_id: user.id }, secret); }"),
+        ("src/lib/intercom.ts", "const token = jwt.sign({ user_id: user.id, email: user.email }, secret);"),
+        ("app/views.py", 'token = jwt.encode({"params": {"id": user.id}}, settings.METABASE_SECRET_KEY)'),
+        ("supabase/schema.sql", f"CREATE SCHEMA auth;\nCREATE TABLE auth.refresh_tokens {TOKEN_COLUMNS}"),
+        ("supabase/schema.sql", f'CREATE TABLE IF NOT EXISTS "auth"."refresh_tokens" {TOKEN_COLUMNS}'),
+        ("supabase/data.sql", "INSERT INTO auth.refresh_tokens (token, user_id) VALUES ('a', 'b');"),
+    ],
+)
+def test_what_may_belong_to_a_library_or_a_service_is_a_note(repo, path, code):
+    repo.write({path: code + "\n"})
+    assert outcome(repo) == "note"
+
+
+@pytest.mark.parametrize(
+    "age_test",
+    [
+        "if (Date.now() - row.createdAt.getTime() > THIRTY_DAYS) refuse(token);",
+        "const age = differenceInDays(now, session.createdAt);",
+        "if (session.isExpired()) refuse();",
+    ],
+)
+def test_a_session_that_may_be_aged_on_an_unseen_model_is_a_note(repo, age_test):
+    repo.commit({"src/guard.ts": age_test + "\n"})
+    repo.write({"src/login.ts": OPEN_SESSION + "\n"})
+    assert outcome(repo) == "note"
+
+
+@pytest.mark.parametrize(
+    ("files", "path", "code"),
+    [
+        (
+            {"app/models.py": "class AuthToken(models.Model):\n    key = models.TextField()\n"},
+            "app/views.py",
+            f"from .models import AuthToken\n{KNOX_LOGIN}",
+        ),
+        ({}, "src/login.ts", f"import {{ prisma }} from './db';\n{OPEN_SESSION}"),
+        ({}, "src/login.ts", "const key = env.JWT_SECRET || 'shop_secret';\nconst token = jwt.sign({ sub }, key);"),
+        (
+            {"db/1.sql": f"CREATE TABLE auth.refresh_tokens {TOKEN_COLUMNS}\n"},
+            "src/login.ts",
+            "db.query('INSERT INTO auth.refresh_tokens (token, user_id) VALUES ($1, $2)', row);",
+        ),
+    ],
+)
+def test_the_projects_own_twin_of_those_blocks(repo, files, path, code):
+    repo.commit(files)
+    repo.write({path: code + "\n"})
+    assert outcome(repo) == "block"

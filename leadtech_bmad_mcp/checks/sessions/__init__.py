@@ -24,6 +24,7 @@ from leadtech_bmad_mcp.rulebook.words import Words
 
 # What a model takes fields from: a base class, or an object that it spreads.
 _INHERITED = re.compile(r"\Aclass \w+(?: extends |\()([\w., ]+)|\.\.\.(\w+)")
+_SCHEMA_OF_TABLE = re.compile(r"(\w+)\W?\.")
 _STORED_FORMS = ("row", "object", "sql")
 
 
@@ -118,14 +119,36 @@ def _extends_a_session(code: Code, site: Site) -> bool:
     return False
 
 
-def _can_only_be_aged(code: Code, site: Site, payload: Payload, lookup: Lookup) -> bool:
-    """Return whether the session's table has no place for an expiry, and has a time from which to count its age."""
+def _may_be_aged(code: Code, site: Site, payload: Payload, lookup: Lookup) -> bool:
+    """Return whether the session's table is out of sight, or has no expiry but a time from which to count its age."""
     if site.form == "model":
         return code.vocabulary.lists_any("start_times", words_of(payload.text))
     if site.form not in _STORED_FORMS:
         return False
     model = lookup.model_of(site.entity)
+    if not model.words:
+        return True
     return not model.has_expiry and code.vocabulary.lists_any("start_times", model.words)
+
+
+def _has_unseen_class(code: Code, site: Site, lookup: Lookup) -> bool:
+    """Return whether the session's class comes from elsewhere, such as a library, and the project does not show it."""
+    if site.call is None or site.form not in _STORED_FORMS or not site.entity[0].isupper():
+        return False
+    # The class may be reached through its module, as in `models.AuthToken`.
+    is_imported = code.module_of(site.entity) or code.module_of(site.call.names[0])
+    assignments, _ = code.assignments_to(site.entity, site.start)
+    if not is_imported and not assignments:
+        return False
+    return not lookup.model_of(site.entity).words and not lookup.maker_of(site).is_seen
+
+
+def _is_in_another_schema(code: Code, site: Site) -> bool:
+    """Return whether a SQL file names a table outside the default schema, as a dump of a platform's tables does."""
+    schema = _SCHEMA_OF_TABLE.search(code.text, site.start, site.opening)
+    if code.source.language != "sql" or schema is None:
+        return False
+    return not code.vocabulary.lists("default_schemas", schema[1])
 
 
 def _may_call_a_service(code: Code, site: Site, lookup: Lookup) -> bool:
@@ -160,7 +183,11 @@ def _doubt(code: Code, site: Site, payload: Payload, maker: Maker, lookup: Looku
         return f"unless `{site.entity}` sets one itself"
     if site.form == "token" and _is_configured_signer(code, site) and not lookup.shows_signer_set_up:
         return "unless the signer's set-up gives one"
-    if _can_only_be_aged(code, site, payload, lookup) and lookup.names_lifetime:
+    if _has_unseen_class(code, site, lookup):
+        return f"unless `{site.entity}`, which is defined out of sight, gives one"
+    if _is_in_another_schema(code, site):
+        return "unless its schema belongs to a platform that ends the sessions itself"
+    if _may_be_aged(code, site, payload, lookup) and lookup.may_count_age:
         return "unless the project's lifetime is counted from the row's own time"
     if _may_call_a_service(code, site, lookup):
         return "unless it is another service's session"

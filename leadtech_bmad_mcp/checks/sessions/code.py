@@ -25,7 +25,8 @@ _NEAR_A_SESSION = r"(?i)(?:^.*\n){0,10}.*(?:sess|token|jwt|cookie).*(?:\n.*){0,4
 # They are searched as text, since a diff's hunk or a broken file has them too.
 _IMPORTS = (
     r"""(?i)\b(?:import|const|let|var)\b[^;'"()]*\bNAME\b[^;'"()]*(?:from|require\()\s*['"]([^'"]+)""",
-    r"(?im)^from ([\w.]+) import .*\bNAME\b",
+    r"(?im)^from ([\w.]+) import (?:\([^()]*|.*)\bNAME\b",
+    r"(?m)^import (NAME\.[\w.]+)",
 )
 _MOST_PIECES = 200
 _MOST_PUTS = 50

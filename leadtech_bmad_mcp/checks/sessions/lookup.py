@@ -53,6 +53,7 @@ class Maker(Struct, frozen=True):
     may_set_expiry: bool = False
     """The class knows of an expiry, or leaves part of the work to a base class."""
     base: str = ""
+    is_seen: bool = True
 
 
 class Lookup:
@@ -88,7 +89,7 @@ class Lookup:
             if maker is not None:
                 makers[other.source.path] = maker
         if not makers:
-            return Maker()
+            return Maker(is_seen=False)
         nearest = max(makers, key=lambda path: len(posixpath.commonpath([path, self._code.source.path])))
         return replace(makers[nearest], may_set_expiry=any(maker.may_set_expiry for maker in makers.values()))
 
@@ -139,11 +140,14 @@ class Lookup:
         return names
 
     @cached_property
-    def names_lifetime(self) -> bool:
-        """Whether the project's code names a lifetime for sessions, which a library may apply to a row's age."""
-        regex = self._vocabulary.words.regex("lifetime_settings")
+    def may_count_age(self) -> bool:
+        """Whether the project names a lifetime for sessions, or its code for them works out the age of any row."""
+        lifetime = self._vocabulary.words.regex("lifetime_settings")
         others = self._related(f"{_USE_PATH}|config|settings", "life", "ttl", "age", "expir", "timeout")
-        return any(regex.search(other.text) for other in others)
+        if any(lifetime.search(other.text) for other in others):
+            return True
+        age = self._vocabulary.words.regex("age_uses")
+        return any(age.search(other.text) for other in self._related(_USE_PATH, "session", "token"))
 
     def has_store_with(self, name: str) -> bool:
         """Return whether the code of the project's caches and key stores holds an entry of the rule's list."""

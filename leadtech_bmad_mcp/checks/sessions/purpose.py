@@ -1,10 +1,12 @@
 """Tells a session that keeps someone signed in from a lesson, a chat, a checkout or a database connection."""
 
+import posixpath
 import re
 from typing import Literal
 
 from msgspec import Struct
 
+from leadtech_bmad_mcp.change.syntax import span_of
 from leadtech_bmad_mcp.checks.sessions.code import Code
 from leadtech_bmad_mcp.checks.sessions.sites import Site
 from leadtech_bmad_mcp.checks.sessions.vocabulary import SessionWords, singular
@@ -17,6 +19,8 @@ Purpose = Literal["authentication", "unclear", "other"]
 _SESSION_KEY = re.compile(r"""(?i)\b(\w+[:_-])?(?:sess(?:ion)?s?(?::(\w+:)?|[/_-][$%{'"])|session_?(?:key|prefix))""")
 _REFRESH_KEY = re.compile(r"(?i)\b(\w+[:_-])?refresh(?:_?token)?s?[:_]")
 _SESSION_ID = re.compile(r"(?i)session_?(?:id|token)")
+# A dotted name that is a value, and not the name of a field.
+_VALUE_NAME = re.compile(r"""[\w.]++(?!["']?\s*[:=])""")
 _SPLIT_SIGN_IN = re.compile(r"(?i)(sign|log)[-_]?(in|up)(?![a-z])")
 # A table's row-level policy reads the caller's token, which tells nothing of what the table holds.
 _CALLERS_TOKEN = re.compile(r"(?i)\bauth\.jwt\(\)(?: AS jwt)?")
@@ -48,7 +52,10 @@ def purpose_of(code: Code, site: Site, payload: str, model_words: frozenset[str]
     fields = set(words_of(_CALLERS_TOKEN.sub("", payload)))
     clues = _Clues(vocabulary, fields | model_words, _surroundings(code, site))
     if site.form == "token":
-        return _by_token(_token_names(code, site), clues)
+        purpose = _by_token(_token_names(code, site), code.source.path, clues)
+        if purpose == "authentication" and _has_special_key(code, site):
+            return "unclear"
+        return purpose
     if site.form == "key":
         return _by_key(site, payload, clues)
     if site.form == "object" and _is_library_object(code, site, clues):
@@ -87,7 +94,7 @@ def _by_cookie(site: Site, vocabulary: SessionWords) -> Purpose:
     return "authentication" if vocabulary.lists("sign_in_cookies", site.entity) else "other"
 
 
-def _by_token(names: list[str], clues: _Clues) -> Purpose:
+def _by_token(names: list[str], path: str, clues: _Clues) -> Purpose:
     """Return what a signed token is for. Naming a user does not show that it signs anyone in: a link does so too."""
     vocabulary = clues.vocabulary
     if clues.in_fields("errands"):
@@ -100,13 +107,45 @@ def _by_token(names: list[str], clues: _Clues) -> Purpose:
         telling = [word for word in words if not vocabulary.lists("token_makers", word)]
         if vocabulary.lists_any("sign_in", telling) or vocabulary.lists_any("sign_in_tokens", telling):
             return "authentication"
-        is_plain = all(vocabulary.lists("token_makers", word) or vocabulary.lists("people", word) for word in words)
-        if not is_plain and ("token" in words or not clues.in_surroundings("sign_in")):
+        names_the_token = vocabulary.lists_any("credentials", words)
+        if not _is_plain(name, vocabulary) and (names_the_token or not clues.in_surroundings("sign_in")):
             return "other" if clues.in_surroundings("errands") else "unclear"
     if clues.in_surroundings("errands"):
         return "other"
-    signs_in = clues.in_fields("token_subjects") or clues.in_surroundings("sign_in")
-    return "authentication" if signs_in else "unclear"
+    # `jwt` in a path tells as little as it does in a name.
+    if vocabulary.lists_any("sign_in", clues.around - {"jwt"}):
+        return "authentication"
+    file_name = posixpath.splitext(posixpath.basename(path))[0]
+    has_subject = clues.in_fields("token_subjects") or "jwt" in clues.around
+    return "authentication" if has_subject and _is_plain(file_name, vocabulary) else "unclear"
+
+
+def _is_plain(name: str, vocabulary: SessionWords) -> bool:
+    """Return whether every word of a name could belong to the sign-in of any project."""
+    lists = ("token_makers", "people", "sign_in", "sign_in_tokens", "signing_keys", "plumbing")
+    return all(any(vocabulary.lists(listed, word) for listed in lists) for word in _singular_words(name))
+
+
+def _has_special_key(code: Code, site: Site) -> bool:
+    """Return whether the token's key is named for something else, as one that is shared with another service is."""
+    names = []
+    for key in _key_names(code, site.opening, site.end):
+        names.append(key)
+        assignments, _ = code.assignments_to(key, site.start)
+        if assignments:
+            names += _key_names(code, *span_of(assignments[-1].value))
+    return not all(_is_plain(name.removeprefix("this."), code.vocabulary) for name in names)
+
+
+def _key_names(code: Code, start: int, end: int) -> list[str]:
+    """Return the variables and settings between these positions that are named as a key or a secret."""
+    names = []
+    for found in _VALUE_NAME.finditer(code.text, start, end):
+        is_code = code.bare[found.start()] != " "
+        is_setting = code.text.endswith(("('", '("', "['", '["'), 0, found.start())
+        if (is_code or is_setting) and code.vocabulary.lists_any("signing_keys", words_of(found[0])):
+            names.append(found[0])
+    return names
 
 
 def _token_names(code: Code, site: Site) -> list[str]:
