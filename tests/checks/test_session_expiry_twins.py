@@ -261,13 +261,13 @@ WITH_OTHER_FILES = [
         "import { signOptions } from './config';\nconst token = jwt.sign({ sub: user.id }, secret, signOptions);",
     ),
     (
-        "flag",
+        "note",
         {"src/plugins/jwt.ts": "app.register(fastifyJwt, jwtOptions);"},
         "src/login.ts",
         "const token = app.jwt.sign({ sub: user.id });",
     ),
     (
-        "flag",
+        "note",
         {"src/auth.module.ts": "JwtModule.registerAsync({ useClass: SharedJwtConfig });"},
         "src/login.ts",
         "const token = this.jwtService.sign({ sub: user.id });",
@@ -325,7 +325,7 @@ WITH_OTHER_FILES = [
         "await this.cache.set(`session:${token}`, userId);",
     ),
     (
-        "flag",
+        "note",
         {"src/auth.ts": "const refreshToken = jwt.sign({ sub: user.id }, secret, { expiresIn: '7d' });"},
         "db/1.sql",
         "CREATE TABLE refresh_tokens (user_id uuid, token text);",
@@ -392,9 +392,9 @@ def test_another_purpose_or_another_form_of_expiry_passes(repo, path, code):
 
 
 @pytest.mark.parametrize(("path", "code"), DOUBTFUL)
-def test_what_may_sign_nobody_in_is_only_flagged(repo, path, code):
+def test_what_may_sign_nobody_in_is_only_a_note(repo, path, code):
     repo.write({path: code + "\n"})
-    assert outcome(repo) == "flag"
+    assert outcome(repo) == "note"
 
 
 @pytest.mark.parametrize(("path", "code"), GUILTY)
