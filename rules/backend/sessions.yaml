@@ -34,7 +34,7 @@ blocking_rules:
       stored_classes: ['models\.Model', 'db\.Model', 'table ?= ?True', __tablename__, '\bDocument\)', 'Column\(']
       stored_decorators: ['[@\[](Entity|Schema|Table)\b']
       # What a call's name ends with.
-      table_makers: ['\b(pg|mysql|sqlite|create|create_)?[Tt]able', '\bdefine', '\.Create(Table|Model)']
+      table_makers: ['\b(pg|mysql|sqlite|create|create_)[Tt]able', '\bTable', '\bdefine', '\.Create(Table|Model)']
       token_signers:
         - '\b(jwt|JWT|jsonwebtoken|_?jwtService)\.(sign|signAsync|encode)'
         - '\b(new (jose\.)?SignJWT|new JwtSecurityToken|Jwts\.builder|JWT\.create)'

@@ -459,6 +459,11 @@ def test_a_session_that_may_be_aged_on_an_unseen_model_is_a_note(repo, age_test)
             "app/views.py",
             f"from .models import AuthToken\n{KNOX_LOGIN}",
         ),
+        ({}, "app/views.py", f"from .models import AuthToken\n{KNOX_LOGIN}"),
+        ({}, "shop/views.py", f"from shop.models import AuthToken\n{KNOX_LOGIN}"),
+        ({}, "src/a.ts", "function login(user) { return jwt.sign({ sub: user.id }, env.SHOP_SECRET); }"),
+        ({}, "app/deps.py", "import jwt\ntoken = jwt.encode({'sub': user.id}, settings.jwt_secret)"),
+        ({}, "app/auth.py", "db.table('auth_sessions').insert({'user_id': user.id, 'token': token}).execute()"),
         ({}, "src/login.ts", f"import {{ prisma }} from './db';\n{OPEN_SESSION}"),
         ({}, "src/login.ts", "const key = env.JWT_SECRET || 'shop_secret';\nconst token = jwt.sign({ sub }, key);"),
         (
@@ -472,3 +477,14 @@ def test_the_projects_own_twin_of_those_blocks(repo, files, path, code):
     repo.commit(files)
     repo.write({path: code + "\n"})
     assert outcome(repo) == "block"
+
+
+def test_a_query_on_the_table_does_not_define_it(repo):
+    repo.write({"app/auth.py": "db.table('auth_sessions').delete().eq('user_id', user.id).execute()\n"})
+    assert outcome(repo) == "pass"
+
+
+def test_a_row_that_only_an_expiring_token_leads_to_is_a_note(repo):
+    repo.commit({"src/auth.module.ts": "JwtModule.register({ signOptions: { expiresIn: '1h' } });\n"})
+    repo.write({"src/auth/login.ts": "await prisma.authSession.create({ data: { userId } });\n"})
+    assert outcome(repo) == "note"

@@ -136,11 +136,19 @@ def _has_unseen_class(code: Code, site: Site, lookup: Lookup) -> bool:
     if site.call is None or site.form not in _STORED_FORMS or not site.entity[0].isupper():
         return False
     # The class may be reached through its module, as in `models.AuthToken`.
-    is_imported = code.module_of(site.entity) or code.module_of(site.call.names[0])
+    module = code.module_of(site.entity) or code.module_of(site.call.names[0])
     assignments, _ = code.assignments_to(site.entity, site.start)
-    if not is_imported and not assignments:
+    if not _may_be_a_library(code, module) and not assignments:
         return False
     return not lookup.model_of(site.entity).words and not lookup.maker_of(site).is_seen
+
+
+def _may_be_a_library(code: Code, module: str) -> bool:
+    """Return whether a module is neither a path, nor under one of the file's folders, nor named for a database."""
+    package = re.match(r"@?\w[\w-]*", module)
+    if package is None or package[0] in code.source.path.split("/"):
+        return False
+    return not code.vocabulary.lists("databases", package[0])
 
 
 def _is_in_another_schema(code: Code, site: Site) -> bool:
@@ -195,4 +203,7 @@ def _doubt(code: Code, site: Site, payload: Payload, maker: Maker, lookup: Looku
         return "unless its base class gives one"
     if "token" in site.entity.lower() and (_signs_expiring_token(code) or lookup.signs_expiring_refresh_token):
         return "unless the stored token carries its own"
+    holds_credential = code.vocabulary.lists_any("credentials", words_of(payload.text))
+    if site.form in ("model", *_STORED_FORMS) and not holds_credential and lookup.set_up_gives_token_expiry:
+        return "unless only a token that expires leads to it"
     return ""

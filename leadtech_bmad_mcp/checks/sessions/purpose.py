@@ -53,7 +53,8 @@ def purpose_of(code: Code, site: Site, payload: str, model_words: frozenset[str]
     clues = _Clues(vocabulary, fields | model_words, _surroundings(code, site))
     if site.form == "token":
         purpose = _by_token(_token_names(code, site), code.source.path, clues)
-        if purpose == "authentication" and _has_special_key(code, site):
+        is_plain_sign_in = "sub" in fields and _is_in_sign_in_function(code, site)
+        if purpose == "authentication" and not is_plain_sign_in and _has_special_key(code, site):
             return "unclear"
         return purpose
     if site.form == "key":
@@ -117,7 +118,14 @@ def _by_token(names: list[str], path: str, clues: _Clues) -> Purpose:
         return "authentication"
     file_name = posixpath.splitext(posixpath.basename(path))[0]
     has_subject = clues.in_fields("token_subjects") or "jwt" in clues.around
-    return "authentication" if has_subject and _is_plain(file_name, vocabulary) else "unclear"
+    # `sub` is the claim that names who is signed in.
+    is_for_the_project = _is_plain(file_name, vocabulary) or "sub" in clues.fields
+    return "authentication" if has_subject and is_for_the_project else "unclear"
+
+
+def _is_in_sign_in_function(code: Code, site: Site) -> bool:
+    words = {word for name in _token_names(code, site) for word in _singular_words(name)}
+    return code.vocabulary.lists_any("sign_in", words - {"jwt"})
 
 
 def _is_plain(name: str, vocabulary: SessionWords) -> bool:
