@@ -17,6 +17,7 @@ _COPIED = re.compile(rf"^COPY (?:--ch\S+ +)*((?:{_PATH} +)+)\S+\s*$")
 _RUN_SCRIPT = re.compile(r"""\b(?:npm|pnpm) run (\w[\w:.-]*)(?![^\s";])(?!.*--if-present)""")
 _DOES_NOT_RUN = re.compile(r"\s*(?:#|echo |-? *name:)")
 _WRITES = re.compile(r"(?:>|\b(?:curl|wget|mkdir|clone|cp|mv|tee|unzip|tar|path:)) (.*)")
+_DEEPEST = 20
 
 
 class Needed(Struct, frozen=True):
@@ -31,16 +32,31 @@ def holds_commands(path: str) -> bool:
 
 def read_needs(file: FileText) -> list[Needed]:
     """Return what the commands need, without the paths that they may write themselves."""
-    written = re.findall(r"[\w-][\w./-]*", " ".join(_WRITES.findall(file.text)))
+    named = re.findall(r"[\w-][\w./-]*", " ".join(_WRITES.findall(file.text)))
+    written = {path.rstrip("/") for path in named}
+    written_below = {ending for path in named for ending in _endings_of(path)[1:]}
     needs = []
     for number, line in enumerate(file.text.split("\n"), 1):
         if _DOES_NOT_RUN.match(line):
             continue
         needs += [Needed("script", name, number) for name in _RUN_SCRIPT.findall(line)]
         for path in _paths_in(line, file.language):
-            if not any(f"/{other.rstrip('/')}/" in f"/{path}/" or other.endswith(f"/{path}") for other in written):
+            if path not in written_below and written.isdisjoint(_parts_of(path)):
                 needs.append(Needed("path", path, number))
     return needs
+
+
+def _endings_of(path: str) -> list[str]:
+    """Return `a/b/c`, `b/c` and `c` for `a/b/c`."""
+    names = path.split("/", _DEEPEST)
+    return ["/".join(names[start:]) for start in range(len(names))]
+
+
+def _parts_of(path: str) -> Iterator[str]:
+    """Yield each run of names that follow each other in the path, such as `b` and `a/b` for `a/b/c`."""
+    names = path.split("/", _DEEPEST)
+    for end in range(1, len(names) + 1):
+        yield from _endings_of("/".join(names[:end]))
 
 
 def _paths_in(line: str, language: str | None) -> Iterator[str]:
