@@ -18,7 +18,8 @@ _CONVERSIONS = {"Number", "parseInt", "parseFloat", "Number.parseInt"}
 _ASSIGNMENTS = ("variable_declarator", "assignment")
 _ALTERNATIVES = {"||", "??", "or"}
 _CHOICE = re.compile(r"""(?i)\(?[\w.]*(?:provider|driver|backend|mode) ===? ["'][\w-]+["']\)?""")
-_STOPS = re.compile(r"\b(?:throw|raise|exit|50[03])\b")
+# Code that logs an error and gives up has failed as surely as code that throws.
+_STOPS = re.compile(r"(?s)\b(?:throw|raise|exit|50[03])\b|\A(?=.*\b(?:console|log|logger)\.error\().*\breturn\b")
 
 
 def need_of(value: SgNode) -> Need:

@@ -15,6 +15,7 @@ SETTINGS = "class Settings(BaseSettings):\n    model_config = SettingsConfigDict
         ("src/a.ts", "const url = `${import.meta.env.MAIL_URL}/send`;"),
         ("src/a.ts", "const { MAIL_URL, RETRIES = 1 } = process.env;"),
         ("src/a.ts", "const url = process.env['MAIL_URL'];\nif (!url) throw new Error('unset');"),
+        ("src/a.ts", "function f() { if (!process.env.MAIL_URL) { console.error('unset'); return false; } }"),
         ("src/a.ts", "this.configService.getOrThrow<string>('MAIL_URL');"),
         ("src/a.ts", "z.object({ MAIL_URL: z.url(), RETRIES: z.number().default(1) }).parse(process.env);"),
         (
@@ -49,6 +50,7 @@ def test_a_required_variable_must_be_in_the_sample(path, code):
         ("src/a.ts", "use(Number(process.env.RETRIES) || 3, process.env.REGION ?? 'eu', process.env.LOUD === '1');"),
         ("src/a.ts", "const dsn = process.env.TRACE_DSN;\nif (dsn) trace(dsn);"),
         ("src/a.ts", "function f() { if (!process.env.TRACE_DSN) return; trace(process.env.TRACE_DSN); }"),
+        ("src/a.ts", "function f() { if (!process.env.TRACE_DSN) { console.warn('off'); return; } }"),
         ("src/a.ts", "process.env.MARK = '1';"),
         ("src/a.ts", "const options: Options = { proxy: process.env.PROXY_URL as string | undefined ?? undefined };"),
         ("src/a.ts", "const folder = [process.env.CACHE_DIR, '/var/cache'].find(Boolean);"),
