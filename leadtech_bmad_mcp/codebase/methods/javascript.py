@@ -25,6 +25,8 @@ _PLAIN_TYPE = re.compile(r":\s*([\w$]+)(?:<[^|&]*>)?(?:\s*\|\s*(?:null|undefined
 _INSTANCE = re.compile(r"([\w$]+)\.getInstance")
 _ADDS_MEMBERS = re.compile(r"\bthis\[|\((?:this)\s*,|\bProxy\(")
 _UNLISTED_MEMBERS = ("index_signature", "call_signature", "construct_signature", "spread_element")
+_MEMBERS_OF_ERROR = ("name", "message", "stack", "cause", "captureStackTrace", "stackTraceLimit", "isError")
+_CLASS_TEST = re.compile(r"\(([\w$]+) instanceof ([\w$]+)\)")
 # Each kind of node that binds names, with the field that holds them.
 _BINDERS = {
     "variable_declarator": "name",
@@ -67,7 +69,11 @@ def _class_shape(node: SgNode) -> Shape:
     names = {*map(_member_name, members), *map(_member_name, _constructor_parameters(node))}
     names.update(re.findall(r"\bthis\.([\w$]+)\s*=[^=]", node.text()))
     is_open = any(map(_hides_members, members)) or _ADDS_MEMBERS.search(node.text()) is not None
-    return Shape(field_text(node, "name"), frozenset(names), tuple(_bases_of(node)), is_open)
+    bases = list(_bases_of(node))
+    if "Error" in bases and node.kind() in JAVASCRIPT_CLASS_KINDS:
+        bases.remove("Error")
+        names.update(_MEMBERS_OF_ERROR)
+    return Shape(field_text(node, "name"), frozenset(names), tuple(bases), is_open)
 
 
 def _bases_of(node: SgNode) -> Iterator[str]:
@@ -202,7 +208,7 @@ class _Uses:
         classes = self._classes_of(access, first)
         if classes is None:
             return receiver
-        owner = agreed(classes)
+        owner = agreed(classes) or _class_of_caught(access, first)
         if field or self._classes_of(access, owner.removesuffix("()")):
             return ""
         return owner
@@ -233,6 +239,24 @@ def _bindings_in(function: SgNode) -> Iterator[tuple[str, str]]:
     for node in nodes_of(function, *_BINDERS):
         is_own = node.kind() == "variable_declarator" and function_around(node) == function
         yield field_text(node, _BINDERS[node.kind()]), _class_of(node) if is_own else ""
+
+
+def _class_of_caught(access: SgNode, name: str) -> str:
+    """Return the class that the nearest `if (name instanceof Class)` around the access gives a caught error."""
+    tested_class = ""
+    inner = access
+    for above in access.ancestors():
+        if above.kind() in FUNCTION_KINDS:
+            break
+        if above.kind() == "catch_clause":
+            return tested_class if field_text(above, "parameter") == name else ""
+        if not tested_class and above.field("consequence") == inner:
+            test = _CLASS_TEST.fullmatch(field_text(above, "condition"))
+            if test is None or test[1] != name:
+                break
+            tested_class = test[2]
+        inner = above
+    return ""
 
 
 def _class_of_this(call: SgNode) -> SgNode | None:

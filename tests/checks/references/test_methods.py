@@ -150,3 +150,19 @@ def test_a_python_enum_or_model_has_only_its_members(body, use, expected):
 def test_a_python_member_is_also_read_outside_functions(use):
     code = "from enum import Enum as Choice\nclass Glaze(Choice):\n    MATT = 1\n"
     assert flagged(RULE, {}, {"a.py": code + use}) == ["Glaze.SATIN"]
+
+
+@pytest.mark.parametrize(
+    ("handling", "expected"),
+    [
+        ("if (error instanceof Cracked) { show(error.piece.id); }", ["Cracked.piece"]),
+        ("if (error instanceof Cracked) { show(error.pot, error.message, error.stack); }", []),
+        ("if (error instanceof Cracked) { retry(); } else { show(error.piece); }", []),
+        ("if (error instanceof Cracked) { if (pots.hasPiece(error)) show(error.piece.id); }", []),
+        ("if (error instanceof Cracked) { all.map((error) => error.piece.id); }", []),
+    ],
+)
+def test_a_caught_error_is_held_to_the_class_that_it_is_tested_for(handling, expected):
+    errors = {"errors.ts": "export class Cracked extends Error { pot = 1; }"}
+    code = f"import {{ Cracked }} from './errors';\nfunction run() {{ try {{ go(); }} catch (error) {{ {handling} }} }}"
+    assert in_typescript(code, errors) == expected
