@@ -35,6 +35,8 @@ _LARGE = 100
 _MANY_DECISIONS = 2
 _LARGE_RULE = 54
 _LARGE_TYPE = 40
+# A rule of this size is told from its namesakes, even if it is worded a little differently.
+_SMALL_RULE = 40
 # Two placeholders or wrappers of markup often look alike.
 _LARGE_MARKUP = 150
 _MANY_COPIES = 3
@@ -247,7 +249,8 @@ def _may_have_near_copies(definition: Definition) -> bool:
     if definition.owner or (definition.kind == "value" and definition.has_code):
         return False
     is_large = definition.size >= min(_large_size(definition), _LARGE_RULE)
-    return is_large and not _is_bound_to_its_place(definition)
+    is_rule = definition.decisions >= _MANY_DECISIONS and definition.size >= _SMALL_RULE
+    return (is_large or is_rule) and not _is_bound_to_its_place(definition)
 
 
 def _is_nearly_same(copy: _PlacedDefinition, other: _PlacedDefinition) -> bool:

@@ -103,6 +103,7 @@ CHECKS: CheckTable = {
     "reach.last_use_removed": _code_patch(
         "reach.orphans:last_use_removed", "later kits routers effects mounted helpers"
     ),
+    "reach.unincluded_tasks": _code_patch("reach.registration:unincluded_tasks"),
     "reach.unincluded_urls": _code_patch("reach.registration:unincluded_urls"),
     "reach.unmounted_providers": _code_patch("reach.registration:unmounted_providers"),
     "reach.unread_limits": _code_patch("reach.limits:unread_limits", "later foundations limits"),

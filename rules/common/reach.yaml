@@ -13,6 +13,7 @@ red_flags:
       - changed: {check: reach.unregistered_providers}
       - changed: {check: reach.unmounted_providers}
       - changed: {check: reach.unincluded_urls}
+      - changed: {check: reach.unincluded_tasks}
       - changed: {check: routes.shut_out}
     words:
       # The paths of routes whose callers have no session.
@@ -130,6 +131,18 @@ red_flags:
                 return value > 0x7fffff ? "#000000" : "#ffffff";
               }
           files: {src/badge.ts: *shade}
+        - base:
+            src/sizes.ts: |
+              export function sizeOf(kilos) {
+                if (kilos >= 30 && kilos <= 90) return "pallet";
+                switch (kilos % 4) { case 1: return "bag"; case 2: return "box"; case 3: return "tub"; default: return "crate"; }
+              }
+          files:
+            src/label.ts: |
+              function sizeOf(kilos) {
+                if (kilos > 29 && kilos <= 90) return "pallet";
+                switch (kilos % 4) { case 1: return "bag"; case 2: return "box"; case 3: return "tub"; default: return "crate"; }
+              }
       good:
         - base: {src/colours.ts: *shade}
           files: {src/colours.ts: ~, src/badge.ts: *shade}

@@ -620,3 +620,27 @@ def test_only_an_index_at_the_top_of_a_package_is_its_entry(folder, count):
 def test_an_unused_set_of_plain_functions_is_a_note(last, level):
     code = "".join(function(name, 9) for name in ("fee", "tax", last))
     assert levels_in_a_feature(MAIN, {"src/money.ts": code}) == [level]
+
+
+@pytest.mark.parametrize(
+    ("edits", "count"),
+    [
+        ({}, 1),
+        ({"shop/worker.py": "app = Celery(include=['shop.jobs.mail', 'shop.jobs.stock'])\n"}, 0),
+        ({"shop/worker.py": "app = Celery(include=['shop.jobs.mail'])\napp.autodiscover_tasks()\n"}, 0),
+        ({"shop/jobs/mail.py": "from shop.jobs import stock\n"}, 0),
+        ({"shop/jobs/mail.py": "def send():\n    from shop.jobs import stock\n"}, 1),
+        ({"shop/jobs/__init__.py": "from . import stock\n"}, 0),
+    ],
+)
+def test_celerys_worker_must_load_a_new_module_of_tasks(edits, count):
+    base = {
+        "shop/worker.py": "app = Celery(include=['shop.jobs.mail'])\n",
+        "shop/jobs/__init__.py": "",
+        "shop/jobs/mail.py": "@shared_task\ndef send():\n    pass\n",
+    }
+    files = {
+        "shop/jobs/stock.py": "@shared_task\ndef recount():\n    pass\n",
+        "shop/main.py": "from shop.jobs.stock import recount\nrecount.delay()\n",
+    }
+    assert sum("Celery worker" in found for found in unwired(base, files | edits)) == count

@@ -1,5 +1,6 @@
 """Code that is imported, and still cannot run because something was never registered or mounted."""
 
+import posixpath
 import re
 from collections.abc import Iterator
 
@@ -21,6 +22,8 @@ _HOOKS = (
     ("@apollo/client", "useQuery", ("ApolloProvider", "ApolloNextAppProvider", "ApolloClient")),
     ("react-redux", "useSelector", ("Provider",)),
 )
+_CELERY_TASK = r"(?m)^@(?:\w+\.task|shared_task)\b"
+_CELERY_MODULES = r"\b(?:include|imports)\s*=\s*[\[(]([^\])]*)"
 
 
 def unincluded_urls(patch: Patch) -> Iterator[Hit]:
@@ -34,6 +37,53 @@ def unincluded_urls(patch: Patch) -> Iterator[Hit]:
         for router in patch.mapped.after.view(Routes).unmounted(file.path)[:1]:
             detail = f"nothing includes the `{router.name}` of `{file.path}`"
             yield hit_in(file, router.line, router.name, detail, Stories(patch).are_in_progress)
+
+
+def unincluded_tasks(patch: Patch) -> Iterator[Hit]:
+    """A new module of Celery tasks that the worker does not load, while it is told to load the module's siblings."""
+    added = [file for file in product_modules(patch.change) if file.status == "added" and file.language == "python"]
+    for file in added:
+        task = re.search(_CELERY_TASK, file.after)
+        if task is None or patch.mapped is None:
+            continue
+        codebase = patch.mapped.after
+        applications = [path for path in codebase.files_with("Celery") if _lists_a_sibling(codebase, path, file.path)]
+        is_discovered = any(path.endswith(".py") for path in codebase.files_with("autodiscover_tasks"))
+        if not applications or is_discovered:
+            continue
+        if file.path not in _loaded_by_workers(codebase, applications):
+            detail = f"`{applications[0]}` lists the modules that the Celery worker loads, and `{file.path}` is not one"
+            yield hit_in(file, line_number(file.after, task.start()), "include", detail)
+
+
+def _listed_modules(codebase: Codebase, application: str) -> list[str]:
+    """Return the files that Celery's `include` or `imports` names."""
+    if not application.endswith(".py") or codebase.role(application) == "test":
+        return []
+    lists = " ".join(re.findall(_CELERY_MODULES, codebase.text(application) or ""))
+    targets = [codebase.view(Imports).resolve(application, name) for name in re.findall(r"""["']([\w.]+)["']""", lists)]
+    return [target.file for target in targets if target.file]
+
+
+def _lists_a_sibling(codebase: Codebase, application: str, path: str) -> bool:
+    return posixpath.dirname(path) in map(posixpath.dirname, _listed_modules(codebase, application))
+
+
+def _loaded_by_workers(codebase: Codebase, applications: list[str]) -> set[str]:
+    """Return the applications, the modules that they list, and all that these import as they load."""
+    waiting = applications + [path for each in applications for path in _listed_modules(codebase, each)]
+    loaded = set()
+    while waiting:
+        path = waiting.pop()
+        if path in loaded or path not in codebase.paths:
+            continue
+        loaded.add(path)
+        waiting.append(posixpath.join(posixpath.dirname(path), "__init__.py"))
+        for link in codebase.view(Imports).links(path):
+            # An application may import its tasks in a function that runs at the start.
+            if link.target.file and (link.statement.timing == "load" or path in applications):
+                waiting.append(link.target.file)
+    return loaded
 
 
 def unmounted_providers(patch: Patch) -> Iterator[Hit]:
