@@ -17,6 +17,7 @@ Role = Literal[
     "mock",
     "scaffold",
     "archived",
+    "copy",
     # The kind `foreign`. A script that is compiled beside its source is `generated` too, and stays source.
     "generated",
     "vendored",
@@ -72,6 +73,9 @@ _ARCHIVE_FOLDER = re.compile(
     rf"[._]?{_PUT_ASIDE}(?:[._-](?:migrations?|[\d._-]+))?|migrations?[._-]{_PUT_ASIDE}[\d._-]*"
 )
 
+# What a file manager or a syncing tool adds to a name: `cart 2.ts`, `cart copy.ts`, `cart - Copy.ts`, `cart (1).ts`.
+_COPY_MARK = re.compile(r"(?: (?:- )?[cC]opy(?: \d+| \(\d+\))?| \d+| \(\d+\))(?=\.\w+$)")
+
 _DESIGN_FOLDER = re.compile(
     r"(?:^|[._-])(?:mock-?ups?|wireframes?|maquettes?|prototypes)$|^designs?$|^v0[_-].*design|^design[_-](?:ref|handoff)"
 )
@@ -121,6 +125,14 @@ def typescript_sources(path: str) -> list[str]:
     return [f"{stem}.ts", f"{stem}.tsx"]
 
 
+def original_of(path: str) -> str | None:
+    """Return the path that a file was copied from, if its name is a copy's. A migration runs under any name."""
+    if " " not in path or path.endswith(".sql") or _is_among_migrations(path.lower().split("/")[:-1]):
+        return None
+    original = _COPY_MARK.sub("", path)
+    return None if original == path else original
+
+
 def is_shadcn_component(path: str) -> bool:
     *folders, name = path.split("/")
     return folders[-2:] == ["components", "ui"] and name.partition(".")[0] in _SHADCN_COMPONENTS
@@ -149,7 +161,7 @@ def _source_role(path: str, folders: list[str], name: str) -> Role:
     if name.endswith(".sql") and is_archived(path):
         return "archived"
     # A migration runs in production, whatever it is called.
-    if "migrations" in folders or "migration" in folders or "versions" in folders:
+    if _is_among_migrations(folders):
         return "product"
     if _is_script(folders, name):
         return "script"
@@ -158,6 +170,10 @@ def _source_role(path: str, folders: list[str], name: str) -> Role:
     if _is_design_reference(folders):
         return "mock"
     return "product"
+
+
+def _is_among_migrations(folders: list[str]) -> bool:
+    return "migrations" in folders or "migration" in folders or "versions" in folders
 
 
 def _is_design_reference(folders: list[str]) -> bool:

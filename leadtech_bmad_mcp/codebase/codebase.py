@@ -15,7 +15,7 @@ from typing import Any, TypeVar, cast
 from leadtech_bmad_mcp.change.kinds import Classifier
 from leadtech_bmad_mcp.change.languages import PATHS_REMEMBERED, language_of
 from leadtech_bmad_mcp.change.model import PARSE_LIMIT
-from leadtech_bmad_mcp.change.roles import Role, typescript_sources
+from leadtech_bmad_mcp.change.roles import Role, original_of, typescript_sources
 from leadtech_bmad_mcp.change.snapshots import Snapshot, source_text
 from leadtech_bmad_mcp.change.syntax import UnparsableError
 from leadtech_bmad_mcp.codebase.file_text import FileText
@@ -34,7 +34,7 @@ _SEARCHED_ENDINGS = tuple(
         "Dockerfile Makefile Procfile",
     )
 )
-_NOT_THE_PROJECTS: Set[Role] = {"artefact", "tooling", "vendored", "stray", "opaque"}
+_NOT_THE_PROJECTS: Set[Role] = {"artefact", "tooling", "vendored", "stray", "copy", "opaque"}
 _LOCK_FILES = ("-lock.json", "-lock.yaml", "-shrinkwrap.json")
 # As the store's tokenizer splits a text.
 _WORD = re.compile(r"[\w$]+")
@@ -77,12 +77,17 @@ class Codebase:
             role = self._classifier.role(path)
             if role == "product" and self._is_compiled(path):
                 role = "generated"
+            if role == "product" and self._is_copy(path):
+                role = "copy"
             self._roles[path] = role
         return self._roles[path]
 
     def _is_compiled(self, path: str) -> bool:
         has_source = any(source in self.paths for source in typescript_sources(path))
         return has_source and not self._classifier.is_configured(path)
+
+    def _is_copy(self, path: str) -> bool:
+        return original_of(path) in self.paths and not self._classifier.is_configured(path)
 
     def is_own(self, path: str) -> bool:
         """Whether a file is the project's, and not BMAD's, an agent's, a dependency's or a stray one."""

@@ -37,6 +37,9 @@ class Detector(Struct, frozen=True, eq=False):
         return kind in self.kinds and (not languages or language in languages or in_script)
 
     def takes_role(self, role: Role) -> bool:
+        # A stray copy never runs, so a match that leaves out any code leaves it out too.
+        if role == "copy":
+            return not self.match.exclude_roles
         return role not in self.match.exclude_roles
 
     def reported(self, hit: Hit) -> tuple[str, Hit]:

@@ -79,6 +79,10 @@ def changes(repo, classifier=None):
         ("src/components/ui/card.tsx", 'const Card = () => <div data-slot="card" />;\n', {}, "scaffold"),
         ("src/components/ui/card.tsx", CODE, {}, "product"),
         ("src/cart.js", CODE, {"src/cart.ts": "export {};\n"}, "generated"),
+        ("src/cart 2.js", CODE, {"src/cart.js": "export {};\n"}, "copy"),
+        ("src/cart - Copy (2).js", CODE, {"src/cart.js": "export {};\n"}, "copy"),
+        ("src/Frame 2.js", CODE, {"src/Frame 1.js": "export {};\n"}, "product"),
+        ("db/migrations/1_cart 2.js", CODE, {"db/migrations/1_cart.js": "export {};\n"}, "product"),
         ("src/cart.js", CODE, {"src/cart.d.ts": "export {};\n"}, "product"),
     ],
 )  # fmt: skip
