@@ -1,5 +1,6 @@
 """A route that the change leaves without a guard that it had."""
 
+import re
 from collections.abc import Iterator
 
 from leadtech_bmad_mcp.change.model import FileChange
@@ -17,6 +18,8 @@ from leadtech_bmad_mcp.project.enumerations import in_a_sentence
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Patch
 from leadtech_bmad_mcp.rulebook.words import Words
+
+_TELLS_READS_APART = re.compile(r"""(?i:method)\s*[!=]==?\s*["']GET|(?:includes|has)\([\w.]*\bmethod\b""")
 
 
 def routes_that_lost_a_guard(
@@ -59,6 +62,8 @@ def _lost_guard(mapped: MappedChange, route: Route, words: Words) -> str | None:
         return None
     guards = guards or []
     earlier_guards = mapped.before.view(Routes).guards(earlier) or []
+    if _may_pass_middleware(mapped.before, earlier):
+        earlier_guards = [guard for guard in earlier_guards if guard.scope != "middleware" or guard in guards]
     # A middleware and a handler may both call `auth`.
     kept = [guard.name for guard in guards if guard.scope != "middleware" or guard not in earlier_guards]
     lost = [guard.name for guard in earlier_guards if guard not in guards and guard.name not in kept]
@@ -80,6 +85,14 @@ def _lost_guard(mapped: MappedChange, route: Route, words: Words) -> str | None:
     if any(roles.search(guard.name) for guard in left):
         return None
     return next(filter(roles.search, named), None)
+
+
+def _may_pass_middleware(codebase: Codebase, route: Route) -> bool:
+    """Tell whether the route only reads, behind a middleware that goes by the method and so may guard writes alone."""
+    if route.method != "GET":
+        return False
+    paths = [step.path for step in route.steps if step.scope == "middleware"]
+    return any(_TELLS_READS_APART.search(codebase.text(path) or "") for path in paths)
 
 
 def _called_by_handler(codebase: Codebase, route: Route) -> Iterator[str]:

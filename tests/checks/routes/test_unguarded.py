@@ -457,3 +457,13 @@ def test_siblings_that_are_left_to_the_policies_do_not_excuse_the_service_role()
     base["supabase/migrations/1_notes.sql"] = "alter table notes enable row level security;"
     hits = hits_of("backend.unguarded-route", base, {NEW: as_caller.replace("createClient", "createAdminClient")})
     assert [hit.note for hit in hits] == [False]
+
+
+@pytest.mark.parametrize(
+    ("condition", "method", "count"),
+    [("request.method !== 'GET'", "GET", 0), ("request.method !== 'GET'", "POST", 1), ("isLive", "GET", 1)],
+)
+def test_a_read_loses_nothing_with_a_middleware_that_guarded_writes(condition, method, count):
+    middleware = "export async function middleware(request) { %s }"
+    base = {NEW: BARE.replace("POST", method), "middleware.ts": middleware % f"if ({condition}) await requireUser();"}
+    assert len(details(base, {"middleware.ts": middleware % "return next();"})) == count
