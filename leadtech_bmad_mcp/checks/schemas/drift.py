@@ -1,6 +1,7 @@
 """A change to a model that no migration makes."""
 
 import posixpath
+import re
 from collections.abc import Iterator
 
 from msgspec import Struct
@@ -10,6 +11,7 @@ from leadtech_bmad_mcp.checks.reach.changes import is_tiny, product_modules
 from leadtech_bmad_mcp.checks.reach.stories import Stories
 from leadtech_bmad_mcp.checks.schemas.changed import changed_migrations, changed_model_files
 from leadtech_bmad_mcp.codebase.codebase import Codebase, folders_above
+from leadtech_bmad_mcp.codebase.packages import Packages
 from leadtech_bmad_mcp.codebase.schemas.catalogue import ModelCatalogue, PlacedModel
 from leadtech_bmad_mcp.codebase.schemas.history import History, TableState
 from leadtech_bmad_mcp.codebase.schemas.migration_files import JOURNAL, is_migration
@@ -24,6 +26,8 @@ _NAMED_IN_A_MESSAGE = 6
 _LINES_OF_WIRING = 10
 # These tools write the migrations from the models, so the two never differ on purpose.
 _GENERATING: tuple[Orm, ...] = ("prisma", "drizzle", "django")
+_DEPLOYING_SCRIPT = re.compile(r"(?:pre|post|vercel-)?(?:build|deploy)")
+_PUSH = re.compile(r"\b(?:prisma db|drizzle-kit) push\b")
 
 
 class _Drift(Struct, frozen=True):
@@ -238,6 +242,17 @@ def _creates_tables_at_start(codebase: Codebase) -> bool:
     return is_called and not _migrates_tables(codebase)
 
 
+def _pushes_when_deployed(codebase: Codebase, path: str) -> bool:
+    """Tell whether the package of a schema gives it straight to the database each time it is built or deployed."""
+    if path.endswith(".py"):
+        return False
+    for package in codebase.view(Packages).above(path, "npm"):
+        scripts = package.manifest.scripts if package.manifest else {}
+        if any(_DEPLOYING_SCRIPT.fullmatch(name) and _PUSH.search(command) for name, command in scripts.items()):
+            return True
+    return False
+
+
 def _hit(patch: Patch, mapped: MappedChange, path: str, drifts: list[_Drift]) -> Hit:
     names_by_verb: dict[str, list[str]] = {}
     for drift in drifts[:_NAMED_IN_A_MESSAGE]:
@@ -258,6 +273,8 @@ def _are_new_tables(drifts: list[_Drift]) -> bool:
 def _has_no_use_for_migrations(mapped: MappedChange, path: str, drifts: list[_Drift]) -> bool:
     """A project that has had models and never migrated a table pushes its schema, or keeps it elsewhere."""
     if path.endswith(".py") and _are_new_tables(drifts) and _creates_tables_at_start(mapped.after):
+        return True
+    if _pushes_when_deployed(mapped.after, path):
         return True
     had_models = mapped.before.view(ModelCatalogue).has_whole_schema or mapped.before.files_with(
         "typeorm Entity Column"

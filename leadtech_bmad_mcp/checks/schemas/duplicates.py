@@ -1,4 +1,4 @@
-"""A table that two migrations create, or that two models declare."""
+"""A table or a column that two migrations create, or a table that two models declare."""
 
 import posixpath
 from collections.abc import Iterator
@@ -12,13 +12,18 @@ from leadtech_bmad_mcp.codebase.schemas.migration_files import sequence_of
 from leadtech_bmad_mcp.codebase.sides import MappedChange
 from leadtech_bmad_mcp.rulebook.hit import Hit
 
+# MySQL's `ADD KEY` and `ADD INDEX` read like a column of that name.
+_INDEX_WORDS = ("key", "index")
+
 
 def new_duplicates(mapped: MappedChange) -> Iterator[Hit]:
     """Yield one hit for each table, although the change may hold both of its places."""
-    created = new_faults(mapped, [file.path for file in changed_migrations(mapped.change)], _created_again)
+    migrations = [file.path for file in changed_migrations(mapped.change)]
+    created = new_faults(mapped, migrations, _created_again)
+    added = new_faults(mapped, migrations, _added_again)
     declared = new_faults(mapped, [file.path for file in changed_model_files(mapped.change)], _declared_again)
     reported = set()
-    for hit in reversed([*created, *declared]):
+    for hit in reversed([*added, *created, *declared]):
         if hit.text not in reported:
             reported.add(hit.text)
             yield hit
@@ -47,6 +52,25 @@ def _created_again(codebase: Codebase, path: str) -> Iterator[Fault]:
         if skipped or not later.step.is_conditional:
             yield Fault(f"table {step.table}", step.line, detail, certain=False)
             return
+
+
+def _added_again(codebase: Codebase, path: str) -> Iterator[Fault]:
+    """Yield the first column that the migration adds although an earlier one did."""
+    # Supabase and Prisma stop at the error. A project's own runner may pass over it.
+    if "supabase" not in path.split("/") and not path.endswith("/migration.sql"):
+        return
+    history = codebase.view(History)
+    steps = history.migrations([path])[path].steps
+    for table in dict.fromkeys(step.table for step in steps if step.action == "create" and step.column):
+        for first, again in history.state(sequence_of(path), table).repeated_additions:
+            if again.path != path or first.path == path or again.step.column in _INDEX_WORDS:
+                continue
+            # A migration that is not wholly understood may drop the column in between.
+            if not history.may_make(again.step.column):
+                name = f"{table}.{again.step.column}"
+                detail = f"the column `{name}` is already added in `{first.path}:{first.step.line}`"
+                yield Fault(f"column {name}", again.step.line, detail, certain=False)
+                return
 
 
 def _declared_again(codebase: Codebase, path: str) -> Iterator[Fault]:

@@ -35,6 +35,10 @@ class TableState(Struct):
     removals: dict[str, PlacedStep] = {}
     """What dropped or renamed each column that is gone. The empty name stands for the table."""
     repeated_creations: list[PlacedStep] = []
+    additions: dict[str, PlacedStep] = {}
+    """What first added each column that is surely there."""
+    repeated_additions: list[tuple[PlacedStep, PlacedStep]] = []
+    """Each step that must fail because its column is there, after the step that added the column."""
     skipped_columns: dict[str, PlacedStep] = {}
     """The columns that stand only in a `CREATE TABLE IF NOT EXISTS` which found the table there."""
 
@@ -144,6 +148,7 @@ def _parents_first(migrations: Mapping[str, Migration]) -> list[str]:
 def _take_step(state: TableState, placed: PlacedStep) -> None:
     step = placed.step
     state.has_renamed_parts |= bool(step.new_name)
+    _record_addition(state, placed)
     if placed.gives_name:
         # The other table may have been made outside the migrations.
         state.has_unknown_columns |= step.is_conditional or not state.exists
@@ -166,6 +171,19 @@ def _take_step(state: TableState, placed: PlacedStep) -> None:
         state.columns = set()
         state.skipped_columns = {}
         state.removals = {"": placed}
+
+
+def _record_addition(state: TableState, placed: PlacedStep) -> None:
+    step = placed.step
+    if not step.column:
+        # A table that is made again, dropped or renamed may have lost any column.
+        state.additions.clear()
+    elif step.action != "create":
+        state.additions.pop(step.column, None)
+    elif step.column not in state.additions:
+        state.additions[step.column] = placed
+    elif not step.is_conditional and not step.is_repeatable:
+        state.repeated_additions.append((state.additions[step.column], placed))
 
 
 def _take_column_step(state: TableState, placed: PlacedStep) -> None:

@@ -60,6 +60,8 @@ class SchemaStep(Struct, frozen=True):
     new_name: str = ""
     is_conditional: bool = False
     """It may do nothing, as with `IF NOT EXISTS` or inside a block of code."""
+    is_repeatable: bool = False
+    """It is an `ADD COLUMN IF NOT EXISTS` or a `DROP COLUMN IF EXISTS`, which has one result however often it runs."""
 
 
 class Parent(Struct, frozen=True):

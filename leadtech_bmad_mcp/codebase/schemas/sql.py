@@ -144,6 +144,7 @@ def _alteration(action: str, table: str, line: int) -> Iterator[SchemaStep]:
         )
     elif changed and not _CONSTRAINT.match(action, changed.start("column")):
         column = plain_sql_name(changed["column"])
-        yield SchemaStep("create" if changed["verb"].upper() == "ADD" else "drop", table, line, column)
+        is_added = changed["verb"].upper() == "ADD"
+        yield SchemaStep("create" if is_added else "drop", table, line, column, is_repeatable=bool(changed["guard"]))
     elif re.match(r"(?i)ADD\s*(?:COLUMN\s*)?\(|INHERIT\b", action):
         yield SchemaStep("open", table, line)

@@ -42,7 +42,7 @@ class Tables:
             return not self._in_models(table)
         if self._in_declarations(table) or self._is_in_generated_types(table):
             return False
-        return self._is_complete
+        return self._is_complete and not self._is_in_chosen_schema(table)
 
     def surely_lacks_column(self, table: str, column: str) -> bool:
         migrated = self._in_migrations(table)
@@ -165,6 +165,17 @@ class Tables:
     def _is_applied(self, path: str) -> bool:
         """Tell whether a file of SQL may set up the database. A document or an archive only shows what may exist."""
         return not _IN_DOCUMENTS.search(path) and self._codebase.role(path) not in ("archived", "test")
+
+    def _is_in_chosen_schema(self, table: str) -> bool:
+        """Tell whether the table is in another schema, which the project gives to a client or puts on a search path."""
+        migrations = self._history.migrations(filter(is_migration, self._codebase.files_with(table)))
+        names = {step.new_name or step.table for migration in migrations.values() for step in migration.steps}
+        for schema in {name.partition(".")[0] for name in names if name.endswith(f".{table}")}:
+            choice = re.compile(rf"(?i)(?:schema\w*\s*[(:=]\s*[\"'`]|search_path\b.*\b){re.escape(schema)}\b")
+            paths = self._codebase.files_with(f"schema {schema}", f"search_path {schema}")
+            if any(choice.search(self._codebase.text(path) or "") for path in paths):
+                return True
+        return False
 
     def _is_function(self, name: str) -> bool:
         """Tell whether the database has a function of this name. One that takes a row can be selected like a column."""

@@ -384,3 +384,12 @@ def test_a_table_that_was_pushed_from_a_model_leaves_the_schema_whole():
 )
 def test_sql_counts_only_where_it_is_run_or_held_and_names_its_table(code, expected):
     assert unknown(SUPABASE, "a.ts", code) == expected
+
+
+@pytest.mark.parametrize(
+    ("client", "count"),
+    [("connect().schema('shed')", 0), ("connect({ db: { schema: 'shed' } })", 0), ("connect()", 1)],
+)
+def test_a_table_of_another_schema_is_found_where_the_project_chooses_that_schema(client, count):
+    base = SUPABASE | {NEXT: "create table shed.tools (id int);", "src/db.ts": f"export const db = {client};"}
+    assert len(said(RULE, base, {"src/tools.ts": "await db.from('tools').select('id');"})) == count

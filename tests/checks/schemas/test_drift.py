@@ -230,3 +230,18 @@ def test_migrations_in_an_unusual_place_are_not_called_missing(path):
     files = {"app/models.py": SQLMODEL["app/models.py"]}
     assert hits_of(RULE, {}, files)
     assert hits_of(RULE, {}, files | {path: SQLMODEL["alembic/versions/z1.py"]}) == []
+
+
+@pytest.mark.parametrize(("script", "is_note"), [("build", True), ("db:push", False)])
+def test_a_column_is_a_note_where_each_build_pushes_the_schema(script, is_note):
+    base = PRISMA | {"package.json": f'{{"scripts": {{"{script}": "prisma db push"}}}}'}
+    hits = hits_of(RULE, base, edited(PRISMA, "prisma/schema.prisma", "plotId Int", "plotId Int\n  soil String?"))
+    assert [hit.note for hit in hits] == [is_note]
+
+
+@pytest.mark.parametrize(("path", "is_flagged"), [("src/schema.ts", True), ("src/schema 2.ts", False)])
+def test_a_stray_copy_of_the_schema_changes_no_model(repo, path, is_flagged):
+    repo.commit(DRIZZLE)
+    repo.commit({path: edited(DRIZZLE, "src/schema.ts", "...keyed,", "...keyed, soil: text(),")["src/schema.ts"]})
+    report = validate_patch(Project(repo.root), Selection(commit="HEAD"))
+    assert (RULE in [finding.rule for finding in report.red_flags]) == is_flagged

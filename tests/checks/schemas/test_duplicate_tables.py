@@ -30,3 +30,25 @@ def test_a_table_is_made_once(base, files, expected):
     details = said(RULE, base, files)
     assert len(details) == (1 if expected else 0)
     assert all(expected in detail for detail in details)
+
+
+@pytest.mark.parametrize(
+    ("sql", "count"),
+    [
+        ("alter table plots add column area int;", 1),
+        ("alter table plots add column if not exists area int;", 0),
+        ("alter table plots drop column if exists area;\nalter table plots add column area int;", 0),
+        ("alter table plots rename area to size;\nalter table plots add column area int;", 0),
+        ("do $$ begin alter table plots add column area int; end $$;", 0),
+    ],
+)
+def test_a_column_is_added_once(sql, count):
+    expected = "the column plots.area is already added in supabase/migrations/1_start.sql:1"
+    assert said(RULE, SUPABASE, {SECOND: sql}) == [expected] * count
+
+
+def test_an_index_of_mysql_is_no_column():
+    base = {"prisma/migrations/1_start/migration.sql": "create table plots (id int, area int, key by_id (id));"}
+    assert (
+        said(RULE, base, {"prisma/migrations/2_area/migration.sql": "alter table plots add key by_area (area);"}) == []
+    )
