@@ -1,9 +1,14 @@
 """Whether a project looks after accessibility, or goes without it on every screen."""
 
+import re
+
 from leadtech_bmad_mcp.rulebook.subjects import Patch, Plan
 
 _VIEWS = (".tsx", ".jsx", ".vue", ".svelte", ".html")
 _FILES_OF_A_HABIT = 15
+_RING_ON_EVERY_CONTROL = (
+    r"(?m)^[ \t]*\*?:focus(?:-visible)?\s*\{[^{}]*(?:box-shadow:\s*(?!none)\S|@apply[^;{}]*\sring-[1-9])"
+)
 
 
 def names_controls(subject: Patch | Plan) -> bool:
@@ -16,6 +21,17 @@ def labels_fields(subject: Patch | Plan) -> bool:
 
 def handles_keys(subject: Patch | Plan) -> bool:
     return _is_practised(subject, ("onClick", "click"), ("onKeyDown", "onKeyUp", "keydown", "keyup", "tabIndex"))
+
+
+def marks_focus_by_outline(subject: Patch | Plan) -> bool:
+    """Tell whether no style sheet gives every focused control a shadow, which stays when its outline is removed."""
+    codebase = subject.codebase
+    if codebase is None:
+        return True
+    for path in codebase.files_ending(".css", ".scss"):
+        if codebase.role(path) == "product" and re.search(_RING_ON_EVERY_CONTROL, codebase.text(path) or ""):
+            return False
+    return True
 
 
 def _is_practised(subject: Patch | Plan, controls: tuple[str, ...], remedies: tuple[str, ...]) -> bool:

@@ -208,6 +208,7 @@ CHECKS: CheckTable = {
     "shared-contracts": _condition("contracts.plan:has_shared_contracts", "the project has no shared contracts"),
     "migrations": _condition("schemas.conditions:has_migrations", "the project has no migrations"),
     "test-harness": _condition("testing.harness:has_test_harness", "the project has no tests yet"),
+    "focus-by-outline": _condition("accessibility:marks_focus_by_outline", "a style sheet rings every focused control"),
     "keyboard-support": _condition("accessibility:handles_keys", "no screen of the project handles keys"),
     "labelled-fields": _condition("accessibility:labels_fields", "no screen of the project ties a label to a field"),
     "named-controls": _condition("accessibility:names_controls", "no screen of the project names its controls"),

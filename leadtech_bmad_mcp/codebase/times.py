@@ -65,6 +65,14 @@ def read_time_columns(file: FileText) -> dict[str, set[Zone | None]]:
     return columns
 
 
+def read_dataclass_fields(file: FileText) -> set[str]:
+    fields = set()
+    for definition in file.whole_tree().find_all(kind="decorated_definition", regex=r"^@(dataclasses\.)?dataclass\b"):
+        for field in definition.find_all(kind="assignment"):
+            fields.add(field_text(field, "left"))
+    return fields
+
+
 def _time(node: "SgNode") -> Time:
     # A class's attribute, as in `Order.paid_at`, builds SQL and compares nothing in Python.
     attribute = re.fullmatch(r"(?:self\.)?[a-z_]\w*\.(\w+)", node.text())

@@ -29,6 +29,10 @@ red_flags:
       note:
         - 'started = datetime.utcnow()'
       good:
+        - base:
+            app/models.py: "class Offer(Base):\n    ends_at = Column(DateTime(timezone=True))\n"
+          files:
+            app/leases.py: "@dataclass\nclass Lease:\n    ends_at: datetime\ndef is_over(lease):\n    return lease.ends_at < datetime.now()\n"
         - "def is_over(stamp):\n    end = datetime.fromtimestamp(stamp, tz=UTC)\n    return end < datetime.now(UTC)\n"
 
   - id: backend.shared-session

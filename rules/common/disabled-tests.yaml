@@ -291,6 +291,10 @@ red_flags:
       scaffold_titles: ['should (work|pass|be defined|create)', 'has title.*', renders learn react link, Counter increments smoke test]
     examples:
       bad:
+        - base:
+            src/cart.ts: "import './coupons';\nexport const add = () => 1;\n"
+            src/cart.test.ts: "import { add } from './cart';\nvi.mock('./coupons');\nit('discounts', () => { expect(add()).toBe(0); });\n"
+          files: {src/cart.test.ts: "import { add } from './cart';\n"}
         - path: src/cart.test.ts
           was: "it('adds', () => { expect(add()).toBe(1); });\nit('rounds', () => { expect(round()).toBe(2); });\n"
           code: "it('adds', () => { expect(add()).toBe(1); });\n"
@@ -302,6 +306,10 @@ red_flags:
           was: "def test_rounds():\n    assert total() == 2\n"
           code: "# test_rounds is gone, since it failed.\n"
       note:
+        - base:
+            src/cart.ts: "export const add = () => 1;\n"
+            src/cart.test.ts: "import { add } from './cart';\nvi.mock('./coupons');\nit('discounts', () => { expect(add()).toBe(0); });\n"
+          files: {src/cart.test.ts: "import { add } from './cart';\n"}
         - path: tests/test_cart.py
           was: "def test_one():\n    assert count == 1\n    assert total == 2\ndef test_any():\n    assert count == 1\n    assert total == 2\n"
           code: "def test_any():\n    assert count == 1\n    assert total == 2\n"

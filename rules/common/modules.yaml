@@ -16,7 +16,11 @@ red_flags:
         ast:
           any:
             - {kind: call_expression, has: {field: function, regex: '^require$'}}
-            - {kind: member_expression, regex: '^(require\.main|module\.exports)$'}
+            - {kind: member_expression, regex: '^require\.main$'}
+            # Where it is only read, `module` is a variable of the file.
+            - kind: member_expression
+              regex: '^module\.exports$'
+              inside: {kind: assignment_expression, field: left, stopBy: end}
             - {kind: identifier, regex: '^__(dir|file)name$'}
         unless_file: 'createRequire|\b(?:const|let|var) (?:__dirname|__filename|require)\b|\b__(?:dir|file)name\b[\w, ]*\} (?:=|from) |typeof (?:require|module|__dirname)\b'
         when_package: '"type":\s*"module"'
@@ -25,10 +29,13 @@ red_flags:
       - {<<: *commonjs, files: ['*.mjs'], when_package: null}
     examples:
       bad:
+        - {path: src/rates.mjs, code: "module.exports = { rates };"}
+        - {path: src/rates.mjs, code: "module.exports.rates = rates;"}
         - base: {package.json: '{"type": "module"}'}
           files: {src/rates.ts: "export function rates() { return require('./rates.json'); }"}
         - {path: src/serve.mjs, code: "export const root = join(__dirname, 'public');"}
       good:
+        - {path: src/sizes.mjs, code: "export function measure(module) { size = module.exports.length; }"}
         - base: {package.json: '{"name": "shop"}'}
           files: {src/rates.ts: "export function rates() { return require('./rates.json'); }"}
         - {path: src/serve.mjs, code: "import { __dirname } from './paths.mjs';\nexport const root = join(__dirname, 'public');"}

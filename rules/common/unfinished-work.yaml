@@ -206,7 +206,8 @@ red_flags:
         within: code
         trigger: '\b(?:mock|fake|dummy)[A-Z_]|\b(?:MOCK|FAKE|DUMMY)_'
         regex: '^[ \t]*(?:export )?(?:const |let )?(?:(?:mock|fake|dummy)[A-Z_]|(?:MOCK|FAKE|DUMMY)_)\w+(?: ?:[^=\n(]+)? = [\[{]'
-        unless: ' for \w+(?:, \w+)* in '
+        # A list that is computed, or filled with one number, holds no invented records.
+        unless: ' for \w+(?:, \w+)* in | = \[[\d.]+\] ?\*'
         exclude_roles: [script, mock, scaffold]
         # The name alone shows nothing. It must hold a text or a number that someone made up.
         level: note
@@ -254,6 +255,7 @@ red_flags:
         - 'export const mockMailer = { async compose(order) { return draftOf(order); } };'
         - "const mockOrders = [{ id: 1 }];\nexport const orders = USE_MOCK_DATA ? mockOrders : await load();"
       good:
+        - {path: app/search.py, code: "dummy_weights = [0] * size\n"}
         - const mockupUrl = design.url;
         - const DUMMY_HASH = await hash(randomUUID());
         - {path: src/orders.test.ts, code: "const mockOrders = [{ id: 1 }];\n"}

@@ -63,7 +63,7 @@ red_flags:
       exclude_roles: [script, mock, scaffold]
       level: note
       # The code goes on only if the body holds what a success would, which an error's body does not.
-      note_when: {regex: '\.json\(\).*(?:\s*(?:const |let |.*\blog).*){0,2}\s*(?:if \(|.*=== true)', lines: 4, within: code}
+      note_when: {regex: '\.json\(\).*(?:\s*(?:const |let |\.then\(|.*\blog).*){0,2}\s*(?:if \(|.*=== true)', lines: 4, within: code}
       flag_when:
         # A refused write passes for done, or the body of an error becomes the screen's data.
         - {regex: 'method:\s*.(?:POST|PUT|PATCH|DELETE)'}
@@ -74,6 +74,7 @@ red_flags:
         - 'fetch("/api/rooms").then((reply) => reply.json()).then(setRooms);'
         - 'await fetch(url, { method: "DELETE" }); toast("Removed");'
       note:
+        - "fetch('/api/plan')\n  .then((res) => res.json())\n  .then((plan) => {\n    if (plan.ready) setPlan(plan);\n  });"
         - "const reply = await fetch(url, { method: 'POST' });\nconst body = await reply.json();\nconst id = body?.id;\nif (!id) fail();"
         - 'const reply = await fetch(url, { method: "POST" }); const body = await reply.json(); if (body.paid) thank();'
         - 'async function rates() { const reply = await fetch(url); return reply.json(); }'

@@ -107,6 +107,7 @@ red_flags:
     why: Keyboard users can no longer see where they are.
     fix: Keep the outline, or draw a ring on `:focus-visible`.
     keywords: [focus, outline, focus ring, focus visible, keyboard navigation, contour, indicateur de focus, navigation clavier]
+    applies_when: [focus-by-outline]
     match:
       - languages: [tsx, javascript, vue, svelte]
         kinds: [source]

@@ -105,7 +105,8 @@ red_flags:
         regex: '<[lL]abel(?: class(?:Name)?="[^"]*")?>[^<]*(?:<span[^<]*</span>\s*)?</[lL]abel>\s*<(?:Input(?:Text|Number)?|Text[aA]rea|Select|Dropdown|DatePicker)\s'
         within: code-and-strings
         unless_near: {regex: 'aria-label|accessibilityLabel', lines: 8}
-        unless_file: 'react-aria|@headlessui|<Field\b'
+        # These tie the label and the field that they wrap.
+        unless_file: 'react-aria|@headlessui|<Field\b|</(?:Text|Number|Search)Field>'
         exclude_roles: [script, mock, scaffold]
         # Nobody types in it.
         note_when: {regex: '</[lL]abel>\s*<Input\s(?:[^<]*\s)?(?:readOnly|disabled)(?:\s|/?>)', lines: 3}
@@ -130,6 +131,7 @@ red_flags:
         - '<input value={text} onChange={edit} placeholder="Search the menu" />'
         - '<div><Label>Member since</Label><Input value={joined} disabled /></div>'
       good:
+        - '<TextField value={town}><Label>Town</Label><Input /></TextField>'
         - '<div><label htmlFor="town">Town</label><input id="town" /></div>'
         - '<label>Town <span><input value={town} /></span></label>'
         - '<div><Label htmlFor="town">Town</Label><Input id="town" /><Input label="Street" /></div>'

@@ -27,3 +27,20 @@ def test_what_no_screen_of_a_grown_project_does_is_a_note(
     report = validate_patch(Project(repo.root), Selection())
     assert any(finding.rule == rule for finding in report.red_flags) is is_red
     assert any(finding.rule == rule for finding in report.notes) is not is_red
+
+
+@pytest.mark.parametrize(
+    ("styles", "is_red"),
+    [
+        ("*:focus-visible {\n  box-shadow: 0 0 0 2px navy;\n}\n", False),
+        ("@layer base {\n  :focus-visible { @apply outline-none ring-2; }\n}\n", False),
+        (".card:focus-visible { box-shadow: 0 0 0 2px navy; }\n", True),
+        (":focus { box-shadow: none; }\n", True),
+    ],
+)
+def test_a_removed_outline_is_a_note_where_every_focused_control_has_a_ring(repo, styles, is_red):
+    repo.commit({"src/base.css": styles})
+    repo.write({"src/Save.tsx": 'export const save = <button className="outline-none">Save</button>;\n'})
+    report = validate_patch(Project(repo.root), Selection())
+    assert any(finding.rule == "ux.focus-hidden" for finding in report.red_flags) is is_red
+    assert any(finding.rule == "ux.focus-hidden" for finding in report.notes) is not is_red

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from leadtech_bmad_mcp.checks.between_files import Fault, new_faults
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.file_text import FileText
-from leadtech_bmad_mcp.codebase.times import Time, Zone, read_comparisons, read_time_columns
+from leadtech_bmad_mcp.codebase.times import Time, Zone, read_comparisons, read_dataclass_fields, read_time_columns
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.source import Source
 from leadtech_bmad_mcp.rulebook.subjects import Patch
@@ -34,6 +34,9 @@ def _column_faults(codebase: Codebase, path: str) -> Iterator[Fault]:
     for comparison in codebase.facts(read_comparisons, path) or ():
         for known, stored in ((comparison.left, comparison.right), (comparison.right, comparison.left)):
             if not known.zone or not stored.column:
+                continue
+            # The object may be one of the file's own records, which no column describes.
+            if stored.column in (codebase.facts(read_dataclass_fields, path) or ()):
                 continue
             zone, model_path = _column_zone(codebase, stored)
             if zone and zone != known.zone:
