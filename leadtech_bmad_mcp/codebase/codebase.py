@@ -52,6 +52,7 @@ class Codebase:
         self._lines: dict[str, list[str]] = {}
         self._facts: dict[tuple[Reader[Any], str], Any] = {}
         self._views: dict[Callable[[Codebase], Any], Any] = {}
+        self._found: dict[tuple[str, ...], list[str]] = {}
         self._searched: tuple[sqlite3.Connection, dict[str, list[str]]] | None = None
 
     @cached_property
@@ -105,8 +106,10 @@ class Codebase:
         choices = [words for words in map(_WORD.findall, dict.fromkeys(phrases)) if words]
         if not choices:
             return []
-        paths = self._store.surviving(lambda: self._search(choices))
-        return sorted(filter(self.is_own, paths))
+        if phrases not in self._found:
+            paths = self._store.surviving(lambda: self._search(choices))
+            self._found[phrases] = sorted(filter(self.is_own, paths))
+        return list(self._found[phrases])
 
     def text(self, path: str) -> str | None:
         """A file's content, or None if it is not there. It is read each time, so prefer `facts`."""

@@ -51,6 +51,7 @@ class Imports:
         self._codebase = codebase
         self._targets: dict[tuple[str, str | None, str], Target] = {}
         self._links: dict[str, list[Link]] = {}
+        self._possible_importers: dict[tuple[str, str | None], list[str]] = {}
 
     def module(self, path: str) -> Module | None:
         """None if the file is no module, or does not parse."""
@@ -83,6 +84,11 @@ class Imports:
 
         With `name`, only those that hold it too. Some may not parse, so that what they import is unknown.
         """
+        if (path, name) not in self._possible_importers:
+            self._possible_importers[path, name] = self._search_importers(path, name)
+        return self._possible_importers[path, name]
+
+    def _search_importers(self, path: str, name: str | None) -> list[str]:
         folder, _, file_name = path.rpartition("/")
         stem = file_name.partition(".")[0]
         resolver = self._resolver(path)
@@ -93,8 +99,10 @@ class Imports:
         if stem in _INDEX_NAMES:
             # A file below the folder needs no word to import it: `..` is enough.
             holders = self._codebase.files_with(name) if name else self._codebase.paths
-            candidates.update(other for other in holders if other.startswith(posixpath.join(folder, "")))
-        modules = [other for other in candidates if other != path and ecosystem_of(other) == ecosystem_of(path)]
+            prefix = posixpath.join(folder, "")
+            candidates.update(other for other in holders if other.startswith(prefix))
+        ecosystem = ecosystem_of(path)
+        modules = [other for other in candidates if other != path and ecosystem_of(other) == ecosystem]
         return sorted(modules, key=lambda other: (-len(posixpath.commonprefix([other, path])), other))
 
     def importers(self, path: str, name: str | None = None) -> Iterator[Link]:

@@ -59,6 +59,8 @@ def is_loaded_by_convention(codebase: Codebase, path: str) -> bool:
 
 def _folders_holding(codebase: Codebase, path: str, names: list[str]) -> list[str]:
     """Return the folders above a file that hold a file of one of these names."""
+    if not names:
+        return []
     return [folder for folder in folders_above(path) if any(joined(folder, name) in codebase.paths for name in names)]
 
 

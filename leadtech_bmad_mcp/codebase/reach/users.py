@@ -1,11 +1,13 @@
 """The files that use a file or one of its names, behind any barrel files."""
 
+import functools
 import posixpath
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from msgspec import Struct
 
+from leadtech_bmad_mcp.change.languages import PATHS_REMEMBERED
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.imports import Imports, Link
 from leadtech_bmad_mcp.codebase.modules.model import WHOLE_MODULE, Binding
@@ -170,6 +172,7 @@ def _may_lead_to(link: Link, path: str) -> bool:
     return name in _script_names(specifier)
 
 
+@functools.lru_cache(maxsize=PATHS_REMEMBERED)
 def _module_name(path: str) -> str:
     module = posixpath.splitext(path)[0].removesuffix("/index").removesuffix("/__init__")
     return posixpath.basename(module)
@@ -179,6 +182,7 @@ def _python_name(specifier: str) -> str:
     return specifier.rpartition(".")[2]
 
 
+@functools.lru_cache(maxsize=PATHS_REMEMBERED)
 def _script_names(specifier: str) -> tuple[str, str]:
     """Return the last part of a script's import, with and without what may be a suffix."""
     last_part = posixpath.basename(specifier.partition("?")[0].removesuffix("/index"))
