@@ -89,7 +89,7 @@ CHECKS: CheckTable = {
     "references.duplicates": _code_patch("references.duplicates:declared_twice"),
     "references.environment": _code_patch(
         "references.environment:undeclared_variables",
-        "guides deployments set_by_the_platform set_by_supabase build_configurations credentials",
+        "connections guides deployments set_by_the_platform set_by_supabase build_configurations credentials",
     ),
     "references.imports": _code_patch("references.imports:dangling_imports"),
     "references.methods": _code_patch("references.methods:missing_methods"),

@@ -223,7 +223,7 @@ red_flags:
         unless_near: &on_purpose {regex: '\b(?:def|function|async) \w*(?:All|_all|[rR]eset|[fF]lush|[wW]ipe|[sS]eed)|\bclear\(.*[{:]$', lines: 8}
         # Nobody forgets the filter on several tables in a row.
         note_when: &wipe
-          regex: '(?s)(?:(?:deleteMany\((?:\{\})?\)|\bdelete\(\w*\)[);\n]|DELETE FROM "?\w+"?;?["''`]).*){3}'
+          regex: '(?s)(?:(?:deleteMany\((?:\{\})?\)|\bdelete\((?:[A-Z]\w*|\w+(?:s|Table))?\)[);\n]|DELETE FROM "?\w+"?;?["''`]).*){3}'
           lines: 8
           within: code-and-strings
         exclude_roles: [script, mock, scaffold]
@@ -269,6 +269,7 @@ red_flags:
         - {path: src/shop.ts, code: "await User.destroy({ where: {} });\n"}
         - {path: src/shop.ts, code: "await knex('users').del();\n"}
         - {path: app/shop.py, code: "User.objects.update(active=False)\n"}
+        - {path: app/shop.py, code: "db.delete(cart)\ndb.delete(user)\ndb.query(Order).delete()\n"}
       note:
         - "await prisma.line.deleteMany();\nawait prisma.order.deleteMany();\nawait prisma.cart.deleteMany();"
       good:

@@ -8,7 +8,8 @@ red_flags:
     keywords: [rls, policy, row level security, insert policy, politique d'accès]
     stack: [supabase]
     match:
-      - languages: [sql]
+      - &always_true
+        languages: [sql]
         kinds: [source]
         exclude: &not_run ['*rollback*', '{down,*[._-]down}.sql']
         exclude_roles: [archived]
@@ -21,9 +22,15 @@ red_flags:
           # Its name says that visitors may add rows.
           - {regex: '(?is)POLICY\s+"(?:anyone|public|guests?) can [^"]*".*\bFOR\s+INSERT\b'}
           # It is for signed-in users alone, who may well share the table.
-          - {regex: '(?i)\bTO\s+"?authenticated"?\s'}
+          - {regex: '(?i)\bTO\s+"?authenticated"?\s+\w'}
         # Its name promises a limit that it does not set.
         flag_when: {regex: '(?i)POLICY\s+(?:"[^"]*|\w*)(?:\b|_)(?:own|owners?|their|admins?|managers?|service|system)(?:\b|_)'}
+        unless_near: {regex: &changes_private_rows '(?i)\bCREATE\s+POLICY\s[^;]*?\bON\s+(?:"?\w+"?\.)?"?(?:user_)?(?:users|profiles|accounts|roles|payments|orders|invoices|subscriptions|wallets|messages)"?\s+(?:FOR\s+(?:ALL|UPDATE|DELETE)\s+)?TO\s+"?authenticated"?\s[^;]*?\b(?:USING|CHECK)\s*\(\s*true\s*\)[^;]*', lines: 0}
+      # Users do not share their accounts, their money or their messages, unless the policy's name says so.
+      - <<: *always_true
+        regex: *changes_private_rows
+        unless_near: null
+        note_when: {regex: '(?i)POLICY\s+"[^"]*(?:authenticated|signed.in|logged.in|staff|team)'}
       - languages: [sql]
         kinds: [source]
         exclude: *not_run
@@ -44,8 +51,11 @@ red_flags:
       bad:
         - CREATE POLICY "write" ON scores FOR UPDATE USING (true);
         - ALTER TABLE scores DISABLE ROW LEVEL SECURITY;
+        - CREATE POLICY "Allow all" ON payments FOR ALL TO authenticated USING (true);
+        - "CREATE POLICY edit\n  ON public.profiles\n  FOR UPDATE\n  TO authenticated\n  USING (true);"
         - CREATE POLICY "Edit own score" ON scores FOR UPDATE TO authenticated USING (true);
       note:
+        - CREATE POLICY "Staff share the orders" ON orders FOR ALL TO authenticated USING (true);
         - CREATE POLICY "join" ON waiting_list FOR INSERT TO anon WITH CHECK (true);
         - CREATE POLICY "Users edit the rota" ON shifts FOR UPDATE TO authenticated USING (true);
         - CREATE POLICY "Anyone can sign the book" ON entries FOR INSERT WITH CHECK (true);

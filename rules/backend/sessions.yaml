@@ -53,7 +53,7 @@ blocking_rules:
         - '(?i)(created|issued|last_?(seen|used|activ))[\w.()\]''"]*(\s[-+<>]=?\s|__[gl]te?\b|: \{ [gl]te?:)'
         - '(?i)(session|token)\.(is|has)_?(expired|stale)'
       # A table in any other schema may be a platform's. Code that writes to it is still judged.
-      default_schemas: ['(?i)public|dbo|main']
+      default_schemas: ['(?i)public|dbo|main|app']
       start_times: [created, issued, last, updated]
       # Looked for in a name, once it is written in snake case.
       expiries:
@@ -86,7 +86,8 @@ blocking_rules:
       plumbing: [
         index, main, server, route, router, controller, service, provider, util, helper, lib, security, core, view,
         process, env, environ, os, import, meta, config, conf, cfg, configuration, setting, option, constant, current,
-        self, ctx, private, signing, application, next, nextauth, byte, hmac, sha, rsa, pem, symmetric, value, or]
+        self, ctx, private, signing, application, next, nextauth, byte, hmac, sha, rsa, pem, symmetric, value, or,
+        throw, my, dep, dependency, dependencie]
       # A token for one of these signs nobody in, and is often meant to last.
       errands: [
         'unsub\w*', 'desabonn\w*', 'desinscri\w*', newsletter, 'invit\w*', share, calendar, feed, ticket, licen.e,
@@ -130,6 +131,10 @@ blocking_rules:
         - {path: src/auth.ts, code: "await redis.set(`session:${token}`, userId);\n"}
         - {path: src/auth.ts, code: "const token = jwt.sign({ sub: user.id }, secret);\n"}
         - {path: db/001.sql, code: "CREATE TABLE refresh_tokens (id uuid PRIMARY KEY, user_id uuid, hash text);\n"}
+        - {path: db/001.sql, code: "CREATE TABLE app.sessions (id uuid, user_id uuid, token text);\n"}
+        - {path: src/auth.ts, code: "function login(user) {\n  return jwt.sign({ userId: user.id }, process.env.SHOP_JWT_SECRET);\n}\n"}
+        - {path: src/auth.ts, code: "await this.sessions.create({ userId: user.id, token });\n"}
+        - {path: app/deps.py, code: "def create_jwt(user):\n    return jwt.encode({'user_id': user.id}, SECRET_KEY)\n"}
       note:
         - {path: src/browser.ts, code: "await cloud.sessions.create({ projectId, token });\n"}
         - {path: src/mocks/auth.ts, code: "const token = jwt.sign({ sub: user.id }, secret);\n"}

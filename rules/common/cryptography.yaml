@@ -18,8 +18,8 @@ red_flags:
         trigger: NODE_TLS_REJECT
         regex: '\bNODE_TLS_REJECT_UNAUTHORIZED["''\]]* ?[=: ] ?["'']?0'
         note_roles: [script, mock, scaffold]
-        # Its comment says that it is for a developer's machine.
-        note_when: {regex: '(?i)\b(?:local|dev|development)\b', within: comments}
+        # A setting's comment says that it is for a developer's machine. Code runs everywhere, whatever it says.
+        note_when: {regex: '(?i)#.*\b(?:local|dev|development)\b'}
       - languages: [python]
         kinds: [source]
         within: code
@@ -51,6 +51,7 @@ red_flags:
         note_roles: [script, mock, scaffold]
     examples:
       bad:
+        - "process.env.NODE_TLS_REJECT_UNAUTHORIZED = '0'; // Only for dev."
         - {path: lib/shop.dart, code: "void run() async {\n  client.badCertificateCallback = (cert, host, port) => true;\n}\n"}
         - 'const agent = new https.Agent({ rejectUnauthorized: false });'
         - process.env.NODE_TLS_REJECT_UNAUTHORIZED = "0";

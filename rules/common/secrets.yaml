@@ -43,7 +43,7 @@ blocking_rules:
         # The link to a meeting, which is made to be passed on.
         - '/j/\d+\?pwd'
         # The name says that the value is only a digest of the secret.
-        - '(?i)(?:hashed|sha\d+|digest|checksum|fingerprint)[_-]?(?:secret|token|password|\w*key)'
+        - '(?i)(?:^|[^n])hashed[_-]?(?:secret|token|password|\w*key)'
       # Public keys, JWTs (which are judged by their claims), Google's browser keys, addresses, variables and hashes.
       public_starts: &public_starts [pk_, 'pk\.', phc_, sb_publishable, eyJ, AIza, '0x', '\$']
       # Google's keys all look alike. Those of Maps and Firebase are public, and those under these names are not.
@@ -112,6 +112,7 @@ blocking_rules:
       names_of_things: ['[A-Z][A-Z\d]*(?:_[A-Z\d]+)+', '[a-z]+(?:[A-Z][a-z]+)+', '[a-z]+(?:\.\w+)+', '(?i).*test.*', '\^.*']
     examples:
       bad:
+        - "const HMAC_SHA256_SECRET = 'q7Rv2L\x6dZ8xKp4TnW9cYb3HdF';"
         - {path: src/shop.ts, code: "const JWT_SECRET = 'MY_SUPER_SECRET_KEY';\n"}
         - {path: docs/review.txt, code: "--- /dev/null\n+++ b/src/pay.ts\n@@ -0,0 +1 @@\n+  token: \"9f2c71\x61b04de8356c1fa97b2e60d43c85a7e19b\",\n"}
         - 'const apiKey = "q7Rv2LmZ8xKp4TnW9cYb3HdF";'
@@ -246,14 +247,15 @@ red_flags:
         unless: '(?i)[{,\s]["'']?(?:authorization|x-[\w-]+)["'']?: '
         # The empty value is tested for. Django's settings are tested where they are read, its own key by Django.
         unless_file: '^INSTALLED_APPS\b|(?i)(?:!|\bnot |\bif \(?)[\w.]*(?:secret|(?:signing|encryption|master|jwt|admin_?api)_?key|pepper|admin_?(?:password|token))\w*\s*(?:[):|&]|or\b|and\b)|(?:secret|(?:signing|encryption|master)_?key)\w*(?:\.length| ===? ["'']{2})|\blen\(\w*(?:secret|(?:signing|encryption|master)_key)'
-        # The file has a list of the variables that must be set, or a function that checks them.
-        note_when: {regex: '(?i)\b(?:required|mandatory)_?(?:env|var|secret|setting|key)\w*|\b(?:validate|assert|check|require)_?(?:env|config|settings)\w*\(', whole_file: true, within: code}
+        # The file has a list of the secrets that must be set, or a function that checks them.
+        note_when: {regex: '(?i)\b(?:required|mandatory)_?(?:env|var|secret|setting|key)\w*[^=\n]*=\s*[\[({][^\]}]*(?:secret|key)|\b(?:def|function) _?(?:validate|assert|check|require)_?(?:env|config|settings)\w*\(', whole_file: true, within: code-and-strings}
         # Far from it, a plain `key` is another one, such as the caller's. A name such as `raw` counts only just below it.
         unless_near: {regex: '(?i)(?:!|\bnot |\bif \(?|\blen\()[\w.]*key\w*\s*(?:[):|&]|or\b|and\b)|key\w*(?:\.length| ===? ["'']{2})|\bassert\W+[\w.]*(?:secret|key)|\b(?:\w{1,3}|value)(?:: \w+)? = .*(?:secret|key).*["'']{2}.*\s*(?:if|assert)\W+(?:not )?(?:\w{1,3}|value)\b', lines: 5}
     examples:
       bad:
         - {path: src/shop.ts, code: "const s = process.env.JWT_SECRET ?? '';\nif (!token) throw new Error('absent');\n"}
         - const secret = process.env.JWT_SECRET || "dev-secret";
+        - "const REQUIRED_ENV = ['DATABASE_URL'];\nconst secret = process.env.JWT_SECRET ?? '';"
         - const secret = process.env.JWT_SECRET ?? "";
         - export const key = process.env.ENCRYPTION_KEY ?? "";
         - const expected = process.env.ADMIN_AUTH_TOKEN || "test-token";

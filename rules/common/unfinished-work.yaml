@@ -122,7 +122,7 @@ red_flags:
         exclude_roles: [script, mock, scaffold]
         level: note
         # With a message of another kind, it refuses a case on purpose.
-        flag_when: {regex: '(?im)NotImplementedError(?:\(\))? *(?:#.*)?$|implement(?:ed|é)\b|\b(?:implement|todo|yet|stub|later)\b'}
+        flag_when: {regex: '(?im)NotImplementedError(?:\(\))? *(?:#.*)?$|implement(?:ed|é)\b|\b(?:implement|todo|yet|stub|later|soon)\b'}
         note_when: *planned
         note_asked: *asked
         note_uncalled: true

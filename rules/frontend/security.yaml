@@ -65,7 +65,9 @@ red_flags:
           - {regex: '\bhtml: true|\bmarked(?:\.parse)?\(', whole_file: true, within: code}
           - {regex: '(?:__html: |HTML = |v-html="|@html )(?:comment|message|review|user)\.(?:body|text|content|bio)\b'}
           # By its name it holds what someone typed. It is the whole value, or is joined into the markup.
-          - regex: '(?:HTML\s*\+?= |HTML\(\S+, |\.write\(|\.html\(|\$\{|["''] ?\+ ?)(?:[\w?]+\.)*(?:[a-z]\w*)?(?i:name|title|message|description|body|comment|reply|review|text|content|email|query|input|bio|\.value|\.data)\s*(?:[}+;)]|\|\||\?\?|$)'
+          - regex: '(?:HTML\s*\+?=\s*|HTML\(\S+, |\.write\(|\.html\(|\$\{|["''] ?\+ ?)(?:await )?(?:[\w?]+(?:\.|\[["'']))*(?:[a-z]\w*)?(?i:name|title|message|msg|description|body|comment|reply|review|text|content|email|query|search_?term|\bq|input|bio|\.value|\.data)(?:["'']\]|\(\))?(?:\.(?:trim|slice|substring|to\w+Case)\([^()]*\))?\s*(?:[}+;)]|\|\||\?\?|$)'
+          # It comes from the page's address, which anyone can put in a link.
+          - regex: '\blocation\.(?:hash|search|href)\b|\bdocument\.(?:URL|referrer)\b|(?i:params)\.get\('
           - regex: '>\$\{\w+\.\w*(?i:name|title|message|description|body|comment|text|email)\}(?s:.*)(?:HTML = |\.write\()\w*(?i:html|markup)\b'
             whole_file: true
       - languages: [vue, svelte]
@@ -114,6 +116,11 @@ red_flags:
         - '<article dangerouslySetInnerHTML={{ __html: comment.body }} />'
         - 'row.innerHTML = `<td>${guest.name}</td>`;'
         - 'list.insertAdjacentHTML("beforeend", reply);'
+        - 'heading.innerHTML = location.hash.slice(1);'
+        - 'heading.innerHTML = `Results for ${params.get("dish")}`;'
+        - 'row.innerHTML = `<td>${review.text.trim()}</td>`;'
+        - 'chat.innerHTML += "<li>" + msg + "</li>";'
+        - 'panel.innerHTML = await answer.text();'
         - 'banner.innerHTML = "<p>" + error.message + "</p>";'
         - 'const html = `<h2>${dish.title}</h2>`; card.innerHTML = html;'
         - 'import markdown from "markdown-it"; page.innerHTML = markdown({ html: true }).render(text);'

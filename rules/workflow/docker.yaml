@@ -117,9 +117,9 @@ red_flags:
       unless_near: {regex: 'image:.*(?:socket-proxy|dind|traefik|portainer|watchtower|localstack|cadvisor)', lines: 25}
       note_when:
         # Its job is to start containers, or it is somebody else's image, set up as its makers ask.
-        - {regex: '(?i)sandbox|runner|worker|seccomp', lines: 12}
+        - {regex: '(?i)sandbox|runner|seccomp', lines: 12}
         - {regex: 'image: *["'']?[\w.-]+/', lines: 6}
     examples:
       note: [{path: compose.yaml, code: "services:\n  sandbox:\n    privileged: true\n"}]
-      bad: [{path: compose.yaml, code: "services:\n  api:\n    privileged: true\n"}]
+      bad: [{path: compose.yaml, code: "services:\n  api:\n    privileged: true\n  worker:\n    build: .\n"}]
       good: [{path: compose.yaml, code: "services:\n  api:\n    # privileged: true\n    cap_add: [NET_ADMIN]\n"}]

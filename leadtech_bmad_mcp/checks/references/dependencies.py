@@ -24,6 +24,7 @@ from leadtech_bmad_mcp.rulebook.words import Words
 _LOCK_FILES = ("package-lock.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock", "pubspec.lock")
 _PYTHON_LOCK_FILES = ("uv.lock", "poetry.lock", "pdm.lock", "pylock.toml", "Pipfile.lock")
 _PYTHON_LOCK_ENTRY = re.compile(r'(?m)^name = "([\w.-]+)"|^ +"([\w.-]+)": \{')
+_BROAD_EXTRA = re.compile(r"\[.*\b(?:all|full|standard|complete)\b")
 _CONDA_FILES = ("environment.yml", "environment.yaml", "pixi.toml")
 
 
@@ -52,7 +53,7 @@ def undeclared_packages(patch: Patch, words: Words) -> Iterator[Hit]:
 
 
 def _may_come_with_another(mapped: MappedChange, providers: Providers, hit: Hit) -> bool:
-    """Tell whether a Python lock file has the package or, with no such file, an extra that we do not know may."""
+    """Tell whether a Python lock file has the package or, with no such file, an extra such as `[all]` may."""
     path = hit.path or ""
     locks = _files_above(mapped.after, path, *_PYTHON_LOCK_FILES)
     # Until it is written anew, a lock file still has what the change takes out of the manifest.
@@ -63,7 +64,7 @@ def _may_come_with_another(mapped: MappedChange, providers: Providers, hit: Hit)
         entries = _PYTHON_LOCK_ENTRY.findall(mapped.after.text(locks[0]) or "")
         return providers.gives({"".join(entry) for entry in entries}, hit.text, "python")
     declared = _declared_by(mapped.after.view(Packages).above(path, "python"))
-    return any("[" in package and not providers.knows_package(package) for package in declared)
+    return any(_BROAD_EXTRA.search(package) and not providers.knows_package(package) for package in declared)
 
 
 def _is_hoisted_for_development(codebase: Codebase, hit: Hit) -> bool:

@@ -214,7 +214,7 @@ def _undeclared(words: Words, codebase: Codebase, path: str, variable: Variable,
         detail = f"`{name}` {default}, and `{lacking[0]}` lacks it"
         # The code that is handed the value may do without it, and a sample in another folder may serve other code.
         is_apart = is_sample(lacking[0]) and posixpath.dirname(lacking[0]) not in folders_above(path)
-        may_be_optional = variable.need == "passed on" and not words.regex("credentials").search(name)
+        may_be_optional = variable.need == "passed on" and not words.regex("connections").search(name)
         is_note = (may_be_optional or is_apart) and not is_tiny(codebase)
         yield Fault(name, variable.line, detail, certain=variable.need == "demanded", note=is_note)
 

@@ -163,7 +163,7 @@ def _may_call_a_service(code: Code, site: Site, lookup: Lookup) -> bool:
     """Return whether it reads as an SDK's `client.sessions.create`, with no sign of a database of the project's."""
     if site.call is None or site.call.names[-2:] != ["sessions", "create"]:
         return False
-    owners = words_of(" ".join(site.call.names[:-2]))
+    owners = set(words_of(" ".join(site.call.names[:-2]))) - {"this", "self", "ctx"}
     if not owners or code.vocabulary.lists_any("databases", owners):
         return False
     return not lookup.model_of(site.entity).words

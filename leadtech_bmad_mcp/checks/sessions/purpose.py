@@ -53,8 +53,7 @@ def purpose_of(code: Code, site: Site, payload: str, model_words: frozenset[str]
     clues = _Clues(vocabulary, fields | model_words, _surroundings(code, site))
     if site.form == "token":
         purpose = _by_token(_token_names(code, site), code.source.path, clues)
-        is_plain_sign_in = "sub" in fields and _is_in_sign_in_function(code, site)
-        if purpose == "authentication" and not is_plain_sign_in and _has_special_key(code, site):
+        if purpose == "authentication" and not _is_plain_sign_in(code, site, clues) and _has_special_key(code, site):
             return "unclear"
         return purpose
     if site.form == "key":
@@ -123,9 +122,17 @@ def _by_token(names: list[str], path: str, clues: _Clues) -> Purpose:
     return "authentication" if has_subject and is_for_the_project else "unclear"
 
 
-def _is_in_sign_in_function(code: Code, site: Site) -> bool:
-    words = {word for name in _token_names(code, site) for word in _singular_words(name)}
-    return code.vocabulary.lists_any("sign_in", words - {"jwt"})
+def _is_plain_sign_in(code: Code, site: Site, clues: _Clues) -> bool:
+    """Return whether a sign-in function makes the token for its user, whatever else its key is named for."""
+    names = _token_names(code, site)
+    words = {word for name in names for word in _singular_words(name)}
+    if not code.vocabulary.lists_any("sign_in", words - {"jwt"}):
+        return False
+    if "sub" in clues.fields:
+        return True
+    # `SHOP_JWT_SECRET` is the project's own key, where `HELPDESK_SECRET` may be shared with a service.
+    has_jwt_key = "jwt" in words_of(" ".join(_key_names(code, site.opening, site.end)))
+    return has_jwt_key and clues.in_fields("token_subjects") and all(_is_plain(name, code.vocabulary) for name in names)
 
 
 def _is_plain(name: str, vocabulary: SessionWords) -> bool:

@@ -69,6 +69,9 @@ def _is_run(string: SgNode) -> bool:
 def _is_held_as_query(string: SgNode) -> bool:
     """Tell whether the string is the value of a variable, or part of a longer text that is held or run."""
     for ancestor in string.ancestors():
+        # A driver may take the query in an object, as in `pool.query({ text, values })`.
+        if ancestor.kind() == "pair" and field_text(ancestor, "key") in ("text", "sql"):
+            return _is_run(ancestor.ancestors()[0])
         if ancestor.kind() not in _PARTS_OF_A_TEXT:
             return ancestor.kind() in _HOLDERS or _is_run(string)
         string = ancestor

@@ -172,7 +172,8 @@ def test_a_vendored_python_module_needs_no_declaration(name, expected):
         ({"uv.lock": '[[package]]\nname = "python-dateutil"\n'}, True),
         ({"Pipfile.lock": '{\n  "default": {\n    "python-dateutil": {}}}'}, True),
         ({"uv.lock": '[[package]]\nname = "flask"\n'}, False),
-        ({"requirements.txt": "flask[calendar]\n"}, True),
+        ({"requirements.txt": "flask[all]\n"}, True),
+        ({"requirements.txt": "flask[async]\n"}, False),
         ({"requirements.txt": "sqlalchemy[asyncio]\n"}, False),
     ],
 )

@@ -220,7 +220,9 @@ def test_a_stand_in_is_no_default_for_a_secret(path, code):
     assert flagged(RULE, SAMPLE, {path: code}) == ["TOKEN_SECRET"]
 
 
-@pytest.mark.parametrize(("read", "is_note"), [("MAIL_URL", True), ("MAIL_URL!", False), ("MAIL_SECRET", False)])
+@pytest.mark.parametrize(
+    ("read", "is_note"), [("MAIL_URL", True), ("MAIL_URL!", False), ("MAIL_TOKEN", False), ("DATABASE_URL", False)]
+)
 def test_an_option_that_is_only_passed_on_is_a_note_in_a_grown_project(read, is_note):
     hits = hits_of(RULE, SAMPLE | MANY_FILES, {"src/a.ts": f"connect(process.env.{read});"})
     assert [hit.note for hit in hits] == [is_note]

@@ -378,6 +378,8 @@ def test_a_table_that_was_pushed_from_a_model_leaves_the_schema_whole():
     [
         ("const text = 'SELECT id FROM sheds';", "sheds"),
         ("pool.query('SELECT id FROM sheds ' + filter + order);", "sheds"),
+        ("pool.query({ text: 'SELECT id FROM sheds', values });", "sheds"),
+        ("const hint = { text: 'SELECT id FROM sheds' };", ""),
         ("const lessons = [{ answer: 'SELECT id FROM sheds' }];", ""),
         ('pool.query(`SELECT id FROM "${table}"`);', ""),
     ],
