@@ -488,3 +488,15 @@ def test_a_row_that_only_an_expiring_token_leads_to_is_a_note(repo):
     repo.commit({"src/auth.module.ts": "JwtModule.register({ signOptions: { expiresIn: '1h' } });\n"})
     repo.write({"src/auth/login.ts": "await prisma.authSession.create({ data: { userId } });\n"})
     assert outcome(repo) == "note"
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "function signToken(payload) { return jwt.sign(payload, process.env.JWT_SECRET); }",
+        "function login(user) { return jwt.sign({ sub: user.id }, config.get('JWT_SECRET')); }",
+    ],
+)
+def test_a_token_that_is_signed_with_no_lifetime_is_a_flag_whatever_is_passed_in(repo, code):
+    repo.write({"src/auth.ts": code + "\n"})
+    assert outcome(repo) == "flag"

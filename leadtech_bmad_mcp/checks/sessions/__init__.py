@@ -25,6 +25,7 @@ from leadtech_bmad_mcp.rulebook.words import Words
 # What a model takes fields from: a base class, or an object that it spreads.
 _INHERITED = re.compile(r"\Aclass \w+(?: extends |\()([\w., ]+)|\.\.\.(\w+)")
 _SCHEMA_OF_TABLE = re.compile(r"(\w+)\W?\.")
+_SET_ELSEWHERE = "its fields are set elsewhere"
 _STORED_FORMS = ("row", "object", "sql")
 
 
@@ -42,8 +43,10 @@ def without_expiry(source: Source, words: Words) -> Iterator[Hit]:
             site_start, site_end = start + site.start, start + site.end
             # The lines between a diff's hunks are blank.
             spans_hunks = file.partial and "\n\n\n" in source.text[site_start:site_end]
+            # A token's lifetime belongs in the call that signs it, wherever its claims come from.
+            is_bare_token = site.form == "token" and doubt == _SET_ELSEWHERE and not _is_configured_signer(code, site)
             # An expiry that may be out of sight is no evidence of a fault, but one that the change deletes is.
-            is_note = not is_deleted and (purpose == "unclear" or bool(doubt))
+            is_note = not is_deleted and (purpose == "unclear" or (bool(doubt) and not is_bare_token))
             if purpose == "unclear":
                 doubt = "if this session is for authentication"
             elif is_deleted:
@@ -186,7 +189,7 @@ def _doubt(code: Code, site: Site, payload: Payload, maker: Maker, lookup: Looku
     if site.form == "cookie":
         return "the cookie has no lifetime of its own"
     if payload.is_opaque:
-        return "its fields are set elsewhere"
+        return _SET_ELSEWHERE
     if maker.may_set_expiry:
         return f"unless `{site.entity}` sets one itself"
     if site.form == "token" and _is_configured_signer(code, site) and not lookup.shows_signer_set_up:
