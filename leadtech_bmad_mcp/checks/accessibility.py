@@ -2,9 +2,10 @@
 
 import re
 
+from leadtech_bmad_mcp.change.languages import COMPONENT_ENDINGS
 from leadtech_bmad_mcp.rulebook.subjects import Patch, Plan
 
-_VIEWS = (".tsx", ".jsx", ".vue", ".svelte", ".html")
+_VIEWS = (*COMPONENT_ENDINGS, ".html")
 _FILES_OF_A_HABIT = 15
 _RING_ON_EVERY_CONTROL = (
     r"(?m)^[ \t]*\*?:focus(?:-visible)?\s*\{[^{}]*(?:box-shadow:\s*(?!none)\S|@apply[^;{}]*\sring-[1-9])"

@@ -9,6 +9,7 @@ from leadtech_bmad_mcp.codebase.routes.urls import REST, is_near, literals_of, n
 from leadtech_bmad_mcp.codebase.routes.view import Routes
 from leadtech_bmad_mcp.codebase.sides import MappedChange
 from leadtech_bmad_mcp.project.records import replace
+from leadtech_bmad_mcp.project.text import line_number
 from leadtech_bmad_mcp.rulebook.hit import Hit
 
 PREFIX_SEGMENTS = 2
@@ -77,7 +78,7 @@ def _odd_prefix(mapped: MappedChange, hit: Hit) -> Hit | None:
     written = re.search(rf"""["'`]/?{re.escape(own_prefix[1:])}\b""", file.after)
     if written is None:
         return None
-    line = file.after.count("\n", 0, written.start()) + 1
+    line = line_number(file.after, written.start())
     if not file.touches(line, line):
         return None
     evidence = f"`{hit.path}` and {len(usual)} of the {len(others)} other routes use `{prefix}`"

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from leadtech_bmad_mcp.change.languages import PROGRAM_LANGUAGES
 from leadtech_bmad_mcp.change.model import FileChange
-from leadtech_bmad_mcp.checks.schemas.changed import changed_migrations, changed_model_files
+from leadtech_bmad_mcp.checks.schemas.changed import TRANSACTION_WORDS, changed_migrations, changed_model_files
 from leadtech_bmad_mcp.codebase.schemas.migration_files import JOURNAL, is_migration, sequence_of
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.regexes import compiled
@@ -87,7 +87,7 @@ def non_atomic_writes(patch: Patch, words: Words) -> Iterator[Hit]:
     for file in patch.change.files:
         if not _is_product_program(file):
             continue
-        loses_transaction = re.search("(?i)transaction|atomic|begin", file.removed_text)
+        loses_transaction = re.search(TRANSACTION_WORDS, file.removed_text)
         may_split_writes = loses_transaction or compiled(_WRITES).search(file.added_text)
         if may_split_writes and (compiled(_QUERIES).search(file.after) or compiled(_DATA_LAYER).search(file.after)):
             writing.append(file.path)

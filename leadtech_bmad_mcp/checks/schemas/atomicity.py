@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from leadtech_bmad_mcp.checks.between_files import Fault, new_faults
+from leadtech_bmad_mcp.checks.schemas.changed import TRANSACTION_WORDS
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.schemas.model import Write, WritingFunction, snake_case
 from leadtech_bmad_mcp.codebase.schemas.queries import read_writes
@@ -20,7 +21,6 @@ _CREATING = ("create", "insert")
 _TEST_FOR_NOTHING = re.compile(r"\(?(?:(?:!|not )[\w.?]+|[\w.]+ (?:is None|===? null))\)?")
 # A length, or a name in the plural.
 _ABOUT_A_LIST = re.compile(r"\blen(?:gth)?\b|\bsize\b|[^s]s\)?$")
-_TRANSACTION_WORDS = "(?i)transaction|atomic|begin"
 _CALLS_FOLLOWED = 2
 _WRITES_COMPARED = 30
 
@@ -39,9 +39,9 @@ def new_split_writes(mapped: MappedChange, paths: list[str], words: Words) -> It
 
 def _lost_transactions(mapped: MappedChange, path: str) -> Iterator[Hit]:
     """Yield a hit for each function that keeps two writes and loses the transaction that held them together."""
-    if not re.search(_TRANSACTION_WORDS, mapped.change.by_path[path].removed_text):
+    if not re.search(TRANSACTION_WORDS, mapped.change.by_path[path].removed_text):
         return
-    may_have_moved = any(re.search(_TRANSACTION_WORDS, file.added_text) for file in mapped.change.files)
+    may_have_moved = any(re.search(TRANSACTION_WORDS, file.added_text) for file in mapped.change.files)
     earlier = mapped.before.facts(read_writes, mapped.path_before(path)) or []
     for function in mapped.after.facts(read_writes, path) or ():
         if any(map(_is_in_transaction, function.writes)):

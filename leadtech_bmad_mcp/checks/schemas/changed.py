@@ -8,6 +8,7 @@ _DECLARES_MODELS = (
     r"(?:pg|mysql|sqlite)Table\(|pgEnum\(|@Entity\(|"
     r"__tablename__|mapped_column\(|\bColumn\(|SQLModel|table=True|models\.[A-Z]"
 )
+TRANSACTION_WORDS = "(?i)transaction|atomic|begin"
 
 
 def changed_migrations(change: Change) -> list[FileChange]:
