@@ -7,6 +7,7 @@ from msgspec import Struct
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.imports import Imports, Link
 from leadtech_bmad_mcp.codebase.sides import MappedChange
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.hit import Hit
 
 
@@ -20,6 +21,8 @@ class Fault(Struct, frozen=True):
     """It names the subject and gives the evidence."""
     certain: bool = True
     note: bool = False
+    kind: str = ""
+    """See `Hit.kind`."""
 
 
 FaultFinder = Callable[[Codebase, str], Iterable[Fault]]
@@ -40,7 +43,8 @@ def new_faults(mapped: MappedChange, paths: Iterable[str], find: FaultFinder) ->
             if fault.subject not in known:
                 known.add(fault.subject)
                 excerpt = lines[fault.line - 1]
-                yield Hit(path, fault.line, fault.detail, excerpt, fault.subject, fault.certain, note=fault.note)
+                hit = Hit(path, fault.line, fault.detail, excerpt, fault.subject)
+                yield replace(hit, certain=fault.certain, note=fault.note, kind=fault.kind)
 
 
 def new_links(mapped: MappedChange, path: str) -> list[Link]:

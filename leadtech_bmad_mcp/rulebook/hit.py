@@ -22,6 +22,10 @@ class Hit(Struct, frozen=True):
     """Set on a line that holds a secret. No finding on that line shows this text, or any string."""
     note: bool = False
     """It is a habit, which asks for nothing unless the team raises it."""
+    kind: str = ""
+    """Which of a check's faults it is, where the check weighs them differently."""
+    others: str = ""
+    """The end of `detail` that names the other hits which this one stands for."""
     unless_reached: str | None = None
     """The regex of a safeguard that excuses it from another file. Files are scanned apart, so this is asked later."""
     note_asked: str | None = None

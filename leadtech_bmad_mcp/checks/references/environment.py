@@ -25,7 +25,7 @@ _MAY_READ = (
 )
 _SIGNS_OF_A_READ = ("process env", "meta env", "environ", "getenv", "BaseSettings", "getOrThrow")
 _DEFAULTS = {"blank": "is empty unless it is set", "stand-in": "falls back to a stand-in"}
-_HAS_ONLY = "has only"
+_MISNAMED = "misnamed"
 _EDGE_FUNCTIONS = "supabase/functions/"
 
 
@@ -49,8 +49,8 @@ def undeclared_variables(patch: Patch, words: Words) -> Iterator[Hit]:
             by_detail[hit.detail] = replace(hit, note=hit.note or _is_note(mapped, hit, words))
     hits = sorted(by_detail.values(), key=lambda hit: hit.note)
     in_changed_files = [hit for hit in hits if hit.path in mapped.change.by_path]
-    yield from one_for_each_file(hit for hit in in_changed_files if _HAS_ONLY in hit.detail)
-    yield from one_for_each_file(hit for hit in in_changed_files if _HAS_ONLY not in hit.detail)
+    yield from one_for_each_file(hit for hit in in_changed_files if hit.kind == _MISNAMED)
+    yield from one_for_each_file(hit for hit in in_changed_files if hit.kind != _MISNAMED)
     # The other files are broken by one edit to a sample or a schema.
     broken = [hit for hit in hits if hit.path not in mapped.change.by_path]
     if broken:
@@ -82,7 +82,7 @@ def _is_note(mapped: MappedChange, hit: Hit, words: Words) -> bool:
     """Tell whether those who set the project up learn of the variable in another way."""
     if _is_deployed_apart(mapped.before, hit.path or "", words):
         return True
-    if is_tiny(mapped.after) or _HAS_ONLY in hit.detail:
+    if is_tiny(mapped.after) or hit.kind == _MISNAMED:
         return False
     path = hit.path or ""
     is_program = (mapped.after.text(path) or "").startswith("#!")
@@ -158,8 +158,8 @@ def _misnamed(words: Words, environment: Environment, path: str) -> Iterator[Fau
         twin = environment.twin_in_sample(read.name, path)
         # Code that reads both names takes either.
         if twin and twin[1] not in names:
-            detail = f"`{read.name}` is read, and `{twin[0]}` {_HAS_ONLY} `{twin[1]}`"
-            yield Fault(read.name, read.line, detail, certain=False)
+            detail = f"`{read.name}` is read, and `{twin[0]}` has only `{twin[1]}`"
+            yield Fault(read.name, read.line, detail, certain=False, kind=_MISNAMED)
 
 
 def _declared_by_field_name(codebase: Codebase, path: str) -> Iterator[Fault]:
@@ -176,8 +176,8 @@ def _declared_by_field_name(codebase: Codebase, path: str) -> Iterator[Fault]:
             continue
         is_passed_on = any(map(is_configuration, codebase.files_with(entry.name)))
         if not is_passed_on and "populate_by_name" not in (codebase.text(path) or ""):
-            detail = f"`{entry.name}` is read, and the sample {_HAS_ONLY} `{bare_name}`"
-            yield Fault(entry.name, entry.line, detail, certain=False)
+            detail = f"`{entry.name}` is read, and the sample has only `{bare_name}`"
+            yield Fault(entry.name, entry.line, detail, certain=False, kind=_MISNAMED)
 
 
 def _required(words: Words, path: str, variables: list[Variable]) -> Iterator[Variable]:

@@ -61,7 +61,8 @@ def with_others(hit: Hit, subjects: list[str]) -> Hit:
     """Return the hit with a message that names the other subjects which it stands for."""
     if not subjects:
         return hit
-    return replace(hit, detail=f"{hit.detail} (also {first_few(subjects, _MOST_SUBJECTS_NAMED)})")
+    others = f" (also {first_few(subjects, _MOST_SUBJECTS_NAMED)})"
+    return replace(hit, detail=hit.detail + others, others=others)
 
 
 def notes_for_tests_first(patch: Patch, hits: Iterable[Hit]) -> Iterator[Hit]:

@@ -28,8 +28,11 @@ from leadtech_bmad_mcp.codebase.routes.urls import (
 )
 from leadtech_bmad_mcp.codebase.routes.view import Routes
 from leadtech_bmad_mcp.codebase.sides import MappedChange
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.hit import Hit
 
+NOTHING_SIMILAR = "nothing similar"
+"""The kind of fault of a request that no route of the server resembles."""
 _PYTHON_PORT = "8000"
 _MOST_FILES_ASKED = 6
 _PROXY_FILE = re.compile(r"nginx|caddyfile|traefik|ingress|netlify\.toml|serverless\.ya?ml")
@@ -69,13 +72,17 @@ def _missing_in(gone: list[Route], codebase: Codebase, path: str) -> Iterator[Fa
         # Nothing is known of a path such as `/api/v1${endpoint}`.
         if not names_in(request.address.url):
             continue
-        detail = _why_unanswered(codebase, path, request, gone)
-        if detail:
+        fault = _unanswered(codebase, path, request, gone)
+        if fault:
             # A variable or a port may lead to another server where the code runs.
             is_certain = request.address.base == "page" and not _is_another_servers(codebase, request)
-            yield Fault(f"{request.method} {request.address.url}", request.line, detail, is_certain)
+            yield replace(fault, certain=is_certain)
         elif request.query:
             yield from _ignored_by_own_route(codebase, path, request)
+
+
+def _fault(request: Request, detail: str, kind: str = "") -> Fault:
+    return Fault(f"{request.method} {request.address.url}", request.line, detail, kind=kind)
 
 
 def _is_another_servers(codebase: Codebase, request: Request) -> bool:
@@ -91,7 +98,7 @@ def _ignored_by_own_route(codebase: Codebase, path: str, request: Request) -> It
         yield from ignored_parameters(codebase, request, routes[0])
 
 
-def _why_unanswered(codebase: Codebase, path: str, request: Request, gone: list[Route]) -> str | None:
+def _unanswered(codebase: Codebase, path: str, request: Request, gone: list[Route]) -> Fault | None:
     address = request.address
     routes = codebase.view(Routes)
     site = codebase.view(Sites).site_of(path)
@@ -109,7 +116,7 @@ def _why_unanswered(codebase: Codebase, path: str, request: Request, gone: list[
     is_rewritten = site is not None and address.base == "page" and site.may_serve_otherwise(address.url)
     answering = [route for route in declared if route.takes(request.method) and route.is_mounted is not False]
     if answering:
-        return None if is_rewritten else _why_out_of_reach(codebase, path, request, answering)
+        return None if is_rewritten else _out_of_reach(codebase, path, request, answering)
     # A file takes precedence over a rewrite.
     if routes.is_open(address.url) or (is_rewritten and not beside and not _misses_own_resource(routes, request)):
         return None
@@ -118,7 +125,8 @@ def _why_unanswered(codebase: Codebase, path: str, request: Request, gone: list[
         return None
     for route in gone:
         if route.takes(request.method) and _serves(route, address):
-            return f"`{request.title}` is still called, and the change takes it away from `{route.path}`"
+            detail = f"`{request.title}` is still called, and the change takes it away from `{route.path}`"
+            return _fault(request, detail)
     if beside:
         return _described(routes, request, beside)
     if not is_for_own_server or _may_be_proxied(codebase, address):
@@ -151,7 +159,7 @@ def _is_named_elsewhere(codebase: Codebase, path: str, address: Address) -> bool
     return any(other not in read and codebase.role(other) == "product" for other in naming)
 
 
-def _why_out_of_reach(codebase: Codebase, path: str, request: Request, answering: list[Route]) -> str | None:
+def _out_of_reach(codebase: Codebase, path: str, request: Request, answering: list[Route]) -> Fault | None:
     """A relative request of a Next.js app stays in that app, unless something passes it on."""
     sites = codebase.view(Sites)
     site = sites.site_of(path)
@@ -159,7 +167,8 @@ def _why_out_of_reach(codebase: Codebase, path: str, request: Request, answering
         return None
     if _has_proxy_file(codebase) or any(sites.site_of(route.path) or REST in route.url for route in answering):
         return None
-    return f"`{request.title}` goes to the Next.js app, and no rewrite takes it to `{answering[0].path}`"
+    detail = f"`{request.title}` goes to the Next.js app, and no rewrite takes it to `{answering[0].path}`"
+    return _fault(request, detail)
 
 
 def _is_browser_code(codebase: Codebase, path: str) -> bool:
@@ -180,21 +189,22 @@ def _has_proxy_file(codebase: Codebase) -> bool:
     return _PROXY_FILE.search("\n".join(codebase.paths).lower()) is not None
 
 
-def _described(routes: Routes, request: Request, declared: list[Route]) -> str:
+def _described(routes: Routes, request: Request, declared: list[Route]) -> Fault:
     last = literals_of(request.address.url)[-1:]
     same_end = [route for route in declared if literals_of(route.url)[-1:] == last]
     same_end = [route for route in same_end if route.url.endswith("}") == request.address.url.endswith("}")]
     for route in same_end:
         if route.takes(request.method):
-            return f"no route answers `{request.title}`; `{route.path}` has `{route.title}`, but no app mounts it"
+            detail = f"no route answers `{request.title}`; `{route.path}` has `{route.title}`, but no app mounts it"
+            return _fault(request, detail)
     same_path = [route for route in same_end if route.is_mounted]
     if same_path:
         methods = ", ".join(sorted({route.method for route in same_path}))
-        return f"`{request.title}` is sent, but `{same_path[0].path}` takes only {methods} there"
+        return _fault(request, f"`{request.title}` is sent, but `{same_path[0].path}` takes only {methods} there")
     nearest = nearest_route(routes, request.method, request.address.url)
     if nearest:
-        return f"no route answers `{request.title}`; the server has `{nearest.title}`"
-    return f"no route answers `{request.title}`"
+        return _fault(request, f"no route answers `{request.title}`; the server has `{nearest.title}`")
+    return _fault(request, f"no route answers `{request.title}`", NOTHING_SIMILAR)
 
 
 def _serves(route: Route, address: Address) -> bool:

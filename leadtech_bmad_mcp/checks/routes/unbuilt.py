@@ -1,11 +1,11 @@
 """Tells a request that misses its route from a client that is written before its server, or that nothing uses."""
 
-import re
 from collections.abc import Iterator
 
 from leadtech_bmad_mcp.checks.reach.changes import is_tiny
 from leadtech_bmad_mcp.checks.reach.stories import Stories
 from leadtech_bmad_mcp.checks.references.reporting import with_others
+from leadtech_bmad_mcp.checks.routes.requests import NOTHING_SIMILAR
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.imports import Imports
 from leadtech_bmad_mcp.codebase.reach.loading import is_loaded_by_convention
@@ -15,8 +15,6 @@ from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Patch
 
-# The message of a request for which the server has nothing similar.
-_WITHOUT_EVIDENCE = re.compile(r"no route answers `[^`]*`(?: \(also .*)?")
 # So many are no slips: the server is still to come, or the map does not see it.
 _MANY = 3
 
@@ -28,7 +26,7 @@ def weighed(patch: Patch, mapped: MappedChange, hits: list[Hit]) -> Iterator[Hit
         return
     unbuilt = []
     for hit in hits:
-        if not hit.note and _WITHOUT_EVIDENCE.fullmatch(hit.detail):
+        if not hit.note and hit.kind == NOTHING_SIMILAR:
             unbuilt.append(hit)
         elif hit.path not in mapped.change.by_path and _is_in_unused_module(mapped.after, hit):
             yield replace(hit, note=True)
@@ -42,7 +40,7 @@ def weighed(patch: Patch, mapped: MappedChange, hits: list[Hit]) -> Iterator[Hit
             yield replace(hit, note=not is_finished and _is_in_unused_module(mapped.after, hit))
         return
     first, *others = unbuilt
-    alone = replace(first, detail=first.detail.partition(" (also ")[0], certain=False, note=not is_finished)
+    alone = replace(first, detail=first.detail.removesuffix(first.others), certain=False, note=not is_finished)
     yield with_others(alone, [f"`{hit.path}:{hit.line}`" for hit in others])
 
 
