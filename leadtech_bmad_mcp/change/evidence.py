@@ -6,13 +6,7 @@ import re
 from leadtech_bmad_mcp.change import kinds
 from leadtech_bmad_mcp.change.importers import imported_paths, lines_with, reaches
 from leadtech_bmad_mcp.change.model import Change, FileChange
-from leadtech_bmad_mcp.change.roles import (
-    is_shadcn_component,
-    is_surely_script,
-    original_of,
-    role_of,
-    typescript_sources,
-)
+from leadtech_bmad_mcp.change.roles import derived_role, is_shadcn_component, is_surely_script, role_of
 from leadtech_bmad_mcp.project.text import word_set
 
 # The files that show a folder to be a tool's, as paths from that folder.
@@ -61,8 +55,7 @@ def settle_roles(change: Change) -> None:
     _claim_own_code(change, files)
     _claim_imported_code(change, files)
     _disown_published_crates(change, files)
-    _disown_compiled_scripts(change, files)
-    _disown_copies(change, files)
+    _disown_derived_files(change, files)
     for file in files:
         if file.role == "scaffold" and is_shadcn_component(file.path) and not _SHADCN_MARK.search(_text(file)):
             file.proven_role = "product"
@@ -114,21 +107,16 @@ def _disown_published_crates(change: Change, files: list[FileChange]) -> None:
             file.seems_generated = True
 
 
-def _disown_compiled_scripts(change: Change, files: list[FileChange]) -> None:
-    """Take a script for generated where its TypeScript source lies beside it. The rules on one file still read it."""
+def _disown_derived_files(change: Change, files: list[FileChange]) -> None:
+    """Mark the compiled scripts and the copies. The rules on one file still read a compiled script."""
     for file in files:
-        if file.role != "product" or file.status == "deleted":
+        if file.role != "product":
             continue
-        if any(change.after.read(source) is not None for source in typescript_sources(file.path)):
-            file.proven_role = "generated"
-
-
-def _disown_copies(change: Change, files: list[FileChange]) -> None:
-    """Take a file such as `cart 2.ts` for a copy where its original lies beside it."""
-    for file in files:
-        original = original_of(file.path)
-        if original and file.role == "product" and change.after.read(original) is not None:
-            file.proven_role = "copy"
+        role = derived_role(file.path, lambda path: change.after.read(path) is not None)
+        # A script that goes while TypeScript of its name stays may have been rewritten in TypeScript.
+        is_rewritten = role == "generated" and file.status == "deleted"
+        if role and not is_rewritten:
+            file.proven_role = role
 
 
 def _looks_foreign(file: FileChange) -> bool:

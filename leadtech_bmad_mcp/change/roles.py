@@ -2,6 +2,7 @@
 
 import functools
 import re
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Literal
 
 from leadtech_bmad_mcp.change.languages import PATHS_REMEMBERED
@@ -117,15 +118,18 @@ def is_archived(path: str) -> bool:
     return any(map(_ARCHIVE_FOLDER.fullmatch, path.lower().split("/")[:-1]))
 
 
-def typescript_sources(path: str) -> list[str]:
-    """Return the paths at which TypeScript's source would lie, if this were the script that it compiles to."""
+def derived_role(path: str, exists: Callable[[str], bool]) -> Role | None:
+    """Return the role of a file that was compiled or copied from one beside it, or None for any other file."""
     stem, _, ending = path.rpartition(".")
-    if ending not in ("js", "jsx"):
-        return []
-    return [f"{stem}.ts", f"{stem}.tsx"]
+    if ending in ("js", "jsx") and (exists(f"{stem}.ts") or exists(f"{stem}.tsx")):
+        return "generated"
+    original = _original_of(path)
+    if original and exists(original):
+        return "copy"
+    return None
 
 
-def original_of(path: str) -> str | None:
+def _original_of(path: str) -> str | None:
     """Return the path that a file was copied from, if its name is a copy's. A migration runs under any name."""
     if " " not in path or path.endswith(".sql") or _is_among_migrations(path.lower().split("/")[:-1]):
         return None

@@ -15,7 +15,7 @@ from typing import Any, TypeVar, cast
 from leadtech_bmad_mcp.change.kinds import Classifier
 from leadtech_bmad_mcp.change.languages import PATHS_REMEMBERED, language_of
 from leadtech_bmad_mcp.change.model import PARSE_LIMIT
-from leadtech_bmad_mcp.change.roles import Role, original_of, typescript_sources
+from leadtech_bmad_mcp.change.roles import Role, derived_role
 from leadtech_bmad_mcp.change.snapshots import Snapshot, source_text
 from leadtech_bmad_mcp.change.syntax import UnparsableError
 from leadtech_bmad_mcp.codebase.file_text import FileText
@@ -76,19 +76,10 @@ class Codebase:
     def role(self, path: str) -> Role:
         if path not in self._roles:
             role = self._classifier.role(path)
-            if role == "product" and self._is_compiled(path):
-                role = "generated"
-            if role == "product" and self._is_copy(path):
-                role = "copy"
+            if role == "product" and not self._classifier.is_configured(path):
+                role = derived_role(path, lambda other: other in self.paths) or role
             self._roles[path] = role
         return self._roles[path]
-
-    def _is_compiled(self, path: str) -> bool:
-        has_source = any(source in self.paths for source in typescript_sources(path))
-        return has_source and not self._classifier.is_configured(path)
-
-    def _is_copy(self, path: str) -> bool:
-        return original_of(path) in self.paths and not self._classifier.is_configured(path)
 
     def is_own(self, path: str) -> bool:
         """Whether a file is the project's, and not BMAD's, an agent's, a dependency's or a stray one."""
