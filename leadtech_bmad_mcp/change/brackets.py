@@ -6,7 +6,7 @@ from leadtech_bmad_mcp.change.syntax import Span
 
 REACH = 50_000
 """Nothing longer is followed, which keeps a file with many unclosed brackets linear."""
-_CLOSER_OF = {"(": ")", "[": "]", "{": "}"}
+CLOSER_OF = {"(": ")", "[": "]", "{": "}"}
 _BRACKET = re.compile(r"[(){}]")
 _BRACKET_OR_COMMA = re.compile(r"[(){},]")
 
@@ -28,8 +28,8 @@ def missing_closers(text: str) -> str:
     """Return the brackets that would close those which the text leaves open."""
     closers = []
     for bracket in re.findall(r"[(){}\[\]]", text):
-        if bracket in _CLOSER_OF:
-            closers.append(_CLOSER_OF[bracket])
+        if bracket in CLOSER_OF:
+            closers.append(CLOSER_OF[bracket])
         elif closers:
             closers.pop()
     return "".join(reversed(closers))

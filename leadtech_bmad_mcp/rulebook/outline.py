@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
+from leadtech_bmad_mcp.change.brackets import CLOSER_OF
 from leadtech_bmad_mcp.change.syntax import grammar_of, nodes_of, span_of, tree_of
 
 if TYPE_CHECKING:
@@ -31,7 +32,6 @@ _FUNCTION_KINDS = {
 _BLOCK = re.compile(
     r"ERROR|\w*(?:block|_body|_case)|statements|(?:statement|declaration)_list|(?:body|compound)_statement"
 )
-_CLOSER_OF = {"(": ")", "[": "]", "{": "}"}
 
 
 class CodeOutline:
@@ -59,7 +59,7 @@ class CodeOutline:
             if parent == self._root or _BLOCK.fullmatch(parent.kind()):
                 return span_of(node)[1] - node.text().endswith(";")
             starts, children = self._children[parent]
-            if starts[0] < position and children[0].kind() in _CLOSER_OF and len(children) > 2:
+            if starts[0] < position and children[0].kind() in CLOSER_OF and len(children) > 2:
                 return self._end_of_run(self._children_from(parent, position, most=50))
         return position
 
@@ -101,7 +101,7 @@ class CodeOutline:
         for item in items[1:]:
             start, item_end = span_of(item)
             is_apart = "\n" in self._text[end:start] and not self._text.startswith(("{", '"', "'", "`"), start)
-            if is_apart or item.kind() in _CLOSER_OF.values():
+            if is_apart or item.kind() in CLOSER_OF.values():
                 break
             end = item_end
         return end

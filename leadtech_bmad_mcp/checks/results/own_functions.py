@@ -155,21 +155,19 @@ def _callee(codebase: Codebase, path: str, call: Call) -> _Callee | None:
 
 def _method(codebase: Codebase, path: str, owner: str, name: str, depth: int) -> _Callee | None:
     """Return a function of a module, a class or an object, as the file at `path` names that."""
-    imports = codebase.view(Imports)
-    outer_name = re.split(r"[.(]", owner)[0]
-    origin = imports.origin_of(path, outer_name)
-    if origin.kind != "file" or not depth:
+    owners = codebase.view(Owners)
+    home = owners.home_of(path, owner)
+    if home is None or not depth:
         return None
-    own_name = origin.name + owner.removeprefix(outer_name)
-    if own_name == WHOLE_MODULE:
-        origin = imports.exported(origin.place, name)
+    if home.name == WHOLE_MODULE:
+        origin = codebase.view(Imports).exported(home.path, name)
         return _function_in(codebase, origin.place, origin.name) if origin.kind == "file" else None
-    for shape in codebase.view(Owners).shapes_in(origin.place):
-        if shape.name == own_name and len(shape.bases) == 1 and name not in shape.members:
-            inherited = _method(codebase, origin.place, shape.bases[0], name, depth - 1)
+    for shape in owners.shapes_of(home):
+        if len(shape.bases) == 1 and name not in shape.members:
+            inherited = _method(codebase, home.path, shape.bases[0], name, depth - 1)
             if inherited:
                 return inherited
-    return _function_in(codebase, origin.place, f"{own_name.removesuffix('()')}.{name}")
+    return _function_in(codebase, home.path, f"{home.name.removesuffix('()')}.{name}")
 
 
 def _function_in(codebase: Codebase, path: str, name: str) -> _Callee | None:
