@@ -17,7 +17,7 @@ from leadtech_bmad_mcp.pilot.timeline import Commit, Timeline
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.project import Project
 from leadtech_bmad_mcp.rulebook.hit import Hit
-from leadtech_bmad_mcp.rulebook.novelty import essence
+from leadtech_bmad_mcp.rulebook.likeness import essence
 from leadtech_bmad_mcp.rulebook.scan import Detectors
 
 _SECONDS_A_DAY = 86_400

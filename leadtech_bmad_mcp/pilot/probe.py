@@ -20,7 +20,7 @@ from leadtech_bmad_mcp.project.project import Project
 from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.conditions import judge_patch
 from leadtech_bmad_mcp.rulebook.hit import Hit
-from leadtech_bmad_mcp.rulebook.novelty import essence
+from leadtech_bmad_mcp.rulebook.likeness import essence
 from leadtech_bmad_mcp.rulebook.scan import Detectors
 from leadtech_bmad_mcp.rulebook.story_history import parse_story
 from leadtech_bmad_mcp.rulebook.subjects import Claim, Patch, Work

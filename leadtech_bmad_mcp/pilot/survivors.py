@@ -2,7 +2,7 @@
 
 from leadtech_bmad_mcp.change.model import FileChange
 from leadtech_bmad_mcp.rulebook.hit import Hit
-from leadtech_bmad_mcp.rulebook.novelty import essence
+from leadtech_bmad_mcp.rulebook.likeness import essence
 
 
 def survivors(hits: list[Hit], later_hits: list[Hit], file: FileChange) -> set[Hit]:

@@ -11,14 +11,11 @@ from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.conditions import judge_patch
 from leadtech_bmad_mcp.rulebook.detector import Detector
 from leadtech_bmad_mcp.rulebook.hit import Hit
-from leadtech_bmad_mcp.rulebook.novelty import essence
-from leadtech_bmad_mcp.rulebook.originals import passage_around
+from leadtech_bmad_mcp.rulebook.likeness import MOST_COMPARED, essence, is_mostly_in, passage_around
 from leadtech_bmad_mcp.rulebook.scan import Detectors, scan_files
 from leadtech_bmad_mcp.rulebook.subjects import Patch
 
 _WORD = re.compile(r"\w+")
-# Each hit is compared with only so many others, so that the time grows with their number and no faster.
-_MOST_COMPARED = 50
 
 
 class _Place(Struct, frozen=True):
@@ -48,13 +45,13 @@ class MovedCode(Struct, frozen=True, dict=True):
             return False
         place = self._place(hit, file, is_old=False)
         own_path = file.old_path or file.path
-        may_be_old_match = bool(place.match) and _is_mostly_in(place.words, self._removed_words)
+        may_be_old_match = bool(place.match) and is_mostly_in(place.words, self._removed_words)
         if may_be_old_match:
             lost = self._lost_by(detectors, in_place=True)
             from_here = [old for old in lost if old.path == own_path and old.match]
             if _has_like(place, from_here):
                 return True
-        elif not _is_mostly_in(place.surroundings, self._removed_pairs):
+        elif not is_mostly_in(place.surroundings, self._removed_pairs):
             return False
         return _has_like(place, self._lost_by(detectors, in_place=False))
 
@@ -127,12 +124,8 @@ def _regardless_of_file(detector: Detector) -> Detector:
 
 def _has_like(place: _Place, lost: list[_Place]) -> bool:
     alike = [old for old in lost if place.words <= old.words or old.words <= place.words]
-    for old in alike[:_MOST_COMPARED]:
+    for old in alike[:MOST_COMPARED]:
         is_same_code = bool(place.match) and place.match == old.match
-        if is_same_code or _is_mostly_in(place.surroundings, old.surroundings):
+        if is_same_code or is_mostly_in(place.surroundings, old.surroundings):
             return True
     return False
-
-
-def _is_mostly_in(part: frozenset[object], whole: frozenset[object]) -> bool:
-    return 2 * len(part & whole) > len(part)

@@ -1,27 +1,24 @@
-"""Tells what a change introduced from what was there, or was only moved, re-indented or reformatted."""
+"""Tells the hits that are new to a file from those that it had, however they were re-indented or reformatted."""
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
 
 from leadtech_bmad_mcp.change.model import FileChange
 from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.hit import Hit
+from leadtech_bmad_mcp.rulebook.likeness import MOST_COMPARED, essence, is_mostly_in
 from leadtech_bmad_mcp.rulebook.model import Match
 
-_LAYOUT = str.maketrans("", "", " \t\r\n\"',;")
+T = TypeVar("T")
+
 _WHOLE_FILE = 10**9
 _OPENING_TAG = r"<\w[^<]*>"
 _CLASSES = r'\sclass(?:Name)?="[^"]*"'
 # Two matches that share fewer lines are alike by chance.
 _LINES_OF_A_LIKENESS = 3
-# Each match is compared with only so many others, so that the time grows with their number and no faster.
-_MOST_COMPARED = 50
-
-
-def essence(code: str) -> str:
-    """Return the code without what a formatter changes."""
-    return code.translate(_LAYOUT)
 
 
 def new_hits(match: Match, file: FileChange, hits: list[Hit], find_old: Callable[[], list[Hit]]) -> list[Hit]:
@@ -70,15 +67,23 @@ def _without_reworked(file: FileChange, hits: list[Hit], old: list[Hit]) -> tupl
     kept = []
     for hit in hits:
         originals = by_place[file.old_line(hit.line or 1)[0]]
-        original = next((other for other in originals[:_MOST_COMPARED] if _is_reworked(other, hit)), None)
-        if original is None or hit.secret is not None:
+        if not _take_original(hit, originals, partial(_is_reworked, hit)):
             kept.append(hit)
-        else:
-            originals.remove(original)
     return kept, [hit for originals in by_place.values() for hit in originals]
 
 
-def _is_reworked(old: Hit, new: Hit) -> bool:
+def _take_original(hit: Hit, originals: list[T], is_alike: Callable[[T], bool]) -> bool:
+    """Remove the first original that is like the hit, and tell whether there was one. A secret has no original."""
+    if hit.secret is not None:
+        return False
+    for original in originals[:MOST_COMPARED]:
+        if is_alike(original):
+            originals.remove(original)
+            return True
+    return False
+
+
+def _is_reworked(new: Hit, old: Hit) -> bool:
     """Return whether the new match is a part of the old line, or the same opening tag with other classes."""
     if essence(new.text) and essence(new.text) in essence(old.text):
         return True
@@ -115,13 +120,9 @@ def _without_edited(hits: list[Hit], gone: list[Hit]) -> list[Hit]:
         by_first_line[_first_line(hit)].append(_worded_lines(hit))
     kept = []
     for hit in hits:
-        lines = _worded_lines(hit)
         originals = by_first_line[_first_line(hit)]
-        original = next((other for other in originals[:_MOST_COMPARED] if _is_mostly_shared(lines, other)), None)
-        if original is None or hit.secret is not None:
+        if not _take_original(hit, originals, partial(_is_mostly_shared, _worded_lines(hit))):
             kept.append(hit)
-        else:
-            originals.remove(original)
     return kept
 
 
@@ -135,8 +136,7 @@ def _worded_lines(hit: Hit) -> set[str]:
 
 
 def _is_mostly_shared(lines: set[str], others: set[str]) -> bool:
-    shared = len(lines & others)
-    return shared >= _LINES_OF_A_LIKENESS and 2 * shared > max(len(lines), len(others))
+    return len(lines & others) >= _LINES_OF_A_LIKENESS and is_mostly_in(lines, others) and is_mostly_in(others, lines)
 
 
 def _reach(match: Match) -> int:

@@ -9,12 +9,10 @@ from msgspec import Struct
 from leadtech_bmad_mcp.change.model import PARSE_LIMIT, Change, FileChange
 from leadtech_bmad_mcp.change.snapshots import Revision, source_text
 from leadtech_bmad_mcp.rulebook.hit import Hit
-from leadtech_bmad_mcp.rulebook.novelty import essence
+from leadtech_bmad_mcp.rulebook.likeness import LINES_AROUND, essence, passage_around
 from leadtech_bmad_mcp.rulebook.scan import Detectors, scan_files
 from leadtech_bmad_mcp.rulebook.subjects import Patch
 
-# A passage is a match with this many lines of code on each side. A few lines that recur are an idiom and not a copy.
-_LINES_AROUND = 6
 _MOST_ORIGINALS = 5
 _COMMITS_BACK = 20
 
@@ -37,7 +35,8 @@ class Originals(Struct, frozen=True, dict=True):
         passage = passage_around(self._lines, hit)
         for original, code in self._originals(passage):
             is_whole = code == self._code
-            is_passage = len(passage) > _LINES_AROUND and _joined(passage) in code
+            # A few lines that recur are an idiom and not a copy.
+            is_passage = len(passage) > LINES_AROUND and _joined(passage) in code
             if (is_whole or is_passage) and self._has_finding(original, hit, detectors):
                 return Copied.FILE if is_whole else Copied.PASSAGE
         return None
@@ -81,16 +80,6 @@ class Originals(Struct, frozen=True, dict=True):
         alone = Change([original], change.before, change.before, change.classifier)
         found = [other for _, other in scan_files(detectors, alone).hits if not other.note]
         return any(essence(other.text) == essence(hit.text) for other in found)
-
-
-def passage_around(lines: list[str], hit: Hit) -> list[str]:
-    first = (hit.line or 1) - 1
-    last = max(hit.last_line, first + 1)
-    # Blank lines do not count, so the search for the others reaches further.
-    reach = 4 * _LINES_AROUND
-    above = [line for line in lines[max(first - reach, 0) : first] if line.strip()]
-    below = [line for line in lines[last : last + reach] if line.strip()]
-    return above[-_LINES_AROUND:] + lines[first:last] + below[:_LINES_AROUND]
 
 
 def _joined(lines: list[str]) -> str:

@@ -9,7 +9,7 @@ from leadtech_bmad_mcp.checks.testing.lost_tests.reasons import Reasons, stem_of
 from leadtech_bmad_mcp.checks.testing.lost_tests.suites import Suite, Version, suites_that_lose
 from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.hit import Hit
-from leadtech_bmad_mcp.rulebook.novelty import essence
+from leadtech_bmad_mcp.rulebook.likeness import essence
 from leadtech_bmad_mcp.rulebook.subjects import Patch
 from leadtech_bmad_mcp.rulebook.words import Words
 

@@ -10,7 +10,7 @@ from msgspec import Struct
 from leadtech_bmad_mcp.change.model import Change, FileChange
 from leadtech_bmad_mcp.change.snapshots import source_text
 from leadtech_bmad_mcp.checks.testing.cases import ASSERTION
-from leadtech_bmad_mcp.rulebook.novelty import essence
+from leadtech_bmad_mcp.rulebook.likeness import essence
 
 _QUOTED = r"""["']([^"']*)["']"""
 _WORD = r"\w[\w-]{2,}"

@@ -11,7 +11,7 @@ from msgspec import Struct
 from leadtech_bmad_mcp.change.model import FileChange
 from leadtech_bmad_mcp.change.syntax import UnparsableError
 from leadtech_bmad_mcp.checks.testing.cases import ASSERTION, Case, cases_of
-from leadtech_bmad_mcp.rulebook.novelty import essence
+from leadtech_bmad_mcp.rulebook.likeness import essence
 from leadtech_bmad_mcp.rulebook.source import Source
 from leadtech_bmad_mcp.rulebook.subjects import Patch
 
