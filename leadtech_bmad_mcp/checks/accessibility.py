@@ -4,6 +4,7 @@ import re
 
 from leadtech_bmad_mcp.change.languages import COMPONENT_ENDINGS
 from leadtech_bmad_mcp.rulebook.subjects import Patch, Plan
+from leadtech_bmad_mcp.rulebook.words import Words
 
 _VIEWS = (*COMPONENT_ENDINGS, ".html")
 _FILES_OF_A_HABIT = 15
@@ -12,16 +13,16 @@ _RING_ON_EVERY_CONTROL = (
 )
 
 
-def names_controls(subject: Patch | Plan) -> bool:
-    return _is_practised(subject, ("button", "Pressable", "TouchableOpacity"), ("aria label", "accessibilityLabel"))
+def names_controls(subject: Patch | Plan, words: Words) -> bool:
+    return _is_practised(subject, words["controls"], words["control_names"])
 
 
-def labels_fields(subject: Patch | Plan) -> bool:
-    return _is_practised(subject, ("input", "select", "textarea"), ("htmlFor", "label for", "aria label"))
+def labels_fields(subject: Patch | Plan, words: Words) -> bool:
+    return _is_practised(subject, words["fields"], words["field_labels"])
 
 
-def handles_keys(subject: Patch | Plan) -> bool:
-    return _is_practised(subject, ("onClick", "click"), ("onKeyDown", "onKeyUp", "keydown", "keyup", "tabIndex"))
+def handles_keys(subject: Patch | Plan, words: Words) -> bool:
+    return _is_practised(subject, words["click_handlers"], words["key_handlers"])
 
 
 def marks_focus_by_outline(subject: Patch | Plan) -> bool:
@@ -35,13 +36,13 @@ def marks_focus_by_outline(subject: Patch | Plan) -> bool:
     return True
 
 
-def _is_practised(subject: Patch | Plan, controls: tuple[str, ...], remedies: tuple[str, ...]) -> bool:
+def _is_practised(subject: Patch | Plan, controls: list[str], remedies: list[str]) -> bool:
     """Tell whether a view of the product uses a remedy, or too few have such controls to show a habit."""
     codebase = subject.codebase
     if codebase is None:
         return True
 
-    def views_with(phrases: tuple[str, ...]) -> list[str]:
+    def views_with(phrases: list[str]) -> list[str]:
         paths = codebase.files_with(*phrases)
         return [path for path in paths if path.endswith(_VIEWS) and codebase.role(path) == "product"]
 

@@ -21,8 +21,8 @@ def _code_patch(function: str, word_lists: str = "") -> NamedCheck:
     return replace(_check("patch", function, word_lists), needs_code=True)
 
 
-def _condition(function: str, if_unmet: str) -> NamedCheck:
-    return NamedCheck("condition", f"leadtech_bmad_mcp.checks.{function}", if_unmet=if_unmet)
+def _condition(function: str, if_unmet: str, word_lists: str = "") -> NamedCheck:
+    return replace(_check("condition", function, word_lists), if_unmet=if_unmet)
 
 
 _file = partial(_check, "file")
@@ -142,7 +142,7 @@ CHECKS: CheckTable = {
     "routes.unguarded": _patch(
         "routes:unguarded",
         "open_paths other_proofs inert_calls private_data row_security own_powers roles tenants tenant_ids limiters "
-        "unlimited_paths callers_own public denials callers",
+        "unlimited_paths callers_own callers_ids admin_segments role_reads role_comparisons public denials callers",
     ),
     # Schemas, migrations and SQL
     "built_sql.from_values": _file(
@@ -209,7 +209,13 @@ CHECKS: CheckTable = {
     "migrations": _condition("schemas.conditions:has_migrations", "the project has no migrations"),
     "test-harness": _condition("testing.harness:has_test_harness", "the project has no tests yet"),
     "focus-by-outline": _condition("accessibility:marks_focus_by_outline", "a style sheet rings every focused control"),
-    "keyboard-support": _condition("accessibility:handles_keys", "no screen of the project handles keys"),
-    "labelled-fields": _condition("accessibility:labels_fields", "no screen of the project ties a label to a field"),
-    "named-controls": _condition("accessibility:names_controls", "no screen of the project names its controls"),
+    "keyboard-support": _condition(
+        "accessibility:handles_keys", "no screen of the project handles keys", "click_handlers key_handlers"
+    ),
+    "labelled-fields": _condition(
+        "accessibility:labels_fields", "no screen of the project ties a label to a field", "fields field_labels"
+    ),
+    "named-controls": _condition(
+        "accessibility:names_controls", "no screen of the project names its controls", "controls control_names"
+    ),
 }

@@ -5,9 +5,11 @@ from msgspec import Struct
 from leadtech_bmad_mcp.checks.table import CHECKS
 from leadtech_bmad_mcp.gates.policy import Policy
 from leadtech_bmad_mcp.project.config import Level
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.model import Rule
 from leadtech_bmad_mcp.rulebook.subjects import Patch, Plan
+from leadtech_bmad_mcp.rulebook.words import Words
 
 
 class Grader(Struct, frozen=True):
@@ -15,7 +17,7 @@ class Grader(Struct, frozen=True):
 
     policy: Policy
     subject: Patch | Plan
-    _answers: dict[str, bool] = {}
+    _answers: dict[tuple[str, str], bool] = {}
 
     def level(self, rule: Rule, hit: Hit) -> Level:
         level = self.policy.level(rule)
@@ -30,8 +32,11 @@ class Grader(Struct, frozen=True):
     def unmet_condition(self, rule: Rule) -> str | None:
         """Says in words the first of the rule's conditions that the project does not meet."""
         for name in rule.applies_when:
-            if name not in self._answers:
-                self._answers[name] = CHECKS[name].holds(self.subject)
-            if not self._answers[name]:
-                return CHECKS[name].if_unmet
+            condition = replace(CHECKS[name], words=Words(rule.words))
+            # Rules share the answer of a condition that reads no words of theirs.
+            key = (name, rule.id if condition.lists else "")
+            if key not in self._answers:
+                self._answers[key] = condition.holds(self.subject)
+            if not self._answers[key]:
+                return condition.if_unmet
         return None

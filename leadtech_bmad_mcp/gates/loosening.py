@@ -132,7 +132,7 @@ def _looser_definition(old: Rule, new: Rule | None) -> Loosening | None:
         return Loosening(old.source, f"`{old.id}` is removed")
     if any(match not in new.match for match in old.match):
         return Loosening(new.source, f"the match of `{old.id}` is changed")
-    if new.words != old.words:
+    if any(new.words[name] != old.words[name] for name in new.words.keys() & old.words.keys()):
         return Loosening(new.source, f"the word lists of `{old.id}` are changed")
     if not set(new.applies_when) <= set(old.applies_when):
         return Loosening(new.source, f"`{old.id}` gains a condition in `applies_when`")

@@ -15,9 +15,8 @@ Part = TypeVar("Part")
 def inherited_words(check: str, built_in: BuiltInRules) -> dict[str, list[str]]:
     """Returns the lists of the first built-in rule that names this check."""
     for rule in built_in():
-        for match in rule.match:
-            if match.named_check and match.named_check[0] == check:
-                return rule.words
+        if check in rule.check_names:
+            return rule.words
     return {}
 
 

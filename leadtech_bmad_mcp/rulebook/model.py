@@ -180,7 +180,7 @@ class RuleEntry(Strict, frozen=True):
     """The conditions that the project must meet. Where one fails, the rule's findings are notes."""
     match: list[Match] = []
     words: dict[str, list[str]] = {}
-    """The word lists of its named checks."""
+    """The word lists of its named checks and its conditions."""
     examples: Examples = field(default_factory=Examples)
 
 
@@ -192,6 +192,11 @@ class Rule(RuleEntry, frozen=True, kw_only=True):
     source: str
     """The rule file, as users see it."""
     line: int
+
+    @property
+    def check_names(self) -> list[str]:
+        """The checks that its matches name, and its conditions."""
+        return [match.named_check[0] for match in self.match if match.named_check] + self.applies_when
 
     @property
     def judges_plan(self) -> bool:

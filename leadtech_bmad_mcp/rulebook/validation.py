@@ -90,6 +90,9 @@ def _checked(
         faults += [((*at, *keys), problem) for keys, problem in own_faults]
         if not own_faults and not word_faults:
             detectors.append(Detector(rule.id, match, _kinds(match), _triggers(match), globs, check))
+    for name in rule.applies_when:
+        if name in checks:
+            rule = replace(rule, words=_with_words(name, rule, checks, built_in).words.lists)
     for keys, problem in faults:
         file.report((*place, *keys), f"{rule.id}: {problem}")
     return rule, detectors
@@ -117,9 +120,9 @@ def _with_words(name: str, rule: Rule, checks: CheckTable, built_in: BuiltInRule
 
 def _word_faults(rule: Rule, checks: CheckTable) -> Iterator[KeyFault]:
     known: set[str] = set()
-    for match in rule.match:
-        if match.named_check and match.named_check[0] in checks:
-            known.update(checks[match.named_check[0]].lists)
+    for name in rule.check_names:
+        if name in checks:
+            known.update(checks[name].lists)
     for name, entries in rule.words.items():
         if name not in known:
             choices = ", ".join(f"`{other}`" for other in sorted(known)) or "none"

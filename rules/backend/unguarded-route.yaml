@@ -29,6 +29,12 @@ red_flags:
       roles: ['(?i)admin|role|rbac|permission|owner|staff|superuser|authori[sz]e\b']
       # In a path or an action's name: it concerns the caller's own data, and needs no role.
       callers_own: ['/(me|my|mine|self|profile|account|preferences|notifications)\b', '[a-z](My|Own|Current)[A-Z]']
+      # A route whose code has one of `callers_ids` may be for any member, unless its path has one of `admin_segments`.
+      callers_ids: ['(?i)user\??\.id\b|user_?id']
+      admin_segments: [admin]
+      # A route checks the role itself if its own code reads one, or any code that it reaches compares one.
+      role_reads: ['(?i)\.(roles?|permissions|is_?(admin|staff|superuser))\b', '(?i)owner']
+      role_comparisons: ['\.role\)?\s*([!=]=|(not )?in\b)', 'includes\([\w.?]*\.role\b']
       # A route that takes one of `tenant_ids` is held to its siblings' guard with a name of `tenants`.
       tenants: ['(?i)tenant|member']
       tenant_ids: ['(?i)(workspace|organi[sz]ation|org|company|team)_?id']

@@ -56,6 +56,10 @@ red_flags:
           - *no_control
           # A control inside takes the focus.
           - {regex: 'click[.\w]*=(?:"[^"]*"|[^<>"])*>(?:\s*<(?:span|p|i|h[1-6])\b[^<]*</\w+>|\s*<td\b[^<]*)*\s*<(?:button|input\s+type="(?:checkbox|radio)|v-btn|router-link|NuxtLink)\b', lines: 3}
+    words:
+      # For `keyboard-support`. These are no regexes: a screen has an entry if it holds all its words.
+      click_handlers: [onClick, click]
+      key_handlers: [onKeyDown, onKeyUp, keydown, keyup, tabIndex]
     examples:
       bad:
         - '<div className="card" onClick={() => open(room)}>{room.name}</div>'

@@ -119,6 +119,10 @@ red_flags:
         within: code-and-strings
         unless_file: '(?i)label|htmlFor|\stitle=|Field\b'
         exclude_roles: [script, mock, scaffold]
+    words:
+      # For `labelled-fields`. These are no regexes: a screen has an entry if it holds all its words.
+      fields: [input, select, textarea]
+      field_labels: [htmlFor, label for, aria label]
     examples:
       bad:
         - '<div><label>Town</label><input value={town} onChange={edit} /></div>'
@@ -187,6 +191,10 @@ red_flags:
         within: code-and-strings
         unless: 'aria-label|title\]?=|v-bind='
         exclude_roles: [script, mock, scaffold]
+    words:
+      # For `named-controls`. These are no regexes: a screen has an entry if it holds all its words.
+      controls: [button, Pressable, TouchableOpacity]
+      control_names: [aria label, accessibilityLabel]
     examples:
       bad:
         - '<button onClick={close}><XIcon /></button>'

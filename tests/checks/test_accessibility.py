@@ -44,3 +44,17 @@ def test_a_removed_outline_is_a_note_where_every_focused_control_has_a_ring(repo
     report = validate_patch(Project(repo.root), Selection())
     assert any(finding.rule == "ux.focus-hidden" for finding in report.red_flags) is is_red
     assert any(finding.rule == "ux.focus-hidden" for finding in report.notes) is not is_red
+
+
+@pytest.mark.parametrize(("words", "is_red"), [("", False), ("    words: {control_names: [spokenName]}\n", True)])
+def test_a_teams_rule_gives_a_condition_its_own_words_or_takes_the_built_in_ones(repo, words, is_red):
+    rule = (
+        "domain: ux\nred_flags:\n  - id: team.icon\n    title: An icon\n    why: It is mute.\n    fix: Name it.\n"
+        "    applies_when: [named-controls]\n    match: {regex: XIcon}\n    examples: {bad: [XIcon], good: [Pay]}\n"
+    )
+    files = {f"src/Screen{number}.tsx": 'export const view = <button spokenName="Pay" />;\n' for number in range(20)}
+    repo.commit(files | {".leadtech/rules/team.yaml": rule + words})
+    repo.write({"src/Menu.tsx": "export const menu = <XIcon />;\n"})
+    report = validate_patch(Project(repo.root), Selection())
+    assert any(finding.rule == "team.icon" for finding in report.red_flags) is is_red
+    assert any(finding.rule == "team.icon" for finding in report.notes) is not is_red

@@ -16,7 +16,6 @@ from leadtech_bmad_mcp.codebase.routes.view import Routes
 from leadtech_bmad_mcp.codebase.sides import MappedChange
 from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.hit import Hit
-from leadtech_bmad_mcp.rulebook.regexes import compiled
 from leadtech_bmad_mcp.rulebook.words import Words
 
 _FEWEST_SIBLINGS = 3
@@ -24,9 +23,6 @@ _SHARE = 0.75
 # Where so many have a check of a role, it is asked of a route that only reads, or that names its caller.
 _FEWEST_FOR_HABIT = 8
 _SHARE_FOR_HABIT = 0.9
-_CALLERS_ID = r"(?i)user\??\.id\b|user_?id"
-_READS_ROLE = r"(?i)\.(?:roles?|permissions|is_?(?:admin|staff|superuser))\b|owner"
-_COMPARES_ROLE = r"\.role\)?\s*(?:[!=]=|(?:not )?in\b)|includes\([\w.?]*\.role\b"
 
 
 def routes_without_second_guard(mapped: MappedChange, files: list[FileChange], words: Words) -> Iterator[Hit]:
@@ -157,7 +153,9 @@ class _RoleCheck(_SecondGuard):
         reached_code = list(code_of(self._codebase, [handler]))
         # The first two pieces are the names that the handler uses, and its body.
         code = "\n".join([own_code(self._codebase, route), *reached_code[:2]])
-        if compiled(_READS_ROLE).search(code) or any(map(compiled(_COMPARES_ROLE).search, reached_code)):
+        if self._words.regex("role_reads").search(code):
+            return True
+        if any(map(self._words.regex("role_comparisons").search, reached_code)):
             return True
         # A handler that refuses nobody only names a role in passing.
         bodies = [reached.value.body for reached in self._codebase.view(Guards).reached_from([handler])]
@@ -165,11 +163,11 @@ class _RoleCheck(_SecondGuard):
 
     def _may_be_for_any_member(self, route: Route) -> bool:
         """Tell whether the route only reads, or changes what is the caller's own. Any member may mostly do that."""
-        if "admin" in literals_of(route.url):
+        if any(map(self._words.regex("admin_segments").fullmatch, literals_of(route.url))):
             return False
         if only_reads(route):
             return route.method != ACTION
-        return compiled(_CALLERS_ID).search(own_code(self._codebase, route)) is not None
+        return self._words.regex("callers_ids").search(own_code(self._codebase, route)) is not None
 
 
 class _RateLimit(_SecondGuard):
