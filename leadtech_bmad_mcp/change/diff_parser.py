@@ -13,6 +13,7 @@ from unidiff.patch import PatchSet
 
 from leadtech_bmad_mcp.change.headers import FileHeader, plain_name
 from leadtech_bmad_mcp.change.model import Gap, Status
+from leadtech_bmad_mcp.change.snapshots import source_lines
 from leadtech_bmad_mcp.project.records import replace
 
 WAY_OUT = "send the unedited output of `git diff`, or no diff, so that the gate reads git itself"
@@ -75,7 +76,7 @@ def parse_diff(text: str, only_file: str | None) -> tuple[list[TextFile], list[G
     # In a plain diff a sign starts each line of content, so the codes that a file holds stay.
     if text.startswith("\x1b[") or "\n\x1b[" in text:
         text = _COLOUR.sub("", text)
-    # A lone carriage return is content, unless the diff has no other line end.
+    # The diff itself may be saved with carriage returns for line ends.
     if "\n" not in text:
         text = text.replace("\r", "\n")
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n")
@@ -100,6 +101,14 @@ def _placed_lines(hunk_header: str, body: list[str]) -> tuple[list[str], int]:
         return [], 0
     used = (placed[-1].diff_line_no or 0) - len(opening)
     return [str(line).removesuffix("\n") for line in placed], used
+
+
+def _as_source_lines(signed_lines: list[str]) -> list[str]:
+    """Return a hunk's lines, divided as they are in the text of the file."""
+    lines = []
+    for line in signed_lines:
+        lines += [line[0] + part for part in source_lines(line[1:].encode())]
+    return lines
 
 
 def _start(stated: int, count: int) -> int:
@@ -211,7 +220,7 @@ class _Parser:
         numbers = _HUNK.match(line)
         hunk = self.read_numbered(numbers) if numbers else TextHunk(lines=self.read_signed(is_numbered=False))
         if hunk.lines:
-            self.current.hunks.append(hunk)
+            self.current.hunks.append(replace(hunk, lines=_as_source_lines(hunk.lines)))
 
     def read_numbered(self, numbers: re.Match[str]) -> TextHunk:
         """Read a hunk with unidiff. Agents miscount, so the signed lines that it leaves belong to the hunk too."""

@@ -10,7 +10,7 @@ from leadtech_bmad_mcp.change.headers import FileHeader, added_file
 from leadtech_bmad_mcp.change.kinds import BINARY_SUFFIXES
 from leadtech_bmad_mcp.change.languages import suffix_of
 from leadtech_bmad_mcp.change.model import Hunk, Status
-from leadtech_bmad_mcp.change.snapshots import CHANGE_LIMIT, INDEX, source_text
+from leadtech_bmad_mcp.change.snapshots import CHANGE_LIMIT, INDEX, source_lines
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.git import git, output_up_to, start_git
 from leadtech_bmad_mcp.project.repository import Repository
@@ -41,7 +41,7 @@ class FileDiff(Struct, frozen=True):
             # A hunk that adds nothing names the line above it.
             start = int(header["start"]) - 1 if added_count else int(header["start"])
             lines = self.patch[header.end() + 1 : end].split(b"\n", removed_count)[:removed_count]
-            removed = [source_text(line[1:] + b"\n")[:-1] for line in lines]
+            removed = [part for line in lines for part in source_lines(line[1:])]
             hunks.append(Hunk(start, start + added_count, removed))
         return hunks
 

@@ -11,7 +11,7 @@ from leadtech_bmad_mcp.change.headers import FileHeader
 from leadtech_bmad_mcp.change.kinds import Kind, is_readable
 from leadtech_bmad_mcp.change.languages import language_of
 from leadtech_bmad_mcp.change.model import Change, FileChange, Gap, compare_texts
-from leadtech_bmad_mcp.change.snapshots import CHANGE_LIMIT, WorkTree, has_only_carriage_returns, source_text
+from leadtech_bmad_mcp.change.snapshots import CHANGE_LIMIT, WorkTree, has_old_mac_lines, source_text
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.repository import Repository
 from leadtech_bmad_mcp.project.text import decode, refuse_over
@@ -71,7 +71,7 @@ class FileReader:
         if filter_name and not is_data(entry.path, entry.kind):
             return self._filtered(entry, data, filter_name)
         # For data behind a filter, git's hunks are those of the stored form.
-        if header.binary or filter_name or is_binary(data) or has_only_carriage_returns(data):
+        if header.binary or filter_name or is_binary(data) or has_old_mac_lines(data):
             return self._compared(entry, self._old_content(entry, filter_name), data)
         hunks = [] if header.status == "added" else diff.hunks()
         return FileChange(entry.path, header.status, entry.kind, source_text(data), hunks)

@@ -16,7 +16,7 @@ from leadtech_bmad_mcp.change.listings import Listing, list_index, list_tree, li
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.project import Project
 from leadtech_bmad_mcp.project.repository import Repository
-from leadtech_bmad_mcp.project.text import MB, read_bytes
+from leadtech_bmad_mcp.project.text import MB, read_bytes, unix_lines
 
 CHANGE_LIMIT = 64 * MB
 INDEX = ""
@@ -225,14 +225,19 @@ class InMemory(_Files, frozen=True):
 Snapshot = WorkTree | Revision | InMemory
 
 
-def has_only_carriage_returns(data: bytes) -> bool:
-    """Tell whether a file's lines end as on an old Mac. git takes such a file for one line."""
-    return b"\n" not in data and b"\r" in data
+def has_old_mac_lines(data: bytes) -> bool:
+    """Tell whether most lines of a file end in a carriage return alone. git takes such lines for one."""
+    return b"\r" in data and data.count(b"\r") > 2 * data.count(b"\n")
 
 
 def source_text(data: bytes) -> str:
-    """Code as the matchers read it. Only `\\n` ends a line, as in git, unless the file has only `\\r`."""
-    if has_only_carriage_returns(data):
-        data = data.replace(b"\r", b"\n")
+    """Code as the matchers read it. Only `\\n` ends a line, as in git, unless most lines end in `\\r` alone."""
     text = data.decode(errors="replace").removeprefix("\ufeff")
+    if has_old_mac_lines(data):
+        return unix_lines(text)
     return text.replace("\r\n", "\n") if "\r" in text else text
+
+
+def source_lines(git_line: bytes) -> list[str]:
+    """Return the lines that one line of a diff holds. It may hold a whole file whose lines end in `\\r`."""
+    return source_text(git_line + b"\n")[:-1].split("\n")

@@ -121,6 +121,7 @@ def test_user_settings_and_odd_names_change_nothing(repo, monkeypatch, name):
         lambda text: text.replace("\n", "\r\n").encode("cp1252"),
         lambda text: text.replace("é", "\0").encode(),
         lambda text: text.replace("\n", "\r").encode(),
+        lambda text: text.replace("\n", "\r").encode() + b"\n",
     ],
 )
 @pytest.mark.parametrize("attributes", ["", "*.ts -diff\n"])

@@ -1,3 +1,4 @@
+import subprocess
 import textwrap
 
 import pytest
@@ -162,3 +163,12 @@ def test_a_coloured_diff_is_read(repo, line_end):
     assert "\x1b[" in diff
     report = gate(repo, diff=diff)
     assert (places(report), report.unread) == ([("a.ts", 3)], [])
+
+
+def test_a_diff_of_a_file_whose_lines_end_in_carriage_returns(repo):
+    head = "// Probe\n" + numbered(3)
+    repo.commit({"a.ts": head.replace("\n", "\r").encode()})
+    saved = (head + EVAL).replace("\n", "\r").encode()
+    repo.stage({"a.ts": saved, "b.ts": saved})
+    diff = subprocess.check_output(["git", "diff", "--cached"], cwd=repo.root).decode()
+    assert places(gate(repo, diff=diff)) == [("a.ts", 5), ("b.ts", 5)]

@@ -21,7 +21,7 @@ _BINDING = r"variable_declarator|assignment_expression|keyword_argument"
 def forward_text(source: Source, text: str, words: Words) -> str:
     """Return `text`, which is a view of the source, with the way back and Python's docstrings blanked."""
     if not grammar_of(source.language):
-        return without(text, list(_sql_ways_back(source.text.replace("\r", "\n"))))
+        return without(text, list(_sql_ways_back(source.text)))
     spans = list(_ways_back(source, words))
     if source.language == "python":
         docstrings = source.tree.find_all(kind="string", inside={"kind": "expression_statement"})

@@ -52,7 +52,7 @@ def read_migration(file: FileText) -> Migration | None:
 
 
 def forward_sql(text: str) -> str:
-    way_back = _WAY_BACK_COMMENT.search(text.replace("\r", "\n"))
+    way_back = _WAY_BACK_COMMENT.search(text)
     return text[: way_back.start()] if way_back else text
 
 

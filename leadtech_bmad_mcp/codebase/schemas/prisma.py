@@ -30,7 +30,7 @@ _NESTED_WRITES = ("create", "connect")
 
 
 def models_in(schema: str) -> list[Model]:
-    text = _code_of(schema)
+    text = without_comments(schema)
     lines = Lines(schema, 1)
     blocks = list(_BLOCK.finditer(text))
     stored_types = {*_SCALARS, *(block["name"] for block in blocks if block["sort"] == "enum")}
@@ -53,7 +53,7 @@ def models_in(schema: str) -> list[Model]:
 
 
 def enum_values_in(schema: str) -> Iterator[EnumValue]:
-    text = _code_of(schema)
+    text = without_comments(schema)
     lines = Lines(schema, 1)
     for block in _BLOCK.finditer(text):
         if block["sort"] != "enum":
@@ -62,11 +62,6 @@ def enum_values_in(schema: str) -> Iterator[EnumValue]:
         for found in re.finditer(r"(?m)^[ \t]*(\w+)(.*)", block["body"]):
             value = _mapped_name("@map", found[2]) or found[1]
             yield EnumValue(block["name"], found[1], enum, value, lines.at(block.start("body") + found.start()))
-
-
-def _code_of(schema: str) -> str:
-    """Return the schema without its comments. Prisma also ends a line at a lone CR, which git does not count."""
-    return without_comments(schema.replace("\r", "\n"))
 
 
 def _field(found: re.Match[str], line: int, stored_types: set[str]) -> Field:

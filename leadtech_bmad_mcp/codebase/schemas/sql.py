@@ -17,7 +17,7 @@ TABLE_DEFINITION = re.compile(
 )
 # MySQL also starts a comment with `#`, and writes `'rider\'s'`. Elsewhere `#` is an operator, and `'\'` a whole string.
 _COMMENT_OR_STRING = re.compile(
-    r"(?sm)--[^\r\n]*|(?:^|(?<=[;,\r]))[ \t]*+#[# ][^\r\n]*|/\*.*?(?:\*/|\Z)|(?P<name>\"[^\"\n]{1,200}\")"
+    r"(?sm)--[^\r\n]*|(?:^|(?<=[;,]))[ \t]*+#[# ][^\r\n]*|/\*.*?(?:\*/|\Z)|(?P<name>\"[^\"\n]{1,200}\")"
     r"|(?P<string>'[^']*+(?:(?<=\\)'(?=[a-z])[^']*+)*+(?P<closing>')?)"
 )
 _BLOCK = re.compile(r"(?s)(\$(?:[a-zA-Z_]\w*)?\$).*?(?:\1|\Z)")
