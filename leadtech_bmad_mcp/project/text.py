@@ -18,7 +18,8 @@ WINDOWS_LETTERS = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for 
 NAME_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 """One word of a name in any case: `parseHTTPBody` has `parse`, `HTTP` and `Body`."""
 
-_LINE = r"[^\r\n]*(?:\r\0?\n|\r|\n)|[^\r\n]+"
+SAVED_LINE = re.compile(r"[^\r\n]*(?:\r\0?\n|\r|\n)|[^\r\n]+")
+"""One line of a saved file, with its own line end."""
 # UTF-8's accents, Cyrillic, punctuation, emoji, Asian words and byte order mark. No Windows-1252 word has these bytes.
 _UTF8_LETTER = rb"[\xc2\xc3\xd0\xd1][\x80-\xbf]|\xe2[\x80-\x9f]|\xf0\x9f|(?:[\xe3-\xed][\x80-\xbf]{2}){2}|\xef\xbb\xbf"
 _CONTROL = r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
@@ -46,7 +47,7 @@ class SavedText(Struct, frozen=True):
 
     def replace_lines(self, start: int, end: int, text: str) -> bytes:
         """The file with lines `start:end` (from 0) replaced by `text`. Equal bounds insert."""
-        lines = re.findall(_LINE, self.escaped or self.raw)
+        lines = SAVED_LINE.findall(self.escaped or self.raw)
         head, tail = "".join(lines[:start]), "".join(lines[end:])
         if text and head and not head.endswith(("\n", "\r")):
             text = "\n" + text

@@ -18,12 +18,11 @@ from leadtech_bmad_mcp.curation.lesson import Lesson
 from leadtech_bmad_mcp.knowledge.conflicts import holds_conflict_marker
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.project import Project
-from leadtech_bmad_mcp.project.text import MB, WINDOWS_LETTERS, SavedText, decode, read_bytes, refuse_over
+from leadtech_bmad_mcp.project.text import MB, SAVED_LINE, WINDOWS_LETTERS, SavedText, decode, read_bytes, refuse_over
 from leadtech_bmad_mcp.project.writer import append, locked, rewrite
 
 INBOX_LIMIT = 4 * MB
 
-_LINE = re.compile(r"[^\r\n]*(?:\r\0?\n|\r|\n)|[^\r\n]+")
 _FILLER = re.compile(f"|---|{END_MARK}")
 _MARKS = {0xFEFF: None}
 _LATE_WRITER_SECONDS = 0.25
@@ -131,7 +130,7 @@ def _without_decided(data: bytes, decided: set[str]) -> tuple[bytes, int]:
 def _without_lines(saved: SavedText, numbers: set[int], filler: str) -> bytes:
     kept = [saved.bom]
     in_gap = False
-    for number, line in enumerate(_LINE.findall(saved.raw)):
+    for number, line in enumerate(SAVED_LINE.findall(saved.raw)):
         if number in numbers or (in_gap and _FILLER.fullmatch(line.strip())):
             kept.append(b"" if in_gap else saved.encode(filler))
             in_gap = True
