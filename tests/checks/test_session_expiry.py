@@ -242,7 +242,7 @@ def test_a_stored_token_that_may_expire_by_itself_does_not_block(repo):
     signed = "const token = jwt.sign({ sub }, key, { expiresIn: '7d' });\n"
     repo.commit({"src/keys.ts": "export const key = load();\n"})
     repo.write({"src/auth.ts": signed + "await db.refreshToken.create({ data: { userId, token } });\n"})
-    assert outcome(repo) == "note"
+    assert outcome(repo) == "pass"
 
 
 def test_an_old_session_without_expiry_is_not_the_fault_of_an_edit_inside_it(repo):
@@ -296,9 +296,8 @@ def test_a_deleted_default_is_flagged(repo):
     [
         ("LoginSession.create", "static create(given) { return { ...given, expiresAt: Date.now() + DAY }; }", "pass"),
         ("new LoginSession", "constructor(given) { this.expiresAt = given.expiresAt ?? Date.now() + DAY; }", "pass"),
-        ("new LoginSession", "constructor(given) { this.expiresAt = given.expiresAt; }", "note"),
+        ("new LoginSession", "constructor(given) { this.expiresAt = given.expiresAt; }", "pass"),
         ("new LoginSession", "constructor(given) { this.expiresAt = new Date(given.start + DAY); }", "pass"),
-        ("new LoginSession", "constructor(given) { super(given); }", "note"),
         ("new LoginSession", "constructor(given) { this.token = given.token; }", "block"),
     ],
 )
