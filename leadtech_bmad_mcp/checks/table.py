@@ -121,7 +121,7 @@ CHECKS: CheckTable = {
     ),
     "conventions.untranslated_texts": _patch(
         "conventions.untranslated:literal_texts",
-        "translations translators read_attributes verbatim_tags phrases sure_phrases names",
+        "translations read_attributes verbatim_tags phrases sure_phrases names",
     ),
     "conventions.unused_names": _code_patch("conventions.unused:unused_names"),
     "conventions.upward_imports": _patch("conventions.layers:upward_imports", "shared_files page_folders page_files"),

@@ -11,8 +11,6 @@ red_flags:
       trigger: '</|/>'
     words:
       translations: ['\bt(?:[A-Z][a-z]+)?\(\s*["''`]|<FormattedMessage\b|\bformatMessage\(', '\$_\(', '\{m\.\w+\(']
-      # Plain names, which show that another file is translated.
-      translators: [useTranslation, useTranslations, getTranslations, useIntl, useI18n, FormattedMessage, $t, $_, paraglide]
       read_attributes: [placeholder, title, label, aria-label]
       # What stands in these is code, or is translated as a whole.
       verbatim_tags: [code, pre, kbd, samp, style, script, Trans, i18n-t, svg]
@@ -28,11 +26,6 @@ red_flags:
       bad:
         - path: src/Cart.tsx
           code: "const Cart = () => <p title={t('cart')}>{t('total')} <b>Free delivery</b> {t('pay')}</p>;"
-        - base:
-            src/shop/Price.tsx: &translated "export const Part = () => { const t = useTranslations(); return <b>{t('part')}</b>; };"
-            src/shop/Tax.tsx: *translated
-            src/shop/Total.tsx: *translated
-          files: {src/shop/Cart.tsx: 'export const Cart = () => <p>Your cart is empty</p>;'}
         - path: src/Cart.vue
           code: "<template><p :title=\"$t('cart')\">{{ $t('total') }} <b>Free delivery</b> {{ $t('pay') }}</p></template>"
         - path: src/Cart.svelte

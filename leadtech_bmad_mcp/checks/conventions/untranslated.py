@@ -1,14 +1,11 @@
 """Literal text in markup whose other texts go through a translation function."""
 
-import posixpath
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from leadtech_bmad_mcp.change.languages import COMPONENT_ENDINGS, COMPONENT_LANGUAGES
-from leadtech_bmad_mcp.change.model import FileChange
 from leadtech_bmad_mcp.change.syntax import UnparsableError, nodes_of, span_of, tree_of
-from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.project.enumerations import first_few
 from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.project.text import shorten
@@ -29,44 +26,17 @@ def literal_texts(patch: Patch, words: Words) -> Iterator[Hit]:
     for file in patch.change.files:
         if file.role != "product" or not file.path.endswith(COMPONENT_ENDINGS) or file.partial:
             continue
-        habit = _habit_of_file(file, words) or _habit_of_folder(patch, file, words)
-        if not habit:
+        translated = len(words.regex("translations").findall(file.after))
+        if translated < _FEWEST_THAT_SHOW_A_HABIT:
             continue
         try:
-            yield from _gained(patch.sides[file.path], habit, words)
+            yield from _gained(patch.sides[file.path], translated, words)
         except UnparsableError:
             # The scan of the files reports it as unread.
             continue
 
 
-def _habit_of_file(file: FileChange, words: Words) -> str:
-    count = len(words.regex("translations").findall(file.after))
-    if count < _FEWEST_THAT_SHOW_A_HABIT:
-        return ""
-    return f"the file translates {count} other texts"
-
-
-def _habit_of_folder(patch: Patch, file: FileChange, words: Words) -> str:
-    """Say how many components beside the file are translated, if most of them are."""
-    if patch.mapped is None or not file.added_text:
-        return ""
-    before = patch.mapped.before
-    translated = _components_beside(before, file.path, before.files_with(*words["translators"]))
-    if len(translated) < _FEWEST_THAT_SHOW_A_HABIT:
-        return ""
-    components = _components_beside(before, file.path, before.files_ending(*COMPONENT_ENDINGS))
-    if 3 * len(translated) < 2 * len(components):
-        return ""
-    return f"{len(translated)} of the {len(components)} components beside it are translated"
-
-
-def _components_beside(codebase: Codebase, path: str, paths: Iterable[str]) -> list[str]:
-    folder = posixpath.dirname(path)
-    beside = [other for other in paths if other != path and posixpath.dirname(other) == folder]
-    return [other for other in beside if other.endswith(COMPONENT_ENDINGS) and codebase.role(other) == "product"]
-
-
-def _gained(sides: Sides, habit: str, words: Words) -> Iterator[Hit]:
+def _gained(sides: Sides, translated: int, words: Words) -> Iterator[Hit]:
     touched = [hit for hit in _literals(sides.after, words) if sides.file.touches(hit.line or 1, hit.last_line)]
     if not touched:
         return
@@ -79,7 +49,8 @@ def _gained(sides: Sides, habit: str, words: Words) -> Iterator[Hit]:
     quoted = [f"“{shorten(text, 40)}”" for text in texts]
     was_translated = all(hit.note for hit in old)
     note = new[0].note or not was_translated
-    yield replace(new[0], detail=f"{first_few(quoted, 3)}, where {habit}", text="\n".join(texts), note=note)
+    detail = f"{first_few(quoted, 3)}, where the file translates {translated} other texts"
+    yield replace(new[0], detail=detail, text="\n".join(texts), note=note)
 
 
 def _literals(source: Source, words: Words) -> list[Hit]:
