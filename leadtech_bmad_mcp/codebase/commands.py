@@ -17,6 +17,8 @@ _COPIED = re.compile(rf"^COPY (?:--ch\S+ +)*((?:{_PATH} +)+)\S+\s*$")
 _RUN_SCRIPT = re.compile(r"""\b(?:npm|pnpm) run (\w[\w:.-]*)(?![^\s";])(?!.*--if-present)""")
 _DOES_NOT_RUN = re.compile(r"\s*(?:#|echo |-? *name:)")
 _WRITES = re.compile(r"(?:>|\b(?:curl|wget|mkdir|clone|cp|mv|tee|unzip|tar|path:)) (.*)")
+# A step that enters an installed package runs that package's scripts and files, up to the next step.
+_IN_ANOTHER_PACKAGE = re.compile(r"(?:\bcd|working-directory:) \S*node_modules/.*(?:\n(?! *- ).*)*")
 _DEEPEST = 20
 
 
@@ -36,7 +38,8 @@ def read_needs(file: FileText) -> list[Needed]:
     written = {path.rstrip("/") for path in named}
     written_below = {ending for path in named for ending in _endings_of(path)[1:]}
     needs = []
-    for number, line in enumerate(file.text.split("\n"), 1):
+    text = _IN_ANOTHER_PACKAGE.sub(lambda step: "\n" * step[0].count("\n"), file.text)
+    for number, line in enumerate(text.split("\n"), 1):
         if _DOES_NOT_RUN.match(line):
             continue
         needs += [Needed("script", name, number) for name in _RUN_SCRIPT.findall(line)]

@@ -199,8 +199,10 @@ class Imports:
         return sorted(stars, key=lambda statement: self.resolve(path, statement.specifier).file not in holders)
 
     def _has_other_declarations(self, path: str) -> bool:
-        """Whether the file is not the whole truth: it is generated and may be stale, or only declares types."""
-        return self._codebase.role(path) in ("generated", "vendored") or path.endswith((".d.ts", ".pyi"))
+        """Tell whether the file may be stale, only declares types, or has its types declared in a file beside it."""
+        if self._codebase.role(path) in ("generated", "vendored") or path.endswith((".d.ts", ".pyi")):
+            return True
+        return path.endswith(".js") and path.removesuffix(".js") + ".d.ts" in self._codebase.paths
 
     def _link(self, path: str, statement: Import) -> Link:
         return Link(path, statement, self.resolve(path, statement.specifier))

@@ -38,6 +38,8 @@ blocking_rules:
         - eslint-config-next = @next/eslint-plugin-next eslint-plugin-react eslint-plugin-react-hooks
           eslint-plugin-jsx-a11y eslint-plugin-import @typescript-eslint/parser @typescript-eslint/eslint-plugin
         - next-auth = @auth/core
+        - prisma = @prisma/config
+        - react-router-dom = react-router
         - eslint = @eslint/js @eslint/eslintrc
         - react-scripts = jest @jest/globals
         - '@docusaurus/core = @docusaurus/router @docusaurus/types'
@@ -94,6 +96,8 @@ blocking_rules:
         - langgraph = langchain-core pydantic
         - firebase-admin = google-cloud-firestore google-auth
         - slowapi = limits
+        - sqladmin = wtforms sqlalchemy starlette
+        - fastapi-users[sqlalchemy] = fastapi-users-db-sqlalchemy sqlalchemy
         - arq = redis
         - rq = redis
       # An import, and the packages that give it, where their names do not hold it.

@@ -70,16 +70,26 @@ def _between_files(mapped: MappedChange, links: list[Link]) -> Iterator[Hit]:
 
 
 def _is_harmless(mapped: MappedChange, link: Link, way: list[str]) -> bool:
-    """Tell whether the project is grown, and no module is seen to need a name that the cycle leaves undefined."""
+    """Tell whether the project is grown, and the cycle joins an old one or leaves no needed name undefined."""
     if is_tiny(mapped.after):
         return False
-    graph = mapped.after.view(ImportGraph)
+    return not _needs_undefined_name(mapped.after, link, way) or _was_tangled(mapped.before, way)
+
+
+def _was_tangled(before: Codebase, way: list[str]) -> bool:
+    old_files = [path for path in way if path in before.paths]
+    tangled = _possibly_in_cycles(old_files, before.view(ImportGraph).files_run_by)
+    return not tangled.isdisjoint(way)
+
+
+def _needs_undefined_name(codebase: Codebase, link: Link, way: list[str]) -> bool:
+    graph = codebase.view(ImportGraph)
     steps = [link, *_steps_along(graph, way)]
     if ecosystem_of(link.path) == "python":
-        return _loads_in_order(mapped.after, steps)
+        return not _loads_in_order(codebase, steps)
     # A module is still unfinished for its importer only if the program enters the cycle there.
-    entries = [path for path in way if _may_be_entered_at(mapped.after, path, way)] or way
-    return not any(step.target.name in entries and graph.is_used_at_load(step) for step in steps)
+    entries = [path for path in way if _may_be_entered_at(codebase, path, way)] or way
+    return any(step.target.name in entries and graph.is_used_at_load(step) for step in steps)
 
 
 def _may_be_entered_at(codebase: Codebase, path: str, way: list[str]) -> bool:

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 
-from leadtech_bmad_mcp.change.model import Change
+from leadtech_bmad_mcp.change.model import Change, FileChange
 from leadtech_bmad_mcp.checks.between_files import FaultFinder
+from leadtech_bmad_mcp.codebase.imports import Imports
 from leadtech_bmad_mcp.codebase.manifests import Ecosystem
 from leadtech_bmad_mcp.codebase.modules.reader import ecosystem_of
 from leadtech_bmad_mcp.codebase.sides import MappedChange
@@ -67,7 +68,7 @@ def with_others(hit: Hit, subjects: list[str]) -> Hit:
 
 def notes_for_tests_first(patch: Patch, hits: Iterable[Hit]) -> Iterator[Hit]:
     """A test may be committed before its code. It is at fault once code comes with it, or a story is called done."""
-    has_code = any(file.role == "product" for file in patch.change.files)
+    has_code = any(_is_working_code(patch, file) for file in patch.change.files)
     is_tests_first = not (has_code or patch.claimed or patch.claims)
     for hit in hits:
         file = patch.change.by_path.get(hit.path or "")
@@ -75,6 +76,14 @@ def notes_for_tests_first(patch: Patch, hits: Iterable[Hit]) -> Iterator[Hit]:
             yield hit
         else:
             yield replace(hit, certain=False, note=is_tests_first)
+
+
+def _is_working_code(patch: Patch, file: FileChange) -> bool:
+    """Tell whether it is a file of the product, other than the types and the settings that come with a first test."""
+    if file.role != "product" or patch.mapped is None:
+        return False
+    module = patch.mapped.after.view(Imports).module(file.path)
+    return module is None or any(declared.kind not in ("type", "interface") for declared in module.declarations)
 
 
 def is_type_error_expected(change: Change, hit: Hit) -> bool:

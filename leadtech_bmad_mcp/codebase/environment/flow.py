@@ -73,7 +73,8 @@ def _need_at(value: SgNode) -> Need:
         return _need_of_field(parent, field_text(parent, "key") or field_text(parent, "name"))
     if kind == "assignment_expression" and field_text(parent, "left").startswith("this."):
         return _need_of_field(parent, field_text(parent, "left").rpartition(".")[2])
-    if _is_one_candidate(parent):
+    is_cast_as_optional = value.kind() == "as_expression" and value.text().endswith("| undefined")
+    if is_cast_as_optional or _is_one_candidate(parent):
         return "optional"
     if operator in _ALTERNATIVES:
         return _need_despite_default(parent, field_text(parent, "right"))

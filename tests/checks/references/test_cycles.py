@@ -158,3 +158,12 @@ def test_each_import_that_leads_back_must_find_its_name():
     }
     files = {"shop/__init__.py": "Base = 1\nfrom .cart import Cart\nrate = 2"}
     assert [hit.note for hit in hits_of(RULE, MANY_FILES | base, files)] == [False]
+
+
+def test_a_module_that_joins_an_old_cycle_is_a_note_in_a_grown_project():
+    joining = {
+        "src/c.ts": "import { d } from './d';\nimport { e } from './e';\nexport const c = () => d(e);",
+        "src/e.ts": "import { a } from './a';\nexport const e = a();",
+    }
+    assert [hit.note for hit in hits_of(RULE, MANY_FILES | LONG_CHAIN, joining)] == [False]
+    assert [hit.note for hit in hits_of(RULE, MANY_FILES | LONG_CHAIN | calling("d", "a"), joining)] == [True]

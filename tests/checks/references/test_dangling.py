@@ -78,6 +78,22 @@ def test_a_test_may_come_before_its_code_until_the_work_is_claimed():
     assert [hit.note for hit in hits_of(RULE, {}, test | {"src/basket.ts": "export const total = 1;"})] == [False]
 
 
+def test_types_and_settings_may_come_with_a_test_that_is_written_first():
+    files = {
+        "src/cart.test.ts": "import { total } from './cart';",
+        "src/types.ts": "export interface Line { price: number }",
+        "vitest.config.ts": "export default { test: {} };",
+    }
+    assert [hit.note for hit in hits_of(RULE, {}, files)] == [True]
+
+
+def test_a_script_may_have_its_types_declared_beside_it():
+    script = {"src/cart.js": "export const total = 1;"}
+    user = {"src/shop.ts": "import type { Line } from './cart';"}
+    assert len(hits_of(RULE, script, user)) == 1
+    assert hits_of(RULE, script | {"src/cart.d.ts": "export interface Line {}"}, user) == []
+
+
 def test_an_expected_type_error_is_no_fault():
     assert hits_of(RULE, {}, {"src/a.ts": "// @ts-expect-error built later\nimport a from './built';"}) == []
 
@@ -288,6 +304,7 @@ TOOLED = {
         ({WORKFLOW: "- run: npm run lint\n  working-directory: ./api"}, []),
         ({WORKFLOW: "- run: npm run lint\n  working-directory: server"}, ["server"]),
         ({WORKFLOW: "- run: npm run types --if-present\n- run: npm run e2e"}, ["e2e"]),
+        ({WORKFLOW: "- run: |\n    cd node_modules/addon\n    npm run compile\n- run: npm run e2e"}, ["e2e"]),
         ({WORKFLOW: "- run: curl -o setup.sh $URL\n- run: bash setup.sh"}, []),
         (
             {"Dockerfile": "COPY . .\nCOPY --from=a b.js .\nCOPY package.json yarn.lock ./\nCMD node c.js"},

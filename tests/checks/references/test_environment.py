@@ -264,3 +264,9 @@ def test_settings_may_inherit_a_field(parent, expected):
 def test_a_gap_in_the_sample_of_another_folder_is_a_note(folder, is_note):
     base = MANY_FILES | {f"{folder}/.env.example": "KNOWN="}
     assert [hit.note for hit in hits_of(RULE, base, {"src/a.ts": "connect(process.env.MAIL_URL!);"})] == [is_note]
+
+
+@pytest.mark.parametrize(("cast", "expected"), [("string", ["DEMO_TOKEN"]), ("string | undefined", [])])
+def test_a_value_that_is_handed_on_as_possibly_undefined_is_optional(cast, expected):
+    code = f"export function token() {{ return process.env.DEMO_TOKEN as {cast}; }}"
+    assert flagged(RULE, SAMPLE, {"src/a.ts": code}) == expected
