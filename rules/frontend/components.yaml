@@ -129,6 +129,7 @@ red_flags:
     why: The element is rebuilt each time, and loses its state, its focus and what was typed.
     fix: Use the item's id, made once when the item is created.
     keywords: [list key, rerender, clé de liste]
+    level: note
     match:
       languages: [tsx, javascript, vue]
       kinds: [source]

@@ -24,12 +24,12 @@ red_flags:
               - has: {kind: jsx_attribute, regex: '^(onKey|href|aria-(hidden|modal)|role=.(presentation|none|dialog|option))'}
               - has: {kind: jsx_expression, regex: '^\{\s*\.\.\.'}
               - has: {kind: jsx_attribute, regex: '^(className|style|data-testid)\s*=', all: [{regex: '(?i)overlay|backdrop|scrim|inset|\bfixed\b'}]}
-              # A control inside takes the focus, and its click bubbles up unless it is stopped.
+              # A wrapper leaves the keyboard to the controls inside it. A hidden file input is none.
               - kind: jsx_opening_element
                 precedes:
                   stopBy: end
-                  regex: '<([bB]utton|input|Checkbox|Radio\w*|Switch|Link|a)\s|^\{children\}$'
-                  not: {regex: '^<input\s[^<]*className="hidden"|onClick=\{\(?\w+\)? => \{\s*\w+\.stopPropagation'}
+                  regex: '<([bB]utton|input|Checkbox|Radio\w*|Switch|Link|a)\s|\son(Click|Select|\w*Change)=|^\{children\}$'
+                  not: {regex: '^<input\s[^<]*(className="hidden"|display: .none)'}
               # A button in the same markup does the same thing.
               - all:
                   - has: {kind: jsx_attribute, regex: '^onClick', pattern: $CLICK}
@@ -37,12 +37,26 @@ red_flags:
                       stopBy: end
                       kind: jsx_element
                       has: {stopBy: end, kind: jsx_attribute, pattern: $CLICK, inside: {regex: '^<[bB]utton\s'}}
+        # The arrow keys move through its list.
+        unless_file: 'ArrowDown'
         exclude_roles: [script, mock, scaffold]
         note_when:
           # Someone has weighed it.
           - &weighed {regex: '(?:eslint-disable|biome-ignore|svelte-ignore).*a11y', lines: 2}
           # It only catches the clicks in rendered text, or it is in a menu that only a mouse opens.
           - &no_control {regex: '(?i)v-html|dangerouslySetInnerHTML|class(?:Name)?="[^"]*context-?menu'}
+      # A card whose buttons keep their clicks to themselves. One of them often does what the card does.
+      - languages: [tsx, javascript]
+        kinds: [source]
+        trigger: ['<(?:div|li|tr|article)\s[^<]*onClick\s*=', 'stopPropagation']
+        ast:
+          kind: jsx_opening_element
+          regex: '^<(div|li|tr|article)\s'
+          has: {kind: jsx_attribute, regex: '^onClick\s*=', not: {regex: 'stopPropagation|currentTarget'}}
+          not: {regex: '(?i)onKey|role=|overlay|backdrop|scrim|inset|\bfixed\b|\{\s*\.\.\.'}
+          precedes: {stopBy: end, regex: 'onClick=\{\(?\w+\)? => \{\s*\w+\.stopPropagation'}
+        exclude_roles: [script, mock, scaffold]
+        level: note
       - languages: [vue, svelte, html]
         kinds: [source]
         exclude: ['{docs,design*,mockups,wireframes,prototypes}/', '*{mockup,wireframe}*.html']
@@ -65,11 +79,11 @@ red_flags:
         - '<div className="card" onClick={() => open(room)}>{room.name}</div>'
         - '<th onClick={sortByPrice}>Price</th>'
         - '<div onClick={browse}>Choose a file<input type="file" className="hidden" /></div>'
-        - '<li onClick={open}>{name}<button onClick={(e) => { e.stopPropagation(); remove(); }}>Remove</button></li>'
         - '<a onClick={signOut}>Sign out</a>'
         - {path: src/Room.vue, code: '<template><li v-if="beds > 0" @click="open(room)">Open</li></template>'}
         - {path: public/shop.html, code: "<div onclick=\"f()\">Open</div>\n"}
       note:
+        - '<li onClick={open}>{name}<button onClick={(e) => { e.stopPropagation(); remove(); }}>Remove</button></li>'
         - {path: src/Row.vue, code: "<template>\n<tr\n@click=\"pick\"\n>\n<td>\n<input type=\"checkbox\" />\n</td></tr>\n</template>\n"}
         - {path: src/Page.vue, code: '<template><div v-html="safeText" @click="followLink"></div></template>'}
         - "// biome-ignore lint/a11y/useKeyWithClickEvents: the menu has it too\n<div onClick={open} />"
@@ -79,6 +93,8 @@ red_flags:
         - '<div className="fixed inset-0" onClick={close}><p onClick={(e) => e.stopPropagation()}>Hello</p></div>'
         - '<tr onClick={open}><td><Link href={url}>Open</Link></td></tr>'
         - '<Card onClick={open} />'
+        - '<div onClick={markActive}><Column onSelect={pick} /></div>'
+        - "const move = (e) => e.key === 'ArrowDown' && next();\n<li onClick={pick}>{name}</li>"
         - '<div><p onClick={() => open(room)}>{room.name}</p><Button size="sm" onClick={() => open(room)}>Open</Button></div>'
         - {path: src/Room.vue, code: '<template><div @click.self="close"><p @click.stop>Hello</p></div></template>'}
         - {path: templates/row.html, code: '<div onclick="event.stopPropagation()">Paid</div>'}
@@ -89,22 +105,23 @@ red_flags:
     why: It is announced as a link, but only jumps to the top of the page or runs a script.
     fix: Give it its real address, or use a `<button>` for an action.
     keywords: [link, footer, anchor, lien, pied de page]
+    level: note
     match:
       languages: [tsx, javascript, vue, svelte]
       kinds: [source]
       trigger: 'href=["''](?:#["'']|javascript:)'
       regex: '\shref=["''](?:#["'']|javascript:)'
       within: code-and-strings
-      # With a handler it does something, and only ought to be a button.
-      note_when: {regex: 'href="(?:#|javascript:[^"]*)"(?:"[^"]*"|[^<>"])*(?i:click)[.\w]*=|(?i:click)[.\w]*=(?:"[^"]*"|=>|[^<>"])*\shref=', lines: 4}
+      # A handler gives it something to do, and a script finds it by a data attribute.
+      unless_near: {regex: '(?i:click)[.\w]*=|\sdata-(?:page|id|action|(?:bs-)?toggle)\b', lines: 2}
       exclude_roles: [script, mock, scaffold]
     examples:
       bad: ['<a href="#">Terms</a>', '<a href="javascript:void(0)">More</a>']
-      note:
-        - '<a href="#" onClick={open}>More</a>'
+      good:
+        - '<a href="#content">Skip to content</a>'
         - '<PageLink onClick={() => turn(2)} href="#">2</PageLink>'
+        - '<a href="#" data-page="2">2</a>'
         - {path: src/Room.vue, code: '<template><a href="#" @click.prevent="showRules">House rules</a></template>'}
-      good: ['<a href="#content">Skip to content</a>']
 
   - id: ux.focus-hidden
     title: The focus outline is removed with nothing in its place
