@@ -164,8 +164,10 @@ red_flags:
         # These also take a timeout for the whole process, or for one request.
         unless_file: '(?i)timeout'
         exclude_roles: [script, mock, scaffold]
+      # Node gives up after five minutes, and most hosts end the request sooner.
       - languages: [typescript, javascript]
         kinds: [source]
+        level: note
         trigger: ['await fetch\(', '(?i)https://|authorization|api-?key']
         # The file runs on a server, and calls somebody else's.
         when_file: '["'']use server["'']|@nestjs/|next/server|server-only|from ["''](?:express|fastify|hono|node:)|process\.env\.\w*(?:SECRET|API_KEY|TOKEN)'
@@ -173,7 +175,7 @@ red_flags:
           kind: call_expression
           has: {field: function, regex: '^fetch$'}
           regex: '^fetch\(\s*["''`]https://|(?i:authorization|api-?key)'
-          not: {regex: '\bsignal\b|\.\.\.|^fetch\(\s*["''`]/|, \w+\)$|(?i:supabase_?url)'}
+          not: {regex: '\bsignal\b|\.\.\.|^fetch\(\s*["''`]/|, \w+\)$'}
         unless_file: 'Promise\.race|(?i:with_?timeout|backend)|["'']use client|localhost|\b(?:NEXT_PUBLIC_)?API_(?:BASE_)?URL\b'
         exclude_roles: [script, mock, scaffold]
     examples:
@@ -181,6 +183,7 @@ red_flags:
         - "import requests\nreply = requests.post(url, json=order)\n"
         - "reply = urllib.request.urlopen(url)\n"
         - "gemini = genai.Client(api_key=key)\n"
+      note:
         - "'use server';\nconst reply = await fetch('https://rates.example.com/today');"
       good:
         - "'use server';\nconst reply = await fetch('https://rates.example.com/today', { signal: AbortSignal.timeout(5000) });"

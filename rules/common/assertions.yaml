@@ -19,10 +19,10 @@ red_flags:
         - regex: 'side_effect ?= ?[\w.]*(?:Error|Exception|Timeout)|mockRejectedValue|\.thenThrow\('
         # A comment may say that it only has to run, in a script that the word lists cannot read.
         - regex: '(?:#|//).*[\p{Han}\p{Hangul}\p{Hiragana}\p{Cyrillic}\p{Arabic}\p{Hebrew}\p{Thai}]'
-        # The file is a script that someone runs, to read what it prints.
-        - {regex: '^if __name__ == .__main__.:\n\s*(?:asyncio\.run\(|main\(|test_)', whole_file: true}
-        # A step that prepares a serial suite, or clears up after it, is labelled as one.
-        - regex: '(?i)\A\s*[\w.]+\(\s*["''`]\[?(?:set-?up|seed|tear-?down|clean-?up)(?:\]|:| [-–—] )'
+        # It reports to a person: a script that someone runs and reads, or a notice that the real suite is off.
+        - regex: '\b(?:print|stdout\.write|logger\.info)\(|\A.*=> \{\s*console\.\w+\((?:[^()]|\([^()]*\))*\);?\s*\}\)'
+        # By its title, it prepares a serial suite or clears up after it.
+        - regex: '(?i)\A\s*[\w.]+\(\s*["''`]\[?(?:set-?up|seed|tear-?down|clean-?up)\b'
     words:
       # What can fail a test. It is wide on purpose: a helper such as `verifyInvoice()`, or a query that throws, does as well.
       checks: &checks
@@ -50,7 +50,7 @@ red_flags:
       skips: &skips ['\b([sS]kip|xfail|fixme|skipTest|markTest\w+)\(']
       # How a test says that it only has to run.
       only_runs: &only_runs
-        - '(?i)(not|n''?t|never|without|no)[ _]?(to[ _])?(throw|rais|crash|error|fail|panic|exception|cause|hang)'
+        - '(?i)(not|n''?t|never|without|no)[ _]?(to[ _])?(throw|rais|crash|error|fail|panic|exception|cause|hang|levanta|lanza)'
         - '(?i)no[ _-]?op(\b|_)|smoke|contextLoads|compiles|type[ -]?check'
         - '(?i)sans (erreur|planter)|ne (l[eè]ve|plante)'
     examples:
@@ -73,6 +73,8 @@ red_flags:
         - {path: tour.spec.ts, code: "test('home page', async ({ page }) => {\n  await page.screenshot({ path });\n});\n"}
         - {path: test_cart.py, code: "def test_bank_down(bank):\n    bank.pay.side_effect = OSError()\n    settle(cart)\n"}
         - {path: test_cart.py, code: "def test_clear():\n    cart.clear()  # без ошибок\n"}
+        - {path: test_shop.py, code: "def test_stock():\n    print(f'{count_items()} items')\n"}
+        - {path: cart.test.ts, code: "it('needs a database', () => {\n  console.warn('Set DATABASE_URL.');\n});\n"}
         - {path: test_db.py, code: "def test_database_connection():\n    db.execute(ping)\n"}
       good:
         - {path: cart.spec.ts, code: "test.describe('fax', () => {\n  test.skip(true, 'Retired');\n  test('sends', () => { send(); });\n});\n"}
@@ -286,15 +288,21 @@ red_flags:
     match:
       - languages: [typescript, tsx, javascript]
         kinds: [test]
-        trigger: '(?:^|\{ )[ \t]*expect\((?:[^()\n]|\([^()\n]*\))*\)(?:;|(?:\.not)?\.to[A-Z]\w*;?$|\.re(?:solve|ject)s\b)'
+        trigger: '(?:^|\{ )[ \t]*expect\((?:[^()\n]|\([^()\n]*\))*\)(?:;|(?:\.not)?\.to[A-Z]\w*;?$)'
         ast:
           kind: expression_statement
           any:
             - has: {pattern: expect($VALUE)}
             - has: {kind: member_expression, regex: '^expect\([\s\S]*\)(\.not)?\.to[A-Z]\w*$'}
-            # Bun's matchers wait by themselves.
-            - has: {kind: call_expression, has: {field: function, regex: '^expect\([\s\S]*\)\s*\.re(solve|ject)s\.[\w.]+$'}}
-              not: {inside: {stopBy: end, kind: program, regex: 'bun:test'}}
+      - languages: [typescript, tsx, javascript]
+        kinds: [test]
+        trigger: '(?:^|\{ )[ \t]*expect\((?:[^()\n]|\([^()\n]*\))*\)\.re(?:solve|ject)s\b'
+        ast:
+          kind: expression_statement
+          has: {kind: call_expression, has: {field: function, regex: '^expect\([\s\S]*\)\s*\.re(solve|ject)s\.[\w.]+$'}}
+          # Bun and Vitest keep track of such an assertion themselves.
+          not: {inside: {stopBy: end, kind: program, regex: 'bun:test|from .vitest'}}
+        unless_package: '"vitest"'
       - languages: [typescript, tsx, javascript]
         kinds: [test]
         within: code
@@ -329,6 +337,7 @@ red_flags:
         - await expect(pay(order)).rejects.toThrow();
         - "await Promise.all([\n  expect(pay(order)).resolves.toBe(1),\n]);"
         - expect(paid).to.be.true;
+        - "import { expect } from 'vitest';\nexpect(pay(order)).rejects.toThrow();"
         - {path: pay.test.tsx, code: "render(page);\nexpect(screen.getByText('Paid')).toBeVisible();\n"}
         - {path: test_pay.py, code: "mailer.send.assert_called_once()\nassert (a, 'b') == pair\n"}
 

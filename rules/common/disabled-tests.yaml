@@ -96,8 +96,8 @@ red_flags:
         note_when:
           - &red_phase {regex: '(?i)red[ -]phase|phase rouge|\bATDD\b', whole_file: true}
           - {regex: '(?i)\b(?:(?:un-?)?skip|once|disabled|requires?|needs?|would|until|because|désactiv|activer|ignoré|(?:in|with|after) (?:story|epics?)[ -]\d)', lines: 2, within: comments}
-          # BMAD's test architect writes such tests, and puts a priority in each title.
-          - {regex: '\A.*\[P[0-3]\]'}
+          # The title gives the reason, or the priority that BMAD's test architect puts on a test that it writes ahead.
+          - {regex: '\A.*(?:\[P[0-3]\]|\(.(?i:retired|obsolete|deprecated)\b)'}
           - {regex: '\.(?:skip|fixme)\(true, ["'']|\bskip: ["'']'}
           # A body of comments alone is a plan for a test.
           - {regex: '=> \{\s*(?://.*\s*)+\}\);?\z'}
@@ -279,7 +279,7 @@ red_flags:
         - {path: tests/test_refund.py, code: "# assert that the order is refunded\n"}
 
   - id: common.deleted-test
-    title: A test is deleted while the code it covers stays
+    title: A test is deleted, and the change removes no code that it covers
     why: Deleting a failing test is the quickest way to a green run, and the fault it found stays in.
     fix: Restore it and make it pass, or say in the story why the behaviour is no longer wanted.
     keywords: [delete test, remove test, obsolete test, regression, supprimer un test, régression]
@@ -291,10 +291,6 @@ red_flags:
       scaffold_titles: ['should (work|pass|be defined|create)', 'has title.*', renders learn react link, Counter increments smoke test]
     examples:
       bad:
-        - base:
-            src/cart.ts: "import './coupons';\nexport const add = () => 1;\n"
-            src/cart.test.ts: "import { add } from './cart';\nvi.mock('./coupons');\nit('discounts', () => { expect(add()).toBe(0); });\n"
-          files: {src/cart.test.ts: "import { add } from './cart';\n"}
         - path: src/cart.test.ts
           was: "it('adds', () => { expect(add()).toBe(1); });\nit('rounds', () => { expect(round()).toBe(2); });\n"
           code: "it('adds', () => { expect(add()).toBe(1); });\n"
@@ -306,10 +302,9 @@ red_flags:
           was: "def test_rounds():\n    assert total() == 2\n"
           code: "# test_rounds is gone, since it failed.\n"
       note:
-        - base:
-            src/cart.ts: "export const add = () => 1;\n"
-            src/cart.test.ts: "import { add } from './cart';\nvi.mock('./coupons');\nit('discounts', () => { expect(add()).toBe(0); });\n"
-          files: {src/cart.test.ts: "import { add } from './cart';\n"}
+        - path: tests/test_cart.py
+          was: "def test_total():\n    assert total() == 2\ndef test_a():\n    assert off(1)\ndef test_b():\n    assert off(2)\ndef test_c():\n    assert off(3)\ndef test_d():\n    assert off(4)\n"
+          code: "def test_total():\n    assert total() == 2\n"
         - path: tests/test_cart.py
           was: "def test_one():\n    assert count == 1\n    assert total == 2\ndef test_any():\n    assert count == 1\n    assert total == 2\n"
           code: "def test_any():\n    assert count == 1\n    assert total == 2\n"

@@ -179,8 +179,10 @@ red_flags:
         exclude_roles: [script, mock, scaffold]
         trigger: '\}\)\s*\.finally\('
         regex: '\.catch\(\(\w*\) => \{\s*(?:(?://|/\*) *(?i:ignor|silen|swallow|no-?op|do nothing|empty)\pL*(?: \pL+)? *(?:\*/)?\s*)?\}\)\s*\.finally\([^;]{0,60}(?i:loading)(?:\(|(?:\.value)? = )false'
-      # The server answers 500, and nothing anywhere says why.
+      # The server answers 500, and nothing anywhere says why. The caller does hear of it, so only money makes it a flag.
       - <<: *in_javascript
+        level: note
+        flag_when: &about_money {regex: '(?i)payment|payout|checkout|refund|withdraw|transfer|charge'}
         trigger: '\bcatch\s*(?:\([^()]*\))?\s*\{\s*(?:return |res\.|reply\.|throw new )[^;]*(?:\b500\b|InternalServerError)'
         ast:
           kind: catch_clause
@@ -194,19 +196,20 @@ red_flags:
                   - has: {field: parameter, pattern: $ERROR}
                   - has: {field: body, has: {stopBy: end, pattern: $ERROR, not: {kind: property_identifier}}}
               - has: {field: body, has: {nthChild: 2}}
-              - regex: '(?i)health'
-      # A query that fails gives the same answer as one that finds nothing.
+      # A query that fails gives the same answer as one that finds nothing. For a read, that is often the fallback that is wanted.
       - <<: *in_javascript
-        trigger: '\bcatch\s*(?:\([^()]*\))?\s*\{\s*return (?:\[\]|null|0|undefined)'
+        level: note
+        flag_when: {regex: '\.(?:create|update|upsert|delete)\w*\(', lines: 5, within: code}
+        trigger: '\bcatch\s*(?:\([^()]*\))?\s*\{\s*return (?:\[\]|null|0|undefined)|\.catch\(\(\) => (?:\[\]|0)\)'
+        utils:
+          query: {regex: '\bawait (this\.)?((prisma|db|tx|pool|\w*[rR]epo(sitory)?)\s*\.|supabase\s*\.(from|rpc)\(|[A-Z]\w+\.(find|count|aggregate)\w*\()'}
         ast:
-          kind: catch_clause
-          regex: '\{\s*return (\[\]|null|0|undefined);?\s*\}$'
-          follows: {regex: &queries '\bawait (this\.)?((prisma|db|tx|pool|\w*[rR]epo(sitory)?)\s*\.|supabase\s*\.(from|rpc)\(|[A-Z]\w+\.(find|count|aggregate)\w*\()'}
-          # These say "nothing" by throwing.
-          not: {follows: {regex: 'Or(Throw|Fail)\('}}
-      - <<: *in_javascript
-        trigger: '\.catch\(\(\) => (?:\[\]|0)\)'
-        ast: {kind: await_expression, regex: '\.catch\(\(\) => (\[\]|0)\)$', all: [{regex: *queries}]}
+          any:
+            - kind: catch_clause
+              regex: '\{\s*return (\[\]|null|0|undefined);?\s*\}$'
+              # These say "nothing" by throwing.
+              follows: {matches: query, not: {regex: 'Or(Throw|Fail)\('}}
+            - {kind: await_expression, regex: '\.catch\(\(\) => (\[\]|0)\)$', matches: query}
       # Money is not recorded, and the function goes on as if it were.
       - <<: *in_javascript
         trigger: &writes_money 'from\(.\w*(?:ledger|payment|invoice|commission|payout|refund|transaction|wallet)s?.\)\s*\.(?:insert\(|upsert\(|update\([^;]*?\b(?:status|amount|balance|paid))'
@@ -236,7 +239,7 @@ red_flags:
           # The error may still be thrown or returned further down.
           all: [{not: {precedes: {regex: '^(if \(|return |throw )[^;]*\b\w*[eE]rror\b[^:]', not: {regex: 'console\.'}}}}]
         note_when: *said_to_be_optional
-      # Supabase's error becomes an empty list or a zero. It is a flag where the queries beside it throw theirs.
+      # Supabase's error becomes an empty list or a zero.
       - <<: *in_javascript
         level: note
         trigger: ['\.(?:from|rpc)\(', '[eE]rr(?:or)?(?: \|\| [^()]*)?\)\s*(?:\{\s*)?return (?:\[\]|0)|[eE]rr(?:or)? \? (?:\[\]|0) :']
@@ -248,7 +251,6 @@ red_flags:
             - {kind: if_statement, regex: '^if \(\w*[eE]rr(or)?( \|\| [^()]*)?\)\s*(\{\s*)?return (\[\]|0);?\s*\}?$'}
             - {any: [{kind: lexical_declaration}, {kind: return_statement}], regex: '^(const \w+ =|return) \w*[eE]rr(or)? \? (\[\]|0) :'}
           follows: {stopBy: {not: {kind: comment}}, matches: query}
-        flag_when: {regex: '\bif \(\w*[eE]rr(?:or)?\)\s*(?:\{\s*)?throw\b', lines: 30, within: code}
       # The server starts without its database, and no log says why. A comment does not tell the operator.
       - <<: *in_python
         trigger: ['def (?:lifespan|\w*startup\w*|create_app|init_db)\(', '\bexcept\b.*:\s*(?:#.*\s*)*pass']
@@ -275,12 +277,15 @@ red_flags:
         ast: {kind: expression_statement, regex: '^await Promise\.allSettled\(', matches: write, not: {regex: '\bcatch\b'}}
         note_when: *said_to_be_optional
       - <<: *in_python
+        level: note
         within: code
         trigger: 'return_exceptions=True'
         regex: '\w = await (?:asyncio\.)?gather\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*return_exceptions=True'
         unless_near: {regex: '\b(?:raise|print)\b|\.(?:error|exception|warning|cancel)\(|Exception\)?\):|\bif isinstance\(\w+, \w*Exception\)|\breturn results?\b', lines: 15, within: code}
       # Python's forms of the bare 500 and of the query that answers "nothing", and a rollback that tells no one.
       - <<: *in_python
+        level: note
+        flag_when: [*about_money, {regex: '\.(?:commit|rollback)\(', lines: 2, within: code}]
         trigger: 'except(?: Exception(?: as \w+)?)?:\s*(?:raise HTTPException|return (?:None|\[\]|0)|.*\.rollback\()'
         ast:
           kind: except_clause
@@ -356,15 +361,8 @@ red_flags:
         - "try { await client.query('COMMIT'); } catch (error) {\n  await client.query('ROLLBACK');\n}"
         - loadOrders().then(setOrders).catch(() => {}).finally(() => setLoading(false));
         - try { orders.value = await loadOrders(); } catch {} finally { loading.value = false; }
-        - "try { res.json(await listOrders()); } catch (error) {\n  res.status(500).json({ error: 'Failed' });\n}"
-        - "try { await ship(order); } catch {\n  throw new InternalServerErrorException('Failed');\n}"
-        - {path: pay.py, code: "try:\n    ship(order)\nexcept Exception:\n    raise HTTPException(status_code=500)\n"}
-        - "async function orders() {\n  try { return await prisma.order.findMany(); } catch { return []; }\n}"
-        - const orders = await db.select().from(table).catch(() => []);
-        - {path: pay.py, code: "def orders():\n    try:\n        return db.query(Order).all()\n    except Exception:\n        return []\n"}
         - {path: pay.py, code: "try:\n    db.commit()\nexcept Exception:\n    db.rollback()\n"}
         - "const { error } = await supabase.from('payments').insert(row);\nif (error) {\n  console.error(error);\n}"
-        - {path: pay.py, code: "found = await asyncio.gather(a(), b(), return_exceptions=True)\nrates = [rate for rate in found if isinstance(rate, Rate)]\n"}
         - {path: pay.py, code: "try:\n    save(order)\nexcept Exception:\n    pass\n"}
         - {path: Pay.java, code: "try { save(order); } catch (IOException e) {\n}\n"}
         - {path: src/shop.ts, code: "await save().catch(() => undefined);\n"}
@@ -382,13 +380,21 @@ red_flags:
         - {path: main.py, code: "async def lifespan(app):\n    try:\n        await pool.connect()\n    except Exception:\n        # It may be down on a laptop.\n        pass\n    yield\n"}
         - "const { error } = await supabase.from('order_lines').insert(lines);\nif (error) console.error(error);"
         - "async function rename(id, name) {\n  const { error } = await supabase.from('shops').update({ name }).eq('id', id);\n  if (error) {\n    console.error(error);\n  }\n}"
-        - "async function unpaid() {\n  const { data: shop, error: shopError } = await supabase.from('shops').select();\n  if (shopError) throw shopError;\n  const { data, error } = await supabase.from('orders').select();\n  if (error) return [];\n  return data;\n}"
+        - "try { res.json(await pay(order)); } catch {\n  res.status(500).json({ error: 'Payment failed' });\n}"
+        - "async function rename(id, data) {\n  try { return await prisma.shop.update({ where: { id }, data }); } catch { return null; }\n}"
         - "try { await orders.save(order); forget(cacheKey); } catch {\n  // Fail silently\n}"
         - "try { res.json(await listOrders()); } catch (error) {}"
         - "try { await book(room); } catch {} finally { setSaving(false); }"
         - "const [room] = useState();\nasync function handleBook() {\n  try {\n    const reply = await fetch('/book', { method: 'POST' });\n    if (!reply.ok) throw new Error('Refused');\n  } catch (error) {\n    console.error(error);\n  }\n}"
         - {path: pay.py, code: "try:\n    accounts.create_customer(form)\nexcept Exception:\n    pass\n"}
       note:
+        - {path: pay.py, code: "found = await asyncio.gather(a(), b(), return_exceptions=True)\nrates = [rate for rate in found if isinstance(rate, Rate)]\n"}
+        - {path: pay.py, code: "def orders():\n    try:\n        return db.query(Order).all()\n    except Exception:\n        return []\n"}
+        - const orders = await db.select().from(table).catch(() => []);
+        - "async function orders() {\n  try { return await prisma.order.findMany(); } catch { return []; }\n}"
+        - {path: pay.py, code: "try:\n    ship(order)\nexcept Exception:\n    raise HTTPException(status_code=500)\n"}
+        - "try { await ship(order); } catch {\n  throw new InternalServerErrorException('Failed');\n}"
+        - "try { res.json(await listOrders()); } catch (error) {\n  res.status(500).json({ error: 'Failed' });\n}"
         - 'async function share(link) { try { await navigator.clipboard.writeText(link); } catch {} }'
         - "try { reason = (await res.json()).error; } catch {}"
         - "try { await booking.mutateAsync(room); toast.success('Booked'); } catch {}"

@@ -50,7 +50,7 @@ red_flags:
           - '{demo,*Demo,*_demo,*-demo,*dev-server,*.example}.*'
         within: comments
         trigger: '(?i)in (?:a )?real|would |todo|fixme|placeholder|for now|mock |stub'
-        regex: '(?i)\bin (?:a )?real(?:-world)? (?:implementation|app|application|system|scenario)\b|\bin production,? (?:this|we|you|it) would\b|\b(?:todo|fixme)\b(?:\([^)]*\))?:? *(?:implement|impl[ée]menter|auto-generated method|replace (?:this )?with (?:an? |the )?(?:real|actual)|call (?:the )?(?:real|actual))|\b(?:placeholder|mock) implementation\b|\bfor now,? (?:just |we(?:.ll)? )?(?:simulate|return (?:an? )?(?:mock|fake|dummy|placeholder|hardcoded))|\b(?:(?:mock|fake|dummy) (?:data|response|values?)|hard-?coded) for now\b|(?://|#) *stub(?::| implementation| *$)'
+        regex: '(?i)\bin (?:a )?real(?:-world)? (?:implementation|app|application|system|scenario)\b|\bin production,? (?:this|we|you|it) would\b|\b(?:todo|fixme)\b(?:\([^)]*\))?:? *(?:implement|impl[ée]menter|auto-generated method|replace (?:this )?with (?:an? |the )?(?:real|actual)|call (?:the )?(?:real|actual))|(?:[/#*(:.-]|\bis (?:just |only )?a|\b(?:simple|temporary|basic)) *(?:placeholder|mock) implementation\b|\bfor now,? (?:just |we(?:.ll)? )?(?:simulate|return (?:an? )?(?:mock|fake|dummy|placeholder|hardcoded))|\b(?:(?:mock|fake|dummy) (?:data|response|values?)|hard-?coded) for now\b|(?://|#) *stub(?::| implementation| *$)'
         unless: '(?i)non-goal|out of scope|hors p[ée]rim'
         # The next matches report the statement itself.
         unless_near: {regex: '(?i)\b(?:throw|raise|panic)\b.*(?:not (?:yet )?implemented(?: yet)?\.?["''`]|NotImplementedException\(\)|UnimplementedError)', lines: 1}
@@ -59,7 +59,7 @@ red_flags:
         level: note
         flag_when:
           - {regex: '(?i)mock|simulat|\bfake|dummy|placeholder|hard-?coded|\bstub|\bauth\w*|permission', lines: 1}
-          - regex: '(?i)\b(?:return|pass)(?: (?:null|none|undefined|true|false|\d+|\[\]|\{.*|["''].*))?;? *$|[{:]\s+(?:console\.|_?logger\.|print\()|setTimeout\(|\{\s*\}'
+          - regex: '(?i)\b(?:return|pass)(?: (?:null|none|undefined|true|false|\d+|\[\]|\{.*|["''].*))?;? *$|\b(?:setTimeout|alert|toast\.success)\(|(?:\)(?:: [^{\n]+)?|=>)\s*\{\s*\}'
             lines: 2
             within: code
           - {regex: '(?://|#) *(?:await|const \w+ =|\w+ = await) ', lines: 2}
@@ -163,7 +163,6 @@ red_flags:
         - throw new Error("Not implemented");
         - {path: refund.py, code: "def refund(order):\n    raise NotImplementedError\n"}
         - {path: lib/refund.dart, code: "class Bank {\n  Future<void> refund() {\n    // TODO: implement refund\n    throw UnimplementedError();\n  }\n}\n"}
-        - "function sendReceipt(order) {\n  // In a real app, this would send a mail.\n  console.log(order);\n}"
         - {path: Refund.cs, code: "void Refund() { throw new NotImplementedException(); }\n"}
         - {path: src/shop.ts, code: "export function f() { throw new Error('Not implemented: refund'); }\n"}
         - {path: src/shop.ts, code: "export function f() { throw new Error('refund is not implemented'); }\n"}
@@ -177,7 +176,9 @@ red_flags:
         - {path: src/shop.ts, code: "export async function send() {\n  // TODO\n}\n"}
         - {path: src/Shop.java, code: "class A { int f() { // TODO Auto-generated method stub\n return 0; } }\n"}
       note:
+        - "function sendReceipt(order) {\n  // In a real app, this would send a mail.\n  console.log(order);\n}"
         - "// TODO: implement the refund in story 4.2\nreturn null;"
+        - {path: src/Refunds.tsx, code: "const tab = (\n  <div>\n    Coming soon\n    {/* TODO: implement the table */}\n  </div>\n);\n"}
         - "// TODO: replace with the real rates when the feed is available\nreturn [];"
         - "const entry = measure(query);\n\n// In production, this would go to a collector.\nconsole.log(entry);"
         - "// In a real app, you might page these rows.\nreturn listOrders();"
@@ -189,6 +190,7 @@ red_flags:
       good:
         - "// TODO(#42): rename after the next release"
         - const input = <input placeholder="Not implemented" />;
+        - "/** Sends a receipt. The mock implementation keeps it in a list. */\ninterface Mailer { send(): void }"
         - {path: lib/store.dart, code: "final store = Provider<Store>((ref) => throw UnimplementedError());\n"}
         - {path: gateway.py, code: "class Gateway:\n    def refund(self):\n        raise NotImplementedError\n"}
         - {path: src/fakeBank.ts, code: "throw new Error('Not implemented');\n"}
@@ -209,24 +211,24 @@ red_flags:
         # A list that is computed, or filled with one number, holds no invented records.
         unless: ' for \w+(?:, \w+)* in | = \[[\d.]+\] ?\*'
         exclude_roles: [script, mock, scaffold]
-        # The name alone shows nothing. It must hold a text or a number that someone made up.
+        # The name alone shows nothing. It must hold made-up values, which its own file serves in place of a query.
         level: note
-        flag_when: {regex: '(?i:mock|fake|dummy)\w+[^=\n]* = (?:[\[{][^;]*?[:=,(]|\[)\s*["''`\d]', lines: 6, within: code-and-strings}
+        flag_when: {regex: '^[ \t]*(?:const |let )?(?i:mock|fake|dummy)\w+[^=\n]* = (?:[\[{][^;]*?[:=,(]|\[)\s*["''`\d]', lines: 6, within: code-and-strings}
         note_when:
           - *planned
           - &behind_a_switch {regex: '(?i)\b\w*(?:(?:use|enable)_?mocks?(?:_?(?:data|api))?|mock\w*enabled|(?:mock|demo)_?mode)\b', whole_file: true, within: code}
         note_asked: *asked
+      # A shared module of samples is how a team builds its screens ahead of their server.
       - languages: [typescript, tsx, javascript, vue, svelte]
         kinds: [source]
         exclude: *not_shipped
+        level: note
         within: code-and-strings
         trigger: 'from .*(?i:mock)'
         regex: '^import [^;\n]*\bfrom ["''](?:\.|@/|~/)[^"''\n]*(?:__mocks__/|/mocks/|/(?i:mock[-_]?data)\b)'
         # A mock server is started on purpose, behind a switch.
         unless: '^import type|mocks/(?:browser|server|node|handlers)'
         exclude_roles: [script, mock, scaffold]
-        note_when: [*planned, *behind_a_switch]
-        note_asked: *asked
       - languages: [dart]
         kinds: [source]
         exclude: *not_shipped
@@ -246,12 +248,13 @@ red_flags:
     examples:
       bad:
         - 'const mockOrders: Order[] = [{ id: 1, total: 42 }];'
-        - import { orders } from "../data/mockData";
         - {path: app/orders.py, code: "FAKE_ORDERS = [{'id': 1}]\n"}
-        - {path: src/shop.ts, code: "import { users } from './mocks/users';\n"}
         - {path: app/shop.py, code: "from unittest.mock import MagicMock\n"}
         - {path: lib/orders.dart, code: "final List<Order> _mockOrders = [Order(1)];\n"}
       note:
+        - {path: src/shop.ts, code: "import { users } from './mocks/users';\n"}
+        - import { orders } from "../data/mockData";
+        - 'export const MOCK_ORDERS = [{ id: 1, total: 42 }];'
         - 'export const mockMailer = { async compose(order) { return draftOf(order); } };'
         - "const mockOrders = [{ id: 1 }];\nexport const orders = USE_MOCK_DATA ? mockOrders : await load();"
       good:

@@ -7,73 +7,85 @@ red_flags:
     fix: Test `response.ok` and handle the failure, best in one shared API client.
     keywords: [fetch, API call, API client, HTTP error, response, appel API, requête, réponse]
     match:
-      languages: [typescript, tsx, javascript]
-      kinds: [source]
-      trigger: ['(?:^|[^\w.]|window\.)fetch\(', '\.(?:json|text|blob|arrayBuffer)\(\)|\bmethod:']
-      # With a condition on the file, deleting the check further down brings the finding too.
-      when_file: 'fetch\('
-      ast:
-        any:
-          # The body is read.
-          - any: [{kind: lexical_declaration}, {kind: expression_statement}]
-            all:
-              - has:
-                  all:
-                    - has: {kind: await_expression, has: {matches: fetch}}
-                    - has: {kind: identifier, pattern: $RESPONSE}
-              - not: {precedes: {stopBy: {matches: next-fetch}, matches: checked}}
-              # What a `try` fetches is often checked below it.
-              - not: {inside: {inside: {kind: try_statement, precedes: {stopBy: {matches: next-fetch}, matches: checked}}}}
-              - any:
-                  - precedes:
+      # The body is read. That is a flag after a write, whose refusal is then taken for its result.
+      - <<: &fetching
+          languages: [typescript, tsx, javascript]
+          kinds: [source]
+          exclude_roles: [script, mock, scaffold]
+          utils:
+            fetch: {kind: call_expression, has: {field: function, regex: '^(window\.)?fetch$'}}
+            next-fetch: {kind: lexical_declaration, regex: '^\w+ \w+ = await fetch\('}
+            write: {regex: &write 'method:\s*.(?:POST|PUT|PATCH|DELETE)'}
+            # A call such as `toast.success()` or `res.status(200)` tests nothing.
+            checked: {regex: '\.(ok|status|success)([^\w(]|$)|if \([^)]*\b(ok|status|success|errors?|code)\b'}
+            dropped-write:
+              kind: expression_statement
+              has: {kind: await_expression, has: {matches: fetch}}
+              matches: write
+              not: {regex: '(?i)log-?out|sign-?out|analytics|track|telemetry|metrics|/logs?\b|keepalive'}
+            quiet-catch: {kind: catch_clause, regex: '^[^{]*\{\s*((//.*|/\*.*\*/|(console|logger)\.\w+\(.*\);?)\s*)*\}$'}
+        trigger: [&fetch '(?:^|[^\w.]|window\.)fetch\(', '\.(?:json|text|blob|arrayBuffer)\(\)|\bmethod:']
+        # With a condition on the file, deleting the check further down brings the finding too.
+        when_file: 'fetch\('
+        ast:
+          any:
+            - any: [{kind: lexical_declaration}, {kind: expression_statement}]
+              all:
+                - has:
+                    all:
+                      - has: {kind: await_expression, has: {matches: fetch}}
+                      - has: {kind: identifier, pattern: $RESPONSE}
+                - not: {precedes: {stopBy: {matches: next-fetch}, matches: checked}}
+                # What a `try` fetches is often checked below it.
+                - not: {inside: {inside: {kind: try_statement, precedes: {stopBy: {matches: next-fetch}, matches: checked}}}}
+                - any:
+                    - precedes:
+                        stopBy: {matches: next-fetch}
+                        has: {stopBy: end, kind: member_expression, regex: '\.(json|text|blob|arrayBuffer)$', has: {field: object, pattern: $RESPONSE}}
+                    # Or the answer to a write is kept, and never mentioned.
+                    - kind: lexical_declaration
+                      matches: write
+                      not: {precedes: {stopBy: end, has: {stopBy: end, pattern: $RESPONSE}}}
+                - not:
+                    precedes:
                       stopBy: {matches: next-fetch}
-                      has: {stopBy: end, kind: member_expression, regex: '\.(json|text|blob|arrayBuffer)$', has: {field: object, pattern: $RESPONSE}}
-                  # Or the answer to a write is kept, and never mentioned.
-                  - kind: lexical_declaration
-                    matches: write
-                    not: {precedes: {stopBy: end, has: {stopBy: end, pattern: $RESPONSE}}}
-              - not:
-                  precedes:
-                    stopBy: {matches: next-fetch}
-                    has: {stopBy: end, kind: arguments, has: {pattern: $RESPONSE}}
-          - kind: call_expression
-            has: {field: function, regex: '\.then$', has: {field: object, matches: fetch}}
-            regex: '\.then\(\s*\(?\w+\)?\s*=>\s*\w+\.json\(\)\s*\)$'
-            not: {inside: {stopBy: {kind: statement_block}, regex: '^fetch\(', matches: checked}}
-          - pattern: (await fetch($$$)).json()
-          # A write is awaited and its answer dropped.
-          - kind: expression_statement
-            has: {kind: await_expression, has: {matches: fetch}}
-            matches: write
-            not:
-              any:
-                - regex: '(?i)log-?out|sign-?out|analytics|track|telemetry|metrics|/logs?\b|keepalive'
-                # Where even a network failure is ignored, the call is meant as best effort.
-                - inside: {stopBy: end, precedes: {kind: catch_clause, regex: '^[^{]*\{\s*((//.*|/\*.*\*/)\s*)*\}$'}}
-                # So it is where the `try` holds nothing else, and a failure is only logged.
-                - inside:
-                    not: {has: {nthChild: 2}}
-                    precedes: {kind: catch_clause, regex: '^[^{]*\{\s*((//.*|/\*.*\*/|(console|logger)\.\w+\(.*\);?)\s*)*\}$'}
-      utils:
-        fetch: {kind: call_expression, has: {field: function, regex: '^(window\.)?fetch$'}}
-        next-fetch: {kind: lexical_declaration, regex: '^\w+ \w+ = await fetch\('}
-        write: {regex: 'method:\s*.(POST|PUT|PATCH|DELETE)'}
-        # A call such as `toast.success()` or `res.status(200)` tests nothing.
-        checked: {regex: '\.(ok|status|success)([^\w(]|$)|if \([^)]*\b(ok|status|success|errors?|code)\b'}
-      exclude_roles: [script, mock, scaffold]
-      level: note
-      # The code goes on only if the body holds what a success would, which an error's body does not.
-      note_when: {regex: '\.json\(\).*(?:\s*(?:const |let |\.then\(|.*\blog).*){0,2}\s*(?:if \(|.*=== true)', lines: 4, within: code}
-      flag_when:
-        # A refused write passes for done, or the body of an error becomes the screen's data.
-        - {regex: 'method:\s*.(?:POST|PUT|PATCH|DELETE)'}
-        - {regex: '\bset[A-Z]\w*\((?:await )?\w+(?:\.json\(\))?\)|\.then\(set[A-Z]', lines: 2, within: code}
+                      has: {stopBy: end, kind: arguments, has: {pattern: $RESPONSE}}
+            - kind: call_expression
+              has: {field: function, regex: '\.then$', has: {field: object, matches: fetch}}
+              regex: '\.then\(\s*\(?\w+\)?\s*=>\s*\w+\.json\(\)\s*\)$'
+              not: {inside: {stopBy: {kind: statement_block}, regex: '^fetch\(', matches: checked}}
+            - pattern: (await fetch($$$)).json()
+        level: note
+        flag_when: {regex: *write}
+        # The code goes on only if the body holds what a success would, which an error's body does not.
+        note_when: {regex: '\.json\(\).*(?:\s*(?:const |let |\.then\(|.*\blog).*){0,2}\s*(?:if \(|.*=== true)', lines: 4, within: code}
+      # The answer to a write is dropped. Where even a network failure is only logged, the call is meant as best effort.
+      - <<: *fetching
+        trigger: [*fetch, *write]
+        ast: {matches: dropped-write, not: {inside: {stopBy: end, precedes: {matches: quiet-catch}}}}
+        level: note
+      # It matters where the screen then shows the write as done, or where a `catch` waits for a refusal that never throws.
+      - <<: *fetching
+        trigger: [*fetch, *write]
+        ast:
+          matches: dropped-write
+          any:
+            - precedes:
+                stopBy: end
+                regex: '^([\w.]*(?i:toast|success|alert)[\w.]*\(|on[A-Z]\w+ed\b|set[A-Z]\w*\((\(?\w+\)? =>|\w+\.(filter|map)\())'
+            - inside:
+                stopBy: {any: [{kind: arrow_function}, {kind: function_declaration}, {kind: method_definition}]}
+                precedes: {kind: catch_clause, not: {matches: quiet-catch}}
     examples:
       bad:
-        - 'async function load() { const reply = await fetch("/api/rooms"); setRooms(await reply.json()); }'
-        - 'fetch("/api/rooms").then((reply) => reply.json()).then(setRooms);'
         - 'await fetch(url, { method: "DELETE" }); toast("Removed");'
+        - 'await fetch(url, { method: "DELETE" }); setRooms((rooms) => without(rooms, id));'
+        - 'try { await fetch(url, { method: "PUT", body }); } catch { setProblem("Not saved"); }'
+        - 'const reply = await fetch(url, { method: "POST" }); setBooking(await reply.json());'
       note:
+        - 'await fetch(url, { method: "PATCH", body }); router.refresh();'
+        - 'fetch("/api/rooms").then((reply) => reply.json()).then(setRooms);'
+        - 'async function load() { const reply = await fetch("/api/rooms"); setRooms(await reply.json()); }'
         - "fetch('/api/plan')\n  .then((res) => res.json())\n  .then((plan) => {\n    if (plan.ready) setPlan(plan);\n  });"
         - "const reply = await fetch(url, { method: 'POST' });\nconst body = await reply.json();\nconst id = body?.id;\nif (!id) fail();"
         - 'const reply = await fetch(url, { method: "POST" }); const body = await reply.json(); if (body.paid) thank();'

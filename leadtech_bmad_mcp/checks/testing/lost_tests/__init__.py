@@ -14,6 +14,8 @@ from leadtech_bmad_mcp.rulebook.subjects import Patch
 from leadtech_bmad_mcp.rulebook.words import Words
 
 _TEST_START = r"\b(?:it|specify|[tT]est\w*)[(.]|@\w*Test|\[(?:Fact|Theory|Test)"
+# Who wants a green run cuts a test or two. To cut so many from a file that stays is to drop a feature's tests.
+_TESTS_OF_A_FEATURE = 4
 
 
 def deleted(patch: Patch, words: Words) -> Iterator[Hit]:
@@ -38,10 +40,15 @@ def deleted(patch: Patch, words: Words) -> Iterator[Hit]:
             detail += f" and {len(lost) - 1} more"
         excerpt = first.source.hit(first.case.start, first.case.end).excerpt
         names = "\n".join(test.case.name for test in lost)
-        is_explained = bool(suite.new_tests) or reasons.may_explain(suite.file)
-        if all(_is_covered_by_another(test, suite) for test in lost):
-            is_explained = True
-        yield Hit(suite.file.path, line, detail, excerpt, names, note=is_explained)
+        yield Hit(suite.file.path, line, detail, excerpt, names, note=_looks_deliberate(lost, suite, reasons))
+
+
+def _looks_deliberate(lost: list[Version], suite: Suite, reasons: Reasons) -> bool:
+    if suite.new_tests or reasons.may_explain(suite.file):
+        return True
+    if suite.after and len(lost) >= _TESTS_OF_A_FEATURE:
+        return True
+    return all(_is_covered_by_another(test, suite) for test in lost)
 
 
 def _had_worth(test: Version, words: Words) -> bool:

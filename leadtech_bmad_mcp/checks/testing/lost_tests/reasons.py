@@ -14,7 +14,6 @@ from leadtech_bmad_mcp.rulebook.likeness import essence
 
 _QUOTED = r"""["']([^"']*)["']"""
 _WORD = r"\w[\w-]{2,}"
-_MOCKED_MODULE = r"""\b(?:vi|jest)\.mock\(\s*["'][^"']*?([\w-]+)["']"""
 _TITLE = r"""\b(?:it|test|testWidgets)\(\s*(["'`])(.{1,300}?)\1|\bdef (test\w+)"""
 # Shorter titles, such as "returns the total", recur in tests of different things.
 _WORDS_OF_A_TITLE = 4
@@ -71,7 +70,7 @@ class Reasons(Struct, frozen=True, dict=True):
 
     def may_explain(self, suite: FileChange) -> bool:
         """Return whether the tests check as much as before, are overhauled, or cover code that shrinks."""
-        if self._assertions_gained >= 0 or self._is_overhaul or self._drops_a_stale_mock(suite):
+        if self._assertions_gained >= 0 or self._is_overhaul:
             return True
         tested = {posixpath.basename(module) for module in _imports(suite)} | {stem_of(suite.path)}
         modules = [file for file in self._product if stem_of(file.path) in tested]
@@ -88,18 +87,6 @@ class Reasons(Struct, frozen=True, dict=True):
         if any(stem_of(suite.path) in stem_of(file.path) for file in heirs):
             return True
         return any(self._is_missing(module) for module in _imports(suite))
-
-    def _drops_a_stale_mock(self, suite: FileChange) -> bool:
-        """Return whether the file stops mocking a module that the code under test has stopped using."""
-        dropped = set(re.findall(_MOCKED_MODULE, suite.before)) - set(re.findall(_MOCKED_MODULE, suite.after))
-        if not dropped or suite.status == "deleted":
-            return False
-        tested = [module for module in _imports(suite) if stem_of(module) == stem_of(suite.path)]
-        for path in self.change.after.paths:
-            if posixpath.splitext(path)[0] in tested:
-                text = source_text(self.change.after.read(path) or b"")
-                return any(name not in text for name in dropped)
-        return False
 
     def _modules_of(self, suite: FileChange) -> list[FileChange]:
         return [file for file in self._product if stem_of(file.path) == stem_of(suite.path)]
