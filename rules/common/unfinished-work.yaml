@@ -210,6 +210,8 @@ red_flags:
         regex: '^[ \t]*(?:export )?(?:const |let )?(?:(?:mock|fake|dummy)[A-Z_]|(?:MOCK|FAKE|DUMMY)_)\w+(?: ?:[^=\n(]+)? = [\[{]'
         # A list that is computed, or filled with one number, holds no invented records.
         unless: ' for \w+(?:, \w+)* in | = \[[\d.]+\] ?\*'
+        # Nor does an object of methods, which is a client.
+        unless_near: {regex: '(?i:mock|fake|dummy)\w+[^=\n]* = \{\s*(?:async )?\w+\(', lines: 1}
         exclude_roles: [script, mock, scaffold]
         # The name alone shows nothing. It must hold made-up values, which its own file serves in place of a query.
         level: note
@@ -255,10 +257,10 @@ red_flags:
         - {path: src/shop.ts, code: "import { users } from './mocks/users';\n"}
         - import { orders } from "../data/mockData";
         - 'export const MOCK_ORDERS = [{ id: 1, total: 42 }];'
-        - 'export const mockMailer = { async compose(order) { return draftOf(order); } };'
         - "const mockOrders = [{ id: 1 }];\nexport const orders = USE_MOCK_DATA ? mockOrders : await load();"
       good:
         - {path: app/search.py, code: "dummy_weights = [0] * size\n"}
+        - 'export const mockMailer = { async compose(order) { return draftOf(order); } };'
         - const mockupUrl = design.url;
         - const DUMMY_HASH = await hash(randomUUID());
         - {path: src/orders.test.ts, code: "const mockOrders = [{ id: 1 }];\n"}

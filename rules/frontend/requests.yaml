@@ -17,7 +17,7 @@ red_flags:
             next-fetch: {kind: lexical_declaration, regex: '^\w+ \w+ = await fetch\('}
             write: {regex: &write 'method:\s*.(?:POST|PUT|PATCH|DELETE)'}
             # A call such as `toast.success()` or `res.status(200)` tests nothing.
-            checked: {regex: '\.(ok|status|success)([^\w(]|$)|if \([^)]*\b(ok|status|success|errors?|code)\b'}
+            checked: {regex: '\.(ok|status|success)([^\w(]|$)|if \([^)]*\b(ok|status|success|errors?|\w*[cC]ode)\b'}
             dropped-write:
               kind: expression_statement
               has: {kind: await_expression, has: {matches: fetch}}
