@@ -76,7 +76,8 @@ class Masks:
     """
 
     def __init__(self, text: str, language: str | None, partial: bool = False) -> None:
-        self._text = text
+        # SQL that is pasted from a page may have no-break spaces between its words. Some databases run it.
+        self._text = text.replace("\xa0", " ") if language == "sql" else text
         self._language = language
         self._comments: list[Span] = []
         self._strings: list[Span] = []

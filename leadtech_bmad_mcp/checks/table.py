@@ -147,12 +147,8 @@ CHECKS: CheckTable = {
         "built_sql:from_values",
         "condition_calls query_calls other_calls own_names outside_names safe_calls allow_lists",
     ),
-    "migrations.breaking": _file(
-        "migrations:breaking", "ways_back not_columns rename_calls text_types no_data planned_drops refusals"
-    ),
-    "migrations.destructive": _file(
-        "migrations:destructive", "ways_back drop_calls not_columns no_data planned_drops refusals retired"
-    ),
+    "migrations.breaking": _file("migrations:breaking", "ways_back not_columns rename_calls text_types"),
+    "migrations.destructive": _file("migrations:destructive", "ways_back drop_calls not_columns"),
     "migrations.definers": _file("migrations.definers:without_search_path"),
     "migrations.edited": _file("migrations.edits:edited", "ways_back guards failure_notes"),
     "schemas.duplicate_tables": _code_patch("schemas:duplicate_tables"),

@@ -45,21 +45,13 @@ blocking_rules:
       # What follows ADD or DROP in an ALTER TABLE that is not about a column.
       not_columns: &not_columns
         [constraint, default, not, index, key, primary, foreign, check, identity, expression, partition, unique, trigger, policy]
-      # A step is a note where an unfinished story that names its table says one of these.
-      no_data: &no_data
-        - '\bno (existing |real |live )?(production|prod|live|real|customer) (data|rows|database|users)\b'
-        - '\bnot (yet )?(been )?(deployed to|in) production|\bnever (been )?deployed'
-        - '\b(aucune|pas de) donnees? (en |de )?(prod|reelle)|pas encore en prod'
-      # In a project with a history, a drop of what no code uses is a note where the migration's comments have one of these.
-      retired: ['\b(obsolete|unused|legacy|deprecated|no longer (used|needed)|never used|replaced by|superseded|inutilisee?s?)\b']
-      # A drop is a note where one line of such a story has one of these, with the table and the column.
-      planned_drops: &planned_drops ['\b(drop|drops|dropped|dropping|supprimer|suppression)\b']
-      refusals: &refusals ['\b(not|never|no|without|later|rollback|down\w*|pas|jamais|sans)\b|n.t\b']
     examples:
       bad:
         - {path: prisma/migrations/0002_trim/migration.sql, code: 'ALTER TABLE "orders" DROP COLUMN "note";'}
         - {path: drizzle/0003_trim.sql, code: "alter table orders\n  add column memo text,\n  drop note;"}
         - {path: supabase/migrations/004_reset.sql, code: 'TRUNCATE orders;'}
+        - {path: migrations/5_pasted.sql, code: "ALTER\u00a0TABLE\u00a0orders\u00a0DROP\u00a0COLUMN\u00a0note;"}
+        - {path: alembic/versions/a2_pasted.py, code: "op.execute('DROP\u00a0TABLE\u00a0coupons')\n"}
         - {path: db/V5__drop.sql, code: 'DROP TABLE IF EXISTS public.coupons;'}
         - {path: alembic/versions/a1_trim.py, code: "def upgrade():\n    op.drop_column('orders', 'note')\n"}
         - {path: shop/migrations/0002_trim.py, code: "operations = [migrations.RemoveField('order', 'note')]\n"}
@@ -88,9 +80,6 @@ red_flags:
     words:
       ways_back: *ways_back
       not_columns: *not_columns
-      no_data: *no_data
-      planned_drops: *planned_drops
-      refusals: *refusals
       rename_calls: [rename_table, '[rR]ename(Table|Column)', 'Rename(Field|Model)']
       # A change to one of these is nearly always a widening, which costs nothing.
       text_types: [text, string, varchar, character]
@@ -138,6 +127,10 @@ red_flags:
         - path: supabase/migrations/001_tags.sql
           was: "CREATE TABLE tags (id int);\n"
           code: "CREATE TABLE tags (id int);\nCREATE INDEX ON tags (id);\n"
+      note:
+        - path: supabase/migrations/002_colours.sql
+          was: "INSERT INTO colours VALUES ('red') ON CONFLICT DO NOTHING;\n"
+          code: "INSERT INTO colours VALUES ('red'), ('blue') ON CONFLICT DO NOTHING;\n"
       good:
         - {path: supabase/migrations/002_tags.sql, code: "CREATE TABLE tags (id int);\n"}
         - path: supabase/migrations/001_tags.sql

@@ -220,7 +220,7 @@ red_flags:
             - has: {field: arguments, regex: '^\(\s*(\{\s*(where:\s*\{\s*\},?\s*)?\}\s*)?[,)]'}
             - has: {field: arguments, regex: '^\(\s*\{\s*data\b', not: {regex: '\bwhere\b'}}
         # A function that says it empties the table is no accident.
-        unless_near: &on_purpose {regex: '\b(?:def|function|async) \w*(?:All|_all|[rR]eset|[fF]lush|[wW]ipe|[sS]eed)|\bclear\(.*[{:]$', lines: 8}
+        unless_near: &on_purpose {regex: '\b(?:def|function|async) \w*(?:All|_all|[rR]eset|[fF]lush|[wW]ipe|[sS]eed)|\b(?:clear\(|(?:clear|empty)\w+\((?:self)?\)).*[{:]$', lines: 8}
         # Nobody forgets the filter on several tables in a row.
         note_when: &wipe
           regex: '(?s)(?:(?:deleteMany\((?:\{\})?\)|\bdelete\((?:[A-Z]\w*|\w+(?:s|Table))?\)[);\n]|DELETE FROM "?\w+"?;?["''`]).*){3}'
@@ -265,6 +265,7 @@ red_flags:
         - {path: shop/views.py, code: "Order.objects.all().delete()\n"}
         - {path: app/orders.py, code: "await session.execute(delete(Order))\n"}
         - {path: src/shop.ts, code: "await db.delete(users);\n"}
+        - "async function clearCart(userId) {\n  await prisma.cartLine.deleteMany();\n}"
         - {path: src/shop.ts, code: "await db.update(users).set({ active: false });\n"}
         - {path: src/shop.ts, code: "await User.destroy({ where: {} });\n"}
         - {path: src/shop.ts, code: "await knex('users').del();\n"}
@@ -279,6 +280,7 @@ red_flags:
         - 'await this.quoteService.updateMany({ data: quotes });'
         - {path: prisma/seed.ts, code: 'await prisma.order.deleteMany();'}
         - {path: app/orders.py, code: "await session.execute(delete(Order).where(Order.id == pk))\n"}
+        - "async function clearOutbox() {\n  await prisma.outbox.deleteMany();\n}"
         - "class Store {\n  clear() {\n    return prisma.visit.deleteMany({});\n  }\n}"
 
   - id: backend.query-in-loop
@@ -401,6 +403,7 @@ red_flags:
     why: Two requests read the same last number, so they get the same next one, or the second fails on the unique key.
     fix: Use a sequence, or a counter row that one UPDATE raises and returns. Otherwise lock, or retry on the conflict.
     keywords: [invoice number, order number, sequence, next version, numéro de facture, numérotation]
+    level: note
     match:
       languages: [typescript, javascript, python]
       kinds: [source]
@@ -409,8 +412,6 @@ red_flags:
       trigger: ['(?i)(?:last|latest|max|highest|count).*\+ 1\b', '(?i)orderBy|order_by|\.order\(|_max|max\(|count\(']
       within: code-and-strings
       regex: '(?i)\b(?:\w*(?:number|numero|version|sequence|seq|num|order|position)(?: = [^;=]*|(?:: |=)[^;=,\n]*)|next\w* = [^;=]*)\b_?(?:last|latest|max|highest|count)\w*[^;=\n]*\+ 1\b'
-      # Two rows that share a place in a list do little harm, and one record is seldom saved twice at once.
-      note_when: {regex: '(?i)(?:order|position|rank|index|version)\b'}
       when_file: '\.(?:create|insert|save|add)\(|INSERT INTO'
       unless: '(?i)Math\.max|\bline|page|row_?num'
       unless_near: {regex: '(?i)transaction|\btx\.|\btrx\.|atomic|for.update|advisory|\block\b|retr[yi]|P2002|23505|IntegrityError|setState|\.length \+', lines: 30}
@@ -428,7 +429,6 @@ red_flags:
           const found = await prisma.invoice.aggregate({ _max: { number: true } });
           const next = (found._max.number ?? 0) + 1;
           await prisma.invoice.create({ data: { number: next } });
-      note:
         - |
           const found = await prisma.slide.aggregate({ _max: { position: true } });
           await prisma.slide.create({ data: { position: (found._max.position ?? 0) + 1 } });

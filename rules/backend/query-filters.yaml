@@ -136,6 +136,13 @@ red_flags:
               const find = (tenantId, id) => billRepository.findOneBy({ tenantId, id });
           files: {src/open.ts: 'const open = (tenantId) => billRepository.find({ where: { paid: false } });'}
       good:
+        - base:
+            prisma/schema.prisma: "model Hall {\n  id Int @id\n  shows Show[]\n}\n"
+            src/halls.ts: |
+              const list = () => prisma.hall.findMany({ where: { shows: { some: { deletedAt: null } } } });
+              const count = () => prisma.hall.count({ where: { shows: { some: { deletedAt: null } } } });
+              const first = () => prisma.hall.findFirst({ where: { shows: { some: { deletedAt: null } } } });
+          files: {src/hall.ts: 'const find = (id) => prisma.hall.findUnique({ where: { id } });'}
         - base: *scoped
           files:
             src/numbers.ts: |

@@ -43,7 +43,7 @@ red_flags:
         kinds: [source]
         exclude: *not_run
         exclude_roles: [archived]
-        trigger: '(?i)DISABLE\s+ROW'
+        trigger: '(?i)DISABLE'
         regex: '(?i)\bDISABLE\s+ROW\s+LEVEL\s+SECURITY'
         within: code
         unless_file: '(?i)\bENABLE\s+ROW'
@@ -96,7 +96,7 @@ red_flags:
       kinds: [source]
       exclude: *not_run
       exclude_roles: [archived]
-      trigger: '(?i)SECURITY\s+DEFINER'
+      trigger: '(?i)DEFINER'
       check: migrations.definers
       note_roles: [script]
     examples:

@@ -83,7 +83,7 @@ red_flags:
       # A mark that one row has, and that a write takes from it so that another can get it.
       unset_marks: ['(?i)\b(?:is_?)?(?:default|primary|current)\s*[:=]\s*false']
       # The tables whose rows a system can do without.
-      side_records: ['(^|[_.])(audits?|logs?|events?|history|activity|activities|notifications?|alerts?|analytics|metrics|caches?|tokens?|sessions?|codes?|otps?)($|_)', '^verifications?$']
+      side_records: ['(^|[_.])(audits?|logs?|events?|history|activity|activities|notifications?|alerts?|analytics|metrics|caches?|tokens?|sessions?|codes?|otps?)($|_)', '^(email_)?verifications?$|password_reset|rate_limit']
       # A filter on a list of the rows' own ids.
       chosen_rows: ['\.in_?\(\s*["'']id["'']|\bid: \{\s*in:|inArray\(\w+\.id,|\.id\.in_\(|\b(?:id|pk)__in=']
       # The functions and the files that compute rows from other data, so that another run puts them right.

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from leadtech_bmad_mcp.change.model import FileChange
 from leadtech_bmad_mcp.codebase.codebase import Codebase
+from leadtech_bmad_mcp.codebase.schemas.catalogue import ModelCatalogue
 from leadtech_bmad_mcp.codebase.schemas.filters import FilteredQuery, read_filtered_queries
 from leadtech_bmad_mcp.codebase.schemas.model import snake_case
 from leadtech_bmad_mcp.codebase.sides import MappedChange
@@ -126,7 +127,18 @@ def _missing_deletion(codebase: Codebase, query: FilteredQuery, words: Words) ->
     if not query.words.isdisjoint(words["unique_columns"]):
         return None
     reads = [other for other in _other_queries(codebase, query, columns) if other.action == "read"]
-    return _evidence(query, reads, columns)
+    evidence = _evidence(query, reads, columns)
+    if evidence and not _lacks_columns(codebase, query.table, columns):
+        return evidence
+    return None
+
+
+def _lacks_columns(codebase: Codebase, table: str, columns: set[str]) -> bool:
+    """Tell whether a Prisma model has none of the columns, so that a filter which names one is about a relation."""
+    for placed in codebase.view(ModelCatalogue).prisma_models:
+        if placed.model.name.lower() == table.lower():
+            return columns.isdisjoint(snake_case(field.name) for field in placed.model.fields)
+    return False
 
 
 def _evidence(query: FilteredQuery, others: list[FilteredQuery], columns: set[str]) -> str | None:

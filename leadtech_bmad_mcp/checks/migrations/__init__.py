@@ -41,7 +41,7 @@ class _Migration:
         self.source = source
         view = source.view("code" if source.language == "sql" else "code-and-strings")
         self.text = compiled(_SQL_FUNCTION).sub(lambda found: blank(found[0]), forward_text(source, view, words))
-        self._circumstances = Circumstances(source, words)
+        self._circumstances = Circumstances(source)
         self._created: dict[str, int] = {}
         for pattern in _CREATED:
             for found in compiled(pattern).finditer(self.text):
@@ -76,8 +76,6 @@ class _Migration:
         """Return a hit whose text is its whole lines. It is a note where the step is seen to be harmless."""
         if risk.action == "drop" and self._has_copied(risk.column or risk.table, start):
             excuse: str | None = "the migration copies the data first"
-        elif risk.action == "retype" and self._has_updated(risk.column, start):
-            excuse = "the migration converts the values first"
         else:
             excuse = self._circumstances.excuse(risk)
         detail = excuse or self._circumstances.remaining_use(risk) or _HARMS.get(risk.action, "")
@@ -91,10 +89,6 @@ class _Migration:
             if found.end() <= self._statement_end(found.start()) + 1:
                 return True
         return False
-
-    def _has_updated(self, column: str, position: int) -> bool:
-        updated = rf"(?i)\bUPDATE\s+\S+\s+SET\s+{_QUOTE}{re.escape(column)}\b"
-        return bool(column) and bool(compiled(updated).search(self.text[:position]))
 
     def _statement_end(self, start: int) -> int:
         """Return where an SQL statement ends: at its semicolon or, in a program, with the string that holds it."""

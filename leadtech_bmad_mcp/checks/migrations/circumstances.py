@@ -1,12 +1,11 @@
 """What the rest of the project shows about a step that drops, renames or tightens something."""
 
-import re
 from functools import cached_property
 from typing import Literal
 
 from msgspec import Struct
 
-from leadtech_bmad_mcp.checks.migrations.past import SECONDS_IN_A_DAY, SHORT_HISTORY, past_of
+from leadtech_bmad_mcp.checks.migrations.past import SECONDS_IN_A_DAY, past_of
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.schemas.catalogue import ModelCatalogue
 from leadtech_bmad_mcp.codebase.schemas.history import History
@@ -16,12 +15,12 @@ from leadtech_bmad_mcp.codebase.schemas.queries import read_queried_names
 from leadtech_bmad_mcp.codebase.schemas.tables import Tables
 from leadtech_bmad_mcp.codebase.sides import MappedChange, map_change
 from leadtech_bmad_mcp.rulebook.source import Source
-from leadtech_bmad_mcp.rulebook.words import Words
 
 RiskAction = Literal["drop", "empty", "rename", "retype", "require"]
 
 # A table that is younger than this is still being designed.
 _SPRINT = 14 * SECONDS_IN_A_DAY
+_YOUNG = "the table was created within two weeks of the latest commit"
 
 
 class Risk(Struct, frozen=True):
@@ -34,9 +33,8 @@ class Risk(Struct, frozen=True):
 
 
 class Circumstances:
-    def __init__(self, source: Source, words: Words) -> None:
+    def __init__(self, source: Source) -> None:
         self._source = source
-        self._words = words
         self._ages: dict[str, int | None] = {}
 
     def excuse(self, risk: Risk) -> str | None:
@@ -48,15 +46,17 @@ class Circumstances:
             return "the same change creates the table"
         if _follows_models(mapped, risk):
             return "it only catches up with the models"
-        if self.remaining_use(risk):
+        if self.remaining_use(risk) or not self._has_history:
             return None
-        if risk.action == "rename" and _uses_new_name(mapped.before, risk):
-            return "the code already uses the new name"
-        if self._is_young_table(mapped, risk):
-            return "the table was created within two weeks of the latest commit"
-        if risk.action == "drop" and self._is_retired(mapped, risk):
-            return "it is retired on purpose, and no code uses it any more"
-        return self._excuse_in_story(risk)
+        if risk.action == "rename":
+            return "no model or query has the old name"
+        if risk.action == "retype":
+            return "check that the table's rows fit the new type"
+        if risk.action == "drop":
+            return self._excuse_for_drop(mapped, risk)
+        if risk.action == "require" and self._is_young_table(mapped, risk.table):
+            return _YOUNG
+        return None
 
     def remaining_use(self, risk: Risk) -> str | None:
         """Return which file still uses what a step drops or renames."""
@@ -87,14 +87,24 @@ class Circumstances:
         created = [step.table for step in steps if step.action == "create" and not step.column]
         return any(name.rpartition(".")[2] == table for name in created)
 
-    def _is_young_table(self, mapped: MappedChange, risk: Risk) -> bool:
-        history = mapped.before.view(History)
-        sequence = sequence_of(self._source.path)
-        creation = history.state(sequence, risk.table).creation
+    @cached_property
+    def _has_history(self) -> bool:
+        """Whether git shows how the code came to be. Without that, what uses the database may lie elsewhere."""
+        past = past_of(self._source, self._source.path)
+        return past is not None and bool(past.latest_times)
+
+    def _excuse_for_drop(self, mapped: MappedChange, risk: Risk) -> str | None:
+        if not _uses_are_seen(mapped, risk):
+            return None
+        if not self._adds_successor(mapped, risk):
+            return "no model or query uses it any more"
+        if self._is_young_table(mapped, risk.table):
+            return _YOUNG
+        return None
+
+    def _is_young_table(self, mapped: MappedChange, table: str) -> bool:
+        creation = mapped.before.view(History).state(sequence_of(self._source.path), table).creation
         if creation is None:
-            return False
-        # The first migration may be the baseline of a much older database, whose data must not be put at risk.
-        if risk.action in ("drop", "empty") and creation.path == history.sequences[sequence][0]:
             return False
         if creation.path not in self._ages:
             past = past_of(self._source, creation.path)
@@ -102,64 +112,14 @@ class Circumstances:
         age = self._ages[creation.path]
         return age is not None and age < _SPRINT
 
-    def _is_retired(self, mapped: MappedChange, risk: Risk) -> bool:
-        """Tell whether the migration calls what it drops unused, or the change removes the code that used it."""
-        if not self._has_history:
-            return False
-        if self._words.holds("retired", self._prose):
-            return True
-        # A tool writes a rename as a drop and an addition, and the data is then lost by mistake.
+    def _adds_successor(self, mapped: MappedChange, risk: Risk) -> bool:
+        """Tell whether the drop may be half of a rename, which a tool writes as a drop and an addition."""
         path = self._source.path
-        for step in mapped.after.view(History).migrations([path])[path].steps:
-            is_successor = step.table == risk.table if risk.column else not step.column
-            if step.action == "create" and is_successor:
-                return False
-        return _file_that_uses(mapped.before, risk) is not None
-
-    @cached_property
-    def _has_history(self) -> bool:
-        past = past_of(self._source, self._source.path)
-        return past is not None and len(past.latest_times) == SHORT_HISTORY
-
-    @cached_property
-    def _prose(self) -> str:
-        """The migration's comments and docstrings."""
-        return "\n".join([self._source.view("comments"), *re.findall(r'(?s)(?m:^) *"""(.*?)"""', self._source.text)])
-
-    def _excuse_in_story(self, risk: Risk) -> str | None:
-        for path, plan in self._current_plans.items():
-            lines = [line for line in plan.split("\n") if _names(line, risk.table)]
-            if lines and self._words.holds("no_data", plan):
-                return f"`{path}` says that there is no data to keep"
-            for line in lines if risk.action == "drop" else ():
-                is_planned = self._words.holds("planned_drops", line) and not self._words.holds("refusals", line)
-                if is_planned and _names(line, risk.column or risk.table):
-                    return f"`{path}` asks for it"
-        return None
-
-    @cached_property
-    def _current_plans(self) -> dict[str, str]:
-        """The plans of the stories that the change holds, or that are not finished, by their paths."""
-        from leadtech_bmad_mcp.story.reader import read_story
-
-        assert self._mapped
-        codebase = self._mapped.after
-        plans = {}
-        for path in sorted(codebase.paths):
-            if not path.endswith(".md") or codebase.role(path) != "artefact":
-                continue
-            text = codebase.text(path) or ""
-            is_changed = path in self._mapped.change.by_path
-            # Reading a story takes far longer than these two searches.
-            if "igra" in text and (is_changed or not re.search(r"(?im)^\W*status\W+done\b", text)):
-                story = read_story(text, path)
-                if story.is_story:
-                    plans[path] = story.plan
-        return plans
-
-
-def _names(line: str, name: str) -> bool:
-    return bool(re.search(rf"\b(?:{re.escape(name)})\b", f"{line.lower()} {snake_case(line)}"))
+        steps = mapped.after.view(History).migrations([path])[path].steps
+        additions = [step for step in steps if step.action == "create"]
+        if risk.column:
+            return any(step.table == risk.table for step in additions)
+        return any(not step.column for step in additions)
 
 
 def _follows_models(mapped: MappedChange, risk: Risk) -> bool:
@@ -191,17 +151,13 @@ def _columns_in_models(catalogue: ModelCatalogue, table: str) -> dict[str, str]:
     return columns
 
 
-def _uses_new_name(before: Codebase, risk: Risk) -> bool:
-    """Tell whether the code has the new name and not the old one."""
-    old_name = risk.column or risk.table
-    # Another table may have a column of the old name. A new name of one word could be anything's, so it proves less.
-    if "_" in risk.new_name:
-        old_name = f"{risk.table} {old_name}"
-    return _is_in_code(before, risk.new_name) and not _is_in_code(before, old_name)
-
-
-def _is_in_code(codebase: Codebase, phrase: str) -> bool:
-    return any(codebase.role(path) == "product" and not is_migration(path) for path in codebase.files_with(phrase))
+def _uses_are_seen(mapped: MappedChange, risk: Risk) -> bool:
+    """Tell whether the map reads the code that works on the table, or no code names what a migration once made."""
+    if _file_that_uses(mapped.before, Risk(risk.action, risk.table)):
+        return True
+    paths = mapped.after.files_with(f"{risk.table} {risk.column}")
+    is_named = any(mapped.after.role(path) == "product" and not is_migration(path) for path in paths)
+    return not is_named and any(state.exists for state in mapped.before.view(History).states(risk.table))
 
 
 def _file_that_uses(codebase: Codebase, risk: Risk) -> str | None:

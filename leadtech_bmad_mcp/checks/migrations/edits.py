@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from pathlib import PurePosixPath
 
 from leadtech_bmad_mcp.change.revisions import branch_start
 from leadtech_bmad_mcp.change.syntax import nodes_of, span_of, without
 from leadtech_bmad_mcp.checks.migrations.forward import forward_text
 from leadtech_bmad_mcp.checks.migrations.past import SECONDS_IN_A_DAY, SHORT_HISTORY, Past, past_of
-from leadtech_bmad_mcp.codebase.schemas.migration_files import is_migration, sequence_of
+from leadtech_bmad_mcp.codebase.schemas.migration_files import JOURNAL, is_migration, sequence_of
 from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.likeness import essence
@@ -21,6 +22,8 @@ _NO_EFFECT = r"(?i)\bIF\s+(?:NOT\s+)?EXISTS\b|\bOR\s+REPLACE\b|[()]"
 _PYTHON_NO_EFFECT = ("import_statement", "import_from_statement", "future_import_statement", "pass_statement", "type")
 _COLUMN = r"\b(?!public\.|auth\.)[a-z_]+\.[a-z_]+\b(?!\()"
 _DROP_FOR_A_RERUN = r"(?i)\bDROP\s+(POLICY|TRIGGER)\s+IF\s+EXISTS\s+(\"[^\"]+\"|\w+)[^;]*;(?=\s*CREATE\s+\1\s+\2\s)"
+# One that is indented may be part of a function.
+_WRITE_OF_ROWS = r"(?i)^(?:INSERT|UPDATE|DELETE)\s[^;]*;?"
 _RECENT_COMMITS = 5
 _UNTIL_RELEASED = 2 * SECONDS_IN_A_DAY
 
@@ -29,7 +32,8 @@ def edited(source: Source, words: Words) -> Iterator[Hit]:
     file = source.file
     if source.is_before or file.status != "modified" or not file.hunks:
         return
-    old_effect = _effect(Source(file.before, file, source.project), words)
+    old = Source(file.before, file, source.project)
+    old_effect = _effect(old, words)
     # `migration new` commits an empty file, to be filled in.
     if not old_effect or old_effect == _effect(source, words):
         return
@@ -37,7 +41,7 @@ def edited(source: Source, words: Words) -> Iterator[Hit]:
     if _is_repair(source, words) or (past and _is_unreleased(past)):
         return
     start = source.line_starts[_first_edited_line(source, words)]
-    excuse = _excuse_in_change(source)
+    excuse = _excuse_in_file(old, source) or _excuse_in_change(source)
     if past and not excuse:
         excuse = _excuse_in_history(source, past)
     hit = source.hit(start, start + 1, excuse or "")
@@ -93,6 +97,23 @@ def _is_unreleased(past: Past) -> bool:
             return False
         start = commits[_RECENT_COMMITS]
     return past.repository.objects.blob(f"{start}:{past.git_path}") is None
+
+
+def _excuse_in_file(old: Source, source: Source) -> str | None:
+    """Return why an edit to a file of SQL does not leave databases with different schemas."""
+    if source.language != "sql":
+        return None
+    if _without_rows(old) == _without_rows(source):
+        return "the edit changes rows, and not the schema"
+    journal = source.project.read(f"{sequence_of(source.path)}/{JOURNAL}")
+    if journal and PurePosixPath(source.path).stem.encode() not in journal:
+        return "Drizzle's journal does not list it, so it is run by hand"
+    return None
+
+
+def _without_rows(source: Source) -> str:
+    writes = compiled(_WRITE_OF_ROWS).finditer(source.view("code"))
+    return essence(without(source.view("code-and-strings"), [write.span() for write in writes]))
 
 
 def _excuse_in_change(source: Source) -> str | None:

@@ -26,7 +26,8 @@ def forward_text(source: Source, text: str, words: Words) -> str:
     if source.language == "python":
         docstrings = source.tree.find_all(kind="string", inside={"kind": "expression_statement"})
         spans += [span_of(docstring) for docstring in docstrings]
-    return without(text, spans)
+    # The SQL in a program's strings is read as that of an SQL file is.
+    return without(text, spans).replace("\xa0", " ")
 
 
 def _sql_ways_back(text: str) -> Iterator[Span]:

@@ -85,10 +85,9 @@ def _split_writes(codebase: Codebase, path: str, words: Words) -> Iterator[Fault
         if words.regex("not_product_functions").search(name):
             continue
         writes = _separate_writes(codebase, function, words)
-        # Code that undoes or makes up for a failed write has thought of the failure.
-        if any(write.is_recovery and write.action == "delete" for write in writes):
-            continue
         steps = [write for write in writes if not write.is_recovery][:_WRITES_COMPARED]
+        if any(_is_undoing(write, steps, words) for write in writes):
+            continue
         for first, second in itertools.combinations(steps, 2):
             harm = _harm(first, second, words)
             if harm and not _may_run_in_transaction(codebase, path, function, first):
@@ -99,6 +98,13 @@ def _split_writes(codebase: Codebase, path: str, words: Words) -> Iterator[Fault
                 is_repeatable = first.action == "delete" and bool(words.regex("deriving").search(name))
                 yield Fault(subject, first.line, detail, certain=False, note=is_repeatable)
                 break
+
+
+def _is_undoing(write: Write, steps: list[Write], words: Words) -> bool:
+    """Tell whether a write runs after a failure, and deletes a row or puts an amount back."""
+    if not write.is_recovery:
+        return False
+    return write.action == "delete" or any(_same_table(write, step) and _adjusts_amount(step, words) for step in steps)
 
 
 def _separate_writes(codebase: Codebase, function: WritingFunction, words: Words) -> list[Write]:
@@ -178,6 +184,9 @@ def _harm(first: Write, second: Write, words: Words) -> str | None:
         # Rows that are picked by their own ids are meant to go, whatever else is added.
         if words.regex("chosen_rows").search(first.text):
             return None
+        # A toggle inserts only where it found nothing to delete.
+        if first.results.intersection(re.findall(r"\w+", " ".join(second.conditions))):
+            return None
         return f"the old rows of `{first.target}` are gone and nothing replaces them"
     if first.action == "update" and second.action != "delete" and _same_table(first, second):
         unset = words.regex("unset_marks").search(first.text)
@@ -227,6 +236,9 @@ def _may_run_in_transaction(codebase: Codebase, path: str, function: WritingFunc
     elif write.client not in function.parameters or path.endswith(".py"):
         return False
     phrases = [f"{function.name} {word}" for word in ("transaction", "$transaction", "atomic", "begin")]
+    # Middleware can open one for the whole request, and hand it on as the client.
+    if write.client == "db":
+        phrases.append("transaction tx next")
     callers = {caller for caller in codebase.files_with(*phrases) if codebase.role(caller) == "product"}
     # Its own file names it once to define it.
     if len(re.findall(rf"\b{re.escape(function.name)}\(", codebase.text(path) or "")) < 2:

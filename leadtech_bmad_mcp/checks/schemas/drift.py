@@ -17,6 +17,7 @@ from leadtech_bmad_mcp.codebase.schemas.history import History, TableState
 from leadtech_bmad_mcp.codebase.schemas.migration_files import JOURNAL, is_migration
 from leadtech_bmad_mcp.codebase.schemas.model import Field, Model, Orm, snake_case
 from leadtech_bmad_mcp.codebase.schemas.models import read_enum_values
+from leadtech_bmad_mcp.codebase.schemas.tables import Tables
 from leadtech_bmad_mcp.codebase.sides import MappedChange
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Patch
@@ -138,14 +139,13 @@ def _spellings(field: Field, model: Model) -> set[str]:
 
 
 def _unmade(codebase: Codebase, placed: PlacedModel) -> Iterator[_Drift]:
-    history = codebase.view(History)
     model = placed.model
     states = _states(codebase, placed)
     if not states:
         # A migration may give the table's schema by a constant, or by the search path.
         schema, _, name = model.table.rpartition(".")
         is_named = bool(schema) and any(map(is_migration, codebase.files_with(name)))
-        if not is_named and not history.may_make(model.table):
+        if not is_named and not _may_be_made(codebase, model.table):
             yield _Drift("creates", model.name if model.orm == "django" else model.table, model.line)
         return
     if any(state.has_unknown_columns for state in states):
@@ -153,8 +153,16 @@ def _unmade(codebase: Codebase, placed: PlacedModel) -> Iterator[_Drift]:
     columns = set().union(*(state.columns for state in states))
     for field in model.fields:
         spellings = _spellings(field, model)
-        if field.column and columns.isdisjoint(spellings) and not any(map(history.may_make, spellings)):
+        is_missing = field.column and columns.isdisjoint(spellings)
+        if is_missing and not any(_may_be_made(codebase, model.table, name) for name in spellings):
             yield _addition(model, field)
+
+
+def _may_be_made(codebase: Codebase, table: str, column: str = "") -> bool:
+    """Tell whether a migration that is not wholly understood, or the product's own SQL, may make it."""
+    if codebase.view(History).may_make(column or table):
+        return True
+    return codebase.view(Tables).is_made_by_program(table.lower(), column)
 
 
 def _addition(model: Model, field: Field) -> _Drift:

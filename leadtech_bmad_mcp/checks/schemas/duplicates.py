@@ -92,7 +92,7 @@ def _declared_again(codebase: Codebase, path: str) -> Iterator[Fault]:
 
 def _is_second_declaration(codebase: Codebase, placed: PlacedModel, other: PlacedModel) -> bool:
     model = placed.model
-    if (model.table, model.orm) != (other.model.table, other.model.orm):
+    if (model.table, model.orm, model.dialect) != (other.model.table, other.model.orm, other.model.dialect):
         return False
     if model.may_be_redeclared or other.model.may_be_redeclared:
         return False

@@ -14,7 +14,6 @@ from leadtech_bmad_mcp.codebase.schemas.migrations import JournalEntry, read_jou
 from leadtech_bmad_mcp.codebase.schemas.model import Migration
 from leadtech_bmad_mcp.codebase.sides import MappedChange
 from leadtech_bmad_mcp.project.enumerations import in_a_sentence, in_backticks
-from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.hit import Hit
 
 _NUMBER = re.compile(r"V(\d[\d._]*?)__|(\d+)[_-]")
@@ -28,7 +27,6 @@ class _Disorder(Struct, frozen=True):
     """The files that take part in it."""
     detail: str
     certain: bool = True
-    is_habit: bool = False
 
     @property
     def shares_a_day(self) -> bool:
@@ -51,12 +49,15 @@ def new_disorders(mapped: MappedChange, sequences: set[str]) -> Iterator[Hit]:
         disorders = list(_disorders(mapped.after, sequence))
         known = list(_disorders(mapped.before, _sequence_before(mapped, sequence))) if disorders else []
         for disorder in disorders:
-            if any(disorder.is_part_of(old) for old in known):
-                continue
-            # The tool would have refused the earlier files, so the project runs them in another way.
-            if disorder.shares_a_day and any(old.shares_a_day for old in known):
-                disorder = replace(disorder, is_habit=True)
-            yield _hit(mapped, disorder)
+            if not any(disorder.is_part_of(old) for old in known):
+                yield _hit(mapped, disorder, _is_habit(disorder, known))
+
+
+def _is_habit(disorder: _Disorder, known: list[_Disorder]) -> bool:
+    """Tell whether the tool would have refused or skipped earlier files too, so the project runs them another way."""
+    if disorder.kind == "unlisted":
+        return sum(old.kind == "unlisted" for old in known) > 1
+    return disorder.shares_a_day and any(old.shares_a_day for old in known)
 
 
 def _is_lone_revision(mapped: MappedChange, sequence: str) -> bool:
@@ -76,14 +77,14 @@ def _sequence_before(mapped: MappedChange, sequence: str) -> str:
     return posixpath.dirname(mapped.path_before(paths[0]))
 
 
-def _hit(mapped: MappedChange, disorder: _Disorder) -> Hit:
+def _hit(mapped: MappedChange, disorder: _Disorder, is_habit: bool) -> Hit:
     paths = list(disorder.lines_by_path)
     changed = [path for path in paths if path in mapped.change.by_path]
     path = (changed or paths)[-1]
     line = disorder.lines_by_path[path]
     excerpt = mapped.after.line(path, line)
     text = f"{disorder.kind} {disorder.subject}"
-    return Hit(path, line, disorder.detail, excerpt, text, disorder.certain, note=disorder.is_habit)
+    return Hit(path, line, disorder.detail, excerpt, text, disorder.certain, note=is_habit)
 
 
 def _disorders(codebase: Codebase, sequence: str) -> Iterator[_Disorder]:
@@ -138,15 +139,7 @@ def _journal_disorders(journal: str, entries: list[JournalEntry], paths: list[st
     unlisted = [tag for tag in files if tag not in tags]
     for tag in unlisted:
         detail = f"`{tag}.sql` is not in `{journal}`, so Drizzle never runs it"
-        number = tag.partition("_")[0]
-        twins = [other for other in sorted({*tags, *files} - {tag}) if other.partition("_")[0] == number]
-        if _DATE.fullmatch(number):
-            twins = []
-        if twins:
-            detail += f"; `{twins[0]}` has its number"
-        # A project with many such files applies them in another way.
-        is_habit = len(unlisted) > 2 and not twins
-        yield _Disorder("unlisted", tag, {files[tag]: 1}, detail, certain=False, is_habit=is_habit)
+        yield _Disorder("unlisted", tag, {files[tag]: 1}, detail, certain=False)
     indexes = Counter(entry.index for entry in entries)
     latest = None
     for entry in entries:

@@ -38,7 +38,8 @@ def models_in(tree: SgNode) -> list[Model]:
         has_plain_name = call.name.endswith("Table") and call.name != "createTable"
         table = call.string(0) if has_plain_name else ""
         model = _shared_columns(declarator, columns)
-        models.append(replace(model, orm="drizzle", table=table, other_names=_TABLE_MEMBERS))
+        dialect = call.name.removesuffix("Table")
+        models.append(replace(model, orm="drizzle", table=table, other_names=_TABLE_MEMBERS, dialect=dialect))
     for statement in named_children(tree):
         declaration = statement.field("declaration") or statement
         for named in [declaration, *named_children(declaration)]:

@@ -37,6 +37,8 @@ class Model(Struct, frozen=True):
     reverse_names: tuple[str, ...] = ()
     """The attributes that its relations give to other models."""
     may_be_redeclared: bool = False
+    dialect: str = ""
+    """The kind of database that it is for, where the declaration says."""
 
 
 class EnumValue(Struct, frozen=True):

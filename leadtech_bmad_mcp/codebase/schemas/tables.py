@@ -104,6 +104,11 @@ class Tables:
         own = package_of(path)
         return package_of(removal) != own and any(package_of(source.path) == own for source in sources)
 
+    def is_made_by_program(self, table: str, column: str = "") -> bool:
+        """Tell whether the product's own code runs SQL that makes the table or the column, as it may when it starts."""
+        sources = [source for source in self._in_other_sql(table) if column in source.columns]
+        return any(ecosystem_of(source.path) and self._codebase.role(source.path) == "product" for source in sources)
+
     def columns(self, table: str) -> set[str]:
         sources = self._in_migrations(table) or self._in_declarations(table)
         return {column for source in sources for column in source.columns}

@@ -67,6 +67,8 @@ def test_dependent_writes_are_flagged_once(body, expected):
         PARENT + "await prisma.reminder.create({ data: { day } });",
         PARENT + "await prisma.auditLog.create({ data: { loanId: loan.id } });",
         PARENT + f"try {{ {CHILD} }} catch {{ await prisma.loan.delete({{ where }}); }}",
+        f"{DEBIT}try {{ {RECEIPT} }} catch {{ {DEBIT.replace('-', '+')} }}",
+        "const gone = await prisma.star.deleteMany({ where });\nif (!gone.count) await prisma.star.create({ data });",
         PARENT + "await prisma.tool.update({ data: { views: { increment: 1 } } });",
     ],
 )
@@ -79,6 +81,8 @@ def test_a_client_that_is_passed_in_may_be_a_transaction():
     caller = {"src/save.ts": "db.transaction((tx) => retag(tx));"}
     assert len(said(RULE, {}, helper)) == 1
     assert said(RULE, caller, helper) == []
+    middleware = {"src/scope.ts": "app.use((c, next) => db.transaction((tx) => { c.set('db', tx); return next(); }));"}
+    assert said(RULE, middleware, helper) == []
 
 
 def test_django_commits_each_write_unless_told_otherwise():

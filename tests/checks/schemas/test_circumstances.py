@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from tests.checks.reach_cases import MANY_FILES
@@ -22,11 +24,6 @@ def commit_history(repo, monkeypatch, hours_between_commits, files):
         repo.commit(files if number == 5 else {})
 
 
-def story(status, sentence):
-    text = f"# Story 2.1: Migration\n\nStatus: {status}\n\n## Acceptance Criteria\n\n1. {sentence}\n"
-    return {"_bmad-output/implementation-artifacts/2-1-plots.md": text}
-
-
 @pytest.mark.parametrize(
     ("base", "files", "expected"),
     [
@@ -36,10 +33,6 @@ def story(status, sentence):
         (SUPABASE, {"db/schema.sql": "create table plots (id int);"} | DROP, "flag"),
         (SUPABASE, {NEXT: f"update plots set size = area * 2;\n{DROP[NEXT]}"}, "note"),
         (SUPABASE, {NEXT: f"update plots set size = 2;\n{DROP[NEXT]}"}, "flag"),
-        (SUPABASE | story("in-progress", "Drop `area` from `plots`."), DROP, "note"),
-        (SUPABASE | story("in-progress", "Do not drop `area` from `plots`."), DROP, "flag"),
-        (SUPABASE | story("review", "`plots` is reshaped. No production data exists."), DROP, "note"),
-        (SUPABASE | story("done", "`plots` is reshaped. No production data exists."), DROP, "flag"),
     ],
 )
 def test_a_drop_is_a_note_where_it_is_seen_to_be_harmless(base, files, expected):
@@ -62,7 +55,6 @@ def test_a_migration_from_an_unchanged_schema_decides_nothing():
         (DESTRUCTIVE, "drop column area, add column size int", "id", "flag"),
         (DESTRUCTIVE, "drop column area, add column a int, add column b int, add column c int", "id", "flag"),
         (BREAKING, "rename column area to size", "area", "flag"),
-        (BREAKING, "rename column area to size", "size", "note"),
         (BREAKING, "alter column area type date", "area", "flag"),
         (BREAKING, "add column depth int not null", "id", "flag"),
     ],
@@ -100,13 +92,13 @@ def test_an_edit_to_a_young_migration_is_a_note(repo, monkeypatch, hours_between
     assert any(note.rule == EDITED for note in report.notes) != is_flagged
 
 
-@pytest.mark.parametrize(
-    ("hours_between_commits", "table", "is_flagged"), [(12, "sheds", False), (12, "plots", True), (48, "sheds", True)]
-)
-def test_a_drop_from_a_young_table_is_a_note(repo, monkeypatch, hours_between_commits, table, is_flagged):
+@pytest.mark.parametrize(("hours_between_commits", "table", "is_flagged"), [(12, "sheds", False), (48, "sheds", True)])
+def test_a_column_that_is_replaced_in_a_young_table_is_a_note(
+    repo, monkeypatch, hours_between_commits, table, is_flagged
+):
     sheds = {NEXT: "create table sheds (id int, a int);"}
     commit_history(repo, monkeypatch, hours_between_commits, SUPABASE | sheds)
-    repo.write({"supabase/migrations/3_trim.sql": f"alter table {table} drop column a;"})
+    repo.write({"supabase/migrations/3_trim.sql": f"alter table {table} drop column a, add column b int;"})
     report = gate(repo)
     assert bool(places(report, DESTRUCTIVE)) == is_flagged
     assert any(note.rule == DESTRUCTIVE for note in report.notes) != is_flagged
@@ -148,18 +140,44 @@ def test_an_edit_that_a_new_migration_repeats_is_a_note(column, expected):
         ("alter table plots drop column area;", "id", False),
         ("alter table plots drop column area;", "area", True),
         ("alter table plots drop column area, add column size int;", "size", True),
-        ("alter table plots drop column owner_id;", "area", True),
-        ("-- Unused since the survey.\nalter table plots drop column owner_id;", "area", False),
-        ("-- Unused since the survey.\nalter table plots drop column area;", "area", True),
+        ("alter table plots drop column owner_id;", "area", False),
+        ("truncate plots;", "area", True),
+        ("drop table made_elsewhere;", "area", True),
     ],
 )
-def test_a_drop_is_a_note_where_the_feature_is_retired(repo, monkeypatch, migration, column, is_flagged):
+def test_a_drop_is_a_note_where_the_code_has_let_go(repo, monkeypatch, migration, column, is_flagged):
     query = 'supabase.from("plots").select("%s");'
     commit_history(repo, monkeypatch, 48, SUPABASE | {"src/plots.ts": query % "area"})
     repo.write({NEXT: migration, "src/plots.ts": query % column})
     assert bool(places(gate(repo), DESTRUCTIVE)) == is_flagged
 
 
-def test_a_new_type_is_a_note_after_the_values_are_converted():
-    migration = "update plots set area = round(area);\nalter table plots alter column area type int;"
-    assert levels(BREAKING, SUPABASE, {NEXT: migration}) == ["note"]
+@pytest.mark.parametrize(
+    ("action", "column", "is_flagged"),
+    [
+        ("rename column area to size", "area", True),
+        ("rename column area to size", "size", False),
+        ("alter column area type int", "area", False),
+    ],
+)
+def test_a_rename_is_a_flag_while_code_has_the_old_name(repo, monkeypatch, action, column, is_flagged):
+    query = 'supabase.from("plots").select("%s");'
+    commit_history(repo, monkeypatch, 48, SUPABASE | {"src/plots.ts": query % "area"})
+    repo.write({NEXT: f"alter table plots {action};", "src/plots.ts": query % column})
+    report = gate(repo)
+    assert bool(places(report, BREAKING)) == is_flagged
+    assert any(note.rule == BREAKING for note in report.notes) != is_flagged
+
+
+@pytest.mark.parametrize(("listed", "expected"), [("0001_rules", "flag"), ("0000_start", "note")])
+def test_an_edit_to_a_file_that_drizzle_does_not_run_is_a_note(listed, expected):
+    path, policy = "drizzle/0001_rules.sql", "create policy mine on plots using (%s);"
+    base = {path: policy % "true", "drizzle/meta/_journal.json": json.dumps({"entries": [{"tag": listed}]})}
+    assert levels(EDITED, base, {path: policy % "false"}) == [expected]
+
+
+@pytest.mark.parametrize(("column", "is_flagged"), [("area", True), ("id", False)])
+def test_a_drop_is_a_flag_where_code_that_the_map_cannot_read_names_it(repo, monkeypatch, column, is_flagged):
+    commit_history(repo, monkeypatch, 48, SUPABASE | {"app/plot.rb": f"DB[:plots].select(:{column})"})
+    repo.write(DROP)
+    assert bool(places(gate(repo), DESTRUCTIVE)) == is_flagged

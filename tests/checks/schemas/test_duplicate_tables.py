@@ -52,3 +52,10 @@ def test_an_index_of_mysql_is_no_column():
     assert (
         said(RULE, base, {"prisma/migrations/2_area/migration.sql": "alter table plots add key by_area (area);"}) == []
     )
+
+
+@pytest.mark.parametrize(("builder", "count"), [("pgTable", 1), ("sqliteTable", 0)])
+def test_a_table_may_be_declared_once_for_each_kind_of_database(builder, count):
+    table = "export const %s = %s('sheds', { id: integer('id') });\n"
+    schema = table % ("sheds", "pgTable") + table % ("localSheds", builder)
+    assert len(said(RULE, {}, {"src/sheds.ts": schema})) == count

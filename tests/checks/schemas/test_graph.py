@@ -94,3 +94,9 @@ def test_files_of_one_day_are_a_note_where_the_project_already_has_such():
 
     assert [hit.note for hit in hits_of(RULE, on_day("05", "a"), on_day("06", "c", "d"))] == [False]
     assert [hit.note for hit in hits_of(RULE, on_day("05", "a", "b"), on_day("06", "c", "d"))] == [True]
+
+
+@pytest.mark.parametrize(("earlier", "is_note"), [(["rules"], False), (["rules", "grants"], True)])
+def test_a_file_outside_the_journal_is_a_note_where_several_were_before(earlier, is_note):
+    base = journal(START) | {f"drizzle/0000_{name}.sql": f"-- {name}" for name in ["start", *earlier]}
+    assert [hit.note for hit in hits_of(RULE, base, SOIL)] == [is_note]
