@@ -131,6 +131,9 @@ red_flags:
         - path: supabase/migrations/002_colours.sql
           was: "INSERT INTO colours VALUES ('red') ON CONFLICT DO NOTHING;\n"
           code: "INSERT INTO colours VALUES ('red'), ('blue') ON CONFLICT DO NOTHING;\n"
+        - path: alembic/versions/a1_tags.py
+          was: "from typing import Union\nrevision: Union[str, None] = 'a1'\ndown_revision = 'a0'\n"
+          code: "revision: str | None = \"a1\"\ndown_revision = \"b0\"\n"
       good:
         - {path: supabase/migrations/002_tags.sql, code: "CREATE TABLE tags (id int);\n"}
         - path: supabase/migrations/001_tags.sql
@@ -142,9 +145,6 @@ red_flags:
         - path: migrations/004_index.sql
           was: "CREATE INDEX tags_id ON tags (id);\n"
           code: "-- tags_id already exists since 001.\n"
-        - path: alembic/versions/a1_tags.py
-          was: "from typing import Union\nrevision: Union[str, None] = 'a1'\ndown_revision = 'a0'\n"
-          code: "revision: str | None = \"a1\"\ndown_revision = \"b0\"\n"
 
   - id: backend.schema-sync
     title: The schema is pushed to the database without a migration

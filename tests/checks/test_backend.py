@@ -294,8 +294,6 @@ def test_the_message_names_the_value_that_is_joined_in(repo):
         "prisma/migrations/20270101_init/migration.sql",
         "drizzle/0000_first.sql",
         "db/migration/V1__init.sql",
-        "alembic/versions/a1_init.py",
-        "shop/migrations/0001_initial.py",
     ],
 )
 def test_an_edit_to_a_migration_is_reported_at_its_first_line_of_code(repo, path):

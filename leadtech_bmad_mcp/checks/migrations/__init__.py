@@ -172,9 +172,9 @@ def _risk_of_call(action: RiskAction, call: re.Match[str], text: str) -> Risk:
 
 def _risk_of_action(table: str, action: str, words: Words) -> Risk | None:
     """Return what an action of ALTER TABLE, given in lower case and without quotes, may break."""
-    renamed = re.match(r"rename (?!constraint|index|key)(?:to |as |(?:column )?(\S+) (?:to )?)?(\S+)", action)
+    renamed = re.match(r"rename (?!constraint|index|key)(?:to |as |(?:column )?(\S+) (?:to )?)?\S", action)
     if renamed:
-        return Risk("rename", table, renamed[1] or "", renamed[2])
+        return Risk("rename", table, renamed[1] or "")
     retyped = re.match(r"alter (?:column )?(\S+) (?:set data )?type (\w+)", action)
     if retyped and not words.regex("text_types").fullmatch(retyped[2]):
         return Risk("retype", table, retyped[1])

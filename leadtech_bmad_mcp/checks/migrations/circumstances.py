@@ -29,7 +29,6 @@ class Risk(Struct, frozen=True):
     action: RiskAction
     table: str = ""
     column: str = ""
-    new_name: str = ""
 
 
 class Circumstances:
@@ -133,10 +132,8 @@ def _follows_models(mapped: MappedChange, risk: Risk) -> bool:
         return risk.action == "drop" and was_made and not before and bool(sides[0].prisma_models)
     if not before:
         return False
-    if risk.action == "drop":
+    if risk.action in ("drop", "rename"):
         return risk.column not in before
-    if risk.action == "rename":
-        return risk.column not in before and risk.new_name in before
     return risk.column in before
 
 
@@ -171,6 +168,10 @@ def _file_that_uses(codebase: Codebase, risk: Risk) -> str | None:
         if codebase.view(Tables).is_in_own_database(path, risk.table, risk.column):
             continue
         for use in codebase.facts(read_queried_names, path) or ():
-            if (use.table.lower(), use.column.lower()) == (risk.table, risk.column):
+            if (use.table.lower(), use.column.lower()) != (risk.table, risk.column):
+                continue
+            # A file may import another model under this name.
+            model = codebase.view(ModelCatalogue).named(path, use.table) if use.through == "model" else None
+            if model is None or model.model.name == use.table:
                 return path
     return None

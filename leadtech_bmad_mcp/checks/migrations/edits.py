@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from leadtech_bmad_mcp.change.revisions import branch_start
-from leadtech_bmad_mcp.change.syntax import nodes_of, span_of, without
+from leadtech_bmad_mcp.change.syntax import without
 from leadtech_bmad_mcp.checks.migrations.forward import forward_text
 from leadtech_bmad_mcp.checks.migrations.past import SECONDS_IN_A_DAY, SHORT_HISTORY, Past, past_of
 from leadtech_bmad_mcp.codebase.schemas.migration_files import JOURNAL, is_migration, sequence_of
+from leadtech_bmad_mcp.codebase.schemas.migrations import read_migration
+from leadtech_bmad_mcp.codebase.sides import map_change
 from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.likeness import essence
@@ -18,8 +20,6 @@ from leadtech_bmad_mcp.rulebook.words import Words
 
 # Where the migration has run, it gives the same schema with or without these.
 _NO_EFFECT = r"(?i)\bIF\s+(?:NOT\s+)?EXISTS\b|\bOR\s+REPLACE\b|[()]"
-# Linters rewrite imports and annotations.
-_PYTHON_NO_EFFECT = ("import_statement", "import_from_statement", "future_import_statement", "pass_statement", "type")
 _COLUMN = r"\b(?!public\.|auth\.)[a-z_]+\.[a-z_]+\b(?!\()"
 _DROP_FOR_A_RERUN = r"(?i)\bDROP\s+(POLICY|TRIGGER)\s+IF\s+EXISTS\s+(\"[^\"]+\"|\w+)[^;]*;(?=\s*CREATE\s+\1\s+\2\s)"
 # One that is indented may be part of a function.
@@ -41,7 +41,7 @@ def edited(source: Source, words: Words) -> Iterator[Hit]:
     if _is_repair(source, words) or (past and _is_unreleased(past)):
         return
     start = source.line_starts[_first_edited_line(source, words)]
-    excuse = _excuse_in_file(old, source) or _excuse_in_change(source)
+    excuse = _excuse_in_file(old, source)
     if past and not excuse:
         excuse = _excuse_in_history(source, past)
     hit = source.hit(start, start + 1, excuse or "")
@@ -51,12 +51,6 @@ def edited(source: Source, words: Words) -> Iterator[Hit]:
 def _effect(source: Source, words: Words) -> str:
     """Return a text that is the same for two versions of a migration that give the same schema."""
     text = forward_text(source, source.view("code-and-strings"), words)
-    if source.language == "python":
-        # New revision ids are how two branches are put in order.
-        revisions = source.tree.find_all(kind="assignment", regex=r"^(down_)?revision\b")
-        nodes = nodes_of(source.tree, *_PYTHON_NO_EFFECT) + revisions
-        text = without(text, [span_of(node) for node in nodes])
-        text = re.sub(r"(?::|->)(?=\s)", "", text)
     text = re.sub(_DROP_FOR_A_RERUN, "", text)
     return essence(compiled(_NO_EFFECT).sub("", text))
 
@@ -79,10 +73,6 @@ def _is_repair(source: Source, words: Words) -> bool:
         return True
     if compiled(rf"(?i)(?:#|--|//|note:).*{words.pattern('failure_notes')}").search(added):
         return True
-    # While the chain was broken, Alembic ran nothing.
-    files = source.change.files if source.change else [source.file]
-    if any(re.search(r"(?m)^down_revision\b", file.removed_text) for file in files if file.status == "modified"):
-        return True
     lost_columns = set(re.findall(_COLUMN, removed)) - set(re.findall(_COLUMN, source.text))
     return source.language == "sql" and bool(lost_columns) and bool(re.search(_COLUMN, added))
 
@@ -100,7 +90,9 @@ def _is_unreleased(past: Past) -> bool:
 
 
 def _excuse_in_file(old: Source, source: Source) -> str | None:
-    """Return why an edit to a file of SQL does not leave databases with different schemas."""
+    """Return why the edit does not leave databases with different schemas."""
+    if source.language == "python" and not _changes_steps(source):
+        return "it makes the same tables and columns as before"
     if source.language != "sql":
         return None
     if _without_rows(old) == _without_rows(source):
@@ -111,23 +103,21 @@ def _excuse_in_file(old: Source, source: Source) -> str | None:
     return None
 
 
+def _changes_steps(source: Source) -> bool:
+    """Tell whether the edit may change which tables and columns the migration makes."""
+    mapped = map_change(source.change) if source.change else None
+    if mapped is None:
+        return True
+    sides = []
+    for side in (mapped.before, mapped.after):
+        migration = side.facts(read_migration, source.path)
+        sides.append(migration and [replace(step, line=0) for step in migration.steps])
+    return sides[0] != sides[1]
+
+
 def _without_rows(source: Source) -> str:
     writes = compiled(_WRITE_OF_ROWS).finditer(source.view("code"))
     return essence(without(source.view("code-and-strings"), [write.span() for write in writes]))
-
-
-def _excuse_in_change(source: Source) -> str | None:
-    """Return which new migration holds every line that the edit adds, so that each database gets them."""
-    added = [essence(line) for line in source.file.added_text.split("\n") if line.strip()]
-    if source.change is None or not added:
-        return None
-    for other in source.change.files:
-        if other.status != "added" or not is_migration(other.path):
-            continue
-        repeated = essence(other.after)
-        if sequence_of(other.path) == sequence_of(source.path) and all(line in repeated for line in added):
-            return f"the new `{other.path}` makes the same edit"
-    return None
 
 
 def _excuse_in_history(source: Source, past: Past) -> str | None:

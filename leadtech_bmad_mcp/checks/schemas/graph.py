@@ -95,7 +95,9 @@ def _disorders(codebase: Codebase, sequence: str) -> Iterator[_Disorder]:
     if journal in codebase.paths:
         entries = codebase.facts(read_journal, journal)
         if entries is not None:
-            yield from _journal_disorders(journal, entries, paths)
+            # The journal makes its folder one of migrations, whatever that is called.
+            listed = [f"{sequence}/{entry.tag}.sql" for entry in entries]
+            yield from _journal_disorders(journal, entries, paths + [path for path in listed if path in codebase.paths])
     elif not migrations:
         yield from _repeated_numbers(sequence, paths)
     elif not any(migration.has_unknown_parents for migration in migrations.values()):

@@ -106,8 +106,10 @@ class Tables:
 
     def is_made_by_program(self, table: str, column: str = "") -> bool:
         """Tell whether the product's own code runs SQL that makes the table or the column, as it may when it starts."""
-        sources = [source for source in self._in_other_sql(table) if column in source.columns]
-        return any(ecosystem_of(source.path) and self._codebase.role(source.path) == "product" for source in sources)
+        paths = [source.path for source in self._in_other_sql(table) if column in source.columns]
+        # A loose program among the migrations is run by hand, if at all.
+        programs = [path for path in paths if ecosystem_of(path) and "migrations" not in path.split("/")]
+        return any(self._codebase.role(path) == "product" for path in programs)
 
     def columns(self, table: str) -> set[str]:
         sources = self._in_migrations(table) or self._in_declarations(table)

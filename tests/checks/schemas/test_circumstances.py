@@ -124,14 +124,14 @@ def test_a_drop_that_only_lets_a_migration_run_again_is_no_edit(dropped, expecte
     assert levels(EDITED, {NEXT: policy}, {NEXT: f"drop policy if exists {dropped} on plots;\n{policy}"}) == expected
 
 
-@pytest.mark.parametrize(("column", "expected"), [("area", "note"), ("id", "flag")])
-def test_an_edit_that_a_new_migration_repeats_is_a_note(column, expected):
-    table = "create table sheds (id int, area int);\n"
-    files = {
-        NEXT: table + "create index on sheds (area);\n",
-        "supabase/migrations/3_index.sql": f"create index on sheds ({column});\n",
-    }
-    assert levels(EDITED, {NEXT: table}, files) == [expected]
+@pytest.mark.parametrize(
+    ("column", "expected"), [("'area', sa.Float(asdecimal=False)", "note"), ("'size', sa.Float()", "flag")]
+)
+def test_an_edit_in_python_is_a_flag_where_it_changes_the_columns(column, expected):
+    def migration(column):
+        return {"alembic/versions/b2.py": revision("b2", "a1", f"op.add_column('plots', sa.Column({column}))")}
+
+    assert levels(EDITED, migration("'area', sa.Float()"), migration(column)) == [expected]
 
 
 @pytest.mark.parametrize(
@@ -181,3 +181,15 @@ def test_a_drop_is_a_flag_where_code_that_the_map_cannot_read_names_it(repo, mon
     commit_history(repo, monkeypatch, 48, SUPABASE | {"app/plot.rb": f"DB[:plots].select(:{column})"})
     repo.write(DROP)
     assert bool(places(gate(repo), DESTRUCTIVE)) == is_flagged
+
+
+@pytest.mark.parametrize(("imported", "is_named"), [("Plot", True), ("OldPlot as Plot", False)])
+def test_a_query_on_another_model_of_that_name_is_no_use(imported, is_named):
+    model = "class %s(models.Model):\n    %s = models.IntegerField()\n"
+    base = {
+        "farm/models.py": "from django.db import models\n" + model % ("Plot", "size") + model % ("OldPlot", "area"),
+        "farm/views.py": f"from .models import {imported}\nPlot.objects.filter(area=1)\n",
+    }
+    rename = {"farm/migrations/0002_size.py": "operations = [migrations.RenameField('plot', 'area', 'size')]\n"}
+    [hit] = hits_of(BREAKING, base, rename)
+    assert ("farm/views.py" in hit.detail) == is_named

@@ -247,7 +247,7 @@ def test_a_stray_copy_of_the_schema_changes_no_model(repo, path, is_flagged):
     assert (RULE in [finding.rule for finding in report.red_flags]) == is_flagged
 
 
-@pytest.mark.parametrize(("path", "count"), [("src/start.ts", 0), ("drafts/soil.sql", 1)])
+@pytest.mark.parametrize(("path", "count"), [("src/start.ts", 0), ("drafts/soil.sql", 1), ("migrations/apply.ts", 1)])
 def test_sql_that_the_product_runs_stands_for_a_migration(path, count):
     sql = {"ts": f"await db.execute(`{ADD_SOIL}`);", "sql": f"{ADD_SOIL};"}[path.rpartition(".")[2]]
     assert len(said(RULE, PRISMA, PRISMA_SOIL | {path: sql})) == count

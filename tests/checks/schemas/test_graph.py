@@ -100,3 +100,8 @@ def test_files_of_one_day_are_a_note_where_the_project_already_has_such():
 def test_a_file_outside_the_journal_is_a_note_where_several_were_before(earlier, is_note):
     base = journal(START) | {f"drizzle/0000_{name}.sql": f"-- {name}" for name in ["start", *earlier]}
     assert [hit.note for hit in hits_of(RULE, base, SOIL)] == [is_note]
+
+
+def test_a_journal_finds_its_files_in_a_folder_of_any_name():
+    files = journal(START) | {"drizzle/0000_start.sql": "-- start"}
+    assert said(RULE, {}, {f"local-{path}": text for path, text in files.items()}) == []
