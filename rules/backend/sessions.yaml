@@ -13,7 +13,7 @@ blocking_rules:
         trigger:
           - '(?i)sess|token|refresh|jwt|cookie'
           - >-
-            (?i)(?:session|token)\w*\W*(?:objects\W+)?(?:a?create|insert|upsert|save|values|new|get_or|update_or|mongoose)|(?:model|class|table|exists|into|new|define|repository)\W+(?:\w+\W+)?\w*(?:session|token)|(?:Session|Token)\w*\s*\(\s*(?:\w+=|\*\*)|[&=] ?[\w.]*Session\{|\w\(\w*Session,|sess(?:ion)?s?[:/_-][$%{'"]|set\(session|session_?(?:key|prefix)|refresh\w*:[$%{'"]|jwt(?:service|s)?\.(?:sign|encode|builder|create)|jsonwebtoken|hono/jwt|SignJWT|\.(?:set_?)?cookie\(|cookie(?:s|store)\W+(?:set|append)\(
+            (?i)(?:session|token)\w*\W*(?:objects\W+)?(?:a?create|insert|upsert|save|values|new|get_or|update_or|mongoose)|(?:model|class|table|exists|into|new|define|repository)\W+(?:\w+\W+)?\w*(?:session|token)|(?:Session|Token)\w*\s*\(\s*(?:\w+=|\*\*)|[&=] ?[\w.]*Session\{|\w\(\w*Session,|sess(?:ion)?s?[:/_-][$%{'"]|set\(session|session_?(?:key|prefix)|refresh\w*:[$%{'"]|jwt(?:service|s)?\.(?:sign|encode|builder|create|new)|jwtSign|jsonwebtoken|hono/jwt|SignJWT|\.(?:set_?)?cookie\(|cookie(?:s|store)\W+(?:set|append)\(
       - compare: sessions.deleted_expiry
         kinds: [source]
         trigger: '(?i)expir|\bttl\b|valid_?until'
@@ -31,7 +31,7 @@ blocking_rules:
         - '\b(?:manager|em)\.(?:create|insert|save)\(\s*CLASS\s*,'
       object_sites: ['(?:\bnew +|[=(\[] *&?|\breturn +&?|^[ \t]*)(?:models?\.)?CLASS\s*[({]', '\bnew this\.NAME\(']
       insert_sites: ['(?i:\binsert\s+(?:or\s+\w+\s+)?into)\s+(?:["`\[]?\w+["`\]]?\.)?\\?["`\[]?NAME\\?["`\]]?']
-      key_sites: ['\b(\w*(?i:redis|cache|kv|client|pipe|multi)\w*|r)[?!]?\.(?i:h?m?set|setnx)\s*\(']
+      key_sites: ['\b(\w*(?i:redis|cache|kv|client|pipe|multi)\w*|r|rdb)[?!]?\.(?i:h?m?set|setnx)\s*\(']
       model_sites:
         - '\bmodel\s+NAME\s*\{'
         - '(?i:\bcreate\s+table(?:\s+if\s+not\s+exists)?)\s+(?:["`\[]?\w+["`\]]?\.)?\\?["`\[]?NAME\\?["`\]]?\s*\('
@@ -42,11 +42,11 @@ blocking_rules:
         - '\bclass CLASS\b[^{(:\n]*(?:[:(]|\s*\{)'
       token_sites:
         - '\b(?:jwt|JWT|jsonwebtoken)\.(?:sign|encode)\('
-        - '\b(?:new (?:jose\.)?SignJWT|new JwtSecurityToken|Jwts\.builder|JWT\.create)\('
+        - '\b(?:new (?:jose\.)?SignJWT|new JwtSecurityToken|Jwts\.builder|JWT\.create|jwt\.NewWithClaims)\('
         # This one counts only in a file that has one of the `sign_imports`.
         - '[ =(]sign\('
       sign_imports: ['\bsign\b[^;()]*(from |require\()["''](jsonwebtoken|hono/jwt)']
-      signer_sites: ['\b_?jwtService\.(?:sign|signAsync|encode)\(']
+      signer_sites: ['\b_?jwtService\.(?:sign|signAsync|encode)\(', '\b(?:reply|res)\.jwtSign\(']
       cookie_sites: ['(?:\.cookie|[cC]ookie(?:s|Store)(?:\(\)\)?)?\.set|\.set_?[cC]ookie|\.Cookies\.Append)\(\s*(?:key=)?["'']([\w.-]+)["'']']
       # A variable that stands for a class of sessions, under any name.
       aliases:

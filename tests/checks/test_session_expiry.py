@@ -291,6 +291,21 @@ def test_a_deleted_default_is_flagged(repo):
     assert outcome(repo) == "flag"
 
 
+@pytest.mark.parametrize(("options", "expected"), [("", "flag"), ("  signOptions: { expiresIn: '5m' },\n", "pass")])
+def test_a_signer_that_loses_its_lifetime_is_flagged(repo, options, expected):
+    module = "const signing = JwtModule.register({{\n  secret,\n{}}});\n"
+    repo.commit({"src/auth.module.ts": module.format("  signOptions: { expiresIn: '1h' },\n")})
+    repo.write({"src/auth.module.ts": module.format(options)})
+    assert outcome(repo) == expected
+
+
+@pytest.mark.parametrize(("lifetime", "expected"), [("0", "block"), ("8*time.Hour", "pass")])
+def test_the_last_argument_of_a_go_client_is_the_lifetime(repo, lifetime, expected):
+    call = f'redisClient.Set(ctx, "session:"+token, userID, {lifetime})'
+    repo.write({"auth/login.go": f"package auth\n\nfunc Login(token, userID string) {{\n\t{call}\n}}\n"})
+    assert outcome(repo) == expected
+
+
 @pytest.mark.parametrize(
     ("call", "members", "expected"),
     [

@@ -14,7 +14,7 @@ A site that is left blocks if it surely signs someone in and all its fields are 
 from collections.abc import Iterator
 
 from leadtech_bmad_mcp.checks.sessions.code import Code
-from leadtech_bmad_mcp.checks.sessions.deletions import lost_defaults, lost_fields
+from leadtech_bmad_mcp.checks.sessions.deletions import lost_defaults, lost_fields, lost_signer_lifetime
 from leadtech_bmad_mcp.checks.sessions.expiry import expiry_names, has_default_expiry, sets_expiry
 from leadtech_bmad_mcp.checks.sessions.lookup import Lookup, only_migrates
 from leadtech_bmad_mcp.checks.sessions.payload import Payload, payload_of
@@ -40,6 +40,7 @@ def without_expiry(source: Source, words: Words) -> Iterator[Hit]:
 def deleted_expiry(before: Source, after: Source, words: Words) -> Iterator[Hit]:
     old, new = Code(before, words), Code(after, words)
     yield from lost_defaults(old, new)
+    yield from lost_signer_lifetime(old, new)
     if after.file.partial:
         yield from lost_fields(old, new)
 

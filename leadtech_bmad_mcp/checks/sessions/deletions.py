@@ -33,6 +33,16 @@ def lost_defaults(before: Code, after: Code) -> Iterator[Hit]:
             yield after.source.hit(site.start, site.end, detail, certain=False)
 
 
+def lost_signer_lifetime(before: Code, after: Code) -> Iterator[Hit]:
+    """Yield the set-up of a framework's signer that loses the lifetime which it gave to every token."""
+    set_up = after.words.regex("signer_set_ups")
+    had_lifetime = any(sets_expiry(before.block_at(found.start()), before) for found in set_up.finditer(before.text))
+    remaining = set_up.search(after.text)
+    if had_lifetime and remaining and not sets_expiry(after.text, after):
+        detail = "the signer's lifetime is deleted, so each call must give one"
+        yield after.source.hit(remaining.start(), after.block_end(remaining.start()), detail, certain=False)
+
+
 def lost_fields(before: Code, after: Code) -> Iterator[Hit]:
     """Yield each expiry that a diff deletes from a statement which starts above the lines that the diff shows."""
     old, file = before.source, after.source.file

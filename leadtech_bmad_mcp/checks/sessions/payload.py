@@ -153,7 +153,11 @@ def _stays_empty(code: Code, name: str) -> bool:
 
 def _key_expires(code: Code, site: Site, arguments: list[str]) -> bool:
     """Return whether a lifetime follows the value, or a call to `expire` follows for the same key."""
-    if len(arguments) > 2 and code.text.endswith(".set", 0, site.opening) and _DURATION.fullmatch(arguments[2]):
+    after_value = arguments[2:]
+    if after_value and code.text.endswith(".set", 0, site.opening) and _DURATION.fullmatch(after_value[0]):
+        return True
+    # Go's clients take a context first, and the lifetime last.
+    if after_value and code.text.endswith(".Set", 0, site.opening) and _DURATION.fullmatch(after_value[-1]):
         return True
     key = re.escape("".join(arguments[:1]))
     expire = re.compile(rf"(?i)expire(?:at)?\(\s*(?:{key}|[^,)]*sess)")
