@@ -209,12 +209,16 @@ red_flags:
             # What is tried calls something that can fail.
             follows: {stopBy: end, kind: block, has: {stopBy: end, kind: call, not: {regex: '^(len|print|logger\.\w+)\('}}}
         unless: '(?i)debug'
+        # Under another status, the text is mostly what the caller asked for, as in a test of their own settings.
+        level: note
+        flag_when: {regex: '\b5\d\d\b|HTTP_5|INTERNAL_SERVER_ERROR'}
         exclude_roles: [script, mock, scaffold]
     examples:
       bad:
         - 'res.status(500).json({ message: err.message, stack: err.stack });'
         - {path: app/orders.py, code: "try:\n    save()\nexcept Exception as e:\n    raise HTTPException(500, detail=f\"Failed: {e}\")\n"}
       note:
+        - {path: app/views.py, code: "try:\n    try_key(key)\nexcept Exception as e:\n    reply = JSONResponse(content={'works': False, 'why': str(e)})\n"}
         - 'try { await save(); } catch (error) { return NextResponse.json({ error: error.message }, { status: 500 }); }'
       good:
         - "logger.error({ stack: err.stack });\nres.status(500).json({ code: 'INTERNAL', requestId });"

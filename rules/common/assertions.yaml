@@ -34,6 +34,8 @@ red_flags:
         # Testing Library, Cypress and Playwright.
         - '\bget(All)?By(Text|Role|LabelText|TestId)\([^()]*\) *(;|\n *[\w}])'
         - '\bfind(All)?By(Text|Role|LabelText|TestId)|\bcy\.(contains|get)\('
+        # Visual tests, whose pictures a service compares.
+        - '\b(percy_?[sS]napshot|argosScreenshot)\('
         # A wait for a state fails when the state does not come.
         - '\b(wait_?([fF]or|[uU]ntil)|poll)\w*\('
         # Go, NSubstitute and the AWS CDK.
@@ -84,6 +86,7 @@ red_flags:
         - path: cart.test.ts
           code: "function costs(sum) {\n  expect(total()).toBe(sum);\n}\nit('totals', () => {\n  costs(42);\n});\n"
         - {path: cart.spec.ts, code: "test('is paid in the end', async () => {\n  await pollStatus(order, 'paid');\n});\n"}
+        - {path: cart.spec.ts, code: "test('empty cart', async ({ page }) => {\n  await percySnapshot(page, 'cart');\n});\n"}
         - {path: cart.test.ts, code: "it('renders without crashing', () => {\n  render(cart);\n});\n"}
         - {path: stack.test.ts, code: "it('has a queue', () => {\n  template.resourceCountIs('AWS::SQS::Queue', 1);\n});\n"}
         - path: test/cart_test.dart

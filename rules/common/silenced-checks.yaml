@@ -282,8 +282,11 @@ red_flags:
     examples:
       bad:
         - path: .github/workflows/ci.yml
+          was: "steps:\n  - name: Test\n    run: npm test\n"
           code: "steps:\n  - name: Test\n    run: npm test\n    continue-on-error: true\n"
-        - {path: .github/workflows/ci.yml, code: "jobs:\n  unit:\n    if: false\n    steps:\n      - run: pytest\n"}
+        - path: .github/workflows/ci.yml
+          was: "jobs:\n  unit:\n    steps:\n      - run: pytest\n"
+          code: "jobs:\n  unit:\n    if: false\n    steps:\n      - run: pytest\n"
         - {path: .github/workflows/ci.yml, code: "steps:\n  - run: flutter analyze || true\n"}
         - {path: .github/workflows/ci.yml, code: "steps:\n  - run: npm ci --omit=optional\n  - run: npm test || true\n"}
         - {path: .gitlab-ci.yml, code: "lint:\n  script: ruff check . || true\n"}
@@ -300,8 +303,8 @@ red_flags:
         - path: .github/workflows/ci.yml
           was: "jobs:\n  t:\n    steps:\n      - run: mvn verify\n"
           code: "jobs:\n  t:\n    steps:\n      - run: mvn verify -DskipTests\n"
-        - {path: .github/workflows/ci.yml, code: "jobs:\n  t:\n    steps:\n      - name: Run tests\n        run: ./scripts/test.sh\n        continue-on-error: true\n"}
       note:
+        - {path: .github/workflows/ci.yml, code: "jobs:\n  t:\n    steps:\n      - name: Run tests\n        run: ./scripts/test.sh\n        continue-on-error: true\n"}
         - {path: .github/workflows/ci.yml, code: "steps:\n  - name: Types (advisory)\n    run: mypy src\n    continue-on-error: true\n"}
         - {path: .github/workflows/ci.yml, code: "steps:\n  - run: npm run build:ios || echo 'No Xcode here'\n"}
         - {path: .github/workflows/ci.yml, code: "steps:\n  - run: |\n      pytest\n      echo status=$? >> $GITHUB_OUTPUT\n    continue-on-error: true\n"}
@@ -321,6 +324,8 @@ red_flags:
       - files: ['next.config.*']
         within: code
         regex: '\b(?:ignoreBuildErrors|ignoreDuringBuilds): *true'
+        # The linter mostly has a step of its own.
+        note_when: {regex: 'ignoreDuringBuilds'}
       - files: ['tsconfig*.json', pyproject.toml, mypy.ini, setup.cfg, analysis_options.yaml, '*.csproj', Directory.Build.props]
         compare: thresholds.strictness_lost
         trigger: '(?i)strict|noImplicitAny|noUnchecked|disallow_untyped|WarningsAsErrors|Nullable'
@@ -334,6 +339,8 @@ red_flags:
         - path: analysis_options.yaml
           was: "analyzer:\n  language:\n    strict-casts: true\n"
           code: "analyzer:\n  language:\n    strict-casts: false\n"
+      note:
+        - {path: next.config.js, code: "export default { eslint: { ignoreDuringBuilds: true } };\n"}
       good:
         - {path: tsconfig.json, was: '{"compilerOptions": {"strict": true}}', code: '{"extends": "../tsconfig.base.json"}'}
         - {path: tsconfig.json, was: '{"compilerOptions": {"noImplicitAny": true}}', code: '{"compilerOptions": {"strict": true}}'}

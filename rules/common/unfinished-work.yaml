@@ -65,7 +65,7 @@ red_flags:
           - {regex: '(?://|#) *(?:await|const \w+ =|\w+ = await) ', lines: 2}
         note_when:
           # Work that is given to another story, or that waits for other work, is a plan, and not a claim.
-          - &planned {regex: '(?i)\b(?:story|stories|epic|épic|phase|sprint) ?#?\d|\b(?:future|later|next|follow-up) (?:story|epic|release|sprint|iteration)|\b(?:post-)?MVP\b|\b(?:until|from|in|see|after) (?-i:[A-Z]+)-\d|\bwhen (?:needed|(?:\S+ ){1,3}is (?:ready|available|implemented|connected))', lines: 2}
+          - &planned {regex: '(?i)\b(?:story|stories|epic|épic|phase|sprint|task) ?#?\d|\b(?:future|later|next|follow-up) (?:story|epic|release|sprint|iteration)|\b(?:post-)?MVP\b|\b(?:until|from|in|see|after) (?-i:[A-Z]+)-\d|\bwhen (?:needed|(?:\S+ ){1,3}is (?:ready|available|implemented|connected))', lines: 2}
           # Advice on a better way, beside code that does its job.
           - {regex: '(?i)\bin (?:a )?real.*\b(?:might|could|may|consider|probably|better|more)\b|\bdemo\b'}
           # The head of the file announces it as a stub for a stage of the product.
@@ -231,6 +231,9 @@ red_flags:
         # A mock server is started on purpose, behind a switch.
         unless: '^import type|mocks/(?:browser|server|node|handlers)'
         exclude_roles: [script, mock, scaffold]
+        # The server is there, and when it fails the samples pass for its answer.
+        flag_when: {regex: '\bcatch\b[^{\n]*\{(?:.*\n){0,4}?.*\b(?:MOCK_|mock[A-Z])', whole_file: true, within: code}
+        note_when: *behind_a_switch
       - languages: [dart]
         kinds: [source]
         exclude: *not_shipped
@@ -250,6 +253,7 @@ red_flags:
     examples:
       bad:
         - 'const mockOrders: Order[] = [{ id: 1, total: 42 }];'
+        - "import { MOCK_ORDERS } from './mockData';\ntry { show(await load()); } catch { show(MOCK_ORDERS); }"
         - {path: app/orders.py, code: "FAKE_ORDERS = [{'id': 1}]\n"}
         - {path: app/shop.py, code: "from unittest.mock import MagicMock\n"}
         - {path: lib/orders.dart, code: "final List<Order> _mockOrders = [Order(1)];\n"}

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 
 from leadtech_bmad_mcp.change.snapshots import source_text
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.regexes import compiled
 from leadtech_bmad_mcp.rulebook.source import Source
@@ -30,8 +31,11 @@ def disabled_checks(source: Source, words: Words) -> Iterator[Hit]:
     for found in compiled(_SWITCHED_OFF).finditer(text):
         step = _mapping_around(lines, source.line_at(found.start()) - 1)
         ids = re.findall(r"\bid: *(\S+)", "\n".join(step))
-        if checks.intersection(step) and judged_later.isdisjoint(ids):
-            yield source.hit(*found.span())
+        its_checks = checks.intersection(step)
+        if its_checks and judged_later.isdisjoint(ids):
+            # A step that is optional from its first day takes nothing away.
+            is_new = all(line.strip() in source.file.added_text for line in its_checks)
+            yield replace(source.hit(*found.span()), note=is_new)
 
 
 def _mapping_around(lines: list[str], index: int) -> list[str]:
