@@ -18,7 +18,7 @@ red_flags:
             kind: jsx_attribute
             regex: '^onClick\s*='
             # These only stop a click, close on a click outside, or pass it on to a real control.
-            not: {regex: '=>\s*\{?\s*\w+\.stopPropagation\(\);?\s*\}?\s*\}$|currentTarget|\.focus\(\)'}
+            not: {regex: '=>\s*\{?\s*\w+\.(stopPropagation|preventDefault)\(\);?\s*\}?\s*\}$|currentTarget|\.focus\(\)'}
           not:
             any:
               - has: {kind: jsx_attribute, regex: '^(onKey|href|aria-(hidden|modal)|role=.(presentation|none|dialog|option))'}
@@ -28,7 +28,7 @@ red_flags:
               - kind: jsx_opening_element
                 precedes:
                   stopBy: end
-                  regex: '<([bB]utton|input|Checkbox|Radio\w*|Switch|Link|a)\s|\son(Click|Select|\w*Change)=|^\{children\}$'
+                  regex: '<([bB]utton|input|Checkbox|Radio\w*|Switch|Link|a)\s|\son(Click|Select|\w*Change)=|^\{(children|trigger)\}$'
                   not: {regex: '^<input\s[^<]*(className="hidden"|display: .none)'}
               # A button in the same markup does the same thing.
               - all:
@@ -64,6 +64,8 @@ red_flags:
         regex: '<(?:div|span|li|t[rdh]|p|img|a)\s(?:"[^"]*"|[^<>"])*?(?:@|on:?)click(?:\.prevent|\.stop)?=(?:"[^"]*"|\{[^}]*\}|[^<>"{])*>'
         within: code-and-strings
         unless: '(?i)(?:[@:]|on)key(?:down|up|press)|href=|aria-(?:hidden|modal)|role="(?:presentation|none|dialog|option)|overlay|backdrop|inset|click="\$?event\.stopPropagation\(\);?"'
+        # The click of a button inside the item bubbles up to it.
+        unless_near: {regex: '<li\s[^<>]*click(?:[^<]|<[^/]|</[^l])*?<button\b', lines: 15}
         exclude_roles: [script, mock, scaffold]
         note_when:
           - *weighed
@@ -93,6 +95,8 @@ red_flags:
         - '<div className="fixed inset-0" onClick={close}><p onClick={(e) => e.stopPropagation()}>Hello</p></div>'
         - '<tr onClick={open}><td><Link href={url}>Open</Link></td></tr>'
         - '<Card onClick={open} />'
+        - '<><span onClick={open}>{trigger}</span><div onClick={(e) => e.preventDefault()}><Download /></div></>'
+        - {path: templates/list.html, code: '<li onclick="run()"><div>Sales</div><button>Run</button></li>'}
         - '<div onClick={markActive}><Column onSelect={pick} /></div>'
         - "const move = (e) => e.key === 'ArrowDown' && next();\n<li onClick={pick}>{name}</li>"
         - '<div><p onClick={() => open(room)}>{room.name}</p><Button size="sm" onClick={() => open(room)}>Open</Button></div>'
@@ -105,7 +109,6 @@ red_flags:
     why: It is announced as a link, but only jumps to the top of the page or runs a script.
     fix: Give it its real address, or use a `<button>` for an action.
     keywords: [link, footer, anchor, lien, pied de page]
-    level: note
     match:
       languages: [tsx, javascript, vue, svelte]
       kinds: [source]
@@ -113,10 +116,16 @@ red_flags:
       regex: '\shref=["''](?:#["'']|javascript:)'
       within: code-and-strings
       # A handler gives it something to do, and a script finds it by a data attribute.
-      unless_near: {regex: '(?i:click)[.\w]*=|\sdata-(?:page|id|action|(?:bs-)?toggle)\b', lines: 2}
+      unless_near:
+        regex: 'href="(?:#|javascript:[^"]*)"(?:"[^"]*"|[^<>"])*(?:(?i:click)[.\w]*=|\sdata-(?:page|id|action|(?:bs-)?toggle))|(?i:click)[.\w]*=(?:"[^"]*"|=>|[^<>"])*\shref="(?:#"|javascript:)'
+        lines: 10
+      # Most are placeholders that the team knows of. Nobody can do without the legal texts or a way into their account.
+      level: note
+      flag_when: {regex: '(?i)privacy|terms|forgot|sign (?:in|up)|get started|confidentialité|mentions légales|oublié', lines: 2}
       exclude_roles: [script, mock, scaffold]
     examples:
-      bad: ['<a href="#">Terms</a>', '<a href="javascript:void(0)">More</a>']
+      bad: ['<a href="#">Terms</a>']
+      note: ['<a href="javascript:void(0)">More</a>']
       good:
         - '<a href="#content">Skip to content</a>'
         - '<PageLink onClick={() => turn(2)} href="#">2</PageLink>'
