@@ -34,7 +34,7 @@ _TOOLING_PREFIXES = (
 )
 _FOREIGN_FOLDERS = word_set(
     "third_party third-party vendored generated __generated__ __snapshots__ .next .nuxt .output .svelte-kit .turbo "
-    ".expo .yarn .vercel .cache .gradle playwright-report htmlcov lcov-report storybook-static "
+    ".angular .expo .yarn .vercel .cache .gradle playwright-report htmlcov lcov-report storybook-static "
     "cdk.out .obsidian .idea .build .serverless"
 )
 # Also ordinary words: `src/pages/vendor/` and `app/build/` hold a project's own code.

@@ -23,7 +23,6 @@ from leadtech_bmad_mcp.rulebook.words import Words
 _MAY_READ = (
     r"\benv\b|environ|getenv|Env|envSchema|BaseSettings|\bsettings\.|Joi\.|\.get(?:OrThrow|<|\(.[A-Z_]{3})|config\("
 )
-_SIGNS_OF_A_READ = ("process env", "meta env", "environ", "getenv", "BaseSettings", "getOrThrow")
 _DEFAULTS = {"blank": "is empty unless it is set", "stand-in": "falls back to a stand-in"}
 _MISNAMED = "misnamed"
 _EDGE_FUNCTIONS = "supabase/functions/"
@@ -35,8 +34,7 @@ def undeclared_variables(patch: Patch, words: Words) -> Iterator[Hit]:
     code = [file for file in products if compiled(_MAY_READ).search(file.after + file.removed_text)]
     suspects = [file.path for file in code] + [file.path for file in files if is_configuration(file.path)]
     shrunk = [file.path for file in files if file.removed_text and (is_sample(file.path) or file in code)]
-    new_samples = [file.path for file in files if file.status == "added" and is_sample(file.path)]
-    if not (suspects or shrunk or new_samples) or patch.mapped is None:
+    if not (suspects or shrunk) or patch.mapped is None:
         return
     mapped = patch.mapped
     for path in shrunk:
@@ -55,27 +53,6 @@ def undeclared_variables(patch: Patch, words: Words) -> Iterator[Hit]:
     broken = [hit for hit in hits if hit.path not in mapped.change.by_path]
     if broken:
         yield with_others(broken[0], [f"`{hit.text}` in `{hit.path}`" for hit in broken[1:]])
-    for sample in new_samples:
-        yield from _omitted_by(mapped, sample, words, {hit.text for hit in hits})
-
-
-def _omitted_by(mapped: MappedChange, sample: str, words: Words, reported: set[str]) -> Iterator[Hit]:
-    """Yield one hit for the variables that old code stops without, and that the first sample for that code lacks."""
-    environment = mapped.after.view(Environment)
-    readers: dict[str, str] = {}
-    for path in mapped.after.files_with(*_SIGNS_OF_A_READ):
-        if mapped.after.role(path) != "product" or _EDGE_FUNCTIONS in path:
-            continue
-        if environment.samples_of(path)[:1] != [sample] or mapped.before.view(Environment).samples_of(path):
-            continue
-        for fault in _undeclared_in(words, mapped.after, path):
-            if fault.certain and not fault.note and fault.subject not in reported:
-                readers.setdefault(fault.subject, path)
-    if readers:
-        first, *others = readers
-        detail = f"`{readers[first]}` requires `{first}`, and the new `{sample}` lacks it"
-        hit = Hit(sample, None, detail, text=first, note=not is_tiny(mapped.after))
-        yield with_others(hit, [f"`{name}`" for name in others])
 
 
 def _is_note(mapped: MappedChange, hit: Hit, words: Words) -> bool:

@@ -1,12 +1,14 @@
 """A hook, an event handler or a browser's global in a file that Next.js renders on the server."""
 
 import functools
+import re
 from collections.abc import Iterator
 
 from leadtech_bmad_mcp.checks.between_files import Fault, new_faults, new_links
 from leadtech_bmad_mcp.codebase.browser_uses import BrowserUse, read_browser_uses
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.imports import Imports
+from leadtech_bmad_mcp.codebase.packages import Packages
 from leadtech_bmad_mcp.codebase.rendering import Rendering
 from leadtech_bmad_mcp.codebase.sides import MappedChange
 from leadtech_bmad_mcp.rulebook.hit import Hit
@@ -30,6 +32,8 @@ def _first_fault(words: Words, codebase: Codebase, path: str) -> Iterator[Fault]
         return
     uses = codebase.facts(read_browser_uses, path) or []
     uses = [use for use in uses if use.kind != "hook" or _is_client_hook(words, codebase, path, use.name)]
+    if any(use.kind == "no-ssr" for use in uses) and _is_before_next_15(codebase, path):
+        uses = [use for use in uses if use.kind != "no-ssr"]
     entry = rendering.server_entry_of(path) if uses else None
     if entry is None:
         return
@@ -42,6 +46,11 @@ def _first_fault(words: Words, codebase: Codebase, path: str) -> Iterator[Fault]
     if entry != path:
         detail += f", and `{entry}` loads this file on the server"
     yield Fault("use client", use.line, detail)
+
+
+def _is_before_next_15(codebase: Codebase, path: str) -> bool:
+    manifests = [codebase.text(package.path) or "" for package in codebase.view(Packages).above(path, "npm")]
+    return any(re.search(r'"next":\s*"\D*1[34]\b', manifest) for manifest in manifests)
 
 
 def _is_refused_hook(words: Words, codebase: Codebase, path: str, use: BrowserUse) -> bool:

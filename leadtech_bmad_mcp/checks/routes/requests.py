@@ -55,7 +55,13 @@ def missing_routes(
 def _gone_routes(mapped: MappedChange, files: list[FileChange]) -> list[Route]:
     before = _served(mapped.before, [file.old_path or file.path for file in files], files)
     after = _served(mapped.after, [file.path for file in files], files)
-    return [route for key, route in before.items() if key not in after and literals_of(route.url)]
+    gone = [route for key, route in before.items() if key not in after and literals_of(route.url)]
+    # A route whose prefix was not known may be one that is still there.
+    return [route for route in gone if route.is_mounted or not any(_may_be(route, kept) for kept in after.values())]
+
+
+def _may_be(route: Route, other: Route) -> bool:
+    return (route.path, route.method) == (other.path, other.method) and may_match(route.url, other.url)
 
 
 def _served(codebase: Codebase, paths: list[str], files: list[FileChange]) -> dict[tuple[str, str], Route]:

@@ -134,7 +134,9 @@ def _repeated(codebase: Codebase) -> dict[tuple[str, str, str], list[Route]]:
             key = (route.app, route.method, shape_of(route.url))
         else:
             continue
-        places.setdefault(key, {})[route.path, route.line] = route
+        # One function may be registered both with and without a final slash.
+        place = route.handler.value.body or route
+        places.setdefault(key, {})[route.path, place.line] = route
     return {key: list(routes.values()) for key, routes in places.items() if len(routes) > 1}
 
 

@@ -221,6 +221,8 @@ def _owner_of(call: SgNode) -> SgNode | None:
 def _may_be_path(value: Value) -> bool:
     if value.kind in ("name", "parameter", "other"):
         return re.search(r"(?i)prefix|path|base|url|version|^api$", value.text) is not None
+    if value.kind == "call" and [item.kind for item in value.items] == ["text"]:
+        return re.search(r"(?i)(?:prefix|path|url|route)$", value.text) is not None
     return all(element.kind in ("text", "joined", "either", "variable") for element in value.elements)
 
 

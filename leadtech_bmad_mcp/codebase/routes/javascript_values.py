@@ -268,7 +268,8 @@ class JavaScriptValues(Values):
                 members |= self._set_by_constructor(member)
             elif member.kind() == "method_definition":
                 members[name] = self.of(member)
-            elif member.field("value"):
+            # A field that starts as an empty text is filled in later.
+            elif field_text(member, "value").strip("\"'"):
                 members[name] = self.of(member.field("value"))
         return Value("class", fields=members, body=replace(self.body(node), calls=()))
 

@@ -173,15 +173,6 @@ def test_a_value_that_is_named_or_stored_before_its_test(path, code, expected):
     assert flagged(RULE, SAMPLE, {path: code}) == expected
 
 
-def test_a_first_sample_must_hold_what_the_old_code_stops_without():
-    base = {"src/a.ts": "const key = process.env.SIGNING_KEY;\nif (!key) throw new Error('unset');"}
-    [hit] = hits_of(RULE, base, SAMPLE)
-    assert hit.path == ".env.example"
-    assert hit.detail == "`src/a.ts` requires `SIGNING_KEY`, and the new `.env.example` lacks it"
-    assert flagged(RULE, base, {".env.example": "SIGNING_KEY=\n"}) == []
-    assert flagged(RULE, base | SAMPLE, {".env.sample": "OTHER=\n"}) == []
-
-
 @pytest.mark.parametrize(
     ("document", "is_note"), [("README.md", True), ("docs/setup.md", True), ("docs/ideas.md", False)]
 )

@@ -148,3 +148,9 @@ def test_a_default_import_does_not_show_a_named_export():
     search = "export function Search() {\n  const query = useSearchParams();\n}"
     menu = {"ui/menu.tsx": f"{CLIENT}{search}\nexport default function Menu() {{ return null; }}"}
     assert places(SUSPENSE, SITE | page, menu) == []
+
+
+def test_next_14_lets_a_server_component_switch_off_server_rendering():
+    menu = "import dynamic from 'next/dynamic';\nexport const Menu = dynamic(() => import('map'), { ssr: false });"
+    older = {"package.json": '{"dependencies": {"next": "^14.2.0"}}'}
+    assert places(ON_SERVER, SITE | older, {"ui/menu.tsx": menu}) == []

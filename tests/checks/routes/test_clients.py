@@ -174,3 +174,9 @@ def test_a_client_that_is_written_before_its_server_is_a_note(paths, users, clai
     files = {"web/calls.ts": f"export function load() {{\n{calls}}}"} | users
     hits = hits_of("backend.missing-route", MANY_FILES | SERVER, files, claimed)
     assert [hit.note for hit in hits] == notes
+
+
+def test_a_field_that_starts_empty_is_filled_in_later():
+    code = 'class Log { id = ""; load() { return fetch(`/api/boats/${this.id}/%s`); } }'
+    assert missing({}, {"web/a.ts": code % "log"}) == []
+    assert missing({}, {"web/a.ts": code % "logs"}) == ["no route answers `GET /api/boats/{…}/logs`"]

@@ -150,6 +150,11 @@ def test_a_deleted_expo_screen_points_at_its_link():
         ({"a.ts": SERVER}, {"a.ts": SERVER + 'app.get("/api/orders/:key", (req, res) => 2);'}, 1),
         ({"a.ts": SERVER}, {"a.ts": SERVER + 'app.put("/api/orders/:id", (req, res) => 2);'}, 0),
         ({"a.ts": SERVER}, {"b.ts": SERVER}, 0),
+        (
+            {},
+            {"a.py": 'from fastapi import FastAPI\napp = FastAPI()\n@app.get("/a")\n@app.get("/a/")\ndef a(): ...'},
+            0,
+        ),
         ({}, {"a.ts": SERVER.replace("=> 1", "=> next()") + 'app.get("/api/orders/:id", (req, res) => 2);'}, 0),
     ],
 )
@@ -408,3 +413,12 @@ def test_a_component_with_a_given_base_url_is_judged_where_one_manifest_serves_a
 def test_an_own_client_that_cannot_be_read_may_take_the_method_as_an_option(call, count):
     base = {"api/package.json": "{}", "web/package.json": "{}", "api/app.ts": SERVER}
     assert len(missing(base, {"web/a.ts": call})) == count
+
+
+@pytest.mark.parametrize(("first", "count"), [("apiPath", 0), ("allow", 1)])
+def test_a_function_may_build_the_prefix_of_a_router(first, count):
+    app = 'import express from "express";\nconst app = express();\nconst apiPath = (name) => `/api/${name}`;\n'
+    for name in ("boats", "crews"):
+        app += f"const {name} = express.Router();\n"
+        app += f'{name}.get("/", (req, res) => 1);\napp.use({first}("{name}"), {name});\n'
+    assert len(hits_of("common.duplicate-definition", {}, {"a.ts": app})) == count
