@@ -13,11 +13,11 @@ red_flags:
       open_paths:
         - '\b(log|sign)-?(in|out|up|on)\b|\b(register|registration|signup|authenticate|o?auth2?|sso|saml|callback|csrf|otp|magic-link)\b'
         - '\b(forgot|reset|recover\w*)-password|\bpassword[-/](forgot|reset|recover)|\b(verify|confirm|resend)[-/](email|verification)'
-        - '/(token|refresh|session|verify|confirm)$|\{[\w-]*(token|code|secret)\}|\baccept-invit|\binvit\w*/(\{\w*\}/)?(accept|validate)'
+        - '/(token|refresh|session|verify|confirm)$|\{[\w-]*(token|code|secret)\}|\baccept-invit|\binvit\w*/(\{[\w-]*\}/)?(accept|validate)'
         - '\b(connexion|deconnexion|inscription|mot-de-passe-oublie|registro|cadastro|anmelden)\b'
         - '\b(health\w*|livez?|liveness|readyz?|readiness|ping|heartbeat)($|/|-check)'
         - '^(/api)?(/v\d+)?/?$|^(/api)?(/v\d+)?/(status|version|metrics|info|docs)$'
-        - '\bweb-?hooks/[a-z]|\b(web-?hook|public|openapi|swagger|well-known|sitemap|robots|og|rss|unsubscribe|waitlist|newsletter|contact|csp-report)\b'
+        - '\bweb-?hooks/[a-z]|\b(web-?hook|public|openapi|swagger|well-known|sitemap|robots|og|rss|unsubscribe|waitlist|newsletter|contact[aeo]?|csp-report)\b'
         - '/(track|telemetry|vitals)$|^/api/\{\*\}$|^(set|change|switch)-(locale|language|theme)'
         # Libraries that check the caller themselves, or for each operation.
         - '/(trpc|graphql|inngest|uploadthing)\b'
@@ -29,11 +29,10 @@ red_flags:
       roles: ['(?i)admin|role|rbac|permission|owner|staff|superuser|authori[sz]e\b']
       # In a path or an action's name: it concerns the caller's own data, and needs no role.
       callers_own: ['/(me|my|mine|self|profile|account|preferences|notifications)\b', '[a-z](My|Own|Current)[A-Z]']
-      # A route whose code has one of `callers_ids` may be for any member, unless its path has one of `admin_segments`.
+      # A route whose code has one of `callers_ids` may be for any member, unless its path has one of `roles`.
       callers_ids: ['(?i)user\??\.id\b|user_?id']
-      admin_segments: [admin]
       # A route checks the role itself if its own code reads one, or any code that it reaches compares one.
-      role_reads: ['(?i)\.(roles?|permissions|is_?(admin|staff|superuser))\b', '(?i)owner']
+      role_reads: ['(?i)\.(roles?|permissions|is_?(admin|staff|superuser))\b', '(?i)owner', '[!=]= ["'']admin["'']']
       role_comparisons: ['\.role\)?\s*([!=]=|(not )?in\b)', 'includes\([\w.?]*\.role\b']
       # A route that takes one of `tenant_ids` is held to its siblings' guard with a name of `tenants`.
       tenants: ['(?i)tenant|member']
@@ -41,24 +40,23 @@ red_flags:
       # A route that writes is held to its siblings' rate limiter, if it is open to anyone or they are in its file.
       limiters: ['(?i)rate_?limit|limiter|throttl']
       unlimited_paths: ['(?i)(log|sign)-?out|web-?hook|cron']
-      # A route whose handler calls nothing but these touches no data, and is a note.
-      inert_calls:
-        - '^(res|response|reply|c|NextResponse|Response|JSON|Array|Object|Math|Date|datetime|console|log|logger)\.'
-        - '^(req|request)\.(json|text|formData|headers\.get)$|[pP]arams\.get$'
-        - '^(Response|NextResponse|JSONResponse|JsonResponse|HTTPException|\w*Error|Date|URL|Number|String|parseInt|len|str)$'
-        - '(^|\.)(forEach|map|reduce|slice|split|join|trim|toFixed|toString|toLowerCase|toISOString|isoformat)$'
-      # A server action that only reads is a note unless its code holds one of these.
+      # An open route is a red flag if it names private data in its path or its own code, reaches one of `paid_calls`,
+      # or writes through one of `store_calls`. A read of a store is one where no other route is open.
       private_data:
-        - '(?i)user|account|member|customer|patient|employee|tenant|owner|utilisateur|e-?mail|phone|address|salary'
-        - '(?i)orders|order_?id|invoice|payment|billing|messages|document|report|audit|token|secret|password|api_?key'
-        # All the columns of a row may hold anything.
-        - 'select\((["'']\*["''])?\)|\.find(Many|First|Unique|One)?\('
+        - '(?i)user|account|member|customer|patient|employee|student|tenant|team|workspace|organi[sz]ation|owner|utilisateur'
+        - '(?i)e-?mail|phone|address|salary|orders|(order|project|business)_?id|invoice|payment|/billing|transaction|booking|messages|document'
+        - '(?i)report|audit|export[/(]|token|secret|password|api_?key|/(admin\w*|debug|internal|test)\b'
+      store_calls:
+        - '(?i)\b(db|prisma|pool|knex|supabase|sql|redis|session|fs|\w*(service|repo|repository|queries|use_?case))[.`(]|\.objects\.'
+        - '\.(create|insert|update|upsert|delete|remove|save|destroy|commit|execute|rpc|clear|reset|add)(Many|One|_\w+)?\('
+        # It waits for work that it hands on. Reading the request, as in `await request.json()`, takes no argument.
+        - '\bawait [\w.]+\([^)]'
+      paid_calls:
+        - '\b(stripe|resend|openai|anthropic|llm|axios|httpx|requests)\.|\b(fetch|send[A-Z]\w*|generate(Text|Object)|streamText)\('
       # A route is a note if its file acts as the caller, so that the database's policies decide what it may do.
-      row_security: ['= await create(Server|Supabase)*Client\(\)']
+      row_security: ['= await create\w*Client\(\)']
       # No policy holds back a route whose code has one of these.
-      own_powers:
-        - '(?i)admin|service_?(role|client|key)|\b(prisma|db|pool|stripe|resend|openai|anthropic)\.'
-        - '\b(fetch|send[A-Z]\w*|generate(Text|Object)|streamText)\('
+      own_powers: ['(?i)admin|service_?(role|client|key)|\b(prisma|pool)\.|\bdb\.(select|insert|update|delete|query)\b']
       public:
         - '\b(public|publicly|publics|publiques?|publiquement|public[oa]s?|offentlich\w*)\b([^/.]|\.?$|\. )'
         - '\b(unauthenticated|anonymous\w*|anonymes?|non authentifie\w*)\b'

@@ -10,7 +10,7 @@ from leadtech_bmad_mcp.checks.routes.page_middleware import PageMiddleware
 from leadtech_bmad_mcp.checks.routes.public import is_meant_to_be_open, is_open_by_nature
 from leadtech_bmad_mcp.checks.routes.siblings import hit_for_lack, is_new, only_reads, own_code, sibling_groups
 from leadtech_bmad_mcp.codebase.codebase import Codebase
-from leadtech_bmad_mcp.codebase.routes.guards import Guards, is_guard_name
+from leadtech_bmad_mcp.codebase.routes.guards import is_guard_name
 from leadtech_bmad_mcp.codebase.routes.model import ACTION, Guard, Route
 from leadtech_bmad_mcp.codebase.routes.reach import code_of
 from leadtech_bmad_mcp.codebase.routes.view import Routes
@@ -41,41 +41,43 @@ def routes_without_siblings_guard(
             if found and not is_meant_to_be_open(patch, mapped.after, route, words):
                 flagged.append(route)
                 evidence = evidence or found
-        harmful = [route for route in flagged if not _is_harmless(mapped.after, route, words)]
-        if harmful and not is_tiny(mapped.after):
-            flagged = harmful
         if flagged:
-            hit = hit_for_lack(mapped.after, flagged, evidence)
-            yield replace(hit, note=not harmful and not is_tiny(mapped.after))
+            at_stake = routes_at_stake(mapped.after, flagged, words)
+            yield replace(hit_for_lack(mapped.after, at_stake or flagged, evidence), note=not at_stake)
 
 
-def _is_harmless(codebase: Codebase, route: Route, words: Words) -> bool:
-    return any(test(codebase, route, words) for test in (_is_inert, _reads_nothing_private, _is_left_to_policies))
-
-
-def _is_inert(codebase: Codebase, route: Route, words: Words) -> bool:
-    """Whether its handler only reads the request, logs and answers, as a stub does."""
-    handler = codebase.view(Guards).readable(route.handler)
-    if handler is None or handler.value.kind != "function" or handler.value.body is None:
-        return False
-    return all(map(words.regex("inert_calls").search, handler.value.body.calls))
-
-
-def _reads_nothing_private(codebase: Codebase, route: Route, words: Words) -> bool:
-    """Whether it is a server action that only reads, and names no private data."""
-    if route.method != ACTION or not only_reads(route):
-        return False
-    return words.regex("private_data").search(own_code(codebase, route)) is None
+def routes_at_stake(codebase: Codebase, routes: list[Route], words: Words) -> list[Route]:
+    """Return the open routes that give a stranger something. In a project of a few files, each of them counts."""
+    exposed = [route for route in routes if not _is_left_to_policies(codebase, route, words)]
+    return [route for route in exposed if is_tiny(codebase) or _gives_something(codebase, route, words)]
 
 
 def _is_left_to_policies(codebase: Codebase, route: Route, words: Words) -> bool:
-    """Whether its file reaches the database as the caller, and it is not seen to have any power of its own."""
-    if not words.regex("row_security").search(codebase.text(route.path) or ""):
+    """Tell whether it reaches the database as the caller, under row-level security, with no power of its own."""
+    acts_as_caller = words.regex("row_security").search(codebase.text(route.path) or "")
+    if not acts_as_caller or not codebase.files_with("enable row level security"):
         return False
-    if not only_reads(route) and not codebase.files_with("enable row level security"):
-        return False
+    return not _runs(codebase, route, words, "own_powers", "paid_calls")
+
+
+def _gives_something(codebase: Codebase, route: Route, words: Words) -> bool:
+    """Tell whether it names private data, calls another service, writes, or is the app's only open read of a store."""
+    if words.regex("private_data").search(f"{route.url} {own_code(codebase, route)}"):
+        return True
+    if only_reads(route) and not _is_the_only_open_route(codebase, route, words):
+        return _runs(codebase, route, words, "paid_calls")
+    return _runs(codebase, route, words, "paid_calls", "store_calls")
+
+
+def _runs(codebase: Codebase, route: Route, words: Words, *word_lists: str) -> bool:
     code = [own_code(codebase, route), *code_of(codebase, [route.handler])]
-    return not any(map(words.regex("own_powers").search, code))
+    return any(words.regex(word_list).search(piece) for piece in code for word_list in word_lists)
+
+
+def _is_the_only_open_route(codebase: Codebase, route: Route, words: Words) -> bool:
+    *_, (_, widest_group) = sibling_groups(codebase, route)
+    others = [other for other in widest_group if other != route and not is_open_by_nature(other, words)]
+    return [] not in map(codebase.view(PageMiddleware).other_guards, others)
 
 
 def _has_only_policies(codebase: Codebase, route: Route, words: Words) -> bool:
@@ -161,6 +163,9 @@ def _counted(codebase: Codebase, place: str, group: list[Route]) -> str | None:
     count, verb, what = len(guarded), "check", "the caller"
     if shared:
         name = max(shared, key=is_guard_name)
+        # A class of services counts if any of its methods may refuse. That excuses a route, and accuses no other.
+        if name.endswith("Service") and not is_guard_name(name):
+            return None
         is_called = any(Guard(name, "own") in guards for guards in guarded)
         count, verb, what = counts[name], "call" if is_called else "use", f"`{name}`"
     if count == 1:

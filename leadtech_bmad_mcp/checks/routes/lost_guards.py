@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from leadtech_bmad_mcp.change.model import FileChange
 from leadtech_bmad_mcp.checks.routes.changes import is_route_file
+from leadtech_bmad_mcp.checks.routes.guarding import routes_at_stake
 from leadtech_bmad_mcp.checks.routes.page_middleware import PageMiddleware
 from leadtech_bmad_mcp.checks.routes.public import is_meant_to_be_open, is_open_by_nature
-from leadtech_bmad_mcp.checks.routes.siblings import as_it_was, hit_at, titles_of
+from leadtech_bmad_mcp.checks.routes.siblings import as_it_was, hit_at, only_reads, own_code, titles_of
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.routes.guards import Guards, is_guard_name, names_used, waits_for_decorator
 from leadtech_bmad_mcp.codebase.routes.model import Guard, Route
@@ -15,6 +16,7 @@ from leadtech_bmad_mcp.codebase.routes.sites import Sites
 from leadtech_bmad_mcp.codebase.routes.view import Routes
 from leadtech_bmad_mcp.codebase.sides import MappedChange
 from leadtech_bmad_mcp.project.enumerations import in_a_sentence
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Patch
 from leadtech_bmad_mcp.rulebook.words import Words
@@ -33,7 +35,8 @@ def routes_that_lost_a_guard(
             by_guard.setdefault(lost, []).append(route)
     for name, bare in by_guard.items():
         guard = f"`{name}`" if name else "the check of the caller"
-        yield hit_at(mapped.after, bare[0], f"the change takes {guard} away from {in_a_sentence(titles_of(bare))}")
+        hit = hit_at(mapped.after, bare[0], f"the change takes {guard} away from {in_a_sentence(titles_of(bare))}")
+        yield replace(hit, note=all(map(only_reads, bare)) and not routes_at_stake(mapped.after, bare, words))
 
 
 def _routes_behind(mapped: MappedChange, files: list[FileChange]) -> list[Route]:
@@ -66,6 +69,9 @@ def _lost_guard(mapped: MappedChange, route: Route, words: Words) -> str | None:
         earlier_guards = [guard for guard in earlier_guards if guard.scope != "middleware" or guard in guards]
     # A middleware and a handler may both call `auth`.
     kept = [guard.name for guard in guards if guard.scope != "middleware" or guard not in earlier_guards]
+    # A step that is still there may only have moved to where the map cannot follow it.
+    named_steps = [step for step in route.steps if step.scope != "middleware" and step.value.kind == "name"]
+    kept += [step.value.text for step in named_steps if mapped.after.view(Guards).readable(step) is None]
     lost = [guard.name for guard in earlier_guards if guard not in guards and guard.name not in kept]
     if not lost:
         return None
@@ -79,10 +85,11 @@ def _lost_guard(mapped: MappedChange, route: Route, words: Words) -> str | None:
     left = _named_guards(mapped.after, route, guards)
     if not left and _is_more_than_tidying(guards, earlier_guards, named):
         return named[0]
-    # With a guard left, only the loss of the last check of a role counts.
+    # With a guard left, only the loss of the last check of a role counts. The handler may have taken it over.
     roles = words.regex("roles")
     left = [guard for guard in left if guard.scope != "global" and not waits_for_decorator(guard.name)]
-    if any(roles.search(guard.name) for guard in left):
+    reads_role = words.regex("role_reads").search(own_code(mapped.after, route))
+    if reads_role or any(roles.search(guard.name) for guard in left):
         return None
     return next(filter(roles.search, named), None)
 

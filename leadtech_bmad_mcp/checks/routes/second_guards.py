@@ -11,7 +11,7 @@ from leadtech_bmad_mcp.checks.routes.siblings import hit_for_lack, is_new, only_
 from leadtech_bmad_mcp.codebase.routes.guards import Guards, is_guard_name, names_used, waits_for_decorator
 from leadtech_bmad_mcp.codebase.routes.model import ACTION, Route, Step
 from leadtech_bmad_mcp.codebase.routes.reach import code_of
-from leadtech_bmad_mcp.codebase.routes.urls import literals_of, names_in
+from leadtech_bmad_mcp.codebase.routes.urls import names_in
 from leadtech_bmad_mcp.codebase.routes.view import Routes
 from leadtech_bmad_mcp.codebase.sides import MappedChange
 from leadtech_bmad_mcp.project.records import replace
@@ -20,9 +20,6 @@ from leadtech_bmad_mcp.rulebook.words import Words
 
 _FEWEST_SIBLINGS = 3
 _SHARE = 0.75
-# Where so many have a check of a role, it is asked of a route that only reads, or that names its caller.
-_FEWEST_FOR_HABIT = 8
-_SHARE_FOR_HABIT = 0.9
 
 
 def routes_without_second_guard(mapped: MappedChange, files: list[FileChange], words: Words) -> Iterator[Hit]:
@@ -49,7 +46,6 @@ class _SecondGuard(ABC):
         self._routes = mapped.after.view(Routes)
         self._words = words
         self._names = words.regex(self.word_list)
-        self._added = added
         self._lacking = [route for route in added if not self._guards_of(route)]
 
     def hit(self) -> Hit | None:
@@ -83,20 +79,16 @@ class _SecondGuard(ABC):
         for place, group in sibling_groups(self._codebase, route):
             yield place, [other for other in group if not is_open_by_nature(other, self._words)]
 
-    def _evidence_needed(self, route: Route) -> tuple[int, float]:
-        """Return how many siblings it takes, and what share of them must have the guard."""
-        return _FEWEST_SIBLINGS, _SHARE
-
     def _evidence(self, route: Route) -> str | None:
         """Return what the nearest few siblings show. Reads are compared with reads, and writes with writes."""
-        fewest, share = self._evidence_needed(route)
         for place, group in self._groups(route):
             alike = [other for other in group if other not in self._lacking and only_reads(other) == only_reads(route)]
             counts = Counter(name for other in alike for name in self._guards_of(other))
             count = max(counts.values(), default=0)
-            if len(alike) >= _FEWEST_SIBLINGS and count < len(alike) * share:
-                return None
-            if len(alike) >= fewest:
+            if len(alike) >= _FEWEST_SIBLINGS:
+                # Where more routes go without it than have it, it is no habit.
+                if count < max(len(alike) * _SHARE, len(self._lacking)):
+                    return None
                 return f"{count} of the {len(alike)} others like it in `{place}` have {counts.most_common(1)[0][0]}"
         return None
 
@@ -105,9 +97,11 @@ class _SecondGuard(ABC):
         guards = self._routes.guards(route)
         if not guards or is_open_by_nature(route, self._words):
             return False
+        others = {guard.name for guard in guards if guard.scope == "own" and not is_guard_name(guard.name)}
+        # Behind a router's sign-in, a further step that refuses callers is the route's second guard.
         if any(guard.scope == "router" for guard in guards):
-            return True
-        return all(guard.scope != "own" or is_guard_name(guard.name) for guard in guards)
+            return others.isdisjoint(step.value.text for step in route.steps)
+        return not others
 
     def _handler_of(self, route: Route) -> Step | None:
         return self._codebase.view(Guards).readable(route.handler)
@@ -128,23 +122,15 @@ class _RoleCheck(_SecondGuard):
     word_list = "roles"
 
     def _may_need(self, route: Route) -> bool:
-        if not self._signs_in(route) or self._words.regex("callers_own").search(route.url or route.name):
-            return False
-        # Whoever gives some new routes a role has thought about the ones that are for any member.
-        return self._lacking == self._added or not self._may_be_for_any_member(route)
+        return self._signs_in(route) and not self._may_be_for_any_member(route)
 
     def _surely_needs(self, route: Route) -> bool:
-        """Another resource may have another audience, so its path or its own resource must show a role."""
-        if is_tiny(self._codebase) or self._names.search(f"{route.url} {route.path}"):
+        """Another resource may have another audience, so a URL or its own resource must show a role."""
+        if route.method == ACTION or is_tiny(self._codebase) or self._names.search(f"{route.url} {route.path}"):
             return True
         resource = names_in(route.url)[:1]
         siblings = [other for other in self._routes.in_file(route.path) if names_in(other.url)[:1] == resource]
         return any(map(self._guards_of, siblings))
-
-    def _evidence_needed(self, route: Route) -> tuple[int, float]:
-        if self._may_be_for_any_member(route):
-            return _FEWEST_FOR_HABIT, _SHARE_FOR_HABIT
-        return super()._evidence_needed(route)
 
     def _does_the_work_itself(self, route: Route) -> bool:
         handler = self._handler_of(route)
@@ -163,7 +149,9 @@ class _RoleCheck(_SecondGuard):
 
     def _may_be_for_any_member(self, route: Route) -> bool:
         """Tell whether the route only reads, or changes what is the caller's own. Any member may mostly do that."""
-        if any(map(self._words.regex("admin_segments").fullmatch, literals_of(route.url))):
+        if self._words.regex("callers_own").search(route.url or route.name):
+            return True
+        if self._names.search(route.url):
             return False
         if only_reads(route):
             return route.method != ACTION
@@ -176,7 +164,7 @@ class _RateLimit(_SecondGuard):
     def _may_need(self, route: Route) -> bool:
         if route.method == "OPTIONS" or only_reads(route) or self._handler_of(route) is None:
             return False
-        return self._words.regex("unlimited_paths").search(route.url or route.name) is None
+        return self._words.regex("unlimited_paths").search(f"{route.path} {route.url or route.name}") is None
 
     def _guards_of(self, route: Route) -> list[str]:
         """Return one name for any limiter, since each route tends to have a limiter of its own."""

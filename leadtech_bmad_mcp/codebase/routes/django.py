@@ -182,7 +182,7 @@ class DjangoSites:
         # A view's own permissions take the place of the default ones, which only REST framework's views have.
         names = [*found.value.fields, *(item.last_name for item in found.value.items)]
         is_plain_function = found.value.kind == "function" and "api_view" not in names
-        if "permission_classes" not in names and not is_plain_function:
+        if found.value.body and "permission_classes" not in names and not is_plain_function:
             steps += self._defaults
         body = found.value.body
         place = (body.line, body.last_line) if body else (entry.line, entry.line)

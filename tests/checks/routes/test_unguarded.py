@@ -177,31 +177,38 @@ def test_routes_that_come_together_are_siblings_where_the_older_ones_are_open():
     assert details(older, NEXT | {NEW: BARE.replace("POST", "GET")}) == []
 
 
+OPEN_READS = {f"app/api/{name}/route.ts": "export function GET() {}" for name in ("prices", "regions")}
+
+
 @pytest.mark.parametrize(
-    ("others", "name", "is_note"),
+    ("method", "body", "is_note"),
     [
-        (MANY_FILES, "getRegions", True),
-        (MANY_FILES, "getInvoices", False),
-        (MANY_FILES, "dropRegions", False),
-        ({}, "getRegions", False),
+        ("GET", "return db.colour.findMany();", True),
+        ("GET", "return db.invoice.findMany();", False),
+        ("GET", "return fetch(GEOCODER);", False),
+        ("POST", "return Response.json({}, { status: 501 });", True),
+        ("POST", "return db.colour.create({ data });", False),
     ],
 )
-def test_an_action_that_reads_nothing_private_is_a_note_in_a_grown_project(others, name, is_note):
-    guarded = '"use server";\n'
-    for sibling in ("getCart", "getTags", "saveCart"):
-        guarded += f"export async function {sibling}() {{ await requireUser(); }}\n"
-    files = {"app/actions.ts": guarded + f"export async function {name}() {{ return run(); }}\n"}
-    hits = hits_of("backend.unguarded-route", others | {"app/actions.ts": guarded}, files)
-    assert [hit.note for hit in hits] == [is_note]
+def test_beside_other_open_routes_it_takes_private_data_a_write_or_a_paid_call(method, body, is_note):
+    guarded = {f"app/api/shop/{name}/route.ts": GUARDED.replace("POST", method) for name in "abc"}
+    added = {"app/api/shop/d/route.ts": f"export async function {method}() {{ {body} }}"}
+    assert [hit.note for hit in hits_of("backend.unguarded-route", MANY_FILES | guarded | OPEN_READS, added)] == [
+        is_note
+    ]
+    assert [hit.note for hit in hits_of("backend.unguarded-route", guarded, added)] == [False]
 
 
-@pytest.mark.parametrize(
-    ("body", "is_note"),
-    [("return Response.json({}, { status: 501 });", True), ("return Response.json(await quotes());", False)],
-)
-def test_a_stub_is_a_note_in_a_grown_project(body, is_note):
-    [hit] = hits_of("backend.unguarded-route", MANY_FILES | NEXT, {NEW: f"export async function POST() {{ {body} }}"})
-    assert hit.note == is_note
+def test_the_only_open_route_may_not_read_a_store():
+    added = {NEW: "export async function GET() { return db.colour.findMany(); }"}
+    assert [hit.note for hit in hits_of("backend.unguarded-route", MANY_FILES | NEXT, added)] == [False]
+
+
+def test_a_guard_that_moves_out_of_sight_is_not_lost():
+    notes = 'const { isUser } = require("./gates");\n' + ROUTER + 'router.post("/", isUser, (req, res) => 1);\n'
+    gate = "const isUser = (req, res, next) => (req.user ? next() : res.sendStatus(401));\nmodule.exports = { isUser };"
+    base = {"app.ts": APP + 'app.use("/notes", notes);', "notes.ts": notes, "gates.js": gate}
+    assert details(base, {"gates.js": 'const { isUser } = require("gates");\nmodule.exports = { isUser };'}) == []
 
 
 @pytest.mark.parametrize(("status", "count"), [(401, 1), (403, 0)])
@@ -365,6 +372,14 @@ def test_a_client_that_another_service_may_refuse_is_no_guard():
     assert details(base, {NEW: BARE}) == []
 
 
+def test_a_class_of_services_is_not_the_siblings_guard():
+    service = "class MailService:\n    def send(self):\n        self.auth_client.open()\n"
+    base = 'from fastapi import APIRouter\nfrom mail import MailService\nrouter = APIRouter(prefix="/notes")\n'
+    base += '@router.post("/")\ndef add():\n    MailService()\n'
+    grown = base + '@router.delete("/{id}")\ndef drop(id: int): ...\n'
+    assert details({"mail.py": service, "notes.py": base}, {"notes.py": grown}) == []
+
+
 def test_a_check_against_csrf_is_no_guard():
     app = APP + 'function csrf(req, res) { res.status(403); }\napp.use(csrf);\napp.use("/notes", notes);'
     added = NOTES + 'router.post("/share", (req, res) => share());\n'
@@ -404,7 +419,8 @@ def test_a_controller_that_a_function_makes_for_itself_is_read():
     ],
 )
 def test_a_read_that_the_databases_policies_govern_is_a_note(read, is_note):
-    base = MANY_FILES | {path: text.replace("POST", "GET") for path, text in NEXT.items()}
+    base = {path: text.replace("POST", "GET") for path, text in NEXT.items()}
+    base["supabase/migrations/1_salary.sql"] = "alter table salary enable row level security;"
     hits = hits_of("backend.unguarded-route", base, {NEW: f"export async function GET() {{ return {read}; }}"})
     assert [hit.note for hit in hits] == [is_note]
 
