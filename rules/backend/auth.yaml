@@ -65,8 +65,10 @@ red_flags:
         regex: '\bignoreExpiration: true|verify_(?:signature|exp)["'']\s*:\s*False|\.get_unverified_claims\(|\balgorithms\s*[:=]\s*\[[^\]]*["'']none["'']|\bjwt\w*\.(?:sign|encode)\(.*algorithm\s*[:=]\s*["'']none|\bjwt\.decode\(.*\bverify=False'
         within: code-and-strings
         note_roles: [script, mock, scaffold]
-        # The claims only choose the key, or tell when to refresh.
-        note_when: {regex: '["''](?:kid|iss|exp)["'']', lines: 4}
+        # The claims only choose the key, tell when to refresh, or label the log.
+        note_when:
+          - {regex: '["''](?:kid|iss|exp)["'']', lines: 4}
+          - {regex: '(?i)\bfor log(?:s|ging)?\b', lines: 8, within: comments}
     examples:
       bad:
         - req.user = jwt.decode(token);
@@ -126,11 +128,11 @@ red_flags:
         note_roles: [script, mock, scaffold]
       - languages: [python]
         kinds: [source]
-        exclude: ['{dev,development,local}.py']
+        exclude: ['{*_,}{dev,development,local,test,testing}.py']
         trigger: SESSION_COOKIE_
         regex: '^SESSION_COOKIE_(?:HTTPONLY|SECURE) = False'
         note_roles: [script, mock, scaffold]
-      # A cookie that is kept from scripts is worth keeping from the network too, whatever its name.
+      # It is kept from scripts and not from the network, and its name or its value tells who the caller is or what they may do.
       - languages: [typescript, tsx, javascript]
         kinds: [source]
         trigger: ['httpOnly: true', '(?i)cookie']
@@ -139,12 +141,13 @@ red_flags:
           all:
             - has: {field: function, regex: '(\.cookie|\bsetCookie|[cC]ookie(s|Store)(\(\)\)?)?\.set)$'}
             - has: {field: arguments, has: {kind: object, regex: 'httpOnly: true', not: {regex: '\bsecure\b|\.\.\.|maxAge: 0\b'}}}
+            - has: {field: arguments, has: {not: {kind: object}, regex: '(?i)token|session|auth|jwt|\bsid\b|user|admin|role|subscription|login|profile|\b(sign|encrypt|seal)'}}
         unless: *harmless
         note_roles: [script, mock, scaffold]
     examples:
       bad:
         - res.cookie("access_token", token);
-        - 'response.cookies.set(PLAN_COOKIE, plan, { httpOnly: true, sameSite: "lax" });'
+        - 'response.cookies.set(PLAN_COOKIE, `${user.id}:${plan}`, { httpOnly: true, sameSite: "lax" });'
         - 'cookies().set("session", id, { maxAge: 3600, sameSite: "lax" });'
         - 'res.cookie("sid", id, { httpOnly: true, secure: false });'
         - {path: app/auth.py, code: "response.set_cookie(key=\"session\", value=token, max_age=3600)\n"}
@@ -157,6 +160,7 @@ red_flags:
         - 'res.cookie("csrf_token", token, { sameSite: "strict" });'
         - 'res.cookie("session", "", { maxAge: 0 });'
         - res.cookie("locale", locale);
+        - 'response.cookies.set(TOUR_COOKIE, step, { httpOnly: true, sameSite: "lax" });'
 
   - id: backend.plaintext-password
     title: A stored password is compared as plain text
@@ -275,6 +279,8 @@ red_flags:
         # The first match has a value that is passed on at once, and `frontend.open-redirect` has the plain `redirect`.
         unless: '\Aredirect\(|\A[\w.]+\(\s*(?:req\.(?:query|body)|request\.query|searchParams\??\.[^g])'
         exclude_roles: [script, mock, scaffold]
+        # Only a developer's machine takes this branch.
+        note_when: {regex: 'if \(is(?:Local|Dev)\w*\) \{\s*(?://.*\s*)?return \S*redirect\(', lines: 2}
       - languages: [python]
         kinds: [source]
         trigger: ['[rR]edirect\w*\(', *target_names]
@@ -300,6 +306,8 @@ red_flags:
         - {path: src/auth.ts, code: "class Auth { done(@Query('next') next: string, @Res() res) { res.redirect(next); } }\n"}
         - {path: shop/auth.py, code: "@router.get('/done')\ndef done(next: str = '/'):\n    return RedirectResponse(url=next)\n"}
         - {path: shop/views.py, code: "def done(request):\n    to = request.POST.get('next', '/')\n    return redirect(to)\n"}
+      note:
+        - 'const next = searchParams.get("next"); if (isLocalEnv) { return NextResponse.redirect(`${origin}${next}`); }'
       good:
         - 'let next = searchParams.get("next"); if (next[0] !== "/") next = "/"; NextResponse.redirect(`${origin}${next}`);'
         - 'const next = searchParams.get("next"); return NextResponse.redirect(`${origin}/login?next=${next}`);'

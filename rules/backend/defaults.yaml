@@ -35,6 +35,8 @@ red_flags:
         # The schema reads a URL or the environment. A form's checkbox sends no "false".
         when_file: '(?i:(?:query|params|env|filters?)\w*(?:schema|dto)\b)|[pP]arse\w*\([^)]*(?:\.query|searchParams|process\.env)|\bcreateEnv\(|\bquery(?:["''],|:) z\.'
         unless_near: {regex: '@Transform|preprocess', lines: 2}
+        # The handler gives the schema a real boolean.
+        unless_file: '\w: [\w.]+\.get\([^()]*\) [!=]== ["''](?:true|false)["'']'
       - languages: [python]
         kinds: [source]
         trigger: 'bool\(os\.'
@@ -47,4 +49,5 @@ red_flags:
       good:
         - 'const querySchema = z.object({ archived: z.stringbool() });'
         - "import { useMutation } from '@tanstack/react-query';\nconst form = z.object({ agrees: z.coerce.boolean() });"
+        - 'const querySchema = z.object({ all: z.coerce.boolean() }); querySchema.parse({ all: params.get("all") === "true" });'
         - "has_key = bool(os.getenv('API_KEY'))\n"

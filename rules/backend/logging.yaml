@@ -28,7 +28,7 @@ red_flags:
     match:
       - languages: [typescript, tsx, javascript]
         kinds: [source]
-        exclude: &prints_on_purpose ['{scripts,seeds,bin,cli,examples,commands}/', '*seed*']
+        exclude: &prints_on_purpose ['{scripts,seeds,bin,cli,examples,commands}/', '/prisma/', '*seed*']
         trigger: ['(?:console|log|ogger)\.\w+\(', &ending '(?i:password|secret|token|key|code|otp|jwt|authorization|headers|cookies?|env)["''\]]*\s*[,)}+]']
         when_file: '(?:console|log|ogger)\.\w+\((?:(?:[^()]|\([^()]*\))*(?:[(,{:+]|\.|\[["'']))?\s*[\w.]*(?i:password|secret|token|key|(?:verification|login|signin|otp|reset)code|otp|jwt|authorization|headers|cookies?|env)["''\]]*\s*[,)}+]'
         utils:
@@ -37,9 +37,15 @@ red_flags:
             pattern: $SUBJECT
             regex: &credential '(?i)(password|secret|(api|secret|private|signing|encryption|master|access|service_?role|hmac|licen[cs]e|plain(text)?|raw|stripe|openai|anthropic|resend)_?key|env\.\w+_(key|token)|(config|settings)\.\w+key|(verification|login|signin|otp|reset)_?code|(^|\.|access|refresh|auth|session|reset|bearer|api|jwt|verification)_?token|(^|\.)(otp|jwt|id_?token)|headers(\.|\[.)(authorization|cookie))(["'']\])?$|^(req|request)\.(headers|cookies)$|^(process\.env|os\.environ)$'
             not: {regex: &no_value '(^|\.)(has|is|with|use|needs|requires?|masked|redacted|show|missing|valid)[A-Z_]|^(t|labels|messages|errors)\[|PUBLIC|PUBLISHABLE|VITE_|(?i:(public|publishable|anon|site|cache|storage|redis|queue|routing|partition|sort|primary|object|s3|project|config|setting|query)_?key$)|(Types?|Events?|Codes?|Errors?|Actions?|Status|Kind|Messages?|Routes?|(?:TYPE|EVENT|CODE|ERROR|ACTION|MESSAGE|ROUTE)S)\.[A-Z_]+$|(^|\.)(INVALID|MISSING|EXPIRED|WRONG)_'}
+          # A plain `token` is what it was read from, and a field such as `item_token` only names a record.
+          record-token:
+            regex: '^token$'
+            inside:
+              stopBy: end
+              has: {kind: lexical_declaration, regex: '^const token = .*\.get\(.(object|item|record|page)_token'}
           shown:
             any:
-              - matches: credential
+              - {matches: credential, not: {matches: record-token}}
               - {kind: pair, has: {field: value, matches: shown}}
               - any: [{kind: object}, {kind: template_string}, {kind: template_substitution}, {kind: binary_expression, has: {field: operator, regex: '^\+$'}}]
                 has: {matches: shown}
@@ -166,6 +172,7 @@ red_flags:
         - 'const maps = process.env.MAPS_KEY; console.log("maps", Boolean(maps), cacheKey);'
         - 'logger.info("login", { hasPassword, token: token ? "present" : "missing", tokenId });'
         - 'logger.info("page", { nextPageToken, maxTokens, key });'
+        - 'const token = form.get("item_token"); console.log("saving", { token });'
         - {path: app/auth.py, code: "logger.info(\"password changed\", user_id=user.id, token=bool(token))\n"}
         - {path: src/shop.ts, code: "console.log(t['auth.password'], labels['token']);\n"}
         - 'console.log("reading", config.cacheKey, settings.publicKey);'

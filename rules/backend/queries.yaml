@@ -76,7 +76,7 @@ red_flags:
       exclude: &one_off ['{scripts,seeds,seeders,fixtures,migrations,alembic}/', '*{seed,migrate}*']
       trigger: 'RawUnsafe|(?:sql|Prisma)\.raw\('
       utils:
-        constant: {regex: '^[A-Z][A-Z0-9_]+$'}
+        constant: {regex: '^[A-Z][A-Z0-9_]+(\.\w+)?$'}
         built:
           any:
             - kind: template_string
@@ -98,7 +98,7 @@ red_flags:
               - inside: {kind: template_substitution}
       exclude_roles: [script, mock, scaffold]
       # `SET` takes no parameters, so a check of the value's form is the way to write it.
-      unless_near: {regex: '(?s)if \(!\w+(?:\.test)?\(\w+\)\)\s*\{?\s*throw .*Unsafe\(\s*`SET ', lines: 8}
+      unless_near: {regex: '(?s)if \(!\w+(?:\.test)?\([\w.]+\)\)\s*\{?\s*(?:throw|return) .*(?:Unsafe\(\s*|sql)`SET ', lines: 8}
       # Text from elsewhere, or a name that cannot be bound, is mostly the code's own.
       level: note
       flag_when:

@@ -143,6 +143,7 @@ red_flags:
         subject: &maker '\w*(?i:token|secret|password|otp|nonce|salt|key|code|pin|sessionId|state)\w*'
         regex: '(?:\w*(?i:token|secret|password|otp|nonce|salt|api_?key|(?:verif|reset|invit|auth|sms|confirm|access|recovery|backup|pairing|otp)[a-z]*_?code|\bpin(?:_?code)?)["'']? ?(?:[:+.]?=|:)(?:[^;,\n]|\(\n|\}, \()*|(?i:(?:generate|create|make|new|random)\w*(?:token|secret|password|otp|nonce|salt|api_?key|(?:verif|reset|invit|auth|sms|confirm|access|recovery|backup|pairing|otp)[a-z]*_?code))(?: = (?:async )?)?\([^()\n]*\)[^;\n]*(?:[{:] *\n(?:[^}\n]*\n){0,5}.*|\{ return [^;\n]*|=>\s*[^;\n]*))(?:Math\.random\(|\brandom\.(?:randint|randrange|random|choices?|getrandbits|sample)\(|\brandint\(|new Random\(|Random\.Shared|(?:\bmt_rand|[ (]rand|\buniqid)\(|\brand\.Int(?:n|31n?|63n?)\()|\b(?:const|let) sessionId = Math\.random\('
         note_roles: [script, mock, scaffold]
+        note_uncalled: true
         # Such a token only tells one holder or one request from another.
         note_when: {regex: '(?i)\b(?:lock|lease|cancel\w*|abort|idempotency|mock|fake|demo)_?token'}
       # A plain `code` is a secret where its file signs people in, or sends it to them.

@@ -38,7 +38,7 @@ blocking_rules:
       # In a URL: a word for a password, a variable, or a constant's name.
       password_stand_ins: &password_stand_ins ['(?i)^[a-z_-]{0,20}(?:pass|secret|token|pwd)[a-z_-]*(?:123)?$', '^[$<{\[%#]', '^[A-Z_]+$']
       public_names: &public_names
-        - '(?i)public|publishable|anon|site_?key|firebase|posthog|vite_|react_app|algolia_search|x-algolia|vapid_key'
+        - '(?i)public|publishable|anon|site_?key|firebase|posthog|vite_|react_app|algolia_search|x-algolia|vapid_key|index_?now'
         - '(?i)(?:cache|storage|idempotency|page|next|continuation|client|gpg|dataset)[_-]?(?:key|token)'
         # The link to a meeting, which is made to be passed on.
         - '/j/\d+\?pwd'
@@ -84,7 +84,7 @@ blocking_rules:
         certain: false
       - check: credentials.chosen_by_hand
         kinds: [source]
-        exclude: ['*{seed,Seed,mock,Mock,demo,example,fixture}*']
+        exclude: ['*{seed,Seed,mock,Mock,demo,example,fixture}*', '**/settings/{dev,development,local}.py']
         trigger: '(?i)(?:password|passwd|secret|(?:secret|api|or)_?key)["'']?\]?(?::? ?str\w*)? ?(?::?[:=]|=>|,) ?["''][^\s"'']{8}|(?:jwt\.\w+|getConnection)\(.*, ["'']'
         # The last two are `common.secret-fallback`.
         unless_near: {regex: '(?i)example|placeholder|["''] \} = process\.env|Getenv\(.*\s*if \w+ == "" \{', lines: 3}
@@ -92,8 +92,8 @@ blocking_rules:
         note_when: {regex: '@(?:test|example)\.\w+["'']'}
       - check: credentials.in_settings
         kinds: [source, config]
-        # The values of these files are meant for a developer's machine or for CI.
-        exclude: ['*{seed,Seed,mock,Mock,demo,example,sample,template,fixture,test,Test,dev,Dev,local,compose}*', '.env*', .github/, '{locales,messages,i18n}/']
+        # The values of these files are examples, or are meant for a developer's machine or for CI.
+        exclude: ['*{seed,Seed,mock,Mock,demo,example,sample,template,fixture,test,Test,dev,Dev,local,compose,openapi,swagger}*', '.env*', .github/, '{locales,messages,i18n}/']
         trigger: '(?i)(?:password|passwd|pwd|secret|(?:secret|api)_?key)"? ?[:=] ?["'']?[\w!@#%^&*+=-]{8}'
         when_file: '(?i:Password|Pwd)=|(?i:password|passwd|secret|key)"? ?[:=] ?["'']?\S*\d'
     words:
@@ -178,7 +178,7 @@ red_flags:
           # One that only development gets, or that production refuses.
           - {regex: '\bif \(?\S+ !==? ["'']development["''].*\s*return\b|\bif \(?\S+ ===? ["'']development["'']', lines: 5}
           - {regex: '(?i)["'']production["''].*\s*(?:throw|raise)\b', lines: 6}
-          - {regex: '(?i)== ["'']production["''](?:.*\n){0,4}.*secret(?:.*\n){0,4}.*\b(?:throw|raise)\b', whole_file: true}
+          - {regex: '(?i)(?:== ["'']production|!== ["'']test)["''](?:.*\n){0,4}.*secret(?:.*\n){0,4}.*\b(?:throw|raise)\b', whole_file: true}
       # Settings classes and schemas, whose fields are read from the environment.
       - languages: [python]
         kinds: [source]

@@ -11,6 +11,8 @@ red_flags:
         kinds: [source]
         trigger: '__html|\.(?:inner|outer)HTML\s*\+?=[^=]|insertAdjacentHTML|document\.write|\$\(.*\)\.html\(\w'
         unless_file: '["'']&lt;["'']'
+        # A helper that shows the page's own notices is given the page's own words.
+        unless: '\A(?i:toast|alert|notification|tooltip)\w*\.innerHTML = `(?:[^$]|\$\{(?:message|text|type|[\w.]+\(type\))\})*`\z'
         unless_near: {regex: '(?i)\b(?:is|already|was) saniti[sz]ed|noDangerouslySetInnerHtml: \w+ \w+', lines: 2, within: comments}
         ast:
           any:
@@ -120,6 +122,7 @@ red_flags:
         - 'heading.innerHTML = `Results for ${params.get("dish")}`;'
         - 'row.innerHTML = `<td>${review.text.trim()}</td>`;'
         - 'chat.innerHTML += "<li>" + msg + "</li>";'
+        - 'toast.innerHTML = `<p>${guest.name}: ${message}</p>`;'
         - 'panel.innerHTML = await answer.text();'
         - 'banner.innerHTML = "<p>" + error.message + "</p>";'
         - 'const html = `<h2>${dish.title}</h2>`; card.innerHTML = html;'
@@ -147,6 +150,7 @@ red_flags:
         - 'const body = sanitizeHtml(raw); const view = <p dangerouslySetInnerHTML={{ __html: body }} />;'
         - '<script type="application/ld+json" dangerouslySetInnerHTML={{ __html: structuredData }} />'
         - '<script dangerouslySetInnerHTML={{ __html: JSON.stringify({ name: dish.name }).replace(/</g, "\\u003c") }} />'
+        - 'toast.innerHTML = `<p class="${type}">${message}</p>`;'
         - 'cell.innerHTML = name.replaceAll("&", "&amp;").replaceAll("<", "&lt;");'
         - "// The body is sanitised when it is saved.\npreview.innerHTML = post.body;"
         - 'list.innerHTML = ""; list.insertAdjacentHTML(where, `<li>None</li>`);'
@@ -228,8 +232,13 @@ red_flags:
           (?:GITHUB|BOT|ADMIN|TWILIO_AUTH)_TOKEN|MONGO(?:DB)?_UR[IL])\\b(?:[ \\t]*[=:].*)?"
         within: code-and-strings
         secret: true
-        # The password of a trial account, which fills in the sign-in form.
-        note_when: {regex: '_(?:DEV|DEMO|TEST|E2E|LOCAL)_(?:\w+_)?PASSWORD\b'}
+        # No bundler reads a script.
+        note_roles: [script]
+        note_when:
+          # The password of a trial account, which fills in the sign-in form.
+          - {regex: '_(?:DEV|DEMO|TEST|E2E|LOCAL)_(?:\w+_)?PASSWORD\b'}
+          # A message only names the variable. The line that reads it has the flag.
+          - {regex: '^\s*(?:throw new \w+\(|console\.\w+\(|error: )?["''`](?:[^"''`$=]* [A-Z]+_\w+[^"''`$=]*|[A-Z]+_\w+ [^"''`$=]*)["''`][ +),;]*$'}
       - kinds: [source, config]
         trigger: '(?:_PUBLIC|VITE|_APP)_DATABASE_URL'
         regex: '\b(?:(?:NEXT|EXPO|NUXT)_PUBLIC|VITE|REACT_APP)_DATABASE_URL\b.*'
@@ -246,6 +255,7 @@ red_flags:
         - {path: src/shop.ts, code: "const k = process.env.NEXT_PUBLIC_SECRET_TOKEN;\n"}
         - {path: src/shop.ts, code: "const k = process.env.NEXT_PUBLIC_SECRET_API_KEY;\n"}
       note:
+        - 'throw new Error("VITE_OPENAI_API_KEY is not set");'
         - 'const prefilled = import.meta.env.VITE_DEMO_USER_PASSWORD;'
         - {path: .env.example, code: "NEXT_PUBLIC_DEV_PASSWORD=\n"}
       good:
