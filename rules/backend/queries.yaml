@@ -313,7 +313,7 @@ red_flags:
           # A loop that also writes each item, takes them in batches or keeps the answer gains little from one read.
           reading-loop:
             matches: each-item
-            not: {regex: '\.(create|insert|update|upsert|save|delete)\w*\(|\b(INSERT|UPDATE)\b|(?i:batch|chunk|memoi[sz]|cached)'}
+            not: {regex: '\.(create|insert|update|upsert|save|delete|find\w+And)\w*\(|\b(INSERT|UPDATE)\b|(?i:batch|chunk|memoi[sz]|cached)'}
           loop-boundary: {any: [{kind: while_statement}, {kind: arrow_function}, {kind: function_declaration}, {kind: method_definition}]}
           query: {any: [{kind: call_expression, matches: read}, {has: {field: function, matches: query}}, {has: {field: object, matches: query}}]}
           other-work: {kind: await_expression, not: {has: {matches: query}}}
@@ -396,6 +396,7 @@ red_flags:
           for (const order of await prisma.order.findMany({ where: { userId } })) total += order.total;
         - |
           for (const batch of batches) rows.push(await prisma.order.findMany({ where: { id: { in: batch } } }));
+        - 'await Promise.all(moves.map(({ id, place }) => Slide.findOneAndUpdate({ _id: id }, { place })));'
         - {path: shop/views.py, code: "for order in Order.objects.filter(user=user):\n    total += order.total\n"}
 
   - id: backend.next-number-race
