@@ -8,6 +8,18 @@ from msgspec import Struct
 
 from leadtech_bmad_mcp.change.model import FileChange
 from leadtech_bmad_mcp.checks.reach.changes import first_names, hit_in, is_tiny, new_definitions, product_modules
+from leadtech_bmad_mcp.checks.reach.likeness import (
+    LARGE_TYPE,
+    SMALLEST,
+    SMALLEST_NAMESAKE,
+    is_bound_to_its_place,
+    is_near_copy,
+    is_one_step,
+    is_plain_markup,
+    may_have_near_copies,
+    needs_same_name,
+    weight_by_size,
+)
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.definitions import (
     Definition,
@@ -25,27 +37,10 @@ from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Patch
 from leadtech_bmad_mcp.rulebook.words import Words
 
-# Sizes in tokens. Less than this is never taken for a copy.
-_SMALLEST_NAMESAKE = 11
-# Smaller code is alike by chance, unless it has the same name too.
-_SMALLEST = 20
-# From this size a copy is a flag by itself. The copies that a file takes from one other file add up.
-_LARGE = 100
-# A table holds data, and code that branches this often holds a rule. Smaller copies of these drift apart too.
-_MANY_DECISIONS = 2
-_LARGE_RULE = 54
-_LARGE_TYPE = 40
-# A rule of this size is told from its namesakes, even if it is worded a little differently.
-_SMALL_RULE = 40
-# Two placeholders or wrappers of markup often look alike.
-_LARGE_MARKUP = 150
 _MANY_COPIES = 3
-# Code of one name is a near copy if it has this much in common.
-_LIKENESS = 0.85
 _MOST_NAMESAKES = 40
 _TABLE = r"= (?:[\[{]|new (?:Set|Map)\b|frozenset\()"
 _ROUTE = r"@\w+\.(?:get|post|put|patch|delete|route)\("
-_STATE = r"(?:handle|on|set)[A-Z]"
 # What is deployed by itself offers nothing to others, even where one manifest serves them all.
 _APPLICATION = r"(?:apps/[^/]+|frontend|backend|client)/"
 
@@ -97,15 +92,9 @@ def _is_worth_sharing(definition: Definition, words: Words) -> bool:
     if words.regex("required_names").fullmatch(definition.name):
         return False
     if definition.kind == "value" and not definition.has_code:
-        return definition.size >= _SMALLEST_NAMESAKE and re.search(_TABLE, definition.heading) is not None
-    is_plain_function = definition.kind == "function" and not definition.within and not _is_plain_markup(definition)
-    return definition.size >= (_SMALLEST_NAMESAKE if is_plain_function or not definition.has_code else _SMALLEST)
-
-
-def _needs_same_name(definition: Definition) -> bool:
-    """Tell whether it only gives a shape, or is so small that other code may have its text by chance."""
-    is_record = definition.kind == "class" and not definition.decisions
-    return is_record or not definition.has_code or definition.size < _SMALLEST
+        return definition.size >= SMALLEST_NAMESAKE and re.search(_TABLE, definition.heading) is not None
+    is_plain_function = definition.kind == "function" and not definition.within and not is_plain_markup(definition)
+    return definition.size >= (SMALLEST_NAMESAKE if is_plain_function or not definition.has_code else SMALLEST)
 
 
 def _copies(codebase: Codebase, new: list[_PlacedDefinition], words: Words) -> Iterator[_Copy]:
@@ -145,36 +134,18 @@ def _weight(codebase: Codebase, place: _PlacedDefinition, originals: list[_Place
         originals = [other for other in originals if _is_exported(codebase, other)]
     if not originals:
         return 0
-    weight = definition.size / _large_size(definition)
-    if is_tiny(codebase) and not _is_plain_markup(definition):
-        weight = definition.size / _LARGE_TYPE
-    elif definition.has_code and definition.size < _SMALLEST:
-        return weight
-    elif definition.kind == "value" and definition.size < _SMALLEST:
-        # Small tables, such as styles, do not add up.
-        weight = 0
-    elif definition.has_code and len(originals) == 1:
-        # A short helper may be written a second time. The third shows that it needs a home.
-        weight = min(weight, definition.size / _LARGE)
     twins = [other for other in originals if other.definition.fingerprint == definition.fingerprint]
     # An exported function could have been imported, even if its copy differs a little.
-    offers = originals if definition.kind == "function" and not _is_plain_markup(definition) else twins
+    offers = originals if definition.kind == "function" and not is_plain_markup(definition) else twins
     offers = [other for other in offers if not is_loaded_by_convention(codebase, other.path)]
     is_offered = any(other.path != place.path and _is_exported(codebase, other) for other in offers)
-    is_spreading = definition.kind == "function" and len(twins) >= _MANY_COPIES
+    is_spreading = definition.kind == "function" and len(twins) >= _MANY_COPIES and definition.size >= SMALLEST
+    if is_tiny(codebase) and not is_plain_markup(definition):
+        weight = definition.size / LARGE_TYPE
+    else:
+        weight = weight_by_size(definition, [other.definition for other in originals])
+        is_offered = is_offered and not is_one_step(definition)
     return max(weight, 1) if is_offered or is_spreading else weight
-
-
-def _large_size(definition: Definition) -> int:
-    if _is_plain_markup(definition):
-        return _LARGE_MARKUP
-    if definition.decisions >= _MANY_DECISIONS or (definition.kind == "value" and not definition.has_code):
-        return _LARGE_RULE
-    return _LARGE if definition.has_code else _LARGE_TYPE
-
-
-def _is_plain_markup(definition: Definition) -> bool:
-    return definition.kind == "function" and definition.name[0].isupper() and not definition.decisions
 
 
 def _could_share(method: _PlacedDefinition, other: _PlacedDefinition) -> bool:
@@ -205,10 +176,10 @@ def _places_by_key(
     for place in new:
         definition = place.definition
         # The words of a type are common, and its copy has its name.
-        name = definition.name if _needs_same_name(definition) else ""
+        name = definition.name if needs_same_name(definition) else ""
         phrases.append(f"{name} {definition.rare_words}")
         keys.add(definition.fingerprint)
-        if _may_have_near_copies(definition):
+        if may_have_near_copies(definition):
             phrases.append(definition.name)
             keys.add(definition.name)
     paths = codebase.files_with(*phrases)
@@ -230,42 +201,22 @@ def _definitions_in(codebase: Codebase, path: str) -> list[Definition]:
 
 def _is_same(codebase: Codebase, copy: _PlacedDefinition, other: _PlacedDefinition) -> bool:
     """Equal text is the same code only if the names in it mean the same in both files."""
-    if ecosystem_of(copy.path) != ecosystem_of(other.path) or _is_bound_to_its_place(copy.definition):
+    if ecosystem_of(copy.path) != ecosystem_of(other.path) or is_bound_to_its_place(copy.definition):
         return False
-    if _needs_same_name(copy.definition) and copy.definition.name != other.definition.name:
+    if needs_same_name(copy.definition) and copy.definition.name != other.definition.name:
         return False
     # In code this is a keyword or a key, and not the file's default export.
     names = copy.definition.names - {"default"}
     return all(_meaning(codebase, copy.path, name) == _meaning(codebase, other.path, name) for name in names)
 
 
-def _is_bound_to_its_place(definition: Definition) -> bool:
-    """Tell whether it is a handler, which works on the state of the component around it."""
-    return bool(definition.within) and any(re.match(_STATE, name) for name in (definition.name, *definition.names))
-
-
-def _may_have_near_copies(definition: Definition) -> bool:
-    """Methods of one name are alike by design, and so are the values that a framework's function builds."""
-    if definition.owner or (definition.kind == "value" and definition.has_code):
-        return False
-    is_large = definition.size >= min(_large_size(definition), _LARGE_RULE)
-    is_rule = definition.decisions >= _MANY_DECISIONS and definition.size >= _SMALL_RULE
-    return (is_large or is_rule) and not _is_bound_to_its_place(definition)
-
-
 def _is_nearly_same(copy: _PlacedDefinition, other: _PlacedDefinition) -> bool:
-    if ecosystem_of(copy.path) != ecosystem_of(other.path) or not _may_have_near_copies(copy.definition):
+    if ecosystem_of(copy.path) != ecosystem_of(other.path) or not may_have_near_copies(copy.definition):
         return False
     # One name twice in one file marks variants, such as one for each database.
     if copy.path == other.path:
         return False
-    # Classes of one family, and short functions of one name, share a skeleton.
-    # They are about different things if each has names that the other lacks.
-    names, other_names = copy.definition.names, other.definition.names
-    is_skeleton = copy.definition.kind == "class" or (copy.definition.has_code and copy.definition.size < _LARGE)
-    if is_skeleton and names - other_names and other_names - names:
-        return False
-    return copy.definition.likeness_to(other.definition) >= _LIKENESS
+    return is_near_copy(copy.definition, other.definition)
 
 
 def _meaning(codebase: Codebase, path: str, name: str) -> object:

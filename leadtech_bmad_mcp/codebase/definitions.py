@@ -75,6 +75,10 @@ class Definition(Struct, frozen=True):
         """Return the share of their pairs of tokens that the two have in common, from 0 to 1."""
         return 2 * len(self.pairs & other.pairs) / (len(self.pairs) + len(other.pairs) or 1)
 
+    def overlap_with(self, other: "Definition") -> float:
+        """Return the share of the smaller one's pairs of tokens that the larger one has too, from 0 to 1."""
+        return len(self.pairs & other.pairs) / (min(len(self.pairs), len(other.pairs)) or 1)
+
     @property
     def rare_words(self) -> str:
         """Words that every copy of it holds."""

@@ -116,7 +116,10 @@ red_flags:
       - changed: {check: copies.copied_code}
     words:
       # A migration must not change with the code around it, and a tool's folder shares nothing with the product.
-      stand_alone_files: ['(^|/)(migrations?|versions)/', '\.d\.ts$', '(^|/)\.\w+/']
+      # A router asks for an error and a loading screen in each folder.
+      stand_alone_files:
+        - '(^|/)(migrations?|versions)/|\.d\.ts$|(^|/)\.\w+/'
+        - '(^|/)app/(.*/)?(loading|error|global-error|not-found)\.[jt]sx$'
       # Each file needs its own, or they say too little to share.
       required_names:
         - 'constructor|__\w+__|(\w*Props|Params|PageParams|RouteContext|RouteParams)|GET|POST|PUT|PATCH|DELETE|OPTIONS'

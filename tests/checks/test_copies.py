@@ -234,3 +234,42 @@ def test_short_functions_of_one_name_on_other_tables_are_no_copies(table, count)
 def test_a_file_in_a_language_without_a_parser_has_unknown_definitions():
     with pytest.raises(UnparsableError):
         read_definitions(FileText("Some notes.", None))
+
+
+def stock_lookup(*more_steps):
+    steps = [
+        "const row = await db.stock.find({ where: { code, shop: currentShop() } });",
+        "if (!row) throw new Missing(code);",
+        "if (row.held > row.count) return 0;",
+        *more_steps,
+        "return Math.max(row.count - row.held, 0);",
+    ]
+    return f"async function available(code) {{ {' '.join(steps)} }}\nexport const unit = 1;"
+
+
+LONGER_LOOKUP = stock_lookup("if (row.expiry < Date.now()) await retire(row.batch);")
+
+
+@pytest.mark.parametrize(("old", "new"), [(stock_lookup(), LONGER_LOOKUP), (LONGER_LOOKUP, stock_lookup())])
+def test_a_query_that_is_copied_with_steps_added_or_dropped_is_a_flag(old, new):
+    assert copied(MANY_FILES | {"src/a.ts": old}, {"src/b.ts": new}) == [
+        "flag src/b.ts: `available`: nearly the same function is in `src/a.ts:1`"
+    ]
+
+
+def test_two_private_variants_that_each_have_steps_of_their_own_are_a_note():
+    old, new = (long_function(last="text" + f" {sign} marks.aa" * 9) for sign in "+-")
+    [finding] = copied(MANY_FILES | {"src/a.ts": old}, {"src/b.ts": new})
+    assert finding.startswith("note")
+
+
+@pytest.mark.parametrize(("last", "level"), [("", "note"), (" || 'free'", "flag")])
+def test_a_short_exported_function_is_worth_importing_if_it_branches(last, level):
+    code = f"export function label(cents) {{ return formats.get('de').format(Math.round(cents) / 100){last}; }}"
+    [finding] = copied(MANY_FILES | {"src/a.ts": code}, {"src/b.ts": code})
+    assert finding.startswith(level)
+
+
+def test_each_route_may_have_the_same_error_screen():
+    screen = "export default " + long_function("Failure")
+    assert copied({"app/cart/error.tsx": screen}, {"app/shop/error.tsx": screen}) == []

@@ -83,7 +83,9 @@ def test_one_tested_sibling_is_a_habit_only_in_a_tiny_project(other_files, count
     assert len(untested(base, FEE)) == count
 
 
-@pytest.mark.parametrize(("branches", "siblings", "level"), [(1, "abc", "note"), (6, "ab", "note"), (6, "abc", "flag")])
+@pytest.mark.parametrize(
+    ("branches", "siblings", "level"), [(1, "abc", "note"), (20, "ab", "note"), (6, "abc", "note"), (20, "abc", "flag")]
+)
 def test_a_thin_module_or_a_weak_habit_gives_a_note_in_a_grown_project(branches, siblings, level):
     base = dict(GROWN)
     for name in siblings:
@@ -170,3 +172,8 @@ def test_the_test_of_its_routes_is_enough_for_a_service_unless_it_mocks_it(mock,
         "src/fee.routes.test.ts": mock + suite("routes", "fee.routes"),
     }
     assert len(untested(GROWN | base, EDITS | files)) == count
+
+
+def test_a_class_needs_a_test_sooner_than_loose_functions_do():
+    code = f"export class Fees {{ {branching(6).removeprefix('export function ')} }}"
+    assert [found[:4] for found in untested(grown(3), EDITS | {"src/fee.ts": code})] == ["flag"]

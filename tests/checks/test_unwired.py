@@ -147,6 +147,7 @@ def test_what_nothing_reaches_is_flagged_once(base, files, finding):
         (needing("nuxt"), "composables/fee.ts"),
         (needing("@remix-run/react"), "app/routes/fee.tsx"),
         (needing("@fastify/autoload"), "src/plugins/fee.ts"),
+        (needing("@oclif/core"), "src/commands/cart/fee.ts"),
         (needing(exports={"./*": "./dist/*.js"}), "src/fee.ts"),
         (needing(scripts={"fees": "tsx src/fee.ts"}), "src/fee.ts"),
         ({"serverless.yml": "handler: jobs/fee.run\n"}, "jobs/fee.ts"),
@@ -644,3 +645,30 @@ def test_celerys_worker_must_load_a_new_module_of_tasks(edits, count):
         "shop/main.py": "from shop.jobs.stock import recount\nrecount.delay()\n",
     }
     assert sum("Celery worker" in found for found in unwired(base, files | edits)) == count
+
+
+@pytest.mark.parametrize(("main", "count"), [("start();\n", 1), ("import { cart } from './cart.mock';\ncart();\n", 0)])
+def test_a_mock_that_the_product_runs_on_is_a_user(main, count):
+    mock = "import { fee } from './fee';\nexport const cart = () => fee(1);\n"
+    assert len(unwired({"src/main.ts": main, "src/cart.mock.ts": mock}, {"src/fee.ts": FEE})) == count
+
+
+PRIVATE_FEE = function("fee", 15).removeprefix("export ")
+RATES = f"const fee = [{', '.join(map(str, range(90)))}];\n"
+
+
+@pytest.mark.parametrize(
+    ("code", "before", "after", "count"),
+    [
+        (PRIVATE_FEE, "start(fee);", "start();", 1),
+        (RATES, "start(fee);", "start();", 1),
+        (PRIVATE_FEE, "start(fee);", "stop(fee);", 0),
+        (PRIVATE_FEE, "// fee", "start();", 0),
+        (function("fee", 15), "start(fee);", "start();", 0),
+        (FEE.removeprefix("export "), "start(fee);", "start();", 0),
+        (RATES.replace("[", "listen([").replace("]", "])"), "start(fee);", "start();", 0),
+    ],
+)
+def test_a_large_private_function_or_table_that_its_file_stops_using(code, before, after, count):
+    found = unwired(MANY_FILES | {"src/main.ts": code + before}, {"src/main.ts": code + after})
+    assert found == ["flag src/main.ts: the change removes the last use of `fee`, and leaves the definition"] * count

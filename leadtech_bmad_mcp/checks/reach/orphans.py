@@ -10,7 +10,7 @@ from leadtech_bmad_mcp.checks.reach.changes import first_names, hit_in, is_tiny,
 from leadtech_bmad_mcp.checks.reach.stories import Stories
 from leadtech_bmad_mcp.checks.reach.weight import is_in_kit, is_missed_file, is_real_leftover, is_router
 from leadtech_bmad_mcp.checks.reach.wiring import Wiring
-from leadtech_bmad_mcp.codebase.definitions import Definition, read_definitions
+from leadtech_bmad_mcp.codebase.definitions import Definition, read_definitions, read_inner_definitions
 from leadtech_bmad_mcp.codebase.imports import Imports, Origin
 from leadtech_bmad_mcp.codebase.modules.model import WHOLE_MODULE
 from leadtech_bmad_mcp.codebase.reach.users import Users
@@ -18,6 +18,9 @@ from leadtech_bmad_mcp.codebase.sides import MappedChange
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Patch
 from leadtech_bmad_mcp.rulebook.words import Words
+
+# In tokens. A smaller function or table that its own file stops using is left to the linter.
+_LEFTOVER = 80
 
 
 class _LostUse(Struct, frozen=True):
@@ -48,6 +51,32 @@ def last_use_removed(patch: Patch, words: Words) -> Iterator[Hit]:
         if orphans:
             matters = any(_matters(mapped, wiring, file, lost, words) for lost in orphans)
             yield _hit(mapped, file, orphans, stories.are_in_progress or not matters)
+        leftovers = [each for each in _leftovers(mapped, wiring, file) if not stories.leave_for_later(words, each.name)]
+        if leftovers:
+            names = first_names([each.name for each in leftovers])
+            detail = f"the change removes the last use of {names}, and leaves the definition"
+            yield hit_in(file, leftovers[0].line, leftovers[0].name, detail, stories.are_in_progress)
+
+
+def _leftovers(mapped: MappedChange, wiring: Wiring, file: FileChange) -> Iterator[Definition]:
+    """Yield the private functions and tables that their own file has stopped using."""
+    removed_words = set(re.findall(r"[\w$]+", file.removed_text))
+    for reader in (read_definitions, read_inner_definitions):
+        for definition in mapped.after.facts(reader, file.path) or ():
+            name = definition.name
+            if name not in removed_words or definition.size < _LEFTOVER or not _runs_only_if_named(definition):
+                continue
+            if not wiring.is_private_and_unused(file.path, name):
+                continue
+            if Users(mapped.before).count(mapped.path_before(file.path), name) > 1:
+                yield definition
+
+
+def _runs_only_if_named(definition: Definition) -> bool:
+    """A decorator may register a function, and the call that gives a value may have an effect."""
+    if definition.kind == "value":
+        return re.search(r"= [\[{]", definition.heading) is not None
+    return definition.kind == "function" and not definition.heading.startswith("@")
 
 
 def _matters(mapped: MappedChange, wiring: Wiring, file: FileChange, lost: _LostUse, words: Words) -> bool:

@@ -34,6 +34,8 @@ _LARGE = 80
 # With fewer branches a module mostly passes calls on, and a component that keeps nothing mostly shows things.
 _MODULE_DECISIONS = 6
 _FEW_DECISIONS = 4
+# The part of a file's name that says what kind of module it is.
+_KIND = r"\.\w+\.\w+$|^(?:route|actions|service|views|router)\.\w+$"
 _SAVING = r"(?:on|handle)(?:Submit|Save)|[mM]utat(?:e|ion)|useActionState|useTransition|^Provider$"
 
 
@@ -116,7 +118,7 @@ def _files_like(codebase: Codebase, path: str) -> tuple[str, list[str]]:
     folder, _, name = path.rpartition("/")
     ecosystem = ecosystem_of(path) or "npm"
     top = codebase.view(Packages).prefix_of(path, ecosystem)
-    kind = re.search(r"\.\w+\.\w+$|^(?:route|actions|service|views|router)\.\w+$", name)
+    kind = re.search(_KIND, name)
     if kind:
         ending = kind[0] if kind[0].startswith(".") else f"/{kind[0]}"
         return f"`{kind[0]}` files", [other for other in codebase.files_ending(ending) if other.startswith(top)]
@@ -165,7 +167,10 @@ def _needs_a_test(codebase: Codebase, path: str, logic: list[Definition], siblin
     if _is_component(path):
         saves = any(re.search(_SAVING, name) for definition in logic for name in definition.names)
         return saves and decisions >= _FEW_DECISIONS
-    return decisions >= (1 if siblings.have_a_firm_habit else _MODULE_DECISIONS)
+    # A route, a service or a class holds a feature. A module of loose functions mostly holds helpers.
+    if logic[0].kind == "class" or re.search(_KIND, posixpath.basename(path)):
+        return decisions >= (1 if siblings.have_a_firm_habit else _MODULE_DECISIONS)
+    return decisions >= (_MODULE_DECISIONS if siblings.have_a_firm_habit else _INTRICATE)
 
 
 def _decisions_in(logic: list[Definition]) -> int:

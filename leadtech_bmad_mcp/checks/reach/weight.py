@@ -16,11 +16,12 @@ _FUNCTIONS_OF_A_TOOLBOX = 3
 
 
 def is_missed(words: Words, definition: Definition, is_story_finished: bool) -> bool:
+    """Tell whether a new part of a file that is in use needs a user already."""
     if is_router(words, definition):
         return True
     if has_effect(words, definition):
         return definition.size >= _EFFECT
-    return definition.size >= (_ACTION if is_story_finished else _LARGE) and not is_helper(words, definition)
+    return is_story_finished and definition.size >= _ACTION and not is_helper(words, definition)
 
 
 def is_real_leftover(words: Words, definition: Definition) -> bool:

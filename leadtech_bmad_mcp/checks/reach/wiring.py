@@ -26,7 +26,7 @@ class Unused(Struct, frozen=True):
 
 
 class Wiring:
-    """Each method returns None where the thing is used, or may be."""
+    """Each `unused_` method returns None where the thing is used, or may be."""
 
     def __init__(self, codebase: Codebase, change: Change) -> None:
         self._codebase = codebase
@@ -65,6 +65,16 @@ class Wiring:
         if unused is None or self._may_be_loaded_unseen(path, name) or self._is_named_outside_imports(name):
             return None
         return None if self._may_be_imported_unseen(path, name) else unused
+
+    def is_private_and_unused(self, path: str, name: str) -> bool:
+        """Tell whether a file neither uses nor offers a name. Even an entry point can leave such a name unused."""
+        if self.users.count(path, name) != 1:
+            return False
+        module = self._codebase.view(Imports).module(path)
+        if module is None or module.has_unknown_exports:
+            return False
+        is_offered = name in module.exports.values() and not name.startswith("_")
+        return not is_offered and not any(self._other_holders(path, name))
 
     def unused_word(self, path: str, name: str) -> Unused | None:
         """For a member of a class, which no import names: any use of the word counts."""
@@ -123,7 +133,13 @@ class Wiring:
     def _unless_in_product(self, users: Iterable[str]) -> Unused | None:
         tests = []
         for user in users:
-            if not loading.is_test(self._codebase, user):
+            if not loading.is_test(self._codebase, user) or self._is_stand_in(user):
                 return None
             tests.append(user)
         return Unused(tuple(tests))
+
+    def _is_stand_in(self, path: str) -> bool:
+        """Tell whether it is a mock or a fixture that the product itself runs on."""
+        if "mock" not in path and "fixture" not in path:
+            return False
+        return any(not loading.is_test(self._codebase, user) for user in self.users.of_file(path))

@@ -136,6 +136,10 @@
   packages: ['@strapi/strapi', '@medusajs/medusa']
   files: ['/src/{api,admin,extensions,jobs,links,middlewares,policies,subscribers}/', /config/]
 
+- name: oclif
+  packages: ['@oclif/core']
+  files: ['{commands,hooks}/']
+
 - name: Trigger.dev
   packages: ['@trigger.dev/sdk']
   files: [trigger/]
