@@ -196,6 +196,6 @@ def _is_script(folders: list[str], name: str) -> bool:
     if not _SCRIPT_FOLDERS.isdisjoint(folders):
         return _BROWSER_FOLDERS.isdisjoint(folders)
     # Compilers leave hidden folders out, so one at the root belongs to a tool.
-    if folders and folders[0].startswith("."):
+    if folders and folders[0].startswith(".") and folders[0] != "..":
         return True
     return _PRODUCT_FOLDERS.isdisjoint(folders) and bool(_CHORE_NAME.match(name))

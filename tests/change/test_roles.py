@@ -12,7 +12,7 @@ CODE = "function price(order) {\n  return order.total;\n}\n"
 @pytest.mark.parametrize(
     ("role", "kind", "paths"),
     [
-        ("product", "source", "src/cart.ts src/manuscripts/list.ts public/scripts/menu.js db/migrations/2_seed.sql src/check-out.ts src/components/ui/PriceTag.tsx src/mockup.ts src/democracy.ts app/.server/cart.ts src/mockups/editor.ts packages/design/button.tsx"),
+        ("product", "source", "src/cart.ts src/manuscripts/list.ts public/scripts/menu.js db/migrations/2_seed.sql src/check-out.ts src/components/ui/PriceTag.tsx src/mockup.ts src/democracy.ts app/.server/cart.ts ../shared/cart.ts src/mockups/editor.ts packages/design/button.tsx"),
         ("script", "source", "scripts/release.mjs prisma/seed.ts fix-imports.js db/apply-changes.js start.sh .sketches/Cart.tsx"),
         ("mock", "source", "src/mocks/handlers.ts mock-server/index.js src/mockOrders.ts src/CartDemo.tsx mockups/cart/page.tsx v0-shop-design/app/page.tsx"),
         ("scaffold", "source", "src/components/ui/dropdown-menu.tsx shop/manage.py"),
