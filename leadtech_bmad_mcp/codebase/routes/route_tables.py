@@ -95,6 +95,8 @@ class RouteTables:
 
     def governs(self, path: str) -> bool:
         """Tell whether a file belongs to an app whose router has only the routes that its code lists."""
+        if ecosystem_of(path) != "npm":
+            return False
         packages = self._codebase.view(Packages).above(path, "npm")
         declared = {name for package in packages if package.manifest for name in package.manifest.dependencies}
         return bool(declared & _ROUTERS) and not any(map(_ROUTE_MAKERS.fullmatch, declared))
@@ -102,7 +104,7 @@ class RouteTables:
     @cached_property
     def pages(self) -> list[Page]:
         paths = self._codebase.files_with(*(f"path {key}" for key in ("Route", *sorted(_ROUTE_KEYS))))
-        paths = [path for path in paths if ecosystem_of(path) == "npm" and self._codebase.role(path) == "product"]
+        paths = [path for path in paths if self._codebase.role(path) == "product"]
         return [page for path in paths if self.governs(path) for page in self.pages_in(path)]
 
     def pages_in(self, path: str) -> list[Page]:

@@ -386,6 +386,11 @@ def test_a_route_that_leaves_the_table_while_a_link_remains():
     assert dead(base, {"src/App.tsx": REACT_TABLE.replace('"hives"', '"boxes"')}) == ["/hives"]
 
 
+def test_a_document_that_leaves_a_react_app_is_not_read_as_its_route_table():
+    base = REACT_APP | {"src/pages/README.md": "# Pages\n\nOne file for each page.\n"}
+    assert dead(base, {"src/pages/README.md": None}) == []
+
+
 def test_an_edge_function_is_held_to_the_projects_folders():
     function = {"supabase/functions/weigh-hive/index.ts": "Deno.serve(handle);"}
     caller = {"src/a.ts": "client.functions.invoke('weigh-hive');"}
