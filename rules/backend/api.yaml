@@ -195,7 +195,8 @@ red_flags:
           inside: {stopBy: {any: [{kind: catch_clause}, {kind: if_statement}]}, kind: catch_clause}
         unless: 'NODE_ENV|(?i:is_?(?:dev|prod)|debug)'
         exclude_roles: [script, mock, scaffold]
-      - languages: [python]
+      - &catch_all
+        languages: [python]
         kinds: [source]
         trigger: ['except Exception as', '(?:detail|content)=.*(?:str\(|\{e)|format_exc']
         ast:
@@ -209,15 +210,22 @@ red_flags:
             # What is tried calls something that can fail.
             follows: {stopBy: end, kind: block, has: {stopBy: end, kind: call, not: {regex: '^(len|print|logger\.\w+)\('}}}
         unless: '(?i)debug'
-        # Under another status, the text is mostly what the caller asked for, as in a test of their own settings.
+        # Under another status, the text is mostly what the caller asked for: why their settings, or another service, failed.
         level: note
-        flag_when: {regex: '\b5\d\d\b|HTTP_5|INTERNAL_SERVER_ERROR'}
+        flag_when: {regex: '\b500\b|HTTP_500|INTERNAL_SERVER_ERROR'}
         exclude_roles: [script, mock, scaffold]
+      # Where users sign in, the caller is not the operator, and another service's failure is not theirs to read either.
+      - <<: *catch_all
+        when_file: 'Depends\(\w*(?:user|auth|admin)'
+        flag_when: {regex: '\b5\d\d\b|HTTP_5'}
     examples:
       bad:
         - 'res.status(500).json({ message: err.message, stack: err.stack });'
         - {path: app/orders.py, code: "try:\n    save()\nexcept Exception as e:\n    raise HTTPException(500, detail=f\"Failed: {e}\")\n"}
+        - path: app/rates.py
+          code: "def rates(user=Depends(current_user)):\n    try:\n        ask_bank()\n    except Exception as e:\n        raise HTTPException(502, detail=str(e))\n"
       note:
+        - {path: app/rates.py, code: "try:\n    ask_bank()\nexcept Exception as e:\n    raise HTTPException(502, detail=f\"The bank failed: {e}\")\n"}
         - {path: app/views.py, code: "try:\n    try_key(key)\nexcept Exception as e:\n    reply = JSONResponse(content={'works': False, 'why': str(e)})\n"}
         - 'try { await save(); } catch (error) { return NextResponse.json({ error: error.message }, { status: 500 }); }'
       good:

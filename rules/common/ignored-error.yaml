@@ -17,6 +17,8 @@ blocking_rules:
         check: results.unread
         note_when:
           - {regex: '(?i)//.*(?:best.effort|non.?(?:critical|blocking|fatal)|fire.and.forget)', lines: 1}
+          # A file that starts itself is a script, whose author watches it run.
+          - {regex: '^(?:await |void )?(?:main|run)\(\)', whole_file: true}
           # It only records a job's progress, or when something was last seen.
           - regex: '\.update\(\s*\{(?:\s*(?:status\s*: ["''](?:processing|running|skipped|expired|failed)["'']|(?:last_\w+|updated_at|expired_at)\s*: [^,{}]+),?)+\s*\}\s*\)'
         # The project takes the data alone wherever it queries, and one more query is not the place to mend that.
@@ -48,7 +50,7 @@ blocking_rules:
       # The call throws after all, or says that the failure is expected.
       raising: ['\.(throwOnError|then|catch|raise_for_status|check_returncode)\(', '\bcheck=', '^subprocess.*\*\*']
       failure_fields: [error, success, ok, status, statusText, status_code, raise_for_status, is_success, is_error, returncode, check_returncode, exitCode, stderr]
-      # A read is a red flag where the statement after it starts like this. RESULT stands for the name of its data.
+      # A read is a red flag where the statement after it starts like this. RESULT is the name of its data.
       answers:
         - '(return [\w.()]+\.json\(\s*(\{\s*(\w+: )?)?|return )\(*RESULT(\.data)?([^?. ]| [^?]| \?\? \[|\.map\(|$)'
       # A write is a note where the statement after it starts like this: it tests the data, or shows what is really stored.
@@ -61,7 +63,7 @@ blocking_rules:
         - '[a-z](Logs?|Audit|Event|Metrics?|History|Activity|Notifications?|Push|Cache|Seen|Read)([A-Z]|$)'
       # After a call that may have failed, these tell of a success all the same.
       success_reports: ['(?i)success|\bok["'']?: true|succès|saved']
-      # How the names of checks and writes start. The caller of one must wait for it.
+      # How the names of checks and writes start. The caller of one must wait for it, and read its outcome.
       awaited_names:
         - '(assert|ensure|require|verify|validate|authori[sz]e)([A-Z]|$)'
         - '(save|create|insert|update|upsert|delete|remove|cancel|charge|refund|transfer|revoke)([A-Z]|$)'
@@ -70,8 +72,9 @@ blocking_rules:
         - 'async function close(id) { await supabase.from("orders").delete().eq("id", id); await reload(); toast.success("Closed"); }'
         - 'async function pay(id) { await supabase.from("orders").update({ paid: true }).eq("id", id); }'
         - 'async function add(row) { const { data } = await db.from("orders").insert(row).select().single(); show(data); }'
-        - 'async function all() { const { data } = await supabase.from("orders").select("*"); return data ?? []; }'
-        - 'async function mine(id) { let query = supabase.from("orders").select(); if (id) query = query.eq("id", id); const { data } = await query; return data ?? []; }'
+        - {path: src/orders.ts, code: 'async function all() { const { data } = await supabase.from("orders").select("*"); return data ?? []; }'}
+        - path: src/orders.ts
+          code: 'async function mine(id) { let query = supabase.from("orders").select(); if (id) query = query.eq("id", id); const { data } = await query; return data ?? []; }'
         - 'async function clear(id) { const query = supabase.from("orders").delete(); await query.eq("id", id); }'
         - 'async function greet(to) { await resend.emails.send({ to }); }'
         - {path: app/backup.py, code: "def back_up():\n    subprocess.run(['pg_dump', 'shop'])\n"}
@@ -85,6 +88,8 @@ blocking_rules:
           files:
             src/stock.ts: 'export async function inStock(item) { return (await count(item)) > 0; }'
       note:
+        - {path: src/Order.tsx, code: 'async function sizes() { const { data } = await supabase.from("sizes").select("*"); return data ?? []; }'}
+        - "async function main() {\n  await supabase.from('orders').delete().eq('id', 1);\n}\nmain();\n"
         - 'async function owner() { const { data } = await supabase.from("staff").select("id").maybeSingle(); return data ?? null; }'
         - 'async function add(row) { const { data } = await db.from("orders").insert(row).select().single(); if (data) show(data); }'
         - 'async function close(id) { await supabase.from("orders").update({ open: false }).eq("id", id); await reload(); }'

@@ -13,11 +13,11 @@ red_flags:
         regex: '(?://|/\*)[/* ]*@ts-(?:ignore|nocheck)\b'
         level: note
         note_roles: [script, mock, scaffold, test]
-        # The whole file is unchecked, or a line on request data, money or rights is, with no reason given.
+        # The whole file is unchecked, or a line on request data, money, rights or a write is, with no reason given.
         flag_when:
           - {regex: '@ts-nocheck *(?:\*/|$)'}
           - &unexplained_at_stake
-            regex: '@ts-(?:ignore|expect-error) *(?:\*/\}?)?\n.*(?:\breq(?:uest)?\.(?:body|query|params|json\()|(?i:\b(?:charge|refund|transfer)\w*\(|price|amount|balance)|\.(?:role|isAdmin) [!=]=)'
+            regex: '@ts-(?:ignore|expect-error) *(?:\*/\}?)?\n.*(?:\breq(?:uest)?\.(?:body|query|params|json\()|(?i:\b(?:charge|refund|transfer)\w*\(|price|amount|balance)|\.(?:role|isAdmin) [!=]=|(?:\b(?:prisma|db|tx|supabase|\w*[rR]epo\w*)\..*\.?\b(?:create|update|delete|save)|\.(?:insert|upsert))(?:Many)?\()'
             lines: 1
       - languages: [typescript, tsx, vue, svelte]
         kinds: [source]
@@ -58,6 +58,7 @@ red_flags:
         - // @ts-nocheck
         - {path: src/pay.ts, code: "// @ts-ignore\nawait charge(order.amount);\n"}
         - {path: src/pay.ts, code: "// @ts-expect-error\nconst order: Order = req.body;\n"}
+        - {path: src/pay.ts, code: "// @ts-ignore\nawait prisma.order.update({ where, data });\n"}
         - {path: app/pay.py, code: "due = invoice.amount - paid  # type: ignore[operator]\n"}
       note:
         - {path: src/pay.ts, code: "// @ts-ignore: the SDK's types lack this option\nawait charge(order.amount);\n"}
@@ -173,7 +174,7 @@ red_flags:
           - regex: '(?:\breq(?:uest)?\.(?:body|query|params)[\w.?]*|\breq(?:uest)?\.json\(\)\)?|\b(?:formData|searchParams)\.get\([^()]*\)|(?:data: |\.(?:values|insert|create|update|set)\()(?:body|input)) as any'
           # Money that is read, and a role that is given or tested.
           - regex: 'as any\)\??\.(?:amount|price|balance)\b|\b(?:order|invoice|cart) as any\)\??\.total\b|\b(?:amount|price|balance) as any'
-          - regex: '\brole\)? as any|as any\)\??\.(?:role [!=]=|isAdmin\b)'
+          - regex: '\brole\)? as any|as any\)\??\.(?:user\??\.)?(?:role [!=]=|isAdmin\b)'
         # A schema or a guard checks the value.
         note_when: {regex: '\b(?:validate|saniti[sz]e|safe)\w*\(|\.(?:safeParse|parse)\(', lines: 4, within: code}
         # The project works round this value's type everywhere, and one more cast is not the place to mend that.
@@ -191,6 +192,7 @@ red_flags:
       bad:
         - const total = (order as any).total;
         - const order = req.body as any;
+        - const mayRefund = (session as any).user.role === 'clerk';
         - const { id } = request.params as any;
         - 'await prisma.order.update({ where, data: body as any });'
         - 'await db.insert(members).values({ role: metadata.role as any });'
@@ -232,10 +234,16 @@ red_flags:
         - path: jest.config.js
           was: "export default { coverageThreshold: { global: { lines: 80, branches: 70 } } };\n"
           code: "export default { coverageThreshold: { global: { lines: 80, branches: 50 } } };\n"
+        - path: vitest.config.ts
+          was: "export default { 'src/tax/**': { lines: 90 }, 'src/mail/**': { lines: 60 } };\n"
+          code: "export default { 'src/tax/**': { lines: 60 }, 'src/mail/**': { lines: 90 } };\n"
         - {path: pyproject.toml, was: "[tool.coverage.report]\nfail_under = 90\n", code: "[tool.coverage.report]\n"}
         - {path: .github/workflows/ci.yml, was: "run: pytest --cov-fail-under=90\n", code: "run: pytest --cov-fail-under=60\n"}
         - {path: .github/workflows/ci.yml, was: "run: very_good test --min-coverage 90\n", code: "run: very_good test --min-coverage 60\n"}
       good:
+        - path: vitest.config.ts
+          was: "export default { 'src/tax/**': { lines: 80 }, 'src/mail/**': { lines: 60 } };\n"
+          code: "export default { 'src/vat/**': { lines: 80 }, 'src/web/**': { lines: 40 } };\n"
         - {path: pyproject.toml, was: "fail_under = 80\n", code: "fail_under = 90\n"}
         - {path: vite.config.ts, was: "export default { build: { target: 2022 } };\n", code: "export default { build: { target: 2020 } };\n"}
 

@@ -33,11 +33,12 @@ red_flags:
         level: note
         exclude_roles: [script, mock, scaffold]
         flag_when:
-          regex: '\b(?:(?:save|insert|upsert|persist|charge|refund|revoke)(?:[A-Z]\w*)?|(?:prisma|db|tx|api|axios)[\w.]*\.(?:create|update|delete|post|put|patch)\w*)\(.*\s*\.catch\('
+          # Prisma throws for a row that is already gone, so a caught `delete` means "if it is there".
+          regex: '\b(?:(?:save|insert|upsert|persist|charge|refund|revoke)(?:[A-Z]\w*)?|(?:prisma[\w.]*\.(?:create|update|deleteMany)|(?:db|tx|api|axios)[\w.]*\.(?:create|update|delete|post|put|patch))\w*)\(.*\s*\.catch\('
           lines: 1
         note_when:
           # The caller does not count on these.
-          regex: &not_counted_on '(?i)cache|redis|storage|draft|audit|analytics|metric|telemetry|track|notif|last_?(seen|used|login)|log_?out|sign_?out|clean_?up|\bte?mp|revokeObjectURL'
+          regex: &not_counted_on '(?i)cache|redis|storage|draft|audit|activity_?log|analytics|metric|telemetry|track|notif|last_?(seen|used|login)|log_?out|sign_?out|clean_?up|\bte?mp|revokeObjectURL'
           lines: 1
       - languages: [python]
         kinds: [source]
@@ -114,7 +115,8 @@ red_flags:
           follows: {regex: '\bawait\b'}
           inside:
             precedes: {regex: '^((toast|message)\.success|set\w*(Success|Saved|Sent)\(true|(alert|setMessage|setStatus)\(.\w* ?(?i:saved|sent|success))'}
-          not: {follows: {regex: '(?i)cache|analytics|track|notif|refresh|refetch|clipboard'}}
+          not: {follows: {regex: '(?i)cache|audit|activity_?log|analytics|track|notif|refresh|refetch|clipboard'}}
+        note_when: *said_to_be_optional
       - <<: *in_javascript
         trigger: ['\bcatch\b', '\}\s*(?:return |res\.).*\b(?:success|ok): true']
         utils: *stakes
@@ -217,8 +219,10 @@ red_flags:
           kind: if_statement
           regex: &logs_error '^if \(\w*[eE]rr(or)?\)\s*(\{\s*((//.*|(console|logger)\.\w+\(.*\);?)\s*)+\}|(console|logger)\.\w+\(.*\);?)$'
           follows: {regex: *writes_money}
-      # The same for new rows of any table that the product needs, and for a write that is the function's first step.
+      # For any other table, the log is a trace. It is a flag only where the very next step says that the write worked.
       - <<: *in_javascript
+        level: note
+        flag_when: {regex: '(?:console|logger)\.\w+\(.*\);?\s*\}?\s*(?:return [^;\s]|toast\.success)', lines: 2, within: code}
         trigger: ['\.from\(', '\bif \(\w*[eE]rr(?:or)?\)\s*(?:\{\s*(?://.*\s*)*)?(?:console|logger)\.']
         ast:
           kind: if_statement
@@ -227,6 +231,7 @@ red_flags:
             kind: lexical_declaration
             any:
               - regex: '\.from\(.\w+.\)\s*(//.*\s*)*\.(insert|upsert)\('
+              # After other work, an update is mostly bookkeeping.
               - regex: '\.from\(.\w+.\)\s*(//.*\s*)*\.(update|delete)\('
                 inside: {inside: {any: [{kind: function_declaration}, {kind: method_definition}, {kind: arrow_function}]}}
                 not: {follows: {stopBy: end, regex: '\bawait\b'}}
@@ -378,8 +383,8 @@ red_flags:
           code: "def put(order):\n    try:\n        save(order)\n    except Exception:\n        log.warning('no')\n    return {\"ok\": True}\n"
         - {path: pay.py, code: "try:\n    save(order)\nexcept Exception:\n    # Ignore errors\n    pass\n"}
         - {path: main.py, code: "async def lifespan(app):\n    try:\n        await pool.connect()\n    except Exception:\n        # It may be down on a laptop.\n        pass\n    yield\n"}
-        - "const { error } = await supabase.from('order_lines').insert(lines);\nif (error) console.error(error);"
-        - "async function rename(id, name) {\n  const { error } = await supabase.from('shops').update({ name }).eq('id', id);\n  if (error) {\n    console.error(error);\n  }\n}"
+        - "async function place(lines) {\n  const { error } = await supabase.from('order_lines').insert(lines);\n  if (error) console.error(error);\n  return { placed: true };\n}"
+        - "async function rename(id, name) {\n  const { error } = await supabase.from('shops').update({ name }).eq('id', id);\n  if (error) {\n    console.error(error);\n  }\n  toast.success('Renamed');\n}"
         - "try { res.json(await pay(order)); } catch {\n  res.status(500).json({ error: 'Payment failed' });\n}"
         - "async function rename(id, data) {\n  try { return await prisma.shop.update({ where: { id }, data }); } catch { return null; }\n}"
         - "try { await orders.save(order); forget(cacheKey); } catch {\n  // Fail silently\n}"
@@ -388,6 +393,10 @@ red_flags:
         - "const [room] = useState();\nasync function handleBook() {\n  try {\n    const reply = await fetch('/book', { method: 'POST' });\n    if (!reply.ok) throw new Error('Refused');\n  } catch (error) {\n    console.error(error);\n  }\n}"
         - {path: pay.py, code: "try:\n    accounts.create_customer(form)\nexcept Exception:\n    pass\n"}
       note:
+        - "const { error } = await supabase.from('order_lines').insert(lines);\nif (error) console.error(error);"
+        - "async function rename(id, name) {\n  const { error } = await supabase.from('shops').update({ name }).eq('id', id);\n  if (error) {\n    console.error(error);\n  }\n}"
+        - "try { await tellPartner(order); } catch { /* Best effort. */ }\ntoast.success('Saved');"
+        - 'prisma.hold.delete({ where: { seat } }).catch(() => {});'
         - {path: pay.py, code: "found = await asyncio.gather(a(), b(), return_exceptions=True)\nrates = [rate for rate in found if isinstance(rate, Rate)]\n"}
         - {path: pay.py, code: "def orders():\n    try:\n        return db.query(Order).all()\n    except Exception:\n        return []\n"}
         - const orders = await db.select().from(table).catch(() => []);

@@ -59,13 +59,15 @@ red_flags:
         level: note
         flag_when:
           - {regex: '(?i)mock|simulat|\bfake|dummy|placeholder|hard-?coded|\bstub|\bauth\w*|permission', lines: 1}
-          - regex: '(?i)\b(?:return|pass)(?: (?:null|none|undefined|true|false|\d+|\[\]|\{.*|["''].*))?;? *$|\b(?:setTimeout|alert|toast\.success)\(|(?:\)(?:: [^{\n]+)?|=>)\s*\{\s*\}'
+          - regex: '(?i)\b(?:return|pass)(?: (?:null|none|undefined|true|false|\d+|\[\]|\{(?: *\}|.*: *(?:["''\d\[]|true|false|null|none).*)?|["''].*))?;? *$|\b(?:setTimeout|alert|toast\.success)\(|(?:\)(?:: [^{\n]+)?|=>)\s*\{\s*\}'
             lines: 2
             within: code
           - {regex: '(?://|#) *(?:await|const \w+ =|\w+ = await) ', lines: 2}
         note_when:
           # Work that is given to another story, or that waits for other work, is a plan, and not a claim.
-          - &planned {regex: '(?i)\b(?:story|stories|epic|épic|phase|sprint|task) ?#?\d|\b(?:future|later|next|follow-up) (?:story|epic|release|sprint|iteration)|\b(?:post-)?MVP\b|\b(?:until|from|in|see|after) (?-i:[A-Z]+)-\d|\bwhen (?:needed|(?:\S+ ){1,3}is (?:ready|available|implemented|connected))', lines: 2}
+          - &planned {regex: '(?i)\b(?:story|stories|epic|épic|phase|sprint|task) ?#?\d|\b(?:future|later|next|follow-up) (?:story|epic|release|sprint|iteration)|\b(?:post-)?MVP\b|\b(?:until|from|in|see|after) (?-i:[A-Z]\pL*)[- ]\d|\bwhen (?:needed|(?:\S+ ){1,3}is (?:ready|available|implemented|connected))', lines: 2}
+          # It stands in a branch that only a mock mode takes.
+          - {regex: &mock_switch '(?i)\b\w*(?:(?:use|enable)_?mocks?(?:_?(?:data|api))?|mock\w*enabled|(?:mock|demo)_?mode)\b', lines: 3, within: code}
           # Advice on a better way, beside code that does its job.
           - {regex: '(?i)\bin (?:a )?real.*\b(?:might|could|may|consider|probably|better|more)\b|\bdemo\b'}
           # The head of the file announces it as a stub for a stage of the product.
@@ -90,7 +92,10 @@ red_flags:
         regex: '(?:\bthrow new [\w\\]+|\bpanic|\braise \w+|errors\.New)\(\s*["''`](?i:(?:\w+:? (?:is )?)?(?:not (?:yet )?implemented|unimplemented)(?: yet)?(?:\.?["''`]|: \w)|todo\b)'
         unless_near: {regex: 'abstract|Protocol|\bdefault:|\b(?:function|def) not_?[iI]mplemented\(', lines: 4}
         exclude_roles: [script, mock, scaffold]
-        note_when: *planned
+        note_when:
+          - *planned
+          # A class in which method after method refuses is a skeleton, and nobody takes it for finished work.
+          - {regex: '(?s)\bclass \w(?:.*?\b(?:throw|raise) [^\n]*(?i:not (?:yet )?implemented|todo)){3}', whole_file: true, within: code-and-strings}
         note_asked: *asked
         note_uncalled: true
       - languages: [csharp, typescript, java]
@@ -181,6 +186,10 @@ red_flags:
         - {path: src/Refunds.tsx, code: "const tab = (\n  <div>\n    Coming soon\n    {/* TODO: implement the table */}\n  </div>\n);\n"}
         - "// TODO: replace with the real rates when the feed is available\nreturn [];"
         - "const entry = measure(query);\n\n// In production, this would go to a collector.\nconsole.log(entry);"
+        - "// TODO: implement the export in Milestone 3\nreturn null;"
+        - "if (USE_MOCK) {\n  // TODO: implement paging\n  return [];\n}"
+        - "const pages = rows.length; // In a real app, the database would count them.\nreturn { rows, pages };"
+        - "class Fax {\n  dial() { throw new Error('Not implemented'); }\n  send() { throw new Error('Not implemented'); }\n  end() { throw new Error('Not implemented'); }\n}"
         - "// In a real app, you might page these rows.\nreturn listOrders();"
         - "// In a real app, the ranking would weigh distance too.\nreturn shops.sort(byRating);"
         - {path: search.py, code: "def refuse(name):\n    raise NotImplementedError(f'{name} needs a real database')\n"}
@@ -208,17 +217,17 @@ red_flags:
         within: code
         trigger: '\b(?:mock|fake|dummy)[A-Z_]|\b(?:MOCK|FAKE|DUMMY)_'
         regex: '^[ \t]*(?:export )?(?:const |let )?(?:(?:mock|fake|dummy)[A-Z_]|(?:MOCK|FAKE|DUMMY)_)\w+(?: ?:[^=\n(]+)? = [\[{]'
-        # A list that is computed, or filled with one number, holds no invented records.
-        unless: ' for \w+(?:, \w+)* in | = \[[\d.]+\] ?\*'
-        # Nor does an object of methods, which is a client.
+        # A list that is computed, or filled with one number, holds no invented records. Nor does an event for a handler.
+        unless: ' for \w+(?:, \w+)* in | = \[[\d.]+\] ?\*|(?:fake|dummy)\w*Event\b'
+        # An object of methods is a client.
         unless_near: {regex: '(?i:mock|fake|dummy)\w+[^=\n]* = \{\s*(?:async )?\w+\(', lines: 1}
         exclude_roles: [script, mock, scaffold]
         # The name alone shows nothing. It must hold made-up values, which its own file serves in place of a query.
         level: note
-        flag_when: {regex: '^[ \t]*(?:const |let )?(?i:mock|fake|dummy)\w+[^=\n]* = (?:[\[{][^;]*?[:=,(]|\[)\s*["''`\d]', lines: 6, within: code-and-strings}
+        flag_when: {regex: '^[ \t]*(?:const |let )?(?i:mock|fake|dummy)\w+[^=\n]* = (?:[\[{][^;}]*?[:=,(]|\[)\s*["''`\d]', lines: 6, within: code-and-strings}
         note_when:
           - *planned
-          - &behind_a_switch {regex: '(?i)\b\w*(?:(?:use|enable)_?mocks?(?:_?(?:data|api))?|mock\w*enabled|(?:mock|demo)_?mode)\b', whole_file: true, within: code}
+          - &behind_a_switch {regex: *mock_switch, whole_file: true, within: code}
         note_asked: *asked
       # A shared module of samples is how a team builds its screens ahead of their server.
       - languages: [typescript, tsx, javascript, vue, svelte]
@@ -260,20 +269,22 @@ red_flags:
       note:
         - {path: src/shop.ts, code: "import { users } from './mocks/users';\n"}
         - import { orders } from "../data/mockData";
+        - "const mockReply = { body }\nsend(mockReply, 'now')"
         - 'export const MOCK_ORDERS = [{ id: 1, total: 42 }];'
         - "const mockOrders = [{ id: 1 }];\nexport const orders = USE_MOCK_DATA ? mockOrders : await load();"
       good:
         - {path: app/search.py, code: "dummy_weights = [0] * size\n"}
         - 'export const mockMailer = { async compose(order) { return draftOf(order); } };'
+        - {path: src/Search.tsx, code: 'const fakeChangeEvent = { target: { value } };'}
         - const mockupUrl = design.url;
         - const DUMMY_HASH = await hash(randomUUID());
         - {path: src/orders.test.ts, code: "const mockOrders = [{ id: 1 }];\n"}
         - {path: src/mocks/handlers.ts, code: "const mockOrders = [{ id: 1 }];\n"}
 
   - id: common.elided-code
-    title: A comment stands where code was left out
-    why: An abridged answer was written into the file, so the code it stands for is gone.
-    fix: Restore the missing code from git, and apply the edit to the whole file.
+    title: The placeholder of an abridged answer is left in the code
+    why: An abridged answer was written into the file, so the code that the comment stands for may be gone.
+    fix: Compare the file with git, restore any code that is missing, and remove the comment.
     keywords: [refactor, rewrite, refonte, réécriture]
     match:
       kinds: [source, test]

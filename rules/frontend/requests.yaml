@@ -17,7 +17,7 @@ red_flags:
             next-fetch: {kind: lexical_declaration, regex: '^\w+ \w+ = await fetch\('}
             write: {regex: &write 'method:\s*.(?:POST|PUT|PATCH|DELETE)'}
             # A call such as `toast.success()` or `res.status(200)` tests nothing.
-            checked: {regex: '\.(ok|status|success)([^\w(]|$)|if \([^)]*\b(ok|status|success|errors?|\w*[cC]ode)\b'}
+            checked: {regex: '\.(ok|status|success|error)([^\w(]|$)|if \([^)]*\b(ok|status|success|errors?|\w*[cC]ode)\b'}
             dropped-write:
               kind: expression_statement
               has: {kind: await_expression, has: {matches: fetch}}
@@ -57,8 +57,11 @@ red_flags:
             - pattern: (await fetch($$$)).json()
         level: note
         flag_when: {regex: *write}
-        # The code goes on only if the body holds what a success would, which an error's body does not.
-        note_when: {regex: '\.json\(\).*(?:\s*(?:const |let |\.then\(|.*\blog).*){0,2}\s*(?:if \(|.*=== true)', lines: 4, within: code}
+        note_when:
+          # The code goes on only if the body holds what a success would, which an error's body does not.
+          - {regex: '\.json\(\).*(?:\s*(?:const |let |\.then\(|.*\blog).*){0,2}\s*(?:if \(|.*=== true)', lines: 4, within: code}
+          # The body is only logged.
+          - {regex: '\.json\(\)\)\s*\.then\(\(?\w+\)? => (?:\{\s*(?:console|logger)\..*\s*\}\)|(?:console|logger)\.)', lines: 3, within: code}
       # The answer to a write is dropped. Where even a network failure is only logged, the call is meant as best effort.
       - <<: *fetching
         trigger: [*fetch, *write]
@@ -83,6 +86,7 @@ red_flags:
         - 'try { await fetch(url, { method: "PUT", body }); } catch { setProblem("Not saved"); }'
         - 'const reply = await fetch(url, { method: "POST" }); setBooking(await reply.json());'
       note:
+        - 'fetch(url, { method: "POST" }).then((reply) => reply.json()).then((body) => console.info(body));'
         - 'await fetch(url, { method: "PATCH", body }); router.refresh();'
         - 'fetch("/api/rooms").then((reply) => reply.json()).then(setRooms);'
         - 'async function load() { const reply = await fetch("/api/rooms"); setRooms(await reply.json()); }'
@@ -96,6 +100,7 @@ red_flags:
         - 'async function load() { const reply = await fetch(url); if (!reply.ok) fail(); return reply.json(); }'
         - 'async function load() { const reply = await fetch(url); await expectOk(reply); return reply.json(); }'
         - 'async function load() { const r = await fetch(url); const body = await r.json(); if (body.error) fail(); }'
+        - 'const reply = await fetch(url, { method: "POST" }); const body = await reply.json(); show(body.error ?? body.text);'
         - 'async function send() { const reply = await fetch(url); return reply; }'
         - 'async function pay() { let body; try { const r = await fetch(url, { method: "POST" }); body = await r.json(); } catch { fail(); } if (body.code !== 1) fail(); }'
         - 'await fetch("/api/logout", { method: "POST" });'

@@ -37,6 +37,9 @@ def messages(repo):
         (f"const reply = await {WRITE}; check(reply);", "fine"),
         (f"const {{ error }} = await {WRITE}; return {{ error }};", "fine"),
         (f"try {{ await send(); }} catch {{ await {WRITE}; }}", "note"),
+        (f"try {{ await {WRITE}; }} catch (error) {{ log(error); }}", "flag"),
+        (f"try {{ await {WRITE}; }} catch (error) {{ /* Tomorrow will do. */ log(error); }}", "note"),
+        (f"try {{ await {WRITE}; }} catch (error) {{ /* Say so. */ setProblem(error); }}", "flag"),
         (f"{READ} return (data ?? []).map(toOrder);", "flag"),
         (f"{READ} return Response.json({{ orders: data }});", "flag"),
         (f"{READ} if (!data) return null; return toOrders(data);", "note"),
@@ -96,6 +99,19 @@ def test_deleting_the_test_of_the_error_brings_the_flag(repo):
 def test_a_function_of_the_project_behind_a_barrel(repo, body, expected):
     repo.commit({"src/store/orders.ts": SAVE, "src/store/index.ts": 'export * from "./orders";\n'})
     assert outcome(repo, {"src/pay.ts": 'import { saveOrder } from "./store";\n' + in_function(body)}) == expected
+
+
+@pytest.mark.parametrize(("path", "expected"), [("src/Shelf.tsx", "flag"), ("src/nightly.ts", "note")])
+def test_a_function_that_is_no_check_or_write_matters_where_a_user_waits(repo, path, expected):
+    repo.commit({"src/orders.ts": SAVE.replace("saveOrder", "rankOrder")})
+    assert (
+        outcome(repo, {path: 'import { rankOrder } from "./orders";\n' + in_function("await rankOrder(id);")})
+        == expected
+    )
+
+
+def test_a_read_that_a_screen_exports_is_an_answer(repo):
+    assert outcome(repo, {"src/Shelf.tsx": in_function(f"{READ} return data ?? [];")}) == "flag"
 
 
 def test_a_method_of_an_injected_service(repo):

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from leadtech_bmad_mcp.codebase.modules.javascript import bound_names
 from leadtech_bmad_mcp.codebase.nodes import field_text, function_around, named_children
-from leadtech_bmad_mcp.codebase.results.uses import ResultUse, may_fail_unheard, statements_after, use_of
+from leadtech_bmad_mcp.codebase.results.uses import ResultUse, is_screen, may_fail_unheard, statements_after, use_of
 from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.source import Source
@@ -45,8 +45,13 @@ def unread_results(source: Source, words: Words) -> Iterator[Hit]:
         if not is_note:
             flagged_functions.add(function)
     for call, hit in reads:
-        passes_for_answer = words.regex("answers").match(_next_statement(call)) is not None
+        passes_for_answer = words.regex("answers").match(_next_statement(call)) and not _feeds_own_screen(source, call)
         yield replace(hit, certain=False, note=len(reads) >= _HABIT or not passes_for_answer)
+
+
+def _feeds_own_screen(source: Source, call: "SgNode") -> bool:
+    """Tell whether the call is in a helper that a screen keeps to itself, as for the options of a field."""
+    return is_screen(source.path) and all(ancestor.kind() != "export_statement" for ancestor in call.ancestors())
 
 
 def _last_calls(source: Source) -> "list[SgNode]":

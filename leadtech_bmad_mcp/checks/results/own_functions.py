@@ -13,6 +13,7 @@ from leadtech_bmad_mcp.codebase.methods.view import Owners, read_methods
 from leadtech_bmad_mcp.codebase.modules.model import WHOLE_MODULE
 from leadtech_bmad_mcp.codebase.modules.reader import ecosystem_of
 from leadtech_bmad_mcp.codebase.results.functions import Call, Function, read_calls, read_functions
+from leadtech_bmad_mcp.codebase.results.uses import is_screen
 from leadtech_bmad_mcp.codebase.sides import MappedChange
 from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.hit import Hit
@@ -78,18 +79,18 @@ class _Finder(Struct, frozen=True):
             if call.name not in self.names or (call.use.is_awaited and not _leaves_outcome_unread(call)):
                 continue
             callee = _callee(codebase, path, call)
-            fault = self._fault(call, callee) if callee else None
+            fault = self._fault(path, call, callee) if callee else None
             if fault is not None:
                 yield fault
 
-    def _fault(self, call: Call, callee: _Callee) -> Fault | None:
+    def _fault(self, path: str, call: Call, callee: _Callee) -> Fault | None:
         subject = f"{call.caller} {call.receiver}.{call.name}"
         if callee.function.is_async and not call.use.is_awaited:
             return self._unawaited(call, callee, f"{subject} await")
         if not _drops_failure(call, callee.function):
             return None
         detail = f"`{call.name}` ({callee.place}) {_how_it_fails(callee.function)}"
-        needs_answer = self._needs_answer(call, callee.function)
+        needs_answer = self._needs_answer(path, call, callee.function)
         return Fault(subject, call.line, detail, certain=needs_answer, note=not needs_answer)
 
     def _unawaited(self, call: Call, callee: _Callee, subject: str) -> Fault | None:
@@ -115,13 +116,16 @@ class _Finder(Struct, frozen=True):
         is_awaitable = call.is_in_async_function or self.words.regex("success_reports").search(call.next_code)
         return bool(is_awaitable and self.words.regex("awaited_names").match(call.name))
 
-    def _needs_answer(self, call: Call, function: Function) -> bool:
+    def _needs_answer(self, path: str, call: Call, function: Function) -> bool:
         if not call.use.is_dropped or call.may_fail_unheard or self.words.regex("best_effort").search(call.name):
             return False
         if self.words.regex("success_reports").search(call.next_code):
             return True
         # A function that catches its own exception has mostly reported it too.
-        return bool(function.failure_fields)
+        if not function.failure_fields:
+            return False
+        # A user waits for what a screen calls. Elsewhere, only a check or a write must not fail unseen.
+        return is_screen(path) or self.words.regex("awaited_names").match(call.name) is not None
 
 
 def _leaves_outcome_unread(call: Call) -> bool:

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
 _CONDITIONS = ("if_statement", "elif_clause", "while_statement", "ternary_expression")
+_TELLS_SOMEONE = re.compile(r"\b(throw|return|toast|alert|res|reply|(set|show|on)[A-Z]\w*)\b")
 
 
 class ResultUse(Struct, frozen=True):
@@ -69,7 +70,7 @@ def statements_after(node: "SgNode", most: int) -> "list[SgNode]":
 
 
 def may_fail_unheard(node: "SgNode") -> bool:
-    """Whether nobody waits for the node's outcome: it clears up after a failure, or its `try` drops every error."""
+    """Whether nobody waits for the node's outcome: it clears up after a failure, or its `try` lets every error go."""
     if handles_failure(node) or _leads_to_throw(node):
         return True
     for ancestor in node.ancestors():
@@ -77,8 +78,19 @@ def may_fail_unheard(node: "SgNode") -> bool:
             break
         handler = ancestor.field("handler")
         if handler is not None:
-            return not named_children(handler.field("body"))
+            return _lets_errors_go(handler)
     return False
+
+
+def is_screen(path: str) -> bool:
+    return path.endswith((".tsx", ".jsx", ".vue", ".svelte"))
+
+
+def _lets_errors_go(handler: "SgNode") -> bool:
+    """Whether a `catch` is empty, or has a comment that explains why it tells nobody."""
+    if not named_children(handler.field("body")):
+        return True
+    return handler.find(kind="comment") is not None and not _TELLS_SOMEONE.search(handler.text())
 
 
 def handles_failure(node: "SgNode") -> bool:
