@@ -58,6 +58,8 @@ red_flags:
         within: code
         # Reading the key id or the expiry beside a real check is sound.
         unless_near: {regex: '[vV]erify(?:Async)?[(<]|\.exp\b|\bkid\b', lines: 12}
+        # A middleware has verified it before.
+        unless_reached: '(?:jwt|jwtService|jsonwebtoken)\.verify|jwtVerify|verifyIdToken|JwtAuthGuard|passport\.authenticate'
         note_roles: [script, mock, scaffold]
       - languages: [typescript, javascript, python]
         kinds: [source]
@@ -78,10 +80,14 @@ red_flags:
         - {path: src/shop.ts, code: "import { decodeJwt } from 'jose';\nreq.user = decodeJwt(token);\n"}
         - {path: src/shop.ts, code: "jwt.sign(p, '', { algorithm: 'none', expiresIn: '1h' });\n"}
         - {path: app/shop.py, code: "c = jwt.decode(token, verify=False)\n"}
+        - files: {src/guard.ts: 'export function verifyToken(token) { return jwt.decode(token); }'}
         - 'class CartController { owner(token) { return jwt.decode(token).sub; } }'
       good:
         - "const { header } = jwt.decode(token, { complete: true });\nreq.user = jwt.verify(token, keys[header.kid]);"
         - {path: app/auth.py, code: "claims = jwt.decode(token, key, algorithms=[\"HS256\"])\n"}
+        - files:
+            src/guard.ts: 'export function signedIn(req, res, next) { jwt.verify(req.token, key); next(); }'
+            src/app.ts: "import express from 'express';\nimport { signedIn } from './guard';\nconst app = express();\napp.use(signedIn);\napp.get('/me', (req, res) => res.json(jwt.decode(req.token)));\n"
 
   - id: backend.exposed-cookie
     title: An authentication cookie is open to scripts or to plain HTTP
@@ -144,7 +150,11 @@ red_flags:
             - has: {field: arguments, has: {not: {kind: object}, regex: '(?i)token|session|auth|jwt|\bsid\b|user|admin|role|subscription|login|profile|\b(sign|encrypt|seal)'}}
         unless: *harmless
         note_roles: [script, mock, scaffold]
+        # What ties a sign-in to its browser lasts minutes, and lets nobody in.
+        note_when: {regex: '(?i)[_-](?:state|nonce|verifier)(?:_cookie)?["'']?,|, state,'}
     examples:
+      note:
+        - 'response.cookies.set("oauth_nonce", drawn, { httpOnly: true, maxAge: 300 });'
       bad:
         - res.cookie("access_token", token);
         - 'response.cookies.set(PLAN_COOKIE, `${user.id}:${plan}`, { httpOnly: true, sameSite: "lax" });'
@@ -163,23 +173,48 @@ red_flags:
         - 'response.cookies.set(TOUR_COOKIE, step, { httpOnly: true, sameSite: "lax" });'
 
   - id: backend.plaintext-password
-    title: A stored password is compared as plain text
-    why: It only works if the database holds passwords in clear, where one leak exposes every account.
-    fix: Store an argon2id or bcrypt hash, and check it with the library's verify function.
+    title: A password is stored or compared as plain text
+    why: The database then holds passwords in clear, where one leak exposes every account.
+    fix: Store only an argon2id or bcrypt hash, and check it with the library's verify function.
     keywords: [password, login, credentials, mot de passe, connexion]
     match:
-      languages: [typescript, javascript, python]
-      kinds: [source]
-      trigger: '(?:user|account|admin)\??\.password\b'
-      regex: '\b(?:user|account|admin)\??\.password [!=]==? [\w.]*[pP]assword\b|[pP]assword [!=]==? (?:user|account|admin)\??\.password\b'
-      within: code
-      unless: '(?i)confirm|repeat|hash'
-      note_roles: [script, mock, scaffold]
+      - languages: [typescript, javascript, python]
+        kinds: [source]
+        trigger: '(?:user|account|admin)\??\.password\b'
+        regex: '\b(?:user|account|admin)\??\.password [!=]==? [\w.]*[pP]assword\b|[pP]assword [!=]==? (?:user|account|admin)\??\.password\b'
+        within: code
+        unless: '(?i)confirm|repeat|hash'
+        note_roles: [script, mock, scaffold]
+      # The request's password goes into the field of the hash, or a clear copy is saved beside the hash.
+      - languages: [typescript, javascript, python]
+        kinds: [source]
+        trigger: '(?i)password_?(?:hash|plain|clear)|(?:hashed|plain|clear)\w*password'
+        regex: '(?i)\b(?:password_?hash|hashed_?password)(?::| ?=) ?(?:\w+\.)?(?:\w*dto|body|input|form|payload|request|\w+_in)\.(?:new_?)?password(?:[,;)]| \})|\b(?:data: |\.(?:values|set|insert)\()\{[^{}]*hash[^{}]*\b(?:password_?(?:plain|clear)|(?:plain|clear)(?:text)?_?password)\w*: [\w.]*password'
+        within: code
+        unless_file: '(?i)\.password = (?:await )?[\w.]*hash'
+        note_roles: [script, mock, scaffold]
+      # A handler gives the request's password to Prisma, which has no hook in the model that could hash it.
+      - languages: [typescript, javascript]
+        kinds: [source]
+        trigger: ['\.user\.create\(', '\bpassword\b[^{}]*\} = (?:req\.body|await req\w*\.json\(\))|\bbody\.password\b']
+        regex: '\.user\.create\(\{\s*data: \{[^{}]*[\s,]password(?:: (?:req\.)?body\.password)?\s*[,}]'
+        within: code
+        unless_file: '(?i)hash|crypt|argon'
+        note_roles: [script, mock, scaffold]
     examples:
-      bad: ['if (user.password !== dto.password) throw new UnauthorizedException();']
+      bad:
+        - 'if (user.password !== dto.password) throw new UnauthorizedException();'
+        - 'await members.insert({ email, passwordHash: body.password });'
+        - {path: app/members.py, code: "member = Member(hashed_password=payload.password)\n"}
+        - 'await db.member.update({ where, data: { passwordHash, clearPassword: newPassword } });'
+        - 'const { email, password } = req.body; await prisma.user.create({ data: { email, password } });'
       good:
         - const valid = await argon2.verify(user.password, dto.password);
         - if (user.password !== user.confirmPassword) return mismatch();
+        - 'const member = { passwordHash: row.password };'
+        - 'const passwordHash = body.password ? await hash(body.password) : null;'
+        - 'dto.password = await bcrypt.hash(dto.password, 12); await members.insert({ passwordHash: dto.password });'
+        - 'const password = await hash(req.body.password); await prisma.user.create({ data: { email, password } });'
 
   - id: backend.open-cors
     title: CORS is open to every origin

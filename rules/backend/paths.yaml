@@ -31,6 +31,8 @@ red_flags:
             - has: {field: arguments, has: {matches: folder}}
             - inside: {any: [{kind: not_operator}, {kind: return_statement}]}
         exclude_roles: [script, mock, scaffold]
+        # A file's name is one segment, which cannot lead to the folder next door.
+        note_when: &one_segment {regex: '(?: /|,) \w*(?i:file_?name)\)', lines: 4, within: code}
       - languages: [typescript, javascript]
         kinds: [source]
         trigger: ['\.startsWith\([a-zA-Z_]', '\bpath\.resolve\(|realpath|\bresolve\b.*["''](?:node:)?path["'']']
@@ -53,7 +55,10 @@ red_flags:
             - has: {field: arguments, has: {matches: folder}}
             - inside: {any: [{kind: unary_expression}, {kind: return_statement}]}
         exclude_roles: [script, mock, scaffold]
+        note_when: *one_segment
     examples:
+      note:
+        - "const wanted = path.resolve(UPLOADS, fileName);\nif (!wanted.startsWith(path.resolve(UPLOADS))) throw new Forbidden();"
       bad:
         - {path: shop/files.py, code: "if not str(wanted.resolve()).startswith(str(UPLOAD_DIR)):\n    raise Forbidden()\n"}
         - {path: shop/files.py, code: "root = os.path.realpath(UPLOADS)\ndef is_upload(wanted):\n    return wanted.startswith(root)\n"}

@@ -58,6 +58,87 @@ red_flags:
         - 'const hash = await bcrypt.hash(password, 12); if (hash === undefined) fail();'
         - 'const hash = await bcrypt.hash(password, user.salt); if (hash !== user.passwordHash) refuse();'
 
+  - id: backend.optional-secret
+    title: The caller's secret is checked only if one is configured
+    why: Where the variable is missing or empty, as on a new deployment, the endpoint is open to everyone and nothing says so.
+    fix: Refuse the request when the secret is not configured, or refuse to start.
+    keywords: [cron secret, webhook secret, shared secret, api key, secret partagé, clé API]
+    match:
+      - languages: [typescript, javascript]
+        kinds: [source]
+        trigger: ['if \(!?[\w.]*(?i:secret|key|token)(?:\)| &&)', &refusal '\b40[13]\b|_40[13]_|(?i:unauthori[sz]ed|forbidden)']
+        utils:
+          setting: &setting {regex: '^[\w.]*(?i:env|config|settings)\w*(\.|\[.|\.get(<\w+>)?\(.)?(\(.)?\w*(?i:secret|api_?key|_key|_token)\b'}
+          configured:
+            regex: '^[\w.]+$'
+            pattern: $SUBJECT
+            any:
+              - matches: setting
+              - inside:
+                  stopBy: end
+                  has:
+                    kind: lexical_declaration
+                    has: {all: [{has: {field: name, pattern: $SUBJECT}}, {has: {field: value, matches: setting}}]}
+          first-operand:
+            any:
+              - matches: configured
+              - {kind: binary_expression, all: [{has: {field: operator, regex: '&&'}}, {has: {field: left, matches: first-operand}}]}
+        ast:
+          kind: if_statement
+          any:
+            - all:
+                - has: {field: condition, has: {matches: first-operand}}
+                - has: {field: consequence, regex: *refusal}
+                - regex: '!==? |\(!\w*(?i:verif|valid|equal|compare)|&& !'
+                - not: {has: {field: alternative, regex: 'return|throw'}}
+                - not: {has: {field: consequence, regex: '\bfetch\(|\baxios\b'}}
+            # Without the secret, the check passes.
+            - all:
+                - has: {field: condition, has: {kind: unary_expression, has: {matches: configured}}}
+                - has: {field: consequence, regex: '^(\{[^{}]*)?return (true|next\(\))[;\s]*\}?$'}
+        exclude_roles: [script, mock, scaffold]
+        # Only a developer's machine may go without it.
+        note_when: &guards_production {regex: '["'']production["'']|(?i:\bis_?prod)', lines: 10}
+      - languages: [python]
+        kinds: [source]
+        trigger: ['if [\w.]*(?i:secret|key|token)(?::| and )', *refusal]
+        utils:
+          setting: *setting
+          configured:
+            regex: '^[\w.]+$'
+            pattern: $SUBJECT
+            any:
+              - matches: setting
+              - inside:
+                  stopBy: end
+                  has:
+                    kind: expression_statement
+                    has: {all: [{has: {field: left, pattern: $SUBJECT}}, {has: {field: right, matches: setting}}]}
+        ast:
+          kind: if_statement
+          regex: '!= |not [\w.]*(verif|valid|compare)'
+          all:
+            - has: {field: condition, any: [{matches: configured}, {regex: '^\S+ and ', has: {field: left, matches: configured}}]}
+            - has: {field: consequence, regex: *refusal, not: {regex: '\b(httpx|requests|client)\.'}}
+            - not: {has: {field: alternative, regex: 'return|raise'}}
+        exclude_roles: [script, mock, scaffold]
+        note_when: *guards_production
+    examples:
+      bad:
+        - 'const secret = process.env.JOB_SECRET; if (secret && given !== secret) return refuse(401);'
+        - 'if (env.HOOK_SECRET) { if (!verifyBody(body, env.HOOK_SECRET)) throw new UnauthorizedException(); }'
+        - 'function allowed(given) { const key = config.get("JOB_API_KEY"); if (!key) return true; return given === key || refuse(401); }'
+        - {path: app/jobs.py, code: "if settings.job_secret and given != settings.job_secret:\n    raise HTTPException(401)\n"}
+        - {path: app/jobs.py, code: "token = os.getenv('JOB_TOKEN')\nif token:\n    if given != token:\n        abort(403)\n"}
+      note:
+        - 'if (!env.JOB_SECRET && stage === "production") fail(); if (env.JOB_SECRET && given !== env.JOB_SECRET) refuse(401);'
+      good:
+        - 'const secret = process.env.JOB_SECRET; if (!secret || given !== secret) return refuse(401);'
+        - 'if (env.JOB_SECRET) { if (given !== env.JOB_SECRET) return refuse(401); } else { return refuse(503); }'
+        - 'if (member.totpSecret) { if (!verifyCode(code, member.totpSecret)) refuse(401); }'
+        - 'if (env.MAPS_API_KEY) { const reply = await fetch(url); if (reply.status !== 401) show(reply); }'
+        - {path: app/jobs.py, code: "if not settings.job_secret or given != settings.job_secret:\n    raise HTTPException(401)\n"}
+
   - id: backend.secret-comparison
     title: A shared secret is compared in variable time
     why: An ordinary comparison stops at the first wrong byte. Where the variable is unset, it may also accept a missing value.
@@ -67,9 +148,9 @@ red_flags:
       languages: [typescript, javascript, python]
       kinds: [source]
       exclude_roles: [script, mock]
-      trigger: ['(?i)[!=]= (?:`Bearer \$|f"Bearer \{|[\w.]*(?:secret|_key|apikey|_token)\b)|(?:SECRET|_KEY|_TOKEN) [!=]=', '(?i)header']
+      trigger: ['(?i)[!=]= (?:`Bearer \$|f"Bearer \{|[\w.]*(?:secret|_key|apikey|_token|expectedToken)\b)|(?:SECRET|_KEY|_TOKEN) [!=]=', '(?i)header']
       within: code-and-strings
-      regex: '[!=]==? (?:`Bearer \$\{|f"Bearer \{|(?:(?:process\.)?env|settings|config)\.\w*(?i:secret|api_?key|_token)\b|(?:expected|cron|webhook|admin|internal|api)_?(?i:secret|api_?key)\b|[A-Z_]*(?:SECRET|API_KEY)\b)|\benv\.\w*(?:SECRET|API_KEY|_TOKEN) [!=]==? [a-z]'
+      regex: '[!=]==? (?:`Bearer \$\{|f"Bearer \{|(?:(?:process\.)?env|settings|config)\.\w*(?i:secret|api_?key|_token)\b|(?:expected|cron|webhook|admin|internal|api)_?(?i:secret|api_?key)\b|expected_?(?i:token)\b|[A-Z_]*(?:SECRET|API_KEY)\b)|\benv\.\w*(?:SECRET|API_KEY|_TOKEN) [!=]==? [a-z]'
       unless: '[!=]= (?:undefined|null)\b'
       # Vercel's manual checks the caller of a scheduled job in just this way.
       note_when:
@@ -82,6 +163,7 @@ red_flags:
         - "const wanted = process.env.CRON_SECRET;\nif (header !== `Bearer ${wanted}`) refuse();"
       bad:
         - 'if (request.headers.get("authorization") !== `Bearer ${process.env.JOB_SECRET}`) refuse();'
+        - 'if (headers.authorization !== expectedToken) refuse();'
         - {path: app/guard.py, code: "if request.headers.get('x-key') != settings.admin_api_key:\n    refuse()\n"}
       good:
         - 'if (!timingSafeEqual(digest(headers.key), digest(process.env.JOB_SECRET))) refuse();'

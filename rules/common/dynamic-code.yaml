@@ -105,6 +105,8 @@ red_flags:
                 - has: {field: function, regex: '^((cp|child|child_?[pP]rocess|shell|require\(.*\)|promisify)\.)?(exec(Sync|Async|Promise)?|execaCommand(Sync)?)$'}
                 - has: {field: arguments, has: {kind: object, has: {kind: pair, regex: '^shell: *true'}}}
         exclude_roles: [script, mock]
+        # It opens a window, so it runs on the desktop of whoever gave the value.
+        note_when: {regex: '\(\s*["''`](?:xdg-)?open '}
       # The command is built in one statement and run in one of the next.
       - languages: [typescript, tsx, javascript]
         kinds: [source]
@@ -175,6 +177,8 @@ red_flags:
         - {path: src/shop.ts, code: "import { spawn } from 'child_process';\nspawn('sh', ['-c', `ls ${d}`]);\n"}
         - {path: app/shop.py, code: "subprocess.run([\"sh\", \"-c\", f\"ls {d}\"])\n"}
         - {path: src/Shop.cs, code: "Process.Start(\"/bin/bash\", \"-c \" + cmd);\n"}
+      note:
+        - 'execSync(`open ${report}`);'
       good:
         - "import { execFile } from 'node:child_process';\nexecFile('convert', [upload.name]);"
         - "import { execSync } from 'child_process';\nexecSync(`npm run build`);\npattern.exec(`${a}-${b}`);"

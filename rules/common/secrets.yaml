@@ -121,7 +121,10 @@ blocking_rules:
         - {path: .env.example, code: "DATABASE_URL=postgres://app:v9Kq2xLm7Rt4@db.acme.io/app\n"}
         - {path: src/shop.ts, code: "const JWT_SECRET = 'supersecret';\n"}
         - {path: src/shop.ts, code: "const secret = 'my-super-secret-key';\n"}
+        - {path: scripts/dump.ts, code: "connect({ host: 'db.acme.io', password: 'MadeUp2031!' });\n"}
+        - {path: src/setup.ts, code: "const email = 'owner@shop.test';\nconst password = 'MadeUp2031!';\n"}
       note:
+        - {path: scripts/add-user.ts, code: "const email = 'cook@shop.test';\nconst password = 'MadeUp2031!';\n"}
         - {path: tests/test_vault.py, code: "PEM = \"-----BEGIN RSA PRIVATE\x20KEY-----\\nMIIEq7Rv2LmZ8xKp4TnW9cYb3HdF6sJe5GuA1wNiq7Rv2LmZ8xKp4TnW9cYb3HdF6sJe\\n-----END RSA PRIVATE KEY-----\"\n"}
         - {path: src/log.test.ts, code: "describe('redact', () => expect(redact('sk\x5Flive_q7Rv2LmZ8xKp4TnW9cYb3HdF')).toBe('[REDACTED]'));\n"}
       good:
@@ -171,6 +174,7 @@ red_flags:
           - {regex: '(?i)(?:\b|_)(?:db|database|pg|postgres|mysql|mongo|redis|rabbitmq|minio|test|e2e)_?\w*(?:pass|key)'}
           # A stand-in for a provider's credential, which that provider refuses.
           - {regex: '(?i)(?:client_secret|(?:stripe\w*|access)_key|(?:twilio_auth|access|bot)_token)\b.*(?:placeholder|dummy|mock|test|missing|your)'}
+          - {regex: '(?:CLIENT_SECRET|(?:OPENAI|ANTHROPIC|GEMINI|RESEND|SENDGRID)_API_KEY)\W+(?:or )?["''](?:[a-z_-]+["'']|(?i:change|replace))'}
           # The token that Supabase's CLI gives every local project: `{"iss":"supabase-demo` in base64.
           - {regex: '\.eyJpc3MiOiJzdXBhYmFzZS1kZW1v'}
           # Settings for a developer's machine, which extend the shared ones.
@@ -257,6 +261,7 @@ red_flags:
         - const secret = process.env.JWT_SECRET || "dev-secret";
         - "const REQUIRED_ENV = ['DATABASE_URL'];\nconst secret = process.env.JWT_SECRET ?? '';"
         - const secret = process.env.JWT_SECRET ?? "";
+        - const login = process.env.OIDC_CLIENT_SECRET || "Tulip2031";
         - export const key = process.env.ENCRYPTION_KEY ?? "";
         - const expected = process.env.ADMIN_AUTH_TOKEN || "test-token";
         - const secret = process.env.JWT_SECRET ?? DEFAULT_SECRET;
@@ -282,6 +287,7 @@ red_flags:
         - const password = process.env.DB_PASSWORD ?? "postgres";
         - {path: config.py, code: "MANDATORY_VARS = ['SECRET_KEY']\nSECRET_KEY = os.getenv('SECRET_KEY', '')\n"}
         - {path: settings/local.py, code: "from .base import *\nDEBUG = True\nSECRET_KEY = os.getenv('SECRET_KEY', 'laptop')\n"}
+        - 'const login = { clientSecret: process.env.OIDC_CLIENT_SECRET || "unset" };'
         - 'const github = { clientSecret: process.env.GITHUB_CLIENT_SECRET || "dummy" };'
         - 'if (stage === "development") secret = process.env.JWT_SECRET ?? "laptop";'
       good:

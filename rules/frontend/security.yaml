@@ -6,19 +6,20 @@ red_flags:
     why: Markup in the text runs as script in the reader's session.
     fix: Render it as text, or pass it through a sanitiser such as DOMPurify where it is inserted.
     keywords: [XSS, HTML, markdown, rich text, WYSIWYG, sanitize, highlight, texte enrichi, assainir, contenu utilisateur]
+    # It is a red flag where someone's text is seen to go in as it is. What another module made may be escaped, and is a note.
     match:
       - languages: [tsx, javascript, typescript]
         kinds: [source]
         trigger: '__html|\.(?:inner|outer)HTML\s*\+?=[^=]|insertAdjacentHTML|document\.write|\$\(.*\)\.html\(\w'
-        unless_file: '["'']&lt;["'']'
+        unless_file: &escapes '["'']&lt;["'']'
         # A helper that shows the page's own notices is given the page's own words.
         unless: '\A(?i:toast|alert|notification|tooltip)\w*\.innerHTML = `(?:[^$]|\$\{(?:message|text|type|[\w.]+\(type\))\})*`\z'
-        unless_near: {regex: '(?i)\b(?:is|already|was) saniti[sz]ed|noDangerouslySetInnerHtml: \w+ \w+', lines: 2, within: comments}
+        unless_near: &said_to_be_clean {regex: '(?i)\b(?:is|already|was) saniti[sz]ed|noDangerouslySetInnerHtml: \w+ \w+', lines: 2, within: comments}
         ast:
           any:
             - kind: pair
               all: [{has: {field: key, regex: '^.?__html.?$'}}, {has: {field: value, matches: untrusted}}]
-              not: {inside: {stopBy: end, regex: '^<(style|[sS]cript)\b'}}
+              not: &in_script {inside: {stopBy: end, regex: '^<(style|[sS]cript)\b'}}
             - any: [{kind: assignment_expression}, {kind: augmented_assignment_expression}]
               all: [{has: {field: left, regex: '\.(inner|outer)HTML$'}}, {has: {field: right, matches: untrusted}}]
             - kind: call_expression
@@ -34,7 +35,7 @@ red_flags:
                 - has: {field: function, regex: '^\$\(.*\)\.html$'}
                 - has: {field: arguments, has: {nthChild: 1, matches: untrusted}}
         utils:
-          cleaned:
+          cleaned: &cleaned
             regex: '(?i)saniti[sz]|purif|escape|\bxss\(|(\b|_)(safe|clean|esc\()|(?-i:Safe)'
             not: {regex: '(?i)^[\w.]*un(saniti|escape)'}
           untrusted:
@@ -55,23 +56,40 @@ red_flags:
                           - has: {field: name, pattern: $HTML}
                           - has: {field: value, any: [{matches: cleaned}, {kind: string}]}
         exclude_roles: [script, mock, scaffold]
-        note_when: &own_markup
-          # Someone has weighed it, or by its name it is the project's own drawing, style or wording.
-          - {regex: 'no-v-html|no-danger|no-at-html-tags', lines: 3}
-          - {regex: '(?:__html: |HTML = |v-html="|@html )(?:\$?t\(|JSON\.stringify\(|[\w.]*(?i:svg|icon|css|styles?|script|qr\w*)\b)'}
-          # Markup that is written out here, or that a script puts into the page, is unsafe only where a text is seen to go in.
-          - {regex: '__html: `|\.\w+HTML\s*\+?=|HTML\(|\.write(?:ln)?\(|\.html\('}
-          # These libraries escape the text that they are given.
-          - {regex: '["''](?:markdown-it|highlight\.js|shiki|prismjs|sugar-high|katex|mermaid)["''/]', whole_file: true}
+        level: note
+        # By its name it is the project's own drawing or style.
+        note_when: &own_markup {regex: '(?:__html: |HTML = |v-html=["'']|@html )[\w.]*(?i:svg|icons?|css|styles?|\bscript|qr\w*)\b'}
         flag_when: &unescaped
+          # These renderers let HTML through, and so does markup that is made by replacing parts of a text.
           - {regex: '\bhtml: true|\bmarked(?:\.parse)?\(', whole_file: true, within: code}
-          - {regex: '(?:__html: |HTML = |v-html="|@html )(?:comment|message|review|user)\.(?:body|text|content|bio)\b'}
+          - {regex: '(?i:text|content|message|body)\s*\.replace(?:All)?\([^;]*["''`]<(?:mark|strong|b|em|a|code|br)\b', whole_file: true}
+          # It is a record's field of free text.
+          - regex: '(?:__html:\s*|v-html=["'']|@html )(?:[\w?]+\.)+\w*(?i:name|title|message|description|body|comment|text|content|bio|notes?|excerpt|summary)\s*(?:[},"''!]|\|\||\?\?|as\b|$)'
           # By its name it holds what someone typed. It is the whole value, or is joined into the markup.
           - regex: '(?:HTML\s*\+?=\s*|HTML\(\S+, |\.write\(|\.html\(|\$\{|["''] ?\+ ?)(?:await )?(?:[\w?]+(?:\.|\[["'']))*(?:[a-z]\w*)?(?i:name|title|message|msg|description|body|comment|reply|review|text|content|email|query|search_?term|\bq|input|bio|\.value|\.data)(?:["'']\]|\(\))?(?:\.(?:trim|slice|substring|to\w+Case)\([^()]*\))?\s*(?:[}+;)]|\|\||\?\?|$)'
           # It comes from the page's address, which anyone can put in a link.
           - regex: '\blocation\.(?:hash|search|href)\b|\bdocument\.(?:URL|referrer)\b|(?i:params)\.get\('
           - regex: '>\$\{\w+\.\w*(?i:name|title|message|description|body|comment|text|email)\}(?s:.*)(?:HTML = |\.write\()\w*(?i:html|markup)\b'
             whole_file: true
+      # The component shows a value as it was given: nothing in the file makes it, or it is only read from a record or the address.
+      - languages: [tsx, javascript]
+        kinds: [source]
+        trigger: '__html: (?:props\.)?[a-z]\w*\s*[},]'
+        unless_file: *escapes
+        unless_near: *said_to_be_clean
+        utils:
+          cleaned: *cleaned
+          makes-it:
+            any: [{kind: import_statement}, {kind: variable_declarator}, {kind: assignment_expression}]
+            has: {nthChild: 1, any: [{pattern: $HTML}, {has: {stopBy: end, pattern: $HTML}}]}
+            not: {has: {field: value, regex: '^props$|^[\w?.]+\.(content|body|text|description|get\(.\w+.\))( (\?\?|\|\|) ..)?$'}}
+        ast:
+          kind: pair
+          regex: '^__html: (props\.)?[a-z]\w*$'
+          all: [{has: {field: value, pattern: $HTML, not: {matches: cleaned}}}, {not: *in_script}]
+          not: {inside: {stopBy: end, kind: program, has: {stopBy: end, matches: makes-it}}}
+        exclude_roles: [script, mock, scaffold]
+        note_when: [*own_markup, {regex: 'no-danger', lines: 3}]
       - languages: [vue, svelte]
         kinds: [source]
         trigger: 'v-html|\{@html'
@@ -80,8 +98,17 @@ red_flags:
         unless: '(?i)saniti[sz]|purif|escape|\b(?:safe|clean)'
         unless_file: 'DOMPurify|\bsanitize\w*\(|["'']&lt;["'']'
         exclude_roles: [script, mock, scaffold]
+        level: note
         note_when: *own_markup
         flag_when: *unescaped
+      # The same, for a value that the script is given and does not make.
+      - languages: [vue, svelte]
+        kinds: [source]
+        trigger: 'v-html|\{@html'
+        regex: '(?:\bv-html="|\{@html )(?:props\.\w+|(?:user|raw|unsafe)\w+|content|body|comment|message|text|bio)["}]'
+        within: code-and-strings
+        unless_file: '(?i)purify|saniti[sz]|["'']&lt;["'']|\b(?:content|body|comment|message|text) = [\w$.]+\('
+        exclude_roles: [script, mock, scaffold]
       # A page that the server writes.
       - languages: [typescript, javascript, python]
         kinds: [source]
@@ -94,7 +121,7 @@ red_flags:
         trigger: '\| ?safe ?\}\}'
         regex: '\{\{ ?[\w.]*\b(?:comment|message|bio|review|reply|query|request)\b[\w.]* ?\| ?safe ?\}\}'
         exclude_roles: [script, mock, scaffold]
-      # In a script, a `</script>` among the data ends it. Fixed data about the site holds none.
+      # In a script, a `</script>` among the data ends it. An article, a review or a listing may hold one.
       - languages: [tsx, javascript]
         kinds: [source]
         trigger: ['__html: JSON\.stringify\(', '(?i)<script']
@@ -106,9 +133,8 @@ red_flags:
         exclude_roles: [script, mock, scaffold]
         level: note
         flag_when:
-          regex: '\b(?:name|headline|description|text)["'']?: [a-z]\w*\??\.(?:name|title|description|excerpt|summary|body)\b'
+          regex: '(?:\bheadline|\breviewBody|@type["'']: ["''](?:Product|Event|JobPosting)["''][^{}]*\b(?:name|title))["'']?: [a-z]\w*\??\.'
           whole_file: true
-        note_when: {regex: '["'']?: (?:site|config|siteConfig|metadata)\.name', whole_file: true}
       - languages: [tsx, javascript, typescript]
         kinds: [source]
         regex: '^import .*["'']rehype-raw["'']'
@@ -137,14 +163,22 @@ red_flags:
         - {path: src/Review.svelte, code: '<p>{@html review.text}</p>'}
         - {path: src/Shop.tsx, code: "const A = ({ unsanitized }) => <div dangerouslySetInnerHTML={{ __html: unsanitized }} />;\n"}
         - {path: src/shop.js, code: "$('#a').html(userInput);\n"}
+        - 'function Notice({ post }) { const text = post.body ?? ""; return <p dangerouslySetInnerHTML={{ __html: text }} />; }'
+        - 'const bold = (text) => text.replace(STARS, "<b>$1</b>"); const view = <p dangerouslySetInnerHTML={{ __html: bold(line) }} />;'
+        - {path: src/Review.vue, code: '<template><p v-html="comment" /></template>'}
       note:
+        - 'function Recipe({ source }) { const { html } = useRendered(source); return <p dangerouslySetInnerHTML={{ __html: html }} />; }'
+        - 'import { terms } from "./legal"; const view = <p dangerouslySetInnerHTML={{ __html: terms }} />;'
+        - '<p dangerouslySetInnerHTML={{ __html: toMarkup(recipe.body) }} />'
+        - 'const tabs = [{ name: tab.name }]; const view = <script dangerouslySetInnerHTML={{ __html: JSON.stringify(bakery) }} />;'
+        - {path: src/Tools.svelte, code: '<i>{@html icons.note}</i>'}
         - 'footer.innerHTML = `<b>${page + 1}</b> of ${pages}`;'
         - 'tabs.innerHTML = TABS.map((tab) => `<a id="${tab.key}">${tab.label}</a>`).join("");'
         - 'grid.innerHTML = drawMonth(month);'
         - 'const parse = (html) => { holder.innerHTML = html; };'
         - 'const html = `<li>${total}</li>`; list.innerHTML = html;'
         - '<span dangerouslySetInnerHTML={{ __html: logoSvg }} />'
-        - 'import katex from "katex"; const view = <p dangerouslySetInnerHTML={{ __html: formula }} />;'
+        - 'const formula = katex.renderToString(source); const view = <p dangerouslySetInnerHTML={{ __html: formula }} />;'
       good:
         - '<article dangerouslySetInnerHTML={{ __html: DOMPurify.sanitize(comment.body) }} />'
         - 'const body = sanitizeHtml(raw); const view = <p dangerouslySetInnerHTML={{ __html: body }} />;'

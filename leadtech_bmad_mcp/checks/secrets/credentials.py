@@ -24,6 +24,7 @@ _CONNECTION_STRING = r"""(?i:Server|Host|Data Source)=([^;"\n]+);[^"\n]*\b(?i:Pa
 _SETTING = rf"""(?:^[ \t]*[\w.-]*?|")({_NAME})"? ?[:=] ?["']?([\w!@#%^&*+=-]{{8,}})(?:["']|$)"""
 _PASSPHRASE = r"(?!.*(?:pass|secret|key))[a-z]+(?:-[a-z]+){2,}"
 _CSS_CLASS = r"(?!.*(?:secret|pass))(?:[a-z]+-)+\d+"
+_MADE_UP_ADDRESS = r"""@(?:(?:example|test)\.\w+|[\w.-]+\.(?:test|local|invalid))["'`]"""
 _NAME_OF_A_SECRET = r"(?!my|super|top|very|dev)[a-z]*[_-]?secret(?:[_-]?key)?"
 
 
@@ -50,7 +51,8 @@ def chosen_by_hand(source: Source, words: Words) -> Iterator[Hit]:
                 continue
             is_code = source.view("code")[found.end() - 1] != " "
             if is_code and not _is_vue_binding(source, found.start()):
-                yield from _unless_found_in_text(source, found, found["value"], words)
+                for hit in _unless_found_in_text(source, found, found["value"], words):
+                    yield replace(hit, note=_is_for_trial_account(source, name, hit))
 
 
 def in_settings(source: Source, words: Words) -> Iterator[Hit]:
@@ -116,6 +118,14 @@ def _is_harmless(name: str, value: str, words: Words) -> bool:
     if words.regex("names_of_things").fullmatch(start) or re.fullmatch(f"{_CSS_CLASS}|{_NAME_OF_A_SECRET}", start):
         return True
     return is_placeholder(value, words) or is_public(name, value, words)
+
+
+def _is_for_trial_account(source: Source, name: str, hit: Hit) -> bool:
+    """Tell whether a script gives this password to an account whose address nobody has."""
+    if source.file.role != "script" or "pass" not in name.lower():
+        return False
+    around = source.lines(hit.last_line - 1, hit.last_line + 1)
+    return compiled(_MADE_UP_ADDRESS).search(around) is not None
 
 
 def _is_vue_binding(source: Source, position: int) -> bool:
