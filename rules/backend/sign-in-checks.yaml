@@ -79,6 +79,12 @@ red_flags:
                   has:
                     kind: lexical_declaration
                     has: {all: [{has: {field: name, pattern: $SUBJECT}}, {has: {field: value, matches: setting}}]}
+          checks-it:
+            any:
+              - {kind: binary_expression, has: {field: operator, regex: '^[!=]=='}}
+              - {kind: call_expression, has: {field: function, regex: '(?i)verif|valid|equal|compare|hmac|constructEvent'}}
+            not: {regex: '(?i)jwt'}
+            has: {stopBy: end, pattern: $SUBJECT}
           first-operand:
             any:
               - matches: configured
@@ -89,13 +95,15 @@ red_flags:
             - all:
                 - has: {field: condition, has: {matches: first-operand}}
                 - has: {field: consequence, regex: *refusal}
-                - regex: '!==? |\(!\w*(?i:verif|valid|equal|compare)|&& !'
+                - has: {stopBy: end, matches: checks-it}
+                # A match that only lets a caller in leaves the others to a later check.
+                - regex: '!== |[( ]![\w(]'
                 - not: {has: {field: alternative, regex: 'return|throw'}}
-                - not: {has: {field: consequence, regex: '\bfetch\(|\baxios\b'}}
             # Without the secret, the check passes.
             - all:
                 - has: {field: condition, has: {kind: unary_expression, has: {matches: configured}}}
                 - has: {field: consequence, regex: '^(\{[^{}]*)?return (true|next\(\))[;\s]*\}?$'}
+                - precedes: {stopBy: end, has: {stopBy: end, matches: checks-it}}
         exclude_roles: [script, mock, scaffold]
         # Only a developer's machine may go without it.
         note_when: &guards_production {regex: '["'']production["'']|(?i:\bis_?prod)', lines: 10}
@@ -116,10 +124,13 @@ red_flags:
                     has: {all: [{has: {field: left, pattern: $SUBJECT}}, {has: {field: right, matches: setting}}]}
         ast:
           kind: if_statement
-          regex: '!= |not [\w.]*(verif|valid|compare)'
           all:
             - has: {field: condition, any: [{matches: configured}, {regex: '^\S+ and ', has: {field: left, matches: configured}}]}
-            - has: {field: consequence, regex: *refusal, not: {regex: '\b(httpx|requests|client)\.'}}
+            - has: {field: consequence, regex: *refusal}
+            - has:
+                stopBy: end
+                any: [{kind: comparison_operator, regex: ' != '}, {kind: not_operator, regex: 'verif|valid|compare'}]
+                has: {stopBy: end, pattern: $SUBJECT}
             - not: {has: {field: alternative, regex: 'return|raise'}}
         exclude_roles: [script, mock, scaffold]
         note_when: *guards_production
@@ -136,6 +147,7 @@ red_flags:
         - 'const secret = process.env.JOB_SECRET; if (!secret || given !== secret) return refuse(401);'
         - 'if (env.JOB_SECRET) { if (given !== env.JOB_SECRET) return refuse(401); } else { return refuse(503); }'
         - 'if (member.totpSecret) { if (!verifyCode(code, member.totpSecret)) refuse(401); }'
+        - 'function send(mail) { if (!env.MAIL_API_KEY) return true; const reply = post(mail, env.MAIL_API_KEY); return reply.status !== 401; }'
         - 'if (env.MAPS_API_KEY) { const reply = await fetch(url); if (reply.status !== 401) show(reply); }'
         - {path: app/jobs.py, code: "if not settings.job_secret or given != settings.job_secret:\n    raise HTTPException(401)\n"}
 
