@@ -31,7 +31,7 @@ blocking_rules:
         - '*.up.sql'
       exclude_roles: [archived]
       exclude: &not_forward
-        - '*{rollback,revert,undo}*'
+        - '*{rollback,revert,undo,ROLLBACK,REVERT,UNDO}*'
         - '{down,*[._-]down}.sql'
         - 'U[0-9]*__*.sql'
         - '{down,revert,archive,_archive}/'
@@ -60,6 +60,7 @@ blocking_rules:
         - {path: migrations/2_note.sql, code: "-- To undo: DROP TABLE notes;\nALTER TABLE orders ALTER note DROP NOT NULL, DROP CONSTRAINT note_fk;"}
         - {path: migrations/2_note.sql, code: "-- migrate:up\nCREATE INDEX ON notes (day);\n-- migrate:down\nDROP TABLE notes;"}
         - {path: migrations/4_view.sql, code: "DROP TABLE shop.daily_mv;\nCREATE MATERIALIZED VIEW shop.daily_mv TO shop.daily AS SELECT 1;"}
+        - {path: migrations/2_ROLLBACK_NOTES.sql, code: 'DROP TABLE notes;'}
         - {path: migrations/2_note.down.sql, code: 'DROP TABLE notes;'}
         - {path: migrations/3_copy.sql, code: "CREATE TABLE new_notes (id int);\nDROP TABLE notes;\nALTER TABLE new_notes RENAME TO notes;"}
         - {path: alembic/versions/a1_note.py, code: "def upgrade():\n    pass\n\ndef downgrade():\n    op.drop_table('notes')\n"}

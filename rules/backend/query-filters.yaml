@@ -18,6 +18,8 @@ red_flags:
               all: [{has: {field: left, matches: condition}}, {has: {field: right, matches: condition}}]
             - {kind: call_expression, regex: '^(eq|ne)\([\w.]+, null\)$'}
             - {pattern: $QUERY.where($FIRST).where($SECOND)}
+          # Around a syntax error, the parser joins calls that do not belong together.
+          not: {has: {kind: ERROR, stopBy: end}}
       - languages: [typescript, tsx, javascript]
         kinds: [source]
         trigger: ', null\)'
@@ -44,6 +46,7 @@ red_flags:
         - "from sqlalchemy import select\nselect(Cart).where(not Cart.closed)\n"
       good:
         - "import { and, eq } from 'drizzle-orm';\ndb.select().from(carts).where(and(eq(carts.id, id), owner && eq(carts.owner, owner)));"
+        - "import { eq } from 'drizzle-orm';\ndb.select().from(carts).where(mine) # # .where(eq(carts.id, id));"
         - "from sqlalchemy import select\nselect(Cart).where(Cart.closed_at.is_(None))\n"
         - "from sqlalchemy import select\nselect(Cart).where(not Settings.is_closed)\n"
 

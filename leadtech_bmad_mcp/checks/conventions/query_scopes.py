@@ -79,6 +79,9 @@ def _removed_scope(mapped: MappedChange, file: FileChange, query: FilteredQuery,
     detail = f"the change removes the filter by `{column}` from this query on `{query.table}`"
     if column in words["tenant_columns"] and not query.function_words.isdisjoint(words["tenant_columns"]):
         return detail
+    # The function may have made sure of the row's owner instead.
+    if column in query.checked_words and any(_KEY.search(word) for word in query.words):
+        return None
     # Where most of the other queries do without it too, the rows may be meant to be shared.
     others = _other_queries(mapped.after, query, {column})
     scoped = [other for other in others if column in other.words]

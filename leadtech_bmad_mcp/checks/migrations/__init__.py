@@ -167,6 +167,10 @@ def _breaking_calls(migration: _Migration, words: Words) -> Iterator[Hit]:
 def _risk_of_call(action: RiskAction, call: re.Match[str], text: str) -> Risk:
     """Return the risk of a call that is matched as far as its table. Its column may follow."""
     column = _SECOND_ARGUMENT.match(text, call.end())
+    batches = compiled(rf"\bbatch_alter_table{_FIRST_ARGUMENT}").findall(text[: call.start()])
+    # In one of Alembic's batches, a call names only the column.
+    if batches and not column and re.match(r"\w+_column\b", call[0]):
+        return Risk(action, batches[-1].lower(), call["table"].lower())
     return Risk(action, call["table"].lower(), column[1].lower() if column else "")
 
 

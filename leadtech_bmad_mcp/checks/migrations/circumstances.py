@@ -93,7 +93,7 @@ class Circumstances:
         return past is not None and bool(past.latest_times)
 
     def _excuse_for_drop(self, mapped: MappedChange, risk: Risk) -> str | None:
-        if not _uses_are_seen(mapped, risk):
+        if not _uses_are_seen(mapped, sequence_of(self._source.path), risk):
             return None
         if not self._adds_successor(mapped, risk):
             return "no model or query uses it any more"
@@ -112,13 +112,14 @@ class Circumstances:
         return age is not None and age < _SPRINT
 
     def _adds_successor(self, mapped: MappedChange, risk: Risk) -> bool:
-        """Tell whether the drop may be half of a rename, which a tool writes as a drop and an addition."""
+        """Tell whether the drop may be half of a rename, which a tool writes as one drop and one addition."""
         path = self._source.path
         steps = mapped.after.view(History).migrations([path])[path].steps
-        additions = [step for step in steps if step.action == "create"]
         if risk.column:
-            return any(step.table == risk.table for step in additions)
-        return any(not step.column for step in additions)
+            actions = [step.action for step in steps if step.table == risk.table]
+        else:
+            actions = [step.action for step in steps if not step.column]
+        return actions.count("create") == actions.count("drop")
 
 
 def _follows_models(mapped: MappedChange, risk: Risk) -> bool:
@@ -148,13 +149,13 @@ def _columns_in_models(catalogue: ModelCatalogue, table: str) -> dict[str, str]:
     return columns
 
 
-def _uses_are_seen(mapped: MappedChange, risk: Risk) -> bool:
+def _uses_are_seen(mapped: MappedChange, sequence: str, risk: Risk) -> bool:
     """Tell whether the map reads the code that works on the table, or no code names what a migration once made."""
     if _file_that_uses(mapped.before, Risk(risk.action, risk.table)):
         return True
     paths = mapped.after.files_with(f"{risk.table} {risk.column}")
     is_named = any(mapped.after.role(path) == "product" and not is_migration(path) for path in paths)
-    return not is_named and any(state.exists for state in mapped.before.view(History).states(risk.table))
+    return not is_named and mapped.before.view(History).state(sequence, risk.table).exists
 
 
 def _file_that_uses(codebase: Codebase, risk: Risk) -> str | None:

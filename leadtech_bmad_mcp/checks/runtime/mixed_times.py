@@ -1,10 +1,12 @@
 """A Python time without a zone that is compared with one that has a zone."""
 
+import re
 from collections.abc import Iterator
 
 from leadtech_bmad_mcp.checks.between_files import Fault, new_faults
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.file_text import FileText
+from leadtech_bmad_mcp.codebase.schemas.migration_files import is_migration
 from leadtech_bmad_mcp.codebase.times import Time, Zone, read_comparisons, read_dataclass_fields, read_time_columns
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.source import Source
@@ -52,6 +54,13 @@ def _column_zone(codebase: Codebase, time: Time) -> tuple[Zone | None, str]:
     for path, columns in codebase.facts_by_path(read_time_columns, paths).items():
         for zone in (columns or {}).get(time.column, ()):
             models.setdefault(zone, path)
-    if len(models) != 1:
+    if len(models) != 1 or ("naive" in models and _is_stored_with_zone(codebase, time.column)):
         return None, ""
     return models.popitem()
+
+
+def _is_stored_with_zone(codebase: Codebase, column: str) -> bool:
+    """The driver goes by the column's real type, so a migration outranks the model."""
+    aware = re.compile(rf"(?i)\b{column}\b.*(?:timestamptz|with time zone|timezone=True)")
+    paths = [path for path in codebase.files_with(column) if path.endswith(".sql") or is_migration(path)]
+    return any(aware.search(codebase.text(path) or "") for path in paths)

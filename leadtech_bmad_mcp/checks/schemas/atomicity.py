@@ -94,9 +94,10 @@ def _split_writes(codebase: Codebase, path: str, words: Words) -> Iterator[Fault
                 detail = f"if the write at line {second.line} fails after the one at line {first.line}, {harm}"
                 if function.name:
                     detail = f"in `{function.name}`, {detail}"
-                subject = f"{function.name} {first.target} {second.target}"
+                # Another run computes the rows again, and a user can choose a default again.
                 is_repeatable = first.action == "delete" and bool(words.regex("deriving").search(name))
-                yield Fault(subject, first.line, detail, certain=False, note=is_repeatable)
+                is_note = is_repeatable or _unset_mark(first, second, words) is not None
+                yield Fault(f"{function.name} {first.target}", first.line, detail, certain=False, note=is_note)
                 break
 
 
@@ -188,11 +189,9 @@ def _harm(first: Write, second: Write, words: Words) -> str | None:
         if first.results.intersection(re.findall(r"\w+", " ".join(second.conditions))):
             return None
         return f"the old rows of `{first.target}` are gone and nothing replaces them"
-    if first.action == "update" and second.action != "delete" and _same_table(first, second):
-        unset = words.regex("unset_marks").search(first.text)
-        if unset:
-            mark = re.split(r"\W", unset[0])[0]
-            return f"no row of `{first.target}` is left with `{mark}`"
+    mark = _unset_mark(first, second, words)
+    if mark:
+        return f"no row of `{first.target}` is left with `{mark}`"
     if _adjusts_amount(first, words):
         return f"the amount in `{first.target}` has changed without the write to `{second.target}`"
     if _is_made_where_missing(first, second):
@@ -203,6 +202,14 @@ def _harm(first: Write, second: Write, words: Words) -> str | None:
     if is_child and not _same_table(first, second) and not _is_optional(second, first):
         return f"the new `{first.target}` row is left without its `{second.target}`"
     return None
+
+
+def _unset_mark(first: Write, second: Write, words: Words) -> str | None:
+    """Return the mark, such as `isDefault`, that the first write takes from a row so that another can get it."""
+    if first.action != "update" or second.action == "delete" or not _same_table(first, second):
+        return None
+    unset = words.regex("unset_marks").search(first.text)
+    return re.split(r"\W", unset[0])[0] if unset else None
 
 
 def _is_made_where_missing(first: Write, second: Write) -> bool:

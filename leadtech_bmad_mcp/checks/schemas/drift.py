@@ -1,17 +1,15 @@
 """A change to a model that no migration makes."""
 
 import posixpath
-import re
 from collections.abc import Iterator
 
 from msgspec import Struct
 
 from leadtech_bmad_mcp.change.roles import is_archived
-from leadtech_bmad_mcp.checks.reach.changes import is_tiny, product_modules
 from leadtech_bmad_mcp.checks.reach.stories import Stories
 from leadtech_bmad_mcp.checks.schemas.changed import changed_migrations, changed_model_files
+from leadtech_bmad_mcp.checks.schemas.conditions import deploys_migrations, pushes_schema
 from leadtech_bmad_mcp.codebase.codebase import Codebase, folders_above
-from leadtech_bmad_mcp.codebase.packages import Packages
 from leadtech_bmad_mcp.codebase.schemas.catalogue import ModelCatalogue, PlacedModel
 from leadtech_bmad_mcp.codebase.schemas.history import History, TableState
 from leadtech_bmad_mcp.codebase.schemas.migration_files import JOURNAL, is_migration
@@ -23,12 +21,8 @@ from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Patch
 
 _NAMED_IN_A_MESSAGE = 6
-# So few lines only register a model.
-_LINES_OF_WIRING = 10
 # These tools write the migrations from the models, so the two never differ on purpose.
 _GENERATING: tuple[Orm, ...] = ("prisma", "drizzle", "django")
-_DEPLOYING_SCRIPT = re.compile(r"(?:pre|post|vercel-)?(?:build|deploy)")
-_PUSH = re.compile(r"\b(?:prisma db|drizzle-kit) push\b")
 
 
 class _Drift(Struct, frozen=True):
@@ -122,6 +116,10 @@ def _states(codebase: Codebase, placed: PlacedModel) -> list[TableState]:
         states = history.states(table)
         if "." in table and any(state.exists for state in states):
             states += history.states(table.rpartition(".")[2])
+        elif not any(state.creation for state in states):
+            # A setting that the model does not show may put the table in another schema.
+            for name in history.qualified_names(table):
+                states += [state for state in history.states(name) if state.creation]
     return [state for state in states if state.exists]
 
 
@@ -145,7 +143,7 @@ def _unmade(codebase: Codebase, placed: PlacedModel) -> Iterator[_Drift]:
         # A migration may give the table's schema by a constant, or by the search path.
         schema, _, name = model.table.rpartition(".")
         is_named = bool(schema) and any(map(is_migration, codebase.files_with(name)))
-        if not is_named and not _may_be_made(codebase, model.table):
+        if not is_named and not _may_be_made(codebase, model):
             yield _Drift("creates", model.name if model.orm == "django" else model.table, model.line)
         return
     if any(state.has_unknown_columns for state in states):
@@ -154,15 +152,20 @@ def _unmade(codebase: Codebase, placed: PlacedModel) -> Iterator[_Drift]:
     for field in model.fields:
         spellings = _spellings(field, model)
         is_missing = field.column and columns.isdisjoint(spellings)
-        if is_missing and not any(_may_be_made(codebase, model.table, name) for name in spellings):
+        if is_missing and not any(_may_be_made(codebase, model, name) for name in spellings):
             yield _addition(model, field)
 
 
-def _may_be_made(codebase: Codebase, table: str, column: str = "") -> bool:
-    """Tell whether a migration that is not wholly understood, or the product's own SQL, may make it."""
-    if codebase.view(History).may_make(column or table):
+def _may_be_made(codebase: Codebase, model: Model, column: str = "") -> bool:
+    """Tell whether a migration that is not wholly understood, or other SQL that is run, may make it."""
+    history = codebase.view(History)
+    tables = codebase.view(Tables)
+    table = model.table.lower()
+    if history.may_make(column or table) or tables.is_made_by_program(table, column):
         return True
-    return codebase.view(Tables).is_made_by_program(table.lower(), column)
+    # Migrations in SQL that no tool wrote from the models are run by hand, in whichever folder they lie.
+    are_sql = any(paths[0].endswith(".sql") for paths in history.sequences.values())
+    return are_sql and model.orm not in _GENERATING and tables.is_made_by_sql_file(table, column)
 
 
 def _addition(model: Model, field: Field) -> _Drift:
@@ -250,17 +253,6 @@ def _creates_tables_at_start(codebase: Codebase) -> bool:
     return is_called and not _migrates_tables(codebase)
 
 
-def _pushes_when_deployed(codebase: Codebase, path: str) -> bool:
-    """Tell whether the package of a schema gives it straight to the database each time it is built or deployed."""
-    if path.endswith(".py"):
-        return False
-    for package in codebase.view(Packages).above(path, "npm"):
-        scripts = package.manifest.scripts if package.manifest else {}
-        if any(_DEPLOYING_SCRIPT.fullmatch(name) and _PUSH.search(command) for name, command in scripts.items()):
-            return True
-    return False
-
-
 def _hit(patch: Patch, mapped: MappedChange, path: str, drifts: list[_Drift]) -> Hit:
     names_by_verb: dict[str, list[str]] = {}
     for drift in drifts[:_NAMED_IN_A_MESSAGE]:
@@ -270,7 +262,7 @@ def _hit(patch: Patch, mapped: MappedChange, path: str, drifts: list[_Drift]) ->
         detail += f" (and {len(drifts) - _NAMED_IN_A_MESSAGE} more)"
     line = drifts[0].line
     excerpt = mapped.after.line(path, line)
-    is_note = _has_no_use_for_migrations(mapped, path, drifts) or _only_lays_models(patch, mapped, drifts)
+    is_note = _has_no_use_for_migrations(mapped, path, drifts) or _may_follow_later(patch, mapped, drifts)
     return Hit(path, line, detail, excerpt, " ".join(drift.name for drift in drifts), note=is_note)
 
 
@@ -282,7 +274,7 @@ def _has_no_use_for_migrations(mapped: MappedChange, path: str, drifts: list[_Dr
     """A project that has had models and never migrated a table pushes its schema, or keeps it elsewhere."""
     if path.endswith(".py") and _are_new_tables(drifts) and _creates_tables_at_start(mapped.after):
         return True
-    if _pushes_when_deployed(mapped.after, path):
+    if not path.endswith(".py") and pushes_schema(mapped.after, path):
         return True
     had_models = mapped.before.view(ModelCatalogue).has_whole_schema or mapped.before.files_with(
         "typeorm Entity Column"
@@ -290,12 +282,12 @@ def _has_no_use_for_migrations(mapped: MappedChange, path: str, drifts: list[_Dr
     return bool(had_models) and not _migrates_tables(mapped.before)
 
 
-def _only_lays_models(patch: Patch, mapped: MappedChange, drifts: list[_Drift]) -> bool:
-    """Tell whether the change is a step of unfinished work, with little code beside its new models."""
+def _may_follow_later(patch: Patch, mapped: MappedChange, drifts: list[_Drift]) -> bool:
+    """Tell whether the tables are new in unfinished work: a story in progress, or a schema that no database has yet."""
     if not _are_new_tables(drifts) or changed_migrations(mapped.change):
         return False
-    if is_tiny(mapped.after) or Stories(patch).are_finished:
+    stories = Stories(patch)
+    if stories.are_finished:
         return False
-    models = changed_model_files(mapped.change)
-    others = [file for file in product_modules(mapped.change) if file not in models]
-    return sum(len(file.added_text.splitlines()) for file in others) < _LINES_OF_WIRING
+    has_database = _migrates_tables(mapped.before) or deploys_migrations(mapped.after)
+    return stories.are_in_progress or not has_database

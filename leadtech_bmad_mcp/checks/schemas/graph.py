@@ -57,6 +57,8 @@ def _is_habit(disorder: _Disorder, known: list[_Disorder]) -> bool:
     """Tell whether the tool would have refused or skipped earlier files too, so the project runs them another way."""
     if disorder.kind == "unlisted":
         return sum(old.kind == "unlisted" for old in known) > 1
+    if disorder.kind == "repeated" and not disorder.certain:
+        return any(old.kind == "repeated" for old in known)
     return disorder.shares_a_day and any(old.shares_a_day for old in known)
 
 
@@ -92,7 +94,7 @@ def _disorders(codebase: Codebase, sequence: str) -> Iterator[_Disorder]:
     paths = history.sequences.get(sequence, [])
     migrations = history.migrations(path for path in paths if path.endswith(".py"))
     journal = f"{sequence}/{JOURNAL}"
-    if journal in codebase.paths:
+    if journal in codebase.paths and not _is_run_by_wrangler(codebase, sequence):
         entries = codebase.facts(read_journal, journal)
         if entries is not None:
             # The journal makes its folder one of migrations, whatever that is called.
@@ -105,6 +107,15 @@ def _disorders(codebase: Codebase, sequence: str) -> Iterator[_Disorder]:
             yield from _django_disorders(codebase, sequence, _of_tool(migrations, "django"))
         else:
             yield from _alembic_disorders(codebase, _of_tool(migrations, "alembic"))
+
+
+def _is_run_by_wrangler(codebase: Codebase, sequence: str) -> bool:
+    """Wrangler runs every file in its `migrations_dir` by name, whatever Drizzle's journal says."""
+    for path in codebase.files_ending("wrangler.toml", "wrangler.json", "wrangler.jsonc"):
+        for folder in re.findall(r"""migrations_dir"?\s*[=:]\s*["']([^"']+)""", codebase.text(path) or ""):
+            if posixpath.normpath(posixpath.join(posixpath.dirname(path), folder)) == sequence:
+                return True
+    return False
 
 
 def _of_tool(migrations: Mapping[str, Migration], tool: str) -> dict[str, Migration]:

@@ -55,7 +55,7 @@ class ModelCatalogue:
     @cached_property
     def has_whole_schema(self) -> bool:
         """Whether there are models of Prisma or Drizzle, which describe a whole database."""
-        return bool(self.prisma_models or self._codebase.files_with("pgTable", "sqliteTable", "mysqlTable"))
+        return bool(self.prisma_models or self.drizzle_models)
 
     def with_table(self, table: str) -> list[PlacedModel]:
         """Return the models outside tests that declare this table, whatever its case."""

@@ -75,6 +75,12 @@ class History:
         """Return the table as each sequence leaves it. Django's are left out, since they name models and not tables."""
         return [self.state(sequence, table) for sequence in self.sequences if not self.is_django(sequence)]
 
+    def qualified_names(self, table: str) -> list[str]:
+        """Return the names, such as `sales.orders`, under which migrations have this table in another schema."""
+        migrations = self.migrations(filter(is_migration, self._holding(table)))
+        names = {step.new_name or step.table for migration in migrations.values() for step in migration.steps}
+        return sorted(name for name in names if name.endswith(f".{table}"))
+
     def is_django(self, sequence: str) -> bool:
         return any(
             path.endswith(".py") and posixpath.basename(sequence) == "migrations" for path in self.sequences[sequence]

@@ -111,6 +111,11 @@ class Tables:
         programs = [path for path in paths if ecosystem_of(path) and "migrations" not in path.split("/")]
         return any(self._codebase.role(path) == "product" for path in programs)
 
+    def is_made_by_sql_file(self, table: str, column: str = "") -> bool:
+        """Tell whether a file of SQL outside the migrations makes the table or the column."""
+        paths = [source.path for source in self._in_other_sql(table) if column in source.columns]
+        return any(path.endswith(".sql") and self._is_applied(path) for path in paths)
+
     def columns(self, table: str) -> set[str]:
         sources = self._in_migrations(table) or self._in_declarations(table)
         return {column for source in sources for column in source.columns}
@@ -175,9 +180,8 @@ class Tables:
 
     def _is_in_chosen_schema(self, table: str) -> bool:
         """Tell whether the table is in another schema, which the project gives to a client or puts on a search path."""
-        migrations = self._history.migrations(filter(is_migration, self._codebase.files_with(table)))
-        names = {step.new_name or step.table for migration in migrations.values() for step in migration.steps}
-        for schema in {name.partition(".")[0] for name in names if name.endswith(f".{table}")}:
+        for name in self._history.qualified_names(table):
+            schema = name.partition(".")[0]
             choice = re.compile(rf"(?i)(?:schema\w*\s*[(:=]\s*[\"'`]|search_path\b.*\b){re.escape(schema)}\b")
             paths = self._codebase.files_with(f"schema {schema}", f"search_path {schema}")
             if any(choice.search(self._codebase.text(path) or "") for path in paths):

@@ -12,6 +12,7 @@ from leadtech_bmad_mcp.codebase.schemas.model import Field, Model, QueriedName, 
 from leadtech_bmad_mcp.project.records import replace
 
 _REPOSITORY = re.compile(r"(\w+)\s*(?::\s*Repository<(\w+)>|=\s*[\w.]*getRepository\((\w+)\))")
+_FETCHED_REPOSITORY = re.compile(r"\bgetRepository\((\w+)\)$")
 REPOSITORY_NAME = re.compile(r"(\w+?)Repo(?:sitory)?$")
 _OWN_BASE = re.compile(r"""\bBaseEntity\b[^;}]*\}\s*from\s*["']typeorm["']""")
 _CLAUSES = re.compile(r"where|(?:and|or)Where|orderBy|addOrderBy|groupBy")
@@ -56,10 +57,11 @@ def _bases(definition: SgNode, file_text: str) -> tuple[str, ...]:
 def uses_in(tree: SgNode, text: str) -> Iterator[QueriedName]:
     """Yield the fields that a repository's finders and query builders name, where the file says whose it is."""
     entities = entities_by_repository(text)
-    if not entities:
+    if not entities and "getRepository(" not in text:
         return
     for call in calls_in(tree, "typescript", f"{FINDERS}|createQueryBuilder"):
-        entity = entities.get(call.receiver_text.removeprefix("this."))
+        fetched = _FETCHED_REPOSITORY.search(call.receiver_text)
+        entity = fetched[1] if fetched else entities.get(call.receiver_text.removeprefix("this."))
         if entity is None:
             continue
         fields = _fields_in_builder(call) if call.name == "createQueryBuilder" else keys_of(conditions_of(call))

@@ -218,3 +218,11 @@ def test_a_new_query_has_not_lost_the_filter_of_a_deleted_one():
 def test_the_compiler_refuses_unused_names_only_in_the_files_that_it_reads(scope, expected):
     base = {"tsconfig.json": f'{{"compilerOptions": {{"noUnusedLocals": true}}, {scope}}}'}
     assert flagged(UNUSED, base, {"src/cart.ts": "import clsx from 'clsx';"}) == expected
+
+
+@pytest.mark.parametrize(("check", "count"), [("", 1), ("if (note.userId !== userId) throw forbidden;", 0)])
+def test_a_check_of_the_owner_stands_for_a_removed_filter(check, count):
+    code = "export const list = (userId) => prisma.note.findMany({ where: { userId } });\n"
+    code += "export async function drop(userId, note, id) {\n%s\nawait prisma.note.delete({ where: { id%s } });\n}"
+    before = code % (check, ", userId")
+    assert len(flagged(SCOPES, {"src/notes.ts": before}, {"src/notes.ts": code % (check, "")})) == count

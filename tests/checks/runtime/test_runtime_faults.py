@@ -61,6 +61,14 @@ def test_a_time_against_a_column(repo, column, comparison, expected):
     assert lines(repo, "backend.naive-datetime", {"shop/offers.py": code}) == expected
 
 
+@pytest.mark.parametrize(("stored", "expected"), [("TIMESTAMPTZ", []), ("TIMESTAMP", [2])])
+def test_a_migration_outranks_the_model_on_the_zone_of_a_column(repo, stored, expected):
+    repo.commit({"shop/models.py": "class Offer(Base):\n    ends_at = mapped_column(DateTime)\n"})
+    repo.commit({"migrations/1_offers.sql": f"CREATE TABLE offers (ends_at {stored});"})
+    code = "def is_over(offer):\n    return offer.ends_at < datetime.now(UTC)\n"
+    assert lines(repo, "backend.naive-datetime", {"shop/offers.py": code}) == expected
+
+
 def test_a_time_that_is_given_a_zone_is_not_judged_by_its_first_value(repo):
     code = "def late():\n    end = datetime.utcnow()\n    end = in_utc(end)\n    return end < datetime.now(UTC)\n"
     assert lines(repo, "backend.naive-datetime", {"shop/offers.py": code}) == []

@@ -165,3 +165,13 @@ def test_a_saved_django_object_is_a_parent_only_if_it_is_new(source, count):
 def test_rows_that_are_computed_again_are_a_note():
     code = f"export async function recomputeTags() {{\n{REPLACE}}}\n"
     assert [hit.note for hit in after_edit("", "", {"src/tags.ts": code})] == [True]
+
+
+def test_a_default_that_may_be_lost_is_a_note():
+    body = "await prisma.card.updateMany({ data: { isDefault: false } });\nawait prisma.card.create({ data });"
+    assert [hit.note for hit in hits_of(RULE, {}, {"src/cards.ts": f"async function add() {{\n{body}}}"})] == [True]
+
+
+def test_a_new_name_for_the_second_table_splits_nothing_anew():
+    code = f"export async function lend() {{\n{PARENT}{CHILD}}}\n"
+    assert said(RULE, {"src/loans.ts": code}, {"src/loans.ts": code.replace("loanLine", "loanItem")}) == []

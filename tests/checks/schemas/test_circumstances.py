@@ -4,7 +4,7 @@ import pytest
 
 from tests.checks.reach_cases import MANY_FILES
 from tests.checks.references.changes import hits_of
-from tests.checks.schemas.projects import PRISMA, SUPABASE, edited, revision
+from tests.checks.schemas.projects import ALEMBIC, DJANGO, PRISMA, SUPABASE, django_migration, edited, revision
 from tests.gate import gate, places
 
 DESTRUCTIVE = "backend.destructive-migration"
@@ -140,6 +140,7 @@ def test_an_edit_in_python_is_a_flag_where_it_changes_the_columns(column, expect
         ("alter table plots drop column area;", "id", False),
         ("alter table plots drop column area;", "area", True),
         ("alter table plots drop column area, add column size int;", "size", True),
+        ("alter table plots drop column area, add column width int, add column depth int;", "width", False),
         ("alter table plots drop column owner_id;", "area", False),
         ("truncate plots;", "area", True),
         ("drop table made_elsewhere;", "area", True),
@@ -193,3 +194,17 @@ def test_a_query_on_another_model_of_that_name_is_no_use(imported, is_named):
     rename = {"farm/migrations/0002_size.py": "operations = [migrations.RenameField('plot', 'area', 'size')]\n"}
     [hit] = hits_of(BREAKING, base, rename)
     assert ("farm/views.py" in hit.detail) == is_named
+
+
+def test_a_drop_in_a_batch_is_about_the_table_of_the_batch():
+    drop = revision("z2", "z1", "with op.batch_alter_table('plots') as batch: batch.drop_column('area')")
+    [hit] = hits_of(DESTRUCTIVE, ALEMBIC, {"alembic/versions/z2.py": drop})
+    assert hit.detail == "`app/models.py` still uses `area`"
+
+
+@pytest.mark.parametrize(("kept", "is_flagged"), [("area", True), ("size", False)])
+def test_a_field_of_django_may_go_once_no_code_names_it(repo, monkeypatch, kept, is_flagged):
+    commit_history(repo, monkeypatch, 48, DJANGO)
+    repo.write(edited(DJANGO, "garden/models.py", "area", kept))
+    repo.write({"garden/migrations/0002_trim.py": django_migration([], "RemoveField(model_name='plot', name='area')")})
+    assert bool(places(gate(repo), DESTRUCTIVE)) == is_flagged

@@ -395,3 +395,17 @@ def test_sql_counts_only_where_it_is_run_or_held_and_names_its_table(code, expec
 def test_a_table_of_another_schema_is_found_where_the_project_chooses_that_schema(client, count):
     base = SUPABASE | {NEXT: "create table shed.tools (id int);", "src/db.ts": f"export const db = {client};"}
     assert len(said(RULE, base, {"src/tools.ts": "await db.from('tools').select('id');"})) == count
+
+
+@pytest.mark.parametrize(("field", "expected"), [("area", ""), ("size", "Plot.size")])
+def test_a_repository_of_typeorm_that_is_fetched_where_it_is_used(field, expected):
+    entity = "import { Entity } from 'typeorm';\n@Entity()\nexport class Plot { @Column() area: number; }"
+    code = f"import {{ Plot }} from './plot';\nsource.getRepository(Plot).find({{ where: {{ {field}: 1 }} }});"
+    assert unknown({"plot.ts": entity}, "a.ts", code) == expected
+
+
+@pytest.mark.parametrize(("prefix", "expected"), [("", "sheds"), ("// ", "")])
+def test_a_model_in_a_comment_describes_no_database(prefix, expected):
+    lines = ["import { pgTable } from 'drizzle-orm/pg-core';", "export const plots = pgTable('plots', {});"]
+    schema = "".join(f"{prefix}{line}\n" for line in lines)
+    assert unknown({"schema.ts": schema}, "a.ts", "supabase.from('sheds').select('*');") == expected

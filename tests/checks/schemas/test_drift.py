@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from leadtech_bmad_mcp.change.snapshots import source_text
@@ -203,14 +205,37 @@ def test_a_model_in_a_schema_of_its_own(schema, expected):
     assert said(RULE, base, {"app/sheds.py": model + "    size = Column()\n"}) == expected
 
 
-@pytest.mark.parametrize(
-    ("others", "claimed", "is_note"),
-    [({}, False, True), ({}, True, False), ({"app/sheds.py": "session.add(Shed())\n" * 10}, False, False)],
-)
-def test_a_new_model_by_itself_is_a_note_until_the_work_is_claimed(others, claimed, is_note):
+@pytest.mark.parametrize("others", [{}, MANY_FILES])
+@pytest.mark.parametrize("claimed", [False, True])
+def test_a_new_model_needs_a_migration_in_a_project_of_any_size(others, claimed):
     shed = "from sqlmodel import SQLModel\nclass Shed(SQLModel, table=True):\n    id: int = Field()\n"
-    hits = hits_of(RULE, MANY_FILES | SQLMODEL, {"app/shed.py": shed} | others, claimed)
-    assert [hit.note for hit in hits] == [is_note]
+    hits = hits_of(RULE, others | SQLMODEL, {"app/shed.py": shed}, claimed)
+    assert [hit.note for hit in hits] == [False]
+
+
+@pytest.mark.parametrize("claimed", [False, True])
+def test_a_first_schema_is_a_note_until_the_work_is_claimed(claimed):
+    hits = hits_of(RULE, {}, {"prisma/schema.prisma": PRISMA["prisma/schema.prisma"]}, claimed)
+    assert [hit.note for hit in hits] == [not claimed]
+
+
+def test_a_migration_may_name_the_schema_that_a_model_is_put_in():
+    base = edited(PRISMA, "prisma/schema.prisma", '@@map("plots")', '@@map("plots")\n  @@schema("farm")')
+    base = PRISMA | base | edited(PRISMA, "prisma/migrations/1_start/migration.sql", '"plots"', '"farm"."plots"')
+    files = edited(base, "prisma/schema.prisma", "  beds ", "  soil String?\n  beds ")
+    migration = {"prisma/migrations/2_soil/migration.sql": 'ALTER TABLE "farm"."plots" ADD COLUMN "soil" TEXT;'}
+    assert said(RULE, base, files) == ["no migration adds plots.soil"]
+    assert said(RULE, base, files | migration) == []
+
+
+def test_any_file_of_sql_counts_where_migrations_are_written_and_run_by_hand():
+    models = {path: text for path, text in ALEMBIC.items() if path.startswith("app/")}
+    by_hand = models | {"migrations/1_start.sql": "CREATE TABLE plots (id int, area float);"}
+    files = edited(ALEMBIC, "app/models.py", "    area", "    soil = Column(Text)\n    area")
+    script = {"scripts/soil.sql": ADD_SOIL}
+    assert said(RULE, by_hand, files) == ["no migration adds plots.soil"]
+    assert said(RULE, by_hand, files | script) == []
+    assert said(RULE, ALEMBIC, files | script) == ["no migration adds plots.soil"]
 
 
 def test_new_tables_in_several_files_are_one_finding():
@@ -232,9 +257,18 @@ def test_migrations_in_an_unusual_place_are_not_called_missing(path):
     assert hits_of(RULE, {}, files | {path: SQLMODEL["alembic/versions/z1.py"]}) == []
 
 
-@pytest.mark.parametrize(("script", "is_note"), [("build", True), ("db:push", False)])
-def test_a_column_is_a_note_where_each_build_pushes_the_schema(script, is_note):
-    base = PRISMA | {"package.json": f'{{"scripts": {{"{script}": "prisma db push"}}}}'}
+@pytest.mark.parametrize(
+    ("scripts", "readme", "is_note"),
+    [
+        ({"build": "prisma db push", "db": "prisma migrate dev"}, "", True),
+        ({"db:push": "prisma db push"}, "", True),
+        ({}, "Run `npx prisma db push`.", True),
+        ({"db:push": "prisma db push", "db": "prisma migrate dev"}, "", False),
+        ({"db:push": "prisma db push"}, "A release runs `prisma migrate deploy`.", False),
+    ],
+)
+def test_a_column_is_a_note_where_the_schema_is_pushed(scripts, readme, is_note):
+    base = PRISMA | {"package.json": json.dumps({"scripts": scripts}), "README.md": readme}
     hits = hits_of(RULE, base, edited(PRISMA, "prisma/schema.prisma", "plotId Int", "plotId Int\n  soil String?"))
     assert [hit.note for hit in hits] == [is_note]
 

@@ -105,3 +105,17 @@ def test_a_file_outside_the_journal_is_a_note_where_several_were_before(earlier,
 def test_a_journal_finds_its_files_in_a_folder_of_any_name():
     files = journal(START) | {"drizzle/0000_start.sql": "-- start"}
     assert said(RULE, {}, {f"local-{path}": text for path, text in files.items()}) == []
+
+
+@pytest.mark.parametrize(("folder", "count"), [("./drizzle/", 0), ("other", 1)])
+def test_wrangler_runs_its_folder_without_the_journal(folder, count):
+    base = journal(START) | {"drizzle/0000_start.sql": "-- start", "wrangler.toml": f'migrations_dir = "{folder}"'}
+    assert len(said(RULE, base, SOIL)) == count
+
+
+@pytest.mark.parametrize(
+    ("folder", "earlier", "is_note"), [("db", "02", False), ("db", "01", True), ("supabase", "01", False)]
+)
+def test_a_repeated_number_is_a_note_where_nothing_has_refused_one_before(folder, earlier, is_note):
+    base = {f"{folder}/migrations/{name}.sql": f"-- {name}" for name in ("01_a", f"{earlier}_b", "03_c")}
+    assert [hit.note for hit in hits_of(RULE, base, {f"{folder}/migrations/03_d.sql": "-- d"})] == [is_note]
