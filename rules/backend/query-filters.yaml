@@ -46,7 +46,7 @@ red_flags:
         - "from sqlalchemy import select\nselect(Cart).where(not Cart.closed)\n"
       good:
         - "import { and, eq } from 'drizzle-orm';\ndb.select().from(carts).where(and(eq(carts.id, id), owner && eq(carts.owner, owner)));"
-        - "import { eq } from 'drizzle-orm';\ndb.select().from(carts).where(mine) # # .where(eq(carts.id, id));"
+        - "import { eq } from 'drizzle-orm';\ndb.select().from(carts).where(mine).where(eq(carts.id, id) total: 0);"
         - "from sqlalchemy import select\nselect(Cart).where(Cart.closed_at.is_(None))\n"
         - "from sqlalchemy import select\nselect(Cart).where(not Settings.is_closed)\n"
 
