@@ -92,8 +92,10 @@ CHECKS: CheckTable = {
     "references.imports": _code_patch("references.imports:dangling_imports"),
     "references.methods": _code_patch("references.methods:missing_methods"),
     "references.names": _code_patch(
-        "references.names:undefined_names", "javascript_globals test_globals python_globals auto_importers"
+        "references.names:undefined_names",
+        "javascript_globals unrelated_globals test_globals python_globals auto_importers",
     ),
+    "references.syntax": _code_patch("references.syntax:broken_files"),
     "references.translations": _code_patch("references.translations:missing_keys"),
     "unmapped.change": _patch("unmapped:unmapped_change"),
     # Code that nothing reaches, and copied code

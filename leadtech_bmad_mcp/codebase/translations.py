@@ -1,4 +1,4 @@
-"""The keys of the project's locale files, and the keys that code asks next-intl, i18next or vue-i18n for."""
+"""The keys of the project's locale files, and the keys that code and templates ask for."""
 
 import posixpath
 import re
@@ -26,6 +26,9 @@ _HOOKS = "useTranslations|getTranslations|useTranslation|useI18n"
 _GLOBAL_TRANSLATOR = r"(?:this\.)?\$t|(?:i18n|i18next)(?:\.global)?\.t"
 _KEY = r"[\w-]+(?:[.:][\w-]+)*"
 _IN_TEMPLATE = re.compile(rf"""(?<![\w.$])(\$?t)\(\s*(["'])({_KEY})\2\s*(?:\)|,\s*[^"'\s])|keypath=(")({_KEY})\"""")
+# After a `+`, the string is only the end of a key. One with no dot may be its own text.
+_PIPED = re.compile(r"""(\+\s*)?["']([\w-]+(?:\.[\w-]+)+)["']\s*\|\s*translate\b""")
+_HTML_COMMENT = re.compile(r"(?s)<!--.*?(?:-->|\Z)")
 _IMPORTS_TRANSLATOR = re.compile(r"""[{,]\s*t\s*(?:,[\w\s,]*)?\}\s*from\s*["']i18next["']""")
 _TEXT_PROPERTY = (
     r"(?i)^\w*(?:label|title|description|message|text|tooltip|placeholder|i18n|translation|namekey)(?:key)?$"
@@ -142,6 +145,13 @@ def read_key_uses(file: FileText) -> list[KeyUse]:
     return uses
 
 
+def read_piped_keys(file: FileText) -> list[KeyUse]:
+    """Return the keys that an Angular template, in a file of its own or in its component, gives to `translate`."""
+    template = without(file.text, [comment.span() for comment in _HTML_COMMENT.finditer(file.text)])
+    whole_keys = [found for found in _PIPED.finditer(template) if not found[1]]
+    return [KeyUse(found[2], template.count("\n", 0, found.start()) + 1) for found in whole_keys]
+
+
 def read_key_columns(file: FileText) -> dict[str, list[KeyUse]]:
     """Return the dotted strings of each property that is named for a text, as `labelKey` is in a menu's table."""
     columns: dict[str, list[KeyUse]] = {}
@@ -231,7 +241,7 @@ def _uses_in_elements(tree: "SgNode") -> Iterator[KeyUse]:
 
 
 def _uses_in_template(component: str, has_hook: bool) -> Iterator[KeyUse]:
-    comments = [comment.span() for comment in re.finditer(r"(?s)<!--.*?(?:-->|\Z)", component)]
+    comments = [comment.span() for comment in _HTML_COMMENT.finditer(component)]
     template = without(component, [*script_spans(component), *comments])
     for number, line in enumerate(template.split("\n"), 1):
         for found in _IN_TEMPLATE.finditer(line):

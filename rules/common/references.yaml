@@ -22,10 +22,10 @@ blocking_rules:
         - '[$_].*|globalThis|global|window|self|document|navigator|console|process|module|exports|require|eval'
         - (set|clear)(Timeout|Interval|Immediate)|(request|cancel)(AnimationFrame|IdleCallback)|queueMicrotask
         - parse(Int|Float)|is(NaN|Finite|SecureContext)|(en|de)codeURI(Component)?|(un)?escape|atob|btoa|structuredClone
-        - fetch|alert|confirm|prompt|print|open|close|closed|focus|blur|stop|find|postMessage|reportError|importScripts
+        - fetch|alert|confirm|prompt|print|open|close|closed|focus|blur|stop|postMessage|reportError|importScripts
         - (add|remove)EventListener|dispatchEvent|get(ComputedStyle|Selection)|matchMedia|createImageBitmap|skipWaiting
         - (scroll|move|resize)(To|By|X|Y)?|show\w+Picker|(inner|outer)(Width|Height)|page[XY]Offset|devicePixelRatio
-        - location|history|screen|name|status|event|top|parent|opener|origin|length|frames|external|navigation|scheduler
+        - location|name|event|top|parent|opener|origin|length|frames|external|navigation|scheduler
         - (local|session)Storage|indexedDB|caches|clients|registration|cookieStore|crypto|performance|customElements
         - speechSynthesis|visualViewport|chrome|browser|google|gc|jQuery|awslambda|Deno|Bun|EdgeRuntime|Supabase
         - define(Props|Emits|Expose|Options|Slots|Model|Page)|withDefaults
@@ -44,6 +44,8 @@ blocking_rules:
         - (Return|Instance|This)Type|(Constructor)?Parameters|(Async)?(Iterable|Iterator|Generator)\w*|(Promise|Array)Like
         - Property(Key|Descriptor|Decorator)|(Class|Method|Parameter)Decorator|(Request|Response|Headers|Body)(Init|Info)
         - Body|Report|Plugin|Lock|Permissions?(State|Status|Name)?|Credential|Attr|Keyframe|Transformer|Transferable|Client
+      # A browser has these too, but they cannot stand in for an import of that name which the change removes.
+      unrelated_globals: [screen, history, status, find]
       test_globals:
         - '[fx]?(describe|it|test)|suite|context|specify|expect|assert|(before|after)(Each|All)?|fail|pending|spyOn'
         - jest|vi|vitest|jasmine|chai|cy|Cypress|device|element|by|waitFor|page|driver|expectTypeOf|onTest\w+
@@ -65,6 +67,10 @@ blocking_rules:
           files: {src/checkout.ts: 'export const total = euros(250);'}
         - base: {messages/en.json: '{"Cart": {"title": "Cart"}}'}
           files: {src/cart.ts: "const t = useTranslations('Cart');\nconst label = t('empty');\n"}
+        - base: {src/Cart.tsx: 'export const Cart = () => null;'}
+          files: {src/App.tsx: "import { lazy } from 'react';\nconst Cart = lazy(() => import('./Cart'));\n"}
+        - base: {src/assets/i18n/en.json: '{"cart": {"title": "Cart"}}'}
+          files: {src/app/cart.html: "<p>{{ 'cart.empty' | translate }}</p>"}
         - base: {app/cart/page.tsx: 'export default function Cart() {}'}
           files: {app/page.tsx: 'export default () => <a href="/basket">Cart</a>;'}
       good:
@@ -72,3 +78,19 @@ blocking_rules:
         - base: {src/cart.ts: export const total = 0;}
           files:
             src/checkout.ts: 'import { total } from "./cart";'
+
+red_flags:
+  - id: common.broken-syntax
+    title: A file does not parse
+    why: Whatever loads it fails at once, and the checks between files cannot read it.
+    fix: Mend the syntax at that line, or just above it.
+    keywords: [syntax error, invalid json, erreur de syntaxe]
+    match:
+      changed: {check: references.syntax}
+    examples:
+      bad:
+        - {path: shop/tax.py, was: "def rate():\n    return 2\n", code: "def rate():\n    try:\n        return 2\n"}
+        - {path: rates.json, was: '{"low": 1}', code: '{"low": 1 "high": 2}'}
+      good:
+        - {path: shop/tax.py, was: "Rate = int\n", code: "type Rate = int\n"}
+        - {path: tsconfig.json, was: '{}', code: '{"files": [], /* None yet. */}'}

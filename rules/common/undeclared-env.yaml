@@ -24,10 +24,10 @@ red_flags:
       # For these, a fallback to a text is no default.
       credentials: ['(SECRET|(API|SECRET|SIGNING|ENCRYPTION)_KEY)$']
       # Code that is handed one of these seldom works without it. Any other name that is only passed on gives a note.
-      connections: ['(KEY|SECRET|TOKEN|DATABASE_UR[LI])$']
+      connections: ['(KEY|SECRET|TOKEN|_UR[LI])$']
       # The paths of the documents that tell how to set the project up.
       guides: ['(?i)readme|set-?up|install|deploy|config|getting.started']
-      # The paths of the settings whose variables a server or a pipeline sets.
+      # The paths of the settings whose variables a server or a pipeline sets. A Compose file is never one.
       deployments: ['\b(prod|production|staging)\b']
     examples:
       bad:

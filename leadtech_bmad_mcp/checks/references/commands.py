@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from leadtech_bmad_mcp.checks.between_files import Fault, new_faults
-from leadtech_bmad_mcp.checks.reach.changes import is_tiny
 from leadtech_bmad_mcp.checks.references.reporting import is_run, one_for_each_file
 from leadtech_bmad_mcp.codebase.codebase import Codebase, folders_above, joined
 from leadtech_bmad_mcp.codebase.commands import holds_commands, read_needs
+from leadtech_bmad_mcp.codebase.modules.reader import ecosystem_of
 from leadtech_bmad_mcp.codebase.packages import Packages
 from leadtech_bmad_mcp.codebase.resolution.unlisted import may_exist_unlisted
 from leadtech_bmad_mcp.codebase.sides import MappedChange
@@ -31,8 +31,11 @@ def missing_in_commands(patch: Patch) -> Iterator[Hit]:
 
 
 def _is_scaffold(mapped: MappedChange, path: str) -> bool:
-    """Tell whether it is a grown project's new manifest, whose scripts are a template's or name code to come."""
-    return path.endswith("package.json") and path not in mapped.before.paths and not is_tiny(mapped.after)
+    """Tell whether it is the new manifest of a package with no code yet, whose scripts name code to come."""
+    if not path.endswith("package.json") or path in mapped.before.paths:
+        return False
+    folder = path.removesuffix("package.json")
+    return not any(other.startswith(folder) and ecosystem_of(other) for other in mapped.after.paths)
 
 
 def _missing_in(codebase: Codebase, path: str) -> Iterator[Fault]:

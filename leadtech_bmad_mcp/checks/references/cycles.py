@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterable, Iterator
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 
-from leadtech_bmad_mcp.checks.reach.changes import is_tiny
 from leadtech_bmad_mcp.checks.references.reporting import code_paths
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.import_graph import ImportGraph
@@ -70,10 +69,14 @@ def _between_files(mapped: MappedChange, links: list[Link]) -> Iterator[Hit]:
 
 
 def _is_harmless(mapped: MappedChange, link: Link, way: list[str]) -> bool:
-    """Tell whether the project is grown, and the cycle joins an old one or leaves no needed name undefined."""
-    if is_tiny(mapped.after):
-        return False
-    return not _needs_undefined_name(mapped.after, link, way) or _was_tangled(mapped.before, way)
+    """Tell whether the cycle joins an old one, or is of a usual kind and leaves no needed name undefined."""
+    steps = [link, *_steps_along(mapped.after.view(ImportGraph), way)]
+    if ecosystem_of(link.path) == "python":
+        is_usual = _loads_in_order(mapped.after, steps)
+    else:
+        has_barrel = any(step.statement.is_export for step in steps)
+        is_usual = has_barrel and not _needs_undefined_name(mapped.after, steps, way)
+    return is_usual or _was_tangled(mapped.before, way)
 
 
 def _was_tangled(before: Codebase, way: list[str]) -> bool:
@@ -82,11 +85,8 @@ def _was_tangled(before: Codebase, way: list[str]) -> bool:
     return not tangled.isdisjoint(way)
 
 
-def _needs_undefined_name(codebase: Codebase, link: Link, way: list[str]) -> bool:
+def _needs_undefined_name(codebase: Codebase, steps: list[Link], way: list[str]) -> bool:
     graph = codebase.view(ImportGraph)
-    steps = [link, *_steps_along(graph, way)]
-    if ecosystem_of(link.path) == "python":
-        return not _loads_in_order(codebase, steps)
     # A module is still unfinished for its importer only if the program enters the cycle there.
     entries = [path for path in way if _may_be_entered_at(codebase, path, way)] or way
     return any(step.target.name in entries and graph.is_used_at_load(step) for step in steps)

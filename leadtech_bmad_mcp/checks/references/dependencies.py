@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator
 
 from leadtech_bmad_mcp.checks.between_files import Fault, new_faults
-from leadtech_bmad_mcp.checks.reach.changes import is_tiny
 from leadtech_bmad_mcp.checks.references.providers import Providers
 from leadtech_bmad_mcp.checks.references.reporting import code_paths, one_block_for_each_cause, was_wrong_elsewhere
 from leadtech_bmad_mcp.codebase.codebase import Codebase, folders_above
@@ -26,6 +25,7 @@ _PYTHON_LOCK_FILES = ("uv.lock", "poetry.lock", "pdm.lock", "pylock.toml", "Pipf
 _PYTHON_LOCK_ENTRY = re.compile(r'(?m)^name = "([\w.-]+)"|^ +"([\w.-]+)": \{')
 _BROAD_EXTRA = re.compile(r"\[.*\b(?:all|full|standard|complete)\b")
 _CONDA_FILES = ("environment.yml", "environment.yaml", "pixi.toml")
+_SEVERAL_PACKAGES = 3
 
 
 def undeclared_packages(patch: Patch, words: Words) -> Iterator[Hit]:
@@ -42,11 +42,11 @@ def undeclared_packages(patch: Patch, words: Words) -> Iterator[Hit]:
     hits = []
     for hit in new_faults(mapped, suspects, find):
         if ecosystem_of(hit.path or "") == "python":
-            is_run_by_hand = mapped.after.role(hit.path or "") == "script" and not is_tiny(mapped.after)
+            is_run_by_hand = mapped.after.role(hit.path or "") == "script"
             is_note = is_run_by_hand or _may_come_with_another(mapped, providers, hit)
         else:
             # Where another package installs it, it matters only as a new need of code that runs.
-            is_minor = _is_hoisted_for_development(mapped.after, hit) or was_wrong_elsewhere(mapped, hit, find)
+            is_minor = _takes_hoisted_types(mapped.after, hit) or was_wrong_elsewhere(mapped, hit, find)
             is_note = is_minor and _is_locked(mapped.after, hit)
         hits.append(replace(hit, note=is_note))
     yield from one_block_for_each_cause(hits)
@@ -67,13 +67,11 @@ def _may_come_with_another(mapped: MappedChange, providers: Providers, hit: Hit)
     return any(_BROAD_EXTRA.search(package) and not providers.knows_package(package) for package in declared)
 
 
-def _is_hoisted_for_development(codebase: Codebase, hit: Hit) -> bool:
-    """Tell whether the import is a test's, or takes only types. pnpm hides what other packages install."""
+def _takes_hoisted_types(codebase: Codebase, hit: Hit) -> bool:
+    """Tell whether the import takes only types. pnpm hides what other packages install."""
     path = hit.path or ""
     if _files_above(codebase, path, "pnpm-lock.yaml"):
         return False
-    if codebase.role(path) == "test" and not is_tiny(codebase):
-        return True
     statements = [link.statement for link in _links_of(codebase, path) if link.statement.line == hit.line]
     return all(statement.timing == "types" for statement in statements)
 
@@ -185,21 +183,17 @@ def _may_be_declared_otherwise(
         return True
     if providers.knows_import(name):
         return False
-    # What a grown project has long declared and never imported is a tool or a driver, and gives no new import.
-    if not is_tiny(codebase) and not _is_imported(before, name):
-        declared -= _declared_by(before.view(Packages).of("python"))
-    for package in sorted(declared):
-        if (
-            "[" not in package
-            and not providers.knows_package(package)
-            and not _is_imported(codebase, package.replace("-", "_"))
-        ):
-            return True
-    return False
+    # Once code uses several of the declared packages, one that it never imported is a tool or a driver.
+    earlier = _declared_by(before.view(Packages).of("python"))
+    used = [package for package in earlier if _is_imported(before, package)]
+    if len(used) >= _SEVERAL_PACKAGES and not _is_imported(before, name):
+        declared -= earlier
+    unknown = [package for package in declared if "[" not in package and not providers.knows_package(package)]
+    return not all(_is_imported(codebase, package) for package in unknown)
 
 
 def _is_imported(codebase: Codebase, name: str) -> bool:
-    return any(path.endswith(".py") for path in codebase.files_with(f"import {name}"))
+    return any(path.endswith(".py") for path in codebase.files_with(f"import {name.replace('-', '_')}"))
 
 
 def _fault_of(

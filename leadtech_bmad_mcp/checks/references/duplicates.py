@@ -6,7 +6,6 @@ from collections.abc import Iterator
 
 from leadtech_bmad_mcp.change.model import Change, FileChange
 from leadtech_bmad_mcp.checks.between_files import Fault, new_faults
-from leadtech_bmad_mcp.checks.reach.changes import is_tiny
 from leadtech_bmad_mcp.checks.references.reporting import first_word, one_block_for_each_cause, one_for_each_file
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.import_graph import ImportGraph
@@ -46,22 +45,23 @@ def _repeats_in(change: Change, codebase: Codebase, path: str) -> Iterator[Fault
         detail = f"the {repeat.noun} `{repeat.name}` is already at line {repeat.first_line}"
         if repeat.first_line == repeat.line:
             detail = f"the {repeat.noun} `{repeat.name}` is on this line twice"
-        # Where the declaration is old, the new import is at fault.
+        # Where the later one is old, the new key or import above it is at fault.
         line = repeat.line
-        if file and not file.touches(line, line) and _imports_of(codebase, path, repeat.name):
+        is_old = file is not None and not file.touches(line, line)
+        if is_old and (repeat.noun == "key" or _imports_of(codebase, path, repeat.name)):
             detail = f"the {repeat.noun} `{repeat.name}` is also at line {line}"
             line = repeat.first_line
         # The count tells a further repeat from one that was there.
         subject = f"{repeat.noun} {repeat.name} {counts[repeat.name]}"
-        yield Fault(subject, line, detail, note=_is_harmless(codebase, path, repeat))
+        yield Fault(subject, line, detail, note=_is_harmless(path, repeat))
     if file and "export *" in file.added_text:
         yield from _exported_by_two_stars(codebase, path)
 
 
-def _is_harmless(codebase: Codebase, path: str, repeat: Repeat) -> bool:
+def _is_harmless(path: str, repeat: Repeat) -> bool:
     """A key that is repeated with its value changes nothing. Only TypeScript refuses it."""
     is_typescript = path.endswith((".ts", ".tsx", ".mts", ".cts"))
-    return repeat.noun == "key" and repeat.has_same_value and not is_typescript and not is_tiny(codebase)
+    return repeat.noun == "key" and repeat.has_same_value and not is_typescript
 
 
 def _exported_by_two_stars(codebase: Codebase, path: str) -> Iterator[Fault]:

@@ -6,12 +6,11 @@ import re
 from collections.abc import Iterator
 
 from leadtech_bmad_mcp.checks.between_files import Fault, new_faults
-from leadtech_bmad_mcp.checks.reach.changes import is_tiny
 from leadtech_bmad_mcp.checks.references.reporting import one_for_each_file, was_wrong_elsewhere, with_others
 from leadtech_bmad_mcp.codebase.codebase import Codebase, folders_above
 from leadtech_bmad_mcp.codebase.environment.declarations import Environment
 from leadtech_bmad_mcp.codebase.environment.model import Variable, strongest
-from leadtech_bmad_mcp.codebase.environment.readers import is_configuration, is_sample, read_sample
+from leadtech_bmad_mcp.codebase.environment.readers import is_compose_file, is_configuration, is_sample, read_sample
 from leadtech_bmad_mcp.codebase.imports import Imports
 from leadtech_bmad_mcp.codebase.sides import MappedChange
 from leadtech_bmad_mcp.project.records import replace
@@ -57,25 +56,28 @@ def undeclared_variables(patch: Patch, words: Words) -> Iterator[Hit]:
 
 def _is_note(mapped: MappedChange, hit: Hit, words: Words) -> bool:
     """Tell whether those who set the project up learn of the variable in another way."""
-    if _is_deployed_apart(mapped.before, hit.path or "", words):
-        return True
-    if is_tiny(mapped.after) or hit.kind == _MISNAMED:
-        return False
     path = hit.path or ""
-    is_program = (mapped.after.text(path) or "").startswith("#!")
-    if is_program or words.regex("deployments").search(path):
+    if _is_deployed_apart(mapped.before, path, words):
         return True
-    documents = [file for file in mapped.change.files if file.role == "docs"]
-    texts = [file.added_text for file in documents if words.regex("guides").search(file.path)]
-    if "compose" in path and is_configuration(path):
-        workflows = [other for other in mapped.after.paths if other.startswith(".github/workflows/")]
-        texts += [mapped.after.text(workflow) or "" for workflow in workflows]
+    if hit.kind == _MISNAMED:
+        return False
+    codebase = mapped.after
+    if is_compose_file(path):
+        workflows = [other for other in codebase.paths if other.startswith(".github/workflows/")]
+        guides = [other for other in codebase.paths if words.regex("guides").search(other)]
+        guides = [guide for guide in guides if codebase.role(guide) == "docs"]
+        texts = [codebase.text(other) or "" for other in workflows + guides]
+    elif (codebase.text(path) or "").startswith("#!") or words.regex("deployments").search(path):
+        return True
+    else:
+        documents = [file for file in mapped.change.files if file.role == "docs"]
+        texts = [file.added_text for file in documents if words.regex("guides").search(file.path)]
     return any(re.search(rf"\b{re.escape(hit.text)}\b", text) for text in texts)
 
 
 def _is_deployed_apart(codebase: Codebase, path: str, words: Words) -> bool:
-    """Tell whether it is an edge function, in a grown project whose samples hold no secret of such a function."""
-    if _EDGE_FUNCTIONS not in path or is_tiny(codebase):
+    """Tell whether it is an edge function, and the samples serve an application and no such function."""
+    if _EDGE_FUNCTIONS not in path or not codebase.files_with("process env", "import meta env"):
         return False
     environment = codebase.view(Environment)
     functions = [other for other in codebase.files_with("Deno env") if _EDGE_FUNCTIONS in other]
@@ -188,11 +190,13 @@ def _undeclared(words: Words, codebase: Codebase, path: str, variable: Variable,
     lacking = environment.samples_of(path) or whole_schemas
     if lacking:
         default = _DEFAULTS.get(variable.need, "has no default")
+        if variable.need in ("argument", "passed on"):
+            default = "is passed on with no default in this file"
         detail = f"`{name}` {default}, and `{lacking[0]}` lacks it"
         # The code that is handed the value may do without it, and a sample in another folder may serve other code.
         is_apart = is_sample(lacking[0]) and posixpath.dirname(lacking[0]) not in folders_above(path)
         may_be_optional = variable.need == "passed on" and not words.regex("connections").search(name)
-        is_note = (may_be_optional or is_apart) and not is_tiny(codebase)
+        is_note = may_be_optional or (is_apart and not is_compose_file(path))
         yield Fault(name, variable.line, detail, certain=variable.need == "demanded", note=is_note)
 
 

@@ -102,7 +102,8 @@ def _missing_names(imports: Imports, link: Link) -> Iterator[Fault]:
         if binding.name != WHOLE_MODULE and imports.origin_of_binding(link, binding).kind == "missing":
             detail = f"`{link.target.name}` does not export `{binding.name}`"
             if binding.name == "default":
-                detail = f"`{link.target.name}` has no default export for `{binding.alias}`"
+                taker = f"`{binding.alias}`" if binding.alias else "the component that is loaded lazily"
+                detail = f"`{link.target.name}` has no default export for {taker}"
             yield Fault(f"{link.statement.specifier} {binding.name}", binding.line, detail)
 
 

@@ -60,7 +60,7 @@ def _undefined_in_python(words: Words, codebase: Codebase, path: str) -> Iterato
 
 def _undefined_in_javascript(mapped: MappedChange, words: Words, codebase: Codebase, path: str) -> Iterator[Fault]:
     free = codebase.facts(read_free_names, path) or []
-    unknown = [name for name in free if name.use == "rendered" or not _is_global(words, name.name)]
+    unknown = [name for name in free if not _is_global(mapped, words, path, name)]
     if not unknown or _has_names_from_outside(words, codebase, path):
         return
     for name in unknown:
@@ -71,8 +71,13 @@ def _undefined_in_javascript(mapped: MappedChange, words: Words, codebase: Codeb
             yield fault
 
 
-def _is_global(words: Words, name: str) -> bool:
-    return words.regex("javascript_globals").fullmatch(name) is not None
+def _is_global(mapped: MappedChange, words: Words, path: str, free: FreeName) -> bool:
+    if free.use == "rendered":
+        return False
+    if words.regex("unrelated_globals").fullmatch(free.name):
+        earlier = mapped.before.view(Imports).module(mapped.path_before(path))
+        return earlier is None or _import_of(earlier, free) is None
+    return words.regex("javascript_globals").fullmatch(free.name) is not None
 
 
 def _has_names_from_outside(words: Words, codebase: Codebase, path: str) -> bool:

@@ -13,7 +13,7 @@ from leadtech_bmad_mcp.codebase.sides import MappedChange
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Patch
 
-_MAY_TRANSLATE = re.compile(r"useTranslation|getTranslations|useI18n|i18n|\$t\(")
+_MAY_TRANSLATE = re.compile(r"useTranslation|getTranslations|useI18n|i18n|\$t\(|\|\s*translate\b")
 _DOTTED_VALUE = re.compile(r""": ?["'][\w-]+[.:][\w.:-]+["']""")
 
 
@@ -43,18 +43,21 @@ def _users_of_removed_keys(mapped: MappedChange, path: str) -> list[str]:
 
 
 def _missing_in(codebase: Codebase, path: str) -> Iterator[Fault]:
-    from leadtech_bmad_mcp.codebase.translations import Locales, read_key_columns, read_key_uses
+    from leadtech_bmad_mcp.codebase.translations import Locales, read_key_columns, read_key_uses, read_piped_keys
 
-    if ecosystem_of(path) != "npm" or codebase.role(path) in ("test", "generated"):
+    is_script = ecosystem_of(path) == "npm"
+    if not (is_script or path.endswith(".html")) or codebase.role(path) in ("test", "generated"):
         return
     locales = codebase.view(Locales)
     if not locales.paths:
         return
-    uses = list(codebase.facts(read_key_uses, path) or ())
-    for column in (codebase.facts(read_key_columns, path) or {}).values():
-        # Only the other rows show that a column holds whole keys.
-        if 2 * sum(map(locales.holds, column)) >= len(column):
-            uses += column
+    uses = list(codebase.facts(read_piped_keys, path) or ())
+    if is_script:
+        uses += codebase.facts(read_key_uses, path) or ()
+        for column in (codebase.facts(read_key_columns, path) or {}).values():
+            # Only the other rows show that a column holds whole keys.
+            if 2 * sum(map(locales.holds, column)) >= len(column):
+                uses += column
     for use in uses:
         if locales.lacks(use):
             nearest = max(locales.paths, key=lambda other: len(posixpath.commonprefix([other, path])))

@@ -4,7 +4,13 @@ from functools import cached_property
 
 from leadtech_bmad_mcp.codebase.codebase import Codebase, folders_above
 from leadtech_bmad_mcp.codebase.environment.model import EnvFacts
-from leadtech_bmad_mcp.codebase.environment.readers import is_configuration, is_sample, read_environment, read_sample
+from leadtech_bmad_mcp.codebase.environment.readers import (
+    is_compose_file,
+    is_configuration,
+    is_sample,
+    read_environment,
+    read_sample,
+)
 from leadtech_bmad_mcp.codebase.modules.reader import ecosystem_of
 from leadtech_bmad_mcp.codebase.packages import Packages
 
@@ -37,7 +43,7 @@ class Environment:
     def samples_of(self, path: str) -> list[str]:
         """Return the samples of the file's package and of those above it, the nearest first, and of its users."""
         # Compose starts every package, and may be told to read their files.
-        if "compose" in path.rpartition("/")[2] and is_configuration(path):
+        if is_compose_file(path):
             return sorted(self._samples, key=len)
         return self._governing(self._samples, path) + self._samples_of_users(path)
 

@@ -5,7 +5,7 @@ import re
 from ast_grep_py import SgNode
 
 from leadtech_bmad_mcp.codebase.environment.model import Need, strongest
-from leadtech_bmad_mcp.codebase.nodes import field_text
+from leadtech_bmad_mcp.codebase.nodes import field_text, named_children
 
 _WRAPPERS = {
     "parenthesized_expression",
@@ -18,6 +18,9 @@ _CONVERSIONS = {"Number", "parseInt", "parseFloat", "Number.parseInt"}
 _ASSIGNMENTS = ("variable_declarator", "assignment")
 _ALTERNATIVES = {"||", "??", "or"}
 _CHOICE = re.compile(r"""(?i)\(?[\w.]*(?:provider|driver|backend|mode) ===? ["'][\w-]+["']\)?""")
+# A function that turns a text into a setting has an answer for a missing one.
+_INTERPRETS = re.compile(r"(?i)bool|parse\w|flag")
+_IS_MISSING = r"(?:(?<![!=])===?| is) (?:None|undefined)$"
 # Code that logs an error and gives up has failed as surely as code that throws.
 _STOPS = re.compile(r"(?s)\b(?:throw|raise|exit|50[03])\b|\A(?=.*\b(?:console|log|logger)\.error\().*\breturn\b")
 
@@ -69,7 +72,7 @@ def _need_at(value: SgNode) -> Need:
     operator = field_text(parent, "operator")
     if kind in ("non_null_expression", "template_substitution", "interpolation"):
         return "assumed"
-    if kind in ("pair", "keyword_argument"):
+    if kind in ("pair", "keyword_argument", "public_field_definition"):
         return _need_of_field(parent, field_text(parent, "key") or field_text(parent, "name"))
     if kind == "assignment_expression" and field_text(parent, "left").startswith("this."):
         return _need_of_field(parent, field_text(parent, "left").rpartition(".")[2])
@@ -78,7 +81,7 @@ def _need_at(value: SgNode) -> Need:
         return "optional"
     if operator in _ALTERNATIVES:
         return _need_despite_default(parent, field_text(parent, "right"))
-    is_absent = operator == "!" or kind == "not_operator" or re.search(r"(?:==|is) (?:None|undefined)$", parent.text())
+    is_absent = operator == "!" or kind == "not_operator" or re.search(_IS_MISSING, parent.text())
     if is_absent and kind in ("unary_expression", "not_operator", "binary_expression", "comparison_operator"):
         return "demanded" if _stops_if(parent) else "optional"
     if kind == "assert_statement":
@@ -88,6 +91,8 @@ def _need_at(value: SgNode) -> Need:
     is_tested = operator or kind in ("comparison_operator", "conditional_expression") or "?." in _joint(parent)
     if is_tested or value in (parent.field("condition"), parent.field("left")):
         return "optional"
+    if kind in ("arguments", "argument_list") and len(named_children(parent)) == 1:
+        return "optional" if _INTERPRETS.search(field_text(parent.ancestors()[0], "function")) else "argument"
     return "passed on"
 
 

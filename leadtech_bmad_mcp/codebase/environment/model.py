@@ -5,13 +5,13 @@ from typing import Literal
 
 from msgspec import Struct
 
-Need = Literal["demanded", "assumed", "passed on", "blank", "stand-in", "optional"]
+Need = Literal["demanded", "assumed", "argument", "passed on", "blank", "stand-in", "optional"]
 """What the code does about a variable that is not set.
 
-It stops, uses it as if it were set, passes it to code that may cope, takes the empty string, takes a text that the
-code holds, or copes without it.
+It stops, uses it as if it were set, makes it the only argument of a call, passes it on in another way to code that may
+cope, takes the empty string, takes a text that the code holds, or copes without it.
 """
-_STRONGEST_FIRST: tuple[Need, ...] = ("demanded", "optional", "stand-in", "blank", "assumed", "passed on")
+_STRONGEST_FIRST: tuple[Need, ...] = ("demanded", "optional", "stand-in", "blank", "assumed", "argument", "passed on")
 
 
 class Variable(Struct, frozen=True):

@@ -26,6 +26,10 @@ def is_configuration(path: str) -> bool:
     return _CONFIGURATION.fullmatch(path.rpartition("/")[2]) is not None
 
 
+def is_compose_file(path: str) -> bool:
+    return "compose" in path.rpartition("/")[2] and is_configuration(path)
+
+
 def read_sample(file: FileText) -> frozenset[str]:
     """Return the names in upper case, since pydantic and Windows ignore their case."""
     entries = map(_SAMPLE_ENTRY.match, file.text.splitlines())

@@ -207,6 +207,7 @@ def bound_names(pattern: SgNode | None) -> Iterator[str]:
 
 def _add_importing_calls(tree: SgNode, imports: list[Import], computed_imports: list[str]) -> None:
     callees = "|".join(map(re.escape, [*_IMPORTING_CALLS, *_GLOB_CALLS]))
+    loaders = set(_component_loaders(imports))
     for call in tree.find_all(kind="call_expression", has={"field": "function", "regex": f"^(?:{callees})$"}):
         callee = field_text(call, "function")
         arguments = named_children(call.field("arguments"))
@@ -215,19 +216,32 @@ def _add_importing_calls(tree: SgNode, imports: list[Import], computed_imports: 
         path = arguments[0]
         is_quoted = path.kind() in ("string", "template_string")
         if is_quoted and "${" not in path.text() and callee in _IMPORTING_CALLS:
-            imports.append(_imported_by_call(call, path.text()[1:-1], _IMPORTING_CALLS[callee]))
+            imports.append(_imported_by_call(call, path.text()[1:-1], _IMPORTING_CALLS[callee], loaders))
         elif _IMPORTING_CALLS.get(callee) != "mock":
             fixed_start = re.match(r"""["'`]([^"'`$*{]*)""", path.text())
             computed_imports.append(fixed_start[1] if fixed_start else "")
 
 
-def _imported_by_call(call: SgNode, specifier: str, timing: Timing) -> Import:
-    surroundings = {ancestor.kind() for ancestor in call.ancestors()}
+def _component_loaders(imports: list[Import]) -> Iterator[str]:
+    """Yield what the file calls `React.lazy` and `next/dynamic`, which take a module's default export."""
+    for statement in imports:
+        for binding in statement.bindings:
+            if (statement.specifier, binding.name) in (("react", "lazy"), ("next/dynamic", "default")):
+                yield binding.alias
+            elif statement.specifier == "react":
+                yield f"{binding.alias}.lazy"
+
+
+def _imported_by_call(call: SgNode, specifier: str, timing: Timing, loaders: set[str]) -> Import:
+    ancestors = call.ancestors()
+    surroundings = {ancestor.kind() for ancestor in ancestors}
     if timing == "load" and surroundings & _FUNCTIONS:
         timing = "lazy"
     if surroundings & {"type_annotation", "type_alias_declaration", "type_query", "type_arguments"}:
         timing = "types"
     bindings = () if timing == "mock" else _bindings_of_call(call)
+    if ancestors[0].kind() == "arrow_function" and field_text(ancestors[2], "function") in loaders:
+        bindings += (Binding("default", "", line_of(call)),)
     return Import(specifier, line_of(call), bindings, timing, is_optional="try_statement" in surroundings)
 
 

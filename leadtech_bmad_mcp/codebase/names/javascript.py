@@ -125,8 +125,18 @@ def read_names_needed_at_run_time(file: FileText) -> frozenset[str]:
     """Return the names that are used as values. The compiler drops an import that gives none of them.
 
     A name that is only given as `() => Order` is left out, since that is how an ORM or an injector is told to wait.
+    So is a table in a callback of Drizzle's `relations` or `references`.
     """
-    return frozenset(node.text() for node in _values_used(file) if not _is_deferred(node))
+    values = [node for node in _values_used(file) if not _is_deferred(node)]
+    if "drizzle-orm" in file.text:
+        values = [node for node in values if not any(map(_is_relation_callback, node.ancestors()))]
+    return frozenset(node.text() for node in values)
+
+
+def _is_relation_callback(node: "SgNode") -> bool:
+    if node.kind() != "arrow_function":
+        return False
+    return field_text(node.ancestors()[1], "function").endswith(("relations", ".references"))
 
 
 def read_names_needed_at_load(file: FileText) -> frozenset[str]:

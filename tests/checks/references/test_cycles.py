@@ -36,6 +36,8 @@ def test_a_cycle_of_new_files_is_one_hit():
         "import type { A } from './a';\nexport const c = 1;",
         "import { A } from './a';\nexport const c = (a: A) => 1;",
         "import { A } from './a';\nexport const c = forwardRef(() => A);",
+        "import { A } from './a';\nimport 'drizzle-orm';\nexport const c = relations(t, ({ one }) => one(A));",
+        "import { A } from './a';\nimport 'drizzle-orm';\nexport const c = integer().references(() => A.id);",
         "export const c = () => import('./a');",
     ],
 )
@@ -86,27 +88,31 @@ LONG_CHAIN = calling("a", "b") | calling("b", "c") | calling("c", "d") | {"src/d
 AT_LOAD = {"src/b.ts": "import { c } from './c';\nexport const b = c();"}
 
 
+@pytest.mark.parametrize("others", [{}, MANY_FILES])
 @pytest.mark.parametrize(
-    ("base", "files", "is_note"),
+    ("base", "files"),
     [
-        (LONG_CHAIN, calling("d", "a"), True),
-        (LONG_CHAIN, calling("d", "b"), True),
-        (LONG_CHAIN, {"src/d.ts": "import { a } from './a';\nexport const d = a();"}, False),
-        (LONG_CHAIN | AT_LOAD, calling("d", "a"), False),
-        (LONG_CHAIN | AT_LOAD | calling("page", "c"), calling("d", "a"), False),
-        (LONG_CHAIN | AT_LOAD | calling("page", "a"), calling("d", "a"), True),
+        (LONG_CHAIN, calling("d", "a")),
+        (LONG_CHAIN, calling("d", "b")),
+        (LONG_CHAIN, calling("d", "c")),
+        (LONG_CHAIN, {"src/d.ts": "import { a } from './a';\nexport const d = a();"}),
+        (LONG_CHAIN | AT_LOAD, calling("d", "a")),
     ],
 )
-def test_a_cycle_that_adds_no_need_at_load_is_a_note_in_a_grown_project(base, files, is_note):
-    assert [hit.note for hit in hits_of(RULE, base, files)] == [False]
-    assert [hit.note for hit in hits_of(RULE, MANY_FILES | base, files)] == [is_note]
+def test_a_cycle_with_no_barrel_is_a_flag(others, base, files):
+    assert [hit.note for hit in hits_of(RULE, others | base, files)] == [False]
 
 
-@pytest.mark.parametrize(
-    ("others", "use", "is_note"),
-    [(MANY_FILES, "(net) => net * rate", True), (MANY_FILES, "rate * 2", False), ({}, "(net) => net * rate", False)],
-)
-def test_a_cycle_through_a_barrel_is_a_note_in_a_grown_project_unless_it_is_needed_at_load(others, use, is_note):
+@pytest.mark.parametrize(("entry", "is_note"), [("c", False), ("a", True)])
+def test_a_name_that_is_needed_at_load_is_undefined_only_where_the_cycle_is_entered(entry, is_note):
+    barrel = {"src/c.ts": "export { d as c } from './d';"}
+    base = LONG_CHAIN | AT_LOAD | barrel | calling("page", entry)
+    assert [hit.note for hit in hits_of(RULE, base, calling("d", "a"))] == [is_note]
+
+
+@pytest.mark.parametrize("others", [{}, MANY_FILES])
+@pytest.mark.parametrize(("use", "is_note"), [("(net) => net * rate", True), ("rate * 2", False)])
+def test_a_cycle_through_a_barrel_is_a_note_unless_it_is_needed_at_load(others, use, is_note):
     base = {
         "src/tax/index.ts": "export { due } from './due';\nexport { rate } from './rate';",
         "src/tax/rate.ts": "export const rate = 2;",
@@ -160,7 +166,7 @@ def test_each_import_that_leads_back_must_find_its_name():
     assert [hit.note for hit in hits_of(RULE, MANY_FILES | base, files)] == [False]
 
 
-def test_a_module_that_joins_an_old_cycle_is_a_note_in_a_grown_project():
+def test_a_module_that_joins_an_old_cycle_is_a_note():
     joining = {
         "src/c.ts": "import { d } from './d';\nimport { e } from './e';\nexport const c = () => d(e);",
         "src/e.ts": "import { a } from './a';\nexport const e = a();",

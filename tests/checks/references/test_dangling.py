@@ -2,7 +2,6 @@ import pytest
 
 from leadtech_bmad_mcp.codebase.file_text import FileText
 from leadtech_bmad_mcp.codebase.names.javascript import read_free_names
-from tests.checks.reach_cases import MANY_FILES
 from tests.checks.references.changes import flagged, hits_of
 
 RULE = "common.dangling-reference"
@@ -122,6 +121,13 @@ TEXTS = {"locales/en/shop.json": '{"cart": {"title": "Cart", "item_one": "Item",
         ("a.ts", "import { t } from 'i18next'; t('cart.pay');", ["cart.pay"]),
         ("a.tsx", "import { Trans } from 'react-i18next'; <Trans i18nKey='cart.pay' />;", ["cart.pay"]),
         ("a.vue", "<template>{{ $t('cart.title') }} {{ $t('cart.pay') }}<!-- $t('old') --></template>", ["cart.pay"]),
+        ("a.html", """<b [title]="'cart.title' | translate">{{ 'cart.pay' | translate: { n } }}</b>""", ["cart.pay"]),
+        (
+            "a.html",
+            "<!-- {{ 'cart.old' | translate }} -->{{ area + 'cart.pay' | translate }}{{ 'Pay' | translate }}",
+            [],
+        ),
+        ("a.ts", "@Component({ template: `{{ 'cart.pay' | translate }}` }) export class A {}", ["cart.pay"]),
         ("a.vue", "<template>{{ $t('own') }}</template><i18n>{}</i18n>", []),
     ],
 )
@@ -384,12 +390,44 @@ def test_a_missing_member_of_a_module_that_another_import_names(other_import):
     assert flagged(RULE, base, {"port/jobs.py": code}) == ["port high"]
 
 
-@pytest.mark.parametrize(("earlier", "expected"), [({}, []), ({"api/package.json": "{}"}, ["server.ts"])])
-def test_a_new_package_of_a_grown_project_may_name_code_to_come(earlier, expected):
-    base = MANY_FILES | earlier
-    assert flagged(RULE, base, {"api/package.json": '{"scripts": {"start": "tsx server.ts"}}'}) == expected
+@pytest.mark.parametrize(
+    ("earlier", "expected"),
+    [({}, []), ({"api/package.json": "{}"}, ["server.ts"]), ({"api/app.ts": ""}, ["server.ts"])],
+)
+def test_a_new_package_with_no_code_may_name_code_to_come(earlier, expected):
+    assert flagged(RULE, earlier, {"api/package.json": '{"scripts": {"start": "tsx server.ts"}}'}) == expected
 
 
 def test_a_name_that_the_parser_makes_up_is_not_missing():
     code = "import './c';\nexport const sent = post(1, rows as unknown as import('./c').Row[],);"
     assert "" not in [free.name for free in read_free_names(FileText(code, "typescript"))]
+
+
+@pytest.mark.parametrize(
+    ("taken", "call", "count"),
+    [
+        ("{ lazy } from 'react'", "lazy(() => import('./Map'))", 1),
+        ("React from 'react'", "React.lazy(() => import('./Map'))", 1),
+        ("later from 'next/dynamic'", "later(() => import('./Map'), { ssr: false })", 1),
+        ("{ lazy } from 'react'", "lazy(() => import('./Map').then((all) => ({ default: all.Map })))", 0),
+        ("{ lazy } from 'loaders'", "lazy(() => import('./Map'))", 0),
+    ],
+)
+def test_a_component_that_is_loaded_lazily_must_be_the_default_export(taken, call, count):
+    page = {"page.tsx": f"import {taken};\nexport const Shown = {call};"}
+    named = {"Map.tsx": "export function Map() {}"}
+    default = {"Map.tsx": "export default function Map() {}"}
+    assert len(flagged(RULE, named, page)) == count
+    assert len(flagged(RULE, default | page, named)) == count
+    assert flagged(RULE, default, page) == []
+
+
+@pytest.mark.parametrize(("earlier", "expected"), [("render, screen", ["screen"]), ("render", [])])
+def test_a_global_of_the_same_name_does_not_replace_a_dropped_import(earlier, expected):
+    code = "import { %s } from '@testing-library/react';\nrender(screen.all);\n"
+    assert flagged(RULE, {"a.test.tsx": code % earlier}, {"a.test.tsx": code % "act, render"}) == expected
+
+
+def test_a_key_that_a_template_still_uses_may_not_be_removed():
+    base = {"i18n/en.json": '{"cart": {"pay": "Pay"}}', "cart.html": "{{ 'cart.pay' | translate }}"}
+    assert flagged(RULE, base, {"i18n/en.json": "{}"}) == ["cart.pay"]

@@ -102,11 +102,12 @@ def test_an_installed_package_that_gives_only_types_is_a_note(path, code, is_not
     assert [hit.note for hit in hits_of(RULE, base, {path: code})] == [is_note]
 
 
-def test_in_a_grown_project_only_a_new_package_may_give_a_new_import_name():
-    base = MANY_FILES | {"requirements.txt": "fastapi\nsome-tool\n"}
+def test_where_the_packages_are_in_use_only_a_new_one_may_give_a_new_import_name():
+    declared = "fastapi\nhttpx\nredis\nsome-tool\n"
+    base = {"requirements.txt": declared, "shop/main.py": "import fastapi, httpx, redis"}
     code = {"shop/a.py": "import rarely_seen"}
     assert flagged(RULE, base, code) == ["rarely_seen"]
-    assert flagged(RULE, base, code | {"requirements.txt": "fastapi\nsome-tool\nsome-library\n"}) == []
+    assert flagged(RULE, base, code | {"requirements.txt": declared + "some-library\n"}) == []
     assert flagged(RULE, base | {"shop/b.py": "import rarely_seen"}, code) == []
 
 
@@ -115,9 +116,9 @@ def test_under_pnpm_no_types_come_from_what_another_package_installs():
     assert [hit.note for hit in hits_of(RULE, base, {"a.ts": "import type { A } from 'ws';"})] == [False]
 
 
-def test_an_installed_package_in_a_test_of_a_grown_project_is_a_note():
+def test_a_test_must_declare_a_package_that_another_one_installs():
     base = MANY_FILES | {"package.json": "{}", "package-lock.json": '{"packages": {"node_modules/ws": {}}}'}
-    assert [hit.note for hit in hits_of(RULE, base, {"a.test.ts": "import { open } from 'ws';"})] == [True]
+    assert [hit.note for hit in hits_of(RULE, base, {"a.test.ts": "import { open } from 'ws';"})] == [False]
 
 
 @pytest.mark.parametrize(("path", "expected"), [("tests/test_cart.py", []), ("shop/cart.py", ["pytest"])])
@@ -187,6 +188,6 @@ def test_a_stale_lock_file_does_not_excuse_a_removed_python_package():
     assert flagged(RULE, base, {"requirements.txt": "flask\n"}) == ["redis"]
 
 
-def test_the_package_of_a_python_script_in_a_grown_project_is_a_note():
-    base = MANY_FILES | {"requirements.txt": "flask\n"}
+def test_the_package_of_a_python_script_is_a_note():
+    base = {"requirements.txt": "flask\n"}
     assert [hit.note for hit in hits_of(RULE, base, {"scripts/chart.py": "import matplotlib"})] == [True]

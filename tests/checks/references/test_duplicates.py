@@ -1,6 +1,5 @@
 import pytest
 
-from tests.checks.reach_cases import MANY_FILES
 from tests.checks.references.changes import hits_of
 
 RULE = "common.duplicate-definition"
@@ -95,4 +94,10 @@ def test_a_new_import_of_a_declared_name_is_shown_at_the_import():
 @pytest.mark.parametrize(("path", "value", "is_note"), [("a.js", 1, True), ("a.js", 2, False), ("a.ts", 1, False)])
 def test_a_key_that_repeats_its_value_is_a_note_where_it_compiles(path, value, is_note):
     code = f"export const fees = {{\n post: 1,\n post: {value},\n}};"
-    assert [hit.note for hit in hits_of(RULE, MANY_FILES, {path: code})] == [is_note]
+    assert [hit.note for hit in hits_of(RULE, {}, {path: code})] == [is_note]
+
+
+def test_a_new_key_above_an_old_one_is_at_fault():
+    text = '{\n%s"open": "Open",\n"help": "Help"\n}'
+    [hit] = hits_of(RULE, {"en.json": text % ""}, {"en.json": text % '"help": "Support",\n'})
+    assert (hit.line, hit.detail) == (2, "the key `help` is also at line 4")

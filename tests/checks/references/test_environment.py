@@ -1,6 +1,5 @@
 import pytest
 
-from tests.checks.reach_cases import MANY_FILES
 from tests.checks.references.changes import flagged, hits_of
 
 RULE = "common.undeclared-env"
@@ -51,11 +50,14 @@ def test_a_required_variable_must_be_in_the_sample(path, code):
         ("src/a.ts", "const dsn = process.env.TRACE_DSN;\nif (dsn) trace(dsn);"),
         ("src/a.ts", "function f() { if (!process.env.TRACE_DSN) return; trace(process.env.TRACE_DSN); }"),
         ("src/a.ts", "function f() { if (!process.env.TRACE_DSN) { console.warn('off'); return; } }"),
+        ("src/a.ts", "use(Boolean(process.env.TRACE_URL), parseList(process.env.ORIGINS));"),
+        ("src/a.ts", "if (process.env.OLD_URL !== undefined) throw new Error('no longer read');"),
         ("src/a.ts", "process.env.MARK = '1';"),
         ("src/a.ts", "const options: Options = { proxy: process.env.PROXY_URL as string | undefined ?? undefined };"),
         ("src/a.ts", "const folder = [process.env.CACHE_DIR, '/var/cache'].find(Boolean);"),
         ("src/a.ts", "const all = { ZONE: process.env.ZONE };\nuse(first(all.ZONE, guess()) || 'UTC');"),
         ("src/a.ts", "interface Options { proxy?: string }\nconst options: Options = { proxy: process.env.PROXY };"),
+        ("src/a.ts", "class Maps { key = process.env.MAPS_KEY; find() { if (!this.key) return []; } }"),
         ("src/a.ts", "class Options { proxy?: string; constructor() { this.proxy = process.env.PROXY; } }"),
         ("shop/a.py", "class Options:\n    proxy: str | None\nOptions(proxy=os.getenv('PROXY'))"),
         ("shop/a.py", "key = os.getenv('MAPS_API_KEY', '')"),
@@ -143,8 +145,9 @@ def test_a_variable_that_the_build_sets_needs_no_declaration(value, expected):
 def test_an_edge_function_is_held_to_a_sample_that_covers_such_functions():
     files = {"supabase/functions/mail/index.ts": "connect(Deno.env.get('MAIL_URL')!);"}
     covered = {"supabase/functions/pay/index.ts": "connect(Deno.env.get('KNOWN')!);"}
-    assert [hit.note for hit in hits_of(RULE, SAMPLE | MANY_FILES, files)] == [True]
-    assert flagged(RULE, SAMPLE | MANY_FILES | covered, files) == ["MAIL_URL"]
+    application = {"src/a.ts": "connect(import.meta.env.KNOWN);"}
+    assert [hit.note for hit in hits_of(RULE, SAMPLE | application, files)] == [True]
+    assert flagged(RULE, SAMPLE | application | covered, files) == ["MAIL_URL"]
     assert flagged(RULE, SAMPLE, files) == ["MAIL_URL"]
 
 
@@ -178,13 +181,13 @@ def test_a_value_that_is_named_or_stored_before_its_test(path, code, expected):
 )
 def test_a_variable_that_the_change_explains_in_a_guide_is_a_note(document, is_note):
     files = {"src/a.ts": "connect(process.env.MAIL_URL!);", document: "Set `MAIL_URL` first."}
-    assert [hit.note for hit in hits_of(RULE, SAMPLE | MANY_FILES, files)] == [is_note]
+    assert [hit.note for hit in hits_of(RULE, SAMPLE, files)] == [is_note]
 
 
 @pytest.mark.parametrize(("path", "first_line"), [("shop/settings/prod.py", ""), ("shop/publish.py", "#!/bin/python")])
 def test_a_variable_of_production_alone_or_of_a_program_run_by_hand_is_a_note(path, first_line):
     files = {path: f"{first_line}\nurl = os.environ['MAIL_URL']"}
-    assert [hit.note for hit in hits_of(RULE, SAMPLE | MANY_FILES, files)] == [True]
+    assert [hit.note for hit in hits_of(RULE, SAMPLE, files)] == [True]
 
 
 @pytest.mark.parametrize(("sample", "expected"), [("RETRY_COUNT=", ["MAIL_RETRY_COUNT"]), ("MAIL_RETRY_COUNT=", [])])
@@ -212,10 +215,11 @@ def test_a_stand_in_is_no_default_for_a_secret(path, code):
 
 
 @pytest.mark.parametrize(
-    ("read", "is_note"), [("MAIL_URL", True), ("MAIL_URL!", False), ("MAIL_TOKEN", False), ("DATABASE_URL", False)]
+    ("read", "is_note"),
+    [("MAIL_FOOTER", True), ("MAIL_FOOTER!", False), ("MAIL_TOKEN", False), ("DATABASE_URL", False)],
 )
-def test_an_option_that_is_only_passed_on_is_a_note_in_a_grown_project(read, is_note):
-    hits = hits_of(RULE, SAMPLE | MANY_FILES, {"src/a.ts": f"connect(process.env.{read});"})
+def test_an_option_that_is_only_passed_on_is_a_note(read, is_note):
+    hits = hits_of(RULE, SAMPLE, {"src/a.ts": f"connect({{ value: process.env.{read} }});"})
     assert [hit.note for hit in hits] == [is_note]
 
 
@@ -237,11 +241,16 @@ def test_a_setting_that_is_read_through_the_usual_function_must_exist():
 
 
 @pytest.mark.parametrize(
-    ("path", "workflow", "is_note"),
-    [("compose.yaml", "", False), ("compose.yaml", "MAIL_URL: a", True), ("compose.prod.yaml", "", True)],
+    ("path", "base", "is_note"),
+    [
+        ("compose.yaml", SAMPLE, False),
+        ("compose.prod.yaml", SAMPLE, False),
+        ("compose.yaml", {"api/.env.example": "KNOWN="}, False),
+        ("compose.yaml", SAMPLE | {".github/workflows/ship.yml": "MAIL_URL: a"}, True),
+        ("compose.yaml", SAMPLE | {"docs/deploy.md": "Set `MAIL_URL` first."}, True),
+    ],
 )
-def test_a_compose_variable_that_a_deployment_sets_is_a_note(path, workflow, is_note):
-    base = SAMPLE | MANY_FILES | {".github/workflows/ship.yml": workflow}
+def test_a_compose_variable_is_a_note_if_a_workflow_or_a_guide_has_it(path, base, is_note):
     assert [hit.note for hit in hits_of(RULE, base, {path: "a: ${MAIL_URL}"})] == [is_note]
 
 
@@ -253,7 +262,7 @@ def test_settings_may_inherit_a_field(parent, expected):
 
 @pytest.mark.parametrize(("folder", "is_note"), [("src", False), ("worker", True)])
 def test_a_gap_in_the_sample_of_another_folder_is_a_note(folder, is_note):
-    base = MANY_FILES | {f"{folder}/.env.example": "KNOWN="}
+    base = {f"{folder}/.env.example": "KNOWN="}
     assert [hit.note for hit in hits_of(RULE, base, {"src/a.ts": "connect(process.env.MAIL_URL!);"})] == [is_note]
 
 
