@@ -25,7 +25,7 @@ blocking_rules:
         - fetch|alert|confirm|prompt|print|open|close|closed|focus|blur|stop|postMessage|reportError|importScripts
         - (add|remove)EventListener|dispatchEvent|get(ComputedStyle|Selection)|matchMedia|createImageBitmap|skipWaiting
         - (scroll|move|resize)(To|By|X|Y)?|show\w+Picker|(inner|outer)(Width|Height)|page[XY]Offset|devicePixelRatio
-        - location|name|event|top|parent|opener|origin|length|frames|external|navigation|scheduler
+        - location|history|name|event|top|parent|opener|origin|length|frames|external|navigation|scheduler
         - (local|session)Storage|indexedDB|caches|clients|registration|cookieStore|crypto|performance|customElements
         - speechSynthesis|visualViewport|chrome|browser|google|gc|jQuery|awslambda|Deno|Bun|EdgeRuntime|Supabase
         - define(Props|Emits|Expose|Options|Slots|Model|Page)|withDefaults
@@ -45,7 +45,7 @@ blocking_rules:
         - Property(Key|Descriptor|Decorator)|(Class|Method|Parameter)Decorator|(Request|Response|Headers|Body)(Init|Info)
         - Body|Report|Plugin|Lock|Permissions?(State|Status|Name)?|Credential|Attr|Keyframe|Transformer|Transferable|Client
       # A browser has these too, but they cannot stand in for an import of that name which the change removes.
-      unrelated_globals: [screen, history, status, find]
+      unrelated_globals: [screen, status, find]
       test_globals:
         - '[fx]?(describe|it|test)|suite|context|specify|expect|assert|(before|after)(Each|All)?|fail|pending|spyOn'
         - jest|vi|vitest|jasmine|chai|cy|Cypress|device|element|by|waitFor|page|driver|expectTypeOf|onTest\w+
@@ -83,7 +83,7 @@ red_flags:
   - id: common.broken-syntax
     title: A file does not parse
     why: Whatever loads it fails at once, and the checks between files cannot read it.
-    fix: Mend the syntax at that line, or just above it.
+    fix: Mend the syntax at that line. A quote or a bracket that is left open may lie further up.
     keywords: [syntax error, invalid json, erreur de syntaxe]
     match:
       changed: {check: references.syntax}
