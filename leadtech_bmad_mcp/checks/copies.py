@@ -7,15 +7,15 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from leadtech_bmad_mcp.change.model import FileChange
-from leadtech_bmad_mcp.checks.reach.changes import first_names, hit_in, is_tiny, new_definitions, product_modules
+from leadtech_bmad_mcp.checks.reach.changes import first_names, hit_in, new_definitions, product_modules
 from leadtech_bmad_mcp.checks.reach.likeness import (
-    LARGE_TYPE,
     SMALLEST,
     SMALLEST_NAMESAKE,
     is_bound_to_its_place,
     is_near_copy,
     is_one_step,
     is_plain_markup,
+    is_spreading,
     may_have_near_copies,
     needs_same_name,
     weight_by_size,
@@ -37,7 +37,6 @@ from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Patch
 from leadtech_bmad_mcp.rulebook.words import Words
 
-_MANY_COPIES = 3
 _MOST_NAMESAKES = 40
 _TABLE = r"= (?:[\[{]|new (?:Set|Map)\b|frozenset\()"
 _ROUTE = r"@\w+\.(?:get|post|put|patch|delete|route)\("
@@ -91,6 +90,9 @@ def _stands_alone(path: str, words: Words) -> bool:
 def _is_worth_sharing(definition: Definition, words: Words) -> bool:
     if words.regex("required_names").fullmatch(definition.name):
         return False
+    # Each user of a class may declare the part of it that it needs.
+    if re.search(r"\bProtocol[\[)]", definition.heading):
+        return False
     if definition.kind == "value" and not definition.has_code:
         return definition.size >= SMALLEST_NAMESAKE and re.search(_TABLE, definition.heading) is not None
     is_plain_function = definition.kind == "function" and not definition.within and not is_plain_markup(definition)
@@ -129,23 +131,32 @@ def _weight(codebase: Codebase, place: _PlacedDefinition, originals: list[_Place
         originals = [other for other in originals if _could_share(place, other)]
     elif re.match(_ROUTE, definition.heading):
         originals = [other for other in originals if other.definition.name == definition.name]
-    # Private types, such as the rows of two pages' own queries, are free to differ.
-    if definition.kind == "type" and not is_tiny(codebase) and not _is_exported(codebase, place):
-        originals = [other for other in originals if _is_exported(codebase, other)]
     if not originals:
         return 0
-    twins = [other for other in originals if other.definition.fingerprint == definition.fingerprint]
-    # An exported function could have been imported, even if its copy differs a little.
-    offers = originals if definition.kind == "function" and not is_plain_markup(definition) else twins
-    offers = [other for other in offers if not is_loaded_by_convention(codebase, other.path)]
-    is_offered = any(other.path != place.path and _is_exported(codebase, other) for other in offers)
-    is_spreading = definition.kind == "function" and len(twins) >= _MANY_COPIES and definition.size >= SMALLEST
-    if is_tiny(codebase) and not is_plain_markup(definition):
-        weight = definition.size / LARGE_TYPE
-    else:
-        weight = weight_by_size(definition, [other.definition for other in originals])
-        is_offered = is_offered and not is_one_step(definition)
-    return max(weight, 1) if is_offered or is_spreading else weight
+    weight = weight_by_size(definition, [other.definition for other in originals])
+    # Two public names for short code mostly belong to a family, in which each has its own meaning.
+    if not definition.owner and _is_exported(codebase, place):
+        originals = [other for other in originals if _is_namesake(place, other) or not _is_exported(codebase, other)]
+    is_offered = any(_could_be_imported(codebase, place, other) for other in originals)
+    if is_offered or is_spreading(definition, [other.definition for other in originals]):
+        return max(weight, 1)
+    return weight
+
+
+def _is_namesake(one: _PlacedDefinition, other: _PlacedDefinition) -> bool:
+    return one.definition.name == other.definition.name
+
+
+def _could_be_imported(codebase: Codebase, copy: _PlacedDefinition, original: _PlacedDefinition) -> bool:
+    """Tell whether an import would have done instead of the copy, with no other change."""
+    definition = copy.definition
+    if original.path == copy.path or not _is_exported(codebase, original):
+        return False
+    if is_loaded_by_convention(codebase, original.path):
+        return False
+    if definition.fingerprint != original.definition.fingerprint:
+        return definition.kind in ("function", "type") and not is_plain_markup(definition)
+    return _is_namesake(copy, original) or not is_one_step(definition)
 
 
 def _could_share(method: _PlacedDefinition, other: _PlacedDefinition) -> bool:
@@ -160,8 +171,9 @@ def _could_share(method: _PlacedDefinition, other: _PlacedDefinition) -> bool:
 
 def _is_exported(codebase: Codebase, place: _PlacedDefinition) -> bool:
     module = codebase.view(Imports).module(place.path)
-    name = place.definition.name
-    if module is None or place.definition.owner or name.startswith("_"):
+    definition = place.definition
+    name = definition.owner if definition.heading.startswith("static ") else definition.name
+    if module is None or definition.owner not in ("", name) or name.startswith("_"):
         return False
     is_component = place.path.endswith((".vue", ".svelte"))
     return name in module.exports.values() or (module.has_unknown_exports and not is_component)

@@ -43,7 +43,7 @@ red_flags:
         - '\b(wire|mount|register|use|call|consume|integrate)s? th(is|ese) (helper|function|module|component|hook|service|utilit|class|code)'
         - '\b(ce|cet|cette|ces) (helper|fonction|module|composant|hook|service|utilitaire|classe|code)s? (sera|seront) (branch|utilis|appel|integr|consomm)'
       # The paths of parts that are kept in stock.
-      kits: ['(^|/)(ui|design-system|primitives|icons|sdk)/', 'test-?(utils|helpers)|\.example\.']
+      kits: ['(^|/)(ui|design-system|primitives|icons|sdk)/', '/use-(mobile|toast)\.', 'test-?(utils|helpers)|\.example\.']
       # In a name, split into words: users or their safety depend on the call.
       effects:
         - '^(validate|verify|require|ensure|enforce|assert|authori[sz]e|authenticate|saniti[sz]e|redact|encrypt)\b'
@@ -116,10 +116,11 @@ red_flags:
       - changed: {check: copies.copied_code}
     words:
       # A migration must not change with the code around it, and a tool's folder shares nothing with the product.
-      # A router asks for an error and a loading screen in each folder.
+      # A router asks for an error and a loading screen in each folder. Samples and public scripts are not built with the product.
       stand_alone_files:
         - '(^|/)(migrations?|versions)/|\.d\.ts$|(^|/)\.\w+/'
         - '(^|/)app/(.*/)?(loading|error|global-error|not-found)\.[jt]sx$'
+        - '^docs?/|(^|/)public/[^/]+\.js$'
       # Each file needs its own, or they say too little to share.
       required_names:
         - 'constructor|__\w+__|(\w*Props|Params|PageParams|RouteContext|RouteParams)|GET|POST|PUT|PATCH|DELETE|OPTIONS'

@@ -9,7 +9,7 @@ from leadtech_bmad_mcp.checks.references.reporting import with_others
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.definitions import read_definitions
 from leadtech_bmad_mcp.codebase.imports import Imports
-from leadtech_bmad_mcp.codebase.reach.injection import NestModule, read_injections, read_module
+from leadtech_bmad_mcp.codebase.reach.injection import Injection, NestModule, read_guards, read_injections, read_module
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Patch
 
@@ -19,7 +19,7 @@ def unresolved_providers(patch: Patch) -> Iterator[Hit]:
     mapped = patch.mapped if files else None
     if mapped is None:
         return
-    suspects = [file.path for file in files if "constructor" in file.after]
+    suspects = [file.path for file in files if "constructor" in file.after or "@Use" in file.added_text]
     for file in files:
         if "@Module(" in file.after:
             suspects += _files_imported_by(mapped.after, file.path)
@@ -36,10 +36,8 @@ def _files_imported_by(codebase: Codebase, path: str) -> list[str]:
 
 
 def _unresolved_in(codebase: Codebase, path: str) -> Iterator[Fault]:
-    for injection in codebase.facts(read_injections, path) or ():
+    for injection, subject in _needs_of(codebase, path):
         name = injection.provider
-        if not _is_own_provider(codebase, path, name):
-            continue
         for host_path, host in _modules_naming(codebase, injection.consumer).items():
             if host is None or injection.consumer not in host.members:
                 continue
@@ -47,7 +45,23 @@ def _unresolved_in(codebase: Codebase, path: str) -> Iterator[Fault]:
                 continue
             reason = _why_out_of_reach(codebase, host_path, host, name)
             if reason:
-                yield Fault(name, injection.line, f"`{injection.consumer}` injects `{name}`, {reason}")
+                yield Fault(name, injection.line, f"{subject} injects `{name}`, {reason}")
+
+
+def _needs_of(codebase: Codebase, path: str) -> Iterator[tuple[Injection, str]]:
+    """Yield the project's providers that a file's classes and their guards inject, each with the words for who does."""
+    for injection in codebase.facts(read_injections, path) or ():
+        if _is_own_provider(codebase, path, injection.provider):
+            yield injection, f"`{injection.consumer}`"
+    seen = set()
+    for guard in codebase.facts(read_guards, path) or ():
+        origin = codebase.view(Imports).origin_of(path, guard.provider)
+        if origin.kind != "file" or (guard.consumer, origin) in seen:
+            continue
+        seen.add((guard.consumer, origin))
+        for need in codebase.facts(read_injections, origin.place) or ():
+            if need.consumer == origin.name and _is_own_provider(codebase, origin.place, need.provider):
+                yield Injection(guard.consumer, need.provider, guard.line), f"`{guard.provider}` on `{guard.consumer}`"
 
 
 def _is_own_provider(codebase: Codebase, path: str, name: str) -> bool:

@@ -8,16 +8,18 @@ from leadtech_bmad_mcp.codebase.definitions import Definition
 SMALLEST_NAMESAKE = 11
 # Smaller code is alike by chance, unless it has the same name too.
 SMALLEST = 20
-# From this size a copy is a flag by itself. The copies that a file takes from one other file add up.
-_LARGE = 100
-# A table holds data, and code that branches this often holds a rule. Smaller copies of these drift apart too.
-_MANY_DECISIONS = 2
-_LARGE_RULE = 54
-LARGE_TYPE = 40
-# A rule of this size is told from its namesakes, even if it is worded a little differently.
-_SMALL_RULE = 40
+# From this size an exact copy is a flag by itself. The copies that a file takes from one other file add up.
+_PASTED = 60
+# A near copy, and a function that works on the variables around it, take more work to share.
+_LARGE = 90
 # Two placeholders or wrappers of markup often look alike.
 _LARGE_MARKUP = 150
+# A type, and a function that branches this often, are told from their namesakes at a smaller size.
+_MANY_DECISIONS = 2
+_DISTINCT = 54
+_SMALL_RULE = 40
+# With this many copies already, even the smallest function is worth sharing.
+_MANY_COPIES = 3
 # Code of one name is a near copy if it has this much in common.
 _LIKENESS = 0.85
 # A copy that was then extended or trimmed is less alike, but the larger still holds nearly all of the smaller.
@@ -55,9 +57,11 @@ def may_have_near_copies(definition: Definition) -> bool:
     """Methods of one name are alike by design, and so are the values that a framework's function builds."""
     if definition.owner or (definition.kind == "value" and definition.has_code):
         return False
-    is_large = definition.size >= min(_large_size(definition), _LARGE_RULE)
-    is_rule = definition.decisions >= _MANY_DECISIONS and definition.size >= _SMALL_RULE
-    return (is_large or is_rule) and not is_bound_to_its_place(definition)
+    # Handlers of one name are alike, and each works on the state of its own screen.
+    if re.match(_STATE, definition.name) or is_bound_to_its_place(definition):
+        return False
+    is_rule = definition.kind == "type" or definition.decisions >= _MANY_DECISIONS
+    return definition.size >= (_SMALL_RULE if is_rule else _DISTINCT)
 
 
 def is_bound_to_its_place(definition: Definition) -> bool:
@@ -72,32 +76,33 @@ def needs_same_name(definition: Definition) -> bool:
 
 
 def weight_by_size(definition: Definition, originals: list[Definition]) -> float:
-    # Small tables, such as styles, do not add up.
-    if definition.kind == "value" and definition.size < SMALLEST:
+    # Small pieces, such as styles and one-line helpers, do not add up.
+    if definition.size < SMALLEST:
         return 0
-    weight = definition.size / _large_size(definition)
-    if not definition.has_code or len(originals) > 1:
-        return weight
-    # Two that each have steps of their own may be variants on purpose.
-    if definition.overlap_with(originals[0]) < _OVERLAP:
-        return 0
-    # A short helper may be written a second time, unless it runs a query or a request.
-    return weight if "await" in definition.names else min(weight, definition.size / _LARGE)
-
-
-def _large_size(definition: Definition) -> int:
     if is_plain_markup(definition):
-        return _LARGE_MARKUP
-    if definition.decisions >= _MANY_DECISIONS or (definition.kind == "value" and not definition.has_code):
-        return _LARGE_RULE
-    return _LARGE if definition.has_code else LARGE_TYPE
+        return definition.size / _LARGE_MARKUP
+    is_exact = any(other.fingerprint == definition.fingerprint for other in originals)
+    # Two that each have steps of their own may be variants on purpose.
+    if not is_exact and len(originals) == 1 and definition.overlap_with(originals[0]) < _OVERLAP:
+        return 0
+    # A query or a request drifts apart at a cost, even if its copy already differs.
+    is_pasted = (is_exact or "await" in definition.names) and not definition.within
+    return definition.size / (_PASTED if is_pasted else _LARGE)
+
+
+def is_spreading(definition: Definition, originals: list[Definition]) -> bool:
+    """Tell whether a function is written out for the third time, or a very short one for the fourth."""
+    if definition.kind != "function" or definition.size < SMALLEST:
+        return False
+    twins = [other for other in originals if other.fingerprint == definition.fingerprint]
+    if definition.size < _SMALL_RULE:
+        return len(twins) >= _MANY_COPIES
+    return len(twins) > 1
 
 
 def is_one_step(definition: Definition) -> bool:
-    """Tell whether it is short code without a branch, which is as quickly written as imported."""
-    if not definition.has_code:
-        return False
-    return definition.size < SMALLEST or (definition.size < _SMALL_RULE and not definition.decisions)
+    """Tell whether it is short code without a branch, which is as quickly written as found under another name."""
+    return definition.size < _SMALL_RULE and not definition.decisions
 
 
 def is_plain_markup(definition: Definition) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from leadtech_bmad_mcp.change.model import FileChange
-from leadtech_bmad_mcp.checks.reach.changes import first_names, hit_in, is_tiny, spaced
+from leadtech_bmad_mcp.checks.reach.changes import first_names, hit_in, spaced
 from leadtech_bmad_mcp.checks.reach.stories import Stories
 from leadtech_bmad_mcp.checks.reach.wiring import Wiring
 from leadtech_bmad_mcp.project.text import line_number
@@ -36,10 +36,7 @@ def unread_limits(patch: Patch, words: Words) -> Iterator[Hit]:
         if unread:
             noun = "limit" if len(unread) == 1 else "limits"
             detail = f"the product never reads the {noun} {first_names(unread)}"
-            # A default mostly repeats a value that is written where it applies.
-            are_defaults = all(name.upper().startswith("DEFAULT") for name in unread)
-            is_due = is_tiny(patch.mapped.after) or (stories.are_finished and not are_defaults)
-            is_note = not is_due or stories.will_use(words, *unread)
+            is_note = not stories.is_all_due or stories.will_use(words, *unread)
             yield hit_in(file, limits[unread[0]], unread[0], detail, is_note)
 
 

@@ -8,7 +8,7 @@ from msgspec import Struct
 from leadtech_bmad_mcp.change.model import FileChange
 from leadtech_bmad_mcp.checks.reach.changes import first_names, hit_in, is_tiny, product_modules
 from leadtech_bmad_mcp.checks.reach.stories import Stories
-from leadtech_bmad_mcp.checks.reach.weight import is_in_kit, is_missed_file, is_real_leftover, is_router
+from leadtech_bmad_mcp.checks.reach.weight import has_effect, is_in_kit, is_large, is_missed_file, is_router
 from leadtech_bmad_mcp.checks.reach.wiring import Wiring
 from leadtech_bmad_mcp.codebase.definitions import Definition, read_definitions, read_inner_definitions
 from leadtech_bmad_mcp.codebase.imports import Imports, Origin
@@ -49,7 +49,7 @@ def last_use_removed(patch: Patch, words: Words) -> Iterator[Hit]:
                 orphans.append(lost)
         orphans = [lost for lost in orphans if not stories.leave_for_later(words, lost.definition.name)]
         if orphans:
-            matters = any(_matters(mapped, wiring, file, lost, words) for lost in orphans)
+            matters = any(_matters(mapped, stories, wiring, file, lost, words) for lost in orphans)
             yield _hit(mapped, file, orphans, stories.are_in_progress or not matters)
         leftovers = [each for each in _leftovers(mapped, wiring, file) if not stories.leave_for_later(words, each.name)]
         if leftovers:
@@ -79,17 +79,22 @@ def _runs_only_if_named(definition: Definition) -> bool:
     return definition.kind == "function" and not definition.heading.startswith("@")
 
 
-def _matters(mapped: MappedChange, wiring: Wiring, file: FileChange, lost: _LostUse, words: Words) -> bool:
+def _matters(
+    mapped: MappedChange, stories: Stories, wiring: Wiring, file: FileChange, lost: _LostUse, words: Words
+) -> bool:
     """Tell whether it is more than a small helper that was dropped on purpose, or a part that is kept in stock."""
     if is_tiny(mapped.after):
         return True
     if is_in_kit(words, lost.path):
         return False
-    if lost.alias in _import_lines(mapped, file):
+    if is_large(lost.definition) or is_router(words, lost.definition):
         return True
-    if is_real_leftover(words, lost.definition):
+    protects = has_effect(words, lost.definition)
+    # One sign that the use was lost by mistake is not enough.
+    signs = [protects, lost.alias in _import_lines(mapped, file), stories.are_finished]
+    if sum(signs) > 1:
         return True
-    return is_missed_file(words, [lost.definition]) and wiring.unused_file(lost.path) is not None
+    return (protects or is_missed_file(words, [lost.definition])) and wiring.unused_file(lost.path) is not None
 
 
 def _is_orphan(wiring: Wiring, lost: _LostUse, words: Words) -> bool:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from leadtech_bmad_mcp.change.model import FileChange
 from leadtech_bmad_mcp.checks.between_files import Fault, new_faults
-from leadtech_bmad_mcp.checks.reach.changes import is_tiny
 from leadtech_bmad_mcp.checks.references.reporting import one_for_each_file
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.reach.loading import is_loaded_by_convention
@@ -28,6 +27,6 @@ def _unread_in(codebase: Codebase, path: str) -> Iterator[Fault]:
         return
     for prop in props:
         # A callback that is never called is a lost action. Other props are mostly leftovers.
-        matters = re.match(r"on[A-Z]", prop.name) or is_tiny(codebase)
+        matters = re.match(r"on[A-Z]", prop.name)
         detail = f"`{prop.component}` requires the prop `{prop.name}`, and never reads it"
         yield Fault(prop.name, prop.line, detail, note=not matters)

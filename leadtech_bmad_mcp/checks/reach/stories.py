@@ -5,7 +5,7 @@ import re
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from leadtech_bmad_mcp.checks.reach.changes import only_lays_parts
+from leadtech_bmad_mcp.checks.reach.changes import is_tiny, only_lays_parts
 from leadtech_bmad_mcp.rulebook.subjects import Patch
 from leadtech_bmad_mcp.rulebook.words import Words
 
@@ -35,6 +35,12 @@ class Stories:
         return bool(self._own or self._patch.claimed) and not self.are_in_progress
 
     @property
+    def is_all_due(self) -> bool:
+        """Even a small file, limit or prop needs a user: the story is finished, or the project has little else."""
+        assert self._patch.mapped is not None
+        return is_tiny(self._patch.mapped.after) or self.are_finished
+
+    @property
     def are_midway(self) -> bool:
         """The change is only a step: its story is in progress, or it has no story and only lays parts."""
         if self._own or self._patch.claimed:
@@ -46,15 +52,6 @@ class Stories:
         if any(words.holds("foundations", story.title) for story in self._own):
             return True
         return self.are_in_progress or any(map(_naming(names).search, self._open_texts))
-
-    def ask_to_wire(self, words: Words, *names: str) -> bool:
-        """Tell whether the change's story speaks of wiring, in its title or in a line that names the code."""
-        naming = _naming(names)
-        for story in self._own:
-            lines = [line for _, _, line in story.prose if naming.search(line)]
-            if any(words.holds("wiring", line) for line in [story.title, *lines]):
-                return True
-        return False
 
     def leave_for_later(self, words: Words, *names: str) -> bool:
         """Tell whether the change's story names the code in a line about later work, or under such a heading."""

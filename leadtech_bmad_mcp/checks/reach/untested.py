@@ -25,7 +25,7 @@ _SHARE_FOR_INTRICATE = 0.4
 # Where so many siblings have a test, and nearly all do, the team wants one for each.
 _FIRM_COUNT = 10
 _FIRM_SHARE = 0.9
-# Fewer tested siblings may be chance, in a grown project.
+# Fewer tested siblings may be chance, unless there is no other.
 _CLEAR_COUNT = 3
 # Up to this many siblings are read. Of more, only the names count.
 _FEW_SIBLINGS = 12
@@ -36,6 +36,7 @@ _MODULE_DECISIONS = 6
 _FEW_DECISIONS = 4
 # The part of a file's name that says what kind of module it is.
 _KIND = r"\.\w+\.\w+$|^(?:route|actions|service|views|router)\.\w+$"
+_ASSEMBLY = r"(?:^|/)(?:(?:config|migrations)/|(?:index|__init__|main|cli|config|settings|logging)\.[^/]+$)"
 _SAVING = r"(?:on|handle)(?:Submit|Save)|[mM]utat(?:e|ion)|useActionState|useTransition|^Provider$"
 
 
@@ -63,7 +64,7 @@ def untested_modules(patch: Patch) -> Iterator[Hit]:
             continue
         label, alike = _files_like(codebase, file.path)
         # The names of files cost nothing to read, and mostly show already that there is no habit to keep.
-        if not is_tiny(codebase) and not any(map(coverage.has_own_test, alike)):
+        if len(alike) > _FEW_SIBLINGS and not any(map(coverage.has_own_test, alike)):
             continue
         logic = _logic_in(codebase, file.path)
         if not logic or coverage.is_imported_by_a_test(file.path):
@@ -76,15 +77,16 @@ def untested_modules(patch: Patch) -> Iterator[Hit]:
         is_reached = coverage.is_driven(file.path) if is_injected else coverage.may_be_reached(file.path)
         if is_reached and not _wants_its_own_test(coverage, file.path, siblings):
             continue
-        is_note = not _needs_a_test(codebase, file.path, logic, siblings) or stories.are_midway
+        if siblings.count == siblings.tested >= _fewest_siblings(codebase) and not is_reached:
+            is_note = stories.are_in_progress or not _does_something(file.path, logic)
+        else:
+            is_note = not _needs_a_test(file.path, logic, siblings) or stories.are_midway
         yield _hit(file, logic, siblings, "imports" if is_reached else "reaches", is_note)
 
 
 def _only_assembles(path: str) -> bool:
     """Tell whether a file puts other code together or configures it, which nobody tests by itself."""
-    if "config" in path.split("/"):
-        return True
-    return posixpath.basename(path).startswith(("index.", "__init__.", "main.", "cli."))
+    return re.search(_ASSEMBLY, path) is not None
 
 
 def _logic_in(codebase: Codebase, path: str) -> list[Definition]:
@@ -105,6 +107,8 @@ def _siblings(codebase: Codebase, coverage: Coverage, path: str, label: str, pat
     if len(paths) <= _FEW_SIBLINGS:
         tested += filter(coverage.is_imported_by_a_test, others)
         others = [other for other in others if other not in tested and _logic_in(codebase, other)]
+    if len(tested) + len(others) < len(paths):
+        label += " with logic"
     return _Siblings(label, len(tested) + len(others), len(tested))
 
 
@@ -147,10 +151,15 @@ def _is_component(path: str) -> bool:
 
 def _are_tested(codebase: Codebase, siblings: _Siblings, path: str, logic: list[Definition]) -> bool:
     is_intricate = _decisions_in(logic) >= _INTRICATE and not _is_component(path)
-    # One tested sibling is enough in a tiny project, and for an intricate module that has no other.
-    fewest = 1 if is_tiny(codebase) or (is_intricate and siblings.count == 1) else 2
+    # One tested sibling is enough for an intricate module that has no other.
+    fewest = 1 if is_intricate and siblings.count == 1 else _fewest_siblings(codebase)
     share = _SHARE_FOR_INTRICATE if is_intricate else _TESTED_SHARE
     return siblings.tested >= max(fewest, share * siblings.count)
+
+
+def _fewest_siblings(codebase: Codebase) -> int:
+    """Return how many tested siblings show a habit. Among many files, a single one is chance."""
+    return 1 if is_tiny(codebase) else 2
 
 
 def _wants_its_own_test(coverage: Coverage, path: str, siblings: _Siblings) -> bool:
@@ -158,18 +167,24 @@ def _wants_its_own_test(coverage: Coverage, path: str, siblings: _Siblings) -> b
     return siblings.have_a_firm_habit and not _is_component(path) and not coverage.has_test_of_its_subject(path)
 
 
-def _needs_a_test(codebase: Codebase, path: str, logic: list[Definition], siblings: _Siblings) -> bool:
+def _does_something(path: str, logic: list[Definition]) -> bool:
+    """Tell whether it is more than a component that shows things."""
+    if not _is_component(path):
+        return True
+    saves = any(re.search(_SAVING, name) for definition in logic for name in definition.names)
+    return _decisions_in(logic) >= (_FEW_DECISIONS if saves else _INTRICATE)
+
+
+def _needs_a_test(path: str, logic: list[Definition], siblings: _Siblings) -> bool:
+    """Tell whether a module needs a test although some of its siblings lack one, or a test of its user reaches it."""
     decisions = _decisions_in(logic)
-    if is_tiny(codebase):
-        return decisions >= _FEW_DECISIONS or not _is_component(path)
     if siblings.tested < _CLEAR_COUNT:
         return False
     if _is_component(path):
-        saves = any(re.search(_SAVING, name) for definition in logic for name in definition.names)
-        return saves and decisions >= _FEW_DECISIONS
+        return _does_something(path, logic)
     # A route, a service or a class holds a feature. A module of loose functions mostly holds helpers.
     if logic[0].kind == "class" or re.search(_KIND, posixpath.basename(path)):
-        return decisions >= (1 if siblings.have_a_firm_habit else _MODULE_DECISIONS)
+        return decisions >= (2 if siblings.have_a_firm_habit else _MODULE_DECISIONS)
     return decisions >= (_MODULE_DECISIONS if siblings.have_a_firm_habit else _INTRICATE)
 
 

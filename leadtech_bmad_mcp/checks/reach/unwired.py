@@ -10,17 +10,11 @@ from itertools import islice, takewhile
 
 from leadtech_bmad_mcp.change.languages import COMPONENT_LANGUAGES
 from leadtech_bmad_mcp.change.model import FileChange
-from leadtech_bmad_mcp.checks.reach.changes import (
-    first_names,
-    hit_in,
-    is_tiny,
-    new_definitions,
-    only_lays_parts,
-    product_modules,
-)
+from leadtech_bmad_mcp.checks.reach.changes import first_names, hit_in, is_tiny, new_definitions, product_modules
 from leadtech_bmad_mcp.checks.reach.props import unread_props
 from leadtech_bmad_mcp.checks.reach.stories import Stories
 from leadtech_bmad_mcp.checks.reach.weight import (
+    is_component,
     is_helper,
     is_in_kit,
     is_missed,
@@ -115,7 +109,9 @@ class _Finder:
         first = unused[0]
         names = first_names([each.name for each in unused if each.within == first.within])
         size = sum(each.size for each in unused if not is_helper(self._words, each))
-        matters = size >= _HANDLER or is_tiny(self._mapped.after)
+        # A handler that nothing is given is a lost action. Another function is mostly a leftover.
+        is_handler = re.match(r"(?:handle|on)[A-Z]", first.name) is not None
+        matters = is_handler or (size >= _HANDLER and self._stories.are_finished)
         detail = f"`{first.within}` defines {names}, which nothing calls or hands on"
         return hit_in(file, first.line, first.name, detail, not matters or self._stories.are_in_progress)
 
@@ -123,7 +119,8 @@ class _Finder:
         hit = unread_props(self._mapped, file)
         if hit is None or self._stories.leave_for_later(self._words, hit.text):
             return None
-        return replace(hit, note=hit.note or self._stories.are_in_progress)
+        matters = not hit.note or self._stories.is_all_due
+        return replace(hit, note=not matters or self._stories.are_in_progress)
 
     def _is_new_file(self, file: FileChange, definitions: list[Definition]) -> bool:
         if file.status == "added":
@@ -148,9 +145,7 @@ class _Finder:
             return None
         detail = f"{self._users_of(file, unused)} `{file_name}`, which defines {first_names(names)}"
         code = [each for each in definitions if each in offered or (each.has_code and not each.owner)]
-        matters = is_template or self._is_missed_file(file, code, unused)
-        if is_toolbox(self._words, offered) and not is_tiny(self._mapped.after):
-            matters = False
+        matters = self._is_missed_file(file, code)
         is_note = not matters or self._is_for_later(file, offered, telling_names)
         return hit_in(file, offered[0].line if offered else 1, names[0], detail, is_note)
 
@@ -185,8 +180,8 @@ class _Finder:
         roots = [definition for definition in found if definition.owner not in owners]
         if not roots:
             return None
-        missed = [each for each in roots if self._is_missed_part(file, each, found[each])]
-        if self._is_all_its_code(file, definitions, roots) and self._is_missed_file(file, roots, found[roots[0]]):
+        missed = [each for each in roots if self._is_missed_part(file, each)]
+        if self._is_all_its_code(file, definitions, roots) and self._is_missed_file(file, roots):
             missed = roots
         first, *others = sorted(roots, key=lambda each: (each not in missed, -each.size))
         detail = f"`{first.name}` {found[first].evidence}"
@@ -221,30 +216,24 @@ class _Finder:
         headings = [each.heading for each in self._all_definitions(file) if each.name == class_name]
         return any(re.search(r"\b(?:extends|implements|with)\b|class \w+\(", heading) for heading in headings)
 
-    def _is_missed_file(self, file: FileChange, definitions: list[Definition], unused: Unused) -> bool:
-        if is_tiny(self._mapped.after):
+    def _is_missed_file(self, file: FileChange, definitions: list[Definition]) -> bool:
+        if self._stories.is_all_due or any(is_router(self._words, each) for each in definitions):
             return True
-        if unused.tests and self._is_prepared_logic(file, definitions):
-            return self._stories.ask_to_wire(self._words, *(each.name for each in definitions))
-        return is_missed_file(self._words, definitions)
+        # Stubs are filled in one layer at a time.
+        if file.status != "added":
+            return False
+        if file.language in COMPONENT_LANGUAGES or any(is_component(file.path, each) for each in definitions):
+            return True
+        offered = self._offered_code(file, definitions)
+        return is_missed_file(self._words, definitions) and not is_toolbox(self._words, offered)
 
-    def _is_missed_part(self, file: FileChange, definition: Definition, unused: Unused) -> bool:
+    def _is_missed_part(self, file: FileChange, definition: Definition) -> bool:
         if is_tiny(self._mapped.after):
             return True
         if file.status != "added":
             return is_missed(self._words, definition, self._stories.are_finished)
-        if unused.tests and self._is_prepared_logic(file, [definition]):
-            return self._stories.ask_to_wire(self._words, definition.name)
         # A new file that is in use often rounds off its set of functions.
         return is_mounted(self._words, definition)
-
-    def _is_prepared_logic(self, file: FileChange, definitions: list[Definition]) -> bool:
-        """Tell whether it is logic that the change writes and tests for its own sake, for later work to build on."""
-        if "use server" in file.after or file.path.endswith(("sx", ".dart")):
-            return False
-        if any(is_mounted(self._words, each) for each in definitions):
-            return False
-        return self._patch.once(only_lays_parts)
 
     def _is_for_later(self, file: FileChange, definitions: list[Definition], names: list[str]) -> bool:
         """A kit of parts, and the first code of a new package, are written before what uses them."""

@@ -1,5 +1,6 @@
 """Whether code that nothing uses is a missing feature or a real leftover, and not just a spare helper."""
 
+from leadtech_bmad_mcp.change.languages import COMPONENT_ENDINGS
 from leadtech_bmad_mcp.checks.reach.changes import spaced
 from leadtech_bmad_mcp.codebase.definitions import Definition
 from leadtech_bmad_mcp.project.text import printable
@@ -24,8 +25,12 @@ def is_missed(words: Words, definition: Definition, is_story_finished: bool) -> 
     return is_story_finished and definition.size >= _ACTION and not is_helper(words, definition)
 
 
-def is_real_leftover(words: Words, definition: Definition) -> bool:
-    return has_effect(words, definition) or definition.size >= _LARGE
+def is_large(definition: Definition) -> bool:
+    return definition.size >= _LARGE
+
+
+def is_component(path: str, definition: Definition) -> bool:
+    return path.endswith(COMPONENT_ENDINGS) and definition.name[0].isupper()
 
 
 def is_missed_file(words: Words, definitions: list[Definition]) -> bool:

@@ -8,6 +8,7 @@ from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.imports import Imports
 from leadtech_bmad_mcp.codebase.modules.model import Import
 from leadtech_bmad_mcp.codebase.modules.reader import ecosystem_of
+from leadtech_bmad_mcp.codebase.packages import Packages
 from leadtech_bmad_mcp.codebase.reach.loading import is_loaded_by_convention
 from leadtech_bmad_mcp.codebase.reach.users import Users
 from leadtech_bmad_mcp.codebase.reach.uses import read_replaced_classes
@@ -38,10 +39,11 @@ class Coverage:
         subject = _plain(_subject_of(path))
         tests = self._tests_by_name.get(stem, [])
         if stem in _ROLE_NAMES:
-            tests = [test for test in tests if subject in _plain(test)] + self._tests_by_name.get(subject, [])
+            tests = [test for test in tests if subject in _plain(test)]
+            tests += [test for test in self._tests_by_name.get(subject, []) if not self._is_beside_its_module(test)]
         else:
             tests = [test for test in tests if not self._is_for_a_namesake(test, path)]
-        return any(ecosystem_of(test) == ecosystem_of(path) for test in tests)
+        return any(ecosystem_of(test) == ecosystem_of(path) and self._may_test(test, path) for test in tests)
 
     def has_test_of_its_subject(self, path: str) -> bool:
         """Tell whether a user such as `cart.routes.ts` of `cart.service.ts` has a test that does not mock the file."""
@@ -95,6 +97,15 @@ class Coverage:
         holders = [holder for holder in holders if ecosystem_of(holder) == ecosystem_of(path)]
         holders += self._codebase.files_with(*(f"{subject} {driver}" for driver in _OUTSIDE_DRIVERS))
         return any(self._codebase.role(holder) == "test" for holder in holders)
+
+    def _may_test(self, test: str, path: str) -> bool:
+        """Tell whether the test is in the file's own package, or in one around it."""
+        return path.startswith(self._codebase.view(Packages).prefix_of(test, ecosystem_of(test) or "npm"))
+
+    def _is_beside_its_module(self, test: str) -> bool:
+        stem, suffix = posixpath.splitext(test)
+        module = _TEST_AFFIX.sub("", stem) + suffix
+        return module != test and module in self._codebase.paths
 
     def _is_for_a_namesake(self, test: str, path: str) -> bool:
         """Tell whether the test's folders point to another file of this name, as `test_api/` does to `api/`."""

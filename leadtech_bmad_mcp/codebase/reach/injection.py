@@ -9,6 +9,7 @@ from leadtech_bmad_mcp.codebase.file_text import FileText
 from leadtech_bmad_mcp.codebase.nodes import field_text, line_of, named_children
 
 _LISTS = ("imports", "providers", "controllers", "exports")
+_USE_GUARDS = "^Use(?:Guards|Interceptors)$"
 
 
 class Injection(Struct, frozen=True):
@@ -41,6 +42,20 @@ def read_injections(file: FileText) -> list[Injection]:
             if provider and not parameter.text().startswith("@"):
                 injections.append(Injection(field_text(consumer, "name"), provider[1], line_of(parameter)))
     return injections
+
+
+def read_guards(file: FileText) -> list[Injection]:
+    """Return the guards and interceptors that a class names. NestJS makes each anew, in that class's module."""
+    guards = []
+    for consumer in nodes_of(file.whole_tree(), "class_declaration"):
+        # The decorators of an exported class stand before `export`.
+        parent = consumer.parent()
+        declaration = parent if parent and parent.kind() == "export_statement" else consumer
+        calls = declaration.find_all(kind="call_expression", has={"field": "function", "regex": _USE_GUARDS})
+        for call in calls:
+            names = [each for each in named_children(call.field("arguments")) if each.kind() == "identifier"]
+            guards += [Injection(field_text(consumer, "name"), name.text(), line_of(name)) for name in names]
+    return guards
 
 
 def read_module(file: FileText) -> NestModule | None:

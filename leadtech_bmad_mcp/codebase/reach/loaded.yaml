@@ -140,6 +140,10 @@
   packages: ['@oclif/core']
   files: ['{commands,hooks}/']
 
+- name: React Email's preview server
+  packages: [react-email]
+  files: [/emails/, previews/]
+
 - name: Trigger.dev
   packages: ['@trigger.dev/sdk']
   files: [trigger/]

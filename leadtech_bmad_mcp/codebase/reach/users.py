@@ -122,7 +122,10 @@ class Users:
         if is_python:
             module_name = binding.alias.rpartition(".")[2]
             is_module_used = module_name == WHOLE_MODULE or self.count(link.path, module_name) > 0
-            return is_module_used and self.count(link.path, offer.name) > 0
+            # A package that is imported only for its effect registers what it lists, as one of models does.
+            if not is_module_used:
+                return offer.path.endswith("__init__.py")
+            return self.count(link.path, offer.name) > 0
         return self.count(link.path, offer.name) > 0 or self._is_handed_on(link, binding, offer)
 
     def _is_handed_on(self, link: Link, binding: Binding, offer: _Offer) -> bool:
