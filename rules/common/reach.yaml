@@ -43,7 +43,7 @@ red_flags:
         - '\b(wire|mount|register|use|call|consume|integrate)s? th(is|ese) (helper|function|module|component|hook|service|utilit|class|code)'
         - '\b(ce|cet|cette|ces) (helper|fonction|module|composant|hook|service|utilitaire|classe|code)s? (sera|seront) (branch|utilis|appel|integr|consomm)'
       # The paths of parts that are kept in stock.
-      kits: ['(^|/)(ui|design-system|primitives|icons|sdk)/', '/use-(mobile|toast)\.', 'test-?(utils|helpers)|\.example\.']
+      kits: ['(^|/)(ui|design-system|primitives|icons|sdk|decorators)/', '/use-(mobile|toast)\.', 'test-?(utils|helpers)|\.example\.']
       # In a name, split into words: users or their safety depend on the call.
       effects:
         - '^(validate|verify|require|ensure|enforce|assert|authori[sz]e|authenticate|saniti[sz]e|redact|encrypt)\b'

@@ -145,10 +145,10 @@ def test_a_one_line_function_is_a_copy_only_under_its_name(export, name, levels)
     assert [finding.split()[0] for finding in found] == levels
 
 
-def test_a_one_line_copy_is_a_note_in_a_grown_project():
+def test_a_one_line_copy_of_an_export_is_a_flag_in_a_grown_project_too():
     code = "export function euros(cents) { return (cents / 100).toFixed(2); }"
     [finding] = copied(MANY_FILES | {"src/money.ts": code}, {"src/cart.ts": code})
-    assert finding.startswith("note")
+    assert finding.startswith("flag")
 
 
 @pytest.mark.parametrize(("last", "count"), [("marks.aa + text", 1), ("marks.other", 0)])
@@ -184,12 +184,12 @@ def test_the_message_counts_the_other_copies():
 @pytest.mark.parametrize(
     ("step", "earlier", "level"),
     [
-        ("text = text.concat(marks.{0}, '{0}');", 2, "note"),
+        ("text = text.concat(marks.{0}, '{0}');", 2, "flag"),
         ("if (marks.{0}) text += '{0}';", 1, "note"),
         ("if (marks.{0}) text += '{0}';", 2, "flag"),
     ],
 )
-def test_a_short_private_function_is_a_flag_if_it_spells_out_a_rule_for_the_third_time(step, earlier, level):
+def test_a_short_private_function_is_a_flag_the_third_time(step, earlier, level):
     code = f"function label(text) {{ {' '.join(map(step.format, 'abcde'))} return text; }}\nexport const unit = 1;"
     base = MANY_FILES | {f"src/list{number}.ts": code for number in range(earlier)}
     [finding] = copied(base, {"src/detail.ts": code})
@@ -264,12 +264,42 @@ def test_two_private_variants_that_each_have_steps_of_their_own_are_a_note():
 
 
 @pytest.mark.parametrize(("last", "level"), [("", "note"), (" || 'free'", "flag")])
-def test_a_short_exported_function_is_worth_importing_if_it_branches(last, level):
+def test_a_short_export_under_another_name_is_worth_importing_if_it_branches(last, level):
     code = f"export function label(cents) {{ return formats.get('de').format(Math.round(cents) / 100){last}; }}"
-    [finding] = copied(MANY_FILES | {"src/a.ts": code}, {"src/b.ts": code})
+    renamed = code.replace("export function label", "function caption")
+    [finding] = copied(MANY_FILES | {"src/a.ts": code}, {"src/b.ts": renamed})
     assert finding.startswith(level)
 
 
 def test_each_route_may_have_the_same_error_screen():
     screen = "export default " + long_function("Failure")
     assert copied({"app/cart/error.tsx": screen}, {"app/shop/error.tsx": screen}) == []
+
+
+@pytest.mark.parametrize("others", [{}, MANY_FILES])
+@pytest.mark.parametrize(("steps", "level"), [(3, "note"), (8, "flag")])
+def test_a_private_copy_is_judged_by_its_own_size_and_not_the_projects(others, steps, level):
+    code = f"function trim(text) {{ {'text = text.slice(1); ' * steps} return text; }}\nexport const unit = 1;"
+    [finding] = copied(others | {"src/a.ts": code}, {"src/b.ts": code})
+    assert finding.startswith(level)
+
+
+def test_short_exports_with_names_of_their_own_are_a_family():
+    base = {f"src/{name}.ts": SHADE.replace("shade", name) for name in ("ink", "tint", "tone")}
+    [finding] = copied(base, {"src/shade.ts": SHADE})
+    assert finding.startswith("note")
+
+
+@pytest.mark.parametrize("path", ["docs/samples/shade.ts", "web/public/worker.js"])
+def test_what_is_not_built_with_the_product_may_repeat_it(path):
+    code = SHADE.replace(": string", "")
+    assert copied({"src/shade.ts": code}, {path: code}) == []
+
+
+def test_each_user_may_declare_the_protocol_that_it_needs():
+    code = "class Stock(Protocol):\n    def count(self, code: str, shop: str, day: date | None = None) -> int: ...\n"
+    assert copied({"shop/cart.py": code}, {"shop/till.py": code}) == []
+
+
+def test_handlers_of_one_name_that_differ_a_little_are_no_copies():
+    assert copied({"a.ts": long_function("onSave")}, {"b.ts": long_function("onSave", "text.trim()")}) == []

@@ -78,3 +78,15 @@ def test_a_provider_that_many_classes_miss_is_one_flag():
     files = {"src/cart.ts": cart(), "src/till.ts": cart().replace("Cart", "Till")}
     [found] = unresolved(more | base, files)
     assert found.endswith("(also in `till.ts`)")
+
+
+@pytest.mark.parametrize(
+    "body", ["@UseGuards(Gate)\nexport class Cart {}", "export class Cart { @UseGuards(Gate) list() {} }"]
+)
+@pytest.mark.parametrize(("imports", "count"), [("", 1), ("FeesModule", 0)])
+def test_a_guard_takes_its_providers_from_the_module_of_the_controller(body, imports, count):
+    base = project(f"controllers: [Cart], imports: [{imports}]", "providers: [Fees, Gate], exports: [Fees]")
+    base["src/gate.ts"] = cart().replace("Cart", "Gate")
+    found = unresolved(base, {"src/cart.ts": f"{NEST}import {{ Gate }} from './gate';\n{body}\n"})
+    finding = "flag src/cart.ts: `Gate` on `Cart` injects `Fees`, and `CartModule` does not import `FeesModule`"
+    assert found == [finding] * count

@@ -87,7 +87,7 @@ def test_one_tested_sibling_is_a_habit_only_in_a_tiny_project(other_files, count
     ("branches", "siblings", "level"), [(1, "abc", "note"), (20, "ab", "note"), (6, "abc", "note"), (20, "abc", "flag")]
 )
 def test_a_thin_module_or_a_weak_habit_gives_a_note_in_a_grown_project(branches, siblings, level):
-    base = dict(GROWN)
+    base = GROWN | {"src/bare.ts": module("bare")}
     for name in siblings:
         base[f"src/{name}.ts"] = f"export function {name}(net) {{ return net / 5; }}"
         base[f"src/{name}.test.ts"] = f"import {{ {name} }} from './{name}';\ntest('sum', () => {name}(5));"
@@ -154,7 +154,7 @@ def test_an_intricate_module_needs_a_test_where_its_only_sibling_has_one(branche
 
 
 def test_a_step_that_only_lays_a_module_is_a_note():
-    assert [found[:4] for found in untested(grown(3), {"src/fee.ts": branching(8)})] == ["note"]
+    assert [found[:4] for found in untested(grown(3, 1), {"src/fee.ts": branching(20)})] == ["note"]
 
 
 def test_a_component_with_a_folder_of_its_own_is_compared_with_the_folders_next_to_it():
@@ -177,3 +177,27 @@ def test_the_test_of_its_routes_is_enough_for_a_service_unless_it_mocks_it(mock,
 def test_a_class_needs_a_test_sooner_than_loose_functions_do():
     code = f"export class Fees {{ {branching(6).removeprefix('export function ')} }}"
     assert [found[:4] for found in untested(grown(3), EDITS | {"src/fee.ts": code})] == ["flag"]
+
+
+@pytest.mark.parametrize("others", [{}, MANY_FILES])
+def test_the_only_module_without_a_test_is_a_flag_at_any_size(others):
+    assert [found[:4] for found in untested(others | TESTED, FEE)] == ["flag"]
+
+
+def test_siblings_without_logic_are_not_counted_and_the_message_says_so():
+    [found] = untested(TESTED | {"src/rates.ts": "export const rate = 4;\n"}, FEE)
+    assert found.endswith("2 of the 2 other modules in `src/` with logic have tests")
+
+
+def test_a_test_of_another_package_is_not_a_siblings():
+    base = {"web/package.json": "{}", "web/tax.ts": module("tax"), "api/package.json": "{}", "api/tax.test.ts": ""}
+    assert untested(base, {"web/fee.ts": module("fee")}) == []
+
+
+def test_the_test_of_a_module_is_not_that_of_the_page_with_its_name():
+    base = {"app/tax/page.tsx": module("Tax"), "lib/tax.ts": module("tax"), "lib/tax.test.ts": suite("tax")}
+    assert untested(base, {"parts/tax/Fee.tsx": module("Fee")}) == []
+
+
+def test_set_up_code_needs_no_test():
+    assert untested(TESTED, {"src/logging.ts": module("startLog")}) == []

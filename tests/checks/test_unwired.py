@@ -248,8 +248,11 @@ def test_code_that_an_open_story_names_is_a_note():
     assert [found[:4] for found in unwired(base, {"src/fee.ts": FEE}, STORY)] == ["note"]
 
 
-@pytest.mark.parametrize(("note", "level"), [("Write `fee`.", "note"), ("Wire `fee` into the cart.", "flag")])
-def test_a_large_tested_building_block_is_a_note_unless_the_story_asks_to_wire_it(note, level):
+@pytest.mark.parametrize(
+    ("note", "level"),
+    [("Write `fee`.", "flag"), ("Wire `fee` into the cart.", "flag"), ("Story 2.2 will wire it in.", "note")],
+)
+def test_a_large_tested_building_block_is_a_flag_unless_the_story_leaves_it_for_later(note, level):
     code = f"export function fee(net) {{ {'net = Math.round(net / 9) + 4; ' * 30} return net; }}"
     files = {"src/fee.ts": code, "src/fee.test.ts": USES_FEE, STORY: story_text(note=note)}
     assert [found[:4] for found in unwired(MANY_FILES | MAIN, files, STORY)] == [level]
@@ -335,9 +338,9 @@ def test_a_common_js_barrel_passes_a_use_on():
 
 
 @pytest.mark.parametrize(
-    ("opening", "name", "level"), [("", "fee", "note"), ("'use server';\n", "fee", "flag"), ("", "feeWorker", "flag")]
+    ("opening", "name", "level"), [("", "fee", "flag"), ("'use server';\n", "fee", "flag"), ("", "feeWorker", "flag")]
 )
-def test_a_story_may_be_for_tested_logic_alone_but_not_for_what_must_be_mounted(opening, name, level):
+def test_a_test_is_not_enough_of_a_user_for_a_finished_story(opening, name, level):
     files = {
         "src/fee.ts": opening + function(name, 15),
         "src/fee.test.ts": USES_FEE.replace("{ fee }", f"{{ {name} as fee }}"),
@@ -481,9 +484,9 @@ def test_a_variant_that_is_added_to_an_old_file_is_missed():
 
 @pytest.mark.parametrize(
     ("name", "story", "level"),
-    [("MAX_ITEMS", story_text(), "flag"), ("MAX_ITEMS", None, "note"), ("DEFAULT_MAX_ITEMS", story_text(), "note")],
+    [("MAX_ITEMS", story_text(), "flag"), ("MAX_ITEMS", None, "note"), ("DEFAULT_MAX_ITEMS", story_text(), "flag")],
 )
-def test_an_unread_limit_of_a_grown_project_is_due_with_its_story_unless_it_is_a_default(name, story, level):
+def test_an_unread_limit_of_a_grown_project_is_due_with_its_story(name, story, level):
     [finding] = unwired(GROWN, EDITS | {"main.py": f"{name} = 20\n"}, story)
     assert finding.startswith(level)
 
@@ -672,3 +675,67 @@ RATES = f"const fee = [{', '.join(map(str, range(90)))}];\n"
 def test_a_large_private_function_or_table_that_its_file_stops_using(code, before, after, count):
     found = unwired(MANY_FILES | {"src/main.ts": code + before}, {"src/main.ts": code + after})
     assert found == ["flag src/main.ts: the change removes the last use of `fee`, and leaves the definition"] * count
+
+
+@pytest.mark.parametrize("others", [{}, MANY_FILES])
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"src/Banner.tsx": BANNER},
+        {"src/fee.ts": FEE, "src/fee.test.ts": USES_FEE},
+        {"src/main.ts": "const MAX_ITEMS = 20;\nstart();\n"},
+    ],
+)
+def test_a_finished_story_leaves_no_file_or_limit_unused_at_any_size(others, files):
+    assert [found[:4] for found in unwired(others | MAIN, files | {STORY: story_text()}, STORY)] == ["flag"]
+
+
+def test_a_feature_misses_even_a_small_component():
+    assert levels_in_a_feature(MAIN, {"src/Banner.tsx": BANNER}) == ["flag"]
+
+
+@pytest.mark.parametrize(("story", "level"), [({}, "note"), ({STORY: story_text()}, "flag")])
+def test_a_stub_that_is_filled_in_needs_a_user_once_its_story_is_finished(story, level):
+    base = MAIN | {"src/fee.ts": "export function fee() { throw new Error('later'); }"}
+    assert levels_in_a_feature(base, {"src/fee.ts": function("fee", 15)} | story) == [level]
+
+
+@pytest.mark.parametrize(
+    ("name", "keeps_import", "story", "level"),
+    [
+        ("roundHeat", True, {}, "note"),
+        ("verifyHeat", False, {}, "note"),
+        ("verifyHeat", True, {}, "flag"),
+        ("verifyHeat", False, {STORY: story_text()}, "flag"),
+        ("roundHeat", True, {STORY: story_text()}, "flag"),
+    ],
+)
+def test_a_small_function_of_a_file_in_use_needs_two_signs_of_a_lost_call(name, keeps_import, story, level):
+    imported = f"import {{ {name} }} from './fee';\n"
+    base = {"src/fee.ts": FEE + function(name, 1), "src/main.ts": f"{USES_FEE}{imported}{name}(9);\n"}
+    main = USES_FEE + imported if keeps_import else USES_FEE
+    assert levels_in_a_feature(base, {"src/main.ts": main} | story) == [level]
+
+
+@pytest.mark.parametrize(("name", "level"), [("handleRefill", "flag"), ("refill", "note")])
+def test_an_unused_inner_function_is_a_note_unless_it_is_a_handler(name, level):
+    page = f"export default function Cart() {{ {function(name, 9).removeprefix('export ')} return <p />; }}"
+    assert levels_in_a_feature(MAIN, {"app/cart/page.tsx": page}) == [level]
+
+
+@pytest.mark.parametrize(("main", "count"), [("import shop.tables\n", 0), ("run()\n", 1)])
+def test_a_package_that_is_imported_for_its_effect_uses_what_it_lists(main, count):
+    files = {
+        "shop/tables/__init__.py": "from shop.tables.fee import Fee\n",
+        "shop/tables/fee.py": PY_FEE + "class Fee(Base):\n    due = column(default=fee)\n",
+    }
+    assert len(unwired({"shop/main.py": main}, files)) == count
+
+
+def test_a_preview_server_loads_its_folder():
+    assert unwired(MAIN | needing("react-email"), {"src/mail/previews/Banner.tsx": BANNER}) == []
+
+
+@pytest.mark.parametrize("path", ["src/decorators/fee.ts", "src/hooks/use-toast.ts"])
+def test_stock_parts_may_wait_for_a_user(path):
+    assert levels_in_a_feature(MAIN, {path: function("fee", 15), STORY: story_text()}) == ["note"]

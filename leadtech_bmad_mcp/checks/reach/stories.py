@@ -36,7 +36,7 @@ class Stories:
 
     @property
     def is_all_due(self) -> bool:
-        """Even a small file, limit or prop needs a user: the story is finished, or the project has little else."""
+        """Even a small file or a limit needs a user: the story is finished, or the project has little else."""
         assert self._patch.mapped is not None
         return is_tiny(self._patch.mapped.after) or self.are_finished
 

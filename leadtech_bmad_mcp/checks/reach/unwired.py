@@ -119,7 +119,7 @@ class _Finder:
         hit = unread_props(self._mapped, file)
         if hit is None or self._stories.leave_for_later(self._words, hit.text):
             return None
-        matters = not hit.note or self._stories.is_all_due
+        matters = not hit.note or is_tiny(self._mapped.after)
         return replace(hit, note=not matters or self._stories.are_in_progress)
 
     def _is_new_file(self, file: FileChange, definitions: list[Definition]) -> bool:
@@ -145,7 +145,7 @@ class _Finder:
             return None
         detail = f"{self._users_of(file, unused)} `{file_name}`, which defines {first_names(names)}"
         code = [each for each in definitions if each in offered or (each.has_code and not each.owner)]
-        matters = self._is_missed_file(file, code)
+        matters = self._stories.is_all_due or self._is_missed_file(file, code)
         is_note = not matters or self._is_for_later(file, offered, telling_names)
         return hit_in(file, offered[0].line if offered else 1, names[0], detail, is_note)
 
@@ -217,7 +217,8 @@ class _Finder:
         return any(re.search(r"\b(?:extends|implements|with)\b|class \w+\(", heading) for heading in headings)
 
     def _is_missed_file(self, file: FileChange, definitions: list[Definition]) -> bool:
-        if self._stories.is_all_due or any(is_router(self._words, each) for each in definitions):
+        """Tell whether an unused file is a missing feature, whatever the story says."""
+        if any(is_router(self._words, each) for each in definitions):
             return True
         # Stubs are filled in one layer at a time.
         if file.status != "added":
