@@ -142,7 +142,8 @@ CHECKS: CheckTable = {
     "routes.unguarded": _patch(
         "routes:unguarded",
         "open_paths other_proofs store_calls paid_calls private_data row_security own_powers roles tenants tenant_ids "
-        "limiters unlimited_paths callers_own callers_ids role_reads role_comparisons public denials callers",
+        "limiters unlimited_paths callers_own callers_ids role_reads role_comparisons role_tests alterations "
+        "public denials callers",
     ),
     # Schemas, migrations and SQL
     "built_sql.from_values": _file(

@@ -25,6 +25,8 @@ red_flags:
       other_proofs:
         - '(?i)construct_?event|svix|timingSafeEqual|compare_digest|[-_]signature["'']|verify\w*(signature|webhook|captcha)|CRON_SECRET'
         - 'if \([^)]*NODE_ENV.*\s*(return|throw)'
+      # A route whose own code has this tests its caller's role, even if the map cannot follow how it got the caller.
+      role_tests: ['if \(!\w+ \|\| .*\b(user|profile|session|member)\??\.role\b']
       # A route that keeps its sign-in guard and loses one of these, or lacks the one that its siblings have, is reported too.
       roles: ['(?i)admin|role|rbac|permission|owner|staff|superuser|authori[sz]e\b']
       # In a path or an action's name: it concerns the caller's own data, and needs no role.
@@ -40,8 +42,8 @@ red_flags:
       # A route that writes is held to its siblings' rate limiter, if it is open to anyone or they are in its file.
       limiters: ['(?i)rate_?limit|limiter|throttl']
       unlimited_paths: ['(?i)(log|sign)-?out|web-?hook|cron']
-      # An open route is a red flag if it names private data in its path or its own code, reaches one of `paid_calls`,
-      # or writes through one of `store_calls`. A read of a store is one where no other route is open.
+      # Beside other open routes, an open route is a red flag if it reaches one of `paid_calls`, names private data in
+      # its path, reads it through one of `store_calls`, or alters records. A POST must show one of `alterations`.
       private_data:
         - '(?i)user|account|member|customer|patient|employee|student|tenant|team|workspace|organi[sz]ation|owner|utilisateur'
         - '(?i)e-?mail|phone|address|salary|orders|(order|project|business)_?id|invoice|payment|/billing|transaction|booking|messages|document'
@@ -51,8 +53,9 @@ red_flags:
         - '\.(create|insert|update|upsert|delete|remove|save|destroy|commit|execute|rpc|clear|reset|add)(Many|One|_\w+)?\('
         # It waits for work that it hands on. Reading the request, as in `await request.json()`, takes no argument.
         - '\bawait [\w.]+\([^)]'
+      alterations: ['(?i)\b(update|upsert|delete|remove|destroy|clear|reset)\w*\(|\bupdate \w+ set\b|\bdelete from\b']
       paid_calls:
-        - '\b(stripe|resend|openai|anthropic|llm|axios|httpx|requests)\.|\b(fetch|send[A-Z]\w*|generate(Text|Object)|streamText)\('
+        - '\b(stripe|resend|openai|anthropic|llm)\.|\b(send[A-Z]\w*|generate(Text|Object)|streamText)\(|_API_KEY\b'
       # A route is a note if its file acts as the caller, so that the database's policies decide what it may do.
       row_security: ['= await create\w*Client\(\)']
       # No policy holds back a route whose code has one of these.

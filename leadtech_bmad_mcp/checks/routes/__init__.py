@@ -84,7 +84,7 @@ def missing(patch: Patch, words: Words) -> Iterator[Hit]:
         if hits:
             from leadtech_bmad_mcp.checks.routes.unbuilt import weighed
 
-            yield from weighed(patch, patch.mapped, hits)
+            yield from weighed(patch, hits)
     yield from _missing_edge_functions(patch, files)
 
 
@@ -107,7 +107,7 @@ def dead_links(patch: Patch, words: Words) -> Iterator[Hit]:
     if (linking or tables or gone_pages) and patch.mapped is not None:
         from leadtech_bmad_mcp.checks.routes.links import links_to_no_page
 
-        for hit in links_to_no_page(patch.mapped, linking, tables, gone_pages):
+        for hit in links_to_no_page(patch, patch.mapped, linking, tables, gone_pages):
             yield _unless_left_for_later(patch, hit, words)
 
 

@@ -5,14 +5,13 @@ from collections import Counter
 from collections.abc import Iterator
 
 from leadtech_bmad_mcp.change.model import FileChange
-from leadtech_bmad_mcp.checks.reach.changes import is_tiny
 from leadtech_bmad_mcp.checks.routes.page_middleware import PageMiddleware
 from leadtech_bmad_mcp.checks.routes.public import is_meant_to_be_open, is_open_by_nature
-from leadtech_bmad_mcp.checks.routes.siblings import hit_for_lack, is_new, only_reads, own_code, sibling_groups
+from leadtech_bmad_mcp.checks.routes.siblings import hit_for_lack, is_new, only_reads, sibling_groups
+from leadtech_bmad_mcp.checks.routes.stakes import is_left_to_policies, routes_at_stake
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.routes.guards import is_guard_name
 from leadtech_bmad_mcp.codebase.routes.model import ACTION, Guard, Route
-from leadtech_bmad_mcp.codebase.routes.reach import code_of
 from leadtech_bmad_mcp.codebase.routes.view import Routes
 from leadtech_bmad_mcp.codebase.sides import MappedChange
 from leadtech_bmad_mcp.project.records import replace
@@ -35,53 +34,24 @@ def routes_without_siblings_guard(
     """One hit for the new routes of a file, since one forgotten guard is their common cause."""
     for bare in _new_bare_routes(mapped, files, words).values():
         flagged = []
+        odd_writes = []
         evidence = ""
         for route in bare:
-            found = _evidence(mapped.after, route, bare, words) or _evidence_in_change(mapped, files, bare, words)
+            by_siblings = _evidence(mapped.after, route, bare, words)
+            found = by_siblings or _evidence_in_change(mapped, files, bare, words)
             if found and not is_meant_to_be_open(patch, mapped.after, route, words):
                 flagged.append(route)
                 evidence = evidence or found
+                # Older open routes do not excuse the only open write of a change that guards the rest.
+                if not (by_siblings or only_reads(route) or is_left_to_policies(mapped.after, route, words)):
+                    odd_writes.append(route)
         if flagged:
-            at_stake = routes_at_stake(mapped.after, flagged, words)
+            at_stake = routes_at_stake(mapped, flagged, words) or odd_writes
             yield replace(hit_for_lack(mapped.after, at_stake or flagged, evidence), note=not at_stake)
 
 
-def routes_at_stake(codebase: Codebase, routes: list[Route], words: Words) -> list[Route]:
-    """Return the open routes that give a stranger something. In a project of a few files, each of them counts."""
-    exposed = [route for route in routes if not _is_left_to_policies(codebase, route, words)]
-    return [route for route in exposed if is_tiny(codebase) or _gives_something(codebase, route, words)]
-
-
-def _is_left_to_policies(codebase: Codebase, route: Route, words: Words) -> bool:
-    """Tell whether it reaches the database as the caller, under row-level security, with no power of its own."""
-    acts_as_caller = words.regex("row_security").search(codebase.text(route.path) or "")
-    if not acts_as_caller or not codebase.files_with("enable row level security"):
-        return False
-    return not _runs(codebase, route, words, "own_powers", "paid_calls")
-
-
-def _gives_something(codebase: Codebase, route: Route, words: Words) -> bool:
-    """Tell whether it names private data, calls another service, writes, or is the app's only open read of a store."""
-    if words.regex("private_data").search(f"{route.url} {own_code(codebase, route)}"):
-        return True
-    if only_reads(route) and not _is_the_only_open_route(codebase, route, words):
-        return _runs(codebase, route, words, "paid_calls")
-    return _runs(codebase, route, words, "paid_calls", "store_calls")
-
-
-def _runs(codebase: Codebase, route: Route, words: Words, *word_lists: str) -> bool:
-    code = [own_code(codebase, route), *code_of(codebase, [route.handler])]
-    return any(words.regex(word_list).search(piece) for piece in code for word_list in word_lists)
-
-
-def _is_the_only_open_route(codebase: Codebase, route: Route, words: Words) -> bool:
-    *_, (_, widest_group) = sibling_groups(codebase, route)
-    others = [other for other in widest_group if other != route and not is_open_by_nature(other, words)]
-    return [] not in map(codebase.view(PageMiddleware).other_guards, others)
-
-
 def _has_only_policies(codebase: Codebase, route: Route, words: Words) -> bool:
-    return _is_bare(codebase, route) and _is_left_to_policies(codebase, route, words)
+    return _is_bare(codebase, route) and is_left_to_policies(codebase, route, words)
 
 
 def _new_bare_routes(mapped: MappedChange, files: list[FileChange], words: Words) -> dict[str, list[Route]]:
@@ -111,7 +81,7 @@ def _evidence(codebase: Codebase, route: Route, bare: list[Route], words: Words)
     """What the nearest siblings show. Reads are compared with reads, since many projects guard only their writes."""
     # Several open reads beside fewer guarded ones are a design, where a single one may be a slip.
     open_reads = sum(map(only_reads, bare)) if only_reads(route) else 0
-    has_own_power = not _is_left_to_policies(codebase, route, words)
+    has_own_power = not is_left_to_policies(codebase, route, words)
     for must_be_alike in (True,) if open_reads > 1 else (True, False):
         for place, group in sibling_groups(codebase, route):
             siblings = [other for other in group if other not in bare and not is_open_by_nature(other, words)]
@@ -147,7 +117,15 @@ def _evidence_in_change(mapped: MappedChange, files: list[FileChange], bare: lis
 def _count_guarded(codebase: Codebase, siblings: list[Route]) -> tuple[int, int]:
     """How many are guarded, and of how many that is known."""
     known = [guards for guards in map(codebase.view(PageMiddleware).other_guards, siblings) if guards is not None]
+    known = [guards for guards in known if not guards or not all(map(_is_service, guards))]
     return sum(1 for guards in known if guards), len(known)
+
+
+def _is_service(guard: Guard) -> bool:
+    """A service may refuse for any reason. That excuses the route that calls it, and accuses no other."""
+    return guard.name.removeprefix("this.").partition(".")[0].lower().endswith("service") and not is_guard_name(
+        guard.name
+    )
 
 
 def _counted(codebase: Codebase, place: str, group: list[Route]) -> str | None:
@@ -163,9 +141,6 @@ def _counted(codebase: Codebase, place: str, group: list[Route]) -> str | None:
     count, verb, what = len(guarded), "check", "the caller"
     if shared:
         name = max(shared, key=is_guard_name)
-        # A class of services counts if any of its methods may refuse. That excuses a route, and accuses no other.
-        if name.endswith("Service") and not is_guard_name(name):
-            return None
         is_called = any(Guard(name, "own") in guards for guards in guarded)
         count, verb, what = counts[name], "call" if is_called else "use", f"`{name}`"
     if count == 1:

@@ -1,14 +1,18 @@
 """A link or a redirect to a page that does not exist."""
 
+import posixpath
 import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 from string import digits
 
 from leadtech_bmad_mcp.checks.between_files import Fault, new_faults
+from leadtech_bmad_mcp.checks.reach.stories import Stories
 from leadtech_bmad_mcp.checks.routes.changes import product_scripts
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.imports import Imports
+from leadtech_bmad_mcp.codebase.reach.loading import is_loaded_by_convention
+from leadtech_bmad_mcp.codebase.reach.users import Users
 from leadtech_bmad_mcp.codebase.routes.clients import Clients, Request
 from leadtech_bmad_mcp.codebase.routes.route_tables import RouteTables, read_router_links
 from leadtech_bmad_mcp.codebase.routes.sites import Page, Sites
@@ -17,13 +21,16 @@ from leadtech_bmad_mcp.codebase.routes.view import Routes
 from leadtech_bmad_mcp.codebase.sides import MappedChange
 from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.hit import Hit
+from leadtech_bmad_mcp.rulebook.subjects import Patch
 
 _PLAN = re.compile(r"(?i)(?:^|/)(?:epics?|prd)\b")
 _MISSPELT = 0.8
+_ENDS_WITH_ID = re.compile(r"\w/\{(?:id|\w+Id|\w+_id)\}$")
+_NEAR_A_PAGE = "near a page"
 
 
 def links_to_no_page(
-    mapped: MappedChange, linking: list[str], tables: list[str], gone_paths: list[str]
+    patch: Patch, mapped: MappedChange, linking: list[str], tables: list[str], gone_paths: list[str]
 ) -> Iterator[Hit]:
     """`linking` may have new links, `tables` paths that their importers use, and `gone_paths` may have lost pages."""
     names = []
@@ -42,7 +49,7 @@ def links_to_no_page(
     scripts = product_scripts(mapped.after, paths)
     hits = {}
     for hit in new_faults(mapped, scripts, _dead_links_in):
-        placed = _at_its_constant(mapped, replace(hit, note=_may_be_planned(mapped, hit)))
+        placed = _at_its_constant(mapped, replace(hit, note=_may_be_planned(patch, mapped, hit)))
         hits[placed.path, placed.text] = placed
     yield from hits.values()
 
@@ -73,7 +80,12 @@ def _dead_links_in(codebase: Codebase, path: str) -> Iterator[Fault]:
     for link in codebase.view(Clients).links_in(path):
         url = link.address.url
         # Sites of one project may share a domain. What is under `/api` is no page.
-        if any(other.pages_for(url) for other in sites.all) or url.startswith("/api/") or site.may_serve_otherwise(url):
+        pages = [page for other in sites.all for page in other.pages_for(url)]
+        if url.startswith("/api/") or site.may_serve_otherwise(url):
+            continue
+        if pages:
+            if not _has_own_page(pages, url):
+                yield from _taken_for_id(codebase, link, pages[0])
             continue
         if any(route.takes("GET") and literals_of(route.url) for route in codebase.view(Routes).matching(url)):
             continue
@@ -92,9 +104,26 @@ def _dead_router_links_in(codebase: Codebase, path: str) -> Iterator[Fault]:
 def _dead_link(link: Request, pages: list[Page]) -> Fault:
     detail = f"no page answers the link to `{link.address.title}`"
     near = _near_page(pages, link.address.url)
-    if near is not None:
-        detail += f"; there is one at `{near.url}`"
-    return Fault(link.address.url, link.line, detail)
+    if near is None:
+        return Fault(link.address.url, link.line, detail)
+    return Fault(link.address.url, link.line, f"{detail}; there is one at `{near.url}`", kind=_NEAR_A_PAGE)
+
+
+def _has_own_page(pages: list[Page], url: str) -> bool:
+    """Tell whether a page that fits the URL is meant for it. `/orders/import` fits `/orders/{id}` only by chance."""
+    ends_with_word = re.search(r"/[a-z]+(?:-[a-z]+)*$", url)
+    return any(not (ends_with_word and _ENDS_WITH_ID.search(page.url)) for page in pages)
+
+
+def _taken_for_id(codebase: Codebase, link: Request, page: Page) -> Iterator[Fault]:
+    """The link is sound if some code compares a value with the word, or has it as a record's id."""
+    url = link.address.url
+    word = url.rpartition("/")[2]
+    known = re.compile(rf"""(?:= |case |(?i:id|slug)["']?: )["']{word}["']""")
+    paths = [path for path in codebase.files_with(word) if codebase.role(path) != "test"]
+    if not any(known.search(codebase.text(path) or "") for path in paths):
+        detail = f"the link to `{link.address.title}` has no page of its own; `{page.url}` takes `{word}` for an id"
+        yield Fault(url, link.line, detail)
 
 
 def _near_page(pages: list[Page], url: str) -> Page | None:
@@ -121,21 +150,40 @@ def _is_misspelt(page_url: str, url: str) -> bool:
     return ours.rstrip(digits) != theirs.rstrip(digits) and SequenceMatcher(None, ours, theirs).ratio() > _MISSPELT
 
 
-def _may_be_planned(mapped: MappedChange, hit: Hit) -> bool:
-    """Screens link ahead to the pages of later stories. A link that misses a page, or loses one, is a fault now."""
+def _may_be_planned(patch: Patch, mapped: MappedChange, hit: Hit) -> bool:
+    """Screens link ahead to the pages of later work. A link that misses a page, or loses one, is a fault now."""
     assert hit.path is not None
     site = mapped.after.view(Sites).site_of(hit.path)
     if site is None:
-        was_listed = mapped.before.view(RouteTables).pages_for(hit.text)
-        is_near_one = _near_page(mapped.after.view(RouteTables).pages, hit.text)
-        return not (was_listed or is_near_one) and _has_stories_to_come(mapped.after)
-    if any(earlier.pages_for(hit.text) for earlier in mapped.before.view(Sites).all) or _near_page(
-        site.pages, hit.text
-    ):
+        had_page = bool(mapped.before.view(RouteTables).pages_for(hit.text))
+    else:
+        had_page = any(_has_own_page(old.pages_for(hit.text), hit.text) for old in mapped.before.view(Sites).all)
+    if _is_in_unused_module(mapped.after, hit.path) and not had_page and Stories(patch).are_midway:
+        return True
+    if had_page or hit.kind == _NEAR_A_PAGE:
         return False
     # A handler puts its links in mails and redirects, which nobody tries on a screen.
-    page = site.page_at(hit.path)
-    return not (page and page.is_handler) and _has_stories_to_come(mapped.after)
+    page = site.page_at(hit.path) if site else None
+    if page and page.is_handler:
+        return False
+    return _has_stories_to_come(mapped.after) or _is_in_open_spec(mapped.after, hit.text)
+
+
+def _is_in_unused_module(codebase: Codebase, path: str) -> bool:
+    module = codebase.view(Imports).module(path)
+    if module is None or not module.exports or is_loaded_by_convention(codebase, path):
+        return False
+    return not any(codebase.role(user) == "product" for user in codebase.view(Users).of_file(path))
+
+
+def _is_in_open_spec(codebase: Codebase, url: str) -> bool:
+    """Tell whether a document names the page, in a feature's folder whose `tasks.md` has open tasks."""
+    pattern = re.escape(url).replace(re.escape(HOLE), r"[\[{:][\w-]+[\]}]?")
+    named = re.compile(rf"(?<![\w/]){pattern}(?![\w/-])")
+    lists = [path for path in codebase.paths if path.endswith("/tasks.md")]
+    folders = {posixpath.dirname(path) for path in lists if "- [ ]" in (codebase.text(path) or "")}
+    documents = [path for path in codebase.paths if path.endswith(".md") and posixpath.dirname(path) in folders]
+    return any(named.search(codebase.text(path) or "") for path in documents)
 
 
 def _has_stories_to_come(codebase: Codebase) -> bool:

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from leadtech_bmad_mcp.change.model import FileChange
 from leadtech_bmad_mcp.checks.routes.changes import is_route_file
-from leadtech_bmad_mcp.checks.routes.guarding import routes_at_stake
 from leadtech_bmad_mcp.checks.routes.page_middleware import PageMiddleware
 from leadtech_bmad_mcp.checks.routes.public import is_meant_to_be_open, is_open_by_nature
 from leadtech_bmad_mcp.checks.routes.siblings import as_it_was, hit_at, only_reads, own_code, titles_of
+from leadtech_bmad_mcp.checks.routes.stakes import routes_at_stake
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.routes.guards import Guards, is_guard_name, names_used, waits_for_decorator
 from leadtech_bmad_mcp.codebase.routes.model import Guard, Route
@@ -36,7 +36,7 @@ def routes_that_lost_a_guard(
     for name, bare in by_guard.items():
         guard = f"`{name}`" if name else "the check of the caller"
         hit = hit_at(mapped.after, bare[0], f"the change takes {guard} away from {in_a_sentence(titles_of(bare))}")
-        yield replace(hit, note=all(map(only_reads, bare)) and not routes_at_stake(mapped.after, bare, words))
+        yield replace(hit, note=all(map(only_reads, bare)) and not routes_at_stake(mapped, bare, words))
 
 
 def _routes_behind(mapped: MappedChange, files: list[FileChange]) -> list[Route]:
@@ -85,6 +85,8 @@ def _lost_guard(mapped: MappedChange, route: Route, words: Words) -> str | None:
     left = _named_guards(mapped.after, route, guards)
     if not left and _is_more_than_tidying(guards, earlier_guards, named):
         return named[0]
+    if words.regex("callers_own").search(route.url or route.name):
+        return None
     # With a guard left, only the loss of the last check of a role counts. The handler may have taken it over.
     roles = words.regex("roles")
     left = [guard for guard in left if guard.scope != "global" and not waits_for_decorator(guard.name)]

@@ -3,6 +3,7 @@
 import posixpath
 import re
 
+from leadtech_bmad_mcp.checks.routes.siblings import own_code
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.routes.guards import Guards, is_marked_public
 from leadtech_bmad_mcp.codebase.routes.model import Route
@@ -30,10 +31,12 @@ def is_open_by_nature(route: Route, words: Words) -> bool:
 
 
 def is_meant_to_be_open(patch: Patch, codebase: Codebase, route: Route, words: Words) -> bool:
-    """Whether a comment or the story calls it public, or it checks a signature or a key in place of a user."""
+    """Whether a comment or the story calls it public, or it checks a role, a signature or a key by itself."""
     if any(_says_public(comment, words) for comment in _comments_of(codebase, route)):
         return True
     if any(_is_about(sentence, route, words) for sentence in _public_sentences(patch, words)):
+        return True
+    if words.regex("role_tests").search(own_code(codebase, route)):
         return True
     handler = codebase.view(Guards).readable(route.handler) or route.handler
     steps = [handler, *(step for step in route.steps if step.scope in ("own", "router"))]
@@ -45,14 +48,17 @@ def _says_public(text: str, words: Words) -> bool:
 
 
 def _comments_of(codebase: Codebase, route: Route) -> list[str]:
-    """The comments just above a route and inside it. A file's only route has all the comments above it."""
+    """The comments just above a route and inside it. In a file with no guard, those at its top count too."""
+    routes = codebase.view(Routes)
+    in_file = routes.in_file(route.path)
     lines = [line.strip() for line in (codebase.text(route.path) or "").split("\n")]
+    top = lines[: min(other.line for other in (route, *in_file))]
+    if any(routes.guards(other) for other in in_file if other.line != route.line):
+        top = []
     first = route.line - 1
-    if len({other.line for other in codebase.view(Routes).in_file(route.path)}) == 1:
-        first = 0
     while first > 0 and lines[first - 1].startswith((*_COMMENT_START, "@")):
         first -= 1
-    return [line for line in lines[first : route.last_line] if line.startswith(_COMMENT_START)]
+    return [line for line in top + lines[first : route.last_line] if line.startswith(_COMMENT_START)]
 
 
 def _public_sentences(patch: Patch, words: Words) -> list[str]:

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator
 
 from leadtech_bmad_mcp.change.model import FileChange
-from leadtech_bmad_mcp.checks.reach.changes import is_tiny
 from leadtech_bmad_mcp.checks.routes.public import is_open_by_nature
 from leadtech_bmad_mcp.checks.routes.siblings import hit_for_lack, is_new, only_reads, own_code, sibling_groups
 from leadtech_bmad_mcp.codebase.routes.guards import Guards, is_guard_name, names_used, waits_for_decorator
@@ -125,12 +124,16 @@ class _RoleCheck(_SecondGuard):
         return self._signs_in(route) and not self._may_be_for_any_member(route)
 
     def _surely_needs(self, route: Route) -> bool:
-        """Another resource may have another audience, so a URL or its own resource must show a role."""
-        if route.method == ACTION or is_tiny(self._codebase) or self._names.search(f"{route.url} {route.path}"):
+        """Another resource may have another audience, unless the URL names a role or no such route goes without."""
+        if route.method == ACTION or self._names.search(f"{route.url} {route.path}"):
             return True
         resource = names_in(route.url)[:1]
         siblings = [other for other in self._routes.in_file(route.path) if names_in(other.url)[:1] == resource]
-        return any(map(self._guards_of, siblings))
+        if any(map(self._guards_of, siblings)):
+            return True
+        *_, (_, widest_group) = self._groups(route)
+        writes = [other for other in widest_group if other not in self._lacking and not only_reads(other)]
+        return all(map(self._guards_of, writes))
 
     def _does_the_work_itself(self, route: Route) -> bool:
         handler = self._handler_of(route)

@@ -13,6 +13,8 @@ _MAY_BE_URL = re.compile(r"""(?i)^["'`][\w-]*/|["'`}]/|url|uri|path|endpoint|rou
 _LINK_KEYS = ("href", "pathname", "redirectTo", "callbackUrl", "emailRedirectTo")
 # These lead to a page in a notification or a menu's entry, which has a title. Elsewhere they may be a request's.
 _TITLED_LINK_KEYS = ("url", "link", "actionUrl", "action_url")
+# Beside a host, the path is another site's. A menu's entry that is switched off leads nowhere.
+_LEADS_TO_NO_OWN_PAGE = re.compile(r"\bhost(?:name)?\b|(?i:disabled|soon): true")
 _NAVIGATES = re.compile(
     r"(?:\w*[rR]outer|Router)\.(?:push|replace|navigate|prefetch)|(?:(?:Next)?Response\.|res\.)?redirect"
     r"|permanentRedirect|(?:window\.)?location\.(?:assign|replace)"
@@ -52,8 +54,7 @@ def read_links(file: FileText) -> list[UrlUse]:
         if kind == "jsx_attribute" and node.text().startswith("href="):
             targets.append(named_children(node)[-1])
         elif kind == "pair" and field_text(node, "key") in _LINK_KEYS:
-            # Beside a host, the path is another site's.
-            if not re.search(r"\bhost(?:name)?\b", (node.parent() or node).text()):
+            if not _LEADS_TO_NO_OWN_PAGE.search((node.parent() or node).text()):
                 targets.append(node.field("value") or node)
         elif kind == "pair" and field_text(node, "key") in _TITLED_LINK_KEYS:
             if any(field_text(other, "key") == "title" for other in named_children(node.parent())):

@@ -40,6 +40,8 @@ _PUBLIC_MARK = re.compile(
 )
 _ROLE_MARK = re.compile(r"(?:Require)?(?:Roles?|Permissions?)")
 _TAKES_GUARDS = ("UseGuards", "useGlobalGuards", "permission_classes")
+# In `client.schema(form).action(run)`, the client holds the middleware.
+_ENDS_BUILDER = ("action", "stateAction", "handler")
 _DEEPEST = 3
 
 
@@ -77,6 +79,7 @@ class Guards:
     """Get it with `codebase.view(Guards)`."""
 
     def __init__(self, codebase: Codebase) -> None:
+        self._codebase = codebase
         self._definitions = codebase.view(NamedValues)
         self._behind: dict[tuple[str, str, int], list[str]] = {}
 
@@ -129,6 +132,8 @@ class Guards:
         if value.last_name in _TAKES_GUARDS and value.kind == "call":
             return _listed_guards(value.items)
         names = []
+        if value.kind == "call" and value.last_name in _ENDS_BUILDER:
+            names += self._behind_name(value.text.partition(".")[0], path, depth)
         if value.kind in ("name", "call", "parameter", "other") and value.text:
             names += self._behind_name(value.text.removesuffix(".bind"), path, depth)
         # What a method is bound to does not run.
@@ -142,7 +147,7 @@ class Guards:
             if not (value.kind == "function" and part.kind == "name" and self._is_type(part, path)):
                 names += self._names_in(part, path, depth)
         if value.body is not None:
-            names += [callee for callee in value.body.calls if is_guard_name(callee, path.endswith(".py"))]
+            names += [callee for callee in value.body.calls if self._is_named_guard(callee, path)]
             # A decorator of the project's own may apply NestJS's guards.
             names += [callee for callee in value.body.calls if callee == "UseGuards"]
             # Following each call is slow, and needed only where no guard is in sight.
@@ -157,8 +162,19 @@ class Guards:
         found = self._definitions.find(path, name.text)
         return found is not None and found.value.kind == "class"
 
+    def _is_named_guard(self, name: str, path: str) -> bool:
+        """A "current user" that is only read from the environment is the same for every caller."""
+        if not is_guard_name(name, path.endswith(".py")):
+            return False
+        found = self._definitions.find(path, name) if "CurrentUser" in name else None
+        body = found.value.body if found else None
+        if found is None or body is None or body.refuses or set(body.calls) - {"Error"}:
+            return True
+        lines = (self._codebase.text(found.path) or "").split("\n")[body.line - 1 : body.last_line]
+        return not any("process.env" in line for line in lines)
+
     def _behind_name(self, name: str, path: str, depth: int) -> list[str]:
-        if is_guard_name(name, path.endswith(".py")):
+        if self._is_named_guard(name, path):
             return [name]
         key = (path, name, depth)
         if key not in self._behind:

@@ -158,21 +158,22 @@ def test_a_router_that_is_used_in_an_unknown_way_may_be_mounted_anywhere(mount, 
 USER = {"web/main.ts": 'import { load } from "./calls";\nload();'}
 
 
+@pytest.mark.parametrize("padding", [{}, MANY_FILES])
 @pytest.mark.parametrize(
     ("paths", "users", "claimed", "notes"),
     [
         (["crews"], USER, False, [False]),
-        (["crews"], {}, False, [True]),
+        (["crews"], {}, False, [False]),
         (["crews"], {}, True, [False]),
         (["v2/boats"], {}, False, [False]),
         (["crews", "docks", "sails"], USER, False, [True]),
         (["crews", "docks", "sails"], USER, True, [False]),
     ],
 )
-def test_a_client_that_is_written_before_its_server_is_a_note(paths, users, claimed, notes):
+def test_a_client_that_is_written_before_its_server_is_a_note(paths, users, claimed, notes, padding):
     calls = "".join(f'fetch("/api/{path}");\n' for path in paths)
     files = {"web/calls.ts": f"export function load() {{\n{calls}}}"} | users
-    hits = hits_of("backend.missing-route", MANY_FILES | SERVER, files, claimed)
+    hits = hits_of("backend.missing-route", padding | SERVER, files, claimed)
     assert [hit.note for hit in hits] == notes
 
 

@@ -427,3 +427,39 @@ def test_a_function_may_build_the_prefix_of_a_router(first, count):
         app += f"const {name} = express.Router();\n"
         app += f'{name}.get("/", (req, res) => 1);\napp.use({first}("{name}"), {name});\n'
     assert len(hits_of("common.duplicate-definition", {}, {"a.ts": app})) == count
+
+
+def link_notes(base, files, claimed=False):
+    return [hit.note for hit in hits_of("common.dangling-reference", NEXT | base, files, claimed)]
+
+
+@pytest.mark.parametrize(
+    ("entry", "base", "count"),
+    [
+        ('href: "/orders/import"', {}, 1),
+        ('href: "/orders/import"', {"app/(shop)/orders/import/page.tsx": PAGE}, 0),
+        ('href: "/orders/import"', {"lib/mode.ts": 'export const imports = (id) => id === "import";'}, 0),
+        ('href: "/tags/import"', {"app/tags/[name]/page.tsx": PAGE}, 0),
+        ('href: "/orders/a7"', {}, 0),
+        ('href: "/forecast", disabled: true', {}, 0),
+    ],
+)
+def test_a_menus_entry_needs_a_page_of_its_own(entry, base, count):
+    assert len(link_notes(base, {"menu.ts": f"export const menu = [{{ {entry} }}];"})) == count
+
+
+@pytest.mark.parametrize(
+    ("path", "claimed", "is_note"),
+    [("parts/Menu.tsx", False, True), ("parts/Menu.tsx", True, False), ("app/help/page.tsx", False, False)],
+)
+def test_a_link_in_a_part_that_is_still_to_be_mounted_is_a_note(path, claimed, is_note):
+    text = "# Story 1.2: Menu\n\nStatus: in-progress\n\n## Acceptance Criteria\n\n1. It opens.\n\n## Tasks\n\n- [ ] Draw it\n"
+    story = {"_bmad-output/implementation-artifacts/1-2-menu.md": text}
+    files = story | {path: 'export default () => <a href="/forecast" />;'}
+    assert link_notes({}, files, claimed) == [is_note]
+
+
+@pytest.mark.parametrize(("box", "is_note"), [("[ ]", True), ("[x]", False)])
+def test_a_link_to_the_page_of_an_open_spec_is_a_note(box, is_note):
+    spec = {"specs/weather/plan.md": "The page is `/forecast`.", "specs/weather/tasks.md": f"- {box} Build it"}
+    assert link_notes(spec, {"app/help/page.tsx": 'export default () => <a href="/forecast" />;'}) == [is_note]

@@ -174,6 +174,7 @@ def test_routes_that_come_together_are_siblings_where_the_older_ones_are_open():
     assert details(older, NEXT | {NEW: BARE}) == [
         "3 of the 4 routes in this change call `requireUser`; `POST /api/quotes` does not"
     ]
+    assert notes(MANY_FILES | older, NEXT | {NEW: BARE}) == [False]
     assert details(older, NEXT | {NEW: BARE.replace("POST", "GET")}) == []
 
 
@@ -185,7 +186,9 @@ OPEN_READS = {f"app/api/{name}/route.ts": "export function GET() {}" for name in
     [
         ("GET", "return db.colour.findMany();", True),
         ("GET", "return db.invoice.findMany();", False),
-        ("GET", "return fetch(GEOCODER);", False),
+        ("GET", "return fetch(GEOCODER + process.env.GEOCODER_API_KEY);", False),
+        ("GET", "return fetch(OWN_BACKEND);", True),
+        ("GET", "return Response.json({ hasSecret: true });", True),
         ("POST", "return Response.json({}, { status: 501 });", True),
         ("POST", "return db.colour.create({ data });", False),
     ],
@@ -460,9 +463,17 @@ def test_a_write_is_left_to_the_policies_only_if_it_has_no_power_of_its_own(poli
     assert [hit.note for hit in hits_of("backend.unguarded-route", base, {NEW: route})] == [is_note]
 
 
-@pytest.mark.parametrize(("path", "is_note"), [("quotes", True), ("admin/quotes", False)])
-def test_the_role_check_of_other_resources_is_only_a_hint(path, is_note):
-    base = MANY_FILES | dict.fromkeys(NEXT, GUARDED.replace("requireUser", "requireRole"))
+@pytest.mark.parametrize("padding", [{}, MANY_FILES])
+@pytest.mark.parametrize(
+    ("path", "for_members", "is_note"),
+    [
+        ("quotes", {"app/api/likes/route.ts": GUARDED}, True),
+        ("admin/quotes", {"app/api/likes/route.ts": GUARDED}, False),
+        ("quotes", {}, False),
+    ],
+)
+def test_the_role_check_of_other_resources_is_only_a_hint_unless_all_have_it(path, for_members, is_note, padding):
+    base = padding | for_members | dict.fromkeys(NEXT, GUARDED.replace("requireUser", "requireRole"))
     hits = hits_of("backend.unguarded-route", base, {f"app/api/{path}/route.ts": GUARDED})
     assert [hit.note for hit in hits] == [is_note]
 
@@ -483,3 +494,70 @@ def test_a_read_loses_nothing_with_a_middleware_that_guarded_writes(condition, m
     middleware = "export async function middleware(request) { %s }"
     base = {NEW: BARE.replace("POST", method), "middleware.ts": middleware % f"if ({condition}) await requireUser();"}
     assert len(details(base, {"middleware.ts": middleware % "return next();"})) == count
+
+
+def notes(base, files):
+    return [hit.note for hit in hits_of("backend.unguarded-route", base, files)]
+
+
+LISTS = {f"src/{name}.ts": controller(name, "@UseGuards(JwtGuard) @Get() list() {}") for name in ("huts", "trails")}
+
+
+@pytest.mark.parametrize("padding", [{}, MANY_FILES])
+def test_the_first_open_route_is_a_red_flag_whatever_it_does(padding):
+    assert notes(padding | LISTS, {"src/peaks.ts": controller("peaks", "@Get() list() { return []; }")}) == [False]
+
+
+def test_an_open_read_that_is_written_with_guarded_routes_is_a_note():
+    methods = "@UseGuards(JwtGuard) @Get() list() {}\n@Get(':name') show() { return this.peakService.find(); }"
+    assert notes(LISTS, {"src/peaks.ts": controller("peaks", methods)}) == [True]
+
+
+def test_a_comment_above_an_open_controller_speaks_for_all_its_routes():
+    code = "// Public: the map shows these.\n" + controller("peaks", "@Get() list() {}\n@Get(':id') show() {}")
+    assert notes(LISTS, {"src/peaks.ts": code}) == []
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "is_note"),
+    [
+        ("d", "db.wish.create({ email })", True),
+        ("d", "db.wish.deleteMany()", False),
+        ("d/[id]", "db.wish.create({ email })", False),
+        ("admin", "db.wish.create({ email })", False),
+    ],
+)
+def test_beside_other_open_writes_one_that_only_adds_a_record_is_a_note(path, body, is_note):
+    base = {f"app/api/shop/{name}/route.ts": GUARDED for name in "abc"} | {"app/api/polls/route.ts": BARE}
+    added = {f"app/api/shop/{path}/route.ts": f"export async function POST() {{ await {body}; }}"}
+    assert notes(base, added) == [is_note]
+
+
+def test_an_action_that_tests_its_callers_role_is_guarded():
+    start = '"use server";\nexport async function pay() { await auth(); }\n'
+    tests_role = "export async function refund() { const user = await who(); if (!user || user.role < 2) return; }"
+    assert details({"actions.ts": start}, {"actions.ts": start + tests_role}) == []
+
+
+def test_the_callers_own_record_needs_no_role():
+    router = ROUTER + 'router.get("/me", (req, res) => 1);\nrouter.post("/", (req, res) => 1);\n'
+    base = {"app.ts": APP + 'app.use("/notes", requireAuth, requireAdmin, notes);', "notes.ts": router}
+    found = details(base, {"app.ts": APP + 'app.use("/notes", requireAuth, notes);'})
+    assert found == ["the change takes `requireAdmin` away from `POST /notes`"]
+
+
+@pytest.mark.parametrize(("step", "count"), [("requireUser()", 0), ("trace()", 1)])
+def test_a_guard_may_move_to_the_client_that_builds_an_action(step, count):
+    base = {
+        "client.ts": f"export const client = start.use(async () => {{ await {step}; }});",
+        "actions.ts": '"use server";\nexport async function pay() { await requireUser(); await save(); }',
+    }
+    built = '"use server";\nimport { client } from "./client";\nexport const pay = client.schema(form).action(() => save());'
+    assert len(details(base, {"actions.ts": built})) == count
+
+
+@pytest.mark.parametrize(("source", "count"), [("process.env.OWNER", 1), ("cookies().get('id')", 0)])
+def test_a_current_user_from_the_environment_is_no_guard(source, count):
+    base = NEXT | {"who.ts": f"export function getCurrentUser() {{ return {source}; }}"}
+    route = "import { getCurrentUser } from '../../../who';\nexport const POST = () => save(getCurrentUser());"
+    assert len(details(base, {NEW: route})) == count
