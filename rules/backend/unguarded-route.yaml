@@ -43,11 +43,12 @@ red_flags:
       limiters: ['(?i)rate_?limit|limiter|throttl']
       unlimited_paths: ['(?i)(log|sign)-?out|web-?hook|cron']
       # Beside other open routes, an open route is a red flag if it reaches one of `paid_calls`, names private data in
-      # its path, reads it through one of `store_calls`, or alters records. A POST must show one of `alterations`.
+      # its path or, for a read, in its code, or writes through one of `store_calls`.
+      # A POST with no parameter in its path must also show one of `alterations`.
       private_data:
         - '(?i)user|account|member|customer|patient|employee|student|tenant|team|workspace|organi[sz]ation|owner|utilisateur'
         - '(?i)e-?mail|phone|address|salary|orders|(order|project|business)_?id|invoice|payment|/billing|transaction|booking|messages|document'
-        - '(?i)report|audit|export[/(]|token|secret|password|api_?key|/(admin\w*|debug|internal|test)\b'
+        - '(?i)report|audit|export[/(]|token|password|api_?key|/(admin\w*|secrets?|debug|internal|test)\b'
       store_calls:
         - '(?i)\b(db|prisma|pool|knex|supabase|sql|redis|session|fs|\w*(service|repo|repository|queries|use_?case))[.`(]|\.objects\.'
         - '\.(create|insert|update|upsert|delete|remove|save|destroy|commit|execute|rpc|clear|reset|add)(Many|One|_\w+)?\('

@@ -36,10 +36,10 @@ def _gives_power(codebase: Codebase, route: Route, words: Words) -> bool:
     private_data = words.regex("private_data")
     if private_data.search(route.url) or _runs(codebase, route, words, "paid_calls"):
         return True
-    if not _runs(codebase, route, words, "store_calls"):
-        return False
     if only_reads(route):
         return private_data.search(own_code(codebase, route)) is not None
+    if not _runs(codebase, route, words, "store_calls"):
+        return False
     if route.method != "POST" or "{" in route.url:
         return True
     return _runs(codebase, route, words, "alterations")
