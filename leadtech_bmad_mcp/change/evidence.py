@@ -6,7 +6,7 @@ import re
 from leadtech_bmad_mcp.change import kinds
 from leadtech_bmad_mcp.change.importers import imported_paths, lines_with, reaches
 from leadtech_bmad_mcp.change.model import Change, FileChange
-from leadtech_bmad_mcp.change.roles import derived_role, is_shadcn_component, is_surely_script, role_of
+from leadtech_bmad_mcp.change.roles import derived_role, is_shadcn_component, is_surely_script, role_of, sketch_folder
 from leadtech_bmad_mcp.project.text import word_set
 
 # The files that show a folder to be a tool's, as paths from that folder.
@@ -22,6 +22,8 @@ _MANIFESTS = {
     "out": _BUILDS,
 }
 _PACKAGE_FILES = ("package.json", "LICENSE", "LICENSE.md", "LICENSE.txt")
+# The files that show a folder such as `docs/` to be a package or a site.
+_ENTRY_FILES = ("package.json", "pyproject.toml", "__init__.py", "index.html")
 _ASSET_FOLDERS = word_set("public static assets wwwroot www js javascripts")
 # A library's licence banner, or what a compiler or a bundler leaves in its output.
 _FOREIGN_MARK = re.compile(
@@ -52,8 +54,13 @@ _SHADCN_MARK = re.compile(r"radix-ui|class-variance-authority|data-slot=|\bcn\(|
 def settle_roles(change: Change) -> None:
     """Correct the kind and the role of each file whose name misleads, and mark what moved into the code as new."""
     files = [file for file in change.files if not change.classifier.is_configured(file.path)]
+    for file in change.files:
+        if file.role == "sketch" and change.classifier.is_configured(file.path):
+            file.proven_role = "test" if file.kind == "test" else "product"
     _claim_own_code(change, files)
+    _claim_packages(change, files)
     _claim_imported_code(change, files)
+    _disown_check_scripts(change, files)
     _disown_published_crates(change, files)
     _disown_derived_files(change, files)
     for file in files:
@@ -89,6 +96,29 @@ def _claim_own_code(change: Change, files: list[FileChange]) -> None:
             file.seems_generated = True
         else:
             file.kind = kinds.own_kind(file.path)
+
+
+def _claim_packages(change: Change, files: list[FileChange]) -> None:
+    """Take a sketch for what its name says, where its folder turns out to be a package or a site."""
+    is_package: dict[str, bool] = {}
+    for file in files:
+        folder = file.role == "sketch" and sketch_folder(file.path)
+        if not folder:
+            continue
+        if folder not in is_package:
+            entries = change.after.read_many([f"{folder}/{name}" for name in _ENTRY_FILES])
+            is_package[folder] = any(entry is not None for entry in entries)
+        if is_package[folder]:
+            file.proven_role = role_of(file.path.removeprefix(f"{folder}/"), file.kind)
+
+
+def _disown_check_scripts(change: Change, files: list[FileChange]) -> None:
+    """Take a file such as `db/policy-check.ts` for a script, where the root's `package.json` runs it."""
+    for file in files:
+        if file.role != "product" or not posixpath.splitext(file.path)[0].endswith("-check"):
+            continue
+        if f" {file.path}".encode() in (change.after.read("package.json") or b""):
+            file.proven_role = "script"
 
 
 def _disown_published_crates(change: Change, files: list[FileChange]) -> None:
@@ -144,7 +174,7 @@ def _manifest_paths(path: str, folder: str) -> list[str]:
 
 
 def _claim_imported_code(change: Change, files: list[FileChange]) -> None:
-    """Take what is named as a test or a script for product code, where it plainly is or product code imports it."""
+    """Take a test, a script or a sketch for product code, where it plainly is or product code imports it."""
     doubtful = []
     for file in files:
         if not _has_doubtful_name(file):
@@ -164,6 +194,8 @@ def _claim_imported_code(change: Change, files: list[FileChange]) -> None:
 
 
 def _has_doubtful_name(file: FileChange) -> bool:
+    if file.role == "sketch":
+        return file.kind == "source" and file.status != "deleted"
     if file.role == "script":
         return file.status != "deleted" and not is_surely_script(file.path)
     if file.role != "test" or not kinds.is_code(file.path) or file.language == "bash":
@@ -231,6 +263,8 @@ def _moved_into_code(change: Change, file: FileChange) -> bool:
     """Tell whether a renamed file comes under rules that did not read it where it was."""
     if file.old_path is None or file.kind not in kinds.CODE_KINDS:
         return False
+    if change.classifier.role(file.old_path) == "sketch":
+        return change.classifier.role(file.path) != "sketch"
     old_kind = change.classifier.kind(file.old_path)
     if old_kind in (file.kind, change.classifier.kind(file.path)):
         return False

@@ -19,6 +19,8 @@ Role = Literal[
     "scaffold",
     "archived",
     "copy",
+    # Code that is kept to be read, and is neither built nor run. A test that was put aside is one too.
+    "sketch",
     # The kind `foreign`. A script that is compiled beside its source is `generated` too, and stays source.
     "generated",
     "vendored",
@@ -73,13 +75,21 @@ _PUT_ASIDE = r"(?:archived?|old|backups?|bak)"
 _ARCHIVE_FOLDER = re.compile(
     rf"[._]?{_PUT_ASIDE}(?:[._-](?:migrations?|[\d._-]+))?|migrations?[._-]{_PUT_ASIDE}[\d._-]*"
 )
+_ROLLBACK_NAME = re.compile(r"[\d_-]*rollback")
 
 # What a file manager or a syncing tool adds to a name: `cart 2.ts`, `cart copy.ts`, `cart - Copy.ts`, `cart (1).ts`.
 _COPY_MARK = re.compile(r"(?: (?:- )?[cC]opy(?: \d+| \(\d+\))?| \d+| \(\d+\))(?=\.\w+$)")
 
 _DESIGN_FOLDER = re.compile(
-    r"(?:^|[._-])(?:mock-?ups?|wireframes?|maquettes?|prototypes)$|^designs?$|^v0[_-].*design|^design[_-](?:ref|handoff)"
+    r"(?:^|[._-])(?:mock-?ups?|wireframes?|maquettes?|prototypes)$|^(?:u[ix][_-])?designs?$"
+    r"|^v0[_-].*design|^design[_-](?:ref|handoff)"
 )
+# Only the languages whose imports can show that the product uses the file after all.
+_SKETCH_SUFFIXES = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".vue", ".svelte", ".py", ".html", ".css")
+_SKETCH_NAME = re.compile(r"\.(?:example|sample|old|bak|orig)\.\w+$")
+_DOCUMENTS = re.compile(r"(?:docs?|openspec|specs/\d[^/]*)(?=/)")
+# Further down, and without the underscore, such a folder is a feature's.
+_ATTIC = re.compile(r"(?:(?:scripts/)?|(?:.*/)?_+)(?:attic|archived?|old|deprecated)(?=/)")
 _WORKSPACE_FOLDERS = word_set("apps packages libs")
 
 _SCAFFOLD_NAMES = word_set("manage.py asgi.py wsgi.py gradlew.bat vite-env.d.ts reportwebvitals.js")
@@ -96,6 +106,8 @@ _SHADCN_COMPONENTS = word_set(
 def role_of(path: str, kind: "Kind") -> Role:
     """Return the role of a file of this kind, from its path alone."""
     *folders, name = path.lower().split("/")
+    if kind in ("source", "test") and name.endswith(_SKETCH_SUFFIXES) and _ATTIC.match(path.lower()):
+        return "sketch"
     if kind == "source":
         return "stray" if _is_in_stray_place(folders, name) else _source_role(path, folders, name)
     if kind != "artefact" and _is_stray(folders, name):
@@ -116,6 +128,12 @@ def is_surely_script(path: str) -> bool:
 def is_archived(path: str) -> bool:
     """Tell whether a migration or another file of SQL was put aside. Databases may have run it before that."""
     return any(map(_ARCHIVE_FOLDER.fullmatch, path.lower().split("/")[:-1]))
+
+
+def sketch_folder(path: str) -> str | None:
+    """Return the folder of documents, or the attic, that holds the file."""
+    found = _DOCUMENTS.match(path.lower()) or _ATTIC.match(path.lower())
+    return path[: found.end()] if found else None
 
 
 def derived_role(path: str, exists: Callable[[str], bool]) -> Role | None:
@@ -162,7 +180,7 @@ def _is_stray(folders: list[str], name: str) -> bool:
 def _source_role(path: str, folders: list[str], name: str) -> Role:
     if name in _SCAFFOLD_NAMES or is_shadcn_component(path):
         return "scaffold"
-    if name.endswith(".sql") and is_archived(path):
+    if name.endswith(".sql") and (is_archived(path) or _ROLLBACK_NAME.match(name)):
         return "archived"
     # A migration runs in production, whatever it is called.
     if _is_among_migrations(folders):
@@ -173,6 +191,8 @@ def _source_role(path: str, folders: list[str], name: str) -> Role:
         return "mock"
     if _is_design_reference(folders):
         return "mock"
+    if name.endswith(_SKETCH_SUFFIXES) and (_SKETCH_NAME.search(name) or _DOCUMENTS.match(path.lower())):
+        return "sketch"
     return "product"
 
 

@@ -188,6 +188,7 @@ CHECKS: CheckTable = {
     "times.within_file": _file("runtime.mixed_times:within_file"),
     # Tests and pipelines
     "assertions.compares_itself": _file("testing.assertions:compares_itself", "about_equality"),
+    "assertions.constant": _file("testing.assertions:constant", "constants"),
     "assertions.missing": _file("testing.assertions:missing", "checks not_checks skips only_runs"),
     "lost_tests.assertions_removed": _code_patch(
         "testing.lost_tests:assertions_removed", "implied checks not_checks skips only_runs"

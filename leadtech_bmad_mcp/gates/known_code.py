@@ -1,4 +1,4 @@
-"""A revert, a copy or a move decides nothing new, so what the built-in rules flag in it asks for nothing."""
+"""A revert, a copy, a move or a sketch ships nothing new, so what the built-in rules flag in it asks for nothing."""
 
 from leadtech_bmad_mcp.gates.policy import Policy
 from leadtech_bmad_mcp.project.records import replace
@@ -15,6 +15,9 @@ def without_known_code(policy: Policy, patch: Patch, hits: list[tuple[str, Hit]]
     moved_code = MovedCode(patch, {(rule_id, hit.path) for rule_id, hit in hits})
     kept = []
     for rule_id, hit in hits:
+        if _is_in_sketch(policy, patch, rule_id, hit):
+            kept.append((rule_id, replace(hit, note=True)))
+            continue
         if hit.path not in originals or not _may_be_excused(policy, rule_id, hit):
             kept.append((rule_id, hit))
             continue
@@ -26,6 +29,14 @@ def without_known_code(policy: Policy, patch: Patch, hits: list[tuple[str, Hit]]
             is_known = copied is Copied.PASSAGE or moved_code.carries(hit, detectors)
             kept.append((rule_id, replace(hit, note=is_known)))
     return kept
+
+
+def _is_in_sketch(policy: Policy, patch: Patch, rule_id: str, hit: Hit) -> bool:
+    """Tell whether a built-in rule's hit is in code that never runs. A secret leaks from there all the same."""
+    if hit.path is None or not hit.line or hit.secret is not None or rule_id not in policy.rulebook.built_in:
+        return False
+    file = patch.change.by_path.get(hit.path)
+    return file is not None and file.role == "sketch"
 
 
 def _may_be_excused(policy: Policy, rule_id: str, hit: Hit) -> bool:

@@ -40,6 +40,8 @@ class Detector(Struct, frozen=True, eq=False):
         # A stray copy never runs, so a match that leaves out any code leaves it out too.
         if role == "copy":
             return not self.match.exclude_roles
+        if role == "sketch":
+            return "mock" not in self.match.exclude_roles
         return role not in self.match.exclude_roles
 
     def reported(self, hit: Hit) -> tuple[str, Hit]:

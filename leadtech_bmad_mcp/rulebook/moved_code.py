@@ -16,6 +16,8 @@ from leadtech_bmad_mcp.rulebook.scan import Detectors, scan_files
 from leadtech_bmad_mcp.rulebook.subjects import Patch
 
 _WORD = re.compile(r"\w+")
+# In a shorter match, one other word makes it another fault.
+_WORDS_OF_A_PASSAGE = 10
 
 
 class _Place(Struct, frozen=True):
@@ -59,7 +61,7 @@ class MovedCode(Struct, frozen=True, dict=True):
     def _removed(self) -> list[str]:
         """The words of the code that the change removes, in their order."""
         files = [file for file in self.patch.change.files if file.kind in ("source", "test", "config")]
-        return _WORD.findall("".join(file.removed_text for file in files))
+        return _WORD.findall("".join(file.removed_text for file in files if file.role != "sketch"))
 
     @cached_property
     def _removed_words(self) -> frozenset[str]:
@@ -123,9 +125,15 @@ def _regardless_of_file(detector: Detector) -> Detector:
 
 
 def _has_like(place: _Place, lost: list[_Place]) -> bool:
-    alike = [old for old in lost if place.words <= old.words or old.words <= place.words]
+    alike = [old for old in lost if _has_same_words(place, old)]
     for old in alike[:MOST_COMPARED]:
         is_same_code = bool(place.match) and place.match == old.match
         if is_same_code or is_mostly_in(place.surroundings, old.surroundings):
             return True
     return False
+
+
+def _has_same_words(place: _Place, old: _Place) -> bool:
+    """Code that moves to another file often takes a new name for one thing, such as a handler that is now a prop."""
+    may_differ = 1 if place.match and place.path != old.path and len(place.words) >= _WORDS_OF_A_PASSAGE else 0
+    return min(len(place.words - old.words), len(old.words - place.words)) <= may_differ

@@ -16,6 +16,7 @@ T = TypeVar("T")
 
 _WHOLE_FILE = 10**9
 _OPENING_TAG = r"<\w[^<]*>"
+_TRAILING_COMMENT = r"[ \t](?://|#|--) .*"
 _CLASSES = r'\sclass(?:Name)?="[^"]*"'
 # Two matches that share fewer lines are alike by chance.
 _LINES_OF_A_LIKENESS = 3
@@ -30,19 +31,19 @@ def new_hits(match: Match, file: FileChange, hits: list[Hit], find_old: Callable
     if not touched:
         return []
     old = find_old()
-    new = _not_among(old, file, hits, touched)
+    new = _not_among(match, old, file, hits, touched)
     if match.flag_when:
         # A note that the change turns into a red flag is new as well.
         old_flags = [hit for hit in old if not hit.note]
         flags = [hit for hit in hits if not hit.note]
         known = set(new)
-        raised = _not_among(old_flags, file, flags, [hit for hit in touched if not hit.note])
+        raised = _not_among(match, old_flags, file, flags, [hit for hit in touched if not hit.note])
         new += [hit for hit in raised if hit not in known]
     repeats = Counter(essence(hit.text) for hit in old)
     return [replace(hit, repeat=repeats[essence(hit.text)]) for hit in new]
 
 
-def _not_among(old: list[Hit], file: FileChange, hits: list[Hit], touched: list[Hit]) -> list[Hit]:
+def _not_among(match: Match, old: list[Hit], file: FileChange, hits: list[Hit], touched: list[Hit]) -> list[Hit]:
     """Return the touched hits for which no old hit accounts, by its place or by its code."""
     old_lines = {hit.line for hit in old}
     stayed, taken = set(), set()
@@ -55,10 +56,10 @@ def _not_among(old: list[Hit], file: FileChange, hits: list[Hit], touched: list[
             taken.add(line)
     candidates = [hit for hit in touched if hit not in stayed]
     unclaimed = [hit for hit in old if hit.line not in taken]
-    return unknown_hits(*_without_reworked(file, candidates, unclaimed))
+    return unknown_hits(*_without_reworked(match, file, candidates, unclaimed))
 
 
-def _without_reworked(file: FileChange, hits: list[Hit], old: list[Hit]) -> tuple[list[Hit], list[Hit]]:
+def _without_reworked(match: Match, file: FileChange, hits: list[Hit], old: list[Hit]) -> tuple[list[Hit], list[Hit]]:
     """Return the new and the old hits, but for each pair that is one match, rewrapped or restyled where it stood."""
     by_place = defaultdict(list)
     for hit in old:
@@ -67,7 +68,7 @@ def _without_reworked(file: FileChange, hits: list[Hit], old: list[Hit]) -> tupl
     kept = []
     for hit in hits:
         originals = by_place[file.old_line(hit.line or 1)[0]]
-        if not _take_original(hit, originals, partial(_is_reworked, hit)):
+        if not _take_original(hit, originals, partial(_is_reworked, match, file, hit)):
             kept.append(hit)
     return kept, [hit for originals in by_place.values() for hit in originals]
 
@@ -83,13 +84,22 @@ def _take_original(hit: Hit, originals: list[T], is_alike: Callable[[T], bool]) 
     return False
 
 
-def _is_reworked(new: Hit, old: Hit) -> bool:
-    """Return whether the new match is a part of the old line, or the same opening tag with other classes."""
-    if essence(new.text) and essence(new.text) in essence(old.text):
+def _is_reworked(match: Match, file: FileChange, new: Hit, old: Hit) -> bool:
+    """Return whether the match is the old one on split or joined lines, with another comment, or with other classes."""
+    code, old_code = essence(new.text), essence(old.text)
+    if code and code in old_code:
+        return True
+    if old_code and old_code in code and code in essence(file.removed_text):
+        return True
+    if match.within == "code" and _uncommented(new) == _uncommented(old):
         return True
     if not re.fullmatch(_OPENING_TAG, new.text):
         return False
     return essence(re.sub(_CLASSES, "", old.text)) == essence(re.sub(_CLASSES, "", new.text))
+
+
+def _uncommented(hit: Hit) -> str:
+    return essence(re.sub(_TRAILING_COMMENT, "", hit.text))
 
 
 def unknown_hits(hits: list[Hit], known: list[Hit]) -> list[Hit]:

@@ -57,6 +57,8 @@ class Originals(Struct, frozen=True, dict=True):
             return
         own_path = mapped.path_before(self.file.path)
         others = [path for path in mapped.before.files_with("\n".join(passage)) if path != own_path]
+        # What a sketch holds was never judged as the product's.
+        others = [path for path in others if mapped.before.role(path) != "sketch"]
         for path in others[:_MOST_ORIGINALS]:
             text = mapped.before.text(path) or ""
             kind = self.patch.change.classifier.kind(path)

@@ -171,7 +171,7 @@ class _Moves(Struct, dict=True):
 
     @property
     def _code_files(self) -> list[FileChange]:
-        return [file for file in self.files if file.kind in ("source", "test", "config")]
+        return [file for file in self.files if file.kind in ("source", "test", "config") and file.role != "sketch"]
 
 
 def _by_line(texts: dict[str, str]) -> dict[str, set[str]]:

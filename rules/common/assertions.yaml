@@ -77,6 +77,10 @@ red_flags:
         - {path: test_cart.py, code: "def test_clear():\n    cart.clear()  # без ошибок\n"}
         - {path: test_shop.py, code: "def test_stock():\n    print(f'{count_items()} items')\n"}
         - {path: cart.test.ts, code: "it('needs a database', () => {\n  console.warn('Set DATABASE_URL.');\n});\n"}
+        - path: test_till.py
+          code: "def test_guest():\n    with pytest.raises(Denied):\n        till.open(guest)\ndef test_clerk():\n    till.open(clerk)\n"
+        - path: till.test.ts
+          code: "it('guest', () => {\n  expect(() => till.open(guest)).toThrow();\n});\nit('clerk', () => {\n  till.open(clerk);\n});\n"
         - {path: test_db.py, code: "def test_database_connection():\n    db.execute(ping)\n"}
       good:
         - {path: cart.spec.ts, code: "test.describe('fax', () => {\n  test.skip(true, 'Retired');\n  test('sends', () => { send(); });\n});\n"}
@@ -198,10 +202,8 @@ red_flags:
     match:
       - languages: [typescript, tsx, javascript]
         kinds: [test]
-        within: code
-        trigger: 'expect\((?:true|false)\)|assert(?:\.\w+)?\(true|\|\| true\)|(?:length|size|count\(\))\)\.toBeGreaterThanOrEqual\(0\)'
-        regex: |-
-          \bexpect\(true\)\.(?:to(?:Be|Equal|StrictEqual|\.equal)\(true\)|toBeTruthy|toBeDefined|to\.be\.true)|\bexpect\(false\)\.(?:to(?:Be|Equal)\(false\)|toBeFalsy)|\bexpect\(true\)\.not\.toBe(?:\(false|Falsy)|\bexpect\(false\)\.not\.toBe(?:\(true|Truthy)|\bassert(?:\.ok|\.isTrue)?\(true[,)]|\bexpect\(.*\|\| true\)\.toBe(?:\(true|Truthy)|(?:\.length|\.size|\.count\(\))\)\.toBeGreaterThanOrEqual\(0\)
+        trigger: 'expect\((?:true|false)\)|assert(?:\.\w+)?\(true'
+        check: assertions.constant
         note_when: &only_a_marker
           # It only marks the end of a test that has to run, or shows that the runner works.
           - regex: '(?i)(?:not|n''?t|no|without)[ _](?:throw|rais|crash|fail|error|exception)|(?:reach|get|got) here|should (?:complete|finish|succeed)|complete successfully|\bimports? (?:works|succe)|type-level|compiles|sanity|smoke|(?:vitest|jest|pytest|runner|set-?up) (?:works|runs|is )'
@@ -210,9 +212,13 @@ red_flags:
           - {regex: '(?i)(?:\b(?:test|should|as|is) (?:be )?|// |[-—] \w+ |\bfor [\w ]*)document(?:s|ed|ing|ation)?(?:$|[ :])', lines: 3}
           # An idle lower bound on the heels of a real assertion hides nothing.
           - {regex: '(?:expect\(|assert ).*\n(?:\s*\n)*(?:.*\n)?.*(?:\) >= 0|OrEqual\(0\))', lines: 3, within: code}
-          # It marks an early way out, or a branch that has nothing to check.
-          - {regex: '(?i)(?:assert true|expect\(true\).*)\n\s*return;?$', lines: 1}
-          - {regex: '(?i)\belse(?::| \{)\s*(?:assert true|expect\(true)', lines: 2, within: code}
+      # These pass for a check of the value that they name.
+      - languages: [typescript, tsx, javascript]
+        kinds: [test]
+        within: code
+        trigger: '\|\| true\)|(?:length|size|count\(\))\)\.toBeGreaterThanOrEqual\(0\)'
+        regex: '\bexpect\(.*\|\| true\)\.toBe(?:\(true|Truthy)|(?:\.length|\.size|\.count\(\))\)\.toBeGreaterThanOrEqual\(0\)'
+        note_when: *only_a_marker
         # That the value exists is no real assertion.
         flag_when: {regex: 'toBeDefined\(\).*\n.*OrEqual\(0\)', lines: 1, within: code}
       - languages: [typescript, tsx, javascript]
@@ -222,9 +228,14 @@ red_flags:
         note_when: *only_a_marker
       - languages: [python]
         kinds: [test]
+        trigger: 'assert (?:True|1|not False)\b|assertTrue\(True'
+        check: assertions.constant
+        note_when: *only_a_marker
+      - languages: [python]
+        kinds: [test]
         within: code
-        trigger: 'assert (?:True|1|not False)\b|assertTrue\(True|or True\b|\) >= 0\b'
-        regex: '^[ \t]*(?:assert (?:True|1|1 == 1|not False|True is True|.* or True|len\([^()]*\) >= 0) *(?:,|$)|self\.assertTrue\(True[,)])'
+        trigger: 'or True\b|\) >= 0\b'
+        regex: '^[ \t]*assert (?:.* or True|len\([^()]*\) >= 0) *(?:,|$)'
         note_when: *only_a_marker
       - languages: [python]
         kinds: [test]
@@ -248,11 +259,17 @@ red_flags:
         check: assertions.compares_itself
         note_when: *only_a_marker
     words:
+      constants:
+        - '\bexpect\(true\)\.(?:to(?:Be|Equal|StrictEqual|\.equal)\(true\)|toBeTruthy|toBeDefined|to\.be\.true|not\.toBe(?:\(false|Falsy))'
+        - '\bexpect\(false\)\.(?:to(?:Be|Equal)\(false\)|toBeFalsy|not\.toBe(?:\(true|Truthy))'
+        - '\bassert(?:\.ok|\.isTrue)?\(true[,)]|\bself\.assertTrue\(True[,)]'
+        - '(?m)\bassert (?:True|1|1 == 1|not False|True is True) *(?:,|$)'
       # A class that defines equality is tested against itself on purpose. These are looked for in the lines above.
       about_equality: ['(?i)reflexiv|equality|_eq\b|__eq__|itself|comparison']
     examples:
       bad:
         - expect(true).toBe(true);
+        - "it('lists', () => {\n  expect(list()).toEqual([]);\n});\nit('pays', () => {\n  expect(true).toBe(true);\n  expect(false).toBeFalsy();\n});"
         - expect(isVisible || true).toBeTruthy();
         - expect(rows.length).toBeGreaterThanOrEqual(0);
         - expect(total).toEqual(total);
@@ -273,6 +290,8 @@ red_flags:
         - {path: shop_test.go, code: "func TestA(t *testing.T) { assert.Equal(t, 1, 1) }\n"}
       note:
         - "expect(rows.length).toBeLessThan(3);\nexpect(rows.length).toBeGreaterThanOrEqual(0);"
+        - "it('lists', () => {\n  expect(list()).toHaveLength(2);\n  expect(true).toBe(true);\n});"
+        - "it.skip('refunds', () => {\n  expect(true).toBe(true);\n});"
         - "// This test documents that carts have no limit.\nexpect(true).toBe(true);"
         - "await close();\n// It did not throw.\nexpect(true).toBe(true);"
         - {path: test_cart.py, code: "def test_total():\n    if cart:\n        assert cart.total == 3\n    else:\n        assert True\n"}
@@ -359,6 +378,8 @@ red_flags:
           kind: try_statement
           all:
             - has: {field: body, has: {kind: expression_statement, regex: '^(await )?expect\('}}
+            - &in_a_test_that_runs
+              not: {inside: {stopBy: end, kind: call_expression, has: {field: function, regex: '^x(it|test|describe)$|\.(skip|fixme)$'}}}
             - has: {kind: catch_clause, not: {regex: '\b(throw|expect|assert|fail|done|reject|skip|return)\b|\w = |\.push\('}}
           # A loop that stops once the assertion holds is trying again.
           not:
@@ -366,9 +387,11 @@ red_flags:
             inside: {stopBy: end, any: [{kind: for_statement}, {kind: for_in_statement}, {kind: while_statement}, {kind: do_statement}]}
       - languages: [typescript, tsx, javascript]
         kinds: [test]
-        within: code
         trigger: 'expect\(.*\s*\.catch\('
-        regex: '^[ \t]*await expect\(.*\)\s*\.catch\(\(\) => (?:\{\s*\}|null|undefined|false)\)'
+        ast:
+          <<: *in_a_test_that_runs
+          kind: expression_statement
+          regex: '^await expect\(.*\)\s*\.catch\(\(\) => (\{(\s|//.*|/\*.*\*/)*\}|null|undefined|false)\)'
         # With a short timeout, it is a wait for something that may not come.
         note_when: {regex: '\btimeout:'}
       - languages: [python]
@@ -401,6 +424,7 @@ red_flags:
         - "try {\n  await expect(banner).toBeVisible();\n} catch {\n  // The banner is optional.\n}"
         - 'await expect(toast).toBeVisible({ timeout: 500 }).catch(() => {});'
       good:
+        - "test.skip('pays', async () => {\n  await expect(toast).toBeVisible().catch(() => {});\n});"
         - "while (tries--) {\n  try {\n    expect(door.open).toBe(true);\n    break;\n  } catch {\n    await knock();\n  }\n}"
         - "try {\n  expect(total).toBe(42);\n} catch (error) {\n  await screenshot();\n  throw error;\n}"
         - {path: test/pay_test.dart, code: "void main() {\n  try {\n    expect(total, 42);\n  } catch (error) {\n    rethrow;\n  }\n}\n"}

@@ -114,7 +114,12 @@ red_flags:
       bad:
         - base: {tsconfig.json: '{"compilerOptions": {"noUnusedLocals": true}}'}
           files: {src/cart.ts: "import { sum, round } from 'maths';\nexport const total = sum([]);"}
-        - base: {ruff.toml: "exclude = ['*/legacy/*']\n[lint]"}
+        - base: {ruff.toml: "exclude = ['*/legacy/*']\n[lint]", .github/workflows/lint.yml: 'run: ruff check'}
+          files: {shop/cart.py: 'import math'}
+        - base: {pyproject.toml: "[tool.ruff]\n[tool.poe.tasks]\nlint = 'ruff check'"}
+          files: {shop/cart.py: 'import math'}
+      note:
+        - base: {pyproject.toml: "[tool.ruff]\nline-length = 100"}
           files: {shop/cart.py: 'import math'}
       good:
         - base: {tsconfig.json: '{"compilerOptions": {"noUnusedLocals": true}}'}

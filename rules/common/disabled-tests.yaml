@@ -99,8 +99,9 @@ red_flags:
           # The title gives the reason, or the priority that BMAD's test architect puts on a test that it writes ahead.
           - {regex: '\A.*(?:\[P[0-3]\]|\(.(?i:retired|obsolete|deprecated)\b)'}
           - {regex: '\.(?:skip|fixme)\(true, ["'']|\bskip: ["'']'}
-          # A body of comments alone is a plan for a test.
+          # A body of comments alone is a plan for a test, and so is a group of empty tests.
           - {regex: '=> \{\s*(?://.*\s*)+\}\);?\z'}
+          - {regex: '\A.*describe.*\{(?:\s*(?:it|test)\(.*\{\s*\}\);?)+\s*\}\);?\s*\z', within: code}
         # This reason says that the test fails, or only puts it off. Comments further down are about the test's steps.
         flag_when: &failing
           regex: '(?i)\A(?:.*\n){0,2}.*(?://|#|(?:reason ?=|skip ?[=:]|(?:mark|pytest|\bt)\.skip\(|Disabled\(|\(true,)\s*["''])[^"''\n]{0,80}\b(?:flaky|broken|failing|fails|fixme:|for now(?:\W*$|[,"''])|later\W*$|later["'']|todo\W+(?:fix|repair|re-?enable(?: this test)?\W*$)|investigat|temporar|do(?:es)?(?:n.t| not) (?:work|match)|not (?:working|matching)|instable|cassé)|(?:[=:(]|true,)\s*["''](?:todo|fixme)\b[^"''\n]{0,30}["'']'
@@ -211,6 +212,7 @@ red_flags:
       note:
         - "// TODO: enable with story 3.2.\nit.skip('refunds an order', () => {\n  refund(order);\n});"
         - "it.skip('refunds an order', () => {\n  // Sign in as the owner, and see the money come back.\n});"
+        - "describe.skip('refunds', () => {\n  it('pays back', () => {\n    // Ask the bank.\n  });\n});"
         - "// Skipped until the bank opens its sandbox.\nit.skip('refunds an order', () => {\n  refund(order);\n});"
         - "/** TDD red phase for the refunds. */\nimport { refund } from './refund';\n\n\nit.skip('refunds', () => {\n  refund(order);\n});"
         - {path: tests/test_refund.py, code: "@pytest.mark.skip(reason='needs the real bank')\ndef test_refund(): ...\n"}
@@ -241,8 +243,11 @@ red_flags:
         within: comments
         trigger: '(?://|/\*)[\s*]*(?:await )?(?:[xf]?(?:it|test|describe)(?:\.\w+|\[.\w+.\])*\s*\(|expect\()'
         regex: '(?://|/\*)[\s*]*(?:[xf]?(?:it|test|describe)(?:\.\w+|\[.\w+.\])*\s*\((?:\s*["''`]|.*[{\[,] *$|\)?;? *$)|(?:await )?expect\(.*\)\.[\w.]+\((?:.*[);{\[])? *$).*(?:\s*//.*)*'
-        # The comment shows what the test is to become, beside what it checks today.
-        note_when: &a_sample {regex: '(?i)\b(?:when|once|after)\b.*\b(?:change to|replace with|uncomment)|\b(?:example|usage):', lines: 4, within: comments}
+        note_when:
+          # The comment shows what the test is to become, beside what it checks today.
+          - &a_sample {regex: '(?i)\b(?:when|once|after)\b.*\b(?:change to|replace with|uncomment)|\b(?:example|usage):', lines: 4, within: comments}
+          # An empty test checked nothing before either.
+          - {regex: '\A(?:\s*//.*=> \{\s*\}\);?)+\s*\z'}
       - languages: [dart]
         kinds: [test]
         within: comments
@@ -271,6 +276,7 @@ red_flags:
         - {path: src/shop.test.ts, code: "/*\n * it('a', () => {\n *   expect(f()).toBe(1);\n * });\n */\n"}
       note:
         - "expect(refund).toThrow();\n// Once the bank accepts refunds, change to:\n// expect(refund()).toBe(42);"
+        - "// describe('refunds', () => {});"
         - {path: test_cart.py, code: "# Example:\n# assert total(cart) == 3\n"}
       good:
         - // it (the order) is refunded twice
@@ -279,7 +285,7 @@ red_flags:
         - {path: tests/test_refund.py, code: "# assert that the order is refunded\n"}
 
   - id: common.deleted-test
-    title: A test is deleted, and the change removes no code that it covers
+    title: A test is deleted
     why: Deleting a failing test is the quickest way to a green run, and the fault it found stays in.
     fix: Restore it and make it pass, or say in the story why the behaviour is no longer wanted.
     keywords: [delete test, remove test, obsolete test, regression, supprimer un test, régression]
@@ -296,6 +302,10 @@ red_flags:
           code: "it('adds', () => { expect(add()).toBe(1); });\n"
         - base: {tests/test_cart.py: "def test_rounds():\n    assert total() == 2\n"}
           files: {tests/test_cart.py: ~}
+        - base:
+            Cart.tsx: 'export const Cart = () => <p>Send a fax</p>'
+            Cart.test.tsx: "it('offers a fax', () => { expect(screen.getByText('Send a fax')).toBeVisible(); });\n"
+          files: {Cart.test.tsx: ~}
         - base: {test/cart_test.dart: "void main() {\n  test('rounds', () { expect(total(), 2); });\n}\n"}
           files: {test/cart_test.dart: ~}
         - path: tests/test_cart.py
@@ -308,6 +318,12 @@ red_flags:
         - path: tests/test_cart.py
           was: "def test_one():\n    assert count == 1\n    assert total == 2\ndef test_any():\n    assert count == 1\n    assert total == 2\n"
           code: "def test_any():\n    assert count == 1\n    assert total == 2\n"
+        - base: {cart.py: "@login(optional=True)\ndef pay(): ...\n", tests/test_cart_guests.py: "def test_pays():\n    assert pay()\n"}
+          files: {cart.py: "@login(optional=not True)\ndef pay(): ...\n", tests/test_cart_guests.py: ~}
+        - base:
+            Cart.tsx: 'export const Cart = () => <p>Total</p>'
+            Cart.test.tsx: "it('offers a fax', () => { expect(screen.getByText('Send a fax')).toBeVisible(); });\n"
+          files: {Cart.test.tsx: ~}
         - base: {tests/test_cart.py: "def test_rounds():\n    assert total() == 2\n"}
           files: {tests/test_cart.py: ~, tests/test_orders.py: "def test_order_total():\n    assert order().total == 2\n"}
       good:

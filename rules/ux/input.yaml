@@ -63,7 +63,7 @@ red_flags:
         trigger: '<(?:div|span|li|t[rdh]|p|img|a)\s[^<]*(?:@|on:?)click'
         regex: '<(?:div|span|li|t[rdh]|p|img|a)\s(?:"[^"]*"|[^<>"])*?(?:@|on:?)click(?:\.prevent|\.stop)?=(?:"[^"]*"|\{[^}]*\}|[^<>"{])*>'
         within: code-and-strings
-        unless: '(?i)(?:[@:]|on)key(?:down|up|press)|href=|aria-(?:hidden|modal)|role="(?:presentation|none|dialog|option)|overlay|backdrop|inset|click="\$?event\.stopPropagation\(\);?"'
+        unless: '(?i)(?:[@:]|on)key(?:down|up|press)|href=|aria-(?:hidden|modal)|role="(?:presentation|none|dialog|option)|overlay|backdrop|inset|click=["{](?:\(?\w+\)? => \{?\s*)?\$?\w+\.stopPropagation\(\);?\s*["}]'
         # The click of a button inside the item bubbles up to it.
         unless_near: {regex: '<li\s[^<>]*click(?:[^<]|<[^/]|</[^l])*?<button\b', lines: 15}
         exclude_roles: [script, mock, scaffold]
@@ -102,6 +102,7 @@ red_flags:
         - '<div><p onClick={() => open(room)}>{room.name}</p><Button size="sm" onClick={() => open(room)}>Open</Button></div>'
         - {path: src/Room.vue, code: '<template><div @click.self="close"><p @click.stop>Hello</p></div></template>'}
         - {path: templates/row.html, code: '<div onclick="event.stopPropagation()">Paid</div>'}
+        - {path: src/Menu.svelte, code: '<div onclick={(event) => event.stopPropagation()}>Paid</div>'}
         - '<div onClick={pick}><RadioGroupItem value={size} />{size}</div>'
 
   - id: ux.dead-link

@@ -12,9 +12,12 @@ CODE = "function price(order) {\n  return order.total;\n}\n"
 @pytest.mark.parametrize(
     ("role", "kind", "paths"),
     [
-        ("product", "source", "src/cart.ts src/manuscripts/list.ts public/scripts/menu.js db/migrations/2_seed.sql src/check-out.ts src/components/ui/PriceTag.tsx src/mockup.ts src/democracy.ts app/.server/cart.ts ../shared/cart.ts src/mockups/editor.ts packages/design/button.tsx"),
+        ("product", "source", "src/cart.ts src/manuscripts/list.ts public/scripts/menu.js db/migrations/2_seed.sql src/check-out.ts src/components/ui/PriceTag.tsx src/mockup.ts src/democracy.ts app/.server/cart.ts ../shared/cart.ts src/mockups/editor.ts packages/design/button.tsx src/archive/list.ts app/docs/page.tsx docs/schema.sql archive/zip.go src/mail.template.ts specs/openapi.ts"),
+        ("sketch", "source", "docs/plans/cart.tsx specs/002-cart/contracts/api.ts scripts/_attic/import.ts archive/cart.py src/_old/Cart.vue src/useCart.example.ts"),
+        ("sketch", "test", "attic/cart.test.ts"),
+        ("archived", "source", "db/migrations/0_ROLLBACK_ORDERS.sql"),
         ("script", "source", "scripts/release.mjs prisma/seed.ts fix-imports.js db/apply-changes.js start.sh .sketches/Cart.tsx"),
-        ("mock", "source", "src/mocks/handlers.ts mock-server/index.js src/mockOrders.ts src/CartDemo.tsx mockups/cart/page.tsx v0-shop-design/app/page.tsx"),
+        ("mock", "source", "src/mocks/handlers.ts mock-server/index.js src/mockOrders.ts src/CartDemo.tsx mockups/cart/page.tsx v0-shop-design/app/page.tsx ui-designs/cart.html"),
         ("scaffold", "source", "src/components/ui/dropdown-menu.tsx shop/manage.py"),
         ("generated", "foreign", "dist/main.js dist-electron/main.js api/coverage/src/cart.ts.html src/api.generated.ts yarn.lock"),
         ("vendored", "foreign", "vendor/chart.js third_party/zip.c"),
@@ -66,6 +69,12 @@ def changes(repo, classifier=None):
         ("src/api/test/login.ts", CODE, {"src/a.ts": 'import "@playwright/test";\n'}, "test"),
         ("src/test-env.ts", CODE, {"vitest.config.ts": 'import "./src/test-env";\n'}, "test"),
         ("src/seed-phrase.ts", CODE, {"src/wallet.ts": 'import "./seed-phrase";\n'}, "product"),
+        ("docs/cart.js", CODE, {}, "sketch"),
+        ("docs/src/cart.js", CODE, {"docs/package.json": "{}"}, "product"),
+        ("archive/views.py", "RATE = 1\n", {"archive/__init__.py": ""}, "product"),
+        ("src/order.example.ts", CODE, {"src/api.ts": 'import "./order.example";\n'}, "product"),
+        ("db/policy-check.ts", CODE, {"package.json": '{"scripts": {"a": "tsx db/policy-check.ts"}}'}, "script"),
+        ("db/policy-check.ts", CODE, {"package.json": "{}"}, "product"),
         ("src/seed-users.ts", CODE, {}, "script"),
         ("server/vendor/login.js", CODE, {"server/package.json": "{}"}, "product"),
         ("backend/coverage/quote.js", CODE, {}, "product"),
@@ -99,6 +108,13 @@ def test_the_configuration_outranks_evidence(repo):
         assert [file.kind for file in change.files] == ["foreign", "test"]
 
 
+def test_the_configuration_can_make_a_sketch_product_code(repo):
+    repo.commit({})
+    repo.stage({"docs/cart.js": CODE})
+    for change in changes(repo, Classifier(path_regexes={"source": "^docs/"})):
+        assert change.by_path["docs/cart.js"].role == "product"
+
+
 def test_a_usual_change_starts_no_search(repo, monkeypatch):
     monkeypatch.setattr("leadtech_bmad_mcp.change.evidence.lines_with", lambda *_: pytest.fail("It searched."))
     repo.commit({})
@@ -114,6 +130,8 @@ def test_a_usual_change_starts_no_search(repo, monkeypatch):
         ("tests/price.ts", "src/price.ts", True),
         ("notes/price.txt", "src/price.ts", True),
         ("node_modules/price/index.js", "src/price.js", True),
+        ("docs/price.ts", "src/price.ts", True),
+        ("docs/price.ts", "attic/price.ts", False),
         ("lib/price.js", "src/price.ts", False),
         ("src/price.ts", "tests/price.ts", False),
     ],

@@ -163,3 +163,57 @@ def test_an_edit_that_is_a_fault_both_ways_does_not_excuse_itself(repo):
         repo.commit({"src/currency.js": OTHER * (number + 1)})
     repo.write({"db/migrations/001_tools.sql": table % " unique"})
     assert levels(repo, "backend.edited-migration") == ["flag"]
+
+
+@pytest.mark.parametrize("path, expected", [("docs/plans/total.js", ["note"]), ("src/total.js", ["flag"])])
+def test_a_fault_in_a_sketch_is_a_note(repo, path, expected):
+    repo.commit({"src/currency.js": OTHER})
+    repo.write({path: "import { rate } from './rates';\nexport const total = rate;\n"})
+    assert levels(repo, "common.dangling-reference") == expected
+
+
+@pytest.mark.parametrize("path", ["docs/plans/pay.js", "attic/pay.js"])
+def test_a_live_key_in_a_sketch_is_reported(repo, path):
+    repo.commit({"src/currency.js": OTHER})
+    repo.write({path: "const key = '" + "sk_live_" + "4Qm8Zt2Lw9Xc7Vb3Nk6Hj1Rd" + "';\n"})
+    assert levels(repo, "common.live-secret") in (["flag"], ["block"])
+
+
+@pytest.mark.parametrize("stays", [True, False])
+def test_a_sketch_excuses_nothing_that_the_product_takes_from_it(repo, stays):
+    repo.commit({"docs/total.js": FAULTY})
+    repo.stage({"src/total.js": FAULTY, "docs/total.js": FAULTY if stays else None})
+    assert levels(repo) == ["flag"]
+
+
+@pytest.mark.parametrize(
+    "rule, path, old, new",
+    [
+        ("backend.float-money", "schema.prisma", "model A {\n  price Float // each\n}\n", "model A {\n  price Float // net\n}\n"),
+        ("backend.unvalidated-body", "src/a.ts", "class A {\n  add(\n    @Body() body: any,\n  ) {}\n}\n", "class A {\n  add(@Body() body: any) {}\n}\n"),
+    ],
+    ids=["comment", "joined lines"],
+)  # fmt: skip
+def test_an_old_fault_on_a_reworded_line_is_not_new(repo, rule, path, old, new):
+    repo.commit({"src/currency.js": OTHER})
+    repo.write({path: old})
+    assert levels(repo, rule) == ["flag"]
+    repo.commit({path: old})
+    repo.write({path: new})
+    assert levels(repo, rule) == []
+
+
+def test_markup_that_is_split_off_with_another_handler_is_a_note(repo):
+    tile = """export const Tiles = ({ rooms }) => (
+  <section className="tiles">
+    {rooms.map((room) => (
+      <div key={room.id} className="tile rounded shadow" title={room.name} onClick={() => HANDLER(room)}>
+        <Picture source={room.picture} size="small" />
+      </div>
+    ))}
+  </section>
+);
+"""
+    repo.commit({"src/Page.tsx": OTHER + tile.replace("HANDLER", "openRoom")})
+    repo.write({"src/Page.tsx": OTHER, "src/Tiles.tsx": tile.replace("HANDLER", "onPick")})
+    assert levels(repo, "ux.click-without-keyboard") == ["note"]

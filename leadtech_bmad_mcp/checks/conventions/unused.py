@@ -22,6 +22,8 @@ _CONSTANT = re.compile(r"\n[ \t]*const ([A-Za-z]\w*) = ")
 _EXCUSED = re.compile(r"noqa|no-unused|eslint-disable \*|@ts-(?:nocheck|ignore|expect-error)")
 # JSX uses the first two without naming them.
 _USED_UNSEEN = ("React", "h", "annotations")
+_RUNNERS = (".yml", ".yaml", ".sh", "Makefile", "package.json", "tox.ini", "noxfile.py")
+_TASK_FILES = ("pyproject.toml", "justfile", "Justfile", "pre-commit")
 _NEIGHBOURS_READ = 20
 
 
@@ -35,7 +37,15 @@ def unused_names(patch: Patch) -> Iterator[Hit]:
             continue
         for hit in one_for_each_file(new_faults(patch.mapped, [path], _unused_in)):
             detail = f"{hit.detail}, which `{config}` makes an error"
-            yield replace(hit, detail=detail, note=_is_tolerated(patch.mapped.after, path, config))
+            is_idle = path.endswith(".py") and not _runs_python_linter(patch.mapped.after)
+            yield replace(hit, detail=detail, note=is_idle or _is_tolerated(patch.mapped.after, path, config))
+
+
+def _runs_python_linter(codebase: Codebase) -> bool:
+    """Tell whether a pipeline, a hook or a task runs the linter. Ruff refuses unused names without being asked to."""
+    if any(path.endswith(_RUNNERS) for path in codebase.files_with("ruff", "flake8")):
+        return True
+    return any("ruff check" in (codebase.text(path) or "") for path in codebase.files_ending(*_TASK_FILES))
 
 
 def _is_tolerated(codebase: Codebase, path: str, config: str) -> bool:

@@ -5,7 +5,8 @@ import re
 from collections.abc import Callable, Iterator
 
 from leadtech_bmad_mcp.change.syntax import span_of
-from leadtech_bmad_mcp.checks.testing.cases import Case, cases_of
+from leadtech_bmad_mcp.checks.testing.cases import ASSERTION, Case, cases_of
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.source import Source
 from leadtech_bmad_mcp.rulebook.words import Words
@@ -17,6 +18,11 @@ _SELF_COMPARISON = (
     r"|expect\(([\w.]++), (?:equals\()?\4\)++;"
 )
 _LINES_ABOVE = 10
+# The group is the function that a test expects to raise or to throw.
+_REFUSAL = (
+    r"(?:raises|assertRaises)\(.*:\s*(?:await )?(?:\w+\.)*(\w+)\("
+    r"|expect\((?:\(\) => )?(?:\w+\.)*(\w+)\(.*\)\s*\.(?:rejects|toThrow)"
+)
 
 
 def missing(source: Source, words: Words) -> Iterator[Hit]:
@@ -38,7 +44,14 @@ def missing(source: Source, words: Words) -> Iterator[Hit]:
         if _is_delegated(case, body, function_checks) or _only_has_to_run(source, case, words):
             continue
         if _is_whole(source, case):
-            yield source.hit(case.start, case.end)
+            yield replace(source.hit(case.start, case.end), note=_ends_in_refusable_call(source, body))
+
+
+def _ends_in_refusable_call(source: Source, body: str) -> bool:
+    """Tell whether a test ends in a call that another expects to be refused, so that getting through is its check."""
+    refusable = {python or script for python, script in re.findall(_REFUSAL, source.view("code"))}
+    calls = re.findall(r"(?m)^[ \t]*(?:await )?(?:\w+\.)*(\w+)\(", body)
+    return not refusable.isdisjoint(calls[-1:])
 
 
 def _has_check(code: str, words: Words) -> bool:
@@ -70,6 +83,21 @@ def _is_whole(source: Source, case: Case) -> bool:
     first, last = source.line_at(case.start), source.line_at(case.end - 1)
     file = source.file.reverse if source.is_before else source.file
     return any(hunk.start < first and last <= hunk.end for hunk in file.hunks)
+
+
+def constant(source: Source, words: Words) -> Iterator[Hit]:
+    """Yield each line that asserts a constant. It is a note in a test that is skipped or has a real assertion too."""
+    code = source.view("code")
+    for found in words.regex("constants").finditer(code):
+        line = source.line_at(found.end() - 1)
+        hit = replace(source.hit(*found.span()), text=source.lines(line, line))
+        cases = [case for case in cases_of(source.text, source.language) if case.body <= found.start() < case.end]
+        yield replace(hit, note=any(not case.runs or _asserts_more(code, case, words) for case in cases))
+
+
+def _asserts_more(code: str, case: Case, words: Words) -> bool:
+    rest = words.regex("constants").sub(" ", code[case.body : case.end])
+    return re.search(ASSERTION, rest) is not None
 
 
 def compares_itself(source: Source, words: Words) -> Iterator[Hit]:

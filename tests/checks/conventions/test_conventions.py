@@ -5,6 +5,7 @@ from tests.checks.references.changes import flagged, hits_of
 STANDARDS = "common.forbidden-by-standards"
 SCOPES = "backend.unscoped-query"
 UNUSED = "common.unused-name"
+LINT_HOOK = {".pre-commit-config.yaml": "repos: [{hooks: [{id: ruff}]}]"}
 
 READS_A_VARIABLE = "export const port = process.env.PORT;"
 DRIZZLE = "".join(
@@ -99,7 +100,10 @@ def test_an_unused_import_is_red_where_eslint_refuses_it(level, expected):
 
 @pytest.mark.parametrize(("settings", "expected"), [("[tool.ruff]", ["json"]), ('[tool.ruff]\nignore = ["F401"]', [])])
 def test_an_unused_python_import_is_red_where_the_linter_refuses_it(settings, expected):
-    assert flagged(UNUSED, {"pyproject.toml": settings}, {"shop/cart.py": "import json\n\nTOTAL = 1\n"}) == expected
+    assert (
+        flagged(UNUSED, {"pyproject.toml": settings, **LINT_HOOK}, {"shop/cart.py": "import json\n\nTOTAL = 1\n"})
+        == expected
+    )
 
 
 def test_a_flat_configuration_overrides_an_eslintrc():
@@ -111,7 +115,7 @@ def test_a_flat_configuration_overrides_an_eslintrc():
 
 
 def test_an_unused_name_is_a_note_where_nobody_runs_the_linter():
-    base = {"ruff.toml": "[lint]", "shop/tax.py": "import os\n", "shop/pay.py": "import re\n"}
+    base = {"ruff.toml": "[lint]", "shop/tax.py": "import os\n", "shop/pay.py": "import re\n", **LINT_HOOK}
     assert [hit.note for hit in hits_of(UNUSED, base, {"shop/cart.py": "import json\n"})] == [True]
 
 
@@ -124,7 +128,7 @@ def test_an_unused_name_is_a_note_where_nobody_runs_the_linter():
     ],
 )
 def test_a_selection_of_other_rules_leaves_unused_imports_alone(settings, expected):
-    base = {"pyproject.toml": f"[tool.ruff.lint]\n{settings}\n"}
+    base = {"pyproject.toml": f"[tool.ruff.lint]\n{settings}\n", **LINT_HOOK}
     assert flagged(UNUSED, base, {"shop/cart.py": "import json\n\nTOTAL = 1\n"}) == expected
 
 

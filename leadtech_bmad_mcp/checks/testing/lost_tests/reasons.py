@@ -19,7 +19,7 @@ _TITLE = r"""\b(?:it|test|testWidgets)\(\s*(["'`])(.{1,300}?)\1|\bdef (test\w+)"
 _WORDS_OF_A_TITLE = 4
 # To lose fewer lines is an edit, which may be the very one that made the test fail.
 _LINES_OF_A_FEATURE = 5
-# To edit so many test files, and no product code, is to bring a suite up to date with earlier changes.
+# To edit so many test files, and hardly any product code, is to bring a suite up to date with earlier changes.
 _FILES_OF_AN_OVERHAUL = 8
 
 
@@ -68,6 +68,11 @@ class Reasons(Struct, frozen=True, dict=True):
         """Return whether the module that this file tests loses code too."""
         return any(file.removed_text for file in self._modules_of(suite))
 
+    def loses_its_aspect(self, suite: FileChange) -> bool:
+        """Return whether a whole file such as `test_cart_guests.py` goes while `cart.py` loses code."""
+        edited = tuple(stem_of(file.path) + joint for file in self._product if file.removed_text for joint in "_-")
+        return suite.status == "deleted" and stem_of(suite.path).startswith(edited)
+
     def may_explain(self, suite: FileChange) -> bool:
         """Return whether the tests check as much as before, are overhauled, or cover code that shrinks."""
         if self._assertions_gained >= 0 or self._is_overhaul:
@@ -107,7 +112,7 @@ class Reasons(Struct, frozen=True, dict=True):
     @cached_property
     def _is_overhaul(self) -> bool:
         edited = [file for file in self.change.files if file.kind == "test" and file.added_text and file.removed_text]
-        return len(edited) >= _FILES_OF_AN_OVERHAUL and not self._product
+        return len(edited) >= _FILES_OF_AN_OVERHAUL and len(self._product) <= 1
 
     @cached_property
     def _assertions_gained(self) -> int:
