@@ -225,6 +225,7 @@ red_flags:
         kinds: [test]
         trigger: 'expect\((?:[\w.]+|''[^''\n]*''|"[^"\n]*")\)\.to(?:Be|Equal|StrictEqual)\([\w''"]'
         check: assertions.compares_itself
+        unless: &a_constant '^expect\((?:true|false)\)|^assert (?:1 ==|True is) '
         note_when: *only_a_marker
       - languages: [python]
         kinds: [test]
@@ -241,6 +242,7 @@ red_flags:
         kinds: [test]
         trigger: 'assert [\w.]+ (?:==|is) '
         check: assertions.compares_itself
+        unless: *a_constant
         note_when: *only_a_marker
       - languages: [dart]
         kinds: [test]
@@ -261,7 +263,7 @@ red_flags:
     words:
       constants:
         - '\bexpect\(true\)\.(?:to(?:Be|Equal|StrictEqual|\.equal)\(true\)|toBeTruthy|toBeDefined|to\.be\.true|not\.toBe(?:\(false|Falsy))'
-        - '\bexpect\(false\)\.(?:to(?:Be|Equal)\(false\)|toBeFalsy|not\.toBe(?:\(true|Truthy))'
+        - '\bexpect\(false\)\.(?:to(?:Be|Equal|StrictEqual)\(false\)|toBeFalsy|not\.toBe(?:\(true|Truthy))'
         - '\bassert(?:\.ok|\.isTrue)?\(true[,)]|\bself\.assertTrue\(True[,)]'
         - '(?m)\bassert (?:True|1|1 == 1|not False|True is True) *(?:,|$)'
       # A class that defines equality is tested against itself on purpose. These are looked for in the lines above.
