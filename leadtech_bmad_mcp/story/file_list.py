@@ -14,6 +14,7 @@ _ABSENT = re.compile(vocabulary.any_of(vocabulary.ABSENT_FILE))
 _LEAD = re.compile(
     r"[^\w`./@{(\[]*+(?:[AMDR]\s++|[\[(]\w++[\])]\**+\s++|[^\W\d][\w ]{0,30}+\**+\s?:\**+\s++|[A-Z]{3,9}\**+\s++)?"
 )
+_REMARK = re.compile(r"(?i)\W*+(?:notes?|nb|remarque)[\s*]*+:")
 _FIRST = re.compile(rf"\**+`([^`]++)`\**+|((?:{BRACES}|[^\s`,;:—]|:(?=[\\/]))++)")
 _JOINT = re.compile(r"\s*+(?:,|\+|&|and\b|et\b|→|->)\s*+")
 _LINE_NUMBERS = re.compile(r"(?::|#L)\d[\d,L-]*+$")
@@ -68,7 +69,7 @@ def _is_said_to_be_absent(paths: list[str], text: str, group_label: str) -> bool
 
 def _line_paths(text: str) -> list[str]:
     """Return the paths that start a line, or one of the first cells of a table's row."""
-    if _TREE.search(text):
+    if _TREE.search(text) or _REMARK.match(text):
         return []
     cells = table_cells(text) or [text]
     for cell in cells[:3]:

@@ -169,6 +169,7 @@ def test_a_plan_is_held_to_its_word(repo, notes, task, files, is_flagged):
     [
         ("interface Parcel {\n  id: string;\n  weight: number;\n  city: string;\n}\n", [False]),
         ("interface Parcel {\n  id: string;\n  weight: number;\n}\n", [True]),
+        ("class Parcel {\n  @IsUUID()\n  id: string;\n  weight: number;\n  city: string;\n}\n", [True]),
         ("class Parcel implements Shared.Parcel {\n  id: string;\n  weight: number;\n  city: string;\n}\n", []),
     ],
 )

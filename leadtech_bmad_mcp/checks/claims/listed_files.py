@@ -6,13 +6,8 @@ from typing import TYPE_CHECKING
 
 from leadtech_bmad_mcp.change.model import Change
 from leadtech_bmad_mcp.checks.claims.state import new_claims, rests_on_guess, story_hit
-from leadtech_bmad_mcp.checks.claims.unknown_paths import made_up_paths
-from leadtech_bmad_mcp.checks.claims.work import (
-    MIGRATION,
-    MOST_CHECKED,
-    is_source_or_test,
-    may_predate_baseline,
-)
+from leadtech_bmad_mcp.checks.claims.unknown_paths import hedge_absence, made_up_paths
+from leadtech_bmad_mcp.checks.claims.work import MIGRATION, MOST_CHECKED, is_source_or_test, may_predate_baseline
 from leadtech_bmad_mcp.project.enumerations import first_few
 from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.hit import Hit
@@ -37,7 +32,7 @@ def phantom(patch: Patch, words: Words) -> Iterator[Hit]:
             # Git does not track an empty folder, so the story may well have made them.
             paths = [folder.path for folder in folders]
             hit = story_hit(claim, folders[0].line, first_few(paths, 3), " ".join(paths), certain=False)
-            yield replace(hit, note=True)
+            yield hedge_absence(patch, replace(hit, note=True))
         for file in missing:
             if file.path.endswith("/"):
                 continue
@@ -46,13 +41,13 @@ def phantom(patch: Patch, words: Words) -> Iterator[Hit]:
             # Without git, only the paths of the diff and of the disk are known.
             certain = bool(patch.project.repositories)
             hit = story_hit(claim, file.line, file.path + hint, file.path, certain)
-            yield replace(hit, note=bool(hint) or _is_slip(claim, file, words))
+            yield hedge_absence(patch, replace(hit, note=bool(hint) or _is_slip(claim, file, words)))
 
 
 def _is_slip(claim: Claim, file: "ListedFile", words: Words) -> bool:
-    """Tell whether a wrong entry hides no missing work: it claims none, or the work is there under another name."""
+    """Tell whether a wrong entry hides no missing code: it claims none, or the code is there under another name."""
     change = claim.work.change
-    if file.path.endswith((".gitkeep", ".keep")) or change.classifier.kind(file.path) in ("artefact", "docs"):
+    if file.path.endswith((".gitkeep", ".keep")) or not is_source_or_test(change.classifier.kind(file.path)):
         return True
     if _claims_no_change(claim.story, file, words):
         return True

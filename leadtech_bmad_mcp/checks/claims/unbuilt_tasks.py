@@ -10,6 +10,7 @@ from msgspec import Struct
 from leadtech_bmad_mcp.checks.claims.state import new_claims, story_hit
 from leadtech_bmad_mcp.checks.claims.task_text import first_list, lead_of, prose_of
 from leadtech_bmad_mcp.checks.claims.unbuilt_names import SYMBOL, Names, name_in, promised_names
+from leadtech_bmad_mcp.checks.claims.unknown_paths import hedge_absence
 from leadtech_bmad_mcp.checks.claims.work import notes_on, ticked_tasks
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.imports import Imports
@@ -52,7 +53,8 @@ def unbuilt(patch: Patch, words: Words) -> Iterator[Hit]:
                 continue
             reported.add(lack.name)
             hit = story_hit(claim, task.line, lack.detail, f"{lack.name} {task.text}")
-            yield replace(hit, note=not lack.is_sure)
+            hit = replace(hit, note=not lack.is_sure)
+            yield hit if lack.is_leftover else hedge_absence(patch, hit)
 
 
 class _Code(Struct, frozen=True, dict=True):

@@ -7,10 +7,12 @@ from itertools import islice
 from pathlib import Path, PurePosixPath
 
 from leadtech_bmad_mcp.change.commits import read_log
-from leadtech_bmad_mcp.change.snapshots import Revision, Snapshot, source_text
-from leadtech_bmad_mcp.checks.claims.work import MOST_CHECKED, ticked_tasks
+from leadtech_bmad_mcp.change.snapshots import InMemory, Revision, Snapshot, source_text
+from leadtech_bmad_mcp.checks.claims.work import MOST_CHECKED, is_source_or_test, ticked_tasks
 from leadtech_bmad_mcp.project.git import start_git
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.project.repository import Repository
+from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Patch
 from leadtech_bmad_mcp.story.locate import PathIndex
 
@@ -29,6 +31,28 @@ def made_up_paths(patch: Patch) -> set[str]:
         missing = (path for path in named if not existing.find(path) and not _SHORTHAND.search(path))
         suspects += islice(missing, MOST_CHECKED)
     return _unknown(patch, [path for path in suspects if patch.change.classifier.kind(path) != "foreign"])
+
+
+def hedge_absence(patch: Patch, hit: Hit) -> Hit:
+    """Make a note of a hit which says that something is absent, if a part of the project's code was not read."""
+    folder = patch.once(_unread_repository)
+    if folder is None:
+        return hit
+    return replace(hit, note=True, detail=f"{hit.detail}, unless it is in {folder}, a repository that was not read")
+
+
+def _unread_repository(patch: Patch) -> str | None:
+    """Return a folder for the project's own code of which git holds a commit's id and no file."""
+    after, repository = patch.change.after, patch.project.repository
+    snapshot = after.below if isinstance(after, InMemory) else after
+    if repository is None or snapshot is None or isinstance(snapshot, InMemory):
+        return None
+    for gitlink in snapshot.listing(repository).gitlinks:
+        folder = f"{repository.project_path(gitlink)}/"
+        is_own = is_source_or_test(patch.change.classifier.kind(f"{folder}main.py"))
+        if is_own and not any(path.startswith(folder) for path in after.paths):
+            return folder
+    return None
 
 
 def is_elsewhere(path: str) -> bool:

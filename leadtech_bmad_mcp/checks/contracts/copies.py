@@ -52,7 +52,8 @@ def in_patch(patch: Patch, words: Words) -> Iterator[Hit]:
             if common >= max(2, len(members) / 2):
                 hit = source.hit(*heading.span(), f"`{name}` is in {homes[name]}")
                 differs_much = common < _SHARE_OF_A_COPY * max(len(members), len(original))
-                yield replace(hit, note=differs_much)
+                # Validators and ORMs decorate a class, so an imported type cannot take its place.
+                yield replace(hit, note=differs_much or "class" in heading[0].split())
 
 
 def _new_names(file: FileChange, words: Words) -> set[str]:
