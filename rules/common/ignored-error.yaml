@@ -57,13 +57,13 @@ blocking_rules:
       noticed: ['if \(!?RESULT\b', '(await |void )?(re)?(load|fetch|fresh)\w*\(']
       # Tables and functions whose failure need not stop the work.
       best_effort:
-        - '\.(remove|invoke)\('
+        - '\.(remove|invoke|updateUser|resetPasswordForEmail)\('
         - '\.rpc\(''(in|de)crement_(\w+_)?(count|counter|clicks?|downloads?)'''
         - '(^|[_''])(logs?|audit|events?|analytics|metrics|history|activity|activities|notifications?|views?|cache|track|notify|emit|broadcast|cleanup|refresh|try|stop|prune|log[oO]ut|signOut|push_tokens|push_subscriptions)([_''A-Z]|$)'
         - '[a-z](Logs?|Audit|Event|Metrics?|History|Activity|Notifications?|Push|Cache|Seen|Read)([A-Z]|$)'
       # After a call that may have failed, these tell of a success all the same.
       success_reports: ['(?i)success|\bok["'']?: true|succès|saved']
-      # How the names of checks and writes start. The caller of one must wait for it, and read its outcome.
+      # How the names of checks and writes start. The caller of one must wait for it.
       awaited_names:
         - '(assert|ensure|require|verify|validate|authori[sz]e)([A-Z]|$)'
         - '(save|create|insert|update|upsert|delete|remove|cancel|charge|refund|transfer|revoke)([A-Z]|$)'
@@ -81,13 +81,15 @@ blocking_rules:
         - base:
             src/orders.ts: 'export async function saveOrder(order) { if (!order.id) return { error: "no id" }; return {}; }'
           files:
-            src/checkout.ts: "import { saveOrder } from './orders';\nexport async function pay(order) { await saveOrder(order); }\n"
+            src/checkout.ts: "import { saveOrder } from './orders';\nexport async function pay(order) { await saveOrder(order); toast.success('Paid'); }\n"
         - base:
             src/stock.ts: 'export function inStock(item) { return item.count > 0; }'
             src/cart.ts: "import { inStock } from './stock';\nexport function add(item) { if (inStock(item)) keep(item); }\n"
           files:
             src/stock.ts: 'export async function inStock(item) { return (await count(item)) > 0; }'
       note:
+        - {path: src/staff.ts, code: 'async function clerk(id) { const { data } = await supabase.from("staff").select().eq("id", id).single(); return data; }'}
+        - 'async function welcome() { await supabase.auth.updateUser({ data: { toured: true } }); }'
         - {path: src/Order.tsx, code: 'async function sizes() { const { data } = await supabase.from("sizes").select("*"); return data ?? []; }'}
         - "async function main() {\n  await supabase.from('orders').delete().eq('id', 1);\n}\nmain();\n"
         - 'async function owner() { const { data } = await supabase.from("staff").select("id").maybeSingle(); return data ?? null; }'

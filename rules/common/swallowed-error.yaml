@@ -126,8 +126,8 @@ red_flags:
           follows: {matches: write}
           inside:
             precedes: {regex: '^(return |res\.).*\b(success|ok): true'}
-            # After the main write, it is an extra.
-            not: {follows: {stopBy: end, matches: write}}
+            # After other work, it may be an extra, and the success is that of the other work.
+            not: {follows: {stopBy: end, regex: '\bawait\b'}}
         note_when: *said_to_be_optional
       - <<: *in_python
         trigger: ['\bexcept\b', 'return .*"(?:(?:success|ok)": True|status": "(?:ok|success))']
@@ -378,6 +378,7 @@ red_flags:
         - "async function hasAccess(user) {\n  try { return await askPolicy(user); } catch { return true; }\n}"
         - {path: Errors.java, code: "class Errors {\n  @ExceptionHandler(Exception.class)\n  public Reply other() { return FAILED; }\n}\n"}
         - "async function isStaff(id) {\n  try { return (await db.user.findUnique({ id })).role === 'staff'; } catch { return false; }\n}"
+        - "async function put(order) {\n  try { await saveOrder(order); } catch (error) { console.error(error); }\n  return { ok: true };\n}"
         - "async function put(order) {\n  try { await saveOrder(order); } catch { /* ignore */ }\n  return { success: true };\n}"
         - path: pay.py
           code: "def put(order):\n    try:\n        save(order)\n    except Exception:\n        log.warning('no')\n    return {\"ok\": True}\n"
@@ -442,4 +443,5 @@ red_flags:
         - "function theme() {\n  try { return readTheme(); } catch {}\n  return 'light';\n}"
         - {path: pay.py, code: "def label(order):\n    try:\n        return order.shop.name\n    except Exception:\n        pass\n    return '?'\n"}
         - {path: scripts/load.ts, code: "try { await save(order); } catch {}\n"}
+        - "async function close(id) {\n  await settle(id);\n  try { await sendReceipt(id); } catch (error) { console.error(error); }\n  return { ok: true };\n}"
         - "async function put(order) {\n  await saveOrder(order);\n  try { await saveCopy(order); } catch (error) { logger.warn(error); }\n  return { success: true };\n}"

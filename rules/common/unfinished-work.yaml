@@ -94,8 +94,8 @@ red_flags:
         exclude_roles: [script, mock, scaffold]
         note_when:
           - *planned
-          # A class in which method after method refuses is a skeleton, and nobody takes it for finished work.
-          - {regex: '(?s)\bclass \w(?:.*?\b(?:throw|raise) [^\n]*(?i:not (?:yet )?implemented|todo)){3}', whole_file: true, within: code-and-strings}
+          # A file in which function after function refuses is a skeleton, and nobody takes it for finished work.
+          - {regex: '(?s)(?:.*?\b(?:throw|raise) [^\n]*(?i:not (?:yet )?implemented|todo)){3}', whole_file: true, within: code-and-strings}
         note_asked: *asked
         note_uncalled: true
       - languages: [csharp, typescript, java]
@@ -189,6 +189,7 @@ red_flags:
         - "// TODO: implement the export in Milestone 3\nreturn null;"
         - "if (USE_MOCK) {\n  // TODO: implement paging\n  return [];\n}"
         - "const pages = rows.length; // In a real app, the database would count them.\nreturn { rows, pages };"
+        - "export const fax = {\n  dial() { throw new Error('Not implemented'); },\n  send() { throw new Error('Not implemented'); },\n  end() { throw new Error('Not implemented'); },\n};"
         - "class Fax {\n  dial() { throw new Error('Not implemented'); }\n  send() { throw new Error('Not implemented'); }\n  end() { throw new Error('Not implemented'); }\n}"
         - "// In a real app, you might page these rows.\nreturn listOrders();"
         - "// In a real app, the ranking would weigh distance too.\nreturn shops.sort(byRating);"

@@ -7,7 +7,7 @@ red_flags:
     fix: Test `response.ok` and handle the failure, best in one shared API client.
     keywords: [fetch, API call, API client, HTTP error, response, appel API, requête, réponse]
     match:
-      # The body is read. That is a flag after a write, whose refusal is then taken for its result.
+      # The body is read. That alone is a note, since the code or its caller mostly tells a refusal by the body.
       - <<: &fetching
           languages: [typescript, tsx, javascript]
           kinds: [source]
@@ -24,12 +24,8 @@ red_flags:
               matches: write
               not: {regex: '(?i)log-?out|sign-?out|analytics|track|telemetry|metrics|/logs?\b|keepalive'}
             quiet-catch: {kind: catch_clause, regex: '^[^{]*\{\s*((//.*|/\*.*\*/|(console|logger)\.\w+\(.*\);?)\s*)*\}$'}
-        trigger: [&fetch '(?:^|[^\w.]|window\.)fetch\(', '\.(?:json|text|blob|arrayBuffer)\(\)|\bmethod:']
-        # With a condition on the file, deleting the check further down brings the finding too.
-        when_file: 'fetch\('
-        ast:
-          any:
-            - any: [{kind: lexical_declaration}, {kind: expression_statement}]
+            unchecked-answer:
+              any: [{kind: lexical_declaration}, {kind: expression_statement}]
               all:
                 - has:
                     all:
@@ -50,18 +46,18 @@ red_flags:
                     precedes:
                       stopBy: {matches: next-fetch}
                       has: {stopBy: end, kind: arguments, has: {pattern: $RESPONSE}}
+        trigger: [&fetch '(?:^|[^\w.]|window\.)fetch\(', '\.(?:json|text|blob|arrayBuffer)\(\)|\bmethod:']
+        # With a condition on the file, deleting the check further down brings the finding too.
+        when_file: 'fetch\('
+        ast:
+          any:
+            - matches: unchecked-answer
             - kind: call_expression
               has: {field: function, regex: '\.then$', has: {field: object, matches: fetch}}
               regex: '\.then\(\s*\(?\w+\)?\s*=>\s*\w+\.json\(\)\s*\)$'
               not: {inside: {stopBy: {kind: statement_block}, regex: '^fetch\(', matches: checked}}
             - pattern: (await fetch($$$)).json()
         level: note
-        flag_when: {regex: *write}
-        note_when:
-          # The code goes on only if the body holds what a success would, which an error's body does not.
-          - {regex: '\.json\(\).*(?:\s*(?:const |let |\.then\(|.*\blog).*){0,2}\s*(?:if \(|.*=== true)', lines: 4, within: code}
-          # The body is only logged.
-          - {regex: '\.json\(\)\)\s*\.then\(\(?\w+\)? => (?:\{\s*(?:console|logger)\..*\s*\}\)|(?:console|logger)\.)', lines: 3, within: code}
       # The answer to a write is dropped. Where even a network failure is only logged, the call is meant as best effort.
       - <<: *fetching
         trigger: [*fetch, *write]
@@ -71,12 +67,13 @@ red_flags:
       - <<: *fetching
         trigger: [*fetch, *write]
         ast:
-          matches: dropped-write
           any:
-            - precedes:
+            - any: [{matches: dropped-write}, {all: [{matches: write}, {matches: unchecked-answer}]}]
+              precedes:
                 stopBy: end
                 regex: '^([\w.]*(?i:toast|success|alert)[\w.]*\(|on[A-Z]\w+ed\b|set[A-Z]\w*\((\(?\w+\)? =>|\w+\.(filter|map)\())'
-            - inside:
+            - matches: dropped-write
+              inside:
                 stopBy: {any: [{kind: arrow_function}, {kind: function_declaration}, {kind: method_definition}]}
                 precedes: {kind: catch_clause, not: {matches: quiet-catch}}
     examples:
@@ -84,8 +81,9 @@ red_flags:
         - 'await fetch(url, { method: "DELETE" }); toast("Removed");'
         - 'await fetch(url, { method: "DELETE" }); setRooms((rooms) => without(rooms, id));'
         - 'try { await fetch(url, { method: "PUT", body }); } catch { setProblem("Not saved"); }'
-        - 'const reply = await fetch(url, { method: "POST" }); setBooking(await reply.json());'
+        - 'const reply = await fetch(url, { method: "POST" }); const booking = await reply.json(); toast(booking.room);'
       note:
+        - 'const reply = await fetch(url, { method: "POST" }); setBooking(await reply.json());'
         - 'fetch(url, { method: "POST" }).then((reply) => reply.json()).then((body) => console.info(body));'
         - 'await fetch(url, { method: "PATCH", body }); router.refresh();'
         - 'fetch("/api/rooms").then((reply) => reply.json()).then(setRooms);'

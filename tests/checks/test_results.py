@@ -88,7 +88,8 @@ def test_deleting_the_test_of_the_error_brings_the_flag(repo):
 @pytest.mark.parametrize(
     ("body", "expected"),
     [
-        ("await saveOrder(id);", "flag"),
+        ("await saveOrder(id); return { success: true };", "flag"),
+        ("await saveOrder(id);", "note"),
         ("const { data } = await saveOrder(id); show(data);", "note"),
         ("const { error } = await saveOrder(id); show(error);", "fine"),
         ("return saveOrder(id);", "fine"),
@@ -102,7 +103,7 @@ def test_a_function_of_the_project_behind_a_barrel(repo, body, expected):
 
 
 @pytest.mark.parametrize(("path", "expected"), [("src/Shelf.tsx", "flag"), ("src/nightly.ts", "note")])
-def test_a_function_that_is_no_check_or_write_matters_where_a_user_waits(repo, path, expected):
+def test_a_function_of_the_project_matters_where_a_user_waits(repo, path, expected):
     repo.commit({"src/orders.ts": SAVE.replace("saveOrder", "rankOrder")})
     assert (
         outcome(repo, {path: 'import { rankOrder } from "./orders";\n' + in_function("await rankOrder(id);")})
@@ -110,8 +111,8 @@ def test_a_function_that_is_no_check_or_write_matters_where_a_user_waits(repo, p
     )
 
 
-def test_a_read_that_a_screen_exports_is_an_answer(repo):
-    assert outcome(repo, {"src/Shelf.tsx": in_function(f"{READ} return data ?? [];")}) == "flag"
+def test_a_read_in_a_screen_is_a_note(repo):
+    assert outcome(repo, {"src/Shelf.tsx": in_function(f"{READ} return data ?? [];")}) == "note"
 
 
 def test_a_method_of_an_injected_service(repo):
@@ -165,7 +166,7 @@ def test_the_error_of_a_hook_is_its_state(repo):
 def test_a_method_of_an_object_or_an_instance(repo, module):
     repo.commit({"src/orders.ts": module})
     caller = 'import { orders } from "./orders";\n' + in_function("await orders.save(id);")
-    assert outcome(repo, {"src/pay.ts": caller}) == "flag"
+    assert outcome(repo, {"src/Pay.tsx": caller}) == "flag"
 
 
 def test_a_wrapper_that_tests_the_status_leaves_nothing_to_read(repo):

@@ -36,7 +36,7 @@ def unread_results(source: Source, words: Words) -> Iterator[Hit]:
         hit = source.node_hit(call, f"`{_shown(chain)}` returns its failure, and nothing reads it")
         # A call whose whole result is dropped is made for its effect.
         if not is_write and not use.is_dropped:
-            reads.append((call, hit))
+            reads.append(replace(hit, certain=False, note=not _passes_for_answer(source, call, chain, words)))
             continue
         function = function_around(call)
         is_minor = may_fail_unheard(call) or words.regex("best_effort").search(chain) is not None
@@ -44,14 +44,15 @@ def unread_results(source: Source, words: Words) -> Iterator[Hit]:
         yield replace(hit, note=is_note)
         if not is_note:
             flagged_functions.add(function)
-    for call, hit in reads:
-        passes_for_answer = words.regex("answers").match(_next_statement(call)) and not _feeds_own_screen(source, call)
-        yield replace(hit, certain=False, note=len(reads) >= _HABIT or not passes_for_answer)
+    for hit in reads:
+        yield replace(hit, note=hit.note or len(reads) >= _HABIT)
 
 
-def _feeds_own_screen(source: Source, call: "SgNode") -> bool:
-    """Tell whether the call is in a helper that a screen keeps to itself, as for the options of a field."""
-    return is_screen(source.path) and all(ancestor.kind() != "export_statement" for ancestor in call.ancestors())
+def _passes_for_answer(source: Source, call: "SgNode", chain: str, words: Words) -> bool:
+    """Tell whether a module hands the data on as it is. To a query for one row, a missing row is an error too."""
+    if is_screen(source.path) or chain.endswith((".single()", ".maybeSingle()")):
+        return False
+    return words.regex("answers").match(_next_statement(call)) is not None
 
 
 def _last_calls(source: Source) -> "list[SgNode]":

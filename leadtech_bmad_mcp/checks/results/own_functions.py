@@ -89,8 +89,9 @@ class _Finder(Struct, frozen=True):
             return self._unawaited(call, callee, f"{subject} await")
         if not _drops_failure(call, callee.function):
             return None
-        detail = f"`{call.name}` ({callee.place}) {_how_it_fails(callee.function)}"
-        needs_answer = self._needs_answer(path, call, callee.function)
+        field = min(callee.function.failure_fields)
+        detail = f"`{call.name}` ({callee.place}) reports a failure in its result's `{field}`"
+        needs_answer = self._needs_answer(path, call)
         return Fault(subject, call.line, detail, certain=needs_answer, note=not needs_answer)
 
     def _unawaited(self, call: Call, callee: _Callee, subject: str) -> Fault | None:
@@ -116,16 +117,11 @@ class _Finder(Struct, frozen=True):
         is_awaitable = call.is_in_async_function or self.words.regex("success_reports").search(call.next_code)
         return bool(is_awaitable and self.words.regex("awaited_names").match(call.name))
 
-    def _needs_answer(self, path: str, call: Call, function: Function) -> bool:
+    def _needs_answer(self, path: str, call: Call) -> bool:
+        """Tell whether a user waits for the outcome: a screen makes the call, or a success is reported next."""
         if not call.use.is_dropped or call.may_fail_unheard or self.words.regex("best_effort").search(call.name):
             return False
-        if self.words.regex("success_reports").search(call.next_code):
-            return True
-        # A function that catches its own exception has mostly reported it too.
-        if not function.failure_fields:
-            return False
-        # A user waits for what a screen calls. Elsewhere, only a check or a write must not fail unseen.
-        return is_screen(path) or self.words.regex("awaited_names").match(call.name) is not None
+        return is_screen(path) or self.words.regex("success_reports").search(call.next_code) is not None
 
 
 def _leaves_outcome_unread(call: Call) -> bool:
@@ -136,13 +132,7 @@ def _drops_failure(call: Call, function: Function) -> bool:
     # The `error` that a hook returns is its state, and no outcome of the call.
     if re.match(r"use[A-Z]", call.name) or not _leaves_outcome_unread(call):
         return False
-    return bool(function.failure_fields) or (call.use.is_dropped and function.fails_with_false)
-
-
-def _how_it_fails(function: Function) -> str:
-    if function.failure_fields:
-        return f"reports a failure in its result's `{min(function.failure_fields)}`"
-    return "reports a failure by returning false"
+    return bool(function.failure_fields)
 
 
 def _callee(codebase: Codebase, path: str, call: Call) -> _Callee | None:

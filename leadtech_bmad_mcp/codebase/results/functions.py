@@ -19,13 +19,7 @@ from leadtech_bmad_mcp.codebase.nodes import (
     unwrapped,
     words_of_parameters,
 )
-from leadtech_bmad_mcp.codebase.results.uses import (
-    ResultUse,
-    handles_failure,
-    may_fail_unheard,
-    statements_after,
-    use_of,
-)
+from leadtech_bmad_mcp.codebase.results.uses import ResultUse, may_fail_unheard, statements_after, use_of
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
@@ -46,8 +40,6 @@ class Function(Struct, frozen=True):
     is_async: bool
     failure_fields: frozenset[str]
     """The fields, such as `error`, of the object that it returns when it fails."""
-    fails_with_false: bool
-    """It catches an exception and returns false."""
     may_reject: bool
     """It throws, or it waits for something and does not catch the failure."""
 
@@ -154,14 +146,11 @@ def _object_name(member: "SgNode") -> str:
 
 def _function(node: "SgNode") -> Function:
     fields: set[str] = set()
-    fails_with_false = False
     for value in _returned_values(node):
         fields.update(_failure_fields(value, node))
-        if value.kind() == "false" and handles_failure(value):
-            fails_with_false = True
     is_generator = has_keyword(node, "*") or re.search(r"\byield\b", node.text()) is not None
     is_async = has_keyword(node, "async") and not is_generator
-    return Function(line_of(node), is_async, frozenset(fields), fails_with_false, _may_reject(node))
+    return Function(line_of(node), is_async, frozenset(fields), _may_reject(node))
 
 
 def _may_reject(function: "SgNode") -> bool:

@@ -71,7 +71,7 @@ def statements_after(node: "SgNode", most: int) -> "list[SgNode]":
 
 def may_fail_unheard(node: "SgNode") -> bool:
     """Whether nobody waits for the node's outcome: it clears up after a failure, or its `try` lets every error go."""
-    if handles_failure(node) or _leads_to_throw(node):
+    if _handles_failure(node) or _leads_to_throw(node):
         return True
     for ancestor in node.ancestors():
         if ancestor.kind() in FUNCTION_KINDS:
@@ -93,7 +93,7 @@ def _lets_errors_go(handler: "SgNode") -> bool:
     return handler.find(kind="comment") is not None and not _TELLS_SOMEONE.search(handler.text())
 
 
-def handles_failure(node: "SgNode") -> bool:
+def _handles_failure(node: "SgNode") -> bool:
     """Whether the node runs only to clear up: in a handler, or under a test for an error."""
     for ancestor in node.ancestors():
         kind = ancestor.kind()
