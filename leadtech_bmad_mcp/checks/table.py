@@ -58,7 +58,7 @@ CHECKS: CheckTable = {
     "claims.status_mismatch": _patch("claims.state:status_mismatch"),
     "listed_files.phantom": _patch("claims.listed_files:phantom", "no_change"),
     "listed_files.unchanged": _patch("claims.listed_files:unchanged", "no_change new_file edits"),
-    "listed_files.unchanged_target": _patch("claims.ticked_files:unchanged_target"),
+    "listed_files.unchanged_target": _patch("claims.ticked_files:unchanged_target", "fixed_names"),
     "listed_files.untested": _patch(
         "claims.untested_story:untested", "needs_no_test test_tasks test_runs reasons declarative_files views"
     ),

@@ -170,8 +170,8 @@ red_flags:
         unless: '\.(?:includes|has|indexOf)\([\w.?]+ as any\)'
         level: note
         flag_when:
-          # What a request sends to be stored, and the record that it names. Its query only filters a read.
-          - regex: '(?:\breq(?:uest)?\.(?:body|params)[\w.?]*|\breq(?:uest)?\.json\(\)\)?|\bformData\.get\([^()]*\)|(?:data: |\.(?:values|insert|create|update|set)\()(?:body|input)) as any'
+          # What a request holds.
+          - regex: '(?:\breq(?:uest)?\.(?:body|query|params)[\w.?]*|\breq(?:uest)?\.json\(\)\)?|\b(?:formData|searchParams)\.get\([^()]*\)|(?:data: |\.(?:values|insert|create|update|set)\()(?:body|input)) as any'
           # Money that is read, and a role that is given or tested.
           - regex: 'as any\)\??\.(?:amount|price|balance)\b|\b(?:order|invoice|cart) as any\)\??\.total\b|\b(?:amount|price|balance) as any'
           - regex: '\brole\)? as any|as any\)\??\.(?:user\??\.)?(?:role [!=]=|isAdmin\b)'
@@ -199,7 +199,6 @@ red_flags:
       note:
         - 'const form = useForm({ resolver } as any);'
         - save(rows as any[]);
-        - const colour = req.query.colour as any;
         - base: {src/a.ts: &role_cast 'export const may = (user) => (user as any).isAdmin;', src/b.ts: *role_cast, src/c.ts: *role_cast}
           files: {src/refund.ts: 'export function refund(session) { if ((session.user as any).role !== "admin") throw denied; }'}
         - {path: src/shop.ts, code: "const a = <any>b;\n"}

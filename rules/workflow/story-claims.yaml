@@ -161,6 +161,8 @@ red_flags:
       - changed: {story: true, check: listed_files.unchanged_target}
       - changed: {story: true, check: ticked_names.unchanged}
     words:
+      # Plain words that a framework or a convention puts in a file's name. They do not tell one file from another.
+      fixed_names: [index, init, page, route, test, spec, use]
       # All that a task says between its label and the name of the component, class or function that it changes.
       editing:
         - '^(update|modify|extend|refactor|fix|modifier|étendre|corriger|mettre à jour)( (the|le|la|component|composant))*\W*$'

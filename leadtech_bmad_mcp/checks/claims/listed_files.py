@@ -45,9 +45,9 @@ def phantom(patch: Patch, words: Words) -> Iterator[Hit]:
 
 
 def _is_slip(claim: Claim, file: "ListedFile", words: Words) -> bool:
-    """Tell whether a wrong entry hides no missing code: it claims none, or the code is there under another name."""
+    """Tell whether a wrong entry hides no missing work: it claims none, or the work is there under another name."""
     change = claim.work.change
-    if file.path.endswith((".gitkeep", ".keep")) or not is_source_or_test(change.classifier.kind(file.path)):
+    if file.path.endswith((".gitkeep", ".keep")) or change.classifier.kind(file.path) in ("artefact", "docs"):
         return True
     if _claims_no_change(claim.story, file, words):
         return True

@@ -5,14 +5,22 @@ from collections.abc import Iterator
 
 from leadtech_bmad_mcp.checks.claims.state import new_claims, rests_on_guess, story_at_baseline, story_hit
 from leadtech_bmad_mcp.checks.claims.unknown_paths import hedge_absence, made_up_paths
-from leadtech_bmad_mcp.checks.claims.work import is_source_or_test, may_predate_baseline, notes_on, ticked_tasks
+from leadtech_bmad_mcp.checks.claims.work import (
+    is_source_or_test,
+    may_predate_baseline,
+    notes_on,
+    speaks_of,
+    ticked_tasks,
+)
 from leadtech_bmad_mcp.project.records import replace
+from leadtech_bmad_mcp.project.text import words_of
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Claim, Patch
+from leadtech_bmad_mcp.rulebook.words import Words
 from leadtech_bmad_mcp.story.locate import PathIndex
 
 
-def unchanged_target(patch: Patch) -> Iterator[Hit]:
+def unchanged_target(patch: Patch, words: Words) -> Iterator[Hit]:
     for claim in new_claims(patch):
         tasks = {task.target: task for task in reversed(ticked_tasks(claim.story)) if task.target}
         if not tasks or claim.work.change.is_bookkeeping:
@@ -29,8 +37,7 @@ def unchanged_target(patch: Patch) -> Iterator[Hit]:
                 yield replace(hit, note=rests_on_guess(patch, claim) or _changes_an_unplanned_file(claim, path))
             elif path not in unchanged and path in patch.once(made_up_paths):
                 hit = story_hit(claim, tasks[path].line, f"{path} does not exist", path)
-                # A plan only guesses where new code will go.
-                yield hedge_absence(patch, replace(hit, note=True))
+                yield hedge_absence(patch, replace(hit, note=_has_stand_in(claim, path, tasks[path].text, words)))
 
 
 def _untouched(claim: Claim, targets: list[str]) -> list[str]:
@@ -58,3 +65,29 @@ def _changes_an_unplanned_file(claim: Claim, path: str) -> bool:
     index = PathIndex(files)
     planned = {found for task in claim.story.tasks for name in task.files for found in index.find(name)}
     return not planned.issuperset(files)
+
+
+def _has_stand_in(claim: Claim, path: str, task_text: str, words: Words) -> bool:
+    """Tell whether the code of a file that was never written may be in another. A plan only guesses where it will go.
+
+    Such a file has all the words of the missing one's name, or is new and is named after what the task describes.
+    """
+    change = claim.work.change
+    kind = change.classifier.kind(path)
+    wanted = _words_of_name(path, words)
+    described = set(words_of(task_text.replace(path, "")))
+    for file in change.files:
+        if file.kind != kind:
+            continue
+        if speaks_of(f"{file.path} {file.added_text}", wanted):
+            return True
+        if file.status == "added" and _words_of_name(file.path, words) <= described:
+            return True
+    return False
+
+
+def _words_of_name(path: str, words: Words) -> set[str]:
+    """Return the words that tell a file from others. One with a name that its framework sets goes by its folder."""
+    folder, name = posixpath.split(path)
+    telling = set(words_of(posixpath.splitext(name)[0])).difference(words["fixed_names"])
+    return telling or set(words_of(posixpath.basename(folder)))

@@ -8,7 +8,7 @@ from msgspec import Struct
 from leadtech_bmad_mcp.change.masks import masks_of
 from leadtech_bmad_mcp.change.model import FileChange
 from leadtech_bmad_mcp.checks.claims.task_text import first_list, lead_of
-from leadtech_bmad_mcp.checks.claims.work import is_source_or_test, ticked_tasks
+from leadtech_bmad_mcp.checks.claims.work import is_source_or_test, speaks_of, ticked_tasks
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.project.text import fold, words_of
 from leadtech_bmad_mcp.rulebook.subjects import Claim
@@ -22,7 +22,6 @@ SYMBOL = re.compile(f"{_QUOTED}|{_BARE}")
 _NAME = re.compile(r"[A-Za-z_]\w+")
 _TO_DO = re.compile(r"\b(?:TODO|FIXME)\b.*")
 _LINES_TO_HIDE_IN = 30
-_LETTERS_OF_A_STEM = 5
 
 
 def name_in(symbol: re.Match[str]) -> str:
@@ -84,8 +83,8 @@ class Names(Struct, frozen=True, dict=True):
         wanted = set(words_of(name)).difference(self.words["filler"])
         if any(len(wanted & other) > 1 for other in self._words_of_unpromised_names):
             return True
-        long_files = [code.lower() for code in self._added_code if code.count("\n") >= _LINES_TO_HIDE_IN]
-        return any(all(word[:_LETTERS_OF_A_STEM] in code for word in wanted) for code in long_files)
+        long_files = [code for code in self._added_code if code.count("\n") >= _LINES_TO_HIDE_IN]
+        return any(speaks_of(code, wanted) for code in long_files)
 
     @cached_property
     def _path_letters(self) -> str:

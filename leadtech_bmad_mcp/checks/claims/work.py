@@ -19,6 +19,7 @@ MIGRATION = re.compile(r"(?i)(?:^|/)(?:migrations?|alembic|drizzle)/")
 _NO_PRODUCT_CODE = re.compile(r"(?:\.config|(?:^|/)\.\w+rc|test-?utils?)\.[cm]?[jt]sx?$")
 _FEW = 2
 _COMMITS_BEFORE_A_STORY = 3
+_LETTERS_OF_A_STEM = 5
 
 
 def is_source_or_test(kind: Kind) -> bool:
@@ -46,6 +47,12 @@ def _is_alone(claim: Claim) -> bool:
     if other_stories(work.change, claim.story):
         return False
     return work.baseline_known or claim.given or len(work.commits) <= 1
+
+
+def speaks_of(code: str, words: set[str]) -> bool:
+    """Tell whether the code has each of these words, whatever its ending."""
+    lowered = code.lower()
+    return all(word[:_LETTERS_OF_A_STEM] in lowered for word in words)
 
 
 def ticked_tasks(story: Story) -> list[Task]:

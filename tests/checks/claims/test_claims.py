@@ -292,9 +292,9 @@ def test_a_small_edit_that_the_list_omits_is_a_note(started):
 
 
 @pytest.mark.parametrize("task", ["Created `src/coupons.ts`", "New file: `src/coupons.ts`"])
-def test_a_planned_file_that_was_never_written_is_a_note(started, task):
+def test_a_file_of_which_the_work_has_no_word_was_skipped(started, task):
     started.write({STORY: story("review", task=task), **CODE})
-    assert noted(judge(started), "ticked-task-unchanged") == ["src/coupons.ts does not exist"]
+    assert found(judge(started), "ticked-task-unchanged") == ["src/coupons.ts does not exist"]
 
 
 def test_a_task_whose_work_went_into_a_file_of_another_name_is_a_note(started):
@@ -535,8 +535,8 @@ def test_what_may_lie_in_a_repository_that_was_not_read_is_a_note(started, folde
         assert (found(report, rule), noted(report, rule)) == (([], [hedged]) if is_own else ([detail], []))
 
 
-def test_missing_configuration_is_a_note_and_a_remark_is_no_entry(started):
+def test_missing_configuration_is_flagged_and_a_remark_is_no_entry(started):
     remark = "\n**Note:** src/rounding.ts would only repeat the library.\n"
     started.write({STORY: story("review", files=[*CODE, ".github/workflows/nightly.yml"]) + remark, **CODE})
     report = judge(started)
-    assert (found(report, "phantom-file"), noted(report, "phantom-file")) == ([], [".github/workflows/nightly.yml"])
+    assert (found(report, "phantom-file"), noted(report, "phantom-file")) == ([".github/workflows/nightly.yml"], [])
