@@ -23,7 +23,7 @@ from leadtech_bmad_mcp.change.snapshots import INDEX, Revision, WorkTree, source
 from leadtech_bmad_mcp.project.errors import LeadtechError
 from leadtech_bmad_mcp.project.git import is_top
 from leadtech_bmad_mcp.project.parallel import prepared_meanwhile
-from leadtech_bmad_mcp.project.repository import Repository, submodules_of
+from leadtech_bmad_mcp.project.repository import Repository
 from leadtech_bmad_mcp.project.root import is_project_root
 
 _OR_IGNORE = "or add it to `paths.ignore`"
@@ -152,8 +152,7 @@ class _ChangeReader:
             header = file_diff.header
             if not header.is_link or header.status != "modified":
                 continue
-            folder = repository.top / path
-            is_absent = folder in submodules_of(repository.top) and not is_top(folder)
+            is_absent = path in self._after.listing(repository).gitlinks and not is_top(repository.top / path)
             if is_absent and self._holds_own_code(f"{repository.project_path(path)}/"):
                 reason = f"is a submodule that is not checked out: run `git submodule update --init`, {_OR_IGNORE}"
                 self._add_gap(repository, path, reason, " ".join(header.blobs or ()))

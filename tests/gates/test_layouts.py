@@ -123,6 +123,14 @@ def test_a_submodule_is_read_at_each_step_of_its_way(repo, submodule):
     assert "git submodule update" in gate(repo, commit="HEAD").unread[0].reason
 
 
+def test_a_moved_link_to_a_repository_is_unread_even_if_no_gitmodules_names_it(repo):
+    repo.commit({"a.ts": ""})
+    for digit in "12":
+        repo.git("update-index", "--add", "--cacheinfo", f"160000,{digit * 40},shop")
+        repo.git("commit", "-qm", "Move the shop")
+    assert [gap.path for gap in gate(repo, commit="HEAD").unread] == ["shop"]
+
+
 @pytest.mark.parametrize("folder", ["ignored", "a/b/c/d/deep"])
 def test_a_nested_repository_is_read_where_git_ignores_it_and_at_any_depth(repo, folder):
     repo.commit({".gitignore": "ignored/\n"})
