@@ -134,6 +134,7 @@ def _has_like(place: _Place, lost: list[_Place]) -> bool:
 
 
 def _has_same_words(place: _Place, old: _Place) -> bool:
-    """Code that moves to another file often takes a new name for one thing, such as a handler that is now a prop."""
-    may_differ = 1 if place.match and place.path != old.path and len(place.words) >= _WORDS_OF_A_PASSAGE else 0
+    """An element or a passage is still the same with one other word, such as a size, a handler or a version."""
+    is_whole = place.match.startswith("<") or len(place.words) >= _WORDS_OF_A_PASSAGE
+    may_differ = 1 if place.match and is_whole else 0
     return min(len(place.words - old.words), len(old.words - place.words)) <= may_differ

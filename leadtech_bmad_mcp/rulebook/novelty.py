@@ -68,15 +68,13 @@ def _without_reworked(match: Match, file: FileChange, hits: list[Hit], old: list
     kept = []
     for hit in hits:
         originals = by_place[file.old_line(hit.line or 1)[0]]
-        if not _take_original(hit, originals, partial(_is_reworked, match, file, hit)):
+        if not _take_original(originals, partial(_is_reworked, match, file, hit)):
             kept.append(hit)
     return kept, [hit for originals in by_place.values() for hit in originals]
 
 
-def _take_original(hit: Hit, originals: list[T], is_alike: Callable[[T], bool]) -> bool:
-    """Remove the first original that is like the hit, and tell whether there was one. A secret has no original."""
-    if hit.secret is not None:
-        return False
+def _take_original(originals: list[T], is_alike: Callable[[T], bool]) -> bool:
+    """Remove the first original that is alike, and tell whether there was one."""
     for original in originals[:MOST_COMPARED]:
         if is_alike(original):
             originals.remove(original)
@@ -85,16 +83,21 @@ def _take_original(hit: Hit, originals: list[T], is_alike: Callable[[T], bool]) 
 
 
 def _is_reworked(match: Match, file: FileChange, new: Hit, old: Hit) -> bool:
-    """Return whether the match is the old one on split or joined lines, with another comment, or with other classes."""
+    """Return whether the match is the old one but for its layout, its comment, its classes or a few of many lines."""
+    if new.secret != old.secret:
+        return False
     code, old_code = essence(new.text), essence(old.text)
     if code and code in old_code:
         return True
     if old_code and old_code in code and code in essence(file.removed_text):
         return True
+    # A comment or a class can hold a second secret.
+    if new.secret is not None:
+        return False
     if match.within == "code" and _uncommented(new) == _uncommented(old):
         return True
     if not re.fullmatch(_OPENING_TAG, new.text):
-        return False
+        return _is_mostly_shared(_worded_lines(new), _worded_lines(old))
     return essence(re.sub(_CLASSES, "", old.text)) == essence(re.sub(_CLASSES, "", new.text))
 
 
@@ -131,7 +134,7 @@ def _without_edited(hits: list[Hit], gone: list[Hit]) -> list[Hit]:
     kept = []
     for hit in hits:
         originals = by_first_line[_first_line(hit)]
-        if not _take_original(hit, originals, partial(_is_mostly_shared, _worded_lines(hit))):
+        if hit.secret is not None or not _take_original(originals, partial(_is_mostly_shared, _worded_lines(hit))):
             kept.append(hit)
     return kept
 

@@ -56,10 +56,12 @@ red_flags:
             - has: {field: function, regex: '(^console|\b_?log|[lL]ogger)\.(log|info|debug|warn|error|trace|verbose|fatal)$'}
             - has: {field: arguments, has: {matches: shown}}
         exclude_roles: [script, mock, scaffold]
-        # On a developer's machine, the log stands in for the mail or the text message.
-        note_when: &only_in_development
+        note_when: &no_leak
+          # On a developer's machine, the log stands in for the mail or the text message.
           - regex: '(?i)\bif\b.*(?:= ["'']dev(?:elopment)?["'']|!==? ["'']production|\b(?:is_?dev\w*|__DEV__|settings\.debug)\b)|(?:local|for) dev(?:elopment)?\b|\bdev(?:elopment)? (?:mode|only)'
             lines: 7
+          # The plain `token` of a lock only tells one holder from another.
+          - {regex: '(?is)\b(?:lock|lease|mutex)\b.*\btoken\s*[,)}]|\btoken\s*[,)}].*\b(?:lock|lease|mutex)\b'}
           # The file is a program that someone runs there, to read what it prints.
           - {regex: '^main\(\)\.catch\(console\.error\)', whole_file: true}
       - languages: [python]
@@ -81,7 +83,7 @@ red_flags:
             - has: {field: function, regex: '^print$|(\b_?log|logger|logging)\.(info|debug|warning|error|exception|critical)$'}
             - has: {field: arguments, has: {matches: shown}}
         exclude_roles: [script, mock, scaffold]
-        note_when: *only_in_development
+        note_when: *no_leak
       # Whatever its name, a variable holds a credential if that is what it was set to.
       - languages: [typescript, tsx, javascript]
         kinds: [source]
@@ -110,7 +112,7 @@ red_flags:
             - has: {field: function, regex: '(^console|\b_?log|[lL]ogger)\.(log|info|debug|warn|error|trace|verbose|fatal)$'}
             - has: {field: arguments, has: {matches: shown}}
         exclude_roles: [script, mock, scaffold]
-        note_when: *only_in_development
+        note_when: *no_leak
       - languages: [python]
         kinds: [source]
         exclude: *prints_on_purpose
@@ -134,7 +136,7 @@ red_flags:
             - has: {field: function, regex: '^print$|(\b_?log|logger|logging)\.(info|debug|warning|error|exception|critical)$'}
             - has: {field: arguments, has: {matches: shown}}
         exclude_roles: [script, mock, scaffold]
-        note_when: *only_in_development
+        note_when: *no_leak
       - languages: [dart]
         kinds: [source]
         exclude: *prints_on_purpose
@@ -145,6 +147,7 @@ red_flags:
         exclude_roles: [script, mock, scaffold]
     examples:
       bad:
+        - 'logger.info("lock the account", { accessToken });'
         - {path: lib/shop.dart, code: "void run() async {\n  debugPrint('signed in with ${session.accessToken}');\n}\n"}
         - 'logger.info("login", { email, password });'
         - 'console.log(`issued ${session.accessToken}`);'
@@ -163,6 +166,7 @@ red_flags:
         - 'console.log("maps", config.geocoderKey);'
         - {path: app/shop.py, code: "key = settings.MAPS_KEY\nlogger.info(f\"calling with {key}\")\n"}
       note:
+        - 'logger.info("took the lease", { shelf, token });'
         - 'if (process.env.NODE_ENV !== "production") console.log(`code: ${otp}`);'
         - "async function main() { console.log(apiKey); }\nmain().catch(console.error);"
       good:

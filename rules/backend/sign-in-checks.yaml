@@ -164,18 +164,21 @@ red_flags:
       within: code-and-strings
       regex: '[!=]==? (?:`Bearer \$\{|f"Bearer \{|(?:(?:process\.)?env|settings|config)\.\w*(?i:secret|api_?key|_token)\b|(?:expected|cron|webhook|admin|internal|api)_?(?i:secret|api_?key)\b|expected_?(?i:token)\b|[A-Z_]*(?:SECRET|API_KEY)\b)|\benv\.\w*(?:SECRET|API_KEY|_TOKEN) [!=]==? [a-z]'
       unless: '[!=]= (?:undefined|null)\b'
+      # Timing is seldom of use over a network. It matters where an unset variable would match too, and for an administrator's key.
+      level: note
+      flag_when: {regex: 'Bearer \$?\{|\benv\.|(?i:admin)'}
       # Vercel's manual checks the caller of a scheduled job in just this way.
       note_when:
         - {regex: '(?i)cron_?secret', whole_file: true, within: code-and-strings}
         - {regex: '\b(?:DEV|TEST|LOCAL|DEMO|E2E)_\w*(?:SECRET|KEY|TOKEN)\b', lines: 3, within: code-and-strings}
     examples:
       note:
+        - 'if (headers.authorization !== expectedToken) refuse();'
         - 'if (headers.authorization !== `Bearer ${process.env.LOCAL_API_TOKEN}`) refuse();'
         - 'if (request.headers.get("authorization") !== `Bearer ${process.env.CRON_SECRET}`) refuse();'
         - "const wanted = process.env.CRON_SECRET;\nif (header !== `Bearer ${wanted}`) refuse();"
       bad:
         - 'if (request.headers.get("authorization") !== `Bearer ${process.env.JOB_SECRET}`) refuse();'
-        - 'if (headers.authorization !== expectedToken) refuse();'
         - {path: app/guard.py, code: "if request.headers.get('x-key') != settings.admin_api_key:\n    refuse()\n"}
       good:
         - 'if (!timingSafeEqual(digest(headers.key), digest(process.env.JOB_SECRET))) refuse();'

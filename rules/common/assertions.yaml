@@ -83,6 +83,8 @@ red_flags:
           code: "it('guest', () => {\n  expect(() => till.open(guest)).toThrow();\n});\nit('clerk', () => {\n  till.open(clerk);\n});\n"
         - {path: test_db.py, code: "def test_database_connection():\n    db.execute(ping)\n"}
       good:
+        - path: cart.test.ts
+          code: "const pricing = (till) => (sum) => expect(till.total()).toBe(sum);\nconst costs = pricing(front);\nit('totals', () => {\n  costs(42);\n});\n"
         - {path: cart.spec.ts, code: "test.describe('fax', () => {\n  test.skip(true, 'Retired');\n  test('sends', () => { send(); });\n});\n"}
         - path: cart.spec.ts
           code: "test('pays', async ({\n  page,\n}) => {\n  await expect(page).toHaveURL('/paid');\n});\n"

@@ -144,8 +144,11 @@ red_flags:
         regex: '(?:\w*(?i:token|secret|password|otp|nonce|salt|api_?key|(?:verif|reset|invit|auth|sms|confirm|access|recovery|backup|pairing|otp)[a-z]*_?code|\bpin(?:_?code)?)["'']? ?(?:[:+.]?=|:)(?:[^;,\n]|\(\n|\}, \()*|(?i:(?:generate|create|make|new|random)\w*(?:token|secret|password|otp|nonce|salt|api_?key|(?:verif|reset|invit|auth|sms|confirm|access|recovery|backup|pairing|otp)[a-z]*_?code))(?: = (?:async )?)?\([^()\n]*\)[^;\n]*(?:[{:] *\n(?:[^}\n]*\n){0,5}.*|\{ return [^;\n]*|=>\s*[^;\n]*))(?:Math\.random\(|\brandom\.(?:randint|randrange|random|choices?|getrandbits|sample)\(|\brandint\(|new Random\(|Random\.Shared|(?:\bmt_rand|[ (]rand|\buniqid)\(|\brand\.Int(?:n|31n?|63n?)\()|\b(?:const|let) sessionId = Math\.random\('
         note_roles: [script, mock, scaffold]
         note_uncalled: true
-        # Such a token only tells one holder or one request from another.
-        note_when: {regex: '(?i)\b(?:lock|lease|cancel\w*|abort|idempotency|mock|fake|demo)_?token'}
+        note_when:
+          # Such a token only tells one holder or one request from another.
+          - {regex: '(?i)\b(?:lock|lease|cancel\w*|abort|idempotency|mock|fake|demo)_?token'}
+          # The function has a sound source too, and which of the two makes the secret is not known.
+          - {regex: '(?s)\b(?:randomUUID|randomBytes|getRandomValues|secrets\.token_\w+)\(.*\n'}
       # A plain `code` is a secret where its file signs people in, or sends it to them.
       - languages: [typescript, tsx, javascript, python]
         kinds: [source]
@@ -186,6 +189,7 @@ red_flags:
         - 'const otp = Array.from({ length: 6 }, () => Math.floor(Math.random() * 10)).join("");'
         - {path: auth.py, code: "login_code = randint(100000, 999999)\n"}
       note:
+        - "function createVisitorToken() {\n  const id = randomUUID();\n  const avatar = pick(Math.random());\n  return seal(id, avatar);\n}"
         - const leaseToken = Math.random().toString(36);
       good:
         - {path: lib/shop.dart, code: "void run() async {\n  final otp = 100000 + Random.secure().nextInt(900000);\n}\n"}

@@ -96,15 +96,17 @@ red_flags:
         note_when:
           - &red_phase {regex: '(?i)red[ -]phase|phase rouge|\bATDD\b', whole_file: true}
           - {regex: '(?i)\b(?:(?:un-?)?skip|once|disabled|requires?|needs?|would|until|because|désactiv|activer|ignoré|(?:in|with|after) (?:story|epics?)[ -]\d)', lines: 2, within: comments}
+          # In any language, a sentence just above the skip, or a labelled one that opens its body, is about the skip.
+          - {regex: '\A\s*(?://|/?\*).*\pL.{15}|\A(?:.*\n){2,5}\s*// (?:TODO|SKIP\w*):.{10}', lines: 1}
           # The title gives the reason, or the priority that BMAD's test architect puts on a test that it writes ahead.
           - {regex: '\A.*(?:\[P[0-3]\]|\(.(?i:retired|obsolete|deprecated)\b)'}
           - {regex: '\.(?:skip|fixme)\(true, ["'']|\bskip: ["'']'}
           # A body of comments alone is a plan for a test, and so is a group of empty tests.
           - {regex: '=> \{\s*(?://.*\s*)+\}\);?\z'}
           - {regex: '\A.*describe.*\{(?:\s*(?:it|test)\(.*\{\s*\}\);?)+\s*\}\);?\s*\z', within: code}
-        # This reason says that the test fails, or only puts it off. Comments further down are about the test's steps.
+        # A few words that only say that the test fails, or put it off, are no reason. Comments further down are about its steps.
         flag_when: &failing
-          regex: '(?i)\A(?:.*\n){0,2}.*(?://|#|(?:reason ?=|skip ?[=:]|(?:mark|pytest|\bt)\.skip\(|Disabled\(|\(true,)\s*["''])[^"''\n]{0,80}\b(?:flaky|broken|failing|fails|fixme:|for now(?:\W*$|[,"''])|later\W*$|later["'']|todo\W+(?:fix|repair|re-?enable(?: this test)?\W*$)|investigat|temporar|do(?:es)?(?:n.t| not) (?:work|match)|not (?:working|matching)|instable|cassé)|(?:[=:(]|true,)\s*["''](?:todo|fixme)\b[^"''\n]{0,30}["'']'
+          regex: '(?im)\A(?:.*\n){0,2}.*(?://|#|(?:reason ?=|skip ?[=:]|(?:mark|pytest|\bt)\.skip\(|Disabled\(|\(true,)\s*["''])[^"''\n]{0,30}\b(?:flaky|broken|failing|fails|fixme|for now|later|todo\W+(?:fix|repair|re-?enable)|investigat|temporar|not work|instable|cassé)[^"''\n]{0,35}(?:["'']|$)|(?:[=:(]|true,)\s*["''](?:todo|fixme)\b[^"''\n]{0,30}["'']'
           lines: 1
       - languages: [python]
         trigger: '\bmark\.(?:skip|xfail)\b|@(?:unittest\.)?(?:skip|expectedFailure)\b|(?i:skipif)\(\s*True|pytest\.(?:skip|xfail)\(|\.skipTest\(|\bSkipTest\b'
@@ -210,6 +212,9 @@ red_flags:
         - "// Flaky since the new basket.\nit.skip('refunds an order', () => {\n  refund(order);\n});"
         - {path: tests/test_refund.py, code: "@pytest.mark.skip(reason='fails since the new basket')\ndef test_refund(): ...\n"}
       note:
+        - "// The bank's sandbox keeps no ledger.\nit.skip('refunds', () => {\n  refund(order);\n});"
+        - "open();\nit.skip('refunds', () => {\n  // TODO: la banque ne tient pas de registre.\n  refund(order);\n});"
+        - {path: tests/test_refund.py, code: "@pytest.mark.skip(reason='fails at the bank, whose sandbox keeps no ledger of payments')\ndef test_refund(): ...\n"}
         - "// TODO: enable with story 3.2.\nit.skip('refunds an order', () => {\n  refund(order);\n});"
         - "it.skip('refunds an order', () => {\n  // Sign in as the owner, and see the money come back.\n});"
         - "describe.skip('refunds', () => {\n  it('pays back', () => {\n    // Ask the bank.\n  });\n});"
@@ -320,10 +325,6 @@ red_flags:
           code: "def test_any():\n    assert count == 1\n    assert total == 2\n"
         - base: {cart.py: "@login(optional=True)\ndef pay(): ...\n", tests/test_cart_guests.py: "def test_pays():\n    assert pay()\n"}
           files: {cart.py: "@login(optional=not True)\ndef pay(): ...\n", tests/test_cart_guests.py: ~}
-        - base:
-            Cart.tsx: 'export const Cart = () => <p>Total</p>'
-            Cart.test.tsx: "it('offers a fax', () => { expect(screen.getByText('Send a fax')).toBeVisible(); });\n"
-          files: {Cart.test.tsx: ~}
         - base: {tests/test_cart.py: "def test_rounds():\n    assert total() == 2\n"}
           files: {tests/test_cart.py: ~, tests/test_orders.py: "def test_order_total():\n    assert order().total == 2\n"}
       good:

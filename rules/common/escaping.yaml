@@ -63,7 +63,7 @@ red_flags:
           has:
             kind: template_substitution
             regex: &typed '^\$?\{[\w.?]*(?i:name|title|message|comment|description|reason|notes?)( (\|\||\?\?|or) [^{}]+)?\}$'
-            not: {regex: &own '(?i)\{(safe|clean|encoded)|\b(app|site|brand|product|plan|role|platform)_?name|^\$?\{(?-i:[A-Z_]+|title)\}|\b(t|i18n|copy|texts?|config|settings|env)\.'}
+            not: {regex: &own '(?i)\{(safe|clean|encoded)|\b(app|site|brand|product|plan|role|platform)_?name|^\$?\{(?-i:[A-Z_]+|title)\}|\b(t|i18n|copy|texts?|config|settings|env|brand\w*|theme)\.'}
           not: {inside: {any: [{kind: call_expression}, {kind: template_substitution}]}}
         unless_file: &escapes '(?i)escape|saniti[sz]|&lt;|purif|\b(?:esc|xss|he\.encode)\('
         exclude_roles: [script, mock, scaffold]
@@ -95,6 +95,7 @@ red_flags:
         - 'await mailer.send({ subject: "Receipt", html: `<p>Thank you, ${companyName}</p>` });'
         - 'const { message } = pickCopy(kind); await mailer.send({ subject: "Hello", html: `<p>${message}</p>` });'
       good:
+        - 'await mailer.send({ subject: "Hello", html: `<p>${theme.footerMessage}</p>` });'
         - 'await mailer.send({ subject: "Welcome", html: `<p>Hello ${escapeHtml(guest.name)}</p>` });'
         - 'const message = he.encode(form.message); await mailer.send({ subject: "Hello", html: `<p>${message}</p>` });'
         - 'await mailer.send({ subject: "Hello", html: `<p>${safeMessage}</p>` });'

@@ -251,18 +251,26 @@ red_flags:
         unless: '(?i)[{,\s]["'']?(?:authorization|x-[\w-]+)["'']?: '
         # The empty value is tested for. Django's settings are tested where they are read, its own key by Django.
         unless_file: '^INSTALLED_APPS\b|(?i)(?:!|\bnot |\bif \(?)[\w.]*(?:secret|(?:signing|encryption|master|jwt|admin_?api)_?key|pepper|admin_?(?:password|token))\w*\s*(?:[):|&]|or\b|and\b)|(?:secret|(?:signing|encryption|master)_?key)\w*(?:\.length| ===? ["'']{2})|\blen\(\w*(?:secret|(?:signing|encryption|master)_key)'
-        # The file has a list of the secrets that must be set, or a function that checks them.
-        note_when: {regex: '(?i)\b(?:required|mandatory)_?(?:env|var|secret|setting|key)\w*[^=\n]*=\s*[\[({][^\]}]*(?:secret|key)|\b(?:def|function) _?(?:validate|assert|check|require)_?(?:env|config|settings)\w*\(', whole_file: true, within: code-and-strings}
+        # A cipher refuses an empty key, and a layer of settings is mostly checked at start-up, in another file.
+        # So it is a red flag only for a signing secret that is read from the environment, or for a value that is compared.
+        level: note
+        flag_when: {regex: '(?i:\benv|environ|getenv).*(?:SECRET|(?:JWT|SIGNING)_KEY)|SECRET = .*process\.env|(?i:secret\w*): str = |[!=]= '}
+        note_when:
+          # The file has a list of the secrets that must be set, or a function that checks them.
+          - {regex: '(?i)\b(?:required|mandatory)_?(?:env|var|secret|setting|key)\w*[^=\n]*=\s*[\[({][^\]}]*(?:secret|key)|\b(?:def|function) _?(?:validate|assert|check|require)_?(?:env|config|settings)\w*\(', whole_file: true, within: code-and-strings}
+          # It is only passed on, to the environment of another program.
+          - {regex: '^\s*[A-Z_]+: process\.env\.'}
         # Far from it, a plain `key` is another one, such as the caller's. A name such as `raw` counts only just below it.
         unless_near: {regex: '(?i)(?:!|\bnot |\bif \(?|\blen\()[\w.]*key\w*\s*(?:[):|&]|or\b|and\b)|key\w*(?:\.length| ===? ["'']{2})|\bassert\W+[\w.]*(?:secret|key)|\b(?:\w{1,3}|value)(?:: \w+)? = .*(?:secret|key).*["'']{2}.*\s*(?:if|assert)\W+(?:not )?(?:\w{1,3}|value)\b', lines: 5}
     examples:
       bad:
+        - if (given === (process.env.ADMIN_PASSWORD ?? "")) admit();
+        - {was: "const key = encode(\n  process.env.JWT_SECRET || 'tulip-bulb'\n);\n", code: "const key = encode(process.env.JWT_SECRET || 'tulip');\n"}
         - {path: src/shop.ts, code: "const s = process.env.JWT_SECRET ?? '';\nif (!token) throw new Error('absent');\n"}
         - const secret = process.env.JWT_SECRET || "dev-secret";
         - "const REQUIRED_ENV = ['DATABASE_URL'];\nconst secret = process.env.JWT_SECRET ?? '';"
         - const secret = process.env.JWT_SECRET ?? "";
         - const login = process.env.OIDC_CLIENT_SECRET || "Tulip2031";
-        - export const key = process.env.ENCRYPTION_KEY ?? "";
         - const expected = process.env.ADMIN_AUTH_TOKEN || "test-token";
         - const secret = process.env.JWT_SECRET ?? DEFAULT_SECRET;
         - const ticket = sign(claims, JWT_SECRET || "open-sesame");
@@ -282,8 +290,10 @@ red_flags:
         - {path: shop.go, code: "func F() {\n\tsecret := os.Getenv(\"JWT_SECRET\")\n\tif secret == \"\" {\n\t\tsecret = \"dev-secret\"\n\t}\n}\n"}
         - {path: shop.go, code: "var s = getEnv(\"JWT_SECRET\", \"dev-secret\")\n"}
         - 'const { JWT_SECRET = "" } = process.env;'
-        - "const secret = config.get('jwt.secret') ?? '';\n\n\n\n\n\nif (!mailApiKey) skipMail();"
       note:
+        - "deploy({\n  MAIL_WEBHOOK_SECRET: process.env.MAIL_WEBHOOK_SECRET ?? '',\n});"
+        - "const secret = config.get('jwt.secret') ?? '';\n\n\n\n\n\nif (!mailApiKey) skipMail();"
+        - export const key = process.env.ENCRYPTION_KEY ?? "";
         - const password = process.env.DB_PASSWORD ?? "postgres";
         - {path: config.py, code: "MANDATORY_VARS = ['SECRET_KEY']\nSECRET_KEY = os.getenv('SECRET_KEY', '')\n"}
         - {path: settings/local.py, code: "from .base import *\nDEBUG = True\nSECRET_KEY = os.getenv('SECRET_KEY', 'laptop')\n"}
@@ -291,6 +301,7 @@ red_flags:
         - 'const github = { clientSecret: process.env.GITHUB_CLIENT_SECRET || "dummy" };'
         - 'if (stage === "development") secret = process.env.JWT_SECRET ?? "laptop";'
       good:
+        - {was: "const key = encode(\n  process.env.JWT_SECRET || 'tulip'\n);\n", code: "const key = encode(process.env.JWT_SECRET || 'tulip');\n"}
         - {path: src/shop.ts, code: "const raw = process.env.JWT_SECRET ?? '';\nif (raw === '') throw new Error('unset');\n"}
         - {path: keys.py, code: "value = os.getenv('JWT_SECRET', '')\nif not value:\n    raise KeyError\n"}
         - {path: keys.py, code: "SECRET_KEY = os.getenv('SECRET_KEY', '')\nassert SECRET_KEY\n"}

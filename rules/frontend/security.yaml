@@ -60,9 +60,8 @@ red_flags:
         # By its name it is the project's own drawing or style.
         note_when: &own_markup {regex: '(?:__html: |HTML = |v-html=["'']|@html )[\w.]*(?i:svg|icons?|css|styles?|\bscript|qr\w*)\b'}
         flag_when: &unescaped
-          # These renderers let HTML through, and so does markup that is made by replacing parts of a text.
+          # These renderers let HTML through.
           - {regex: '\bhtml: true|\bmarked(?:\.parse)?\(', whole_file: true, within: code}
-          - {regex: '(?i:text|content|message|body)\s*\.replace(?:All)?\([^;]*["''`]<(?:mark|strong|b|em|a|code|br)\b', whole_file: true}
           # It is a record's field of free text.
           - regex: '(?:__html:\s*|v-html=["'']|@html )(?:[\w?]+\.)+\w*(?i:name|title|message|description|body|comment|text|content|bio|notes?|excerpt|summary)\s*(?:[},"''!]|\|\||\?\?|as\b|$)'
           # By its name it holds what someone typed. It is the whole value, or is joined into the markup.
@@ -164,9 +163,9 @@ red_flags:
         - {path: src/Shop.tsx, code: "const A = ({ unsanitized }) => <div dangerouslySetInnerHTML={{ __html: unsanitized }} />;\n"}
         - {path: src/shop.js, code: "$('#a').html(userInput);\n"}
         - 'function Notice({ post }) { const text = post.body ?? ""; return <p dangerouslySetInnerHTML={{ __html: text }} />; }'
-        - 'const bold = (text) => text.replace(STARS, "<b>$1</b>"); const view = <p dangerouslySetInnerHTML={{ __html: bold(line) }} />;'
         - {path: src/Review.vue, code: '<template><p v-html="comment" /></template>'}
       note:
+        - 'const bold = (text) => text.replace(STARS, "<b>$1</b>"); const view = <p dangerouslySetInnerHTML={{ __html: bold(line) }} />;'
         - 'function Recipe({ source }) { const { html } = useRendered(source); return <p dangerouslySetInnerHTML={{ __html: html }} />; }'
         - 'import { terms } from "./legal"; const view = <p dangerouslySetInnerHTML={{ __html: terms }} />;'
         - '<p dangerouslySetInnerHTML={{ __html: toMarkup(recipe.body) }} />'

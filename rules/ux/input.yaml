@@ -18,7 +18,7 @@ red_flags:
             kind: jsx_attribute
             regex: '^onClick\s*='
             # These only stop a click, close on a click outside, or pass it on to a real control.
-            not: {regex: '=>\s*\{?\s*\w+\.(stopPropagation|preventDefault)\(\);?\s*\}?\s*\}$|currentTarget|\.focus\(\)'}
+            not: {regex: '=>\s*\{?\s*(\w+\.(stopPropagation|preventDefault)\(\);?\s*)+\}?\s*\}$|currentTarget|\.focus\(\)'}
           not:
             any:
               - has: {kind: jsx_attribute, regex: '^(onKey|href|aria-(hidden|modal)|role=.(presentation|none|dialog|option))'}
@@ -28,8 +28,11 @@ red_flags:
               - kind: jsx_opening_element
                 precedes:
                   stopBy: end
-                  regex: '<([bB]utton|input|Checkbox|Radio\w*|Switch|Link|a)\s|\son(Click|Select|\w*Change)=|^\{(children|trigger)\}$'
+                  regex: '<([bB]utton|input|Checkbox|Radio\w*|Switch|Link|a)\s|\son(Click|Select|\w*Change)=|^\{(children|trigger|actions?)\}$'
                   not: {regex: '^<input\s[^<]*(className="hidden"|display: .none)'}
+              # It does not look clickable, and holds only a component that is no icon. That one is not read, and may be the control.
+              - not: {regex: 'pointer'}
+                inside: {kind: jsx_element, regex: '^<div\s[^<]*>\s*<[A-Z]\w*\s+[{a-z][^<]*/>\s*</div>$', not: {regex: '>\s*<(\w*(Icon|Image|Avatar)|[^<]*\s(className|size|color|src)=)'}}
               # A button in the same markup does the same thing.
               - all:
                   - has: {kind: jsx_attribute, regex: '^onClick', pattern: $CLICK}
@@ -38,7 +41,7 @@ red_flags:
                       kind: jsx_element
                       has: {stopBy: end, kind: jsx_attribute, pattern: $CLICK, inside: {regex: '^<[bB]utton\s'}}
         # The arrow keys move through its list.
-        unless_file: 'ArrowDown'
+        unless_file: &arrow_keys 'ArrowDown'
         exclude_roles: [script, mock, scaffold]
         note_when:
           # Someone has weighed it.
@@ -64,6 +67,7 @@ red_flags:
         regex: '<(?:div|span|li|t[rdh]|p|img|a)\s(?:"[^"]*"|[^<>"])*?(?:@|on:?)click(?:\.prevent|\.stop)?=(?:"[^"]*"|\{[^}]*\}|[^<>"{])*>'
         within: code-and-strings
         unless: '(?i)(?:[@:]|on)key(?:down|up|press)|href=|aria-(?:hidden|modal)|role="(?:presentation|none|dialog|option)|overlay|backdrop|inset|click=["{](?:\(?\w+\)? => \{?\s*)?\$?\w+\.stopPropagation\(\);?\s*["}]'
+        unless_file: *arrow_keys
         # The click of a button inside the item bubbles up to it.
         unless_near: {regex: '<li\s[^<>]*click(?:[^<]|<[^/]|</[^l])*?<button\b', lines: 15}
         exclude_roles: [script, mock, scaffold]
@@ -78,6 +82,8 @@ red_flags:
       key_handlers: [onKeyDown, onKeyUp, keydown, keyup, tabIndex]
     examples:
       bad:
+        - '<div onClick={remove}><Trash size={16} /></div>'
+        - '<div className="cursor-pointer" onClick={open}><Dish dish={dish} /></div>'
         - '<div className="card" onClick={() => open(room)}>{room.name}</div>'
         - '<th onClick={sortByPrice}>Price</th>'
         - '<div onClick={browse}>Choose a file<input type="file" className="hidden" /></div>'
@@ -91,6 +97,9 @@ red_flags:
         - "// biome-ignore lint/a11y/useKeyWithClickEvents: the menu has it too\n<div onClick={open} />"
         - {path: src/Tip.vue, code: "<template>\n<div @click=\"hide\">\n<p>Tip</p>\n<button @click=\"hide\">Close</button>\n</div>\n</template>\n"}
       good:
+        - '<div onClick={closeDrawer}><Aisles shop={shop} /></div>'
+        - '<span onClick={keepOpen}>{actions}</span>'
+        - '<p onClick={(e) => { e.preventDefault(); e.stopPropagation(); }}>Paid</p>'
         - '<div role="button" tabIndex={0} onClick={open} onKeyDown={openOnEnter}>Open</div>'
         - '<div className="fixed inset-0" onClick={close}><p onClick={(e) => e.stopPropagation()}>Hello</p></div>'
         - '<tr onClick={open}><td><Link href={url}>Open</Link></td></tr>'
@@ -155,6 +164,9 @@ red_flags:
         unless: ':focus[^{]*\{[^}]*(?:opacity|color|transform)|box-shadow|border(?:-\w+)*:\s*[^n0\s]|background|text-decoration|ring|:not\(|tabindex|\b(?:h[1-6]|main|dialog):focus|^\s*(?:/?\*\s+\w|//)'
         unless_file: ':focus-(?:within|visible)[^{}]*\{[^{}]*(?:box-shadow|border|outline:\s*[^n0\s])'
         exclude_roles: [script, mock, scaffold]
+        # Any other class may be that of a text field or an editor, where the caret shows the focus.
+        level: note
+        flag_when: {regex: '\A[^{]*(?:\*|\b(?:a|button|btn|link)\b)|\A\s*:focus'}
       - languages: [tsx, javascript]
         kinds: [source]
         trigger: 'outline: ["'']none'
@@ -168,6 +180,8 @@ red_flags:
         - {path: src/base.css, code: "button:focus {\n  outline: none;\n}\n"}
         - {path: src/shop.css, code: ".btn { outline: none; }\n"}
         - {path: src/Shop.tsx, code: "const A = () => <button style={{ outline: 'none' }}>A</button>;\n"}
+      note:
+        - {path: src/notes.css, code: ".notepad:focus { outline: none }\n"}
       good:
         - '<button className="outline-none focus-visible:ring-2">Save</button>'
         - '<main tabIndex={-1} className="outline-none" />'

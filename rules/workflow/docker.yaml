@@ -37,6 +37,8 @@ red_flags:
         - was: "FROM python:3.13\nUSER app\nCMD [\"serve\"]\n"
           code: "FROM python:3.13\nCMD [\"serve\"]\n"
       good:
+        - was: "FROM node:20-alpine\nENV NODE_ENV=production\nCOPY . /srv\nCMD [\"serve\"]\n"
+          code: "FROM node:22-slim\nENV NODE_ENV=production\nCOPY . /srv\nCMD [\"serve\"]\n"
         - "FROM node:22\nUSER root\nRUN corepack enable\nUSER node\nCMD [\"node\", \"main.js\"]\n"
         - "FROM node:22 AS build\nRUN npm ci\nFROM nginx:1.27\nCMD [\"nginx\"]\n"
         - {path: Dockerfile.dev, code: "FROM node:22\nCMD [\"npm\", \"start\"]\n"}

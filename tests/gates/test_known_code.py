@@ -217,3 +217,10 @@ def test_markup_that_is_split_off_with_another_handler_is_a_note(repo):
     repo.commit({"src/Page.tsx": OTHER + tile.replace("HANDLER", "openRoom")})
     repo.write({"src/Page.tsx": OTHER, "src/Tiles.tsx": tile.replace("HANDLER", "onPick")})
     assert levels(repo, "ux.click-without-keyboard") == ["note"]
+
+
+def test_an_element_that_only_gets_another_handler_is_a_note(repo):
+    bar = "const Bar = () => (\n<nav>\n<button onClick={%s}><XIcon /></button>\n<p>Dishes of the day</p>\n</nav>\n);\n"
+    repo.commit({"src/Bar.tsx": bar % "hide"})
+    repo.write({"src/Bar.tsx": bar % "close"})
+    assert levels(repo, "ux.unnamed-button") == ["note"]

@@ -29,9 +29,15 @@ def missing(source: Source, words: Words) -> Iterator[Hit]:
     """Yield each test that runs and that nothing in it, or in a function that it calls, can fail."""
 
     @functools.cache
+    def factories() -> dict[str, str]:
+        """Return the function that made each variable. A helper that is made so has its body there."""
+        return dict(re.findall(r"\b(\w++) = (\w++)\(", source.view("code")))
+
+    @functools.cache
     def function_checks(name: str) -> bool | None:
         """Return whether this function of the file checks something, or None if the file has no such function."""
-        function = source.outline.functions.get(name)
+        functions = source.outline.functions
+        function = functions.get(name) or functions.get(factories().get(name, ""))
         if function is None:
             return None
         start, end = span_of(function.field("body") or function)

@@ -14,7 +14,6 @@ from leadtech_bmad_mcp.rulebook.subjects import Patch
 from leadtech_bmad_mcp.rulebook.words import Words
 
 _TEST_START = r"\b(?:it|specify|[tT]est\w*)[(.]|@\w*Test|\[(?:Fact|Theory|Test)"
-_SOUGHT_LABEL = r"""getBy(?:Text|LabelText|TestId)\(["'/]([A-Za-z][A-Za-z :-]+)["'/]"""
 # Who wants a green run cuts a test or two. To cut so many from a file that stays is to drop a feature's tests.
 _TESTS_OF_A_FEATURE = 4
 
@@ -41,25 +40,7 @@ def deleted(patch: Patch, words: Words) -> Iterator[Hit]:
             detail += f" and {len(lost) - 1} more"
         excerpt = first.source.hit(first.case.start, first.case.end).excerpt
         names = "\n".join(test.case.name for test in lost)
-        is_note = _looks_deliberate(lost, suite, reasons) or all(_seeks_absent_text(patch, test) for test in lost)
-        yield Hit(suite.file.path, line, detail, excerpt, names, note=is_note)
-
-
-def _seeks_absent_text(patch: Patch, test: Version) -> bool:
-    """Return whether the test of a component looks for a label that an earlier change took out of the product."""
-    labels = [label for label in re.findall(_SOUGHT_LABEL, test.code) if _is_only_sought(label, test.source.text)]
-    if not labels or patch.mapped is None:
-        return False
-    before = patch.mapped.before
-    if not before.files_ending(*(stem_of(test.source.path) + suffix for suffix in (".tsx", ".jsx", ".vue", ".svelte"))):
-        return False
-    holders = [path for path in before.files_with(labels[0]) if before.role(path) != "test"]
-    return not any(labels[0].lower() in (before.text(path) or "").lower() for path in holders)
-
-
-def _is_only_sought(label: str, text: str) -> bool:
-    """Return False for a text that the tests supply themselves, as a prop or a mock's answer."""
-    return text.count(label) == re.findall(_SOUGHT_LABEL, text).count(label)
+        yield Hit(suite.file.path, line, detail, excerpt, names, note=_looks_deliberate(lost, suite, reasons))
 
 
 def _looks_deliberate(lost: list[Version], suite: Suite, reasons: Reasons) -> bool:
