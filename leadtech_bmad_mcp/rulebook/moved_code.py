@@ -30,6 +30,8 @@ class _Place(Struct, frozen=True):
     """Each pair of words that follow each other in the lines around it."""
     match: str
     """The matched code without its layout. A fault between files, or in the edit itself, has none."""
+    tag: str
+    """The name of the element that the match opens, if it opens one."""
 
 
 class MovedCode(Struct, frozen=True, dict=True):
@@ -107,7 +109,9 @@ class MovedCode(Struct, frozen=True, dict=True):
         is_code = hit.last_line and essence(hit.text) in essence(passage)
         match = hit.text if is_code else ""
         words = frozenset(_WORD.findall(match or hit.excerpt))
-        return _Place(file.path, words, frozenset(pairwise(_WORD.findall(passage))), essence(match))
+        tag = re.match(r"\s*<(\w+)", match)
+        surroundings = frozenset(pairwise(_WORD.findall(passage)))
+        return _Place(file.path, words, surroundings, essence(match), tag[1] if tag else "")
 
 
 def _undone(file: FileChange) -> FileChange:
@@ -134,7 +138,7 @@ def _has_like(place: _Place, lost: list[_Place]) -> bool:
 
 
 def _has_same_words(place: _Place, old: _Place) -> bool:
-    """An element or a passage is still the same with one other word, such as a size, a handler or a version."""
-    is_whole = place.match.startswith("<") or len(place.words) >= _WORDS_OF_A_PASSAGE
-    may_differ = 1 if place.match and is_whole else 0
+    """An element, or code that moves to another file, often takes a new name for one thing, such as its handler."""
+    is_moved_passage = place.match and place.path != old.path and len(place.words) >= _WORDS_OF_A_PASSAGE
+    may_differ = 1 if is_moved_passage or (place.tag and place.tag == old.tag) else 0
     return min(len(place.words - old.words), len(old.words - place.words)) <= may_differ
