@@ -28,10 +28,8 @@ _REFUSAL = (
 def missing(source: Source, words: Words) -> Iterator[Hit]:
     """Yield each test that runs and that nothing in it, or in a function that it calls, can fail."""
 
-    @functools.cache
-    def factories() -> dict[str, str]:
-        """Return the function that made each variable. A helper that is made so has its body there."""
-        return dict(re.findall(r"\b(\w++) = (\w++)\(", source.view("code")))
+    # A helper that another function made has its body there.
+    factories = functools.cache(lambda: dict(re.findall(r"\b(\w++) = (\w++)\(", source.view("code"))))
 
     @functools.cache
     def function_checks(name: str) -> bool | None:
@@ -92,13 +90,19 @@ def _is_whole(source: Source, case: Case) -> bool:
 
 
 def constant(source: Source, words: Words) -> Iterator[Hit]:
-    """Yield each line that asserts a constant. It is a note in a test that is skipped or has a real assertion too."""
+    """Yield each line that asserts a constant. It is a note in a skipped test, or where it only adds to real ones."""
     code = source.view("code")
     for found in words.regex("constants").finditer(code):
         line = source.line_at(found.end() - 1)
         hit = replace(source.hit(*found.span()), text=source.lines(line, line))
         cases = [case for case in cases_of(source.text, source.language) if case.body <= found.start() < case.end]
-        yield replace(hit, note=any(not case.runs or _asserts_more(code, case, words) for case in cases))
+        is_spare = any(_asserts_more(code, case, words) for case in cases) and not _replaces_assertion(source, line)
+        yield replace(hit, note=is_spare or not all(case.runs for case in cases))
+
+
+def _replaces_assertion(source: Source, line: int) -> bool:
+    hunks = [hunk for hunk in source.file.hunks if hunk.start < line <= hunk.end]
+    return any(re.search(ASSERTION, text) for hunk in hunks for text in hunk.removed)
 
 
 def _asserts_more(code: str, case: Case, words: Words) -> bool:
