@@ -22,9 +22,16 @@ class FileText(Struct, frozen=True):
     def whole_tree(self) -> "SgNode":
         """Return the syntax tree. If part of the file does not parse, this raises, and its facts become unknown."""
         tree = tree_of(self.text, self.language)
-        if not all(map(_is_harmless, tree.find_all(kind="ERROR"))):
+        if _ends_unclosed(tree) or not all(map(_is_harmless, tree.find_all(kind="ERROR"))):
             raise UnparsableError("has a syntax error")
         return tree
+
+
+def _ends_unclosed(node: "SgNode") -> bool:
+    """For a block that is never closed, the parser makes up an empty `}` and reports no error."""
+    while children := [child for child in node.children() if child.kind() != "comment"]:
+        node = children[-1]
+    return node.kind() == "}" and not node.text()
 
 
 def _is_harmless(error: "SgNode") -> bool:

@@ -9,6 +9,8 @@ from leadtech_bmad_mcp.codebase.file_text import FileText
 _PYTHON_CONFIGS = ("ruff.toml", ".ruff.toml", ".flake8", "pyproject.toml")
 _ESLINT_CONFIGS = ("eslint.config.", ".eslintrc")
 _ESLINT_LEVEL = re.compile(r"""no-unused-(?:vars|imports)["']?:\s*\[?\s*["']?(\w+)""")
+# Any pattern but the usual `^_` may exempt the name.
+_OWN_EXEMPTIONS = re.compile(r"""varsIgnorePattern["']?:(?!\s*["']?\^_["'\s])""")
 _PYTHON_LINTER = re.compile(r"(?m)^\[(?:tool\.ruff|lint|flake8)")
 _EXCLUSIONS = re.compile(r"""(?:exclude|ignores|ignorePatterns)["']?\s*[=:]\s*(\[[^\]]*\]|.*)""")
 _SELECTION = re.compile(r"(?m)^(?:lint\.)?(extend-)?select\s*=\s*(\[[^\]]*\]|.*(?:\n[ \t].*)*)")
@@ -21,7 +23,7 @@ def read_unused_import_is_error(file: FileText) -> bool | None:
             return None
         return "F401" not in file.text and _selects_pyflakes(file.text)
     levels = set(_ESLINT_LEVEL.findall(file.text))
-    return "error" in levels and "warn" not in levels
+    return "error" in levels and "warn" not in levels and not _OWN_EXEMPTIONS.search(file.text)
 
 
 def read_excluded_names(file: FileText) -> frozenset[str]:

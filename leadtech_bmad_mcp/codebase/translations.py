@@ -30,9 +30,6 @@ _IN_TEMPLATE = re.compile(rf"""(?<![\w.$])(\$?t)\(\s*(["'])({_KEY})\2\s*(?:\)|,\
 _PIPED = re.compile(r"""(\+\s*)?["']([\w-]+(?:\.[\w-]+)+)["']\s*\|\s*translate\b""")
 _HTML_COMMENT = re.compile(r"(?s)<!--.*?(?:-->|\Z)")
 _IMPORTS_TRANSLATOR = re.compile(r"""[{,]\s*t\s*(?:,[\w\s,]*)?\}\s*from\s*["']i18next["']""")
-_TEXT_PROPERTY = (
-    r"(?i)^\w*(?:label|title|description|message|text|tooltip|placeholder|i18n|translation|namekey)(?:key)?$"
-)
 _OWN_MESSAGES = re.compile(r"<i18n[\s>]|useI18n\(\s*\{[^)]*messages|\$t\s*\}\s*=")
 
 
@@ -95,13 +92,9 @@ class Locales:
                 paths += filter(is_locale_file, (f"{folder}/{name}" for name in names))
         return sorted(path for path in paths if self._codebase.is_own(path) and self._codebase.role(path) != "test")
 
-    def holds(self, use: KeyUse) -> bool:
-        """Tell whether a JSON locale file can hold the key."""
-        return any(self._may_hold(path, use) for path in self.paths if path.endswith(".json"))
-
     def lacks(self, use: KeyUse) -> bool:
         """Tell whether the project has locale files, and none of them can hold the key."""
-        if not self.paths or self.holds(use):
+        if not self.paths or any(self._may_hold(path, use) for path in self.paths if path.endswith(".json")):
             return False
         # Texts that are written as code or YAML are searched only for the key's last word.
         word = last_part(use.key)
@@ -150,19 +143,6 @@ def read_piped_keys(file: FileText) -> list[KeyUse]:
     template = without(file.text, [comment.span() for comment in _HTML_COMMENT.finditer(file.text)])
     whole_keys = [found for found in _PIPED.finditer(template) if not found[1]]
     return [KeyUse(found[2], template.count("\n", 0, found.start()) + 1) for found in whole_keys]
-
-
-def read_key_columns(file: FileText) -> dict[str, list[KeyUse]]:
-    """Return the dotted strings of each property that is named for a text, as `labelKey` is in a menu's table."""
-    columns: dict[str, list[KeyUse]] = {}
-    for pair in file.whole_tree().find_all(kind="pair", has={"field": "key", "regex": _TEXT_PROPERTY}):
-        written = _literal(pair.field("value")) or ""
-        properties = [field_text(other, "key") for other in named_children(pair.parent())]
-        has_default = any(name.startswith(("default", "fallback")) for name in properties)
-        if re.search(r"[.:]", written) and not has_default:
-            namespace, _, key = written.rpartition(":")
-            columns.setdefault(field_text(pair, "key"), []).append(KeyUse(key, line_of(pair), namespace))
-    return columns
 
 
 def _translators(tree: "SgNode") -> Iterator[_Translator]:

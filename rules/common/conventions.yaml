@@ -13,9 +13,10 @@ red_flags:
       practices:
         - '(hard-?cod\w+ (hex|colou?r)|hex (colou?r|value|code)|couleurs? (hard-?cod|en dur)) => (?:[cC]olor|background|fill|border)\w*\s*[:=]\s*["'']#[0-9a-fA-F]{3,8}\b|\b(?:bg|text|border)-\[#'
         - '`?enums?`?( ?[—,.;-]|$) => (?m)^(?:export )?(?:const )?enum \w'
-        - '`any` => (?m)[\w)]\??: any(?:\[\])?(?:[,;)>]| [={]|$)'
-        - '`<img>` => <img\s'
         - 'bare `?except => (?m)^[ \t]*except:'
+        # A team often lets one of these pass for a reason, so `note: ` makes them notes.
+        - 'note: `any` => (?m)[\w)]\??: any(?:\[\])?(?:[,;)>]| [={]|$)'
+        - 'note: `<img>` => <img\s'
     examples:
       bad:
         - base: {CLAUDE.md: "- Never call `alert()`; show a toast.\n"}
@@ -24,9 +25,9 @@ red_flags:
           files: {src/cart.ts: "import axios from 'axios';"}
         - base: {AGENTS.md: "- No hardcoded colours: take them from the theme.\n"}
           files: {src/Price.tsx: "export const Price = () => <b style={{ color: '#c00' }} />;"}
+      note:
         - base: {web/CLAUDE.md: "- No `any`: take `unknown` and narrow it.\n"}
           files: {web/src/cart.ts: "export const total = (cart: any) => cart.total;"}
-      note:
         - base: {CLAUDE.md: "- Never call `alert()`; show a toast.\n", src/cart.ts: "alert(first);\n"}
           files: {src/cart.ts: "alert(first);\nalert(second);\n"}
       good:
@@ -40,6 +41,8 @@ red_flags:
           files: {src/cart.ts: "export function leave() {\n  close();\n}"}
         - base: {CLAUDE.md: "There is no cycle, as that package has no dependency on `@shop/db`.\n"}
           files: {src/cart.ts: "import { db } from '@shop/db';"}
+        - base: {CLAUDE.md: "- Load orders through the store (not plain `fetch`).\n"}
+          files: {src/fonts.ts: "export const load = () => fetch('/fonts.json');"}
         - base: {CLAUDE.md: "- Never call `save()` in a loop.\n"}
           files: {src/cart.ts: "export function keep(cart) {\n  save(cart);\n}"}
         - base: {docs/project-context.md: "- Never import `axios` outside `src/http/`.\n", src/http/get.ts: 'export const get = 1;'}
@@ -114,6 +117,8 @@ red_flags:
       bad:
         - base: {tsconfig.json: '{"compilerOptions": {"noUnusedLocals": true}}'}
           files: {src/cart.ts: "import { sum, round } from 'maths';\nexport const total = sum([]);"}
+        - base: {eslint.config.js: "export default [{rules: {'no-unused-vars': ['error', {varsIgnorePattern: '^_'}]}}];"}
+          files: {src/cart.jsx: "import { Badge } from 'kit';"}
         - base: {ruff.toml: "exclude = ['*/legacy/*']\n[lint]", .github/workflows/lint.yml: 'run: ruff check'}
           files: {shop/cart.py: 'import math'}
         - base: {pyproject.toml: "[tool.ruff]\n[tool.poe.tasks]\nlint = 'ruff check'"}
@@ -128,4 +133,6 @@ red_flags:
           files: {src/lesson.ts: "export const sample = `\nconst answer = 42;\n`;"}
         - base: {ruff.toml: "exclude = ['*/legacy/*']\n[lint]"}
           files: {shop/legacy/cart.py: 'import math'}
+        - base: {eslint.config.js: "export default [{rules: {'no-unused-vars': ['error', {varsIgnorePattern: '^[A-Z]'}]}}];"}
+          files: {src/cart.jsx: "import { Badge } from 'kit';"}
         - {path: src/cart.ts, code: "import { sum, round } from 'maths';\nexport const total = sum([]);"}

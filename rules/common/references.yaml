@@ -73,7 +73,15 @@ blocking_rules:
           files: {src/app/cart.html: "<p>{{ 'cart.empty' | translate }}</p>"}
         - base: {app/cart/page.tsx: 'export default function Cart() {}'}
           files: {app/page.tsx: 'export default () => <a href="/basket">Cart</a>;'}
+      note:
+        - base: {src/cart.ts: export const total = 0;}
+          files:
+            src/tax.ts: export const rate = 1;
+            src/cart.test.ts: "import { total, Line } from './cart';\nimport type { Rate } from './rates';\nconst line: Line = total;"
       good:
+        - files: {src/filter.ts: "interface Headers { sort: string }\nexport function ask() {\n  const sent = new Headers();\n  sent.set('a', 'b');\n}"}
+        - base: {src/cart.ts: "export interface Cart {\n  size: number;\n\nexport interface Line {\n  price: number;\n}\n"}
+          files: {src/checkout.ts: 'import type { Line } from "./cart";'}
         - files: {src/Title.tsx: 'export const Title = () => <h2>Rooms & Suites</h2>;'}
         - base: {src/cart.ts: export const total = 0;}
           files:

@@ -35,6 +35,10 @@ red_flags:
           files: {src/mail.ts: 'export const mailer = connect(process.env.MAIL_URL!);'}
         - base: {.env.example: "MAIL_URL=\nLOG_LEVEL=\n", shop/mail.py: "import os\nURL = os.environ['MAIL_URL']\n"}
           files: {.env.example: "LOG_LEVEL=\n"}
+        - base: {.env.example: "MAIL_URL=\n"}
+          files: {src/start.ts: "const required = ['MAIL_URL', 'MAIL_KEY'];\nfor (const name of required) assert(process.env[name]);"}
       good:
+        - base: {.env.example: "MAIL_URL=\n"}
+          files: {src/env.ts: "z.object({ SHOP_URL: z.preprocess((url) => url || HERE, z.url()) }).parse(process.env);"}
         - base: {.env.example: "MAIL_URL=\n"}
           files: {src/mail.ts: 'export const mailer = connect(process.env.MAIL_URL!, process.env.MAIL_RETRIES ?? 3);'}

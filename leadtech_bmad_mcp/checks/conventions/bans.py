@@ -96,7 +96,8 @@ class BanReader:
         files += self._subject(before)
         if not files and _has_own_subject(before, after):
             return None
-        pattern = "" if is_import else self._pattern(names[0], is_call, is_firm)
+        is_contrast = banning.text == "not" and not is_firm and not any(word.is_in("obliging") for word in before)
+        pattern = "" if is_import or is_contrast else self._pattern(names[0], is_call, is_firm)
         if pattern:
             return Ban(pattern=pattern, files=files, exclude=exclude)
         is_outright = banning.is_in("firm", "banned") and any(word.is_in("using") for word in opening)

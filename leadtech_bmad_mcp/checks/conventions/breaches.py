@@ -44,7 +44,9 @@ def of_named_bans(
     return iter(hits.values())
 
 
-def of_practice(patch: Patch, folder: str, source: str, line: ForbiddingLine, code: str) -> Iterator[Hit]:
+def of_practice(
+    patch: Patch, folder: str, source: str, line: ForbiddingLine, code: str, is_habit: bool
+) -> Iterator[Hit]:
     """Yield the first new use in each file of the folder. It is a note in a file that broke the standard already."""
     match = Match(regex=code, within="code-and-strings", unless_near=_WEIGHED)
     seen = set()
@@ -52,8 +54,8 @@ def of_practice(patch: Patch, folder: str, source: str, line: ForbiddingLine, co
         file = patch.change.by_path[hit.path or ""]
         if file.path not in seen and _is_bound(file.path, file.role, folder):
             seen.add(file.path)
-            is_habit = compiled(code).search(file.before) is not None
-            yield replace(hit, detail=_quotation(source, line, ""), note=is_habit)
+            is_note = is_habit or compiled(code).search(file.before) is not None
+            yield replace(hit, detail=_quotation(source, line, ""), note=is_note)
 
 
 def _breaches_of(patch: Patch, mapped: MappedChange, folder: str, ban: Ban, is_in_paragraph: bool) -> Iterator[Hit]:

@@ -17,6 +17,7 @@ from leadtech_bmad_mcp.rulebook.words import Words
 
 # A call, or the end of what is imported.
 _USES = ("{}(", "'{}'", '"{}"', "/{}", "import {}", "from {}")
+_HABIT = "note: "
 
 
 def forbidden_uses(patch: Patch, words: Words) -> Iterator[Hit]:
@@ -59,22 +60,22 @@ def _breaches(
         from leadtech_bmad_mcp.checks.conventions import breaches
 
         yield from breaches.of_named_bans(patch, mapped, folder, naming)
-        for path, line, code in practices:
-            yield from breaches.of_practice(patch, folder, path, line, code)
+        for path, line, code, is_habit in practices:
+            yield from breaches.of_practice(patch, folder, path, line, code, is_habit)
 
 
 def _banned_practices(
     lines: list[tuple[str, ForbiddingLine]], added: str, words: Words
-) -> Iterator[tuple[str, ForbiddingLine, str]]:
-    """Yield the first line that bans each practice which the added code may show, with the regex of that code."""
+) -> Iterator[tuple[str, ForbiddingLine, str, bool]]:
+    """Yield the first line that bans each practice in the added code, its code's regex, and whether it is a habit."""
     for practice in words["practices"] if lines else ():
-        wording, _, code = practice.partition(" => ")
+        wording, _, code = practice.removeprefix(_HABIT).partition(" => ")
         if not compiled(code).search(added):
             continue
         ban = compiled(rf"(?i)^{words.pattern('firm_openings')} {wording}")
         for path, line in lines:
             if any(ban.search(negated.replace("*", "")) for negated in line.negated):
-                yield path, line, code
+                yield path, line, code, practice.startswith(_HABIT)
                 break
 
 

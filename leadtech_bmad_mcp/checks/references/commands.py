@@ -7,10 +7,9 @@ from leadtech_bmad_mcp.checks.between_files import Fault, new_faults
 from leadtech_bmad_mcp.checks.references.reporting import is_run, one_for_each_file
 from leadtech_bmad_mcp.codebase.codebase import Codebase, folders_above, joined
 from leadtech_bmad_mcp.codebase.commands import holds_commands, read_needs
-from leadtech_bmad_mcp.codebase.modules.reader import ecosystem_of
 from leadtech_bmad_mcp.codebase.packages import Packages
 from leadtech_bmad_mcp.codebase.resolution.unlisted import may_exist_unlisted
-from leadtech_bmad_mcp.codebase.sides import MappedChange
+from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Patch
 
@@ -26,16 +25,11 @@ def missing_in_commands(patch: Patch) -> Iterator[Hit]:
     after = patch.mapped.after
     if removes_file or any(file.path.endswith("package.json") and file.removed_text for file in files):
         suspects = list(filter(holds_commands, after.paths))
-    own = [path for path in suspects if after.is_own(path) and is_run(path) and not _is_scaffold(patch.mapped, path)]
-    yield from one_for_each_file(new_faults(patch.mapped, own, _missing_in))
-
-
-def _is_scaffold(mapped: MappedChange, path: str) -> bool:
-    """Tell whether it is the new manifest of a package with no code yet, whose scripts name code to come."""
-    if not path.endswith("package.json") or path in mapped.before.paths:
-        return False
-    folder = path.removesuffix("package.json")
-    return not any(other.startswith(folder) and ecosystem_of(other) for other in mapped.after.paths)
+    own = [path for path in suspects if after.is_own(path) and is_run(path)]
+    # An image or a pipeline runs its commands at once. A script in an edited manifest often names code to come.
+    manifests = {file.path for file in files if file.path.endswith("package.json")}
+    for hit in one_for_each_file(new_faults(patch.mapped, own, _missing_in)):
+        yield replace(hit, note=hit.path in manifests)
 
 
 def _missing_in(codebase: Codebase, path: str) -> Iterator[Fault]:

@@ -25,7 +25,6 @@ _PYTHON_LOCK_FILES = ("uv.lock", "poetry.lock", "pdm.lock", "pylock.toml", "Pipf
 _PYTHON_LOCK_ENTRY = re.compile(r'(?m)^name = "([\w.-]+)"|^ +"([\w.-]+)": \{')
 _BROAD_EXTRA = re.compile(r"\[.*\b(?:all|full|standard|complete)\b")
 _CONDA_FILES = ("environment.yml", "environment.yaml", "pixi.toml")
-_SEVERAL_PACKAGES = 3
 
 
 def undeclared_packages(patch: Patch, words: Words) -> Iterator[Hit]:
@@ -38,7 +37,7 @@ def undeclared_packages(patch: Patch, words: Words) -> Iterator[Hit]:
     providers = Providers(words)
     for path in manifests:
         suspects += _users_of_removed_packages(mapped, providers, path)
-    find = functools.partial(_undeclared_in, providers, mapped.before)
+    find = functools.partial(_undeclared_in, providers)
     hits = []
     for hit in new_faults(mapped, suspects, find):
         if ecosystem_of(hit.path or "") == "python":
@@ -48,7 +47,7 @@ def undeclared_packages(patch: Patch, words: Words) -> Iterator[Hit]:
             # Where another package installs it, it matters only as a new need of code that runs.
             is_minor = _takes_hoisted_types(mapped.after, hit) or was_wrong_elsewhere(mapped, hit, find)
             is_note = is_minor and _is_locked(mapped.after, hit)
-        hits.append(replace(hit, note=is_note))
+        hits.append(replace(hit, note=hit.note or is_note))
     yield from one_block_for_each_cause(hits)
 
 
@@ -95,7 +94,7 @@ def _users_of_removed_packages(mapped: MappedChange, providers: Providers, path:
     return mapped.after.files_with(*names)
 
 
-def _undeclared_in(providers: Providers, before: Codebase, codebase: Codebase, path: str) -> Iterator[Fault]:
+def _undeclared_in(providers: Providers, codebase: Codebase, path: str) -> Iterator[Fault]:
     ecosystem = "npm" if path.endswith(".css") else ecosystem_of(path)
     if ecosystem is None or codebase.role(path) in ("generated", "vendored"):
         return
@@ -113,11 +112,11 @@ def _undeclared_in(providers: Providers, before: Codebase, codebase: Codebase, p
         is_only_types = link.statement.timing == "types" or path.endswith(".d.ts")
         if is_only_types and f"@types/{name.lstrip('@').replace('/', '__')}" in declared:
             continue
-        if ecosystem == "python" and _may_be_declared_otherwise(providers, before, codebase, path, name):
+        if ecosystem == "python" and _may_be_declared_otherwise(providers, codebase, path, name):
             continue
         fault = _fault_of(codebase, ecosystem, governing, link, providers.package_of(name, ecosystem))
         if fault:
-            yield replace(fault, subject=name)
+            yield replace(fault, subject=name, note=is_only_types and codebase.role(path) == "test")
 
 
 def _links_of(codebase: Codebase, path: str) -> list[Link]:
@@ -171,9 +170,7 @@ def _files_above(codebase: Codebase, path: str, *names: str) -> list[str]:
     return [candidate for candidate in candidates if candidate in codebase.paths]
 
 
-def _may_be_declared_otherwise(
-    providers: Providers, before: Codebase, codebase: Codebase, path: str, name: str
-) -> bool:
+def _may_be_declared_otherwise(providers: Providers, codebase: Codebase, path: str, name: str) -> bool:
     """Python has more places to declare a package, and a package that we do not know may have any import name."""
     if _files_above(codebase, path, *_CONDA_FILES) or "# /// script" in (codebase.text(path) or ""):
         return True
@@ -183,11 +180,9 @@ def _may_be_declared_otherwise(
         return True
     if providers.knows_import(name):
         return False
-    # Once code uses several of the declared packages, one that it never imported is a tool or a driver.
-    earlier = _declared_by(before.view(Packages).of("python"))
-    used = [package for package in earlier if _is_imported(before, package)]
-    if len(used) >= _SEVERAL_PACKAGES and not _is_imported(before, name):
-        declared -= earlier
+    # A test may be written before the project's own module of this name.
+    if codebase.role(path) == "test":
+        return True
     unknown = [package for package in declared if "[" not in package and not providers.knows_package(package)]
     return not all(_is_imported(codebase, package) for package in unknown)
 

@@ -122,7 +122,6 @@ def _undeclared_in(words: Words, codebase: Codebase, path: str) -> Iterator[Faul
         if not _is_set_by_the_build(codebase, variable.name, words):
             yield from _undeclared(words, codebase, path, variable, is_entry=variable.name in entries)
     yield from _misnamed(words, environment, path)
-    yield from _declared_by_field_name(codebase, path)
     if facts.schema_reads:
         yield from _not_in_imported_schema(codebase, path, facts.schema_reads)
 
@@ -139,24 +138,6 @@ def _misnamed(words: Words, environment: Environment, path: str) -> Iterator[Fau
         if twin and twin[1] not in names:
             detail = f"`{read.name}` is read, and `{twin[0]}` has only `{twin[1]}`"
             yield Fault(read.name, read.line, detail, certain=False, kind=_MISNAMED)
-
-
-def _declared_by_field_name(codebase: Codebase, path: str) -> Iterator[Fault]:
-    """Yield the settings with a default that have a prefix or an alias, while the sample has the field's bare name."""
-    environment = codebase.view(Environment)
-    schema = environment.facts(path).schema
-    names = {entry.name for entry in schema}
-    for entry in schema:
-        bare_name = entry.field_name.upper()
-        # A name of one word, such as `PORT`, is often another program's.
-        if entry.need != "optional" or "_" not in bare_name or bare_name in names:
-            continue
-        if environment.is_in_sample(entry.name, path) or not environment.is_in_sample(bare_name, path):
-            continue
-        is_passed_on = any(map(is_configuration, codebase.files_with(entry.name)))
-        if not is_passed_on and "populate_by_name" not in (codebase.text(path) or ""):
-            detail = f"`{entry.name}` is read, and the sample has only `{bare_name}`"
-            yield Fault(entry.name, entry.line, detail, certain=False, kind=_MISNAMED)
 
 
 def _required(words: Words, path: str, variables: list[Variable]) -> Iterator[Variable]:

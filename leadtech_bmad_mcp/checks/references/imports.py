@@ -2,7 +2,7 @@
 
 import functools
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from leadtech_bmad_mcp.change.model import FileChange
 from leadtech_bmad_mcp.checks.between_files import Fault, new_faults
@@ -16,8 +16,9 @@ from leadtech_bmad_mcp.checks.references.reporting import (
 )
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.imports import Imports, Link
-from leadtech_bmad_mcp.codebase.modules.model import WHOLE_MODULE
+from leadtech_bmad_mcp.codebase.modules.model import WHOLE_MODULE, Binding
 from leadtech_bmad_mcp.codebase.modules.reader import ecosystem_of
+from leadtech_bmad_mcp.codebase.names.javascript import read_names_needed_at_run_time
 from leadtech_bmad_mcp.codebase.names.members import read_members
 from leadtech_bmad_mcp.codebase.resolution.tsconfig import read_tsconfig
 from leadtech_bmad_mcp.codebase.resolution.unlisted import is_ignored_by_accident
@@ -81,7 +82,7 @@ def _dangling_in(regenerated: set[str], codebase: Codebase, path: str) -> Iterat
         elif link.target.file in regenerated:
             yield from _names_not_generated(imports, link)
         elif link.target.file is not None:
-            yield from _missing_names(imports, link)
+            yield from _missing_names(codebase, link)
             yield from _missing_members(codebase, link)
 
 
@@ -94,17 +95,28 @@ def _no_file(codebase: Codebase, link: Link) -> Fault:
     state = "does not exist"
     if is_ignored_by_accident(codebase, link.target.name):
         state = "is not in the repository, and a .gitignore names `lib/`"
-    return Fault(specifier, line, f"`{specifier}` leads to `{link.target.name}`, which {state}")
+    is_note = _are_types_of_a_test(codebase, link.path, link.statement.bindings)
+    return Fault(specifier, line, f"`{specifier}` leads to `{link.target.name}`, which {state}", note=is_note)
 
 
-def _missing_names(imports: Imports, link: Link) -> Iterator[Fault]:
+def _missing_names(codebase: Codebase, link: Link) -> Iterator[Fault]:
+    imports = codebase.view(Imports)
     for binding in link.statement.bindings:
         if binding.name != WHOLE_MODULE and imports.origin_of_binding(link, binding).kind == "missing":
             detail = f"`{link.target.name}` does not export `{binding.name}`"
             if binding.name == "default":
                 taker = f"`{binding.alias}`" if binding.alias else "the component that is loaded lazily"
                 detail = f"`{link.target.name}` has no default export for {taker}"
-            yield Fault(f"{link.statement.specifier} {binding.name}", binding.line, detail)
+            is_note = _are_types_of_a_test(codebase, link.path, [binding])
+            yield Fault(f"{link.statement.specifier} {binding.name}", binding.line, detail, note=is_note)
+
+
+def _are_types_of_a_test(codebase: Codebase, path: str, bindings: Sequence[Binding]) -> bool:
+    """A test runner drops an import of types unread, and few projects check the types of their tests."""
+    if not bindings or codebase.role(path) != "test" or not path.endswith((".ts", ".tsx")):
+        return False
+    values = codebase.facts(read_names_needed_at_run_time, path) or frozenset()
+    return all(binding.alias[:1].isupper() and binding.alias not in values for binding in bindings)
 
 
 def _missing_members(codebase: Codebase, link: Link) -> Iterator[Fault]:

@@ -9,6 +9,7 @@ from leadtech_bmad_mcp.change.model import FileChange
 from leadtech_bmad_mcp.checks.between_files import Fault, new_faults
 from leadtech_bmad_mcp.checks.references.reporting import is_run, is_type_error_expected, one_for_each_file
 from leadtech_bmad_mcp.codebase.codebase import Codebase
+from leadtech_bmad_mcp.codebase.imports import Imports
 from leadtech_bmad_mcp.codebase.methods.model import MemberUse
 from leadtech_bmad_mcp.codebase.methods.view import Owner, Owners, read_methods
 from leadtech_bmad_mcp.codebase.modules.reader import ecosystem_of
@@ -70,9 +71,21 @@ def _missing_in(members: set[str], codebase: Codebase, path: str) -> Iterator[Fa
         owner = codebase.view(Owners).named(path, use.owner)
         if owner is None or use.member in owner.members or _may_have_it(codebase, path, owner, use):
             continue
+        if _is_namesake_of_global(codebase, path, owner):
+            continue
         name = use.owner if owner.name.startswith("default") else owner.name
         detail = f"`{name}` in `{owner.path}` has no {'method' if use.is_call else 'member'} `{use.member}`"
         yield Fault(f"{name}.{use.member}", use.line, detail, certain=False)
+
+
+def _is_namesake_of_global(codebase: Codebase, path: str, owner: Owner) -> bool:
+    """A type is no value, so `new FormData()` beside an interface of that name is the runtime's."""
+    module = codebase.view(Imports).module(owner.path)
+    kinds = {declared.kind for declared in module.declarations if declared.name == owner.name} if module else set()
+    if not kinds or not kinds <= {"type", "interface"}:
+        return False
+    name = re.escape(owner.name)
+    return re.search(rf"\bnew {name}\b|\b{name}\.\w", codebase.text(path) or "") is not None
 
 
 def _may_have_it(codebase: Codebase, path: str, owner: Owner, use: MemberUse) -> bool:

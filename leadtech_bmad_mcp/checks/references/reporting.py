@@ -75,7 +75,7 @@ def notes_for_tests_first(patch: Patch, hits: Iterable[Hit]) -> Iterator[Hit]:
         if file is None or file.kind != "test":
             yield hit
         else:
-            yield replace(hit, certain=False, note=is_tests_first)
+            yield replace(hit, certain=False, note=hit.note or is_tests_first)
 
 
 def _is_working_code(patch: Patch, file: FileChange) -> bool:

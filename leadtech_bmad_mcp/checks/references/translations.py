@@ -4,7 +4,6 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from leadtech_bmad_mcp.change.model import FileChange
 from leadtech_bmad_mcp.checks.between_files import Fault, new_faults
 from leadtech_bmad_mcp.checks.references.reporting import one_block_for_each_cause
 from leadtech_bmad_mcp.codebase.codebase import Codebase
@@ -14,22 +13,17 @@ from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Patch
 
 _MAY_TRANSLATE = re.compile(r"useTranslation|getTranslations|useI18n|i18n|\$t\(|\|\s*translate\b")
-_DOTTED_VALUE = re.compile(r""": ?["'][\w-]+[.:][\w.:-]+["']""")
 
 
 def missing_keys(patch: Patch) -> Iterator[Hit]:
     files = patch.change.files
-    suspects = [file.path for file in files if file.kind == "source" and _may_hold_keys(file)]
+    suspects = [file.path for file in files if file.kind == "source" and _MAY_TRANSLATE.search(file.after)]
     shrunk = [file.old_path or file.path for file in files if file.language == "json" and file.status != "added"]
     if not (suspects or shrunk) or patch.mapped is None:
         return
     for path in shrunk:
         suspects += _users_of_removed_keys(patch.mapped, path)
     yield from one_block_for_each_cause(new_faults(patch.mapped, suspects, _missing_in))
-
-
-def _may_hold_keys(file: FileChange) -> bool:
-    return bool(_MAY_TRANSLATE.search(file.after) or _DOTTED_VALUE.search(file.added_text))
 
 
 def _users_of_removed_keys(mapped: MappedChange, path: str) -> list[str]:
@@ -43,7 +37,7 @@ def _users_of_removed_keys(mapped: MappedChange, path: str) -> list[str]:
 
 
 def _missing_in(codebase: Codebase, path: str) -> Iterator[Fault]:
-    from leadtech_bmad_mcp.codebase.translations import Locales, read_key_columns, read_key_uses, read_piped_keys
+    from leadtech_bmad_mcp.codebase.translations import Locales, read_key_uses, read_piped_keys
 
     is_script = ecosystem_of(path) == "npm"
     if not (is_script or path.endswith(".html")) or codebase.role(path) in ("test", "generated"):
@@ -54,10 +48,6 @@ def _missing_in(codebase: Codebase, path: str) -> Iterator[Fault]:
     uses = list(codebase.facts(read_piped_keys, path) or ())
     if is_script:
         uses += codebase.facts(read_key_uses, path) or ()
-        for column in (codebase.facts(read_key_columns, path) or {}).values():
-            # Only the other rows show that a column holds whole keys.
-            if 2 * sum(map(locales.holds, column)) >= len(column):
-                uses += column
     for use in uses:
         if locales.lacks(use):
             nearest = max(locales.paths, key=lambda other: len(posixpath.commonprefix([other, path])))

@@ -17,11 +17,13 @@ _IS_ABOUT_ENVIRONMENT = re.compile(
     r"process\.env|import\.meta\.env|[a-z]Env\b|(?i:\benv\w*schema)|validationSchema|Environment"
 )
 _VALIDATOR = re.compile(r"(?:z|v|yup|[jJ]oi|Type)\s*\.|(?:str|num|bool|port|url|host|email|json)(?:<.*>)?\(")
-_HAS_DEFAULT = re.compile(r"\b(?:optional|Optional|IsOptional|nullish|default|prefault|catch|when|ValidateIf)\b")
+_HAS_DEFAULT = re.compile(r"\b(?:(?:o|O|IsO)ptional|nullish|default|prefault|preprocess|catch|when|ValidateIf)\b")
 
 
 def read_environment(tree: SgNode, text: str) -> EnvFacts:
     reads = [*_direct_reads(tree), *_reads_by_call(tree)]
+    if "env[" in text:
+        reads += _listed_as_required(tree)
     schema: list[Variable] = []
     has_open_schema = False
     if _IS_ABOUT_ENVIRONMENT.search(text):
@@ -49,6 +51,14 @@ def _direct_reads(tree: SgNode) -> Iterator[Variable]:
             for part in named_children(read.field("name")):
                 if part.kind() == "shorthand_property_identifier_pattern" and _NAME.fullmatch(part.text()):
                     yield Variable(part.text(), line_of(part), need_of_variable(part))
+
+
+def _listed_as_required(tree: SgNode) -> Iterator[Variable]:
+    """Yield the names of a list such as `REQUIRED_VARS`, which a loop looks up one by one."""
+    for declarator in tree.find_all(kind="variable_declarator", has={"field": "name", "regex": "(?i)^required"}):
+        for name in declarator.find_all(kind="string", inside={"kind": "array"}):
+            if _NAME.fullmatch(name.text()[1:-1]):
+                yield Variable(name.text()[1:-1], line_of(name), "demanded")
 
 
 def _reads_by_call(tree: SgNode) -> Iterator[Variable]:

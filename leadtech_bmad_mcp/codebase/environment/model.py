@@ -18,8 +18,6 @@ class Variable(Struct, frozen=True):
     name: str
     line: int
     need: Need
-    field_name: str = ""
-    """The field of a class of settings that takes its value."""
 
 
 class EnvFacts(Struct, frozen=True):

@@ -92,7 +92,7 @@ def _fields(settings: SgNode) -> Iterator[Variable]:
         variable = (prefix[1] if prefix else "") + name
         if alias:
             variable = alias[1]
-        yield Variable(variable.upper(), line_of(field), _need_of_field(field), name)
+        yield Variable(variable.upper(), line_of(field), _need_of_field(field))
 
 
 def _need_of_field(field: SgNode) -> Need:

@@ -237,7 +237,10 @@ def _imported_by_call(call: SgNode, specifier: str, timing: Timing, loaders: set
     surroundings = {ancestor.kind() for ancestor in ancestors}
     if timing == "load" and surroundings & _FUNCTIONS:
         timing = "lazy"
-    if surroundings & {"type_annotation", "type_alias_declaration", "type_query", "type_arguments"}:
+    # In `price as import("./money").Cents`, the grammar gives a call and a member.
+    is_member = call.text().startswith("import") and ancestors[0].kind() == "member_expression"
+    is_cast = is_member and ancestors[1].kind() == "as_expression"
+    if is_cast or surroundings & {"type_annotation", "type_alias_declaration", "type_query", "type_arguments"}:
         timing = "types"
     bindings = () if timing == "mock" else _bindings_of_call(call)
     if ancestors[0].kind() == "arrow_function" and field_text(ancestors[2], "function") in loaders:

@@ -240,19 +240,10 @@ def test_a_type_of_the_project_that_is_never_imported(base, code, expected):
     assert [hit.text for hit in hits_of(RULE, ORDER | base, {"src/a.ts": code})] == expected
 
 
-@pytest.mark.parametrize(
-    ("rows", "expected"),
-    [
-        ("{ labelKey: 'menu:shop.cart' }, { labelKey: 'menu:shop.help' }", ["shop.help"]),
-        ("{ title: 'menu.shop.cart' }, { title: 'menu.shop.help' }", ["menu.shop.help"]),
-        ("{ id: 'shop.cart' }, { id: 'shop.help' }", []),
-        ("{ title: 'example.com' }, { title: 'example.org' }", []),
-        ("{ labelKey: 'shop.cart' }, { labelKey: 'shop.help', defaultLabel: 'Help' }", []),
-    ],
-)
-def test_a_key_in_a_table_whose_other_rows_hold_keys(rows, expected):
-    base = {"locales/en/menu.json": '{"shop": {"cart": "Cart"}}'}
-    assert [hit.text for hit in hits_of(RULE, base, {"src/menu.ts": f"export const menu = [{rows}];"})] == expected
+def test_a_key_in_a_table_may_get_a_prefix_from_its_user():
+    base = {"locales/en.json": '{"cart": {"title": "Cart"}, "shop": {"cart": {"help": "Help"}}}'}
+    code = "export const menu = [{ labelKey: 'cart.title' }, { labelKey: 'cart.help' }];"
+    assert hits_of(RULE, base, {"src/menu.ts": code}) == []
 
 
 def test_an_import_from_a_folder_that_git_ignores_by_accident_names_the_cause():
@@ -319,7 +310,9 @@ TOOLED = {
     ],
 )
 def test_what_a_command_needs_must_exist(files, expected):
-    assert flagged(RULE, TOOLED, files) == expected
+    hits = hits_of(RULE, TOOLED, files)
+    assert [hit.text for hit in hits] == expected
+    assert all(hit.note == ("package.json" in files) for hit in hits)
 
 
 @pytest.mark.parametrize(("ignored", "expected"), [("*.js", ["./cart.js"]), ("cart.js", [])])
@@ -390,12 +383,10 @@ def test_a_missing_member_of_a_module_that_another_import_names(other_import):
     assert flagged(RULE, base, {"port/jobs.py": code}) == ["port high"]
 
 
-@pytest.mark.parametrize(
-    ("earlier", "expected"),
-    [({}, []), ({"api/package.json": "{}"}, ["server.ts"]), ({"api/app.ts": ""}, ["server.ts"])],
-)
-def test_a_new_package_with_no_code_may_name_code_to_come(earlier, expected):
-    assert flagged(RULE, earlier, {"api/package.json": '{"scripts": {"start": "tsx server.ts"}}'}) == expected
+@pytest.mark.parametrize("earlier", [{}, {"api/package.json": "{}"}, {"api/app.ts": ""}])
+def test_a_new_script_may_name_code_to_come(earlier):
+    hits = hits_of(RULE, earlier, {"api/package.json": '{"scripts": {"start": "tsx server.ts"}}'})
+    assert [(hit.text, hit.note) for hit in hits] == [("server.ts", True)]
 
 
 def test_a_name_that_the_parser_makes_up_is_not_missing():

@@ -190,9 +190,10 @@ def test_a_variable_of_production_alone_or_of_a_program_run_by_hand_is_a_note(pa
     assert [hit.note for hit in hits_of(RULE, SAMPLE, files)] == [True]
 
 
-@pytest.mark.parametrize(("sample", "expected"), [("RETRY_COUNT=", ["MAIL_RETRY_COUNT"]), ("MAIL_RETRY_COUNT=", [])])
-def test_a_setting_must_have_its_prefix_in_the_sample(sample, expected):
-    assert flagged(RULE, {".env.example": sample}, {"shop/a.py": SETTINGS + "    retry_count: int = 1"}) == expected
+@pytest.mark.parametrize(("field", "expected"), [("int", ["MAIL_RETRY_COUNT"]), ("int = 1", [])])
+def test_a_required_setting_must_have_its_prefix_in_the_sample(field, expected):
+    files = {"shop/a.py": f"{SETTINGS}    retry_count: {field}"}
+    assert flagged(RULE, {".env.example": "RETRY_COUNT="}, files) == expected
 
 
 @pytest.mark.parametrize(("guard", "expected"), [("", []), ("if (!basePath) throw new Error();", ["BASE_PATH"])])
