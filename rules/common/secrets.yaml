@@ -251,10 +251,6 @@ red_flags:
         unless: '(?i)[{,\s]["'']?(?:authorization|x-[\w-]+)["'']?: '
         # The empty value is tested for. Django's settings are tested where they are read, its own key by Django.
         unless_file: '^INSTALLED_APPS\b|(?i)(?:!|\bnot |\bif \(?)[\w.]*(?:secret|(?:signing|encryption|master|jwt|admin_?api)_?key|pepper|admin_?(?:password|token))\w*\s*(?:[):|&]|or\b|and\b)|(?:secret|(?:signing|encryption|master)_?key)\w*(?:\.length| ===? ["'']{2})|\blen\(\w*(?:secret|(?:signing|encryption|master)_key)'
-        # A cipher refuses an empty key, and a layer of settings is mostly checked at start-up, in another file.
-        # So it is a red flag only for a signing secret that is read from the environment, or for a value that is compared.
-        level: note
-        flag_when: {regex: '(?i:\benv|environ|getenv).*(?:SECRET|(?:JWT|SIGNING)_KEY)|SECRET = .*process\.env|(?i:secret\w*): str = |[!=]= '}
         note_when:
           # The file has a list of the secrets that must be set, or a function that checks them.
           - {regex: '(?i)\b(?:required|mandatory)_?(?:env|var|secret|setting|key)\w*[^=\n]*=\s*[\[({][^\]}]*(?:secret|key)|\b(?:def|function) _?(?:validate|assert|check|require)_?(?:env|config|settings)\w*\(', whole_file: true, within: code-and-strings}
@@ -290,10 +286,10 @@ red_flags:
         - {path: shop.go, code: "func F() {\n\tsecret := os.Getenv(\"JWT_SECRET\")\n\tif secret == \"\" {\n\t\tsecret = \"dev-secret\"\n\t}\n}\n"}
         - {path: shop.go, code: "var s = getEnv(\"JWT_SECRET\", \"dev-secret\")\n"}
         - 'const { JWT_SECRET = "" } = process.env;'
-      note:
-        - "deploy({\n  MAIL_WEBHOOK_SECRET: process.env.MAIL_WEBHOOK_SECRET ?? '',\n});"
         - "const secret = config.get('jwt.secret') ?? '';\n\n\n\n\n\nif (!mailApiKey) skipMail();"
         - export const key = process.env.ENCRYPTION_KEY ?? "";
+      note:
+        - "deploy({\n  MAIL_WEBHOOK_SECRET: process.env.MAIL_WEBHOOK_SECRET ?? '',\n});"
         - const password = process.env.DB_PASSWORD ?? "postgres";
         - {path: config.py, code: "MANDATORY_VARS = ['SECRET_KEY']\nSECRET_KEY = os.getenv('SECRET_KEY', '')\n"}
         - {path: settings/local.py, code: "from .base import *\nDEBUG = True\nSECRET_KEY = os.getenv('SECRET_KEY', 'laptop')\n"}
