@@ -129,6 +129,13 @@ red_flags:
           was: "CREATE TABLE tags (id int);\n"
           code: "CREATE TABLE tags (id int);\nCREATE INDEX ON tags (id);\n"
       note:
+        - path: migrations/003_view.sql
+          was: "CREATE VIEW days AS SELECT o.date FROM orders o;\n"
+          code: "CREATE VIEW days AS SELECT o.placed_at FROM orders o;\n"
+        - base: {migrations/1_tags.sql: 'CREATE TABLE tags (id int);'}
+          files:
+            migrations/1_tags.sql: 'CREATE TABLE tags (id int, name text);'
+            migrations/2_names.sql: 'ALTER TABLE tags ADD COLUMN IF NOT EXISTS name text;'
         - path: supabase/migrations/002_colours.sql
           was: "INSERT INTO colours VALUES ('red') ON CONFLICT DO NOTHING;\n"
           code: "INSERT INTO colours VALUES ('red'), ('blue') ON CONFLICT DO NOTHING;\n"
@@ -140,9 +147,6 @@ red_flags:
         - path: supabase/migrations/001_tags.sql
           was: "CREATE TABLE tags (id int);\n"
           code: "-- Labels of an order.\nCREATE TABLE tags (\n  id int\n);\n"
-        - path: migrations/003_view.sql
-          was: "CREATE VIEW days AS SELECT o.date FROM orders o;\n"
-          code: "CREATE VIEW days AS SELECT o.placed_at FROM orders o;\n"
         - path: migrations/004_index.sql
           was: "CREATE INDEX tags_id ON tags (id);\n"
           code: "-- tags_id already exists since 001.\n"

@@ -84,8 +84,8 @@ red_flags:
       unset_marks: ['(?i)\b(?:is_?)?(?:default|primary|current)\s*[:=]\s*false']
       # The tables whose rows a system can do without.
       side_records: ['(^|[_.])(audits?|logs?|events?|history|activity|activities|notifications?|alerts?|analytics|metrics|caches?|tokens?|sessions?|codes?|otps?)($|_)', '^(email_)?verifications?$|password_reset|rate_limit']
-      # A filter on a list of the rows' own ids.
-      chosen_rows: ['\.in_?\(\s*["'']id["'']|\bid: \{\s*in:|inArray\(\w+\.id,|\.id\.in_\(|\b(?:id|pk)__in=']
+      # A filter on a list of the rows' own ids, or on their age.
+      chosen_rows: ['\.in_?\(\s*["'']id["'']|\bid: \{\s*in:|inArray\(\w+\.id,|\.id\.in_\(|\b(?:id|pk)__in=', '\blte?[:(]|__lte?=|\s<=?\s']
       # The functions and the files that compute rows from other data, so that another run puts them right.
       deriving: ['(^|_)((re)?(compute|calculate|generate)|rebuild|reindex|refresh)($|_)']
       # The functions that make a row only where it is missing, so a second attempt finds it.

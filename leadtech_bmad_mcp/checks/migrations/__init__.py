@@ -77,7 +77,7 @@ class _Migration:
         if risk.action == "drop" and self._has_copied(risk.column or risk.table, start):
             excuse: str | None = "the migration copies the data first"
         else:
-            excuse = self._circumstances.excuse(risk)
+            excuse = self._circumstances.excuse(risk, start)
         detail = excuse or self._circumstances.remaining_use(risk) or _HARMS.get(risk.action, "")
         hit = self.source.hit(start, end, detail)
         return replace(hit, text=self.source.lines(hit.line or 1, hit.last_line), note=excuse is not None)

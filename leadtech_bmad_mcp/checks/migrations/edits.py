@@ -2,13 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import PurePosixPath
 
 from leadtech_bmad_mcp.change.revisions import branch_start
-from leadtech_bmad_mcp.change.syntax import without
 from leadtech_bmad_mcp.checks.migrations.forward import forward_text
 from leadtech_bmad_mcp.checks.migrations.past import SECONDS_IN_A_DAY, SHORT_HISTORY, Past, past_of
-from leadtech_bmad_mcp.codebase.schemas.migration_files import JOURNAL, is_migration, sequence_of
+from leadtech_bmad_mcp.codebase.schemas.migration_files import is_migration, sequence_of
 from leadtech_bmad_mcp.codebase.schemas.migrations import read_migration
 from leadtech_bmad_mcp.codebase.sides import map_change
 from leadtech_bmad_mcp.project.records import replace
@@ -20,10 +18,8 @@ from leadtech_bmad_mcp.rulebook.words import Words
 
 # Where the migration has run, it gives the same schema with or without these.
 _NO_EFFECT = r"(?i)\bIF\s+(?:NOT\s+)?EXISTS\b|\bOR\s+REPLACE\b|[()]"
-_COLUMN = r"\b(?!public\.|auth\.)[a-z_]+\.[a-z_]+\b(?!\()"
 _DROP_FOR_A_RERUN = r"(?i)\bDROP\s+(POLICY|TRIGGER)\s+IF\s+EXISTS\s+(\"[^\"]+\"|\w+)[^;]*;(?=\s*CREATE\s+\1\s+\2\s)"
-# One that is indented may be part of a function.
-_WRITE_OF_ROWS = r"(?i)^(?:INSERT|UPDATE|DELETE)\s[^;]*;?"
+_SHAPES_A_TABLE = r"(?i)\b(?:CREATE|ALTER|DROP)\s+(?:\w+\s+)?(?:TABLE|INDEX|TYPE)\s[^;]*"
 _RECENT_COMMITS = 5
 _UNTIL_RELEASED = 2 * SECONDS_IN_A_DAY
 
@@ -41,9 +37,7 @@ def edited(source: Source, words: Words) -> Iterator[Hit]:
     if _is_repair(source, words) or (past and _is_unreleased(past)):
         return
     start = source.line_starts[_first_edited_line(source, words)]
-    excuse = _excuse_in_file(old, source)
-    if past and not excuse:
-        excuse = _excuse_in_history(source, past)
+    excuse = _excuse(old, source, past)
     hit = source.hit(start, start + 1, excuse or "")
     yield replace(hit, text=file.removed_text + file.added_text, note=excuse is not None)
 
@@ -66,15 +60,12 @@ def _first_edited_line(source: Source, words: Words) -> int:
 
 
 def _is_repair(source: Source, words: Words) -> bool:
-    """Return whether the edit says why the migration failed, guards a step, or corrects a column's name."""
+    """Return whether the edit says why the migration failed, or guards a step."""
     added, removed = source.file.added_text, source.file.removed_text
     guard = compiled(rf"(?i)\b{words.pattern('guards')}\b")
     if guard.search(added) and not guard.search(removed):
         return True
-    if compiled(rf"(?i)(?:#|--|//|note:).*{words.pattern('failure_notes')}").search(added):
-        return True
-    lost_columns = set(re.findall(_COLUMN, removed)) - set(re.findall(_COLUMN, source.text))
-    return source.language == "sql" and bool(lost_columns) and bool(re.search(_COLUMN, added))
+    return bool(compiled(rf"(?i)(?:#|--|//|note:).*{words.pattern('failure_notes')}").search(added))
 
 
 def _is_unreleased(past: Past) -> bool:
@@ -89,17 +80,18 @@ def _is_unreleased(past: Past) -> bool:
     return past.repository.objects.blob(f"{start}:{past.git_path}") is None
 
 
-def _excuse_in_file(old: Source, source: Source) -> str | None:
-    """Return why the edit does not leave databases with different schemas."""
+def _excuse(old: Source, source: Source, past: Past | None) -> str | None:
+    """Return why the edit is unlikely to leave a database with other tables than the code expects."""
     if source.language == "python" and not _changes_steps(source):
         return "it makes the same tables and columns as before"
-    if source.language != "sql":
-        return None
-    if _without_rows(old) == _without_rows(source):
-        return "the edit changes rows, and not the schema"
-    journal = source.project.read(f"{sequence_of(source.path)}/{JOURNAL}")
-    if journal and PurePosixPath(source.path).stem.encode() not in journal:
-        return "Drizzle's journal does not list it, so it is run by hand"
+    if source.language == "sql" and _table_statements(old) == _table_statements(source):
+        return "the edit changes no table, index or type"
+    added = [file.path for file in source.change.files if file.status == "added"] if source.change else []
+    if sequence_of(source.path) in map(sequence_of, filter(is_migration, added)):
+        return "check that the new migration beside it makes the same change"
+    age = past.age() if past else None
+    if age is not None and age < _UNTIL_RELEASED:
+        return "it was added within two days of the latest commit"
     return None
 
 
@@ -115,19 +107,5 @@ def _changes_steps(source: Source) -> bool:
     return sides[0] != sides[1]
 
 
-def _without_rows(source: Source) -> str:
-    writes = compiled(_WRITE_OF_ROWS).finditer(source.view("code"))
-    return essence(without(source.view("code-and-strings"), [write.span() for write in writes]))
-
-
-def _excuse_in_history(source: Source, past: Past) -> str | None:
-    """Return what the history shows that makes it unlikely that a shared database has run the migration."""
-    age = past.age()
-    if age is not None and age < _UNTIL_RELEASED:
-        return "it was added within two days of the latest commit"
-    if not past.latest_times:
-        return None
-    sequences = [sequence_of(path) for path in source.project.paths if is_migration(path)]
-    if sequences.count(sequence_of(source.path)) == 1 and len(past.edit_times) > 1:
-        return "the project keeps its whole schema in this one migration"
-    return None
+def _table_statements(source: Source) -> set[str]:
+    return set(map(essence, compiled(_SHAPES_A_TABLE).findall(source.view("code-and-strings"))))

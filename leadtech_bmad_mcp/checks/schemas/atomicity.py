@@ -19,8 +19,6 @@ _TRANSACTIONS = frozenset({"tx", "trx", "txn", "transaction", "manager"})
 _DELETING = ("delete", "remove")
 _CREATING = ("create", "insert")
 _TEST_FOR_NOTHING = re.compile(r"\(?(?:(?:!|not )[\w.?]+|[\w.]+ (?:is None|===? null))\)?")
-# A length, or a name in the plural.
-_ABOUT_A_LIST = re.compile(r"\blen(?:gth)?\b|\bsize\b|[^s]s\)?$")
 _CALLS_FOLLOWED = 2
 _WRITES_COMPARED = 30
 
@@ -85,10 +83,10 @@ def _split_writes(codebase: Codebase, path: str, words: Words) -> Iterator[Fault
         if words.regex("not_product_functions").search(name):
             continue
         writes = _separate_writes(codebase, function, words)
-        steps = [write for write in writes if not write.is_recovery][:_WRITES_COMPARED]
-        if any(_is_undoing(write, steps, words) for write in writes):
+        # A function that writes after a failure has its own way to put the data right.
+        if any(write.is_recovery for write in writes):
             continue
-        for first, second in itertools.combinations(steps, 2):
+        for first, second in itertools.combinations(writes[:_WRITES_COMPARED], 2):
             harm = _harm(first, second, words)
             if harm and not _may_run_in_transaction(codebase, path, function, first):
                 detail = f"if the write at line {second.line} fails after the one at line {first.line}, {harm}"
@@ -99,13 +97,6 @@ def _split_writes(codebase: Codebase, path: str, words: Words) -> Iterator[Fault
                 is_note = is_repeatable or _unset_mark(first, second, words) is not None
                 yield Fault(f"{function.name} {first.target}", first.line, detail, certain=False, note=is_note)
                 break
-
-
-def _is_undoing(write: Write, steps: list[Write], words: Words) -> bool:
-    """Tell whether a write runs after a failure, and deletes a row or puts an amount back."""
-    if not write.is_recovery:
-        return False
-    return write.action == "delete" or any(_same_table(write, step) and _adjusts_amount(step, words) for step in steps)
 
 
 def _separate_writes(codebase: Codebase, function: WritingFunction, words: Words) -> list[Write]:
@@ -182,7 +173,7 @@ def _harm(first: Write, second: Write, words: Words) -> str | None:
     if not _may_follow(first, second):
         return None
     if first.action == "delete" and second.action == "insert" and _same_table(first, second):
-        # Rows that are picked by their own ids are meant to go, whatever else is added.
+        # Rows that are picked by their own ids or by their age are meant to go, whatever else is added.
         if words.regex("chosen_rows").search(first.text):
             return None
         # A toggle inserts only where it found nothing to delete.
@@ -219,11 +210,11 @@ def _is_made_where_missing(first: Write, second: Write) -> bool:
 
 
 def _is_optional(child: Write, parent: Write) -> bool:
-    """Tell whether the code also leaves the parent without this child. A test for an empty list does not show that."""
+    """Tell whether the code also leaves the parent without this child."""
     if child.may_fail:
         return True
     for test in child.conditions:
-        if test in parent.conditions or _ABOUT_A_LIST.search(test):
+        if test in parent.conditions:
             continue
         variables = set(re.findall(r"(?<![\w.])\w+", test)) - parent.results
         if any("err" not in variable.lower() for variable in variables):

@@ -172,11 +172,13 @@ class Tables:
         return described
 
     def _is_other_source(self, path: str) -> bool:
-        return not is_migration(path) and not is_way_back(path) and self._codebase.role(path) != "test"
+        return not is_migration(path) and self._codebase.role(path) != "test"
 
     def _is_applied(self, path: str) -> bool:
-        """Tell whether a file of SQL may set up the database. A document or an archive only shows what may exist."""
-        return not _IN_DOCUMENTS.search(path) and self._codebase.role(path) not in ("archived", "test")
+        """Tell whether a file of SQL may set up the database. Any other only shows what may exist."""
+        if is_way_back(path) or _IN_DOCUMENTS.search(path):
+            return False
+        return self._codebase.role(path) not in ("archived", "test")
 
     def _is_in_chosen_schema(self, table: str) -> bool:
         """Tell whether the table is in another schema, which the project gives to a client or puts on a search path."""

@@ -20,7 +20,6 @@ def in_function(body):
     [
         (PARENT + CHILD, "the new loan row is left without its loanLine"),
         (PARENT + "await prisma.tool.update({ data: { stock: { decrement: 1 } } });", "tool is not adjusted"),
-        (PARENT + f"if (tools.length > 0) {{ {CHILD} }}", "the new loan row"),
         (PARENT + f"if (!error && loan) {{ {CHILD} }}", "the new loan row"),
         (f"for (const fee of fees) {{ {DEBIT} }}\n{RECEIPT}", "the amount in members"),
         ((DEBIT + RECEIPT).replace("await pool.query", "db.prepare").replace(", [fee])", ").run(fee)"), "members"),
@@ -63,6 +62,9 @@ def test_dependent_writes_are_flagged_once(body, expected):
         f"if (isPaid) {{ {DEBIT} }} else {{ {RECEIPT} }}",
         f"if (isPaid) {{ {DEBIT} return; }}\n{RECEIPT}",
         PARENT + f"if (upload.ok) {{ {CHILD} }}",
+        PARENT + f"if (tools.length > 0) {{ {CHILD} }}",
+        "await prisma.visit.deleteMany({ where: { day: { lt: lastYear } } });\nawait prisma.visit.create({ data });",
+        f"try {{ {REPLACE} }} catch {{ await db.insert(tags).values(earlier); }}",
         f"let loan = await find();\nif (!loan) {{ {PARENT.removeprefix('const ')} }}\n{CHILD}",
         PARENT + "await prisma.reminder.create({ data: { day } });",
         PARENT + "await prisma.auditLog.create({ data: { loanId: loan.id } });",

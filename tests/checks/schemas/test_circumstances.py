@@ -1,5 +1,3 @@
-import json
-
 import pytest
 
 from tests.checks.reach_cases import MANY_FILES
@@ -118,7 +116,7 @@ def test_a_required_column_in_a_young_table_is_a_note(repo, monkeypatch, hours_b
     assert bool(places(gate(repo), BREAKING)) == is_flagged
 
 
-@pytest.mark.parametrize(("dropped", "expected"), [("own_plots", []), ("shared_plots", ["flag"])])
+@pytest.mark.parametrize(("dropped", "expected"), [("own_plots", []), ("shared_plots", ["note"])])
 def test_a_drop_that_only_lets_a_migration_run_again_is_no_edit(dropped, expected):
     policy = "create policy own_plots on plots using (true);\n"
     assert levels(EDITED, {NEXT: policy}, {NEXT: f"drop policy if exists {dropped} on plots;\n{policy}"}) == expected
@@ -170,11 +168,41 @@ def test_a_rename_is_a_flag_while_code_has_the_old_name(repo, monkeypatch, actio
     assert any(note.rule == BREAKING for note in report.notes) != is_flagged
 
 
-@pytest.mark.parametrize(("listed", "expected"), [("0001_rules", "flag"), ("0000_start", "note")])
-def test_an_edit_to_a_file_that_drizzle_does_not_run_is_a_note(listed, expected):
-    path, policy = "drizzle/0001_rules.sql", "create policy mine on plots using (%s);"
-    base = {path: policy % "true", "drizzle/meta/_journal.json": json.dumps({"entries": [{"tag": listed}]})}
-    assert levels(EDITED, base, {path: policy % "false"}) == [expected]
+REASON = "-- The land registry gives us these figures again each night.\n"
+WARNING = "/*\n  Warnings:\n\n  - All the data in the column will be lost.\n*/\n"
+SWAP = "alter table plots drop column owner_id, add column keeper_id int;"
+
+
+@pytest.mark.parametrize(
+    ("migration", "is_flagged"),
+    [
+        (f"{REASON}\ntruncate beds;\ntruncate plots;", False),
+        (REASON + SWAP, False),
+        (WARNING + SWAP, True),
+        (f"-- Tidy up.\n{SWAP}", True),
+        (f"{REASON}create index on plots (id);\n\ntruncate plots;", True),
+        (REASON + DROP[NEXT], True),
+        ("drop table plots;\ncreate table plots (area int);\ncreate table beds (id int);", True),
+    ],
+)
+def test_an_explained_loss_is_a_note_unless_code_still_uses_it(repo, monkeypatch, migration, is_flagged):
+    commit_history(repo, monkeypatch, 48, SUPABASE | {"src/plots.ts": 'supabase.from("plots").select("area");'})
+    repo.write({NEXT: migration})
+    report = gate(repo)
+    assert bool(places(report, DESTRUCTIVE)) == is_flagged
+    assert any(note.rule == DESTRUCTIVE for note in report.notes) != is_flagged
+
+
+@pytest.mark.parametrize(
+    "migration",
+    [
+        "alter table plots rename column area to old_area;\nalter table plots add column area text;",
+        "alter table plots rename to old_plots;\ncreate table plots (area text);",
+    ],
+)
+def test_a_name_that_the_migration_makes_again_breaks_no_query(migration):
+    base = SUPABASE | {"src/plots.ts": 'supabase.from("plots").select("area");'}
+    assert levels(BREAKING, base, {NEXT: migration}) == ["note"]
 
 
 @pytest.mark.parametrize(("column", "is_flagged"), [("area", True), ("id", False)])

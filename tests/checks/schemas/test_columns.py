@@ -409,3 +409,11 @@ def test_a_model_in_a_comment_describes_no_database(prefix, expected):
     lines = ["import { pgTable } from 'drizzle-orm/pg-core';", "export const plots = pgTable('plots', {});"]
     schema = "".join(f"{prefix}{line}\n" for line in lines)
     assert unknown({"schema.ts": schema}, "a.ts", "supabase.from('sheds').select('*');") == expected
+
+
+def test_a_file_that_is_only_named_like_a_way_back_may_add_a_column():
+    files = {
+        "supabase/migrations/2_harvest_rollback.sql": "alter table plots add column undone_on date;",
+        "src/undo.ts": 'await supabase.from("plots").select("undone_on");',
+    }
+    assert said(RULE, SUPABASE, files) == []
