@@ -127,15 +127,16 @@ def _copies(codebase: Codebase, new: list[_PlacedDefinition], words: Words) -> I
 
 def _weight(codebase: Codebase, place: _PlacedDefinition, originals: list[_PlacedDefinition]) -> float:
     definition = place.definition
-    if definition.owner:
-        originals = [other for other in originals if _could_share(place, other)]
-    elif re.match(_ROUTE, definition.heading):
+    # A method or an inner function belongs to the code around it, and a type of a few fields is quickly restated.
+    if definition.owner or definition.within or (definition.kind == "type" and definition.size < SMALLEST):
+        return 0
+    if re.match(_ROUTE, definition.heading):
         originals = [other for other in originals if other.definition.name == definition.name]
     if not originals:
         return 0
     weight = weight_by_size(definition, [other.definition for other in originals])
     # Two public names for short code mostly belong to a family, in which each has its own meaning.
-    if not definition.owner and _is_exported(codebase, place):
+    if _is_exported(codebase, place):
         originals = [other for other in originals if _is_namesake(place, other) or not _is_exported(codebase, other)]
     is_offered = any(_could_be_imported(codebase, place, other) for other in originals)
     if is_offered or is_spreading(definition, [other.definition for other in originals]):
@@ -157,16 +158,6 @@ def _could_be_imported(codebase: Codebase, copy: _PlacedDefinition, original: _P
     if definition.fingerprint != original.definition.fingerprint:
         return definition.kind in ("function", "type") and not is_plain_markup(definition)
     return _is_namesake(copy, original) or not is_one_step(definition)
-
-
-def _could_share(method: _PlacedDefinition, other: _PlacedDefinition) -> bool:
-    """Tell whether one piece of code could stand for both. It cannot for two routes, or two methods of one class."""
-    definition = method.definition
-    if definition.heading.startswith("@") or (method.path, definition.owner) == (other.path, other.definition.owner):
-        return False
-    # The same text does something else in a class with other fields.
-    is_same_member = (definition.owner, definition.name) == (other.definition.owner, other.definition.name)
-    return is_same_member or definition.names.isdisjoint(("this", "self"))
 
 
 def _is_exported(codebase: Codebase, place: _PlacedDefinition) -> bool:

@@ -100,9 +100,7 @@ CHECKS: CheckTable = {
     "unmapped.change": _patch("unmapped:unmapped_change"),
     # Code that nothing reaches, and copied code
     "copies.copied_code": _code_patch("copies:copied_code", "stand_alone_files required_names"),
-    "reach.last_use_removed": _code_patch(
-        "reach.orphans:last_use_removed", "later kits routers effects mounted helpers"
-    ),
+    "reach.last_use_removed": _code_patch("reach.orphans:last_use_removed", "later kits routers"),
     "reach.unincluded_tasks": _code_patch("reach.registration:unincluded_tasks"),
     "reach.unincluded_urls": _code_patch("reach.registration:unincluded_urls"),
     "reach.unmounted_providers": _code_patch("reach.registration:unmounted_providers"),
@@ -111,8 +109,7 @@ CHECKS: CheckTable = {
     "reach.untested_modules": _code_patch("reach.untested:untested_modules"),
     "reach.unwired_code": _code_patch(
         "reach.unwired:unwired_code",
-        "later promised unnamed foundations wiring kits effects mounted helpers programs routers plain_decorators "
-        "called_unseen",
+        "later promised unnamed foundations wiring kits programs routers plain_decorators called_unseen",
     ),
     # What the project does elsewhere, or says that it does
     "conventions.forbidden_uses": _code_patch("conventions.standards:forbidden_uses", "firm_openings practices"),

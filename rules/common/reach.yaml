@@ -44,19 +44,6 @@ red_flags:
         - '\b(ce|cet|cette|ces) (helper|fonction|module|composant|hook|service|utilitaire|classe|code)s? (sera|seront) (branch|utilis|appel|integr|consomm)'
       # The paths of parts that are kept in stock.
       kits: ['(^|/)(ui|design-system|primitives|icons|sdk|decorators)/', '/use-(mobile|toast)\.', 'test-?(utils|helpers)|\.example\.']
-      # In a name, split into words: users or their safety depend on the call.
-      effects:
-        - '^(validate|verify|require|ensure|enforce|assert|authori[sz]e|authenticate|saniti[sz]e|redact|encrypt)\b'
-        - '^(emit|send|notify|broadcast|publish|revoke|purge)\b'
-        - '^(handle|dispatch|deliver|process|record|track|check)\b'
-      # In a name, split into words: it does nothing until it is mounted or registered.
-      mounted:
-        - '\b(guard|middleware|interceptor|limiter|rate limit|protection|pipe|plugin|routes?|router)$'
-        - '\b(processor|consumer|listener|worker|job|scheduler|cron)$|^(register|schedule)\b'
-      # In a name, split into words: it only reads or works something out.
-      helpers:
-        - '^(get|list|find|count|select|is|has|can|should|to|from|format|parse|build|render|map|transform|describe)\b'
-        - '^(calculate|compute|generate|normali[sz]e|convert|extract|resolve)\b'
       # A file that holds one of these is started, not imported.
       programs:
         - '\A#!'

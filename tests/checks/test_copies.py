@@ -8,7 +8,7 @@ from tests.checks.references.changes import hits_of
 
 SHADE = 'export function shade(hex: string) {\n  const value = parseInt(hex.slice(1), 16);\n  return value > LIGHT ? "#000" : "#fff";\n}\n'
 RETYPED = "const ink = (colour) => {\n  // Dark on light.\n  const n = parseInt(colour.slice(1), 16)\n  return n > LIGHT ? '#000' : '#fff'\n}\n"
-ORDER = "export interface Order { id: string; total: number; paid: boolean }\n"
+ORDER = "export interface Order { id: string; total: number; paid: boolean; shop: string; due: Date; note: string }\n"
 PY_SLUG = 'def slug(title: str) -> str:\n    """One."""\n    words = title.lower().split()\n    return "-".join(word for word in words if word)\n'
 DART_SUM = (
     "int total(List<int> prices) { var sum = 0; for (final price in prices) { sum += price * 2; } return sum; }\n"
@@ -79,7 +79,7 @@ def test_a_small_private_function_is_a_flag_once_it_has_many_copies(others, leve
     assert finding.startswith(level)
 
 
-def test_two_methods_of_one_class_with_the_same_body_are_a_note():
+def test_two_methods_with_the_same_body_are_a_note():
     body = "{ return build({ id: row.id, name: row.name.trim(), size: row.size * 2, tags: row.tags.slice(0, 3) }); }"
     first = f"  static fromStored(row: Stored) {body}\n"
     second = f"  static fromSent(row: Sent) {body}\n"
@@ -87,7 +87,7 @@ def test_two_methods_of_one_class_with_the_same_body_are_a_note():
     twins = {"lib/crate.ts": f"export class Crate {{\n{first}{second}}}\n"}
     elsewhere = {"lib/box.ts": f"export class Box {{\n{second}}}\n"}
     assert [hit.note for hit in hits_of("common.copied-code", base, twins)] == [True]
-    assert [hit.note for hit in hits_of("common.copied-code", base, elsewhere)] == [False]
+    assert [hit.note for hit in hits_of("common.copied-code", base, elsewhere)] == [True]
 
 
 def long_function(name="label", last="text"):
@@ -109,7 +109,7 @@ def test_code_that_moves_and_changes_is_no_near_copy():
 def test_a_helper_inside_a_function_is_a_copy_too():
     outer = f"export function report() {{\n{long_function()}return label('a');\n}}\n"
     assert copied({"a.ts": long_function()}, {"b.ts": outer}) == [
-        "flag b.ts: `label`: the same function is in `a.ts:1`"
+        "note b.ts: `label`: the same function is in `a.ts:1`"
     ]
 
 
@@ -184,12 +184,12 @@ def test_the_message_counts_the_other_copies():
 @pytest.mark.parametrize(
     ("step", "earlier", "level"),
     [
-        ("text = text.concat(marks.{0}, '{0}');", 2, "flag"),
-        ("if (marks.{0}) text += '{0}';", 1, "note"),
-        ("if (marks.{0}) text += '{0}';", 2, "flag"),
+        ("text = text.concat(marks.{0}, '{0}');", 3, "flag"),
+        ("if (marks.{0}) text += '{0}';", 2, "note"),
+        ("if (marks.{0}) text += '{0}';", 3, "flag"),
     ],
 )
-def test_a_short_private_function_is_a_flag_the_third_time(step, earlier, level):
+def test_a_short_private_function_is_a_flag_the_fourth_time(step, earlier, level):
     code = f"function label(text) {{ {' '.join(map(step.format, 'abcde'))} return text; }}\nexport const unit = 1;"
     base = MANY_FILES | {f"src/list{number}.ts": code for number in range(earlier)}
     [finding] = copied(base, {"src/detail.ts": code})
@@ -303,3 +303,8 @@ def test_each_user_may_declare_the_protocol_that_it_needs():
 
 def test_handlers_of_one_name_that_differ_a_little_are_no_copies():
     assert copied({"a.ts": long_function("onSave")}, {"b.ts": long_function("onSave", "text.trim()")}) == []
+
+
+def test_an_exported_type_of_a_few_fields_is_a_note():
+    page = "export interface Slice { first: number; last: number; total: number }"
+    assert [found[:4] for found in copied({"a.ts": page}, {"b.ts": page})] == ["note"]

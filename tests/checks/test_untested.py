@@ -30,7 +30,7 @@ def untested(base, files):
     [
         {},
         TAX_USES_FEE | {"src/tax.test.ts": "vi.mock('./fee');\n" + suite("tax")},
-        {"src/tax.test.ts": "import { fee } from './fee';\nboot({ provide: fee, useValue: {} });\n"},
+        {"src/tax.test.ts": "import { fee } from './fee';\nboot({ provide: fee, useValue: {} });\n" + suite("tax")},
         {"src/main.ts": "import { fee } from './fee';\nfee(1);", "src/boot.test.ts": "import './main';"},
     ],
 )
@@ -58,9 +58,8 @@ def test_a_module_that_is_reached_has_no_logic_or_has_untested_siblings_passes(f
 
 
 def test_files_of_one_kind_are_siblings_across_folders():
-    base = {
-        f"src/{name}/{name}.service{ending}": module(name) for name in ("tax", "tip") for ending in (".ts", ".spec.ts")
-    }
+    base = {f"src/{name}/{name}.service.ts": module(name) for name in ("tax", "tip")}
+    base |= {f"src/{name}/{name}.service.spec.ts": suite(name, f"{name}.service") for name in ("tax", "tip")}
     [found] = untested(base, {"src/fee/fee.service.ts": module("fee")})
     assert "2 of the 2 other `.service.ts` files have tests" in found
 
@@ -84,7 +83,8 @@ def test_one_tested_sibling_is_a_habit_only_in_a_tiny_project(other_files, count
 
 
 @pytest.mark.parametrize(
-    ("branches", "siblings", "level"), [(1, "abc", "note"), (20, "ab", "note"), (6, "abc", "note"), (20, "abc", "flag")]
+    ("branches", "siblings", "level"),
+    [(1, "abcd", "note"), (20, "abc", "note"), (6, "abcd", "note"), (20, "abcd", "flag")],
 )
 def test_a_thin_module_or_a_weak_habit_gives_a_note_in_a_grown_project(branches, siblings, level):
     base = GROWN | {"src/bare.ts": module("bare")}
@@ -121,7 +121,7 @@ def test_a_firm_habit_is_not_met_by_the_test_of_a_user(tested, count):
 
 @pytest.mark.parametrize(("attribute", "level"), [("title", "note"), ("onSubmit", "flag")])
 def test_a_component_that_only_shows_things_is_a_note(attribute, level):
-    base = {path.replace(".ts", ".tsx"): text for path, text in grown(3).items()} | GROWN
+    base = {path.replace(".ts", ".tsx"): text for path, text in grown(4).items()} | GROWN
     code = f"export function Fee(props) {{ return <form {attribute}={{props.x}}>{'{props.a && <b />}' * 5}</form>; }}"
     assert [found[:4] for found in untested(base, EDITS | {"src/Fee.tsx": code})] == [level]
 
@@ -143,29 +143,30 @@ def test_a_sibling_that_lends_a_test_only_a_type_or_an_error_is_untested(stateme
 def test_a_test_counts_for_the_namesake_that_its_folder_points_to(folder, count):
     code = "def rate(net):\n    if net:\n        return 1\n"
     base = {f"shop/{layer}/{name}.py": code for layer in ("queries", "routes") for name in ("tax", "tip")}
-    base |= {f"tests/test_queries/test_{name}.py": "" for name in ("tax", "tip")}
+    base |= {f"tests/test_queries/test_{name}.py": f"from shop.queries.{name} import rate\n" for name in ("tax", "tip")}
     assert len(untested(base, {f"shop/{folder}/fee.py": code})) == count
 
 
-@pytest.mark.parametrize(("branches", "count"), [(8, 0), (20, 1)])
-def test_an_intricate_module_needs_a_test_where_its_only_sibling_has_one(branches, count):
+def test_one_tested_sibling_is_no_habit_even_for_an_intricate_module():
     base = {path.replace("src/", "src/rates/"): text for path, text in grown(1).items() if "rate0" in path}
-    assert len(untested(MANY_FILES | base, {"src/rates/fee.ts": branching(branches)})) == count
+    assert untested(MANY_FILES | base, {"src/rates/fee.ts": branching(20)}) == []
 
 
 def test_a_step_that_only_lays_a_module_is_a_note():
-    assert [found[:4] for found in untested(grown(3, 1), {"src/fee.ts": branching(20)})] == ["note"]
+    assert [found[:4] for found in untested(grown(4, 1), {"src/fee.ts": branching(20)})] == ["note"]
 
 
 def test_a_component_with_a_folder_of_its_own_is_compared_with_the_folders_next_to_it():
-    base = {f"src/{name}/{name}{ending}": module(name) for name in ("Tax", "Tip") for ending in (".tsx", ".test.tsx")}
+    base = {f"src/{name}/{name}.tsx": module(name) for name in ("Tax", "Tip")}
+    base |= {f"src/{name}/{name}.test.tsx": suite(name) for name in ("Tax", "Tip")}
     [found] = untested(base, {"src/Fee/Fee.tsx": module("Fee")})
     assert found.endswith("2 of the 2 other components in `src/*/` have tests")
 
 
 @pytest.mark.parametrize(("mock", "count"), [("", 0), ("vi.mock('./fee.service');\n", 1)])
 def test_the_test_of_its_routes_is_enough_for_a_service_unless_it_mocks_it(mock, count):
-    base = {f"src/rate{n}.service{ending}": module("rate") for n in range(10) for ending in (".ts", ".test.ts")}
+    base = {f"src/rate{n}.service.ts": module("rate") for n in range(10)}
+    base |= {f"src/rate{n}.service.test.ts": suite("rate", f"rate{n}.service") for n in range(10)}
     files = {
         "src/fee.service.ts": branching(8),
         "src/fee.routes.ts": "import { fee } from './fee.service';\nexport const routes = (app) => app.get(fee);\n",
@@ -174,14 +175,18 @@ def test_the_test_of_its_routes_is_enough_for_a_service_unless_it_mocks_it(mock,
     assert len(untested(GROWN | base, EDITS | files)) == count
 
 
-def test_a_class_needs_a_test_sooner_than_loose_functions_do():
+def test_a_thin_class_is_a_note_where_a_sibling_lacks_a_test_too():
     code = f"export class Fees {{ {branching(6).removeprefix('export function ')} }}"
-    assert [found[:4] for found in untested(grown(3), EDITS | {"src/fee.ts": code})] == ["flag"]
+    assert [found[:4] for found in untested(grown(4, 1), EDITS | {"src/fee.ts": code})] == ["note"]
 
 
-@pytest.mark.parametrize("others", [{}, MANY_FILES])
-def test_the_only_module_without_a_test_is_a_flag_at_any_size(others):
-    assert [found[:4] for found in untested(others | TESTED, FEE)] == ["flag"]
+@pytest.mark.parametrize(("base", "level"), [(TESTED, "flag"), (grown(3), "note"), (grown(4), "flag")])
+def test_the_only_module_without_a_test_is_a_flag_where_the_habit_is_clear(base, level):
+    assert [found[:4] for found in untested(base, FEE)] == [level]
+
+
+def test_a_test_that_only_has_a_siblings_name_does_not_count():
+    assert untested(TESTED | dict.fromkeys(["src/tax.test.ts", "src/tip.test.ts"], "test('it', run);"), FEE) == []
 
 
 def test_siblings_without_logic_are_not_counted_and_the_message_says_so():

@@ -300,11 +300,11 @@ def test_a_small_variant_beside_a_component_that_is_used_is_a_note():
     assert finding.startswith("note src/Dial.tsx: `SmallDial`")
 
 
-@pytest.mark.parametrize(("name", "level"), [("roundHeat", "note"), ("validateHeat", "flag")])
-def test_a_small_helper_that_loses_its_last_use_is_a_note_unless_it_protects(name, level):
+@pytest.mark.parametrize(("steps", "level"), [(1, "note"), (15, "flag")])
+def test_a_file_that_loses_its_last_use_is_a_flag_unless_it_is_small(steps, level):
     base = MANY_FILES | {
-        "src/heat.ts": f"export function {name}(heat) {{ return heat | 0; }}",
-        "src/main.ts": f"import {{ {name} }} from './heat';\nfire({name}(900));",
+        "src/heat.ts": function("heat", steps),
+        "src/main.ts": "import { heat } from './heat';\nfire(heat(900));",
     }
     [finding] = said("common.unwired-code", base, {"src/main.ts": "fire(900);"})
     assert finding.startswith(level)
@@ -349,13 +349,17 @@ def test_a_test_is_not_enough_of_a_user_for_a_finished_story(opening, name, leve
     assert [found[:4] for found in unwired(MANY_FILES | MAIN, files, STORY)] == [level]
 
 
-def test_tested_logic_that_a_feature_leaves_out_is_flagged():
-    assert levels_in_a_feature(MAIN, {"src/fee.ts": function("fee", 15), "src/fee.test.ts": USES_FEE}) == ["flag"]
-
-
-@pytest.mark.parametrize(("steps", "level"), [(2, "note"), (15, "flag")])
-def test_an_unused_file_of_a_grown_project_is_a_flag_unless_it_is_small(steps, level):
-    assert levels_in_a_feature(MAIN, {"src/fee.ts": function("fee", steps)}) == [level]
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"src/fee.ts": function("fee", 15)},
+        {"src/fee.ts": function("fee", 15), "src/fee.test.ts": USES_FEE},
+        {"src/Banner.tsx": BANNER},
+    ],
+)
+def test_an_unused_file_of_a_grown_project_is_due_only_with_its_story(files):
+    assert levels_in_a_feature(MAIN, files) == ["note"]
+    assert levels_in_a_feature(MAIN, files | {STORY: story_text()}) == ["flag"]
 
 
 @pytest.mark.parametrize(("story", "level"), [(None, "note"), (STORY, "flag")])
@@ -365,12 +369,12 @@ def test_a_change_that_only_lays_parts_is_a_step_unless_it_claims_a_story(story,
     assert [found[:4] for found in unwired(base, files, story)] == [level]
 
 
-@pytest.mark.parametrize(("name", "level"), [("refundFee", "flag"), ("formatFee", "note"), ("getFeeRouter", "note")])
-def test_a_finished_story_misses_a_function_that_acts_and_not_one_that_reads(name, level):
-    base = {"src/fee.ts": function("fee", 9), "src/main.ts": USES_FEE}
-    files = {"src/fee.ts": function("fee", 9) + function(name, 9)}
-    assert levels_in_a_feature(base, files) == ["note"]
-    assert levels_in_a_feature(base, files | {STORY: story_text()}) == [level]
+@pytest.mark.parametrize("story", [{}, {STORY: story_text()}])
+@pytest.mark.parametrize("name", ["refundFee", "sendFee", "feeMiddleware"])
+@pytest.mark.parametrize("base", [MAIN, {"src/fee.ts": function("fee", 9), "src/main.ts": USES_FEE}])
+def test_a_spare_function_of_a_file_in_use_is_a_note_whatever_its_name(base, name, story):
+    files = {"src/fee.ts": function("fee", 9) + function(name, 9), "src/main.ts": USES_FEE}
+    assert levels_in_a_feature(base, files | story) == ["note"]
 
 
 def test_a_stub_that_becomes_real_code_is_new():
@@ -390,7 +394,7 @@ def test_a_stub_that_becomes_real_code_is_new():
 )
 def test_a_handler_must_be_handed_to_something(handler, attribute, count):
     page = f"export default function Cart() {{ {handler} return <button {attribute} />; }}"
-    finding = "flag app/cart/page.tsx: `Cart` defines `handleSave`, which nothing calls or hands on"
+    finding = "note app/cart/page.tsx: `Cart` defines `handleSave`, which nothing calls or hands on"
     assert unwired(MAIN, {"app/cart/page.tsx": page}) == [finding] * count
 
 
@@ -416,12 +420,6 @@ def test_a_host_loads_its_functions_by_path(base, path):
 
 def test_a_default_handler_needs_no_configuration():
     assert unwired(MAIN, {"api/quote.ts": "export default function handler(req, res) { res.json(4); }"}) == []
-
-
-@pytest.mark.parametrize(("name", "level"), [("sendFee", "note"), ("feeMiddleware", "flag")])
-def test_a_spare_function_in_a_new_file_is_a_note_unless_it_must_be_mounted(name, level):
-    files = {"src/fee.ts": function("fee", 9) + function(name, 9), "src/main.ts": USES_FEE}
-    assert levels_in_a_feature(MAIN, files) == [level]
 
 
 @pytest.mark.parametrize(
@@ -451,13 +449,12 @@ def card(base, code):
     ],
 )
 def test_a_required_callback_that_is_never_read(code):
-    assert card(MANY_FILES, code) == ["flag src/Card.tsx: `Card` requires the prop `onSave`, and never reads it"]
+    assert card(MANY_FILES, code) == ["note src/Card.tsx: `Card` requires the prop `onSave`, and never reads it"]
 
 
-@pytest.mark.parametrize(("base", "level"), [({}, "flag"), (MANY_FILES, "note")])
-def test_another_unread_prop_is_a_note_in_a_grown_project(base, level):
-    [finding] = card(base, "export const Card = ({ total }: { total: number }) => <p />;")
-    assert finding.startswith(level)
+def test_an_unread_prop_is_a_note_in_a_tiny_project_too():
+    [finding] = card({}, "export const Card = ({ total }: { total: number }) => <p />;")
+    assert finding.startswith("note")
 
 
 @pytest.mark.parametrize(
@@ -474,12 +471,12 @@ def test_a_prop_that_is_passed_on_optional_or_shared_is_not_unread(code):
     assert card({}, code) == []
 
 
-def test_a_variant_that_is_added_to_an_old_file_is_missed():
+def test_a_variant_that_is_added_to_an_old_file_is_a_note():
     body = "if (!mail.to) { throw new Error('empty'); } " * 4
     code = "".join(f"export function {name}(mail) {{ {body} }}\n" for name in ("sendPaid", "sendLate"))
     files = {"src/mail.ts": code, "src/main.ts": "import { sendPaid } from './mail';\nsendPaid({});\n"}
     base = GROWN | MAIN | {"src/mail.ts": "export {};\n"}
-    assert unwired(base, EDITS | files) == ["flag src/mail.ts: `sendLate` is used nowhere"]
+    assert unwired(base, EDITS | files) == ["note src/mail.ts: `sendLate` is used nowhere"]
 
 
 @pytest.mark.parametrize(
@@ -544,17 +541,18 @@ def test_an_unused_handler_that_only_moves_is_not_new():
     assert unwired({"app/cart/page.tsx": page}, files) == []
 
 
-def test_a_new_file_that_lends_only_a_type_is_weighed_as_a_whole():
+def test_a_new_file_that_lends_only_a_type_is_in_use():
     files = {
         "src/fee.ts": "export type Fee = number;\n" + function("fee", 15),
         "src/main.ts": "import type { Fee } from './fee';\nlet due: Fee;\n",
     }
-    assert levels_in_a_feature(MAIN, files) == ["flag"]
+    assert levels_in_a_feature(MAIN, files) == ["note"]
 
 
 @pytest.mark.parametrize(("comment", "level"), [("Charges a fee.", "flag"), ("A later\n * story calls it.", "note")])
 def test_a_comment_can_leave_code_for_later(comment, level):
-    assert levels_in_a_feature(MAIN, {"src/fee.ts": f"/**\n * {comment}\n */\n" + function("fee", 15)}) == [level]
+    files = {"src/fee.ts": f"/**\n * {comment}\n */\n" + function("fee", 15), STORY: story_text()}
+    assert levels_in_a_feature(MAIN, files) == [level]
 
 
 @pytest.mark.parametrize(
@@ -598,14 +596,14 @@ def test_a_template_may_hand_a_whole_module_on():
     assert unwired(base, {"src/fee.ts": "export const rate = 4;\n" + FEE}) == []
 
 
-def test_a_tested_function_that_a_story_adds_to_an_old_file_needs_a_caller():
+def test_a_tested_function_that_a_story_adds_to_an_old_file_is_a_note():
     base = MANY_FILES | {"src/fee.ts": function("fee", 9), "src/main.ts": USES_FEE}
     files = {
         "src/fee.ts": function("fee", 9) + function("refundFee", 9),
         "src/fee.test.ts": "import { refundFee } from './fee';\nrefundFee(1);\n",
         STORY: story_text(),
     }
-    assert [found[:4] for found in unwired(base, files, STORY)] == ["flag"]
+    assert [found[:4] for found in unwired(base, files, STORY)] == ["note"]
 
 
 def test_the_story_can_leave_a_function_of_an_old_file_for_later():
@@ -620,10 +618,10 @@ def test_only_an_index_at_the_top_of_a_package_is_its_entry(folder, count):
     assert len(unwired(MAIN | needing("react"), files)) == count
 
 
-@pytest.mark.parametrize(("last", "level"), [("tip", "note"), ("sendFee", "flag")])
-def test_an_unused_set_of_plain_functions_is_a_note(last, level):
+@pytest.mark.parametrize("last", ["tip", "sendFee"])
+def test_an_unused_set_of_plain_functions_is_a_note(last):
     code = "".join(function(name, 9) for name in ("fee", "tax", last))
-    assert levels_in_a_feature(MAIN, {"src/money.ts": code}) == [level]
+    assert levels_in_a_feature(MAIN, {"src/money.ts": code}) == ["note"]
 
 
 @pytest.mark.parametrize(
@@ -690,10 +688,6 @@ def test_a_finished_story_leaves_no_file_or_limit_unused_at_any_size(others, fil
     assert [found[:4] for found in unwired(others | MAIN, files | {STORY: story_text()}, STORY)] == ["flag"]
 
 
-def test_a_feature_misses_even_a_small_component():
-    assert levels_in_a_feature(MAIN, {"src/Banner.tsx": BANNER}) == ["flag"]
-
-
 @pytest.mark.parametrize(("story", "level"), [({}, "note"), ({STORY: story_text()}, "flag")])
 def test_a_stub_that_is_filled_in_needs_a_user_once_its_story_is_finished(story, level):
     base = MAIN | {"src/fee.ts": "export function fee() { throw new Error('later'); }"}
@@ -705,22 +699,24 @@ def test_a_stub_that_is_filled_in_needs_a_user_once_its_story_is_finished(story,
     [
         ("roundHeat", True, {}, "note"),
         ("verifyHeat", False, {}, "note"),
-        ("verifyHeat", True, {}, "flag"),
-        ("verifyHeat", False, {STORY: story_text()}, "flag"),
+        ("verifyHeat", True, {}, "note"),
+        ("verifyHeat", False, {STORY: story_text()}, "note"),
         ("roundHeat", True, {STORY: story_text()}, "flag"),
     ],
 )
-def test_a_small_function_of_a_file_in_use_needs_two_signs_of_a_lost_call(name, keeps_import, story, level):
+def test_a_small_function_of_a_file_in_use_is_lost_if_a_finished_story_keeps_its_import(
+    name, keeps_import, story, level
+):
     imported = f"import {{ {name} }} from './fee';\n"
     base = {"src/fee.ts": FEE + function(name, 1), "src/main.ts": f"{USES_FEE}{imported}{name}(9);\n"}
     main = USES_FEE + imported if keeps_import else USES_FEE
     assert levels_in_a_feature(base, {"src/main.ts": main} | story) == [level]
 
 
-@pytest.mark.parametrize(("name", "level"), [("handleRefill", "flag"), ("refill", "note")])
-def test_an_unused_inner_function_is_a_note_unless_it_is_a_handler(name, level):
+@pytest.mark.parametrize("name", ["handleRefill", "refill"])
+def test_an_unused_inner_function_is_a_note(name):
     page = f"export default function Cart() {{ {function(name, 9).removeprefix('export ')} return <p />; }}"
-    assert levels_in_a_feature(MAIN, {"app/cart/page.tsx": page}) == [level]
+    assert levels_in_a_feature(MAIN, {"app/cart/page.tsx": page}) == ["note"]
 
 
 @pytest.mark.parametrize(("main", "count"), [("import shop.tables\n", 0), ("run()\n", 1)])

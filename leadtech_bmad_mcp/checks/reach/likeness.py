@@ -10,7 +10,7 @@ SMALLEST_NAMESAKE = 11
 SMALLEST = 20
 # From this size an exact copy is a flag by itself. The copies that a file takes from one other file add up.
 _PASTED = 60
-# A near copy, and a function that works on the variables around it, take more work to share.
+# A near copy takes more work to share.
 _LARGE = 90
 # Two placeholders or wrappers of markup often look alike.
 _LARGE_MARKUP = 150
@@ -86,18 +86,16 @@ def weight_by_size(definition: Definition, originals: list[Definition]) -> float
     if not is_exact and len(originals) == 1 and definition.overlap_with(originals[0]) < _OVERLAP:
         return 0
     # A query or a request drifts apart at a cost, even if its copy already differs.
-    is_pasted = (is_exact or "await" in definition.names) and not definition.within
+    is_pasted = is_exact or "await" in definition.names
     return definition.size / (_PASTED if is_pasted else _LARGE)
 
 
 def is_spreading(definition: Definition, originals: list[Definition]) -> bool:
-    """Tell whether a function is written out for the third time, or a very short one for the fourth."""
+    """Tell whether a function is written out for the fourth time."""
     if definition.kind != "function" or definition.size < SMALLEST:
         return False
     twins = [other for other in originals if other.fingerprint == definition.fingerprint]
-    if definition.size < _SMALL_RULE:
-        return len(twins) >= _MANY_COPIES
-    return len(twins) > 1
+    return len(twins) >= _MANY_COPIES
 
 
 def is_one_step(definition: Definition) -> bool:

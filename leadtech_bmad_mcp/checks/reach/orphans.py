@@ -8,7 +8,7 @@ from msgspec import Struct
 from leadtech_bmad_mcp.change.model import FileChange
 from leadtech_bmad_mcp.checks.reach.changes import first_names, hit_in, is_tiny, product_modules
 from leadtech_bmad_mcp.checks.reach.stories import Stories
-from leadtech_bmad_mcp.checks.reach.weight import has_effect, is_in_kit, is_large, is_missed_file, is_router
+from leadtech_bmad_mcp.checks.reach.weight import is_in_kit, is_router
 from leadtech_bmad_mcp.checks.reach.wiring import Wiring
 from leadtech_bmad_mcp.codebase.definitions import Definition, read_definitions, read_inner_definitions
 from leadtech_bmad_mcp.codebase.imports import Imports, Origin
@@ -21,6 +21,9 @@ from leadtech_bmad_mcp.rulebook.words import Words
 
 # In tokens. A smaller function or table that its own file stops using is left to the linter.
 _LEFTOVER = 80
+# From these sizes, a dead file and a dead part of a file that is in use are worth a flag.
+_DEAD_FILE = 100
+_DEAD_PART = 250
 
 
 class _LostUse(Struct, frozen=True):
@@ -87,14 +90,12 @@ def _matters(
         return True
     if is_in_kit(words, lost.path):
         return False
-    if is_large(lost.definition) or is_router(words, lost.definition):
+    if is_router(words, lost.definition):
         return True
-    protects = has_effect(words, lost.definition)
-    # One sign that the use was lost by mistake is not enough.
-    signs = [protects, lost.alias in _import_lines(mapped, file), stories.are_finished]
-    if sum(signs) > 1:
-        return True
-    return (protects or is_missed_file(words, [lost.definition])) and wiring.unused_file(lost.path) is not None
+    # While work goes on, a call is often switched off for a time, and its import kept.
+    if lost.alias in _import_lines(mapped, file):
+        return stories.are_finished
+    return lost.definition.size >= (_DEAD_FILE if wiring.unused_file(lost.path) else _DEAD_PART)
 
 
 def _is_orphan(wiring: Wiring, lost: _LostUse, words: Words) -> bool:

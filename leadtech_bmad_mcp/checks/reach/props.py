@@ -1,6 +1,5 @@
 """A prop that every caller must pass, and that the component never reads."""
 
-import re
 from collections.abc import Iterator
 
 from leadtech_bmad_mcp.change.model import FileChange
@@ -26,7 +25,5 @@ def _unread_in(codebase: Codebase, path: str) -> Iterator[Fault]:
     if not props or is_loaded_by_convention(codebase, path):
         return
     for prop in props:
-        # A callback that is never called is a lost action. Other props are mostly leftovers.
-        matters = re.match(r"on[A-Z]", prop.name)
         detail = f"`{prop.component}` requires the prop `{prop.name}`, and never reads it"
-        yield Fault(prop.name, prop.line, detail, note=not matters)
+        yield Fault(prop.name, prop.line, detail, note=True)

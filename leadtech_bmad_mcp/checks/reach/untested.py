@@ -25,8 +25,8 @@ _SHARE_FOR_INTRICATE = 0.4
 # Where so many siblings have a test, and nearly all do, the team wants one for each.
 _FIRM_COUNT = 10
 _FIRM_SHARE = 0.9
-# Fewer tested siblings may be chance, unless there is no other.
-_CLEAR_COUNT = 3
+# Fewer tested siblings may be chance.
+_CLEAR_COUNT = 4
 # Up to this many siblings are read. Of more, only the names count.
 _FEW_SIBLINGS = 12
 # In tokens. Code of this size has logic even without a branch.
@@ -77,7 +77,9 @@ def untested_modules(patch: Patch) -> Iterator[Hit]:
         is_reached = coverage.is_driven(file.path) if is_injected else coverage.may_be_reached(file.path)
         if is_reached and not _wants_its_own_test(coverage, file.path, siblings):
             continue
-        if siblings.count == siblings.tested >= _fewest_siblings(codebase) and not is_reached:
+        if siblings.tested < _CLEAR_COUNT and not is_tiny(codebase):
+            is_note = True
+        elif siblings.count == siblings.tested and not is_reached:
             is_note = stories.are_in_progress or not _does_something(file.path, logic)
         else:
             is_note = not _needs_a_test(file.path, logic, siblings) or stories.are_midway
@@ -102,7 +104,7 @@ def _siblings(codebase: Codebase, coverage: Coverage, path: str, label: str, pat
     paths = [
         other for other in paths if other != path and codebase.role(other) == "product" and not _only_assembles(other)
     ]
-    tested = [other for other in paths if coverage.has_own_test(other)]
+    tested = [other for other in paths if coverage.is_run_by_its_own_test(other)]
     others = sorted(set(paths) - set(tested))
     if len(paths) <= _FEW_SIBLINGS:
         tested += filter(coverage.is_imported_by_a_test, others)
@@ -151,15 +153,9 @@ def _is_component(path: str) -> bool:
 
 def _are_tested(codebase: Codebase, siblings: _Siblings, path: str, logic: list[Definition]) -> bool:
     is_intricate = _decisions_in(logic) >= _INTRICATE and not _is_component(path)
-    # One tested sibling is enough for an intricate module that has no other.
-    fewest = 1 if is_intricate and siblings.count == 1 else _fewest_siblings(codebase)
+    fewest = 1 if is_tiny(codebase) else 2
     share = _SHARE_FOR_INTRICATE if is_intricate else _TESTED_SHARE
     return siblings.tested >= max(fewest, share * siblings.count)
-
-
-def _fewest_siblings(codebase: Codebase) -> int:
-    """Return how many tested siblings show a habit. Among many files, a single one is chance."""
-    return 1 if is_tiny(codebase) else 2
 
 
 def _wants_its_own_test(coverage: Coverage, path: str, siblings: _Siblings) -> bool:
@@ -182,10 +178,10 @@ def _needs_a_test(path: str, logic: list[Definition], siblings: _Siblings) -> bo
         return False
     if _is_component(path):
         return _does_something(path, logic)
-    # A route, a service or a class holds a feature. A module of loose functions mostly holds helpers.
-    if logic[0].kind == "class" or re.search(_KIND, posixpath.basename(path)):
-        return decisions >= (2 if siblings.have_a_firm_habit else _MODULE_DECISIONS)
-    return decisions >= (_MODULE_DECISIONS if siblings.have_a_firm_habit else _INTRICATE)
+    if not siblings.have_a_firm_habit:
+        return decisions >= _INTRICATE
+    # A route or a service holds a feature. Another module mostly holds helpers.
+    return decisions >= (2 if re.search(_KIND, posixpath.basename(path)) else _MODULE_DECISIONS)
 
 
 def _decisions_in(logic: list[Definition]) -> int:

@@ -13,16 +13,7 @@ from leadtech_bmad_mcp.change.model import FileChange
 from leadtech_bmad_mcp.checks.reach.changes import first_names, hit_in, is_tiny, new_definitions, product_modules
 from leadtech_bmad_mcp.checks.reach.props import unread_props
 from leadtech_bmad_mcp.checks.reach.stories import Stories
-from leadtech_bmad_mcp.checks.reach.weight import (
-    is_component,
-    is_helper,
-    is_in_kit,
-    is_missed,
-    is_missed_file,
-    is_mounted,
-    is_router,
-    is_toolbox,
-)
+from leadtech_bmad_mcp.checks.reach.weight import is_in_kit, is_router
 from leadtech_bmad_mcp.checks.reach.wiring import Unused, Wiring
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.definitions import Definition, read_definitions, read_inner_definitions
@@ -32,13 +23,10 @@ from leadtech_bmad_mcp.codebase.modules.reader import ecosystem_of
 from leadtech_bmad_mcp.codebase.packages import Packages
 from leadtech_bmad_mcp.codebase.reach.loading import is_test
 from leadtech_bmad_mcp.codebase.sides import MappedChange
-from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Patch
 from leadtech_bmad_mcp.rulebook.words import Words
 
-# In tokens. A smaller function inside another does too little to be missed.
-_HANDLER = 40
 # A file of which this share is new was a stub.
 _MOSTLY_NEW = 0.8
 
@@ -105,22 +93,16 @@ class _Finder:
         unused = [each for each in unused if not self._was_moved(file, each)]
         if not unused or self._stories.leave_for_later(self._words, unused[0].name):
             return None
-        unused.sort(key=lambda each: is_helper(self._words, each))
         first = unused[0]
         names = first_names([each.name for each in unused if each.within == first.within])
-        size = sum(each.size for each in unused if not is_helper(self._words, each))
-        # A handler that nothing is given is a lost action. Another function is mostly a leftover.
-        is_handler = re.match(r"(?:handle|on)[A-Z]", first.name) is not None
-        matters = is_handler or (size >= _HANDLER and self._stories.are_finished)
         detail = f"`{first.within}` defines {names}, which nothing calls or hands on"
-        return hit_in(file, first.line, first.name, detail, not matters or self._stories.are_in_progress)
+        return hit_in(file, first.line, first.name, detail, is_note=True)
 
     def hit_for_props(self, file: FileChange) -> Hit | None:
         hit = unread_props(self._mapped, file)
         if hit is None or self._stories.leave_for_later(self._words, hit.text):
             return None
-        matters = not hit.note or is_tiny(self._mapped.after)
-        return replace(hit, note=not matters or self._stories.are_in_progress)
+        return hit
 
     def _is_new_file(self, file: FileChange, definitions: list[Definition]) -> bool:
         if file.status == "added":
@@ -144,8 +126,7 @@ class _Finder:
         if not names or self._stories.leave_for_later(self._words, *telling_names):
             return None
         detail = f"{self._users_of(file, unused)} `{file_name}`, which defines {first_names(names)}"
-        code = [each for each in definitions if each in offered or (each.has_code and not each.owner)]
-        matters = self._stories.is_all_due or self._is_missed_file(file, code)
+        matters = self._stories.is_all_due or any(is_router(self._words, each) for each in offered)
         is_note = not matters or self._is_for_later(file, offered, telling_names)
         return hit_in(file, offered[0].line if offered else 1, names[0], detail, is_note)
 
@@ -180,20 +161,14 @@ class _Finder:
         roots = [definition for definition in found if definition.owner not in owners]
         if not roots:
             return None
-        missed = [each for each in roots if self._is_missed_part(file, each)]
-        if self._is_all_its_code(file, definitions, roots) and self._is_missed_file(file, roots):
-            missed = roots
+        # In a grown project, an unused part of a file that is in use is mostly a spare, and loses no feature.
+        missed = [each for each in roots if is_router(self._words, each) or is_tiny(self._mapped.after)]
         first, *others = sorted(roots, key=lambda each: (each not in missed, -each.size))
         detail = f"`{first.name}` {found[first].evidence}"
         if others:
             detail += f"; no product code uses {first_names([definition.name for definition in others])} either"
         is_note = not missed or self._is_for_later(file, [first], [first.name])
         return hit_in(file, first.line, first.name, detail, is_note)
-
-    def _is_all_its_code(self, file: FileChange, definitions: list[Definition], unused: list[Definition]) -> bool:
-        """Tell whether a new file is imported only for its types or its constants."""
-        offered = self._offered_code(file, definitions) if file.status == "added" else []
-        return bool(offered) and set(offered) <= set(unused)
 
     def _unused(self, file: FileChange, definition: Definition) -> Unused | None:
         name = definition.name
@@ -216,26 +191,6 @@ class _Finder:
         headings = [each.heading for each in self._all_definitions(file) if each.name == class_name]
         return any(re.search(r"\b(?:extends|implements|with)\b|class \w+\(", heading) for heading in headings)
 
-    def _is_missed_file(self, file: FileChange, definitions: list[Definition]) -> bool:
-        """Tell whether an unused file is a missing feature, whatever the story says."""
-        if any(is_router(self._words, each) for each in definitions):
-            return True
-        # Stubs are filled in one layer at a time.
-        if file.status != "added":
-            return False
-        if file.language in COMPONENT_LANGUAGES or any(is_component(file.path, each) for each in definitions):
-            return True
-        offered = self._offered_code(file, definitions)
-        return is_missed_file(self._words, definitions) and not is_toolbox(self._words, offered)
-
-    def _is_missed_part(self, file: FileChange, definition: Definition) -> bool:
-        if is_tiny(self._mapped.after):
-            return True
-        if file.status != "added":
-            return is_missed(self._words, definition, self._stories.are_finished)
-        # A new file that is in use often rounds off its set of functions.
-        return is_mounted(self._words, definition)
-
     def _is_for_later(self, file: FileChange, definitions: list[Definition], names: list[str]) -> bool:
         """A kit of parts, and the first code of a new package, are written before what uses them."""
         packages = self._mapped.after.view(Packages).above(file.path, ecosystem_of(file.path) or "npm")
@@ -245,8 +200,4 @@ class _Finder:
             return True
         if self._stories.put_off_wiring(self._words, names[0]):
             return True
-        if definitions and self._words.holds("promised", _comment_above(file, definitions[0].line)):
-            return True
-        # A step of a story may add a part before its user, but a router is mounted as it is written.
-        has_router = any(is_router(self._words, definition) for definition in definitions)
-        return not has_router and self._stories.are_midway
+        return bool(definitions) and self._words.holds("promised", _comment_above(file, definitions[0].line))

@@ -35,15 +35,22 @@ class Coverage:
 
     def has_own_test(self, path: str) -> bool:
         """Tell whether a test is named after the file."""
+        return bool(self._tests_named_after(path))
+
+    def is_run_by_its_own_test(self, path: str) -> bool:
+        """A name alone shows little: the test may be for a namesake, or for a copy of the code."""
+        return any(self._runs(test, path) for test in self._tests_named_after(path))
+
+    def _tests_named_after(self, path: str) -> list[str]:
         stem = _plain(_stem_of(path))
         subject = _plain(_subject_of(path))
         tests = self._tests_by_name.get(stem, [])
         if stem in _ROLE_NAMES:
             tests = [test for test in tests if subject in _plain(test)]
-            tests += [test for test in self._tests_by_name.get(subject, []) if not self._is_beside_its_module(test)]
+            tests += self._tests_by_name.get(subject, [])
         else:
             tests = [test for test in tests if not self._is_for_a_namesake(test, path)]
-        return any(ecosystem_of(test) == ecosystem_of(path) and self._may_test(test, path) for test in tests)
+        return [test for test in tests if ecosystem_of(test) == ecosystem_of(path) and self._may_test(test, path)]
 
     def has_test_of_its_subject(self, path: str) -> bool:
         """Tell whether a user such as `cart.routes.ts` of `cart.service.ts` has a test that does not mock the file."""
@@ -75,13 +82,12 @@ class Coverage:
 
     def is_imported_by_a_test(self, path: str) -> bool:
         """Tell whether a test takes code from the file itself, and does not mock it."""
-        for importer in self._imports.possible_importers(path):
-            if self._codebase.role(importer) != "test":
-                continue
-            statements = [link.statement for link in self._imports.links(importer) if link.target.file == path]
-            if any(map(_takes_code, statements)) and not self._mocks_any(importer, [path]):
-                return True
-        return False
+        importers = self._imports.possible_importers(path)
+        return any(self._codebase.role(other) == "test" and self._runs(other, path) for other in importers)
+
+    def _runs(self, test: str, path: str) -> bool:
+        statements = [link.statement for link in self._imports.links(test) if link.target.file == path]
+        return any(map(_takes_code, statements)) and not self._mocks_any(test, [path])
 
     @cached_property
     def test_count(self) -> int:
@@ -101,11 +107,6 @@ class Coverage:
     def _may_test(self, test: str, path: str) -> bool:
         """Tell whether the test is in the file's own package, or in one around it."""
         return path.startswith(self._codebase.view(Packages).prefix_of(test, ecosystem_of(test) or "npm"))
-
-    def _is_beside_its_module(self, test: str) -> bool:
-        stem, suffix = posixpath.splitext(test)
-        module = _TEST_AFFIX.sub("", stem) + suffix
-        return module != test and module in self._codebase.paths
 
     def _is_for_a_namesake(self, test: str, path: str) -> bool:
         """Tell whether the test's folders point to another file of this name, as `test_api/` does to `api/`."""
