@@ -56,6 +56,9 @@ blocking_rules:
         - {path: alembic/versions/a1_trim.py, code: "def upgrade():\n    op.drop_column('orders', 'note')\n"}
         - {path: shop/migrations/0002_trim.py, code: "operations = [migrations.RemoveField('order', 'note')]\n"}
         - {path: src/migrations/17-trim.ts, code: "export async function up(db) {\n  await db.query(`DROP TABLE \"coupons\"`);\n}\n"}
+      note:
+        - base: {migrations/1_rates.sql: 'CREATE TABLE rates (id int);'}
+          files: {migrations/2_reset.sql: "-- The nightly import fills this table again from the bank.\nTRUNCATE rates;"}
       good:
         - {path: migrations/2_note.sql, code: "-- To undo: DROP TABLE notes;\nALTER TABLE orders ALTER note DROP NOT NULL, DROP CONSTRAINT note_fk;"}
         - {path: migrations/2_note.sql, code: "-- migrate:up\nCREATE INDEX ON notes (day);\n-- migrate:down\nDROP TABLE notes;"}

@@ -50,16 +50,16 @@ class Circumstances:
             return "it only catches up with the models"
         if risk.action == "rename" and self._is_made_again(mapped, risk):
             return "the migration makes that name again"
-        if self.remaining_use(risk) or not self._has_history:
+        if self.remaining_use(risk) or (risk.action == "drop" and _may_have_unread_uses(mapped, risk)):
+            return None
+        if risk.action in ("drop", "empty") and _is_explained(self._source, position):
+            return "a comment explains it"
+        if not self._has_history:
             return None
         if risk.action == "rename":
             return "no model or query has the old name"
         if risk.action == "retype":
             return "check that the table's rows fit the new type"
-        if risk.action == "drop" and _may_have_unread_uses(mapped, risk):
-            return None
-        if risk.action != "require" and _is_explained(self._source, position):
-            return "a comment explains it"
         if risk.action == "drop" and self._is_left_behind(mapped, risk):
             return "no model or query uses it any more"
         if risk.action != "empty" and self._is_young_table(mapped, risk.table):
