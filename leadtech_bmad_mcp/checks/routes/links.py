@@ -1,6 +1,5 @@
 """A link or a redirect to a page that does not exist."""
 
-import posixpath
 import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
@@ -11,8 +10,6 @@ from leadtech_bmad_mcp.checks.reach.stories import Stories
 from leadtech_bmad_mcp.checks.routes.changes import product_scripts
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.imports import Imports
-from leadtech_bmad_mcp.codebase.reach.loading import is_loaded_by_convention
-from leadtech_bmad_mcp.codebase.reach.users import Users
 from leadtech_bmad_mcp.codebase.routes.clients import Clients, Request
 from leadtech_bmad_mcp.codebase.routes.route_tables import RouteTables, read_router_links
 from leadtech_bmad_mcp.codebase.routes.sites import Page, Sites
@@ -131,7 +128,7 @@ def _near_page(pages: list[Page], url: str) -> Page | None:
     for page in pages:
         if not page.is_handler and shape_of(page.url) == url_of(url, HOLE):
             return page
-        if page.is_handler or page.url.endswith("}") != url.endswith("}"):
+        if page.url.startswith("/api/") or page.url.endswith("}") != url.endswith("}"):
             continue
         if _is_misspelt(shape_of(page.url), url) or (len(segments_of(url)) > 1 and is_near(page.url, url)):
             return page
@@ -158,32 +155,16 @@ def _may_be_planned(patch: Patch, mapped: MappedChange, hit: Hit) -> bool:
         had_page = bool(mapped.before.view(RouteTables).pages_for(hit.text))
     else:
         had_page = any(_has_own_page(old.pages_for(hit.text), hit.text) for old in mapped.before.view(Sites).all)
-    if _is_in_unused_module(mapped.after, hit.path) and not had_page and Stories(patch).are_midway:
-        return True
     if had_page or hit.kind == _NEAR_A_PAGE:
         return False
     # A handler puts its links in mails and redirects, which nobody tries on a screen.
     page = site.page_at(hit.path) if site else None
     if page and page.is_handler:
         return False
-    return _has_stories_to_come(mapped.after) or _is_in_open_spec(mapped.after, hit.text)
-
-
-def _is_in_unused_module(codebase: Codebase, path: str) -> bool:
-    module = codebase.view(Imports).module(path)
-    if module is None or not module.exports or is_loaded_by_convention(codebase, path):
-        return False
-    return not any(codebase.role(user) == "product" for user in codebase.view(Users).of_file(path))
-
-
-def _is_in_open_spec(codebase: Codebase, url: str) -> bool:
-    """Tell whether a document names the page, in a feature's folder whose `tasks.md` has open tasks."""
-    pattern = re.escape(url).replace(re.escape(HOLE), r"[\[{:][\w-]+[\]}]?")
-    named = re.compile(rf"(?<![\w/]){pattern}(?![\w/-])")
-    lists = [path for path in codebase.paths if path.endswith("/tasks.md")]
-    folders = {posixpath.dirname(path) for path in lists if "- [ ]" in (codebase.text(path) or "")}
-    documents = [path for path in codebase.paths if path.endswith(".md") and posixpath.dirname(path) in folders]
-    return any(named.search(codebase.text(path) or "") for path in documents)
+    # A change of several files is a step in building screens, unless it ends a story.
+    if len(mapped.change.files) > 1 and not Stories(patch).are_finished:
+        return True
+    return _has_stories_to_come(mapped.after)
 
 
 def _has_stories_to_come(codebase: Codebase) -> bool:

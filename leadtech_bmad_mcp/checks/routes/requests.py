@@ -135,13 +135,21 @@ def _unanswered(codebase: Codebase, path: str, request: Request, gone: list[Rout
             return _fault(request, detail)
     if beside:
         return _described(routes, request, beside)
-    if not is_for_own_server or _may_be_proxied(codebase, address):
+    if not is_for_own_server or _may_be_proxied(codebase, address) or _is_served_by_hand(codebase, address):
         return None
     if routes.is_complete:
         return _described(routes, request, declared)
     if _misses_own_resource(routes, request) and not _is_named_elsewhere(codebase, path, address):
         return _described(routes, request, declared)
     return None
+
+
+def _is_served_by_hand(codebase: Codebase, address: Address) -> bool:
+    """Tell whether a server with no router compares a request's path with this one."""
+    comparison = re.compile(rf"""(?:== ?|case )["'`]{re.escape(address.url)}["'`]""")
+    paths = product_scripts(codebase, codebase.files_with(f"pathname {names_in(address.url)[-1]}"))
+    outside_sites = [path for path in paths if codebase.view(Sites).site_of(path) is None]
+    return any(comparison.search(codebase.text(path) or "") for path in outside_sites)
 
 
 def _misses_own_resource(routes: Routes, request: Request) -> bool:

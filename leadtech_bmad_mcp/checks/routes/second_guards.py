@@ -10,7 +10,6 @@ from leadtech_bmad_mcp.checks.routes.siblings import hit_for_lack, is_new, only_
 from leadtech_bmad_mcp.codebase.routes.guards import Guards, is_guard_name, names_used, waits_for_decorator
 from leadtech_bmad_mcp.codebase.routes.model import ACTION, Route, Step
 from leadtech_bmad_mcp.codebase.routes.reach import code_of
-from leadtech_bmad_mcp.codebase.routes.urls import names_in
 from leadtech_bmad_mcp.codebase.routes.view import Routes
 from leadtech_bmad_mcp.codebase.sides import MappedChange
 from leadtech_bmad_mcp.project.records import replace
@@ -124,16 +123,8 @@ class _RoleCheck(_SecondGuard):
         return self._signs_in(route) and not self._may_be_for_any_member(route)
 
     def _surely_needs(self, route: Route) -> bool:
-        """Another resource may have another audience, unless the URL names a role or no such route goes without."""
-        if route.method == ACTION or self._names.search(f"{route.url} {route.path}"):
-            return True
-        resource = names_in(route.url)[:1]
-        siblings = [other for other in self._routes.in_file(route.path) if names_in(other.url)[:1] == resource]
-        if any(map(self._guards_of, siblings)):
-            return True
-        *_, (_, widest_group) = self._groups(route)
-        writes = [other for other in widest_group if other not in self._lacking and not only_reads(other)]
-        return all(map(self._guards_of, writes))
+        """Each route may have its own audience, which its URL may name. A server action looks private, and is not."""
+        return route.method == ACTION or self._names.search(route.url) is not None
 
     def _does_the_work_itself(self, route: Route) -> bool:
         handler = self._handler_of(route)
@@ -167,6 +158,9 @@ class _RateLimit(_SecondGuard):
     def _may_need(self, route: Route) -> bool:
         if route.method == "OPTIONS" or only_reads(route) or self._handler_of(route) is None:
             return False
+        # Behind a sign-in, a route is limited for reasons of its own.
+        if self._routes.guards(route) and not is_open_by_nature(route, self._words):
+            return False
         return self._words.regex("unlimited_paths").search(f"{route.path} {route.url or route.name}") is None
 
     def _guards_of(self, route: Route) -> list[str]:
@@ -178,9 +172,6 @@ class _RateLimit(_SecondGuard):
     def _groups(self, route: Route) -> Iterator[tuple[str, list[Route]]]:
         for place, group in sibling_groups(self._codebase, route):
             yield place, list(filter(self._may_need, group))
-            # Behind a sign-in, other files limit their routes for reasons of their own.
-            if self._routes.guards(route) and not is_open_by_nature(route, self._words):
-                return
 
     def _does_the_work_itself(self, route: Route) -> bool:
         return any(map(self._names.search, code_of(self._codebase, [route.handler, *route.steps])))

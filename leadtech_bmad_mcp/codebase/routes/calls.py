@@ -48,6 +48,8 @@ def read_links(file: FileText) -> list[UrlUse]:
     kinds = ["pair", "assignment_expression", "template_string"]
     if file.language in ("tsx", "javascript"):
         kinds.append("jsx_attribute")
+    # A URL whose path is set may be any service's, unless it is a copy of the request's own.
+    assigned = ("location.href", ".pathname" if "nextUrl" in file.text else "location.pathname")
     targets = []
     for node in nodes_of(values.tree, *kinds):
         kind = node.kind()
@@ -59,7 +61,7 @@ def read_links(file: FileText) -> list[UrlUse]:
         elif kind == "pair" and field_text(node, "key") in _TITLED_LINK_KEYS:
             if any(field_text(other, "key") == "title" for other in named_children(node.parent())):
                 targets.append(node.field("value") or node)
-        elif kind == "assignment_expression" and field_text(node, "left").endswith(("location.href", ".pathname")):
+        elif kind == "assignment_expression" and field_text(node, "left").endswith(assigned):
             targets.append(node.field("right") or node)
         elif kind == "template_string" and _STARTS_WITH_ORIGIN.match(node.text()):
             targets.append(node)

@@ -1,4 +1,4 @@
-"""Tells which of a route's steps check the caller: by their names, or by following them to a refusal."""
+"""Tells which of a route's steps check the caller: by what their code does, or else by their names."""
 
 import functools
 import re
@@ -18,7 +18,7 @@ _WHO = (
 _GUARD_NAME = re.compile(
     rf"\b(?:requires?|ensure|assert|verify|must be|^with|protect)(?: \w+)? {_WHO}\b"
     r"|\b(?:check|has|validate) (?:\w+ )?(?:auth|permissions?|roles?|access|admin|session|token|jwt|api key)\b"
-    r"|\b(?:auth|authenticate|authenticated|authorize|authorise|protect|protected|jwt verify|jwt guard)\b"
+    r"|\b(?:auth|authenticate|authenticated|authorize|authorise|protected|jwt verify|jwt guard)\b|^protect\b"
     r"|\bcurrent (?:\w+ )?(?:user|superuser|admin)\b|\bget (?:\w+ )?session(?: user)?$"
     rf"|\b(?:is|only) (?:admin|staff|logged in|owner)|\b{_WHO} (?:required|guard|only)\b"
     r"|\bpasses test\b|\brestrict to\b|^roles$|^jwt$|\bmodel permissions\b|\bbearer\b"
@@ -34,6 +34,10 @@ _NOT_A_GUARD = re.compile(
 )
 # These refuse some requests too, whoever sends them.
 _REFUSES_ANYONE = re.compile(r"(?i)[cx]srf|cors|throttl|rate_?limit|limiter")
+_LOOKS_AT_CALLER = re.compile(
+    r"(?i)cookie|header|token|jwt|auth|credential|\b(?:req|request|ctx|context)\b|\b(?:user|role)"
+    r"|(?:get|current|server)_?session"
+)
 _OWNER = re.compile(r"\w*(?:Controller|[sS]ervice|View|ViewSet)\.")
 _PUBLIC_MARK = re.compile(
     r"(?i)(?:is)?public\w*|allow_?any|allow_?anonymous|(?:skip|no|optional)_?(?:jwt)?auth|login_not_required"
@@ -163,15 +167,15 @@ class Guards:
         return found is not None and found.value.kind == "class"
 
     def _is_named_guard(self, name: str, path: str) -> bool:
-        """A "current user" that is only read from the environment is the same for every caller."""
+        """A name is believed only if the code behind it cannot be read, refuses someone, or looks at the caller."""
         if not is_guard_name(name, path.endswith(".py")):
             return False
-        found = self._definitions.find(path, name) if "CurrentUser" in name else None
+        found = self._definitions.find(path, name)
         body = found.value.body if found else None
-        if found is None or body is None or body.refuses or set(body.calls) - {"Error"}:
+        if found is None or body is None or body.refuses or found.value.kind != "function":
             return True
         lines = (self._codebase.text(found.path) or "").split("\n")[body.line - 1 : body.last_line]
-        return not any("process.env" in line for line in lines)
+        return any(map(_LOOKS_AT_CALLER.search, lines))
 
     def _behind_name(self, name: str, path: str, depth: int) -> list[str]:
         if self._is_named_guard(name, path):

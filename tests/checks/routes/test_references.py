@@ -450,16 +450,30 @@ def test_a_menus_entry_needs_a_page_of_its_own(entry, base, count):
 
 @pytest.mark.parametrize(
     ("path", "claimed", "is_note"),
-    [("parts/Menu.tsx", False, True), ("parts/Menu.tsx", True, False), ("app/help/page.tsx", False, False)],
+    [("parts/Menu.tsx", False, True), ("parts/Menu.tsx", True, False), ("app/help/page.tsx", False, True)],
 )
-def test_a_link_in_a_part_that_is_still_to_be_mounted_is_a_note(path, claimed, is_note):
+def test_a_link_ahead_is_a_note_until_its_story_is_finished(path, claimed, is_note):
     text = "# Story 1.2: Menu\n\nStatus: in-progress\n\n## Acceptance Criteria\n\n1. It opens.\n\n## Tasks\n\n- [ ] Draw it\n"
     story = {"_bmad-output/implementation-artifacts/1-2-menu.md": text}
     files = story | {path: 'export default () => <a href="/forecast" />;'}
     assert link_notes({}, files, claimed) == [is_note]
 
 
-@pytest.mark.parametrize(("box", "is_note"), [("[ ]", True), ("[x]", False)])
-def test_a_link_to_the_page_of_an_open_spec_is_a_note(box, is_note):
-    spec = {"specs/weather/plan.md": "The page is `/forecast`.", "specs/weather/tasks.md": f"- {box} Build it"}
-    assert link_notes(spec, {"app/help/page.tsx": 'export default () => <a href="/forecast" />;'}) == [is_note]
+@pytest.mark.parametrize(("url", "is_note"), [("/forecast", True), ("/auth/return", False)])
+def test_a_step_in_building_screens_may_link_ahead_but_not_miss_its_page(url, is_note):
+    base = {"app/(auth)/return/route.ts": "export function GET() {}"}
+    files = {"app/help/page.tsx": f'export default () => <a href="{url}" />;', "app/tips/page.tsx": PAGE}
+    assert link_notes(base, files) == [is_note]
+
+
+@pytest.mark.parametrize(("source", "count"), [("request.nextUrl.clone()", 1), ("new URL(broker)", 0)])
+def test_a_path_that_is_set_on_another_services_url_is_no_link(source, count):
+    code = f'export function to(request, broker) {{ const url = {source}; url.pathname = "/feed"; }}'
+    assert len(link_notes({}, {"lib/to.ts": code})) == count
+
+
+@pytest.mark.parametrize(("path", "count"), [("/api/setup", 0), ("/api/setup/done", 1)])
+def test_a_second_server_may_compare_paths_by_hand(path, count):
+    wizard = f'Bun.serve({{ fetch: (request) => new URL(request.url).pathname === "{path}" && run() }});'
+    base = {"api/app.ts": SERVER, "wizard/server.ts": wizard}
+    assert len(missing(base, {"wizard/form.ts": 'fetch("/api/setup");'})) == count
