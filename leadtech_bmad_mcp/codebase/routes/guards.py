@@ -36,7 +36,7 @@ _NOT_A_GUARD = re.compile(
 _REFUSES_ANYONE = re.compile(r"(?i)[cx]srf|cors|throttl|rate_?limit|limiter")
 _LOOKS_AT_CALLER = re.compile(
     r"(?i)cookie|header|token|jwt|auth|credential|\b(?:req|request|ctx|context)\b|\b(?:user|role)"
-    r"|(?:get|current|server)_?session"
+    r"|(?:get|current|server)_?session|permission|signature|SetMetadata"
 )
 _OWNER = re.compile(r"\w*(?:Controller|[sS]ervice|View|ViewSet)\.")
 _PUBLIC_MARK = re.compile(
