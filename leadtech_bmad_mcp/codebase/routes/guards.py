@@ -175,7 +175,7 @@ class Guards:
         if found is None or body is None or body.refuses or found.value.kind != "function":
             return True
         lines = (self._codebase.text(found.path) or "").split("\n")[body.line - 1 : body.last_line]
-        return any(map(_LOOKS_AT_CALLER.search, lines))
+        return any(map(_LOOKS_AT_CALLER.search, lines)) or any(map(is_guard_name, body.calls))
 
     def _behind_name(self, name: str, path: str, depth: int) -> list[str]:
         if self._is_named_guard(name, path):
