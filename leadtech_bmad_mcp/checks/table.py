@@ -138,8 +138,8 @@ CHECKS: CheckTable = {
     "routes.shut_out": _patch("routes:shut_out", "sessionless_paths"),
     "routes.unguarded": _patch(
         "routes:unguarded",
-        "open_paths other_proofs store_calls paid_calls staff_paths row_security own_powers roles tenants tenant_ids "
-        "limiters unlimited_paths callers_own callers_ids role_reads role_comparisons role_tests "
+        "open_paths other_proofs store_calls paid_calls private_data row_security own_powers roles tenants tenant_ids "
+        "limiters unlimited_paths callers_own callers_ids role_reads role_comparisons role_tests alterations "
         "public denials callers",
     ),
     # Schemas, migrations and SQL

@@ -27,7 +27,7 @@ red_flags:
         - 'if \([^)]*NODE_ENV.*\s*(return|throw)'
       # A route whose own code has this tests its caller's role, even if the map cannot follow how it got the caller.
       role_tests: ['if \(!\w+ \|\| .*\b(user|profile|session|member)\??\.role\b']
-      # A route that signs its caller in is held to its siblings' guard with one of these names.
+      # A route that keeps its sign-in guard and loses one of these, or lacks the one that its siblings have, is reported too.
       roles: ['(?i)admin|role|rbac|permission|owner|staff|superuser|authori[sz]e\b']
       # In a path or an action's name: it concerns the caller's own data, and needs no role.
       callers_own: ['/(me|my|mine|self|profile|account|preferences|notifications)\b', '[a-z](My|Own|Current)[A-Z]']
@@ -42,16 +42,21 @@ red_flags:
       # A route that writes is held to its siblings' rate limiter, if it is open to anyone.
       limiters: ['(?i)rate_?limit|limiter|throttl']
       unlimited_paths: ['(?i)(log|sign)-?out|web-?hook|cron']
-      # Beside other open routes, an open route is a red flag if it has one of `staff_paths` or reaches one of `paid_calls`.
-      # So is one that reaches one of `store_calls`, unless it is a GET, or a POST with no parameter in its path.
-      staff_paths: ['(?i)/(admin\w*|audit|secrets?|debug|internal|test)\b']
+      # Beside other open routes, an open route is a red flag if it reaches one of `paid_calls`, names private data in
+      # its path or, for a read, in its code, or writes through one of `store_calls`.
+      # A POST with no parameter in its path must also show one of `alterations`.
+      private_data:
+        - '(?i)user|account|member|customer|patient|employee|student|tenant|team|workspace|organi[sz]ation|owner|utilisateur'
+        - '(?i)e-?mail|phone|address|salary|orders|(order|project|business)_?id|invoice|payment|/billing|transaction|booking|messages|document'
+        - '(?i)report|audit|export[/(]|token|password|api_?key|/(admin\w*|secrets?|debug|internal|test)\b'
       store_calls:
         - '(?i)\b(db|prisma|pool|knex|supabase|sql|redis|session|fs|\w*(service|repo|repository|queries|use_?case))[.`(]|\.objects\.'
         - '\.(create|insert|update|upsert|delete|remove|save|destroy|commit|execute|rpc|clear|reset|add)(Many|One|_\w+)?\('
         # It waits for work that it hands on. Reading the request, as in `await request.json()`, takes no argument.
         - '\bawait [\w.]+\([^)]'
+      alterations: ['(?i)\b(update|upsert|delete|remove|destroy|clear|reset)\w*\(|\bupdate \w+ set\b|\bdelete from\b']
       paid_calls:
-        - '\b(resend|openai|anthropic|llm)\.|\b(send[A-Z]\w*|generate(Text|Object)|streamText)\(|_API_KEY\b'
+        - '\b(stripe|resend|openai|anthropic|llm)\.|\b(send[A-Z]\w*|generate(Text|Object)|streamText)\(|_API_KEY\b'
       # A route is a note if its file acts as the caller, so that the database's policies decide what it may do.
       row_security: ['= await create\w*Client\(\)']
       # No policy holds back a route whose code has one of these.

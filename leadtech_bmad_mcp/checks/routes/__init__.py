@@ -11,6 +11,7 @@ from leadtech_bmad_mcp.change.model import FileChange
 from leadtech_bmad_mcp.checks.routes.changes import (
     code_files,
     declares_routes,
+    is_edge_function,
     is_route_file,
     may_be_page,
     takes_away,
@@ -41,10 +42,12 @@ _BASE_URL = r"(?i)base_?url|api_?(?:url|base)|prefixUrl"
 _REQUEST_PARTS = rf"\bmethod:|\bfetch\(|{_BASE_URL}"
 _HOLDS_GUARDS = r"\breq\b.*\bres\b|REST_FRAMEWORK|_PERMISSION_CLASSES|@Module"
 _NAMED_PATH = r"""(?m)^\s*(?:export const \w+ =|\w+:)(?: \(.*\) =>)? ["'`]/\w"""
+_NEXT_MIDDLEWARE = re.compile(r"(?:^|/)(?:middleware|proxy)\.[jt]s$")
 
 
 def unguarded(patch: Patch, words: Words) -> Iterator[Hit]:
     files = code_files(patch.change)
+    yield from _unguarded_edge_functions(patch, files, words)
     growing = [file for file in files if _may_add_route(file)]
     shrinking = [file for file in files if _may_remove_guard(file)]
     if not (growing or shrinking) or patch.mapped is None:
@@ -56,6 +59,14 @@ def unguarded(patch: Patch, words: Words) -> Iterator[Hit]:
     yield from routes_without_siblings_guard(patch, patch.mapped, growing, words)
     yield from routes_without_second_guard(patch.mapped, growing, words)
     yield from routes_that_lost_a_guard(patch, patch.mapped, shrinking, words)
+
+
+def _unguarded_edge_functions(patch: Patch, files: list[FileChange], words: Words) -> Iterator[Hit]:
+    paths = [file.path for file in files if is_edge_function(file.path) and file.status != "deleted"]
+    if paths and patch.mapped is not None:
+        from leadtech_bmad_mcp.checks.routes.edge_guards import unguarded_edge_functions
+
+        yield from unguarded_edge_functions(patch, patch.mapped, paths, words)
 
 
 def missing(patch: Patch, words: Words) -> Iterator[Hit]:
@@ -154,6 +165,8 @@ def _may_add_route(file: FileChange) -> bool:
 
 
 def _may_remove_guard(file: FileChange) -> bool:
+    if _NEXT_MIDDLEWARE.search(file.path):
+        return takes_away(file)
     if not _holds(_GUARD_WORDS, file.removed_text):
         return False
     if is_route_file(file) or "use server" in file.before:

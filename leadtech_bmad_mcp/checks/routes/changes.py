@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 
 _ROUTE_FILE = re.compile(r"(?:^|/)(?:app/(?:.*/)?(?:route|[^/]*\+api)|pages/api/.*)\.[jt]sx?$")
+_EDGE_FUNCTION = re.compile(r"(?:^|/)supabase/functions/[a-zA-Z][\w-]*/index\.[jt]s$")
 _PAGE_FILE = re.compile(r"(?:^|/)(?:app|pages)/.*\.(?:[jt]sx?|mdx?)$")
 _DECLARES_ROUTES = (
     r"(?i:(?:app|router|routes?|server|fastify|instance))\.(?:get|post|put|patch|delete|all|route|use|register)\b"
@@ -31,6 +32,10 @@ def product_scripts(codebase: "Codebase", paths: list[str]) -> list[str]:
 def is_route_file(file: FileChange) -> bool:
     """Whether the file's path makes it an API route of Next.js or Expo."""
     return any(_ROUTE_FILE.search(path) for path in (file.path, file.old_path or ""))
+
+
+def is_edge_function(path: str) -> bool:
+    return _EDGE_FUNCTION.search(path) is not None
 
 
 def may_be_page(path: str) -> bool:

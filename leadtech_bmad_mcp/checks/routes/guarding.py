@@ -34,14 +34,19 @@ def routes_without_siblings_guard(
     """One hit for the new routes of a file, since one forgotten guard is their common cause."""
     for bare in _new_bare_routes(mapped, files, words).values():
         flagged = []
+        odd_writes = []
         evidence = ""
         for route in bare:
-            found = _evidence(mapped.after, route, bare, words) or _evidence_in_change(mapped, files, bare, words)
+            by_siblings = _evidence(mapped.after, route, bare, words)
+            found = by_siblings or _evidence_in_change(mapped, files, bare, words)
             if found and not is_meant_to_be_open(patch, mapped.after, route, words):
                 flagged.append(route)
                 evidence = evidence or found
+                # Older open routes do not excuse the only open write of a change that guards the rest.
+                if not (by_siblings or only_reads(route) or is_left_to_policies(mapped.after, route, words)):
+                    odd_writes.append(route)
         if flagged:
-            at_stake = routes_at_stake(mapped, flagged, words)
+            at_stake = routes_at_stake(mapped, flagged, words) or odd_writes
             yield replace(hit_for_lack(mapped.after, at_stake or flagged, evidence), note=not at_stake)
 
 

@@ -161,8 +161,8 @@ def _may_be_planned(patch: Patch, mapped: MappedChange, hit: Hit) -> bool:
     page = site.page_at(hit.path) if site else None
     if page and page.is_handler:
         return False
-    # A change of several files is a step in building screens, unless it ends a story.
-    if len(mapped.change.files) > 1 and not Stories(patch).are_finished:
+    # In a grown project a change is a step in building screens, unless it ends a story.
+    if not Stories(patch).is_all_due:
         return True
     return _has_stories_to_come(mapped.after)
 

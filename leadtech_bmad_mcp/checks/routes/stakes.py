@@ -2,7 +2,7 @@
 
 from leadtech_bmad_mcp.checks.routes.page_middleware import PageMiddleware
 from leadtech_bmad_mcp.checks.routes.public import is_open_by_nature
-from leadtech_bmad_mcp.checks.routes.siblings import is_new, own_code, sibling_groups
+from leadtech_bmad_mcp.checks.routes.siblings import is_new, only_reads, own_code, sibling_groups
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.routes.model import Route
 from leadtech_bmad_mcp.codebase.routes.reach import code_of
@@ -32,22 +32,30 @@ def is_left_to_policies(codebase: Codebase, route: Route, words: Words) -> bool:
 
 
 def _gives_power(codebase: Codebase, route: Route, words: Words) -> bool:
-    """Tell whether it is for staff, spends money, or works on stored records. A public form only adds a record."""
-    if words.regex("staff_paths").search(route.url) or _runs(codebase, route, words, "paid_calls"):
+    """Tell whether it spends money, alters records or gives private data. A public form only adds a record."""
+    private_data = words.regex("private_data")
+    if private_data.search(route.url) or _runs(codebase, route, words, "paid_calls"):
         return True
-    may_be_public = route.method == "GET" or (route.method == "POST" and "{" not in route.url)
-    return not may_be_public and _runs(codebase, route, words, "store_calls")
+    if only_reads(route):
+        return private_data.search(own_code(codebase, route)) is not None
+    if not _runs(codebase, route, words, "store_calls"):
+        return False
+    if route.method != "POST" or "{" in route.url:
+        return True
+    return _runs(codebase, route, words, "alterations")
 
 
 def _is_first_of_its_kind(mapped: MappedChange, route: Route, together: list[Route], words: Words) -> bool:
-    """Tell whether the app has no other open route."""
+    """Tell whether the app has no other open route. For a route that writes, only open writes count."""
     codebase = mapped.after
     neighbours = [other for other in codebase.view(Routes).in_file(route.path) if other not in together]
-    # Whoever writes guarded routes and a harmless open one in one go has mostly chosen to.
-    if any(is_new(mapped, other) for other in neighbours):
+    # Whoever writes guarded routes and an open read in one go has mostly chosen to.
+    if only_reads(route) and any(is_new(mapped, other) for other in neighbours):
         return False
     *_, (_, widest_group) = sibling_groups(codebase, route)
     others = [other for other in widest_group if other not in together and not is_open_by_nature(other, words)]
+    if not only_reads(route) and _runs(codebase, route, words, "store_calls"):
+        others = [other for other in others if not only_reads(other)]
     bare = [other for other in others if codebase.view(PageMiddleware).other_guards(other) == []]
     return all(is_left_to_policies(codebase, other, words) for other in bare)
 

@@ -11,7 +11,7 @@ from leadtech_bmad_mcp.codebase.routes.urls import REST, may_match, url_of
 from leadtech_bmad_mcp.codebase.routes.values import OTHER, Value
 
 _LISTS_EXCEPTIONS = re.compile(r"(?i)public|(?:allow|white)_?list|!\s*[\w.]*(?:startsWith|includes|some)\(|pathname !=")
-_SIGN_IN_PAGE = re.compile(r"(?i)log-?in|sign-?(?:in|up)|register|auth|forbidden")
+SIGN_IN_PAGE = re.compile(r"(?i)log-?in|sign-?(?:in|up)|register|auth|forbidden")
 
 
 class Middleware(Struct, frozen=True):
@@ -33,7 +33,7 @@ def read_middleware(file: FileText) -> Middleware:
     matcher = values.definitions().get("config", OTHER).fields.get("matcher", OTHER)
     code = file.text.partition("export const config")[0]
     paths = [node.text()[1:-1] for node in nodes_of(values.tree, "string") if node.text() in code]
-    picked = [path.partition("(")[0] for path in paths if re.match(r"/\w", path) and not _SIGN_IN_PAGE.search(path)]
+    picked = [path.partition("(")[0] for path in paths if re.match(r"/\w", path) and not SIGN_IN_PAGE.search(path)]
     picks_paths = re.search(r"(?i)protected|private|startsWith", code) and not _LISTS_EXCEPTIONS.search(code)
     return Middleware(matcher.elements, tuple(picked) if picks_paths and "/_next" not in code else ())
 

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.checks.reach_cases import MANY_FILES
 from tests.checks.references.changes import hits_of
 
 PAGE = "export default function Page() {}"
@@ -456,14 +457,21 @@ def test_a_link_ahead_is_a_note_until_its_story_is_finished(path, claimed, is_no
     text = "# Story 1.2: Menu\n\nStatus: in-progress\n\n## Acceptance Criteria\n\n1. It opens.\n\n## Tasks\n\n- [ ] Draw it\n"
     story = {"_bmad-output/implementation-artifacts/1-2-menu.md": text}
     files = story | {path: 'export default () => <a href="/forecast" />;'}
-    assert link_notes({}, files, claimed) == [is_note]
+    assert link_notes(MANY_FILES, files, claimed) == [is_note]
 
 
 @pytest.mark.parametrize(("url", "is_note"), [("/forecast", True), ("/auth/return", False)])
 def test_a_step_in_building_screens_may_link_ahead_but_not_miss_its_page(url, is_note):
     base = {"app/(auth)/return/route.ts": "export function GET() {}"}
     files = {"app/help/page.tsx": f'export default () => <a href="{url}" />;', "app/tips/page.tsx": PAGE}
-    assert link_notes(base, files) == [is_note]
+    assert link_notes(MANY_FILES | base, files) == [is_note]
+
+
+@pytest.mark.parametrize(("padding", "is_note"), [({}, False), (MANY_FILES, True)])
+@pytest.mark.parametrize("others", [{}, {"app/tips/page.tsx": PAGE}])
+def test_a_link_ahead_is_due_at_once_only_in_a_tiny_project(padding, others, is_note):
+    files = others | {"app/help/page.tsx": 'export default () => <a href="/forecast" />;'}
+    assert link_notes(padding, files) == [is_note]
 
 
 @pytest.mark.parametrize(("source", "count"), [("request.nextUrl.clone()", 1), ("new URL(broker)", 0)])

@@ -100,9 +100,16 @@ def test_a_guard_that_moves_to_the_router_is_not_lost():
     assert details(base, {"notes.ts": moved}) == []
 
 
-def test_a_route_that_keeps_a_guard_is_not_said_to_have_lost_one():
+def test_the_loss_of_a_role_counts_though_sign_in_stays():
     base = {"notes.ts": NOTES.replace('post("/", requireAuth', 'post("/all", requireAuth, requireAdmin')}
-    assert details(base, {"notes.ts": NOTES.replace('post("/"', 'post("/all"')}) == []
+    found = details(base, {"notes.ts": NOTES.replace('post("/"', 'post("/all"')})
+    assert found == ["the change takes `requireAdmin` away from `POST /all`"]
+
+
+def test_a_narrowed_matcher_takes_the_guard_away():
+    middleware = 'export default withAuth();\nexport const config = { matcher: "%s" };'
+    base = {NEW: BARE, "middleware.ts": middleware % "/api/:path*"}
+    assert len(details(base, {"middleware.ts": middleware % "/account"})) == 1
 
 
 def test_a_middleware_that_goes_may_never_have_guarded_the_route():
@@ -127,6 +134,27 @@ def test_a_function_is_a_guard_by_what_it_does_whatever_its_name(body, count):
 
 def test_a_method_that_protects_a_record_is_no_guard():
     assert details(dict.fromkeys(NEXT, GUARDED.replace("requireUser", "backups.protect")), {NEW: BARE}) == []
+
+
+@pytest.mark.parametrize(
+    ("start", "body", "count"),
+    [
+        ("", "await requireUser();", 1),
+        ("", "if (pathname.startsWith('/api')) return next(); await requireUser();", 0),
+        ("", "if (!pathname.startsWith('/api')) return next(); await requireUser();", 1),
+        ("", "if (pathname === '/help') return next(); await requireUser();", 1),
+        ("", "if (pathname.startsWith('/api')) await requireUser();", 1),
+        ("", "if (!pathname.startsWith('/api')) await requireUser();", 0),
+        ("", "if (pathname === '/desk') await requireUser();", 0),
+        ("const PUBLIC = ['/help'];", "if (!PUBLIC.includes(pathname)) await requireUser();", 1),
+        ("const PUBLIC = ['/api/quotes'];", "if (!PUBLIC.includes(pathname)) await requireUser();", 0),
+        ("const PROTECTED = ['/api/quotes'];", "if (PROTECTED.includes(pathname)) await requireUser();", 1),
+        ("import { openPaths } from './open';", "if (!openPaths.includes(pathname)) await requireUser();", 0),
+    ],
+)
+def test_a_route_loses_only_a_middleware_that_surely_guarded_its_path(start, body, count):
+    middleware = f"{start}\nexport async function middleware({{ nextUrl: {{ pathname }} }}) {{ {body} }}"
+    assert len(details({NEW: BARE, "middleware.ts": middleware}, {"middleware.ts": None})) == count
 
 
 @pytest.mark.parametrize(("decorator", "count"), [("", 1), ("@Roles('admin')", 1), ("@Public()", 0)])
@@ -191,7 +219,7 @@ def test_routes_that_come_together_are_siblings_where_the_older_ones_are_open():
     assert details(older, NEXT | {NEW: BARE}) == [
         "3 of the 4 routes in this change call `requireUser`; `POST /api/quotes` does not"
     ]
-    assert notes(MANY_FILES | older, NEXT | {NEW: BARE}) == [True]
+    assert notes(MANY_FILES | older, NEXT | {NEW: BARE}) == [False]
     assert details(older, NEXT | {NEW: BARE.replace("POST", "GET")}) == []
 
 
@@ -202,15 +230,15 @@ OPEN_READS = {f"app/api/{name}/route.ts": "export function GET() {}" for name in
     ("method", "body", "is_note"),
     [
         ("GET", "return db.colour.findMany();", True),
-        ("DELETE", "return db.invoice.deleteMany();", False),
+        ("GET", "return db.invoice.findMany();", False),
         ("GET", "return fetch(GEOCODER + process.env.GEOCODER_API_KEY);", False),
         ("GET", "return fetch(OWN_BACKEND);", True),
         ("GET", "return Response.json({ hasSecret: true });", True),
         ("POST", "return Response.json({}, { status: 501 });", True),
-        ("POST", "return db.colour.create({ data });", True),
+        ("POST", "return db.colour.create({ data });", False),
     ],
 )
-def test_beside_other_open_routes_it_takes_an_alteration_or_a_paid_call(method, body, is_note):
+def test_beside_other_open_routes_it_takes_private_data_a_write_or_a_paid_call(method, body, is_note):
     guarded = {f"app/api/shop/{name}/route.ts": GUARDED.replace("POST", method) for name in "abc"}
     added = {"app/api/shop/d/route.ts": f"export async function {method}() {{ {body} }}"}
     assert [hit.note for hit in hits_of("backend.unguarded-route", MANY_FILES | guarded | OPEN_READS, added)] == [
@@ -290,6 +318,13 @@ def test_a_tenants_filter_is_no_guard():
     assert len(details(base, {NEW: route})) == 1
 
 
+@pytest.mark.parametrize(("inner_check", "count"), [("await requireUser();", 1), ("await requirePermission();", 0)])
+def test_a_lost_permission_counts_unless_a_callee_checks_one(inner_check, count):
+    route = "import { open } from '../../../store';\nexport async function POST() { %s await open(); }"
+    base = {"store.ts": f"export async function open() {{ {inner_check} }}", NEW: route % "await requirePermission();"}
+    assert len(details(base, {NEW: route % ""})) == count
+
+
 def test_a_router_in_two_apps_is_compared_with_itself_in_each():
     guarded = APP + 'app.use(requireAuth);\napp.use("/notes", notes);\n'
     base = {
@@ -298,6 +333,44 @@ def test_a_router_in_two_apps_is_compared_with_itself_in_each():
         "notes.ts": NOTES.replace("requireAuth, ", ""),
     }
     assert details(base, {"app.ts": guarded}) == []
+
+
+EDGE = "Deno.serve(async (req) => {\n  %s\n  const { id } = await req.json();\n  await admin.from('notes').delete().eq('id', id);\n});"
+ADMIN = "const admin = createClient(url, Deno.env.get('SUPABASE_SERVICE_ROLE_KEY'));\n"
+SIGNED_IN = "const user = await admin.auth.getUser(token);"
+EDGE_BASE = {
+    "supabase/functions/add-note/index.ts": ADMIN + EDGE % SIGNED_IN,
+    "supabase/functions/_shared/admin.ts": "export " + ADMIN,
+    "supabase/functions/_shared/gate.ts": "export const gate = (req) => known(req) || fail(401);",
+}
+EDGE_PATH = "supabase/functions/drop-note/index.ts"
+
+
+@pytest.mark.parametrize("start", [ADMIN, "import { admin } from '../_shared/admin.ts';\n"])
+def test_an_edge_function_with_the_service_role_must_check_its_caller(start):
+    assert details(EDGE_BASE, {EDGE_PATH: start + EDGE % ""}) == [
+        "1 of the 2 functions in `supabase/functions/` checks the caller; "
+        "`drop-note` does not, and it has the service role"
+    ]
+
+
+def test_an_edge_function_that_loses_its_check_is_reported():
+    base = EDGE_BASE | {EDGE_PATH: ADMIN + EDGE % SIGNED_IN}
+    assert len(details(base, {EDGE_PATH: ADMIN + EDGE % ""})) == 1
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        ADMIN + EDGE % SIGNED_IN,
+        ADMIN + EDGE % "// Public: anyone may drop a note.",
+        "import { gate } from '../_shared/gate.ts';\n" + ADMIN + EDGE % "gate(req);",
+        ADMIN.replace("SERVICE_ROLE", "ANON") + EDGE % "",
+        ADMIN + "Deno.serve(() => purge());",
+    ],
+)
+def test_an_edge_function_that_checks_or_needs_no_check_is_quiet(code):
+    assert details(EDGE_BASE, {EDGE_PATH: code}) == []
 
 
 def controller(name, methods):
@@ -460,6 +533,16 @@ def test_siblings_that_are_left_to_the_policies_do_not_excuse_the_service_role()
     assert [hit.note for hit in hits] == [False]
 
 
+@pytest.mark.parametrize(
+    ("condition", "method", "count"),
+    [("request.method !== 'GET'", "GET", 0), ("request.method !== 'GET'", "POST", 1), ("isLive", "GET", 1)],
+)
+def test_a_read_loses_nothing_with_a_middleware_that_guarded_writes(condition, method, count):
+    middleware = "export async function middleware(request) { %s }"
+    base = {NEW: BARE.replace("POST", method), "middleware.ts": middleware % f"if ({condition}) await requireUser();"}
+    assert len(details(base, {"middleware.ts": middleware % "return next();"})) == count
+
+
 def notes(base, files):
     return [hit.note for hit in hits_of("backend.unguarded-route", base, files)]
 
@@ -486,12 +569,12 @@ def test_a_comment_above_an_open_controller_speaks_for_all_its_routes():
     ("path", "body", "is_note"),
     [
         ("d", "db.wish.create({ email })", True),
-        ("d", "db.wish.upsert({ email })", True),
+        ("d", "db.wish.deleteMany()", False),
         ("d/[id]", "db.wish.create({ email })", False),
         ("admin", "db.wish.create({ email })", False),
     ],
 )
-def test_beside_other_open_writes_a_post_that_may_be_a_public_form_is_a_note(path, body, is_note):
+def test_beside_other_open_writes_one_that_only_adds_a_record_is_a_note(path, body, is_note):
     base = {f"app/api/shop/{name}/route.ts": GUARDED for name in "abc"} | {"app/api/polls/route.ts": BARE}
     added = {f"app/api/shop/{path}/route.ts": f"export async function POST() {{ await {body}; }}"}
     assert notes(base, added) == [is_note]
@@ -501,6 +584,13 @@ def test_an_action_that_tests_its_callers_role_is_guarded():
     start = '"use server";\nexport async function pay() { await auth(); }\n'
     tests_role = "export async function refund() { const user = await who(); if (!user || user.role < 2) return; }"
     assert details({"actions.ts": start}, {"actions.ts": start + tests_role}) == []
+
+
+def test_the_callers_own_record_needs_no_role():
+    router = ROUTER + 'router.get("/me", (req, res) => 1);\nrouter.post("/", (req, res) => 1);\n'
+    base = {"app.ts": APP + 'app.use("/notes", requireAuth, requireAdmin, notes);', "notes.ts": router}
+    found = details(base, {"app.ts": APP + 'app.use("/notes", requireAuth, notes);'})
+    assert found == ["the change takes `requireAdmin` away from `POST /notes`"]
 
 
 @pytest.mark.parametrize(("step", "count"), [("requireUser()", 0), ("trace()", 1)])
