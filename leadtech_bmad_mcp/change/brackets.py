@@ -24,6 +24,17 @@ def closing(text: str, opening: int) -> int | None:
     return None
 
 
+def missing_closers(text: str) -> str:
+    """Return the brackets that would close those which the text leaves open."""
+    closers = []
+    for bracket in re.findall(r"[(){}\[\]]", text):
+        if bracket in CLOSER_OF:
+            closers.append(CLOSER_OF[bracket])
+        elif closers:
+            closers.pop()
+    return "".join(reversed(closers))
+
+
 def split_list(text: str, start: int, end: int) -> list[Span]:
     """Return the items of the list in `text[start:end]`, without the space around them. Brackets keep their commas."""
     commas = []

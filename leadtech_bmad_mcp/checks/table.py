@@ -35,11 +35,13 @@ _SECRET_WORDS = (
 )
 _CHOSEN_SECRET_WORDS = f"{_SECRET_WORDS} signing_names typed_secrets names_of_things"
 _SESSION_WORDS = (
-    "session_names session_classes row_sites object_sites insert_sites key_sites model_sites token_sites "
-    "sign_imports signer_sites cookie_sites aliases stored_classes stored_decorators model_paths record_keys "
-    "read_only_keys setters not_records expiries not_expiries lifetimes age_tests signer_set_ups other_sites "
-    "unclear_sites savers sign_in_cookies not_fields sign_in people holders credentials not_credentials "
-    "token_subjects sign_in_tokens plain errands held_for_others business wrappers neutral"
+    "age_uses default_schemas signing_keys plumbing "
+    "session_names session_classes savers setters record_keys read_only_keys key_setters key_expirers "
+    "store_methods key_stores table_makers stored_classes stored_decorators token_signers cookie_setters "
+    "expiries not_expiries not_records sign_in_cookies other_cookies query_caches http_clients sign_in "
+    "people credentials holders token_subjects business connection_fields not_credentials vendors wrappers neutral "
+    "signing_libraries sign_in_tokens token_makers errands ended held_for_others "
+    "expiring_caches expiring_setters age_tests lifetime_settings start_times databases"
 )
 
 CHECKS: CheckTable = {

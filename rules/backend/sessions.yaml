@@ -13,130 +13,116 @@ blocking_rules:
         trigger:
           - '(?i)sess|token|refresh|jwt|cookie'
           - >-
-            (?i)(?:session|token)\w*\W*(?:objects\W+)?(?:a?create|insert|upsert|save|values|new|get_or|update_or|mongoose)|(?:model|class|table|exists|into|new|define|repository)\W+(?:\w+\W+)?\w*(?:session|token)|(?:Session|Token)\w*\s*\(\s*(?:\w+=|\*\*)|[&=] ?[\w.]*Session\{|\w\(\w*Session,|sess(?:ion)?s?[:/_-][$%{'"]|set\(session|session_?(?:key|prefix)|refresh\w*:[$%{'"]|jwt(?:service|s)?\.(?:sign|encode|builder|create|new)|jwtSign|jsonwebtoken|hono/jwt|SignJWT|\.(?:set_?)?cookie\(|cookie(?:s|store)\W+(?:set|append)\(
+            (?i)(?:session|token)\w*\W*(?:objects\W+)?(?:a?create|insert|upsert|save|values|new|get_or|update_or|mongoose)|(?:model|class|table|exists|into|new|define|repository)\W+(?:\w+\W+)?\w*(?:session|token)|(?:Session|Token)\w*\s*\(\s*(?:\w+=|\*\*)|[&=] ?[\w.]*Session\{|\w\(\w*Session,|sess(?:ion)?s?[:/_-][$%{'"]|set\(session|session_?(?:key|prefix)|refresh\w*:[$%{'"]|jwt(?:service|s)?\.(?:sign|encode|builder|create)|jsonwebtoken|hono/jwt|SignJWT|\.(?:set_?)?cookie\(|cookie(?:s|store)\W+(?:set|append)\(
       - compare: sessions.deleted_expiry
         kinds: [source]
         trigger: '(?i)expir|\bttl\b|valid_?until'
     words:
-      # How each form of site begins, up to the bracket that opens its fields. NAME and CLASS stand for these two lists.
-      session_names: ['(?i)\w*(?:session|(?:refresh|auth|access)_?token)\w*']
-      session_classes: ['(?:[A-Z]\w*)?(?:Session|(?:Refresh|Auth|Access)Token)(?:Model|Entity|Record|Row|Table|ORM|DB)?']
-      row_sites:
-        # Prisma, Mongoose, Django, Knex, Rails and a repository.
-        - '\bNAME["'']?[)\]]?\s*(?:\.objects|\(\))?\s*(?:\??\.|::)(?:a?create|createMany|upsert|insert(?:One|Many|_one|\(\)\s*\.values)?|save|(?:get|update)_or_create)(?:(?:<[^(\n]+>)?\s*\(|!? \w+:)'
-        # Prisma's write through a relation.
-        - '\bNAME:\s*\{\s*create:\s*\{'
-        # Drizzle, Kysely, SQLAlchemy Core and TypeORM.
-        - '\b(?:insert(?:Into)?|into)\(\s*["'']?(?:\w+\.)?NAME["'']?\s*\)\s*\.values\s*\('
-        - '\b(?:manager|em)\.(?:create|insert|save)\(\s*CLASS\s*,'
-      object_sites: ['(?:\bnew +|[=(\[] *&?|\breturn +&?|^[ \t]*)(?:models?\.)?CLASS\s*[({]', '\bnew this\.NAME\(']
-      insert_sites: ['(?i:\binsert\s+(?:or\s+\w+\s+)?into)\s+(?:["`\[]?\w+["`\]]?\.)?\\?["`\[]?NAME\\?["`\]]?']
-      key_sites: ['\b(\w*(?i:redis|cache|kv|client|pipe|multi)\w*|r|rdb)[?!]?\.(?i:h?m?set|setnx)\s*\(']
-      model_sites:
-        - '\bmodel\s+NAME\s*\{'
-        - '(?i:\bcreate\s+table(?:\s+if\s+not\s+exists)?)\s+(?:["`\[]?\w+["`\]]?\.)?\\?["`\[]?NAME\\?["`\]]?\s*\('
-        - '\b(?:(?:pg|mysql|sqlite|create|create_)[Tt]able|Table|define)\(\s*["'']NAME["'']\s*,'
-        - '\.Create(?:Table|Model)\(\s*name ?[:=] ?["'']NAME["''],'
-        - '\bNAME\s*(?::[^=\n]+)?=\s*(?:new (?:mongoose\.)?|mongoose\.)Schema(?:<[^(\n]+>)?\('
-        - '\bmodel(?:<\w+>)?\(\s*["'']NAME["''],\s*new (?:mongoose\.)?Schema\('
-        - '\bclass CLASS\b[^{(:\n]*(?:[:(]|\s*\{)'
-      token_sites:
-        - '\b(?:jwt|JWT|jsonwebtoken)\.(?:sign|encode)\('
-        - '\b(?:new (?:jose\.)?SignJWT|new JwtSecurityToken|Jwts\.builder|JWT\.create|jwt\.NewWithClaims)\('
-        # This one counts only in a file that has one of the `sign_imports`.
-        - '[ =(]sign\('
-      sign_imports: ['\bsign\b[^;()]*(from |require\()["''](jsonwebtoken|hono/jwt)']
-      signer_sites: ['\b_?jwtService\.(?:sign|signAsync|encode)\(', '\b(?:reply|res)\.jwtSign\(']
-      cookie_sites: ['(?:\.cookie|[cC]ookie(?:s|Store)(?:\(\)\)?)?\.set|\.set_?[cC]ookie|\.Cookies\.Append)\(\s*(?:key=)?["'']([\w.-]+)["'']']
-      # A variable that stands for a class of sessions, under any name.
-      aliases:
-        - '\b(?P<alias>\w+) = [\w.]*getRepository\((?P<entity>\w+)\)'
-        - '\b(?P<alias>\w+): Repository<(?P<entity>\w+)>'
-        - '\bmodel(?:<\w+>)?\(\s*["''](?P<entity>\w+)["''],\s*(?P<alias>\w+)\s*[,)]'
-      # What shows, in a class or in its decorators, that an ORM stores it.
-      stored_classes: ['models\.Model', 'db\.Model', 'table ?= ?True', __tablename__, '\bDocument\)', 'Column\(']
-      stored_decorators: ['[@\[](Entity|Schema|Table)\b']
-      model_paths: ['(?i:\.prisma$|\.sql$|schema|model|entit|session|token|table|\bdb\b)']
-
-      # A site's fields: the keys that hold a whole record, those that set nothing, and the methods that add to one.
+      # Whole names: of what holds sessions, and of the methods that store one or add to it.
+      session_names: ['(?i)\w*(session|(refresh|auth|access)_?token)\w*']
+      session_classes: ['([A-Z]\w*)?(Session|(Refresh|Auth|Access)Token)(Model|Entity|Record|Row|Table|ORM|DB)?']
+      store_methods: ['a?create', createMany, upsert, 'insert(One|Many|_one)?', save, '(get|update)_or_create']
+      savers: ['(?i)(add|save|persist|merge|insert|create)\w*']
+      setters: [update, '(set|with|expir)\w*', index, pre, put]
+      key_stores: ['(?i).*(redis|cache|kv|client|pipe|multi).*', r]
+      key_setters: ['(?i)h?m?set|setnx']
+      key_expirers: ['(?i)p?expire(at)?']
+      # The arguments that hold a whole record, and those that name fields and set none.
       record_keys: [data, create, values, defaults]
       read_only_keys: [select, include, where, omit]
-      setters: [update, '(?:set|with|expir)\w*', index, pre, put]
-      # Whole names of arguments that hold no fields.
-      not_records: ['(?i).*(secret|key|id|token|alg\w*|hash)', 'clef?', '(?i)new|dict|true|false|null|none|process\..*', '([A-Z]\w*)?Session\w*']
-
-      # A lifetime. These are looked for in a name, once it is written in snake case.
+      # Looked for in a class, and in its decorators.
+      stored_classes: ['models\.Model', 'db\.Model', 'table ?= ?True', __tablename__, '\bDocument\)', 'Column\(']
+      stored_decorators: ['[@\[](Entity|Schema|Table)\b']
+      # What a call's name ends with.
+      table_makers: ['\b(pg|mysql|sqlite|create|create_)[Tt]able', '\bTable', '\bdefine', '\.Create(Table|Model)']
+      token_signers:
+        - '\b(jwt|JWT|jsonwebtoken|_?jwtService)\.(sign|signAsync|encode)'
+        - '\b(new (jose\.)?SignJWT|new JwtSecurityToken|Jwts\.builder|JWT\.create)'
+      cookie_setters: ['\.cookie', '[cC]ookie(s|Store)(\(\)\)?)?\.set', '\.set_?[cC]ookie', '\.Cookies\.Append']
+      # Whole names of modules. A `jwt` that comes from any other is the project's own, and is judged where it signs.
+      signing_libraries: [jsonwebtoken, 'jose(\..*)?', 'authlib\..*', joserfc, jwt-simple, hono/jwt, '@(nestjs|fastify|elysiajs)/jwt']
+      # Looked for in the project's code: a store that gives every key a lifetime, and a test of a session's age.
+      expiring_caches: ['django\.core\.cache', 'TTLCache\(', '(new \w*Cache|CacheModule\.register\w*)(<[^(]*>)?\([^;]*(ttl|TTL)']
+      expiring_setters: ['\sset(<\w+>)?\([^)]*(?i:ttl|expir|timeout)\w*(: ?\w+)? ?= ?([1-9]|[A-Z_]{3}|this\.)']
+      age_tests: ['(?i)(created|issued|last_?(seen|used|activ))\w*[^,\n]{0,80}(\s[<>]=?\s|__[gl]te?\b|: \{ [gl]te?:).{0,80}']
+      # A table that holds a time can be aged against such a setting, with no expiry of its own.
+      lifetime_settings: ['(?i)(session|refresh|cookie)\w*(lifetime|ttl|max_?age|expir\w*|timeout)\w*\s*[:=]', '\blifetime_seconds\b']
+      # A row's own time in a sum or a comparison, or a row that is asked whether it is too old.
+      age_uses:
+        - '(?i)(\s[-<>]=?\s|(diff|since|between)\w*\()[^;\n]{0,40}[.''"](created|issued|last_?(seen|used|activ))'
+        - '(?i)(created|issued|last_?(seen|used|activ))[\w.()\]''"]*(\s[-+<>]=?\s|__[gl]te?\b|: \{ [gl]te?:)'
+        - '(?i)(session|token)\.(is|has)_?(expired|stale)'
+      # A table in any other schema may be a platform's. Code that writes to it is still judged.
+      default_schemas: ['(?i)public|dbo|main|app']
+      start_times: [created, issued, last, updated]
+      # Looked for in a name, once it is written in snake case.
       expiries:
         - 'expir|lifetime|lifespan|session_duration|timeout|deadline|max_?age|not_?after|ends_?at|(^|_)until$|valid_?(until|to\b|till|for\b)'
         - 'date_?(de_?)?(fin|limite)($|_)|echeance|validite|jusqu|duree_de_vie|caduc|vencim|scadenz|ablauf'
         - '(^|_|keep)ttl|(^|_)exp_?(at|time|date)?$|^[ep]x(at)?$'
         # What works out a later time, whatever the field is called.
         - '^(timedelta|(add|plus)_(minutes|hours|days|weeks|months))$'
-      not_expiries: ['^(never|no|non|is|disable)_', expire_on_commit, '^(set|clear)_timeout$']
-      # In the search of the project, these count too: a default that has no such name, and a test of a row's age.
-      lifetimes: ['django\.core\.cache', 'signOptions(,|: \w)']
-      age_tests:
-        - '(?i)(\s[-<>]=?\s|(diff|since|between)\w*\()[^;\n]{0,40}[.''"](created|issued|last_?(seen|used|activ))'
-        - '(?i)(created|issued|last_?(seen|used|activ))[\w.()\]''"]*(\s[-+<>]=?\s|__[gl]te?\b|: \{ [gl]te?:)'
-        - '(?i)(session|token)\.(is|has)_?(expired|stale)'
-      # Where NestJS, Fastify and Elysia take the options of every token, and where a project wraps the library.
-      signer_set_ups: ['JwtModule\.register', signOptions, '\.register\([^,\n]*(?i:jwt)', '\bjwt\(\{', 'class JwtService', 'const jwt = \{']
-
-      # What a session is for. These are looked for in the site, from the start of its line.
-      other_sites:
-        - '(?i)(stripe|checkout|billing|openai|realtime|identity|clerk|workos|stytch|twilio|\breq|\brequest)[\w.]*\.sessions?\.(create|save)'
-        - '(?i)(query|apollo|swr|urql|trpc)\w*\.set\(|OAuth\dSession|Session\((bind|engine|aws)'
-        # One field of a hash, and a cookie that is cleared or that guards a form.
-        - '(?i)\.hset\([^,]*, [''"]|cookie\w*(\.set)?\(\s*(key=)?[''"](\w*[cx]srf|[\w.-]+[''"],\s*(value=)?([''"]{2}))'
-      # A platform's own tables, a service's SDK, and a model that extends a library's.
-      unclear_sites:
-        - '(?i)^(create table( if not exists)?|insert into) "?auth"?\.'
-        - '\b(client|sdk|api|cloud)\.sessions\.create'
-        - '^class \w+\(Abstract\w*Session'
-      savers: ['(?i)\.(add|save|persist|merge|insert|create)\w*\(']
+      not_expiries: ['^(never|no|non|is|disable)_']
+      # Whole names: of arguments that hold no fields, of cookies, and of what signs nobody in.
+      not_records: ['(?i).*(secret|key|id|token|algorithm|hash)', 'clef?', '(?i)new|dict|true|false|null|none|process\..*']
       sign_in_cookies: ['(?i).*(session|token|jwt).*', '(?i).*auth([^o].*)?', '(?i).*sid']
-      # A table's row-level policy reads the caller's token, which tells nothing of what the table holds.
-      not_fields: ['(?i)\bauth\.jwt\(\)( AS jwt)?']
-      # The rest are single words, in lower case and in the singular.
-      sign_in: [auth, authentication, authenticate, login, signin, signup, oauth, sso, connexion, connecter, password, credential]
-      people: [user, admin, account, customer, member, client, device, web, app, staff, active, jwt]
+      other_cookies: ['(?i).*[cx]srf.*']
+      query_caches: ['(?i).*(query|apollo|swr|urql|trpc).*']
+      http_clients: ['OAuth\dSession.*']
+      # Single words, in lower case, that tell what a session is for.
+      sign_in: [
+        auth, authentication, authenticate, login, signin, signup, oauth, sso, jwt, connexion, connecter, password, credential]
+      people: [user, admin, account, customer, member, client, device, web, app, staff, active]
       holders: [user, userid, uid, owner, account, admin, customer, member, staff, email, username, utilisateur]
       credentials: [token, jeton, jwt, cookie, sid, jti, csrf, secret, bearer]
-      # Beside these, a token is a unit of text or part of a link.
-      not_credentials: [count, usage, total, prompt, output, share, invite]
       token_subjects: [sub, subject, user, uid, id, role, email]
       sign_in_tokens: [access, refresh, session, bearer]
-      # In the name of a token, of its function or of its file, these do not say what it is for.
-      plain: [
-        token, jeton, create, creer, generate, generer, make, build, issue, mint, get, new, sign, signed, signer, encode,
-        encoded, encrypt, for, pair, handler, api, '\w', index, main, server, route, router, controller, service,
-        provider, util, helper, lib, security, core, view, dep, dependency, dependencie]
-      # A token for one of these signs nobody in here, and is often meant to last.
+      # In the name of what signs a token, these do not say what it is for.
+      token_makers: [
+        token, jwt, jeton, create, creer, generate, generer, make, build, issue, mint, get, new, sign, signed, signer,
+        encode, encoded, encrypt, for, pair, post, handler, api, register, '\w', '\d+']
+      signing_keys: [secret, key, cle, clef]
+      # Nor do these, in the name of its file or of its key. Any other word may name an outside service.
+      plumbing: [
+        index, main, server, route, router, controller, service, provider, util, helper, lib, security, core, view,
+        process, env, environ, os, import, meta, config, conf, cfg, configuration, setting, option, constant, current,
+        self, ctx, private, signing, application, next, nextauth, byte, hmac, sha, rsa, pem, symmetric, value, or,
+        throw, my, dep, dependency, dependencie]
+      # A token for one of these signs nobody in, and is often meant to last.
       errands: [
         'unsub\w*', 'desabonn\w*', 'desinscri\w*', newsletter, 'invit\w*', share, calendar, feed, ticket, licen.e,
-        webhook, tracking, embed, apn, push, intercom, metabase, zendesk, helpdesk, canny]
+        webhook, tracking, embed, apn, push]
+      # A list of sessions that are over must outlast them.
+      ended: [revoked, 'blacklist\w*', 'blocklist\w*', 'denylist\w*', blocked, invalidated, used, expired, archived]
       # A table of tokens with one of these holds another service's, which that service ends.
       held_for_others: [provider, encrypted]
       business: [
         training, quiz, chat, game, workout, checkout, billing, payment, stripe, coach, coaching, trainer, course,
         lesson, exam, study, practice, therapy, therapist, appointment, booking, meeting, conference, speaker, room,
         trading, upload, conversation, message, prompt, title, topic, score, duration, scheduled, exercise, formation,
-        seance, teacher, tutor, price, amount, cart, interview, poker, match, analytic, tracking, transcript, venue,
+        seance, teacher, tutor, price, amount, cart, interview, poker, match, analytics, tracking, transcript, venue,
         capacity, movie, instructor, pomodoro, focus, yoga, meditation, formateur,
-        logged, logout, output, count, 'blacklist\w*', 'blocklist\w*', 'denylist\w*']
+        logged, logout, output]
+      connection_fields: [aws, bind, engine, credentials]
+      # Beside these, a token is a unit of text or part of a link.
+      not_credentials: [count, usage, total, prompt, output, share, invite]
+      # Their sessions are not the project's.
+      vendors: [stripe, checkout, billing, openai, realtime, identity, clerk, workos, stytch, twilio, req, request]
+      # What stands before `.sessions.create` where the sessions are the project's own.
+      databases: [prisma, db, database, tx, trx, orm, 'models?', store, 'repo\w*', user, account]
       # These add nothing to a name: `sessionRepo` holds sessions.
       wrappers: [
         repo, repository, model, entity, table, schema, store, collection, record, row, orm, db, dao, new, tbl]
       # A session with a user and no other words than these is about nothing but that user's visit.
       neutral: [
-        id, user, userid, data, session, created, updated, at, date, now, ip, address, agent, device,
-        active, is, revoked, expire, expiry, email, role, account, sub, payload,
-        header, new, random, uuid, crypto, 'null', none, undefined, nil, this, self, req, request, const, await,
+        id, user, users, userid, data, session, sessions, created, updated, at, date, now, ip, address, agent, device,
+        active, is, revoked, expires, expire, expiry, email, role, account, sub, payload,
+        headers, new, random, uuid, crypto, 'null', none, undefined, nil, this, self, req, request, const, await,
         'true', 'false', utc, connect, dict, class, export, func, string, int, integer, bigint, number, text, varchar,
         char, boolean, serial, bigserial, timestamp, timestamptz, time, datetime, with, zone, current, primary,
-        foreign, key, not, reference, default, unique, 'on', delete, cascade, relation, field, cuid, gen,
+        foreign, key, not, references, default, unique, 'on', delete, cascade, relation, fields, field, cuid, gen,
         autoincrement, auto, increment, add, index, map, mapped, column, generated, nullable, required, ref, type,
-        object, schema, base, model, db, tablename]
+        types, object, schema, base, model, models, db, tablename]
     examples:
       bad:
         - {path: src/auth.ts, code: "await prisma.session.create({ data: { userId, token } });\n"}
@@ -153,15 +139,15 @@ blocking_rules:
         - {path: src/browser.ts, code: "await cloud.sessions.create({ projectId, token });\n"}
         - {path: src/mocks/auth.ts, code: "const token = jwt.sign({ sub: user.id }, secret);\n"}
         - {path: db/001.sql, code: "CREATE TABLE user_sessions (id uuid, user_id uuid, last_seen timestamptz);\n"}
-        - {path: src/auth.ts, code: "res.cookie('session', token, { httpOnly: true });\n"}
-        - {path: app/models.py, code: "class UserSession(AbstractBaseSession):\n    user_id = Column(Integer)\n    token = Column(Text)\n"}
-      good:
         - base:
             db/001.sql: "CREATE TABLE refresh_tokens (token text, user_id uuid, created_at timestamptz);\n"
             app/config.py: "REFRESH_TOKEN_EXPIRE_DAYS = 7\n"
           files: {app/auth.py: "db.add(RefreshToken(user_id=user.id, token=token))\n"}
-        - base: {app/auth.py: "strategy = DatabaseStrategy(auth_token_db, lifetime_seconds=3600)\n"}
+        - {path: src/auth.ts, code: "res.cookie('session', token, { httpOnly: true });\n"}
+        - base: {app/auth.py: "strategy = DatabaseStrategy(rows, lifetime_seconds=3600)\n"}
           files: {db/001.sql: "CREATE TABLE auth_tokens (token text, user_id uuid, created_at timestamptz);\n"}
+        - {path: app/models.py, code: "class UserSession(AbstractBaseSession):\n    user_id = Column(Integer)\n    token = Column(Text)\n"}
+      good:
         - {path: app/agent.py, code: "redis.set(f'session:{thread}', json.dumps(state))\n"}
         - base: {src/auth/check.ts: "if (Date.now() - refreshToken.createdAt > REFRESH_TTL) refuse();\n"}
           files: {src/auth/login.ts: "await prisma.refreshToken.create({ data: { userId, token } });\n"}

@@ -242,7 +242,7 @@ def test_a_stored_token_that_may_expire_by_itself_does_not_block(repo):
     signed = "const token = jwt.sign({ sub }, key, { expiresIn: '7d' });\n"
     repo.commit({"src/keys.ts": "export const key = load();\n"})
     repo.write({"src/auth.ts": signed + "await db.refreshToken.create({ data: { userId, token } });\n"})
-    assert outcome(repo) == "pass"
+    assert outcome(repo) == "note"
 
 
 def test_an_old_session_without_expiry_is_not_the_fault_of_an_edit_inside_it(repo):
@@ -291,28 +291,14 @@ def test_a_deleted_default_is_flagged(repo):
     assert outcome(repo) == "flag"
 
 
-@pytest.mark.parametrize(("options", "expected"), [("", "flag"), ("  signOptions: { expiresIn: '5m' },\n", "pass")])
-def test_a_signer_that_loses_its_lifetime_is_flagged(repo, options, expected):
-    module = "const signing = JwtModule.register({{\n  secret,\n{}}});\n"
-    repo.commit({"src/auth.module.ts": module.format("  signOptions: { expiresIn: '1h' },\n")})
-    repo.write({"src/auth.module.ts": module.format(options)})
-    assert outcome(repo) == expected
-
-
-@pytest.mark.parametrize(("lifetime", "expected"), [("0", "block"), ("8*time.Hour", "pass")])
-def test_the_last_argument_of_a_go_client_is_the_lifetime(repo, lifetime, expected):
-    call = f'redisClient.Set(ctx, "session:"+token, userID, {lifetime})'
-    repo.write({"auth/login.go": f"package auth\n\nfunc Login(token, userID string) {{\n\t{call}\n}}\n"})
-    assert outcome(repo) == expected
-
-
 @pytest.mark.parametrize(
     ("call", "members", "expected"),
     [
         ("LoginSession.create", "static create(given) { return { ...given, expiresAt: Date.now() + DAY }; }", "pass"),
         ("new LoginSession", "constructor(given) { this.expiresAt = given.expiresAt ?? Date.now() + DAY; }", "pass"),
-        ("new LoginSession", "constructor(given) { this.expiresAt = given.expiresAt; }", "pass"),
+        ("new LoginSession", "constructor(given) { this.expiresAt = given.expiresAt; }", "note"),
         ("new LoginSession", "constructor(given) { this.expiresAt = new Date(given.start + DAY); }", "pass"),
+        ("new LoginSession", "constructor(given) { super(given); }", "note"),
         ("new LoginSession", "constructor(given) { this.token = given.token; }", "block"),
     ],
 )

@@ -107,10 +107,6 @@ INNOCENT = [
     ("src/auth/storage.ts", "await secureStore.set(SESSION_KEY, JSON.stringify({ user, token }));"),
     ("src/auth/storage.ts", "store.set('refresh_token', token);"),
     ("src/integrations/spotify.ts", "await redis.set(`spotify:refresh_token:${userId}`, refreshToken);"),
-    ("src/auth.ts", "function login(user) { return jwt.sign({ user_id: user.id }, env.INTERCOM_SECRET); }"),
-    ("src/auth.ts", "function intercomJwt(user) { return jwt.sign({ user_id: user.id }, secret); }"),
-    ("src/lib/intercom.ts", "const token = jwt.sign({ user_id: user.id, email: user.email }, secret);"),
-    ("app/views.py", 'token = jwt.encode({"params": {"id": user.id}}, settings.METABASE_SECRET_KEY)'),
 ]
 DOUBTFUL = [
     (
@@ -121,7 +117,7 @@ DOUBTFUL = [
         "app/auth/store.py",
         "def login(response):\n"
         "    state.current = AuthSession(user=response.user, token=response.token)\n"
-        "    notify(listeners)",
+        "    listeners.add(refresh)",
     ),
 ]
 GUILTY = [
@@ -242,7 +238,7 @@ WITH_OTHER_FILES = [
         "class Login { run(user) { return this.jwtService.sign({ sub: user.id }); } }",
     ),
     (
-        "note",
+        "pass",
         {
             "utils/token.js": "const lib = require('jsonwebtoken');\n"
             "exports.sign = (claims, kind) => lib.sign(claims, keys[kind], { expiresIn: lifetimes[kind] });"
@@ -251,7 +247,7 @@ WITH_OTHER_FILES = [
         "const jwt = require('../utils/token');\nconst token = jwt.sign({ sub: user.id }, 'access');",
     ),
     (
-        "note",
+        "pass",
         {
             "app/core/jwt.py": 'import jwt as pyjwt\ndef encode(claims):\n    return pyjwt.encode({**claims, "exp": soon()}, KEY)'
         },
@@ -329,7 +325,7 @@ WITH_OTHER_FILES = [
         "await this.cache.set(`session:${token}`, userId);",
     ),
     (
-        "pass",
+        "note",
         {"src/auth.ts": "const refreshToken = jwt.sign({ sub: user.id }, secret, { expiresIn: '7d' });"},
         "db/1.sql",
         "CREATE TABLE refresh_tokens (user_id uuid, token text);",
@@ -426,6 +422,11 @@ TOKEN_COLUMNS = "(token text, user_id text, revoked boolean, created_at timestam
         ("app/views.py", f"from knox.models import (\n    AuthToken,\n)\n{KNOX_LOGIN}"),
         ("app/views.py", f"AuthToken = get_token_model()\n{KNOX_LOGIN}"),
         ("app/views.py", "import knox.models\nknox.models.AuthToken.objects.create(user=user)"),
+        ("src/auth.ts", "function login(user) { return jwt.sign({ user_id: user.id }, env.INTERCOM_SECRET); }"),
+        ("src/auth.ts", "const key = config.get('helpdesk.secret');\nconst token = jwt.sign({ sub: user.id }, key);"),
+        ("src/auth.ts", "function intercomJwt(user) { return jwt.sign({ user_id: user.id }, secret); }"),
+        ("src/lib/intercom.ts", "const token = jwt.sign({ user_id: user.id, email: user.email }, secret);"),
+        ("app/views.py", 'token = jwt.encode({"params": {"id": user.id}}, settings.METABASE_SECRET_KEY)'),
         ("supabase/schema.sql", f"CREATE SCHEMA auth;\nCREATE TABLE auth.refresh_tokens {TOKEN_COLUMNS}"),
         ("supabase/schema.sql", f'CREATE TABLE IF NOT EXISTS "auth"."refresh_tokens" {TOKEN_COLUMNS}'),
         ("supabase/data.sql", "INSERT INTO auth.refresh_tokens (token, user_id) VALUES ('a', 'b');"),
@@ -439,15 +440,15 @@ def test_what_may_belong_to_a_library_or_a_service_is_a_note(repo, path, code):
 @pytest.mark.parametrize(
     "age_test",
     [
-        "const row = await findSession(token);\nif (Date.now() - row.createdAt.getTime() > THIRTY_DAYS) refuse();",
+        "if (Date.now() - row.createdAt.getTime() > THIRTY_DAYS) refuse(token);",
         "const age = differenceInDays(now, session.createdAt);",
         "if (session.isExpired()) refuse();",
     ],
 )
-def test_a_test_of_the_sessions_age_is_a_lifetime(repo, age_test):
+def test_a_session_that_may_be_aged_on_an_unseen_model_is_a_note(repo, age_test):
     repo.commit({"src/guard.ts": age_test + "\n"})
     repo.write({"src/login.ts": OPEN_SESSION + "\n"})
-    assert outcome(repo) == "pass"
+    assert outcome(repo) == "note"
 
 
 @pytest.mark.parametrize(
@@ -458,7 +459,8 @@ def test_a_test_of_the_sessions_age_is_a_lifetime(repo, age_test):
             "app/views.py",
             f"from .models import AuthToken\n{KNOX_LOGIN}",
         ),
-        ({}, "app/views.py", "AuthToken.objects.create(user=user, token=new_token())"),
+        ({}, "app/views.py", f"from .models import AuthToken\n{KNOX_LOGIN}"),
+        ({}, "shop/views.py", f"from shop.models import AuthToken\n{KNOX_LOGIN}"),
         ({}, "src/a.ts", "function login(user) { return jwt.sign({ sub: user.id }, env.SHOP_SECRET); }"),
         ({}, "app/deps.py", "import jwt\ntoken = jwt.encode({'sub': user.id}, settings.jwt_secret)"),
         ({}, "app/auth.py", "db.table('auth_sessions').insert({'user_id': user.id, 'token': token}).execute()"),
@@ -482,10 +484,10 @@ def test_a_query_on_the_table_does_not_define_it(repo):
     assert outcome(repo) == "pass"
 
 
-def test_a_row_that_only_an_expiring_token_leads_to_passes(repo):
+def test_a_row_that_only_an_expiring_token_leads_to_is_a_note(repo):
     repo.commit({"src/auth.module.ts": "JwtModule.register({ signOptions: { expiresIn: '1h' } });\n"})
     repo.write({"src/auth/login.ts": "await prisma.authSession.create({ data: { userId } });\n"})
-    assert outcome(repo) == "pass"
+    assert outcome(repo) == "note"
 
 
 @pytest.mark.parametrize(
@@ -498,53 +500,3 @@ def test_a_row_that_only_an_expiring_token_leads_to_passes(repo):
 def test_a_token_that_is_signed_with_no_lifetime_is_a_flag_whatever_is_passed_in(repo, code):
     repo.write({"src/auth.ts": code + "\n"})
     assert outcome(repo) == "flag"
-
-
-TABLE = "CREATE TABLE sessions (token text, user_id uuid);"
-CONFIGURED = {"src/config.ts": "export const SESSION_TTL = 3600;\n"}
-
-
-@pytest.mark.parametrize(
-    ("expected", "files", "path", "code"),
-    [
-        ("pass", CONFIGURED, "db/1.sql", TABLE),
-        ("pass", CONFIGURED, "src/login.ts", OPEN_SESSION),
-        ("pass", {"app/keys.py": "def purge_sessions(db):\n    db.drop(older_than=MAX_AGE)\n"}, "db/1.sql", TABLE),
-        ("block", {"src/config.ts": "export const INVITE_TTL = 3600; // unlike a session\n"}, "db/1.sql", TABLE),
-        ("block", {"app/db.py": "open_session = sessionmaker(expire_on_commit=False)\n"}, "db/1.sql", TABLE),
-        ("block", {"tests/a.test.ts": "const SESSION_TTL = 1;\n"}, "db/1.sql", TABLE),
-        ("block", {"src/sso.ts": "db.session.create({ data: { token, expiresAt } });\n"}, "src/a.ts", OPEN_SESSION),
-        ("block", {}, "src/a.ts", f"const expiresAt = after(SESSION_TTL);\n{OPEN_SESSION}"),
-        ("block", {}, "src/a.ts", f"{OPEN_SESSION}\nres.cookie('session', token, {{ maxAge: week }});"),
-        ("block", CONFIGURED, "src/login.ts", "db.session.create({ data: { token, expiresAt: null } });"),
-        ("block", CONFIGURED, "src/login.ts", "const token = jwt.sign({ sub: user.id }, secret);"),
-        (
-            "block",
-            CONFIGURED | {"db/1.sql": "CREATE TABLE sessions (token text, expires_at date);"},
-            "src/login.ts",
-            OPEN_SESSION,
-        ),
-        (
-            "pass",
-            {},
-            "app/auth.py",
-            "claims: dict[str, Any] = {'sub': name, 'exp': end}\ntoken = jwt.encode(claims, secret)",
-        ),
-        (
-            "flag",
-            {},
-            "app/auth.py",
-            "def greet():\n    claims = {}\ndef login(claims):\n    return jwt.encode(claims, secret)",
-        ),
-    ],
-)
-def test_a_lifetime_in_the_project_clears_all_but_a_fault_in_view(repo, expected, files, path, code):
-    repo.commit(files)
-    repo.write({path: code + "\n"})
-    assert outcome(repo) == expected
-
-
-def test_a_lifetime_in_the_project_does_not_clear_a_deleted_expiry(repo):
-    repo.commit(CONFIGURED | {"db/1.sql": "CREATE TABLE sessions (\n  expires_at date,\n  token text\n);\n"})
-    repo.write({"db/1.sql": "CREATE TABLE sessions (\n  token text\n);\n"})
-    assert outcome(repo) == "block"

@@ -1,32 +1,41 @@
-"""One file as the session check reads it, with the rule's words."""
+"""One file as the session check reads it: its text, what its tree holds, and the rule's words."""
 
+import bisect
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterator
 from functools import cached_property
+from itertools import islice
 
+from ast_grep_py import SgNode
 from msgspec import Struct
 
-from leadtech_bmad_mcp.change.brackets import closing, split_list
-from leadtech_bmad_mcp.change.syntax import grammar_of
-from leadtech_bmad_mcp.rulebook.outline import function_name
+from leadtech_bmad_mcp.change.brackets import missing_closers
+from leadtech_bmad_mcp.change.masks import hunk_spans
+from leadtech_bmad_mcp.change.syntax import grammar_of, span_of
+from leadtech_bmad_mcp.checks.sessions import constructs
+from leadtech_bmad_mcp.checks.sessions.constructs import Assignment, Call, Class, Field, Kinds
+from leadtech_bmad_mcp.checks.sessions.vocabulary import SessionWords
+from leadtech_bmad_mcp.codebase.nodes import FUNCTION_KINDS
 from leadtech_bmad_mcp.rulebook.regexes import compiled
 from leadtech_bmad_mcp.rulebook.source import Source
-from leadtech_bmad_mcp.rulebook.words import Words
 
-REACH = 5000
-"""Nothing is followed further from a site, which keeps the work linear in a file with thousands of them."""
-# A variable that is given a value, a function, or a method.
-_DEFINITION = (
-    r"(?:^|[^\w.]|this\.|self\.)"
-    r"(?:(\w+)(?:: [^=\n,)]+(?:,[^=\n]*[\]>])?)? :?= "
-    r"|(?:function|def) (\w+)|(\w+)\([^()\n]*\)(?: =>|(?::.*)? \{$))"
+# Of a file past the limits, the lines around each mention are parsed.
+_NEAR_A_SESSION = r"(?i)(?:^.*\n){0,10}.*(?:sess|token|jwt|cookie).*(?:\n.*){0,40}"
+# They are searched as text, since a diff's hunk or a broken file has them too.
+_IMPORTS = (
+    r"""(?i)\b(?:import|const|let|var)\b[^;'"()]*\bNAME\b[^;'"()]*(?:from|require\()\s*['"]([^'"]+)""",
+    r"(?im)^from ([\w.]+) import (?:\([^()]*|.*)\bNAME\b",
+    r"(?m)^import (NAME\.[\w.]+)",
 )
+_MOST_PIECES = 200
+_MOST_PUTS = 50
+"""No record has this many fields, and the bound keeps the work linear in a file with thousands of sites."""
 
 
 class Code(Struct, frozen=True, dict=True):
     source: Source
-    words: Words
+    vocabulary: SessionWords
 
     @property
     def text(self) -> str:
@@ -38,54 +47,163 @@ class Code(Struct, frozen=True, dict=True):
         """The file with its comments and strings blanked."""
         return self.source.view("code")
 
-    @property
-    def has_tree(self) -> bool:
-        return bool(self.text and grammar_of(self.source.language)) and not self.source.limit
-
-    def lists(self, name: str, words: Iterable[str]) -> bool:
-        """Return whether the rule's list of this name has one of the words."""
-        return any(map(self.words.regex(name).fullmatch, words))
-
-    def line_start(self, position: int) -> int:
-        return self.source.line_starts[self.source.line_at(position) - 1]
-
-    def block_end(self, position: int) -> int:
-        """Return the end of the line at this position, with the lines that are indented under it or that close it."""
-        line_start = self.line_start(position)
-        line = self.text[line_start : line_start + REACH]
-        indent = line[: len(line) - len(line.lstrip(" \t"))]
-        block = re.compile(rf".*(?:\n+{indent}[ \t)\]{{}}].*|\n[ \t]+(?=\n))*")
-        found = block.match(self.bare, position, position + REACH)
-        return position + len(found[0].rstrip()) if found else position
-
-    def block_at(self, position: int) -> str:
-        return self.text[position : self.block_end(position)]
-
-    def statement_at(self, position: int) -> str:
-        """Return the code from this position to the end of its statement. With no whole tree, indentation tells."""
-        if self.has_tree and not self.source.file.partial:
-            return self.text[position : self.source.outline.expression_end(position)]
-        return self.block_at(position).removesuffix(";")
-
-    def arguments_at(self, opening: int) -> list[str]:
-        """Return the arguments in the bracket at this position. An object's fields count as one."""
-        if self.bare[opening] != "(":
-            return [self.block_at(opening)]
-        end = closing(self.bare, opening) or opening
-        # Strings are filled in, so that they count as arguments and their commas do not.
-        pairs = zip(self.bare[opening:end], self.text[opening:end], strict=True)
-        filled = "".join(bare if bare == shown else "_" for bare, shown in pairs)
-        return [self.text[opening + start : opening + stop] for start, stop in split_list(filled, 1, len(filled) - 1)]
-
-    def function_name_at(self, position: int) -> str:
-        function = self.source.outline.function_at(position) if self.has_tree else None
-        return function_name(function) if function else ""
+    def text_of(self, node: SgNode) -> str:
+        start, end = span_of(node)
+        return self.text[start:end]
 
     @cached_property
-    def definitions(self) -> dict[str, list[int]]:
-        """The positions at which each variable and function is defined, in order."""
-        positions = defaultdict(list)
-        for found in compiled(_DEFINITION).finditer(self.bare):
-            group = found.lastindex or 0
-            positions[found[group]].append(found.start(group))
-        return dict(positions)
+    def kinds(self) -> Kinds | None:
+        """The grammar's kinds of node, or None if the file has no grammar or is too large to parse."""
+        if not self.text or self.source.limit:
+            return None
+        return constructs.KINDS.get(grammar_of(self.source.language) or "")
+
+    @cached_property
+    def calls(self) -> dict[SgNode, Call]:
+        if self.kinds is None:
+            return {}
+        return {call.node: call for call in constructs.calls_in(self.source.tree, self.kinds, self.text)}
+
+    def calls_listed(self, name: str) -> Iterator[tuple[Call, int]]:
+        """Yield each call whose callee ends with an entry of the rule's list, and where that entry starts."""
+        regex = compiled(rf"{self.vocabulary.words.pattern(name)}\b")
+        starts = {found.end(): found.start() for found in regex.finditer(self.text)}
+        for call in self.calls.values():
+            end = call.callee_start + len(call.callee)
+            if end in starts:
+                yield call, starts[end]
+
+    def calls_between(self, start: int, end: int) -> list[Call]:
+        """Return the calls whose arguments open between these positions."""
+        calls = self._calls_in_order
+        first = bisect.bisect_left(calls, start, key=_opening)
+        last = bisect.bisect_left(calls, end, key=_opening)
+        return calls[first:last]
+
+    def saves(self, made: Call) -> bool:
+        """Return whether a call that saves things is given this new object, or its variable, or is its method."""
+        for ancestor in made.node.ancestors():
+            if ancestor.kind() in FUNCTION_KINDS:
+                break
+            if ancestor in self.calls and self.vocabulary.lists("savers", self.calls[ancestor].method):
+                return True
+        holder = self.holder_of(made)
+        return holder is not None and holder.target.rpartition(".")[2] in self._saved_names
+
+    @cached_property
+    def _saved_names(self) -> set[str]:
+        names: set[str] = set()
+        for call in self.calls.values():
+            if self.vocabulary.lists("savers", call.method):
+                names.update(call.names, re.findall(r"\w+", call.argument_text(0)), [call.argument_text(1)])
+        return names
+
+    @cached_property
+    def classes(self) -> list[Class]:
+        if self.kinds is None:
+            return []
+        return list(constructs.classes_in(self.source.tree, self.kinds, self.bare))
+
+    def fields(self, node: SgNode | None = None, key: str = "") -> list[Field]:
+        """Return the fields at any depth of a node or of the whole file. With `key`, only those that have it."""
+        if self.kinds is None or key not in self.text:
+            return []
+        found = constructs.fields_in(node or self.source.tree, self.kinds)
+        return [field for field in found if not key or field.key == key]
+
+    def module_of(self, name: str) -> str:
+        """Return the module from which the file imports a name, in any case. It is empty if no import shows."""
+        for pattern in _IMPORTS:
+            found = compiled(pattern.replace("NAME", re.escape(name))).search(self.text)
+            if found:
+                return found[1]
+        return ""
+
+    def definitions_of(self, name: str) -> list[str]:
+        """Return the text of each class, and of each object that is written out, that has this name."""
+        nodes = [found.node for found in self.classes if found.name == name]
+        nodes += [found.value for found in self._assignments_by_target.get(name, []) if found.value.kind() == "object"]
+        return [self.text_of(node) for node in nodes]
+
+    def function_around(self, position: int) -> SgNode | None:
+        if self.kinds is None:
+            return None
+        return self.source.outline.function_at(position)
+
+    def assignments_to(self, name: str, position: int) -> tuple[list[Assignment], Assignment | None]:
+        """Return the last two assignments to a name that start above a position, and the first one below it."""
+        assignments = self._assignments_by_target.get(name, [])
+        index = bisect.bisect_left(assignments, position, key=lambda assignment: span_of(assignment.node)[0])
+        following = assignments[index] if index < len(assignments) else None
+        return assignments[max(index - 2, 0) : index], following
+
+    def holder_of(self, call: Call) -> Assignment | None:
+        """Return the assignment that keeps a call's result, unless another call or a function takes it first."""
+        for ancestor in call.node.ancestors():
+            if ancestor.kind() in FUNCTION_KINDS:
+                return None
+            if ancestor in self._assignments:
+                return self._assignments[ancestor]
+            outer = self.calls.get(ancestor)
+            if outer and _opening(outer) <= call.callee_start:
+                return None
+        return None
+
+    def puts_into(self, name: str, start: int, end: int) -> list[str]:
+        """Return the assignments and calls between these positions that put something into a variable."""
+        puts = self._puts.get(name.rpartition(".")[2], [])
+        first = bisect.bisect_left(puts, (start,))
+        last = min(bisect.bisect_left(puts, (end,)), first + _MOST_PUTS)
+        return [self.text[put_start:put_end] for put_start, put_end in puts[first:last]]
+
+    @cached_property
+    def _calls_in_order(self) -> list[Call]:
+        return list(self.calls.values())
+
+    @cached_property
+    def _assignments(self) -> dict[SgNode, Assignment]:
+        if self.kinds is None:
+            return {}
+        return {found.node: found for found in constructs.assignments_in(self.source.tree, self.kinds)}
+
+    @cached_property
+    def _assignments_by_target(self) -> dict[str, list[Assignment]]:
+        by_target = defaultdict(list)
+        for assignment in self._assignments.values():
+            by_target[assignment.target].append(assignment)
+        return by_target
+
+    @cached_property
+    def _puts(self) -> dict[str, list[tuple[int, int]]]:
+        puts = defaultdict(list)
+        for assignment in self._assignments.values():
+            # Every name but the last may be the variable: `(row as any).end`, `this.row.end`, `row["end"]`.
+            for name in re.findall(r"\w+", assignment.target)[:-1]:
+                puts[name].append(span_of(assignment.node))
+        for call in self.calls.values():
+            if call.names == ["Object", "assign"]:
+                puts[call.argument_text(0)].append(span_of(call.node))
+            elif self.vocabulary.lists("setters", call.method):
+                for name in call.names[:-1]:
+                    puts[name].append(span_of(call.node))
+        return {name: sorted(spans) for name, spans in puts.items()}
+
+
+def _opening(call: Call) -> int:
+    return span_of(call.argument_list)[0]
+
+
+def pieces_of(source: Source, vocabulary: SessionWords) -> Iterator[tuple[Code, int, int]]:
+    """Yield the whole file or, where it cannot be parsed whole, its pieces. Each comes with its start and its end."""
+    whole = Code(source, vocabulary)
+    if source.file.partial:
+        spans = hunk_spans(source.text)
+    elif whole.text and source.limit:
+        mentions = compiled(_NEAR_A_SESSION).finditer(whole.text)
+        spans = [found.span() for found in islice(mentions, _MOST_PIECES)]
+    else:
+        yield whole, 0, len(source.text)
+        return
+    for start, end in spans:
+        text = f"{whole.text[start:end]}\n{missing_closers(whole.bare[start:end])}"
+        yield Code(Source(text, source.file, source.project), vocabulary), start, end

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from leadtech_bmad_mcp.checks.sessions.code import Code
-from leadtech_bmad_mcp.checks.sessions.expiry import expiry_names, has_default_expiry, is_expiry, sets_expiry
+from leadtech_bmad_mcp.checks.sessions.code import Code, pieces_of
+from leadtech_bmad_mcp.checks.sessions.expiry import expiry_names, has_default_expiry, sets_expiry
 from leadtech_bmad_mcp.checks.sessions.payload import payload_of
 from leadtech_bmad_mcp.checks.sessions.purpose import purpose_of, purpose_of_fragment
-from leadtech_bmad_mcp.checks.sessions.sites import find_sites
+from leadtech_bmad_mcp.checks.sessions.sites import find_models, find_sites
 from leadtech_bmad_mcp.rulebook.hit import Hit
 
 _CONTEXT = 3
@@ -18,39 +18,32 @@ _FIELD = re.compile(r"""\s+["']?(\w+)["']?(?:\s*[:=,]|\s+[A-Z]|$)""")
 
 def lost_defaults(before: Code, after: Code) -> Iterator[Hit]:
     """Yield each model that keeps its expiry and loses the default, on which its inserts may have relied."""
+    vocabulary = after.vocabulary
     had_default = set()
-    for site in find_sites(before, ("model",)):
-        if has_default_expiry(payload_of(before, site).text, after):
+    for site in find_models(before):
+        if has_default_expiry(payload_of(before, site).text, vocabulary):
             had_default.add(site.entity)
     if not had_default:
         return
-    for site in find_sites(after, ("model",)):
+    for site in find_models(after):
         model = payload_of(after, site).text
-        if site.entity not in had_default or has_default_expiry(model, after):
+        if site.entity not in had_default or has_default_expiry(model, vocabulary):
             continue
-        if sets_expiry(model, after) and purpose_of(after, site, model) != "other":
+        if sets_expiry(model, vocabulary) and purpose_of(after, site, model) != "other":
             detail = "its default is deleted, so each insert must set one"
             yield after.source.hit(site.start, site.end, detail, certain=False)
 
 
-def lost_signer_lifetime(before: Code, after: Code) -> Iterator[Hit]:
-    """Yield the set-up of a framework's signer that loses the lifetime which it gave to every token."""
-    set_up = after.words.regex("signer_set_ups")
-    had_lifetime = any(sets_expiry(before.block_at(found.start()), before) for found in set_up.finditer(before.text))
-    remaining = set_up.search(after.text)
-    if had_lifetime and remaining and not sets_expiry(after.text, after):
-        detail = "the signer's lifetime is deleted, so each call must give one"
-        yield after.source.hit(remaining.start(), after.block_end(remaining.start()), detail, certain=False)
-
-
 def lost_fields(before: Code, after: Code) -> Iterator[Hit]:
     """Yield each expiry that a diff deletes from a statement which starts above the lines that the diff shows."""
-    old, file = before.source, after.source.file
+    vocabulary, old, file = after.vocabulary, before.source, after.source.file
     for hunk in file.hunks:
         added = after.source.lines(hunk.start + 1, hunk.end, "code-and-strings")
-        if hunk.end > hunk.start and sets_expiry(added, after):
+        if hunk.end > hunk.start and sets_expiry(added, vocabulary):
             return
-    site_lines = {old.line_at(site.start) for site in find_sites(before)}
+    site_lines: set[int] = set()
+    for code, start, _ in pieces_of(old, vocabulary):
+        site_lines.update(old.line_at(start + site.start) for site in find_sites(code))
     for hunk in file.reverse.hunks:
         line = hunk.end
         is_judged = not site_lines.isdisjoint(range(line - _CONTEXT, line + _CONTEXT + 1))
@@ -58,7 +51,7 @@ def lost_fields(before: Code, after: Code) -> Iterator[Hit]:
             continue
         field = _FIELD.match(old.lines(line, line, "code-and-strings"))
         around = old.lines(line - _CONTEXT, line - 1) + old.lines(line + 1, line + _CONTEXT)
-        if not field or not is_expiry(field[1], after) or expiry_names(around, after):
+        if not field or not vocabulary.is_expiry(field[1]) or expiry_names(around, vocabulary):
             continue
         purpose = purpose_of_fragment(before, around)
         start, end = old.line_starts[line - 1], old.line_starts[line] - 1

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from leadtech_bmad_mcp.checks.sessions.code import Code
-from leadtech_bmad_mcp.project.text import words_of
+from leadtech_bmad_mcp.checks.sessions.vocabulary import SessionWords
 
 NOTHING = r"""(?:null|None|nil|undefined|NULL|false|False|Infinity|0|-1|""|'')"""
 
@@ -15,6 +14,7 @@ _SET_TO = re.compile(r"\s*[:=]\s*(?:(\w+)\s*[,)}])?")
 _DEFAULT = re.compile(
     r"(?i)default(?!\W*(?:null|none)\b)|expires\s*:\s*(?-i:[\d'\"]|[A-Z_]{3})|expireAfterSeconds|\b(?:Utc)?now\b"
 )
+_COMPUTED = re.compile(r"\+|\badd\w*\(|[:=]\s*[\w.]+\(")
 _LATER_THAN_NOW = re.compile(r"(?i)(?:now|time)\(\) \+ \w")
 _OWN_FIELD_SET = re.compile(r"\b(?:this|self)\.(\w+) (?:\?\?|\|\|)?= ")
 _DECORATORS = re.compile(r"(?m)(?:^[ \t]*@\w+\((?:[^()]|\([^()]*\))*+\)\s*)+[\w ]*\Z")
@@ -23,45 +23,43 @@ _BRACKET_OR_FIELD_END = re.compile(r"[(\[{)\]},]|\n(?!\s*\.)")
 _LONGEST_FIELD = 600
 
 
-def expiry_names(text: str, code: Code) -> set[str]:
-    return {name for name, _ in _mentions(text, code)}
+def expiry_names(code: str, vocabulary: SessionWords) -> set[str]:
+    return {name for name, _ in _mentions(code, vocabulary)}
 
 
-def sets_expiry(text: str, code: Code) -> bool:
-    """Return whether the text gives an expiry a value. Passing on a name that it sets to nothing does not count."""
-    if _LATER_THAN_NOW.search(text):
+def sets_expiry(code: str, vocabulary: SessionWords) -> bool:
+    """Return whether the code gives an expiry a value. Passing on a name that it sets to nothing does not count."""
+    if _LATER_THAN_NOW.search(code):
         return True
     passed_on, emptied = set(), set()
-    for name, mention in _mentions(text, code):
-        value = _SET_TO.match(text, mention.end())
-        if _SET_TO_NOTHING.match(text, mention.end()):
+    for name, mention in _mentions(code, vocabulary):
+        value = _SET_TO.match(code, mention.end())
+        if _SET_TO_NOTHING.match(code, mention.end()):
             emptied.add(name)
         elif value is None:
             passed_on.add(name)
-        elif not is_expiry(value[1] or "", code):
+        elif not vocabulary.is_expiry(value[1] or ""):
             return True
     return bool(passed_on - emptied)
 
 
-def has_default_expiry(model: str, code: Code) -> bool:
+def has_default_expiry(model: str, vocabulary: SessionWords) -> bool:
     """Return whether the schema, or the model's own code, gives every row an expiry."""
-    if any(is_expiry(name, code) for name in _OWN_FIELD_SET.findall(model)):
+    if any(vocabulary.is_expiry(name) for name in _OWN_FIELD_SET.findall(model)):
         return True
-    return any(_DEFAULT.search(_field_at(model, mention.start())) for _, mention in _mentions(model, code))
+    return any(_DEFAULT.search(_field_at(model, mention.start())) for _, mention in _mentions(model, vocabulary))
 
 
-def is_expiry(name: str, code: Code) -> bool:
-    snake_case = "_".join(words_of(name))
-    return bool(code.words.regex("expiries").search(snake_case)) and not code.words.regex("not_expiries").search(
-        snake_case
-    )
+def computes_expiry(code: str, vocabulary: SessionWords) -> bool:
+    """Return whether a function works an expiry out, and does not only keep the one that it is given."""
+    fields = [_field_at(code, mention.start()).partition(";")[0] for _, mention in _mentions(code, vocabulary)]
+    return any(_DEFAULT.search(field) or _COMPUTED.search(field) for field in fields)
 
 
-def _mentions(text: str, code: Code) -> Iterator[tuple[str, re.Match[str]]]:
-    mentions = [(found[1] or found[2] or "", found) for found in _NAME.finditer(text)]
-    expiries = {name for name in dict(mentions) if is_expiry(name, code)}
-    for name, found in mentions:
-        if name in expiries:
+def _mentions(code: str, vocabulary: SessionWords) -> Iterator[tuple[str, re.Match[str]]]:
+    for found in _NAME.finditer(code):
+        name = found[1] or found[2]
+        if name and vocabulary.is_expiry(name):
             yield name, found
 
 

@@ -1,151 +1,252 @@
-"""What the rest of the project says about a session. It is read only when the site itself shows no expiry."""
+"""What other files of the project say about a session. They are read only when its own file shows no expiry."""
 
+import posixpath
 import re
-from bisect import bisect_left
 from collections.abc import Iterator
-from functools import cache, cached_property
-from itertools import islice
+from functools import cached_property
+
+from msgspec import Struct
 
 from leadtech_bmad_mcp.change.kinds import Classifier
 from leadtech_bmad_mcp.change.model import FileChange
 from leadtech_bmad_mcp.change.snapshots import source_text
 from leadtech_bmad_mcp.checks.sessions.code import Code
-from leadtech_bmad_mcp.checks.sessions.expiry import is_expiry, sets_expiry
+from leadtech_bmad_mcp.checks.sessions.expiry import computes_expiry, expiry_names, has_default_expiry, sets_expiry
 from leadtech_bmad_mcp.checks.sessions.payload import payload_of
-from leadtech_bmad_mcp.checks.sessions.purpose import entity_words, singular_words
-from leadtech_bmad_mcp.checks.sessions.sites import Form, Site, find_sites
+from leadtech_bmad_mcp.checks.sessions.sites import Site, find_models, find_tokens
 from leadtech_bmad_mcp.codebase.schemas.migration_files import is_migration
-from leadtech_bmad_mcp.rulebook.regexes import compiled
+from leadtech_bmad_mcp.project.records import replace
+from leadtech_bmad_mcp.project.text import words_of
+from leadtech_bmad_mcp.rulebook.outline import function_name
 from leadtech_bmad_mcp.rulebook.source import Source
 
-_STORED: tuple[Form, ...] = ("row", "object", "insert", "model")
-# What a class or an object takes fields from: its bases, or what it spreads.
-_INHERITED = re.compile(r"\Aclass \w+(?: extends |\()([\w., ]+)|\.\.\.(\w+)")
-_VARIABLE = re.compile(r"(\w+) = ")
+_MOST_FILES = 400
 _BASES_FOLLOWED = 2
-_MOST_DEFINITIONS = 10
+_MODEL_PATH = r"(?i)\.prisma$|\.sql$|schema|model|entit|session|token|table|\bdb\b"
+_MAKER_PATH = rf"{_MODEL_PATH}|auth|domain"
+_SET_UP_PATH = r"(?i)module|config|jwt|auth|security|plugin|\b(?:app|server|main|index)\.[cm]?[jt]s$"
+# Where NestJS, Fastify and Elysia take the options of every token.
+_SIGNING_OPTIONS = ("signOptions", "sign", "exp")
+_SIGNER_SET_UP = r"JwtModule\.register|\.register\([^,]*(?i:jwt)|\bjwt\(\{"
+_STORE_PATH = r"(?i)cache|redis|store|module"
+_SHARED_FIELDS_PATH = rf"{_MODEL_PATH}|base|mixin|column|store|repo"
+_USE_PATH = r"(?i)session|token|auth|middleware|guard|security|cron|job|task|clean"
 _AGE_TEST_REACH = 300
+_LIKELIEST_PATH = r"(?i)session|schema|auth"
+_CONSTRUCTORS = ("constructor", "__init__", "__post_init__")
+_BASE_CLASS = re.compile(r"class\s+\w+(?:\s+extends\s+|\()(\w+)")
+_ADDED_COLUMN = r"""(?i)\balter\s+table\s+[\w".`]{0,40}?(\w+)\W+add\b([^;]{0,400})"""
+
+
+class StoredModel(Struct, frozen=True):
+    """What all the models and tables of one name say together."""
+
+    words: frozenset[str] = frozenset()
+    has_expiry: bool = False
+    has_default_expiry: bool = False
+
+
+class Maker(Struct, frozen=True):
+    """What the project's own class does to a new session, in its constructor and in the method that a site calls."""
+
+    sets_expiry: bool = False
+    may_set_expiry: bool = False
+    """The class knows of an expiry, or leaves part of the work to a base class."""
+    base: str = ""
+    is_seen: bool = True
 
 
 class Lookup:
-    """Answers the questions of one file's sites. Each is answered once, however many of them ask."""
+    """Answers the questions of one file's sites. It reads the project once, however many of them ask."""
 
     def __init__(self, code: Code) -> None:
         self._code = code
-        self.models_named = cache(self._read_models)
-        self._gives_expiry = cache(self._definition_gives_expiry)
-        self._has_lifetime = cache(self._search)
+        self._vocabulary = code.vocabulary
+        self._models: dict[str, dict[tuple[str, ...], StoredModel]] = {}
+        self._makers: dict[tuple[str, str], Maker] = {}
+        self._definitions: dict[str, bool] = {}
 
-    def models_of(self, site: Site) -> str:
-        """Return the fields of the models and tables that a site writes to."""
-        if site.form not in ("row", "object", "insert"):
-            return ""
-        return self.models_named(site.entity)
+    def maker_of(self, site: Site) -> Maker:
+        """Return what the site's class and its bases do, in their constructors and in the method that it calls."""
+        method = site.call.method if site.call and site.form == "row" else ""
+        return self._maker(site.entity, method, _BASES_FOLLOWED)
 
-    def inherits_expiry(self, site: Site) -> bool:
-        """Return whether the class or object that a site calls, or that a model extends, has an expiry."""
-        if site.form == "model":
-            names = _inherited_names(self._code.bare[site.start : site.end])
-            return any(self._gives_expiry(name, _BASES_FOLLOWED) for name in names)
-        return site.form in ("row", "object") and self._gives_expiry(site.entity, _BASES_FOLLOWED)
+    def _maker(self, class_name: str, method: str, bases_left: int) -> Maker:
+        key = (class_name, method)
+        if key not in self._makers:
+            maker = self._nearest_maker(class_name, method)
+            if maker.base and bases_left and not maker.sets_expiry:
+                inherited = self._maker(maker.base, method, bases_left - 1)
+                maker = Maker(inherited.sets_expiry, maker.may_set_expiry or inherited.may_set_expiry)
+            self._makers[key] = maker
+        return self._makers[key]
 
-    def finds_lifetime(self, site: Site, fields: str) -> bool:
-        """Return whether any statement of the project names both this kind of session and a lifetime."""
-        if site.form == "signer":
-            return self._has_lifetime(self._code.words.pattern("signer_set_ups"))
-        name = site.entity.lower()
-        subjects = ["refresh"] if "refresh" in name else ["session"]
-        # The name of the store or the table counts too, as a cache may give every entry a lifetime.
-        subjects += re.findall(r"cache|(?:auth|access)_?token", name)
-        # A cookie, or a row with no credential of its own, is only as good as the token that goes with it.
-        holds_credential = "token" in name or self._code.lists("credentials", singular_words(fields))
-        if site.form == "cookie" or (site.form in _STORED and not holds_credential):
-            subjects.append("jwt")
-        return any(self._has_lifetime(f"(?i){subject}") for subject in subjects)
+    def _nearest_maker(self, class_name: str, method: str) -> Maker:
+        """Return what the nearest class of this name does. It may set an expiry if any class of that name may."""
+        makers = {}
+        for other in self._related(_MAKER_PATH, f"class {class_name.lower()}"):
+            maker = _maker_in(other, class_name, method)
+            if maker is not None:
+                makers[other.source.path] = maker
+        if not makers:
+            return Maker(is_seen=False)
+        nearest = max(makers, key=lambda path: len(posixpath.commonpath([path, self._code.source.path])))
+        return replace(makers[nearest], may_set_expiry=any(maker.may_set_expiry for maker in makers.values()))
+
+    def model_of(self, entity: str) -> StoredModel:
+        name = self._vocabulary.entity_words(entity)
+        if not name:
+            return StoredModel()
+        noun = name[-1]
+        if noun not in self._models:
+            self._models[noun] = self._read_models(noun)
+        return self._models[noun].get(name, StoredModel())
+
+    def only_migrates(self, table: str) -> bool:
+        """Return whether this file is a migration for a table that the project already described with no expiry."""
+        source = self._code.source
+        if source.change is None or not is_migration(source.path):
+            return False
+        earlier = Source(source.file.before, source.file, source.change.before)
+        model = Lookup(Code(earlier, self._vocabulary)).model_of(table)
+        return bool(model.words) and not model.has_expiry
+
+    def has_added_expiry(self, table: str) -> bool:
+        """Return whether an ALTER TABLE adds an expiry to the table."""
+        return self._vocabulary.entity_words(table) in self._added_expiries
+
+    def defines_with_expiry(self, name: str) -> bool:
+        """Return whether a class or an object of this name has an expiry."""
+        if name not in self._definitions:
+            texts = []
+            for other in self._related(_SHARED_FIELDS_PATH, f"class {name.lower()}", f"const {name.lower()}"):
+                texts += other.definitions_of(name)
+            self._definitions[name] = any(sets_expiry(text, self._vocabulary) for text in texts)
+        return self._definitions[name]
+
+    def tests_age_of(self, entity: str) -> bool:
+        """Return whether code compares the age of these sessions with a lifetime, so they end with no field for it."""
+        name = self._vocabulary.entity_words(entity)
+        return bool(name) and not self._names_at_age_tests.isdisjoint([name, name[-1:]])
+
+    @cached_property
+    def _names_at_age_tests(self) -> set[tuple[str, ...]]:
+        names: set[tuple[str, ...]] = set()
+        for other in self._related(_USE_PATH, "session", "token"):
+            for found in self._vocabulary.words.regex("age_tests").finditer(other.text):
+                test = other.text[max(found.start() - _AGE_TEST_REACH, 0) : found.end()]
+                if expiry_names(test, self._vocabulary) or "interval" in test.lower():
+                    names.update(map(self._vocabulary.entity_words, re.findall(r"\w+", test)))
+        return names
+
+    @cached_property
+    def may_count_age(self) -> bool:
+        """Whether the project names a lifetime for sessions, or its code for them works out the age of any row."""
+        lifetime = self._vocabulary.words.regex("lifetime_settings")
+        others = self._related(f"{_USE_PATH}|config|settings", "life", "ttl", "age", "expir", "timeout")
+        if any(lifetime.search(other.text) for other in others):
+            return True
+        age = self._vocabulary.words.regex("age_uses")
+        return any(age.search(other.text) for other in self._related(_USE_PATH, "session", "token"))
+
+    def has_store_with(self, name: str) -> bool:
+        """Return whether the code of the project's caches and key stores holds an entry of the rule's list."""
+        regex = self._vocabulary.words.regex(name)
+        return any(regex.search(text) for text in self._store_texts)
+
+    @cached_property
+    def _store_texts(self) -> list[str]:
+        return [other.text for other in self._related(_STORE_PATH, "ttl", "expir", "timeout")]
+
+    @cached_property
+    def signs_expiring_refresh_token(self) -> bool:
+        for other in self._related(_USE_PATH, "refresh"):
+            for site in find_tokens(other):
+                line_start = other.text.rfind("\n", 0, site.start) + 1
+                statement = other.text[line_start : site.end]
+                if "refresh" in statement.lower() and sets_expiry(statement, self._vocabulary):
+                    return True
+        return False
 
     @cached_property
     def shows_signer_set_up(self) -> bool:
         """Whether the options of a framework's signer are written out where it is registered."""
-        blocks = self._blocks(self._code.words.pattern("signer_set_ups"))
-        return any(re.search(r"secret|[kK]ey\b|signOptions", other.block_at(start)) for other, start in blocks)
-
-    def _search(self, subject: str) -> bool:
-        words = self._code.words
-        for other in self._files_with(subject):
-            # What a write, a model or a cookie sets holds for that one alone.
-            sites = find_sites(other, (*_STORED, "key", "cookie"))
-            starts = sorted(site.start for site in sites if re.search(subject, other.text[site.start : site.end]))
-            for found in compiled(rf"^.*?{subject}").finditer(other.text):
-                if words.regex("age_tests").search(other.text[found.start() : found.end() + _AGE_TEST_REACH]):
-                    return True
-                block = other.block_at(found.start())
-                holds_site = bisect_left(starts, found.start()) < bisect_left(starts, found.start() + len(block))
-                if holds_site or self._is_unused(other, block):
-                    continue
-                if sets_expiry(block, other) or words.regex("lifetimes").search(block):
-                    return True
-        return False
-
-    def _is_unused(self, other: Code, block: str) -> bool:
-        """Return whether a statement beside the site only works out an expiry, which the site does not take."""
-        variable = _VARIABLE.search(block.partition("\n")[0])
-        return other is self._code and variable is not None and is_expiry(variable[1], other)
-
-    def _read_models(self, entity: str) -> str:
-        name = entity_words(self._code, entity)
-        if not name:
-            return ""
-        models = []
-        for other in self._files_with(f"(?i){name[-1]}", self._code.words.pattern("model_paths")):
-            for site in find_sites(other, ("model",)):
-                if entity_words(other, site.entity) == name:
-                    models.append(f"\n{payload_of(other, site).text}")
-        return "".join(models[:_MOST_DEFINITIONS])
-
-    def _definition_gives_expiry(self, name: str, bases_left: int) -> bool:
-        # An instance, such as `sessionStore`, is named after its class.
-        for other, start in islice(self._blocks(rf"\bclass (?i:{name})\b|\b{name} = \{{"), _MOST_DEFINITIONS):
-            definition = other.block_at(start)
-            is_model = any(site.start == start for site in find_sites(other, ("model",)))
-            if not is_model and sets_expiry(definition, other):
-                return True
-            if bases_left and any(self._gives_expiry(base, bases_left - 1) for base in _inherited_names(definition)):
+        for set_up in self._related(_SET_UP_PATH, "jwt"):
+            if re.search(_SIGNER_SET_UP, set_up.text) and re.search(r"secret|[kK]ey\b|signOptions", set_up.bare):
                 return True
         return False
-
-    def _blocks(self, regex: str) -> Iterator[tuple[Code, int]]:
-        for other in self._files_with(regex):
-            for found in compiled(regex).finditer(other.text):
-                yield other, found.start()
-
-    def _files_with(self, regex: str, path_regex: str = "") -> Iterator[Code]:
-        """Yield the source files in whose code the regex is found, starting with this one."""
-        if compiled(regex).search(self._code.text):
-            yield self._code
-        project = self._code.source.project
-        paths = [path for path in self._source_paths if re.search(path_regex, path)]
-        for path, data in zip(paths, project.read_many(paths), strict=True):
-            text = source_text(data or b"")
-            if compiled(regex).search(text):
-                other = Code(Source(text, FileChange(path, "modified", "source", text), project), self._code.words)
-                if compiled(regex).search(other.text):
-                    yield other
 
     @cached_property
-    def _source_paths(self) -> list[str]:
-        source, classifier = self._code.source, Classifier()
-        return [path for path in source.project.paths if path != source.path and classifier.kind(path) == "source"]
-
-
-def only_migrates(code: Code, site: Site) -> bool:
-    """Return whether the site is a migration for a table that the project already described with no expiry."""
-    source = code.source
-    if site.form != "model" or source.change is None or not is_migration(source.path):
+    def set_up_gives_token_expiry(self) -> bool:
+        """Whether the options of a framework's signer hold an expiry, or are computed and so may hold one."""
+        for set_up in self._related(_SET_UP_PATH, "jwt", "signoptions"):
+            for key in _SIGNING_OPTIONS:
+                for field in set_up.fields(key=key):
+                    if field.value.kind() != "object" or sets_expiry(set_up.text_of(field.value), self._vocabulary):
+                        return True
         return False
-    earlier = Code(Source(source.file.before, source.file, source.change.before), code.words)
-    models = Lookup(earlier).models_named(site.entity)
-    return bool(models) and not sets_expiry(models, code)
+
+    def _read_models(self, noun: str) -> dict[tuple[str, ...], StoredModel]:
+        texts: dict[tuple[str, ...], list[str]] = {}
+        for other in self._related(_MODEL_PATH, noun):
+            for site in find_models(other):
+                name = self._vocabulary.entity_words(site.entity)
+                texts.setdefault(name, []).append(payload_of(other, site).text)
+        for name, columns in self._added_expiries.items():
+            texts.setdefault(name, []).append(columns)
+        return {name: self._summary(texts[name]) for name in texts}
+
+    @cached_property
+    def _added_expiries(self) -> dict[tuple[str, ...], str]:
+        """For each table, the columns of the ALTER TABLE that adds an expiry to it."""
+        added = {}
+        for other in self._related(r"\.sql$", "alter"):
+            for table, columns in re.findall(_ADDED_COLUMN, other.text):
+                if sets_expiry(columns, self._vocabulary):
+                    added[self._vocabulary.entity_words(table)] = columns
+        return added
+
+    def _summary(self, models: list[str]) -> StoredModel:
+        return StoredModel(
+            words=frozenset(words_of("\n".join(models))),
+            has_expiry=any(sets_expiry(model, self._vocabulary) for model in models),
+            has_default_expiry=any(has_default_expiry(model, self._vocabulary) for model in models),
+        )
+
+    def _related(self, path_regex: str, *words: str) -> Iterator[Code]:
+        """Yield this file, and the source files with such a path that hold one of the words."""
+        yield self._code
+        source = self._code.source
+        classifier = Classifier()
+        paths = [path for path in source.project.paths if path != source.path and re.search(path_regex, path)]
+        paths = [path for path in paths if classifier.kind(path) == "source"]
+        paths.sort(key=lambda path: not re.search(_LIKELIEST_PATH, path))
+        paths = paths[:_MOST_FILES]
+        for path, data in zip(paths, source.project.read_many(paths), strict=True):
+            if data and any(word.encode() in data.lower() for word in words):
+                text = source_text(data)
+                other = Source(text, FileChange(path, "modified", "source", text), source.project)
+                yield Code(other, self._vocabulary)
 
 
-def _inherited_names(definition: str) -> list[str]:
-    return re.findall(r"\w+", " ".join(bases or spread for bases, spread in _INHERITED.findall(definition)))
+def _maker_in(code: Code, class_name: str, method: str) -> Maker | None:
+    """Return what a class of this file does to a new session, or None if the file has no such class."""
+    # An instance, such as `sessionStore`, is named after its class.
+    classes = [found for found in code.classes if found.name.lower() == class_name.lower()]
+    if not classes:
+        return None
+    node = classes[0].node
+    heading = _BASE_CLASS.match(code.bare, classes[0].keyword_start)
+    base = heading[1] if heading else ""
+    bodies = []
+    for function in code.source.outline.functions_in(node):
+        name = function_name(function)
+        if name in _CONSTRUCTORS or (method and name == method):
+            bodies.append(code.text_of(function))
+    if not bodies:
+        return Maker(base=base)
+    return Maker(
+        sets_expiry=any(computes_expiry(body, code.vocabulary) for body in bodies),
+        may_set_expiry=bool(expiry_names(code.text_of(node), code.vocabulary)) or "super" in "".join(bodies),
+        base=base,
+    )

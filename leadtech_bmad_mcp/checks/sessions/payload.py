@@ -1,164 +1,210 @@
-"""The code that gives a site its fields: its own text, the variables that it passes whole, and what is set after it."""
+"""All the code that gives a stored session its fields: the call, what was built above it, what is set after it."""
 
-import bisect
 import re
 
+from ast_grep_py import SgNode
 from msgspec import Struct
 
-from leadtech_bmad_mcp.change.brackets import closing, split_list
-from leadtech_bmad_mcp.change.syntax import without
-from leadtech_bmad_mcp.checks.sessions.code import REACH, Code
+from leadtech_bmad_mcp.change import brackets
+from leadtech_bmad_mcp.change.syntax import span_of, without
+from leadtech_bmad_mcp.checks.sessions.code import Code
+from leadtech_bmad_mcp.checks.sessions.constructs import Call
 from leadtech_bmad_mcp.checks.sessions.expiry import NOTHING, expiry_names
 from leadtech_bmad_mcp.checks.sessions.sites import Site
 
 # The variable or function with which a value starts, inside any list or JSON. A keyword is neither.
-_VALUE = r"\[?\s*(?:JSON\.stringify\(|json\.dumps\()?(?:await )?(?:this\.|self\.)?([A-Za-z_][\w.]*+)(?!\s*[=:]|['\"])"
-_HOLDER = re.compile(r"(\w+)(?:: [^=]+)? :?= [^=(]*$")
-_MADE_OR_LOADED = re.compile(r"[^=]*= (?:new \w*(?:Session|Token)|(?:await )?[\w.]+\.(?:create|find\w*|get\w*)\()")
+_LEADING_NAME = re.compile(
+    r"\[?\s*(?:JSON\.stringify\(|json\.dumps\()?(?:await )?(?:this\.|self\.)?([A-Za-z_][\w.]*+)(?!\s*[=:])"
+)
+_CLASS_NAME = re.compile(r"[A-Z][a-z][\w.]*")
+_MADE_OR_LOADED = re.compile(r"new \w*(?:Session|Token)|(?:await )?[\w.]+\.(?:create|find\w*|get\w*)\(")
 # A docstring, or an index of Drizzle's that is left over.
 _NO_FIELD = re.compile(r"""(?s)("{3}|'{3}).*?\1|\bindex\([^()\n]*\)\.on\([^()]*\)""")
 _DURATION = re.compile(rf"(?s)(?!{NOTHING}$)\w[\w. *]*(?:\(.*\))?|\{{.*\.\.\..*")
 _SQL_COLUMNS = re.compile(r"""[\s\\"`]*\(([^()]*)\)""")
-# The parameters that follow the statement, and then its own values.
-_SQL_VALUES = (r"""(?s)["'`]\s*,\s*[\[(](.*)[\])]""", r"(?is)\bvalues\s*\((.*)")
-_OPTIONS = re.compile(r"(?i)(?!null$|.*alg)[\w.]+")
+_SQL_ASSIGNMENTS = re.compile(r"(?i)\s*set\s+\W?\w+\W?\s*=")
+_SQL_VALUES = re.compile(r"(?is)\bvalues\s*\((.*)")
+_SQL_PARAMETERS = re.compile(r"""(?s)["'`]\s*,\s*[\[(](.*)[\])]""")
+_MOST_STEPS = 3
 _MOST_NAMES = 20
+_NEARBY = 1000
 
 
 class Payload(Struct, frozen=True):
     text: str
-    is_partial: bool = False
+    is_opaque: bool = False
     """Some of its fields come from code that is not in this file."""
-    is_settled: bool = False
-    """Its lifetime is an argument, its options come from elsewhere, or it saves what is judged where it is made."""
+    is_built_elsewhere: bool = False
+    """It only saves an object, which is judged where it is made, or takes its options from another place."""
+    has_lifetime: bool = False
+    """It is a key that expires by an argument or a call, with no field that says so."""
 
 
 def payload_of(code: Code, site: Site) -> Payload:
     written = code.text[site.opening : site.end]
-    if site.form == "insert":
+    if site.form == "sql":
         return _sql_payload(written)
-    if site.form == "model":
-        following = code.text[site.end : site.end + REACH]
-        added = re.findall(rf"(?i)\balter table \S*\b{site.entity}\W+add\b[^;]*", following)
-        fields = "\n".join([_NO_FIELD.sub("", written), *added, _set_afterwards(code, site)])
-        return Payload(fields.replace('"', " "))
-
-    arguments = code.arguments_at(site.opening)
-    definitions, unseen = _trace(code, site, arguments)
-    text = "\n".join([_without_read_only_keys(code, written), *definitions, _set_afterwards(code, site)])
-    # A stored token may carry its own expiry.
-    if "token" in site.entity.lower():
-        text += "".join(f"\n{code.statement_at(position)}" for position in code.definitions.get("token", [])[:1])
-    for name in sorted(expiry_names(text, code)):
-        if _stays_empty(code, name):
-            text += f"\n{name} = null"
-
-    if site.form == "key":
-        return Payload(text, is_settled=_key_expires(code, site, arguments))
-    if site.form == "row":
-        has_fields = re.search(r"[{=:]", text) is not None
-        only_saves = not arguments or code.text.endswith("save", 0, site.opening)
-        is_made = any(map(_MADE_OR_LOADED.match, definitions[:1]))
-        return Payload(text, bool(unseen) or not has_fields, is_made or (only_saves and not has_fields))
-    # Options follow a token's claims and key, or a cookie's name and value.
-    options = [name for name in arguments[2:] if _OPTIONS.fullmatch(name) and name not in code.definitions]
-    return Payload(text, bool(unseen), site.form != "object" and bool(options))
+    if site.form == "model" or site.stored is None:
+        fields = _NO_FIELD.sub("", written).replace('"', " ")
+        return Payload("\n".join([fields, *_set_afterwards(code, site)]))
+    return _call_payload(code, site, site.stored)
 
 
 def _sql_payload(statement: str) -> Payload:
     """Return the columns of an INSERT, less those that it sets to NULL."""
     listed = _SQL_COLUMNS.match(statement)
     if not listed:
-        return Payload(statement, is_partial=not re.match(r"(?i)\s*set\s+\W?\w+\W?\s*=", statement))
+        return Payload(statement, is_opaque=not _SQL_ASSIGNMENTS.match(statement))
     columns = [column.strip(" \n\t\\\"'`+") for column in listed[1].split(",")]
-    nulls = set()
-    for pattern in _SQL_VALUES:
-        found = re.search(pattern, statement)
-        values = split_list(statement, *found.span(1)) if found else []
-        if len(values) >= len(columns):
-            given = zip(columns, values, strict=False)
-            nulls = {column for column, (start, _) in given if re.match(r"(?i)(?:null|none)\b", statement[start:])}
-            break
-    return Payload(", ".join(column for column in columns if column not in nulls), is_partial="{" in listed[1])
+    values = _sql_items(_SQL_PARAMETERS, statement)
+    if len(values) != len(columns):
+        values = _sql_items(_SQL_VALUES, statement)
+    given = zip(columns, values, strict=False)
+    nulls = {column for column, value in given if re.match(r"(?i)(?:null|none)\b", value)}
+    return Payload(", ".join(column for column in columns if column not in nulls), is_opaque="{" in listed[1])
 
 
-def _leading_names(values: list[str]) -> list[str]:
-    matches = [re.match(_VALUE, value) for value in values]
-    return [found[1] for found in matches if found]
+def _sql_items(pattern: re.Pattern[str], statement: str) -> list[str]:
+    found = pattern.search(statement)
+    if not found:
+        return []
+    return [statement[start:end] for start, end in brackets.split_list(statement, *found.span(1))]
 
 
-def _records_in(code: Code, text: str) -> list[str]:
-    """Return the names that the text spreads or gives as a record, as in `...base`, `data: row` or `{ data }`."""
-    key = code.words.pattern("record_keys")
-    matches = re.findall(rf"(?:\.\.\.|\*\*|\b{key}\s*[:=]\s*){_VALUE}|[{{,]\s*({key})\s*[,}}]", text)
-    return ["".join(groups) for groups in matches]
+def _call_payload(code: Code, site: Site, stored: SgNode) -> Payload:
+    arguments = site.call.arguments if site.call else []
+    trace = _Trace(code, site)
+    trace.follow(stored, arguments, _MOST_STEPS)
+    text = "\n".join([_written_fields(code, site, stored), *trace.parts, *_set_afterwards(code, site)])
+
+    is_opaque, is_built_elsewhere = trace.is_opaque, trace.is_built_elsewhere
+    if site.form == "row" and not re.search(r"[{=:]", text):
+        # With no field in sight, it saves an object that exists, or it is a method that picks the fields itself.
+        is_opaque = True
+        is_built_elsewhere |= not arguments
+    passes_only_names = not re.search(r"[({]", code.bare[site.opening + 1 : site.end])
+    if is_opaque and passes_only_names and site.call and site.call.method == "save":
+        is_built_elsewhere = True
+    if site.form in ("token", "cookie") and _takes_options_from_elsewhere(code, site, arguments):
+        is_built_elsewhere = True
+    for name in sorted(expiry_names(text, code.vocabulary)):
+        if _stays_empty(code, site, name):
+            text += f"\n{name} = null"
+    has_lifetime = site.form == "key" and site.call is not None and _key_expires(code, site.call)
+    return Payload(text, is_opaque, is_built_elsewhere, has_lifetime)
 
 
-def _trace(code: Code, site: Site, arguments: list[str]) -> tuple[list[str], set[str]]:
-    """Return the code that defines the records which a site passes on, and the names that this file does not define."""
-    definitions, unseen = [], set()
-    names = _leading_names(arguments) + _records_in(code, code.text[site.opening : site.end])
-    for index, name in enumerate(names):
-        if index >= _MOST_NAMES or name in names[:index] or (site.form != "key" and code.lists("not_records", [name])):
+def _takes_options_from_elsewhere(code: Code, site: Site, arguments: list[SgNode]) -> bool:
+    """Return whether what follows a token's claims and key, or a cookie's name and value, is made out of sight."""
+    for argument in arguments[2:]:
+        name = argument.text()
+        if not re.fullmatch(r"[\w.]+", name) or re.search(r"(?i)alg|^null$", name):
             continue
-        position = _definition_of(code, site, name)
-        if position is None:
-            unseen.add(name)
-            definitions += _puts(code, name, site.start - REACH, site.start)
-            continue
-        definition = code.statement_at(position)
-        definitions += [definition, *_puts(code, name, max(position, site.start - REACH), site.start)]
-        names += _leading_names([definition.partition("= ")[2]]) + _records_in(code, definition)
-    return definitions, unseen
+        above, _ = code.assignments_to(name, site.start)
+        if not above:
+            return True
+    return False
 
 
-def _definition_of(code: Code, site: Site, name: str) -> int | None:
-    """Return where the name is defined nearest above the site, unless that is inside another function."""
-    positions = code.definitions.get(name)
-    if not positions:
-        return None
-    position = positions[max(bisect.bisect_left(positions, site.start) - 1, 0)]
-    return position if code.function_name_at(position) in ("", name, code.function_name_at(site.start)) else None
+def _written_fields(code: Code, site: Site, stored: SgNode) -> str:
+    """Return the site's text without the arguments that name fields and set none, such as Prisma's `select`."""
+    read_only = []
+    for field in code.fields(stored):
+        if code.vocabulary.lists("read_only_keys", field.key) and field.value.kind() == "object":
+            start, end = span_of(field.node)
+            read_only.append((start - site.opening, end - site.opening))
+    return without(code.text[site.opening : site.end], read_only)
 
 
-def _puts(code: Code, name: str, start: int, end: int) -> list[str]:
-    """Return the statements between these positions that put something into a variable."""
-    variable = re.escape(name)
-    field = r"(?: as \w+\))?(?:\.\w+|\[[^\]\n]*\])+ ?=[^=]"
-    put = re.compile(rf"\b{variable}(?:{field}|\.{code.words.pattern('setters')}\()|\bassign\({variable}\b")
-    return [code.block_at(found.start()) for found in put.finditer(code.bare, max(start, 0), end)][:_MOST_NAMES]
+def _set_afterwards(code: Code, site: Site) -> list[str]:
+    """Return what is put into the site's variable until its function ends, or the variable gets another value."""
+    holder = code.holder_of(site.call) if site.call else None
+    name = holder.target if holder else site.entity
+    if holder is None and site.form != "model":
+        return []
+    end = len(code.text)
+    function = code.function_around(site.start)
+    if function:
+        end = span_of(function)[1]
+    _, following = code.assignments_to(name, site.end)
+    if following:
+        end = min(end, span_of(following.node)[0])
+    return code.puts_into(name, site.end, end)
 
 
-def _set_afterwards(code: Code, site: Site) -> str:
-    """Return what is put into the site's variable until that gets another value."""
-    holder = _HOLDER.search(code.bare, max(code.line_start(site.start), site.start - 200), site.opening)
-    if holder is None:
-        return ""
-    positions = code.definitions.get(holder[1], [])
-    following = positions[bisect.bisect_left(positions, site.end) :][:1]
-    return "".join(f"\n{put}" for put in _puts(code, holder[1], site.end, min([site.end + REACH, *following])))
+def _stays_empty(code: Code, site: Site, name: str) -> bool:
+    """Return whether a variable is set to nothing shortly above the site, and to nothing else."""
+    above, _ = code.assignments_to(name, site.start)
+    nearby = [found for found in above if span_of(found.node)[0] >= site.start - _NEARBY]
+    return len(nearby) == 1 and re.fullmatch(NOTHING, nearby[0].value.text()) is not None
 
 
-def _without_read_only_keys(code: Code, written: str) -> str:
-    """Return a call's text without the arguments that name fields and set none, such as Prisma's `select`."""
-    keys = re.finditer(rf"\b{code.words.pattern('read_only_keys')}:\s*\{{", written)
-    return without(written, [(key.start(), closing(written, key.end() - 1) or key.end()) for key in keys])
-
-
-def _stays_empty(code: Code, name: str) -> bool:
-    """Return whether a variable is set to nothing, and to nothing else."""
-    positions = code.definitions.get(name, [])
-    return len(positions) == 1 and re.fullmatch(rf"[^=]+= {NOTHING}", code.statement_at(positions[0])) is not None
-
-
-def _key_expires(code: Code, site: Site, arguments: list[str]) -> bool:
+def _key_expires(code: Code, call: Call) -> bool:
     """Return whether a lifetime follows the value, or a call to `expire` follows for the same key."""
-    after_value = arguments[2:]
-    if after_value and code.text.endswith(".set", 0, site.opening) and _DURATION.fullmatch(after_value[0]):
+    if call.method == "set" and _DURATION.fullmatch(call.argument_text(2)):
         return True
-    # Go's clients take a context first, and the lifetime last.
-    if after_value and code.text.endswith(".Set", 0, site.opening) and _DURATION.fullmatch(after_value[-1]):
-        return True
-    key = re.escape("".join(arguments[:1]))
-    expire = re.compile(rf"(?i)expire(?:at)?\(\s*(?:{key}|[^,)]*sess)")
-    return expire.search(code.text, site.end, site.end + REACH) is not None
+    end = span_of(call.node)[1]
+    for later in code.calls_between(end, end + _NEARBY):
+        if not code.vocabulary.lists("key_expirers", later.method):
+            continue
+        key = later.argument_text(0)
+        is_chained = span_of(later.node)[0] < end
+        if is_chained or key == call.argument_text(0) or "sess" in key.lower():
+            return True
+    return False
+
+
+class _Trace:
+    """Follows the names that a call passes on to the code that gives them their fields."""
+
+    def __init__(self, code: Code, site: Site) -> None:
+        self.code = code
+        self.site = site
+        self.parts: list[str] = []
+        self.is_opaque = False
+        self.is_built_elsewhere = False
+        self._seen: set[str] = set()
+
+    def follow(self, node: SgNode, values: list[SgNode], steps_left: int) -> None:
+        """Add the definitions of what `node` spreads or gives as a record, and of those `values` that are records."""
+        if not steps_left:
+            return
+        vocabulary = self.code.vocabulary
+        names = []
+        for field in self.code.fields(node):
+            if not field.key or vocabulary.lists("record_keys", field.key):
+                names.append(_leading_name(field.value))
+        for value in values:
+            name = _leading_name(value)
+            if self.site.form == "key" or not vocabulary.lists("not_records", name):
+                names.append(name)
+        for name in filter(None, names):
+            if name not in self._seen and len(self._seen) < _MOST_NAMES:
+                self._seen.add(name)
+                self._add_definition(name, steps_left)
+
+    def _add_definition(self, name: str, steps_left: int) -> None:
+        code, site = self.code, self.site
+        above, _ = code.assignments_to(name, site.start)
+        function = code.source.outline.functions.get(name)
+        if above:
+            last = above[-1]
+            if site.form == "row" and _MADE_OR_LOADED.match(last.value.text()):
+                self.is_built_elsewhere = True
+            self.parts += [code.text_of(last.node), *code.puts_into(name, span_of(last.node)[1], site.start)]
+            self.follow(last.value, [last.value], steps_left - 1)
+        elif function:
+            self.parts.append(code.text_of(function))
+        else:
+            self.parts += code.puts_into(name, site.start - _NEARBY, site.start)
+            # A key's lifetime is an argument of its own, whatever the value holds.
+            self.is_opaque |= site.form != "key"
+
+
+def _leading_name(value: SgNode) -> str:
+    """Return the variable or function that a value starts with. It is empty for a literal, and for a class."""
+    text = value.text()
+    found = _LEADING_NAME.match(text)
+    if found is None or _CLASS_NAME.fullmatch(text) or text.startswith(("'", '"'), found.end()):
+        return ""
+    return found[1]

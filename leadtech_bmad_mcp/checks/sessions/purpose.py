@@ -1,137 +1,262 @@
 """Tells a session that keeps someone signed in from a lesson, a chat, a checkout or a database connection."""
 
+import posixpath
 import re
-from pathlib import PurePosixPath
 from typing import Literal
 
+from msgspec import Struct
+
+from leadtech_bmad_mcp.change.syntax import span_of
 from leadtech_bmad_mcp.checks.sessions.code import Code
 from leadtech_bmad_mcp.checks.sessions.sites import Site
+from leadtech_bmad_mcp.checks.sessions.vocabulary import SessionWords, singular
 from leadtech_bmad_mcp.project.text import words_of
+from leadtech_bmad_mcp.rulebook.outline import function_name
 
 Purpose = Literal["authentication", "unclear", "other"]
 
-# `session:${id}`, `'auth:sess/' + id`, `sessionKey(id)`, `refresh:${token}`, with the words that stand beside it.
-_KEY = re.compile(
-    r"""(?i)\b(\w+[:_-])?(?:sess(?:ion)?s?(?::(\w+:)?|[/_-][$%{'"]|_?(?:key|prefix))|(refresh)(?:_?token)?s?[:_].*token)"""
-    r"|^\(session_?(?:id|token),"
-)
+# `session:${id}`, `'auth:sess/' + id`, `sessionKey(id)`; the groups are the words that stand before and after.
+_SESSION_KEY = re.compile(r"""(?i)\b(\w+[:_-])?(?:sess(?:ion)?s?(?::(\w+:)?|[/_-][$%{'"])|session_?(?:key|prefix))""")
+_REFRESH_KEY = re.compile(r"(?i)\b(\w+[:_-])?refresh(?:_?token)?s?[:_]")
+_SESSION_ID = re.compile(r"(?i)session_?(?:id|token)")
+# A dotted name that is a value, and not the name of a field.
+_VALUE_NAME = re.compile(r"""[\w.]++(?!["']?\s*[:=])""")
 _SPLIT_SIGN_IN = re.compile(r"(?i)(sign|log)[-_]?(in|up)(?![a-z])")
-_TOKEN_VARIABLE = re.compile(r"(?i)(\w*(?:token|jwt|jeton)\w*) = [^=]*$")
-_ROUTE = re.compile(r"""\.(?:post|get)\(\s*["'](/[^"']*)""")
-_NEARBY = 1000
+# A table's row-level policy reads the caller's token, which tells nothing of what the table holds.
+_CALLERS_TOKEN = re.compile(r"(?i)\bauth\.jwt\(\)(?: AS jwt)?")
 
 
-def purpose_of(code: Code, site: Site, fields: str) -> Purpose:
-    """Return what a site's session is for. `fields` is the code that gives it its fields."""
-    call = code.text[max(code.line_start(site.start), site.start - _NEARBY) : site.end]
-    if code.words.regex("other_sites").search(call):
+class _Clues(Struct, frozen=True):
+    vocabulary: SessionWords
+    fields: set[str]
+    """The words of the code that gives the session its fields."""
+    around: set[str]
+    """The words of the file's path and of the function's name."""
+
+    def in_fields(self, name: str) -> bool:
+        return self.vocabulary.lists_any(name, self.fields)
+
+    def in_surroundings(self, name: str) -> bool:
+        return self.vocabulary.lists_any(name, self.around)
+
+    @property
+    def has_credential(self) -> bool:
+        return self.in_fields("credentials") and not self.in_fields("not_credentials")
+
+
+def purpose_of(code: Code, site: Site, payload: str, model_words: frozenset[str] = frozenset()) -> Purpose:
+    """Return what a site's session is for. `payload` is the code that gives it its fields."""
+    vocabulary = code.vocabulary
+    if site.form == "cookie":
+        return _by_cookie(site, vocabulary)
+    fields = set(words_of(_CALLERS_TOKEN.sub("", payload)))
+    clues = _Clues(vocabulary, fields | model_words, _surroundings(code, site))
+    if site.form == "token":
+        purpose = _by_token(_token_names(code, site), code.source.path, clues)
+        if purpose == "authentication" and not _is_plain_sign_in(code, site, clues) and _has_special_key(code, site):
+            return "unclear"
+        return purpose
+    if site.form == "key":
+        return _by_key(site, payload, clues)
+    if site.form == "object" and _is_library_object(code, site, clues):
         return "other"
-    purpose = _by_form(code, site, fields)
-    if purpose == "authentication" and code.words.regex("unclear_sites").search(call):
-        return "unclear"
-    # An object that nothing saves may be a client's copy of a session.
-    if (
-        purpose == "authentication"
-        and site.form == "object"
-        and not code.source.holds(code.words.pattern("savers"), "code")
-    ):
+    if site.form == "row" and _is_library_row(code, site):
+        return "other"
+    purpose = _by_name(vocabulary.entity_words(site.entity), clues)
+    if purpose == "authentication" and site.form == "object" and site.call and not code.saves(site.call):
         return "unclear"
     return purpose
 
 
-def _by_form(code: Code, site: Site, fields: str) -> Purpose:
-    if site.form == "cookie":
-        return "authentication" if code.lists("sign_in_cookies", [site.entity]) else "other"
-    words = singular_words(code.words.regex("not_fields").sub("", fields))
-    if site.form in ("token", "signer"):
-        return _by_token(code, site, words)
-    around = singular_words(f"{code.source.path} {code.function_name_at(site.start)}")
-    if site.form == "key":
-        return _by_key(code, fields, words, around)
-    # An ORM's or an HTTP client's own session belongs to no user.
-    if site.form == "object" and not code.lists("holders", words) and not _has_credential(code, words):
-        return "other"
-    return _by_name(code, entity_words(code, site.entity), words, around)
+def is_anonymous(code: Code, site: Site, payload: str, model_words: frozenset[str]) -> bool:
+    """Return whether a stored session has neither a holder nor a credential, without which it signs nobody in."""
+    if site.form == "token":
+        return False
+    fields = {singular(word) for word in (*words_of(payload), *model_words)}
+    clues = _Clues(code.vocabulary, fields, set())
+    return not clues.in_fields("holders") and not clues.has_credential
 
 
 def purpose_of_fragment(code: Code, fields: str) -> Purpose:
     """Return what a few fields are for, whose statement is out of sight."""
-    words, around = singular_words(fields), singular_words(code.source.path)
-    if "session" in words + around:
-        return _by_name(code, ["session"], words, around)
-    return "unclear" if _has_credential(code, words) and code.lists("sign_in", around) else "other"
+    clues = _Clues(code.vocabulary, set(words_of(fields)), _singular_words(code.source.path))
+    if "session" in clues.fields | clues.around:
+        return _by_name(("session",), clues)
+    if clues.in_fields("credentials") and clues.in_surroundings("sign_in"):
+        return "unclear"
+    return "other"
 
 
-def singular_words(text: str) -> list[str]:
-    joined = _SPLIT_SIGN_IN.sub(lambda found: f"_{found[1]}{found[2]}_".lower(), text)
-    return [re.sub(r"(?<=[^siu])s$", "", word) for word in words_of(joined)]
-
-
-def entity_words(code: Code, entity: str) -> list[str]:
-    """Return the words that name the thing itself, so that `userSessionsRepo` and `user_session` are equal."""
-    return [word for word in singular_words(entity) if not code.lists("wrappers", [word])]
-
-
-def _has_credential(code: Code, fields: list[str]) -> bool:
-    return code.lists("credentials", fields) and not code.lists("not_credentials", fields)
-
-
-def _by_name(code: Code, name: list[str], fields: list[str], around: list[str]) -> Purpose:
-    is_token = name[-2:] in (["refresh", "token"], ["auth", "token"], ["access", "token"])
-    if code.lists("business", name) or not (is_token or name[-1:] == ["session"]):
+def _by_cookie(site: Site, vocabulary: SessionWords) -> Purpose:
+    is_cleared = site.call is not None and site.call.argument_text(1).removeprefix("value=") in ('""', "''")
+    if is_cleared or vocabulary.lists("other_cookies", site.entity):
         return "other"
-    qualifiers = name[:-2] if is_token else name[:-1]
-    has_credential = _has_credential(code, fields)
-    # Any other word before the name, such as `strava` or `edit`, makes it another thing.
-    if not all(code.lists("people", [word]) or code.lists("sign_in", [word]) for word in qualifiers):
-        return "unclear" if has_credential and not is_token else "other"
-    if is_token:
-        if code.lists("held_for_others", fields):
-            return "other"
-        # An access token is often a personal one, and a library makes the auth token that a call does not pass.
-        is_sure = name[-2] == "refresh" or (name[-2] == "auth" and has_credential)
-        return "authentication" if is_sure else "unclear"
-    signs_in = has_credential or code.lists("sign_in", qualifiers + around)
-    if code.lists("business", fields + around):
-        return "unclear" if signs_in else "other"
-    if signs_in or ("user" in fields and all(code.lists("neutral", [word]) for word in fields)):
-        return "authentication"
-    return "unclear" if code.lists("holders", fields) else "other"
+    return "authentication" if vocabulary.lists("sign_in_cookies", site.entity) else "other"
 
 
-def _by_key(code: Code, text: str, fields: list[str], around: list[str]) -> Purpose:
-    key = _KEY.search(text)
-    if key is None:
+def _by_token(names: list[str], path: str, clues: _Clues) -> Purpose:
+    """Return what a signed token is for. Naming a user does not show that it signs anyone in: a link does so too."""
+    vocabulary = clues.vocabulary
+    if clues.in_fields("errands"):
         return "other"
-    noun = ["refresh", "token"] if key[3] else ["session"]
-    purpose = _by_name(code, entity_words(code, f"{key[1] or ''} {key[2] or ''}") + noun, fields, around)
-    # A key has too few fields to say more than whose it is.
-    if purpose == "unclear" and not code.lists("business", fields + around):
-        return "authentication"
-    return purpose
-
-
-def _by_token(code: Code, site: Site, claims: list[str]) -> Purpose:
-    """Return what a signed token is for. The nearest name that tells decides: its variable, function, route or file."""
-    if code.lists("errands", claims):
-        return "other"
-    above = code.text[max(site.start - _NEARBY, 0) : site.start]
-    names = _TOKEN_VARIABLE.findall(above.rpartition("\n")[2])
-    names += [code.function_name_at(site.start), *_ROUTE.findall(above)[-1:], code.source.path]
     for name in names:
-        words = singular_words(name)
-        if code.lists("errands", words):
+        words = _singular_words(name)
+        if vocabulary.lists_any("errands", words):
             return "other"
-        if code.lists("sign_in", words) or code.lists("sign_in_tokens", words):
+        # `jwt` tells only what form a token has.
+        telling = [word for word in words if not vocabulary.lists("token_makers", word)]
+        if vocabulary.lists_any("sign_in", telling) or vocabulary.lists_any("sign_in_tokens", telling):
             return "authentication"
-        # `chartToken` names a token for something else.
-        if name != code.source.path and code.lists("credentials", words) and not _is_plain(code, words):
-            return "unclear"
-    # Naming a user does not show that it signs anyone in, since a token for an outside service does so too.
-    is_in_plain_file = _is_plain(code, singular_words(PurePosixPath(code.source.path).stem))
-    names_a_user = code.lists("token_subjects", claims) or "jwt" in singular_words(code.source.path)
-    return "authentication" if "sub" in claims or (is_in_plain_file and names_a_user) else "unclear"
+        names_the_token = vocabulary.lists_any("credentials", words)
+        if not _is_plain(name, vocabulary) and (names_the_token or not clues.in_surroundings("sign_in")):
+            return "other" if clues.in_surroundings("errands") else "unclear"
+    if clues.in_surroundings("errands"):
+        return "other"
+    # `jwt` in a path tells as little as it does in a name.
+    if vocabulary.lists_any("sign_in", clues.around - {"jwt"}):
+        return "authentication"
+    file_name = posixpath.splitext(posixpath.basename(path))[0]
+    has_subject = clues.in_fields("token_subjects") or "jwt" in clues.around
+    # `sub` is the claim that names who is signed in.
+    is_for_the_project = _is_plain(file_name, vocabulary) or "sub" in clues.fields
+    return "authentication" if has_subject and is_for_the_project else "unclear"
 
 
-def _is_plain(code: Code, words: list[str]) -> bool:
-    return all(code.lists("plain", [word]) or code.lists("people", [word]) for word in words)
+def _is_plain_sign_in(code: Code, site: Site, clues: _Clues) -> bool:
+    """Return whether a sign-in function makes the token for its user, whatever else its key is named for."""
+    names = _token_names(code, site)
+    words = {word for name in names for word in _singular_words(name)}
+    if not code.vocabulary.lists_any("sign_in", words - {"jwt"}):
+        return False
+    if "sub" in clues.fields:
+        return True
+    # `SHOP_JWT_SECRET` is the project's own key, where `HELPDESK_SECRET` may be shared with a service.
+    has_jwt_key = "jwt" in words_of(" ".join(_key_names(code, site.opening, site.end)))
+    return has_jwt_key and clues.in_fields("token_subjects") and all(_is_plain(name, code.vocabulary) for name in names)
+
+
+def _is_plain(name: str, vocabulary: SessionWords) -> bool:
+    """Return whether every word of a name could belong to the sign-in of any project."""
+    lists = ("token_makers", "people", "sign_in", "sign_in_tokens", "signing_keys", "plumbing")
+    return all(any(vocabulary.lists(listed, word) for listed in lists) for word in _singular_words(name))
+
+
+def _has_special_key(code: Code, site: Site) -> bool:
+    """Return whether the token's key is named for something else, as one that is shared with another service is."""
+    names = []
+    for key in _key_names(code, site.opening, site.end):
+        names.append(key)
+        assignments, _ = code.assignments_to(key, site.start)
+        if assignments:
+            names += _key_names(code, *span_of(assignments[-1].value))
+    return not all(_is_plain(name.removeprefix("this."), code.vocabulary) for name in names)
+
+
+def _key_names(code: Code, start: int, end: int) -> list[str]:
+    """Return the variables and settings between these positions that are named as a key or a secret."""
+    names = []
+    for found in _VALUE_NAME.finditer(code.text, start, end):
+        is_code = code.bare[found.start()] != " "
+        is_setting = code.text.endswith(("('", '("', "['", '["'), 0, found.start())
+        if (is_code or is_setting) and code.vocabulary.lists_any("signing_keys", words_of(found[0])):
+            names.append(found[0])
+    return names
+
+
+def _token_names(code: Code, site: Site) -> list[str]:
+    """Return the names of a token's variable, function and route, the nearest first."""
+    if site.call is None:
+        return []
+    names = []
+    holder = code.holder_of(site.call)
+    if holder and code.vocabulary.lists_any("credentials", words_of(holder.target)):
+        names.append(holder.target.rpartition(".")[2])
+    function = code.function_around(site.start)
+    if function:
+        names.append(function_name(function))
+    for ancestor in site.call.node.ancestors():
+        outer = code.calls.get(ancestor)
+        if outer and outer.argument_text(0).startswith(("'/", '"/')):
+            names.append(outer.argument_text(0))
+    return names
+
+
+def _by_key(site: Site, payload: str, clues: _Clues) -> Purpose:
+    key = _SESSION_KEY.search(payload)
+    if key:
+        name = (*clues.vocabulary.entity_words(" ".join(key.groups(""))), "session")
+        # A chat or a game keeps its state under such a key too.
+        if clues.in_fields("holders") or "session" in clues.around:
+            return _by_name(name, clues, otherwise="authentication")
+        return _by_name(name, clues)
+    if site.call and "redis" in site.entity.lower() and _SESSION_ID.fullmatch(site.call.argument_text(0)):
+        return _by_name(("session",), clues)
+    key = _REFRESH_KEY.search(payload)
+    if key is None or not clues.has_credential:
+        return "other"
+    return _by_name((*clues.vocabulary.entity_words(key[1] or ""), "refresh", "token"), clues)
+
+
+def _by_name(name: tuple[str, ...], clues: _Clues, otherwise: Purpose = "unclear") -> Purpose:
+    vocabulary = clues.vocabulary
+    if vocabulary.lists_any("ended", name) or vocabulary.lists_any("business", name):
+        return "other"
+    if name[-2:] in (("refresh", "token"), ("auth", "token"), ("access", "token")):
+        return _by_stored_token(name, clues)
+    if name[-1:] != ("session",):
+        return "other"
+    qualifiers = name[:-1]
+    if vocabulary.lists_any("sign_in", qualifiers):
+        return "unclear" if clues.in_fields("business") and not clues.has_credential else "authentication"
+    if not all(vocabulary.lists("people", word) for word in qualifiers):
+        return "unclear" if clues.has_credential else "other"
+    signs_in = clues.has_credential or clues.in_surroundings("sign_in")
+    if clues.in_fields("business") or clues.in_surroundings("business"):
+        return "unclear" if signs_in else "other"
+    is_about_a_visit = "user" in clues.fields and all(vocabulary.lists("neutral", word) for word in clues.fields)
+    return "authentication" if signs_in or is_about_a_visit else otherwise
+
+
+def _by_stored_token(name: tuple[str, ...], clues: _Clues) -> Purpose:
+    """Return what a table of tokens is for. A word before its name, such as `strava`, may make them another's."""
+    vocabulary = clues.vocabulary
+    if clues.in_fields("held_for_others"):
+        return "other"
+    if not all(vocabulary.lists("people", word) or vocabulary.lists("sign_in", word) for word in name[:-2]):
+        return "unclear" if clues.in_surroundings("sign_in") else "other"
+    # Access tokens are often personal ones, which live until they are revoked.
+    return "unclear" if name[-2] == "access" else "authentication"
+
+
+def _surroundings(code: Code, site: Site) -> set[str]:
+    names = code.source.path
+    function = code.function_around(site.start)
+    if function and site.form != "model":
+        names += f" {function_name(function)}"
+    return _singular_words(names)
+
+
+def _singular_words(names: str) -> set[str]:
+    joined = _SPLIT_SIGN_IN.sub(lambda found: f"_{found[1]}{found[2]}_".lower(), names)
+    return {singular(word) for word in words_of(joined)}
+
+
+def _is_library_object(code: Code, site: Site, clues: _Clues) -> bool:
+    """Return whether it is an ORM's own session or an HTTP client's, which belongs to no user."""
+    has_keywords = re.search(r"=|\*\*", code.text[site.opening : site.end])
+    if code.source.language == "python" and not has_keywords:
+        return True
+    if clues.in_fields("connection_fields") or code.vocabulary.lists("http_clients", site.entity):
+        return True
+    return not clues.fields & {"user", "account"} and not clues.in_fields("credentials")
+
+
+def _is_library_row(code: Code, site: Site) -> bool:
+    """Return whether it is a vendor's session or a request's, or an ORM's session that saves other things."""
+    names_a_table = re.search(r"create|upsert|[\"']", code.text[site.start : site.opening])
+    if site.entity.strip("_") in ("session", "db_session", "dbSession") and not names_a_table:
+        return True
+    if site.call is None or code.text[site.start - 1] != ".":
+        return False
+    owners = code.text[site.call.callee_start : site.start]
+    return code.vocabulary.lists_any("vendors", words_of(owners))

@@ -1,130 +1,226 @@
 """The places where code stores a session, defines its table, or hands out a token or a cookie.
 
-The rule lists how each form begins. Overrides are bound to a site's text, so its start and end must not move.
+They are the calls, fields and classes of the syntax tree. Only SQL and Prisma, which have no grammar, are searched as
+text. Overrides are bound to a site's text, so where each form starts and ends must stay as it is.
 """
 
-import re
 from collections.abc import Iterator
-from itertools import islice
-from typing import Literal, get_args
+from typing import Literal
 
+from ast_grep_py import SgNode
 from msgspec import Struct
 
-from leadtech_bmad_mcp.change.brackets import closing
-from leadtech_bmad_mcp.checks.sessions.code import REACH, Code
+from leadtech_bmad_mcp.change import brackets
+from leadtech_bmad_mcp.change.syntax import span_of
+from leadtech_bmad_mcp.checks.sessions.code import Code
+from leadtech_bmad_mcp.checks.sessions.constructs import Call
+from leadtech_bmad_mcp.codebase.nodes import field_text
 from leadtech_bmad_mcp.rulebook.regexes import compiled
 
-Form = Literal["row", "object", "insert", "key", "model", "token", "signer", "cookie"]
-"""A `token` is signed with a library's function, and a `signer` is a framework's service that is set up elsewhere."""
+Form = Literal["row", "object", "sql", "key", "model", "token", "cookie"]
 
-_MOST_ALIASES = 5
-_CHAIN_OR_INITIALIZER = re.compile(r"\s*[.{]")
-_DECORATORS_REACH = 400
-_OWN_JWT = r"""\bjwt\b[\s}=]*(?:from |require\()["'](?:\.|[@~]/)"""
+_TABLE = r"""(?:["`\[]?\w+["`\]]?\.)?\\?["`\[]?(\w+)\\?["`\]]?"""
+_INSERT = rf"(?i)\binsert\s+(?:or\s+\w+\s+)?into\s+{_TABLE}"
+_CREATE_TABLE = rf"(?i)\bcreate\s+table(?:\s+if\s+not\s+exists)?\s+{_TABLE}\s*\("
+_PRISMA_MODEL = r"\bmodel\s+(\w+)\s*\{"
+_UNCLOSED_REACH = 2000
 
 
 class Site(Struct, frozen=True):
     form: Form
     entity: str
-    """The table, model, store or cookie, as it is spelt."""
+    """The table, model, key or cookie, as it is spelt."""
     start: int
     opening: int
     """Where what is stored starts."""
     end: int
-    is_cut: bool = False
-    """It does not end within the lines that are shown."""
+    stored: SgNode | None = None
+    """The arguments or the object that hold its fields."""
+    call: Call | None = None
 
 
-def find_sites(code: Code, forms: tuple[Form, ...] = get_args(Form)) -> Iterator[Site]:
-    for form in forms:
-        end = 0
-        for found, entity in _beginnings(code, form):
-            # This keeps the work linear where many brackets are left open.
-            if found.start() < end:
-                continue
-            site = _site(code, form, entity, found)
-            if site:
-                end = site.end
-                yield site
+def find_sites(code: Code) -> Iterator[Site]:
+    yield from find_models(code)
+    yield from _sql_inserts(code)
+    yield from _rows_of_relations(code)
+    yield from find_tokens(code)
+    cookies = {call.node: start for call, start in code.calls_listed("cookie_setters")}
+    repositories = _repositories(code)
+    for call in code.calls.values():
+        site = _row(code, call, repositories) or _object(code, call) or _key(code, call)
+        if call.node in cookies:
+            yield _call_site("cookie", call.first_string, call, cookies[call.node])
+        elif site:
+            yield site
 
 
-def _beginnings(code: Code, form: Form) -> list[tuple[re.Match[str], str]]:
-    """Return each match of the form's list, in order, with the entity that it names."""
-    words = code.words
-    pattern = words.pattern(f"{form}_sites").replace("CLASS", f"({words.pattern('session_classes')})")
-    named = compiled(pattern.replace("NAME", f"({words.pattern('session_names')})"))
-    beginnings = [(found, next(filter(None, found.groups()), "")) for found in named.finditer(code.text)]
-    if "NAME" in pattern:
-        for alias, entity in islice(_aliases(code).items(), _MOST_ALIASES):
-            matches = compiled(pattern.replace("NAME", alias)).finditer(code.text)
-            beginnings += [(found, entity) for found in matches if alias in found[0]]
-    return sorted(beginnings, key=lambda beginning: beginning[0].start())
+def find_models(code: Code) -> Iterator[Site]:
+    """Yield the declarations of the tables and models that hold sessions."""
+    yield from _tables_in_text(code, _CREATE_TABLE)
+    if code.source.language == "prisma":
+        yield from _tables_in_text(code, _PRISMA_MODEL)
+    yield from _stored_classes(code)
+    yield from _mongoose_schemas(code)
+    for call, start in code.calls_listed("table_makers"):
+        if code.vocabulary.names_a_session(call.first_string):
+            yield _call_site("model", call.first_string, call, start)
 
 
-def _aliases(code: Code) -> dict[str, str]:
-    """Return the entity of each variable whose name does not tell it, such as a `repo` of sessions."""
-    aliases = {}
-    for pattern in code.words["aliases"]:
-        for found in compiled(pattern).finditer(code.text):
-            if code.lists("session_classes", [found["entity"]]):
-                aliases[found["alias"]] = found["entity"]
-    return aliases
+def find_tokens(code: Code) -> Iterator[Site]:
+    """Yield the calls that sign a token. Those to the project's own wrapper are left out: it is judged itself."""
+    for call, start in code.calls_listed("token_signers"):
+        module = code.module_of(call.names[-2])
+        if not module or code.vocabulary.lists("signing_libraries", module):
+            yield _call_site("token", "", call, start, _end_of_chain(code, call))
+    for call in code.calls.values():
+        if call.callee == "sign" and code.vocabulary.lists("signing_libraries", code.module_of("sign")):
+            yield _call_site("token", "", call, call.callee_start)
 
 
-def _site(code: Code, form: Form, entity: str, found: re.Match[str]) -> Site | None:
-    head = found[0].lstrip("=([ \t\n&")
-    start = found.end() - len(head)
-    if form == "insert":
-        return Site(form, entity, start, found.end(), _end_of_insert(code, start))
-    # Only SQL stands in a string.
-    is_sql = head.lower().split()[:2] == ["create", "table"]
-    text = code.text if is_sql else code.bare
-    if not text[start : found.end()].strip():
+def _call_site(form: Form, entity: str, call: Call, start: int, end: int = 0) -> Site:
+    opening, closing = span_of(call.argument_list)
+    return Site(form, entity, start, opening, max(closing, end), call.argument_list, call)
+
+
+def _row(code: Code, call: Call, repositories: dict[str, str]) -> Site | None:
+    vocabulary = code.vocabulary
+    # These stand between a table and its method, as in `Session.objects.create` and `sessions.insert().values`.
+    places = [index for index, name in enumerate(call.names) if name != "objects"]
+    if call.names[-2:] == ["insert", "values"]:
+        places.pop()
+    if len(places) < 2:
         return None
-    # In other languages, `GenerateAccessToken(user)` is a call.
-    if form == "object" and not head.startswith("new") and code.source.language not in ("python", "go"):
+    owner, method = call.names[places[-2]], call.names[places[-1]]
+    if method == "values" and vocabulary.names_a_session(owner):
+        # Drizzle, Kysely, SQLAlchemy Core and TypeORM's query builder: `insert(schema.sessions).values(...)`.
+        for index in places[-4:-2]:
+            if call.names[index] in ("insert", "insertInto", "into"):
+                return _call_site("row", owner, call, call.start_of_name(index))
+    if not vocabulary.lists("store_methods", method):
         return None
-    if head == "sign(" and not code.source.holds(code.words.pattern("sign_imports"), "code-and-strings"):
+    if vocabulary.names_a_session(owner):
+        return _call_site("row", owner, call, call.start_of_name(places[-2]))
+    entity = repositories.get(owner, "")
+    if owner in ("manager", "em"):
+        entity = call.argument_text(0)
+    if vocabulary.lists("session_classes", entity):
+        return _call_site("row", entity, call, call.start_of_name(places[-2]))
+    return None
+
+
+def _repositories(code: Code) -> dict[str, str]:
+    """Return the entity of each variable that holds one of TypeORM's repositories."""
+    entities = {}
+    for call in code.calls.values():
+        if call.method != "getRepository":
+            continue
+        holder = code.holder_of(call)
+        if holder:
+            entities[holder.target.removeprefix("this.")] = call.argument_text(0)
+    if code.kinds and code.source.language == "typescript" and "Repository<" in code.text:
+        for annotation in code.source.tree.find_all(kind="type_annotation", regex=r"^:\s*Repository<\w+>$"):
+            declaration = annotation.parent() or annotation
+            variable = field_text(declaration, "pattern") or field_text(declaration, "name")
+            entities[variable] = annotation.text().partition("<")[2].removesuffix(">")
+    return entities
+
+
+def _rows_of_relations(code: Code) -> Iterator[Site]:
+    """Yield Prisma's writes through a relation: `sessions: { create: {...} }`."""
+    for write in code.fields(key="create"):
+        options = write.node.parent() or write.node
+        relation = options.parent() or options
+        name = field_text(relation, "key")
+        if write.value.kind() == "object" and code.vocabulary.names_a_session(name):
+            yield Site("row", name, span_of(relation)[0], *span_of(write.value), stored=write.value)
+
+
+def _object(code: Code, call: Call) -> Site | None:
+    if not call.is_construction and code.source.language != "python":
         return None
-    if head.startswith("class "):
-        return _stored_class(code, entity, start, found.end() - 1)
-    opening = max(text.rfind("(", start, found.end()), text.rfind("{", start, found.end()))
-    if opening < 0:
-        # Ruby needs no bracket.
-        return Site(form, entity, start, start + head.rfind(" ") + 1, code.block_end(start))
-    end = closing(text, opening)
-    # The lines between a diff's hunks are blank.
-    if end is None or (code.source.file.partial and "\n\n\n" in code.source.text[start:end]):
-        return Site(form, entity, start, opening, end or min(opening + REACH, len(text)), is_cut=True)
-    if form == "token" and _is_service(code, start, opening):
-        form = "signer"
-    if form in ("token", "object") and _CHAIN_OR_INITIALIZER.match(text, end):
-        end = max(end, opening + len(code.statement_at(opening)))
-    return Site(form, entity, start, opening, end)
+    prefix = [name for name in call.names[:-1] if name != "new"]
+    is_class = prefix in ([], ["model"], ["models"]) and code.vocabulary.lists("session_classes", call.method)
+    is_injected_model = prefix == ["this"] and code.vocabulary.names_a_session(call.method)
+    if not is_class and not is_injected_model:
+        return None
+    start = call.callee_start
+    if call.names[0] != "new" and code.text.endswith(("return ", "return &"), 0, start):
+        start = code.text.rindex("return", 0, start)
+    return _call_site("object", call.method, call, start, _end_of_chain(code, call))
 
 
-def _is_service(code: Code, start: int, opening: int) -> bool:
-    """Return whether a `jwt` is a member such as `app.jwt`, takes no key, or comes from a file of the project."""
-    if not code.text.startswith("jwt.", start):
-        return False
-    is_own = code.source.holds(_OWN_JWT, "code-and-strings")
-    return is_own or code.text.endswith(".", 0, start) or len(code.arguments_at(opening)) == 1
+def _key(code: Code, call: Call) -> Site | None:
+    if len(call.names) < 2 or not code.vocabulary.lists("key_setters", call.method):
+        return None
+    store = call.names[-2]
+    if not code.vocabulary.lists("key_stores", store) or code.vocabulary.lists("query_caches", store):
+        return None
+    # Setting one field of a hash leaves the key's lifetime as it is.
+    if call.method.lower() == "hset" and call.argument_text(1).startswith(("'", '"')):
+        return None
+    return _call_site("key", store, call, call.start_of_name(-2))
 
 
-def _end_of_insert(code: Code, start: int) -> int:
-    """Return the end of an INSERT. One in a string ends after the arguments that go with the string."""
-    if code.bare[start] == " ":
-        return start + len(code.statement_at(start))
-    return code.text.find(";", start, start + REACH) + 1 or code.block_end(start)
+def _end_of_chain(code: Code, call: Call) -> int:
+    """Return the end of the methods or the initializer that follow a call's arguments, if any do."""
+    opening, closing = span_of(call.argument_list)
+    following = code.bare[closing : closing + 40].lstrip()
+    if following.startswith((".", "{")):
+        return code.source.outline.expression_end(opening)
+    return closing
 
 
-def _stored_class(code: Code, entity: str, start: int, opening: int) -> Site | None:
-    """Return a class that an ORM stores. Others are as often a service, a client or a message."""
-    if code.source.language == "python":
-        end = code.block_end(start)
-        is_stored = code.words.regex("stored_classes").search(code.bare[start:end])
-    else:
-        end = closing(code.bare, opening) or code.block_end(start)
-        decorators = code.bare[max(start - _DECORATORS_REACH, 0) : start].rpartition(";")[2]
-        is_stored = code.words.regex("stored_decorators").search(decorators)
-    return Site("model", entity, start, start, end) if is_stored else None
+def _mongoose_schemas(code: Code) -> Iterator[Site]:
+    """Yield the schemas whose variable names a session, or which `model('Session', schema)` is given."""
+    models = {call.argument_text(1): call for call in code.calls.values() if call.method == "model"}
+    for call in code.calls.values():
+        if call.names not in (["new", "Schema"], ["mongoose", "Schema"], ["new", "mongoose", "Schema"]):
+            continue
+        holder = code.holder_of(call)
+        model = models.get(holder.target if holder else call.node.text())
+        if holder and code.vocabulary.names_a_session(holder.target):
+            yield _call_site("model", holder.target, call, span_of(holder.node)[0])
+        elif model and code.vocabulary.names_a_session(model.first_string):
+            start = span_of(holder.node)[0] if holder else model.start_of_name(-1)
+            yield _call_site("model", model.first_string, call, start)
+
+
+def _stored_classes(code: Code) -> Iterator[Site]:
+    """Yield the classes that an ORM stores. Others are as often a service, a client or a message."""
+    words = code.vocabulary.words
+    for found in code.classes:
+        if not code.vocabulary.lists("session_classes", found.name):
+            continue
+        start = found.keyword_start
+        definition = code.bare[start : span_of(found.node)[1]].rstrip()
+        if code.source.language == "python":
+            is_stored = words.regex("stored_classes").search(definition)
+        else:
+            is_stored = words.regex("stored_decorators").search(found.decorators)
+        if is_stored:
+            yield Site("model", found.name, start, start, start + len(definition))
+
+
+def _tables_in_text(code: Code, regex: str) -> Iterator[Site]:
+    end = 0
+    for found in compiled(regex).finditer(code.text):
+        # Following each of many unclosed brackets to the end would take quadratic time.
+        if found.start() >= end and code.vocabulary.names_a_session(found[1]):
+            opening = found.end() - 1
+            end = brackets.closing(code.text, opening) or min(opening + _UNCLOSED_REACH, len(code.text))
+            yield Site("model", found[1], found.start(), opening, end)
+
+
+def _sql_inserts(code: Code) -> Iterator[Site]:
+    """Yield the INSERT statements. One in a string ends after the arguments that go with the string."""
+    for found in compiled(_INSERT).finditer(code.text):
+        if not code.vocabulary.names_a_session(found[1]):
+            continue
+        start = found.start()
+        if code.kinds and code.bare[start] == " ":
+            end = code.source.outline.expression_end(start)
+        else:
+            end = code.text.find(";", start, start + brackets.REACH) + 1
+        if not end:
+            end = min(start + _UNCLOSED_REACH, len(code.text))
+        yield Site("sql", found[1], start, found.end(), end)
