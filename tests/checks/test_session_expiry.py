@@ -111,6 +111,14 @@ SESSIONS = [
     ("src/A.java", "class A { String f() { return Jwts.builder().subject(user)«.expiration(end)».compact(); } }"),
     ("src/A.kt", "@Entity\nclass Session(val token: String«, val expiresAt: Instant»)"),
     ("db/1.py", 'op.create_table("sessions", sa.Column("token", sa.Text)«, sa.Column("expires_at", sa.Date)»)'),
+    ("app/auth.py", 'body: dict = {"sub": user.id«, "exp": end»}\ntoken = jwt.encode(payload=body, key=SECRET)'),
+    ("app/auth.py", 'body = {"sub": user.id«, "exp": end»}\ntoken = jwt.encode(key=SECRET, claims=body)'),
+    ("app/auth.py", 'body = {"sub": user.id}\nbody |= {"role": role«, "exp": end»}\ntoken = jwt.encode(body, SECRET)'),
+    (
+        "app/auth.py",
+        'slot = f"session:{sid}"\nr.hset(slot, mapping=user)\n«r.expire(time=60, name=slot)\n»r.expire(name=hits, time=9)',
+    ),
+    ("app/auth.py", 'r.hset(f"session:{sid}", mapping=user)\n«r.expire(name=f"session:{sid}", time=60)»'),
 ]
 
 
@@ -317,6 +325,36 @@ def test_an_expiry_that_a_base_class_sets_counts(repo):
     )
     repo.write({"auth/login.ts": "await store.save(new LoginSession({ userId, token }));\n"})
     assert outcome(repo) == "pass"
+
+
+@pytest.mark.parametrize(("lifetime", "expected"), [("0", "block"), ("8*time.Hour", "pass")])
+def test_the_last_argument_of_a_go_client_is_the_lifetime(repo, lifetime, expected):
+    call = f'redisClient.Set(ctx, "session:"+token, userID, {lifetime})'
+    repo.write({"auth/login.go": f"package auth\n\nfunc Login(token, userID string) {{\n\t{call}\n}}\n"})
+    assert outcome(repo) == expected
+
+
+WEEK_BY_DEFAULT = "ALTER COLUMN expires_at SET DEFAULT now() + interval '1 week'"
+
+
+@pytest.mark.parametrize(
+    ("expected", "alterations"),
+    [
+        ("pass", [f"sessions {WEEK_BY_DEFAULT}"]),
+        ("pass", [f'ONLY "public"."sessions"\n  ALTER token SET NOT NULL,\n  {WEEK_BY_DEFAULT}']),
+        ("pass", ["sessions ALTER expires_at DROP DEFAULT", f"sessions {WEEK_BY_DEFAULT}"]),
+        ("block", [f"sessions {WEEK_BY_DEFAULT}", "sessions ALTER expires_at DROP DEFAULT"]),
+        ("pass", [f"sessions {WEEK_BY_DEFAULT};\n-- migrate:down\nALTER TABLE sessions ALTER expires_at DROP DEFAULT"]),
+        ("block", [f"coupons {WEEK_BY_DEFAULT}"]),
+        ("block", ["sessions ALTER COLUMN expires_at SET DEFAULT NULL"]),
+        ("block", ["sessions ALTER expires_at TYPE timestamptz, ALTER seen_at SET DEFAULT now()"]),
+    ],
+)
+def test_a_default_that_a_later_migration_sets_counts(repo, expected, alterations):
+    files = {f"db/{number}.sql": f"ALTER TABLE {text};\n" for number, text in enumerate(alterations, 9)}
+    repo.commit({"db/1.sql": "CREATE TABLE sessions (token text, user_id uuid, expires_at date);\n", **files})
+    repo.write({"src/auth.ts": "await db.insert(sessions).values({ userId, token });\n"})
+    assert outcome(repo) == expected
 
 
 PRISMA_MODEL = "model Session {\n  token String\n  userId Int\n}\n"

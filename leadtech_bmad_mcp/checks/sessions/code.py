@@ -16,7 +16,7 @@ from leadtech_bmad_mcp.change.syntax import grammar_of, span_of
 from leadtech_bmad_mcp.checks.sessions import constructs
 from leadtech_bmad_mcp.checks.sessions.constructs import Assignment, Call, Class, Field, Kinds
 from leadtech_bmad_mcp.checks.sessions.vocabulary import SessionWords
-from leadtech_bmad_mcp.codebase.nodes import FUNCTION_KINDS
+from leadtech_bmad_mcp.codebase.nodes import FUNCTION_KINDS, field_text
 from leadtech_bmad_mcp.rulebook.regexes import compiled
 from leadtech_bmad_mcp.rulebook.source import Source
 
@@ -180,6 +180,9 @@ class Code(Struct, frozen=True, dict=True):
             # Every name but the last may be the variable: `(row as any).end`, `this.row.end`, `row["end"]`.
             for name in re.findall(r"\w+", assignment.target)[:-1]:
                 puts[name].append(span_of(assignment.node))
+        if self.kinds:
+            for merge in constructs.merges_in(self.source.tree, self.kinds):
+                puts[field_text(merge, "left").rpartition(".")[2]].append(span_of(merge))
         for call in self.calls.values():
             if call.names == ["Object", "assign"]:
                 puts[call.argument_text(0)].append(span_of(call.node))

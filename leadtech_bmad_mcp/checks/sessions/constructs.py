@@ -17,6 +17,7 @@ class Kinds(Struct, frozen=True):
     assignments: str = ""
     classes: str = ""
     fields: str = ""
+    merges: str = ""
 
 
 _DECLARATORS = "variable_declarator assignment_expression"
@@ -38,7 +39,9 @@ KINDS = {
     "kotlin": Kinds("value_arguments", "property_declaration assignment", "class_declaration"),
     "lua": Kinds("arguments"),
     "php": Kinds("arguments", "assignment_expression", "class_declaration"),
-    "python": Kinds("argument_list", "assignment", "class_definition", "keyword_argument dictionary_splat"),
+    "python": Kinds(
+        "argument_list", "assignment", "class_definition", "keyword_argument dictionary_splat", "augmented_assignment"
+    ),
     "ruby": Kinds("argument_list", "assignment"),
     "rust": Kinds("arguments", "let_declaration assignment_expression"),
     "scala": Kinds("arguments"),
@@ -79,6 +82,11 @@ class Call(Struct, frozen=True):
         if position < len(arguments):
             return arguments[position].text()
         return ""
+
+    def keyword_values(self, *keywords: str) -> list[SgNode]:
+        """Return the values that are passed under any of these keywords."""
+        named = [argument for argument in self.arguments if argument.kind() == "keyword_argument"]
+        return [named_children(argument)[-1] for argument in named if field_text(argument, "name") in keywords]
 
     @property
     def first_string(self) -> str:
@@ -139,6 +147,13 @@ def assignments_in(root: SgNode, kinds: Kinds) -> Iterator[Assignment]:
         if signs and 0 < signs[0] < len(parts) - 1:
             target = node.field("left") or node.field("name") or node.field("pattern") or parts[signs[0] - 1]
             yield Assignment(node, target.text(), parts[signs[0] + 1])
+
+
+def merges_in(root: SgNode, kinds: Kinds) -> Iterator[SgNode]:
+    """Yield each `record |= fields`, which adds to a variable and keeps what it held."""
+    for node in _nodes(root, kinds.merges):
+        if field_text(node, "operator") == "|=":
+            yield node
 
 
 def classes_in(root: SgNode, kinds: Kinds, text: str) -> Iterator[Class]:

@@ -14,7 +14,8 @@ from leadtech_bmad_mcp.checks.sessions.code import Code
 from leadtech_bmad_mcp.checks.sessions.expiry import computes_expiry, expiry_names, has_default_expiry, sets_expiry
 from leadtech_bmad_mcp.checks.sessions.payload import payload_of
 from leadtech_bmad_mcp.checks.sessions.sites import Site, find_models, find_tokens
-from leadtech_bmad_mcp.codebase.schemas.migration_files import is_migration
+from leadtech_bmad_mcp.codebase.schemas.migration_files import is_migration, is_way_back, place_in_sequence
+from leadtech_bmad_mcp.codebase.schemas.migrations import forward_sql
 from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.project.text import words_of
 from leadtech_bmad_mcp.rulebook.outline import function_name
@@ -36,6 +37,8 @@ _LIKELIEST_PATH = r"(?i)session|schema|auth"
 _CONSTRUCTORS = ("constructor", "__init__", "__post_init__")
 _BASE_CLASS = re.compile(r"class\s+\w+(?:\s+extends\s+|\()(\w+)")
 _ADDED_COLUMN = r"""(?i)\balter\s+table\s+[\w".`]{0,40}?(\w+)\W+add\b([^;]{0,400})"""
+_ALTERED_TABLE = r"""(?i)\balter\s+table\s+(?:if\s+exists\s+)?(?:only\s+)?(?:["`]?\w+["`]?\.)?["`]?(\w+)([^;]*)"""
+_ALTERED_DEFAULT = r"""(?i)\balter\s+(?:column\s+)?["`]?(\w+)["`]?\s+(?:drop\s+default|set\s+(default\b[^,]{0,80}))"""
 
 
 class StoredModel(Struct, frozen=True):
@@ -194,6 +197,9 @@ class Lookup:
                 texts.setdefault(name, []).append(payload_of(other, site).text)
         for name, columns in self._added_expiries.items():
             texts.setdefault(name, []).append(columns)
+        for (name, column), default in self._altered_defaults.items():
+            if default and self._vocabulary.is_expiry(column):
+                texts.setdefault(name, []).append(f"{column} {default}")
         return {name: self._summary(texts[name]) for name in texts}
 
     @cached_property
@@ -205,6 +211,19 @@ class Lookup:
                 if sets_expiry(columns, self._vocabulary):
                     added[self._vocabulary.entity_words(table)] = columns
         return added
+
+    @cached_property
+    def _altered_defaults(self) -> dict[tuple[tuple[str, ...], str], str]:
+        """For each table and column, the DEFAULT clause that the last migration sets. It is empty if that drops it."""
+        defaults = {}
+        forward = [other for other in self._related(r"\.sql$", "alter") if not is_way_back(other.source.path)]
+        for other in sorted(forward, key=lambda code: place_in_sequence(code.source.path)):
+            # A comment opens the way back, so it is looked for before the comments are blanked.
+            way_back = len(forward_sql(other.source.text))
+            for table, actions in re.findall(_ALTERED_TABLE, other.text[:way_back]):
+                for column, default in re.findall(_ALTERED_DEFAULT, actions):
+                    defaults[self._vocabulary.entity_words(table), column] = default
+        return defaults
 
     def _summary(self, models: list[str]) -> StoredModel:
         return StoredModel(

@@ -73,8 +73,9 @@ def _sql_items(pattern: re.Pattern[str], statement: str) -> list[str]:
 
 def _call_payload(code: Code, site: Site, stored: SgNode) -> Payload:
     arguments = site.call.arguments if site.call else []
+    claims = site.call.keyword_values("payload", "claims") if site.call and site.form == "token" else []
     trace = _Trace(code, site)
-    trace.follow(stored, arguments, _MOST_STEPS)
+    trace.follow(stored, [*arguments, *claims], _MOST_STEPS)
     text = "\n".join([_written_fields(code, site, stored), *trace.parts, *_set_afterwards(code, site)])
 
     is_opaque, is_built_elsewhere = trace.is_opaque, trace.is_built_elsewhere
@@ -143,15 +144,23 @@ def _key_expires(code: Code, call: Call) -> bool:
     """Return whether a lifetime follows the value, or a call to `expire` follows for the same key."""
     if call.method == "set" and _DURATION.fullmatch(call.argument_text(2)):
         return True
+    # Go's clients take a context first, and the lifetime last.
+    if call.method == "Set" and _DURATION.fullmatch(call.argument_text(3)):
+        return True
     end = span_of(call.node)[1]
     for later in code.calls_between(end, end + _NEARBY):
         if not code.vocabulary.lists("key_expirers", later.method):
             continue
-        key = later.argument_text(0)
+        key = _key_of(later)
         is_chained = span_of(later.node)[0] < end
-        if is_chained or key == call.argument_text(0) or "sess" in key.lower():
+        if is_chained or key == _key_of(call) or "sess" in key.lower():
             return True
     return False
+
+
+def _key_of(call: Call) -> str:
+    named = call.keyword_values("name")
+    return named[0].text() if named else call.argument_text(0)
 
 
 class _Trace:
