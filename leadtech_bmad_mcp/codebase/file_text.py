@@ -22,16 +22,20 @@ class FileText(Struct, frozen=True):
     def whole_tree(self) -> "SgNode":
         """Return the syntax tree. If part of the file does not parse, this raises, and its facts become unknown."""
         tree = tree_of(self.text, self.language)
-        if _ends_unclosed(tree) or not all(map(_is_harmless, tree.find_all(kind="ERROR"))):
+        if unclosed_block(tree) or has_errors(tree):
             raise UnparsableError("has a syntax error")
         return tree
 
 
-def _ends_unclosed(node: "SgNode") -> bool:
-    """For a block that is never closed, the parser makes up an empty `}` and reports no error."""
+def unclosed_block(node: "SgNode") -> "SgNode | None":
+    """Return the block that is open at the end of a file. The parser makes up its `}`, and reports no error."""
     while children := [child for child in node.children() if child.kind() != "comment"]:
         node = children[-1]
-    return node.kind() == "}" and not node.text()
+    return node.parent() if node.kind() == "}" and not node.text() else None
+
+
+def has_errors(tree: "SgNode") -> bool:
+    return not all(map(_is_harmless, tree.find_all(kind="ERROR")))
 
 
 def _is_harmless(error: "SgNode") -> bool:

@@ -1,4 +1,4 @@
-"""Reads where a Python module or a JSON file stops parsing."""
+"""Reads where a Python module, a script or a JSON file stops parsing."""
 
 import ast
 import json
@@ -8,14 +8,12 @@ import warnings
 from msgspec import Struct
 
 from leadtech_bmad_mcp.change.syntax import tree_of
-from leadtech_bmad_mcp.codebase.file_text import FileText
+from leadtech_bmad_mcp.codebase.file_text import FileText, has_errors, unclosed_block
 from leadtech_bmad_mcp.project.jsonc import strict_json
 
-# Type parameters, `type` and `lazy` statements, a bare list of exceptions, and unpacking in a comprehension.
-_NEWER_PYTHON = re.compile(
-    r"\b(?:def|class) +\w+ *\[|(?:^|:)\s*(?:type +\w+ *[\[=]|lazy +(?:import|from)\b)|^\s*except\b.*,"
-    r"|(?:^|[\[({])\s*\*.*\bfor\b|^\s*\*"
-)
+_LONGEST_HEADER = 500
+_PYTHON_2 = re.compile(r"#!.*python2")
+_OTHER_ENCODING = re.compile(r"(?i)(?:.*\n)?[ \t]*#.*coding[:=][ \t]*+(?!utf-?8)")
 
 
 class ParseError(Struct, frozen=True):
@@ -24,8 +22,11 @@ class ParseError(Struct, frozen=True):
 
 
 def read_python_error(file: FileText) -> ParseError | None:
-    """What a newer Python than ours may accept is no error."""
-    if _python_error(file.text) is None:
+    """Strings with fields are not judged, nor is a file that is written for another reader than ours."""
+    if _python_error(file.text) is None or _PYTHON_2.match(file.text):
+        return None
+    # The text was decoded as UTF-8, which has put this mark in place of some of its letters.
+    if "\ufffd" in file.text and _OTHER_ENCODING.match(file.text[:_LONGEST_HEADER]):
         return None
     # Newer versions allow more in a string with fields, and the grammar knows where such a string ends.
     tree = tree_of(file.text, "python")
@@ -33,10 +34,7 @@ def read_python_error(file: FileText) -> ParseError | None:
     edits = [string.replace('"""' + "\n" * string.text().count("\n") + '"""') for string in strings]
     # The tree starts at the first token.
     text = "\n" * tree.range().start.line + tree.commit_edits(edits)
-    error = _python_error(text)
-    if error is None or _NEWER_PYTHON.search(text.split("\n")[error.line - 1]):
-        return None
-    return error
+    return _python_error(text)
 
 
 def _python_error(text: str) -> ParseError | None:
@@ -50,13 +48,22 @@ def _python_error(text: str) -> ParseError | None:
     return None
 
 
+def read_script_error(file: FileText) -> ParseError | None:
+    """Only a block that is left open counts. The grammar's other errors may be valid code that it does not know."""
+    tree = tree_of(file.text, file.language)
+    block = unclosed_block(tree)
+    if block is None or has_errors(tree):
+        return None
+    return ParseError(block.range().start.line + 1, "the block that opens here is still open at the end of the file")
+
+
 def read_json_error(file: FileText) -> ParseError | None:
     return _json_error(file.text)
 
 
 def read_jsonc_error(file: FileText) -> ParseError | None:
-    """Comments and trailing commas are allowed."""
-    if _json_error(file.text) is None:
+    """Comments and trailing commas are allowed, and so is one value to a line."""
+    if _json_error(file.text) is None or not any(map(_json_error, file.text.split("\n"))):
         return None
     return _json_error(strict_json(file.text))
 

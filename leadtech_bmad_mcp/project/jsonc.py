@@ -5,9 +5,9 @@ import re
 from typing import Any
 
 # The closers are optional, so that an unclosed string or comment is read once.
-_STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
-_COMMENT = re.compile(rf"({_STRING})|//[^\n]*+|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?")
-_TRAILING_COMMA = re.compile(rf"({_STRING})|,(?=\s*+[\]}}])")
+STRING = re.compile(r'"(?:[^"\\\n]++|\\.)*+"?')
+_COMMENT = re.compile(rf"({STRING.pattern})|//[^\n]*+|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?")
+_TRAILING_COMMA = re.compile(rf"({STRING.pattern})|,(?=\s*+[\]}}])")
 
 
 def parse_jsonc(text: str) -> Any:

@@ -50,6 +50,7 @@ blocking_rules:
         - {path: prisma/migrations/0002_trim/migration.sql, code: 'ALTER TABLE "orders" DROP COLUMN "note";'}
         - {path: drizzle/0003_trim.sql, code: "alter table orders\n  add column memo text,\n  drop note;"}
         - {path: supabase/migrations/004_reset.sql, code: 'TRUNCATE orders;'}
+        - {path: migrations/4_memo.sql, code: "-- Add the memo column that support asked for to orders.\n\nTRUNCATE orders;"}
         - {path: migrations/5_pasted.sql, code: "ALTER\u00a0TABLE\u00a0orders\u00a0DROP\u00a0COLUMN\u00a0note;"}
         - {path: alembic/versions/a2_pasted.py, code: "op.execute('DROP\u00a0TABLE\u00a0coupons')\n"}
         - {path: db/V5__drop.sql, code: 'DROP TABLE IF EXISTS public.coupons;'}
@@ -58,7 +59,7 @@ blocking_rules:
         - {path: src/migrations/17-trim.ts, code: "export async function up(db) {\n  await db.query(`DROP TABLE \"coupons\"`);\n}\n"}
       note:
         - base: {migrations/1_rates.sql: 'CREATE TABLE rates (id int);'}
-          files: {migrations/2_reset.sql: "-- The nightly import fills this table again from the bank.\nTRUNCATE rates;"}
+          files: {migrations/2_reset.sql: "-- We empty rates, since the nightly import fills it again.\nTRUNCATE rates;"}
       good:
         - {path: migrations/2_note.sql, code: "-- To undo: DROP TABLE notes;\nALTER TABLE orders ALTER note DROP NOT NULL, DROP CONSTRAINT note_fk;"}
         - {path: migrations/2_note.sql, code: "-- migrate:up\nCREATE INDEX ON notes (day);\n-- migrate:down\nDROP TABLE notes;"}

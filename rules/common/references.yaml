@@ -98,6 +98,7 @@ red_flags:
     examples:
       bad:
         - {path: shop/tax.py, was: "def rate():\n    return 2\n", code: "def rate():\n    try:\n        return 2\n"}
+        - {path: src/tax.ts, was: "export function rate() {}\n", code: "export function rate() {\n  return 2;\n"}
         - {path: rates.json, was: '{"low": 1}', code: '{"low": 1 "high": 2}'}
       good:
         - {path: shop/tax.py, was: "Rate = int\n", code: "type Rate = int\n"}

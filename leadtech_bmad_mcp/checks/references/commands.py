@@ -9,6 +9,7 @@ from leadtech_bmad_mcp.codebase.codebase import Codebase, folders_above, joined
 from leadtech_bmad_mcp.codebase.commands import holds_commands, read_needs
 from leadtech_bmad_mcp.codebase.packages import Packages
 from leadtech_bmad_mcp.codebase.resolution.unlisted import may_exist_unlisted
+from leadtech_bmad_mcp.codebase.sides import MappedChange
 from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Patch
@@ -26,10 +27,27 @@ def missing_in_commands(patch: Patch) -> Iterator[Hit]:
     if removes_file or any(file.path.endswith("package.json") and file.removed_text for file in files):
         suspects = list(filter(holds_commands, after.paths))
     own = [path for path in suspects if after.is_own(path) and is_run(path)]
-    # An image or a pipeline runs its commands at once. A script in an edited manifest often names code to come.
-    manifests = {file.path for file in files if file.path.endswith("package.json")}
-    for hit in one_for_each_file(new_faults(patch.mapped, own, _missing_in)):
-        yield replace(hit, note=hit.path in manifests)
+    hits = new_faults(patch.mapped, own, _missing_in)
+    yield from one_for_each_file([replace(hit, note=_is_still_to_come(patch.mapped, hit)) for hit in hits])
+
+
+def _is_still_to_come(mapped: MappedChange, hit: Hit) -> bool:
+    """Tell whether only new scripts name it, and it was not there before. An image or a pipeline needs it at once."""
+    path = hit.path or ""
+    earlier = _scripts_of(mapped.before, mapped.path_before(path))
+    users = {name for name, command in _scripts_of(mapped.after, path).items() if hit.text in command}
+    if not users or not users.isdisjoint(earlier):
+        return False
+    was_script = any(hit.text in _scripts_of(mapped.before, old.path) for old in mapped.before.view(Packages).of("npm"))
+    was_file = f"/{joined('', hit.text).replace('../', '')}\n" in mapped.before.view(_listing)
+    return not (was_script or was_file)
+
+
+def _scripts_of(codebase: Codebase, path: str) -> dict[str, str]:
+    for package in codebase.view(Packages).of("npm"):
+        if package.path == path and package.manifest:
+            return package.manifest.scripts
+    return {}
 
 
 def _missing_in(codebase: Codebase, path: str) -> Iterator[Fault]:

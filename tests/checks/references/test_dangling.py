@@ -389,6 +389,21 @@ def test_a_new_script_may_name_code_to_come(earlier):
     assert [(hit.text, hit.note) for hit in hits] == [("server.ts", True)]
 
 
+@pytest.mark.parametrize(
+    ("scripts", "removed"),
+    [
+        ('"lint": "node tools/lnit.js"', {}),
+        ('"lint": "node tools/lint.js", "test": "vitest"', {"api/tools/lint.js": None}),
+        ('"check": "node tools/lint.js"', {"api/tools/lint.js": None}),
+        ('"check": "npm run lint"', {}),
+        ('"start": "tsx server.ts", "lint": "node tools/lnit.js"', {}),
+    ],
+)
+def test_a_script_that_the_change_breaks_is_no_note(scripts, removed):
+    hits = hits_of(RULE, TOOLED, {"api/package.json": f'{{"scripts": {{{scripts}}}}}'} | removed)
+    assert [hit.note for hit in hits] == [False]
+
+
 def test_a_name_that_the_parser_makes_up_is_not_missing():
     code = "import './c';\nexport const sent = post(1, rows as unknown as import('./c').Row[],);"
     assert "" not in [free.name for free in read_free_names(FileText(code, "typescript"))]

@@ -116,20 +116,55 @@ def test_a_required_column_in_a_young_table_is_a_note(repo, monkeypatch, hours_b
     assert bool(places(gate(repo), BREAKING)) == is_flagged
 
 
-@pytest.mark.parametrize(("dropped", "expected"), [("own_plots", []), ("shared_plots", ["note"])])
+@pytest.mark.parametrize(("dropped", "expected"), [("own_plots", []), ("shared_plots", ["flag"])])
 def test_a_drop_that_only_lets_a_migration_run_again_is_no_edit(dropped, expected):
     policy = "create policy own_plots on plots using (true);\n"
     assert levels(EDITED, {NEXT: policy}, {NEXT: f"drop policy if exists {dropped} on plots;\n{policy}"}) == expected
 
 
 @pytest.mark.parametrize(
-    ("column", "expected"), [("'area', sa.Float(asdecimal=False)", "note"), ("'size', sa.Float()", "flag")]
+    "column", ["'area', sa.Numeric(8, 2)", "'area', sa.Float(), unique=True", "'size', sa.Float()"]
 )
-def test_an_edit_in_python_is_a_flag_where_it_changes_the_columns(column, expected):
+def test_an_edit_in_python_is_a_flag_where_it_changes_the_columns(column):
     def migration(column):
         return {"alembic/versions/b2.py": revision("b2", "a1", f"op.add_column('plots', sa.Column({column}))")}
 
-    assert levels(EDITED, migration("'area', sa.Float()"), migration(column)) == [expected]
+    assert levels(EDITED, migration("'area', sa.Float()"), migration(column)) == ["flag"]
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "create policy own_plots on plots using (%s > 0);",
+        "grant select (%s) on plots to anon;",
+        "create or replace function total() returns int as $$ begin perform 1; return %s; end $$ language plpgsql;",
+        "create trigger log after update on plots begin select 1; insert into logs values (new.%s); end;",
+    ],
+)
+def test_an_edit_to_access_or_to_a_routine_is_a_flag(statement):
+    assert levels(EDITED, {NEXT: statement % "id"}, {NEXT: statement % "area"}) == ["flag"]
+
+
+@pytest.mark.parametrize(
+    ("added", "expected"),
+    [
+        ('alter table public."sheds" alter column id type bigint;', "note"),
+        ("-- Unlike sheds.\nalter table beds add column depth int;", "flag"),
+        ("create table tools (shed_id bigint references sheds);", "flag"),
+    ],
+)
+def test_a_new_migration_excuses_an_edit_only_to_the_same_object(added, expected):
+    tables = "create table beds (id int);\ncreate table sheds (id %s);"
+    files = {NEXT: tables % "bigint", "supabase/migrations/3_more.sql": added}
+    assert levels(EDITED, {NEXT: tables % "int"}, files) == [expected]
+
+
+@pytest.mark.parametrize(("table", "expected"), [("plots", "note"), ("beds", "flag")])
+def test_a_new_revision_excuses_an_edit_only_to_the_same_table(table, expected):
+    first = revision("b2", "a1", "op.add_column('plots', sa.Column('area', sa.Float()))")
+    second = revision("c3", "b2", f"op.alter_column('{table}', 'area', type_=sa.Text())")
+    files = {"alembic/versions/b2.py": first.replace("Float", "Text"), "alembic/versions/c3.py": second}
+    assert levels(EDITED, {"alembic/versions/b2.py": first}, files) == [expected]
 
 
 @pytest.mark.parametrize(
@@ -138,7 +173,7 @@ def test_an_edit_in_python_is_a_flag_where_it_changes_the_columns(column, expect
         ("alter table plots drop column area;", "id", False),
         ("alter table plots drop column area;", "area", True),
         ("alter table plots drop column area, add column size int;", "size", True),
-        ("alter table plots drop column area, add column width int, add column depth int;", "width", False),
+        ("alter table plots drop column area, add column width int, add column depth int;", "width", True),
         ("alter table plots drop column owner_id;", "area", False),
         ("truncate plots;", "area", True),
         ("drop table made_elsewhere;", "area", True),
@@ -168,7 +203,7 @@ def test_a_rename_is_a_flag_while_code_has_the_old_name(repo, monkeypatch, actio
     assert any(note.rule == BREAKING for note in report.notes) != is_flagged
 
 
-REASON = "-- The land registry gives us these figures again each night.\n"
+REASON = "-- Clear beds, plots and owner_id, which the land registry sends again.\n"
 WARNING = "/*\n  Warnings:\n\n  - All the data in the column will be lost.\n*/\n"
 SWAP = "alter table plots drop column owner_id, add column keeper_id int;"
 
@@ -179,6 +214,9 @@ SWAP = "alter table plots drop column owner_id, add column keeper_id int;"
         (f"{REASON}\ntruncate beds;\ntruncate plots;", False),
         (REASON + SWAP, False),
         (WARNING + SWAP, True),
+        ("-- Give plots the index that the yearly report needs.\ntruncate plots;", True),
+        ("-- Remove the beds that nobody has rented this year.\ntruncate plots;", True),
+        ("-- Remove the old index. The report on plots is quick without it.\ntruncate plots;", True),
         (f"-- Tidy up.\n{SWAP}", True),
         (f"{REASON}create index on plots (id);\n\ntruncate plots;", True),
         (REASON + DROP[NEXT], True),
@@ -210,6 +248,15 @@ def test_a_drop_is_a_flag_where_code_that_the_map_cannot_read_names_it(repo, mon
     commit_history(repo, monkeypatch, 48, SUPABASE | {"app/plot.rb": f"DB[:plots].select(:{column})"})
     repo.write(DROP)
     assert bool(places(gate(repo), DESTRUCTIVE)) == is_flagged
+
+
+@pytest.mark.parametrize("others", [{}, {"src/plots.ts": 'supabase.from("plots").select("id");'}])
+@pytest.mark.parametrize(("column", "is_flagged"), [("area", True), ("id", False)])
+def test_a_rename_is_a_flag_where_code_that_the_map_cannot_read_names_it(repo, monkeypatch, others, column, is_flagged):
+    query = {"store/plots.go": f'package store\nconst all = "select {column} from plots"\n'}
+    commit_history(repo, monkeypatch, 48, SUPABASE | query | others)
+    repo.write({NEXT: "alter table plots rename column area to size;"})
+    assert bool(places(gate(repo), BREAKING)) == is_flagged
 
 
 @pytest.mark.parametrize(("imported", "is_named"), [("Plot", True), ("OldPlot as Plot", False)])
