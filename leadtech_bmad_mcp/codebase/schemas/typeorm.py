@@ -11,7 +11,7 @@ from leadtech_bmad_mcp.codebase.schemas.calls import Invocation, call_at, calls_
 from leadtech_bmad_mcp.codebase.schemas.model import Field, Model, QueriedName, snake_case
 from leadtech_bmad_mcp.project.records import replace
 
-_REPOSITORY = re.compile(r"(\w+)\s*(?::\s*Repository<(\w+)>|=\s*[\w.]*getRepository\((\w+)\))")
+_REPOSITORY = re.compile(r"\b(\w+)\s*(?::\s*Repository<(\w+)>|=\s*[\w.]*getRepository\((\w+)\))")
 _FETCHED_REPOSITORY = re.compile(r"\bgetRepository\((\w+)\)$")
 REPOSITORY_NAME = re.compile(r"(\w+?)Repo(?:sitory)?$")
 _OWN_BASE = re.compile(r"""\bBaseEntity\b[^;}]*\}\s*from\s*["']typeorm["']""")
