@@ -111,7 +111,7 @@ CHECKS: CheckTable = {
     "reach.untested_modules": _code_patch("reach.untested:untested_modules"),
     "reach.unwired_code": _code_patch(
         "reach.unwired:unwired_code",
-        "later promised unnamed foundations wiring kits programs routers plain_decorators called_unseen",
+        "later promised unnamed foundations wiring kits programs routers protections plain_decorators called_unseen",
     ),
     # What the project does elsewhere, or says that it does
     "conventions.forbidden_uses": _code_patch("conventions.standards:forbidden_uses", "firm_openings practices"),

@@ -56,6 +56,11 @@ red_flags:
         - '^export default (async )?function handler\(|^class handler\(|\bVercelRequest\b|^export const onRequest'
       # The first line of what does nothing until it is included somewhere.
       routers: ['= *(new )?(\w+\.)?(APIRouter|Router|Blueprint|Hono|OpenAPIHono)\b', '@(Module|Controller)\(']
+      # The words in the name of a guard or a limiter, which protects nothing until it is called.
+      protections:
+        - '^(require|ensure|assert|enforce|verify|check)( \w+)? (auth\w*|user|login|session|admin|owner\w*|member\w*|roles?|permissions?|access|csrf|signature|api key)\b'
+        - '^(with auth|authenticate|authori[sz]e|protect)\b|\b(guard|limiter|auth middleware|(login|auth|admin) required)$'
+        - '^((enforce|check|apply|assert|with) (\w+ )?)?rate ?limit( middleware)?$'
       # Any other decorator may register what it decorates.
       plain_decorators:
         - '@(\w+\.)?(dataclass|staticmethod|classmethod|lru_cache|cache|(async)?contextmanager|Injectable)\b'

@@ -206,3 +206,13 @@ def test_the_test_of_a_module_is_not_that_of_the_page_with_its_name():
 
 def test_set_up_code_needs_no_test():
     assert untested(TESTED, {"src/logging.ts": module("startLog")}) == []
+
+
+@pytest.mark.parametrize(
+    ("tested", "without_test", "status", "level"),
+    [(3, 0, "review", "flag"), (3, 0, "in-progress", "note"), (3, 1, "review", "note"), (2, 0, "review", "note")],
+)
+def test_three_siblings_are_a_habit_if_all_are_tested_and_the_story_is_finished(tested, without_test, status, level):
+    story = f"# Story 2.1: Fees\n\nStatus: {status}\n\n## Acceptance Criteria\n\n1. A fee is charged.\n"
+    files = {"src/fee.ts": branching(6), "docs/stories/2-1-fees.md": story}
+    assert [found[:4] for found in untested(grown(tested, without_test), files)] == [level]

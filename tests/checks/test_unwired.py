@@ -735,3 +735,15 @@ def test_a_preview_server_loads_its_folder():
 @pytest.mark.parametrize("path", ["src/decorators/fee.ts", "src/hooks/use-toast.ts"])
 def test_stock_parts_may_wait_for_a_user(path):
     assert levels_in_a_feature(MAIN, {path: function("fee", 15), STORY: story_text()}) == ["note"]
+
+
+@pytest.mark.parametrize(
+    ("name", "level"),
+    [("SaleBadge", "flag"), ("requireOwner", "flag"), ("checkRateLimit", "flag"), ("rateLimitHeaders", "note")],
+)
+def test_a_finished_story_must_use_a_component_a_guard_or_a_limiter_that_it_adds_to_an_old_file(name, level):
+    base = MANY_FILES | {"src/fee.tsx": function("fee", 9), "src/main.ts": USES_FEE}
+    files = {"src/fee.tsx": function("fee", 9) + function(name, 2)}
+    finding = f"src/fee.tsx: `{name}` is used nowhere"
+    assert unwired(base, files | {STORY: story_text()}, STORY) == [f"{level} {finding}"]
+    assert unwired(base, files) == [f"note {finding}"]

@@ -27,6 +27,8 @@ _FIRM_COUNT = 10
 _FIRM_SHARE = 0.9
 # Fewer tested siblings may be chance.
 _CLEAR_COUNT = 4
+# So many are enough once the story is finished, if no sibling lacks a test.
+_CLEAR_COUNT_OF_ALL = 3
 # Up to this many siblings are read. Of more, only the names count.
 _FEW_SIBLINGS = 12
 # In tokens. Code of this size has logic even without a branch.
@@ -77,9 +79,11 @@ def untested_modules(patch: Patch) -> Iterator[Hit]:
         is_reached = coverage.is_driven(file.path) if is_injected else coverage.may_be_reached(file.path)
         if is_reached and not _wants_its_own_test(coverage, file.path, siblings):
             continue
-        if siblings.tested < _CLEAR_COUNT and not is_tiny(codebase):
+        are_all_tested = siblings.count == siblings.tested
+        fewest = _CLEAR_COUNT_OF_ALL if are_all_tested and stories.are_finished else _CLEAR_COUNT
+        if siblings.tested < fewest and not is_tiny(codebase):
             is_note = True
-        elif siblings.count == siblings.tested and not is_reached:
+        elif are_all_tested and not is_reached:
             is_note = stories.are_in_progress or not _does_something(file.path, logic)
         else:
             is_note = not _needs_a_test(file.path, logic, siblings) or stories.are_midway

@@ -13,7 +13,7 @@ from leadtech_bmad_mcp.change.model import FileChange
 from leadtech_bmad_mcp.checks.reach.changes import first_names, hit_in, is_tiny, new_definitions, product_modules
 from leadtech_bmad_mcp.checks.reach.props import unread_props
 from leadtech_bmad_mcp.checks.reach.stories import Stories
-from leadtech_bmad_mcp.checks.reach.weight import is_in_kit, is_router
+from leadtech_bmad_mcp.checks.reach.weight import is_component, is_in_kit, is_protection, is_router
 from leadtech_bmad_mcp.checks.reach.wiring import Unused, Wiring
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.definitions import Definition, read_definitions, read_inner_definitions
@@ -161,14 +161,20 @@ class _Finder:
         roots = [definition for definition in found if definition.owner not in owners]
         if not roots:
             return None
-        # In a grown project, an unused part of a file that is in use is mostly a spare, and loses no feature.
-        missed = [each for each in roots if is_router(self._words, each) or is_tiny(self._mapped.after)]
+        missed = [each for each in roots if self._is_missed(file, each)]
         first, *others = sorted(roots, key=lambda each: (each not in missed, -each.size))
         detail = f"`{first.name}` {found[first].evidence}"
         if others:
             detail += f"; no product code uses {first_names([definition.name for definition in others])} either"
         is_note = not missed or self._is_for_later(file, [first], [first.name])
         return hit_in(file, first.line, first.name, detail, is_note)
+
+    def _is_missed(self, file: FileChange, definition: Definition) -> bool:
+        """In a grown project, most unused parts of a file that is in use are spares, and lose no feature."""
+        if is_router(self._words, definition) or is_tiny(self._mapped.after):
+            return True
+        is_due = is_component(file.path, definition) or is_protection(self._words, definition)
+        return is_due and self._stories.are_finished
 
     def _unused(self, file: FileChange, definition: Definition) -> Unused | None:
         name = definition.name

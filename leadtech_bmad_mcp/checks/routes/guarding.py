@@ -46,7 +46,7 @@ def routes_without_siblings_guard(
                 if not (by_siblings or only_reads(route) or is_left_to_policies(mapped.after, route, words)):
                     odd_writes.append(route)
         if flagged:
-            at_stake = routes_at_stake(mapped, flagged, words) or odd_writes
+            at_stake = routes_at_stake(mapped.after, flagged, words) or odd_writes
             yield replace(hit_for_lack(mapped.after, at_stake or flagged, evidence), note=not at_stake)
 
 

@@ -7,8 +7,7 @@ from leadtech_bmad_mcp.change.model import FileChange
 from leadtech_bmad_mcp.checks.routes.changes import is_route_file
 from leadtech_bmad_mcp.checks.routes.page_middleware import PageMiddleware
 from leadtech_bmad_mcp.checks.routes.public import is_meant_to_be_open, is_open_by_nature
-from leadtech_bmad_mcp.checks.routes.siblings import as_it_was, hit_at, only_reads, own_code, titles_of
-from leadtech_bmad_mcp.checks.routes.stakes import routes_at_stake
+from leadtech_bmad_mcp.checks.routes.siblings import as_it_was, hit_at, own_code, titles_of
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.routes.guards import Guards, is_guard_name, names_used, waits_for_decorator
 from leadtech_bmad_mcp.codebase.routes.model import Guard, Route
@@ -17,7 +16,6 @@ from leadtech_bmad_mcp.codebase.routes.sites import Sites
 from leadtech_bmad_mcp.codebase.routes.view import Routes
 from leadtech_bmad_mcp.codebase.sides import MappedChange
 from leadtech_bmad_mcp.project.enumerations import in_a_sentence
-from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Patch
 from leadtech_bmad_mcp.rulebook.words import Words
@@ -36,8 +34,7 @@ def routes_that_lost_a_guard(
             by_guard.setdefault(lost, []).append(route)
     for name, bare in by_guard.items():
         guard = f"`{name}`" if name else "the check of the caller"
-        hit = hit_at(mapped.after, bare[0], f"the change takes {guard} away from {in_a_sentence(titles_of(bare))}")
-        yield replace(hit, note=all(map(only_reads, bare)) and not routes_at_stake(mapped, bare, words))
+        yield hit_at(mapped.after, bare[0], f"the change takes {guard} away from {in_a_sentence(titles_of(bare))}")
 
 
 def _routes_behind(mapped: MappedChange, files: list[FileChange]) -> list[Route]:

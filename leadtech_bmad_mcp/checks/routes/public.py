@@ -3,7 +3,7 @@
 import posixpath
 import re
 
-from leadtech_bmad_mcp.checks.routes.siblings import own_code
+from leadtech_bmad_mcp.checks.routes.siblings import only_reads, own_code
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.routes.guards import Guards, is_marked_public
 from leadtech_bmad_mcp.codebase.routes.model import Route
@@ -48,17 +48,22 @@ def _says_public(text: str, words: Words) -> bool:
 
 
 def _comments_of(codebase: Codebase, route: Route) -> list[str]:
-    """The comments just above a route and inside it. In a file with no guard, those at its top count too."""
+    """The comments just above a route and inside it. For a read in a file with no guard, the header counts too."""
     routes = codebase.view(Routes)
     in_file = routes.in_file(route.path)
     lines = [line.strip() for line in (codebase.text(route.path) or "").split("\n")]
-    top = lines[: min(other.line for other in (route, *in_file))]
-    if any(routes.guards(other) for other in in_file if other.line != route.line):
-        top = []
+    about_it = lines[_start_of(route, lines) : route.last_line]
+    if only_reads(route) and not any(routes.guards(other) for other in in_file if other.line != route.line):
+        about_it += lines[: min(_start_of(other, lines) for other in (route, *in_file))]
+    return [line for line in about_it if line.startswith(_COMMENT_START)]
+
+
+def _start_of(route: Route, lines: list[str]) -> int:
+    """Return the index of the route's first line, with the comments and decorators that are attached to it."""
     first = route.line - 1
     while first > 0 and lines[first - 1].startswith((*_COMMENT_START, "@")):
         first -= 1
-    return [line for line in top + lines[first : route.last_line] if line.startswith(_COMMENT_START)]
+    return first
 
 
 def _public_sentences(patch: Patch, words: Words) -> list[str]:

@@ -123,8 +123,13 @@ class _RoleCheck(_SecondGuard):
         return self._signs_in(route) and not self._may_be_for_any_member(route)
 
     def _surely_needs(self, route: Route) -> bool:
-        """Each route may have its own audience, which its URL may name. A server action looks private, and is not."""
-        return route.method == ACTION or self._names.search(route.url) is not None
+        """Each route may have its own audience, which its URL or the other writes of its file may show."""
+        # A server action looks private, and is not.
+        if route.method == ACTION or self._names.search(route.url):
+            return True
+        _, in_file = next(self._groups(route))
+        writes = [other for other in in_file if other not in self._lacking and not only_reads(other)]
+        return bool(writes) and all(map(self._guards_of, writes))
 
     def _does_the_work_itself(self, route: Route) -> bool:
         handler = self._handler_of(route)

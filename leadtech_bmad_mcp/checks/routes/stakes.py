@@ -2,23 +2,20 @@
 
 from leadtech_bmad_mcp.checks.routes.page_middleware import PageMiddleware
 from leadtech_bmad_mcp.checks.routes.public import is_open_by_nature
-from leadtech_bmad_mcp.checks.routes.siblings import is_new, only_reads, own_code, sibling_groups
+from leadtech_bmad_mcp.checks.routes.siblings import only_reads, own_code, sibling_groups
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.routes.model import Route
 from leadtech_bmad_mcp.codebase.routes.reach import code_of
-from leadtech_bmad_mcp.codebase.routes.view import Routes
-from leadtech_bmad_mcp.codebase.sides import MappedChange
 from leadtech_bmad_mcp.rulebook.words import Words
 
 
-def routes_at_stake(mapped: MappedChange, routes: list[Route], words: Words) -> list[Route]:
+def routes_at_stake(codebase: Codebase, routes: list[Route], words: Words) -> list[Route]:
     """Return those of the open routes that are the app's first, or that give a stranger some power."""
-    codebase = mapped.after
     at_stake = []
     for route in routes:
         if is_left_to_policies(codebase, route, words):
             continue
-        if _gives_power(codebase, route, words) or _is_first_of_its_kind(mapped, route, routes, words):
+        if _gives_power(codebase, route, words) or _is_first_of_its_kind(codebase, route, routes, words):
             at_stake.append(route)
     return at_stake
 
@@ -45,16 +42,13 @@ def _gives_power(codebase: Codebase, route: Route, words: Words) -> bool:
     return _runs(codebase, route, words, "alterations")
 
 
-def _is_first_of_its_kind(mapped: MappedChange, route: Route, together: list[Route], words: Words) -> bool:
-    """Tell whether the app has no other open route. For a route that writes, only open writes count."""
-    codebase = mapped.after
-    neighbours = [other for other in codebase.view(Routes).in_file(route.path) if other not in together]
-    # Whoever writes guarded routes and an open read in one go has mostly chosen to.
-    if only_reads(route) and any(is_new(mapped, other) for other in neighbours):
-        return False
+def _is_first_of_its_kind(codebase: Codebase, route: Route, together: list[Route], words: Words) -> bool:
+    """Tell whether the app has no other open route. Reads are compared with reads, and writes with writes."""
     *_, (_, widest_group) = sibling_groups(codebase, route)
     others = [other for other in widest_group if other not in together and not is_open_by_nature(other, words)]
-    if not only_reads(route) and _runs(codebase, route, words, "store_calls"):
+    if only_reads(route):
+        others = list(filter(only_reads, others)) or others
+    elif _runs(codebase, route, words, "store_calls"):
         others = [other for other in others if not only_reads(other)]
     bare = [other for other in others if codebase.view(PageMiddleware).other_guards(other) == []]
     return all(is_left_to_policies(codebase, other, words) for other in bare)

@@ -8,22 +8,21 @@ from msgspec import Struct
 from leadtech_bmad_mcp.change.syntax import nodes_of
 from leadtech_bmad_mcp.codebase.file_text import FileText
 from leadtech_bmad_mcp.codebase.nodes import field_text
-from leadtech_bmad_mcp.codebase.routes.middleware import SIGN_IN_PAGE
 from leadtech_bmad_mcp.codebase.routes.named_values import values_of
 from leadtech_bmad_mcp.codebase.routes.urls import REST, may_match, url_of
+from leadtech_bmad_mcp.rulebook.regexes import compiled
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
+SIGN_IN_PAGE = re.compile(r"(?i)log-?in|sign-?(?:in|up)|register|auth|forbidden")
 _HOLDERS = ("if_statement", "variable_declarator", "statement_block", "new_expression")
 _GUARDED_LIST = re.compile(r"(?i)(?<!un)protected|private")
 _OPEN_LIST = re.compile(r"(?i)public|unprotected|(?:allow|white)_?list")
 _REFUSES = re.compile(r"\b40[13]\b|\b(?:redirect|protect|require[A-Z]\w*)\(")
-_ONLY_RETURNS = re.compile(r"\{?\s*return\b[\w .]*(?:\(\))?;?\s*\}?")
-_TESTS_PATH = re.compile(
-    r"(?i:path\w*)(?:\.startsWith| [!=]=)|\(\w*\.?(?:nextUrl\.)?pathname\)|\bis\w*(?:Page|Route|Path)"
-)
-_IMPORTS_PATHS = re.compile(r"(?i)\bimport [^;'\"]*(?:routes|paths|is_?public|is_?protected)")
+_ONLY_RETURNS = r"\{?\s*return\b[\w .]*(?:\(\))?;?\s*\}?"
+_TESTS_PATH = r"(?i:path\w*)(?:\.startsWith| [!=]=)|\(\w*\.?(?:nextUrl\.)?pathname\)|\bis\w*(?:Page|Route|Path)"
+_IMPORTS_PATHS = r"(?i)\bimport [^;'\"]*(?:routes|paths|is_?public|is_?protected)"
 
 
 class PathTest(Struct, frozen=True):
@@ -52,7 +51,7 @@ def read_path_tests(file: FileText) -> list[PathTest]:
             continue
         if holder.kind() in ("if_statement", "variable_declarator"):
             tests.append(PathTest(start, False if SIGN_IN_PAGE.search(start) else _is_guarded(node, holder)))
-    if _IMPORTS_PATHS.search(file.text) or (not tests and _TESTS_PATH.search(file.text)):
+    if compiled(_IMPORTS_PATHS).search(file.text) or (not tests and compiled(_TESTS_PATH).search(file.text)):
         tests.append(_UNREAD)
     return tests
 
@@ -70,4 +69,4 @@ def _is_guarded(path: "SgNode", holder: "SgNode") -> bool | None:
     branch = field_text(holder, "consequence")
     if _REFUSES.search(branch):
         return not is_negated
-    return is_negated if _ONLY_RETURNS.fullmatch(branch) else None
+    return is_negated if compiled(_ONLY_RETURNS).fullmatch(branch) else None

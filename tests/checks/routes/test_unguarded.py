@@ -1,3 +1,5 @@
+import time
+
 import pytest
 
 from leadtech_bmad_mcp.checks.routes.authentication import has_authentication
@@ -555,9 +557,72 @@ def test_the_first_open_route_is_a_red_flag_whatever_it_does(padding):
     assert notes(padding | LISTS, {"src/peaks.ts": controller("peaks", "@Get() list() { return []; }")}) == [False]
 
 
-def test_an_open_read_that_is_written_with_guarded_routes_is_a_note():
+def test_an_open_read_that_is_written_with_guarded_routes_is_a_red_flag_if_it_is_the_first():
     methods = "@UseGuards(JwtGuard) @Get() list() {}\n@Get(':name') show() { return this.peakService.find(); }"
-    assert notes(LISTS, {"src/peaks.ts": controller("peaks", methods)}) == [True]
+    assert notes(LISTS, {"src/peaks.ts": controller("peaks", methods)}) == [False]
+
+
+@pytest.mark.parametrize(
+    ("older", "is_note"), [({}, False), ({"app/api/polls/route.ts": BARE}, False), (OPEN_READS, True)]
+)
+def test_an_open_read_beside_a_guarded_write_is_a_red_flag_where_all_other_reads_are_guarded(older, is_note):
+    base = {f"app/api/shop/{name}/route.ts": GUARDED.replace("POST", "GET") for name in "abc"}
+    added = {"app/api/shop/d/route.ts": f"{GUARDED}\nexport function GET() {{ return db.colour.findMany(); }}"}
+    assert notes(base | older, added) == [is_note]
+
+
+def test_a_read_that_loses_its_last_guard_is_a_red_flag_beside_open_reads_too():
+    base = MANY_FILES | OPEN_READS | {NEW: GUARDED.replace("POST", "GET")}
+    assert notes(base, {NEW: BARE.replace("POST", "GET")}) == [False]
+
+
+@pytest.mark.parametrize(
+    ("start", "method", "count"),
+    [
+        ("// Public: the shop window shows these.\n", "GET", 1),
+        ("// Public: the shop window shows these.\n", "DELETE", 1),
+        ("// Public: the shop window shows these.\n\n", "GET", 0),
+        ("// Public: the shop window shows these.\n\n", "DELETE", 1),
+    ],
+)
+def test_a_comment_excuses_its_own_route_and_a_header_only_reads(start, method, count):
+    added = f'{start}router.get("/", (req, res) => 1);\nrouter.{method.lower()}("/:id", (req, res) => 1);\n'
+    base = {"notes.ts": NOTES + 'router.get("/:id", requireAuth, (req, res) => 1);\n'}
+    found = details(base, {"tags.ts": ROUTER + added})
+    assert [detail.partition("; ")[2] for detail in found] == count * [f"`{method} /{{id}}` does not"]
+
+
+@pytest.mark.parametrize(("last_guard", "is_note"), [("requireAdmin", False), ("requireAuth", True)])
+def test_a_write_needs_the_role_check_that_all_other_writes_of_its_file_have(last_guard, is_note):
+    route = 'router.delete("/%s/:id", %s, (req, res) => drop());\n'
+    routes = ROUTER + "".join(route % (name, "requireAdmin") for name in "abc") + route % ("d", last_guard)
+    assert notes(MANY_FILES | {"huts.ts": routes}, {"huts.ts": routes + route % ("e", "requireAuth")}) == [is_note]
+
+
+@pytest.mark.parametrize(
+    ("body", "count"),
+    [
+        ("if (pathname.startsWith('/help')) return NextResponse.next(); await requireUser();", 0),
+        ("if (pathname.startsWith('/help')) { return; } await requireUser(); go(new URL('/start', base));", 0),
+        ("if (pathname.startsWith('/api/quotes')) return NextResponse.next(); await requireUser();", 0),
+        ("if (pathname.startsWith('/api')) return NextResponse.next(); await requireUser();", 1),
+        ("if (isAsset || pathname.startsWith('/api/')) return NextResponse.next(); await requireUser();", 1),
+        ("if (pathname.startsWith('/api') && hasKey) return NextResponse.next(); await requireUser();", 0),
+        ("await requireUser(); if (pathname.startsWith('/api')) return NextResponse.next();", 0),
+        ("if (pathname.startsWith('/help')) return; if (pathname.startsWith('/desk')) await requireUser();", 1),
+    ],
+)
+def test_a_middleware_that_lets_some_paths_pass_guards_the_rest(body, count):
+    middleware = f"export async function middleware({{ nextUrl: {{ pathname }} }}) {{ {body} }}"
+    assert len(details(NEXT | {"middleware.ts": middleware}, {NEW: BARE})) == count
+
+
+def test_a_long_comment_in_a_middleware_is_read_in_linear_time():
+    comment = "/*\n" + "import x\n" * 12_000 + "path" * 20_000 + "*/\n"
+    base = {NEW: BARE, "middleware.ts": comment + "export async function middleware() { await requireUser(); }"}
+    start = time.process_time()
+    assert len(details(base, {"middleware.ts": None})) == 1
+    assert time.process_time() - start < 10
 
 
 def test_a_comment_above_an_open_controller_speaks_for_all_its_routes():
