@@ -22,8 +22,8 @@ _MANIFESTS = {
     "out": _BUILDS,
 }
 _PACKAGE_FILES = ("package.json", "LICENSE", "LICENSE.md", "LICENSE.txt")
-# The files that show a folder such as `docs/` to be a package or a site.
-_ENTRY_FILES = ("package.json", "pyproject.toml", "__init__.py", "index.html")
+# The files that show a folder such as `docs/` to be a package, a service or a site.
+_ENTRY_FILES = word_set("package.json pyproject.toml setup.py requirements.txt __init__.py Dockerfile index.html")
 _ASSET_FOLDERS = word_set("public static assets wwwroot www js javascripts")
 # A library's licence banner, or what a compiler or a bundler leaves in its output.
 _FOREIGN_MARK = re.compile(
@@ -99,7 +99,7 @@ def _claim_own_code(change: Change, files: list[FileChange]) -> None:
 
 
 def _claim_packages(change: Change, files: list[FileChange]) -> None:
-    """Take a sketch for what its name says, where its folder turns out to be a package or a site."""
+    """Take a sketch for what its name says, where its folder turns out to be a package, a service or a site."""
     is_package: dict[str, bool] = {}
     for file in files:
         folder = file.role == "sketch" and sketch_folder(file.path)
@@ -233,7 +233,9 @@ def _is_plainly_product(file: FileChange) -> bool:
 
 
 def _import_target(file: FileChange) -> str:
-    return kinds.enclosing_test_folder(file.path) or posixpath.splitext(file.path)[0]
+    """Return the file's folder of sketches or tests, if it has one, since the files in it import each other."""
+    folder = sketch_folder(file.path) if file.role == "sketch" else kinds.enclosing_test_folder(file.path)
+    return folder or posixpath.splitext(file.path)[0]
 
 
 def _promote_imported(doubtful: list[FileChange], product_texts: list[tuple[str, str]]) -> list[FileChange]:
@@ -248,10 +250,13 @@ def _promote_imported(doubtful: list[FileChange], product_texts: list[tuple[str,
             continue
         for imported in imported_paths(path, text):
             reached.update(target for target in named if reaches(imported, target))
+    others = []
     for file in doubtful:
         if _import_target(file) in reached:
             _make_product(file)
-    return [file for file in doubtful if _import_target(file) not in reached]
+        else:
+            others.append(file)
+    return others
 
 
 def _make_product(file: FileChange) -> None:

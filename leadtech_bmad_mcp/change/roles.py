@@ -88,8 +88,11 @@ _DESIGN_FOLDER = re.compile(
 _SKETCH_SUFFIXES = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".vue", ".svelte", ".py", ".html", ".css")
 _SKETCH_NAME = re.compile(r"\.(?:example|sample|old|bak|orig)\.\w+$")
 _DOCUMENTS = re.compile(r"(?:docs?|openspec|specs/\d[^/]*)(?=/)")
-# Further down, and without the underscore, such a folder is a feature's.
-_ATTIC = re.compile(r"(?:(?:scripts/)?|(?:.*/)?_+)(?:attic|archived?|old|deprecated)(?=/)")
+# A plain `archive` is often a feature's folder, and a router may serve a folder that starts with an underscore.
+_ATTIC = re.compile(
+    r"(?:attic|old|deprecated)(?=/)"
+    r"|(?:scripts/|(?:(?!routes/|pages/)[^/]+/)*_+)(?:attic|archived?|old|deprecated)(?=/)"
+)
 _WORKSPACE_FOLDERS = word_set("apps packages libs")
 
 _SCAFFOLD_NAMES = word_set("manage.py asgi.py wsgi.py gradlew.bat vite-env.d.ts reportwebvitals.js")

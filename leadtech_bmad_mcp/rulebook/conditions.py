@@ -19,8 +19,9 @@ def judge_patch(detectors: Detectors, patch: Patch, started: Callable[[], Scan] 
     on_patch = []
     for detector in detectors:
         for hit in _patch_hits(detector, patch):
-            if hit.path is None or detector.takes_role(_role_of(patch.change, hit.path)):
-                on_patch.append(detector.reported(hit))
+            role = None if hit.path is None else _role_of(patch.change, hit.path)
+            if role is None or detector.takes_role(role):
+                on_patch.append(detector.reported(hit, role))
     scan = started() if started else scan_files(detectors, patch.change)
     in_files = [(rule, _weighed(patch, hit)) for rule, hit in scan.hits if not _is_excused_elsewhere(patch, hit)]
     return Scan(in_files + on_patch, scan.gaps)

@@ -40,15 +40,15 @@ class Detector(Struct, frozen=True, eq=False):
         # A stray copy never runs, so a match that leaves out any code leaves it out too.
         if role == "copy":
             return not self.match.exclude_roles
-        if role == "sketch":
-            return "mock" not in self.match.exclude_roles
         return role not in self.match.exclude_roles
 
-    def reported(self, hit: Hit) -> tuple[str, Hit]:
-        """Returns the rule's id, and the hit with the weight that this match gives it."""
+    def reported(self, hit: Hit, role: Role | None = None) -> tuple[str, Hit]:
+        """Returns the rule's id, and the hit with the weight that this match gives it in a file of this role."""
         certain = hit.certain and self.match.certain
         # With `flag_when`, the matcher has weighed each hit by its context.
         note = hit.note or (self.match.level == "note" and not self.match.flag_when)
+        # A sketch may run after all, so a match that leaves out mocks still gives a note there.
+        note = note or (role == "sketch" and "mock" in self.match.exclude_roles)
         hit = replace(hit, note_asked=self.match.note_asked, note_uncalled=self.match.note_uncalled)
         hit = replace(hit, note_habit=self.match.note_habit)
         return self.rule, replace(hit, certain=certain, note=note, unless_reached=self.match.unless_reached)

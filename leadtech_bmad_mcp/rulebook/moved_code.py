@@ -12,7 +12,7 @@ from leadtech_bmad_mcp.rulebook.conditions import judge_patch
 from leadtech_bmad_mcp.rulebook.detector import Detector
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.likeness import MOST_COMPARED, essence, is_mostly_in, passage_around
-from leadtech_bmad_mcp.rulebook.scan import Detectors, scan_files
+from leadtech_bmad_mcp.rulebook.scan import Detectors, judged_files, scan_files
 from leadtech_bmad_mcp.rulebook.subjects import Patch
 
 _WORD = re.compile(r"\w+")
@@ -62,8 +62,8 @@ class MovedCode(Struct, frozen=True, dict=True):
     @cached_property
     def _removed(self) -> list[str]:
         """The words of the code that the change removes, in their order."""
-        files = [file for file in self.patch.change.files if file.kind in ("source", "test", "config")]
-        return _WORD.findall("".join(file.removed_text for file in files if file.role != "sketch"))
+        files = judged_files(self.patch.change.files)
+        return _WORD.findall("".join(file.removed_text for file in files))
 
     @cached_property
     def _removed_words(self) -> frozenset[str]:

@@ -83,7 +83,7 @@ def _take_original(originals: list[T], is_alike: Callable[[T], bool]) -> bool:
 
 
 def _is_reworked(match: Match, file: FileChange, new: Hit, old: Hit) -> bool:
-    """Return whether the match is the old one but for its layout, its comment, its classes or a few of many lines."""
+    """Return whether the match is the old one but for its layout, its comment or its classes."""
     if new.secret != old.secret:
         return False
     code, old_code = essence(new.text), essence(old.text)
@@ -97,7 +97,7 @@ def _is_reworked(match: Match, file: FileChange, new: Hit, old: Hit) -> bool:
     if match.within == "code" and _uncommented(new) == _uncommented(old):
         return True
     if not re.fullmatch(_OPENING_TAG, new.text):
-        return _is_mostly_shared(_worded_lines(new), _worded_lines(old))
+        return False
     return essence(re.sub(_CLASSES, "", old.text)) == essence(re.sub(_CLASSES, "", new.text))
 
 

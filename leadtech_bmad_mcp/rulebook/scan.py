@@ -8,7 +8,7 @@ from functools import cached_property
 
 from msgspec import Struct
 
-from leadtech_bmad_mcp.change.kinds import Kind
+from leadtech_bmad_mcp.change.kinds import CODE_KINDS, Kind
 from leadtech_bmad_mcp.change.model import Change, FileChange, Gap
 from leadtech_bmad_mcp.change.syntax import UnparsableError
 from leadtech_bmad_mcp.project.parallel import can_fork, on_another_core, parallel_map
@@ -66,7 +66,8 @@ def scan_files(detectors: Detectors, change: Change) -> Scan:
     for index, its_hits in found.items():
         detector = detectors[index]
         for hit in moves.leave_out(detector, its_hits):
-            reported.append(detector.reported(_placed(change, hit)))
+            role = change.by_path[hit.path].role if hit.path in change.by_path else None
+            reported.append(detector.reported(_placed(change, hit), role))
     return Scan(reported, gaps)
 
 
@@ -163,15 +164,16 @@ class _Moves(Struct, dict=True):
 
     @cached_property
     def _removed_lines(self) -> dict[str, set[str]]:
-        return _by_line({file.path: file.removed_text for file in self._code_files})
+        return _by_line({file.path: file.removed_text for file in judged_files(self.files)})
 
     @cached_property
     def _added_lines(self) -> dict[str, set[str]]:
-        return _by_line({file.path: file.added_text for file in self._code_files})
+        return _by_line({file.path: file.added_text for file in judged_files(self.files)})
 
-    @property
-    def _code_files(self) -> list[FileChange]:
-        return [file for file in self.files if file.kind in ("source", "test", "config") and file.role != "sketch"]
+
+def judged_files(files: list[FileChange]) -> list[FileChange]:
+    """Return the files whose code the rules judge in full. Only code that comes from one of them counts as moved."""
+    return [file for file in files if file.kind in CODE_KINDS and file.role != "sketch"]
 
 
 def _by_line(texts: dict[str, str]) -> dict[str, set[str]]:

@@ -84,7 +84,37 @@ red_flags:
               - {kind: binary_expression, has: {field: operator, regex: '^[!=]=='}}
               - {kind: call_expression, has: {field: function, regex: '(?i)verif|valid|equal|compare|hmac|constructEvent'}}
             not: {regex: '(?i)jwt'}
-            has: {stopBy: end, pattern: $SUBJECT}
+            all:
+              - has: {stopBy: end, pattern: $SUBJECT}
+              - has: {stopBy: end, matches: from-request}
+          request: &request {regex: '(?i)\b(?:req|request|ctx|cookies?|query|body|(?:search)?params|authorization|bearer|signature)\b|headers?\b'}
+          from-request:
+            kind: identifier
+            pattern: $GIVEN
+            any:
+              - matches: request
+              - inside: {kind: member_expression, matches: request}
+              - inside:
+                  stopBy: end
+                  has:
+                    any: [{kind: lexical_declaration}, {kind: formal_parameters}]
+                    has:
+                      matches: request
+                      any:
+                        - has: {field: name, any: [{pattern: $GIVEN}, {kind: object_pattern}]}
+                        - has: {field: pattern, pattern: $GIVEN}
+          # The statement ends the request.
+          ends:
+            any:
+              - kind: throw_statement
+              - {kind: return_statement, regex: &failure '\b(?:40[13]|50[03])\b|_(?:40[13]|50[03])_|(?i:unauthori[sz]ed|forbidden)'}
+              - {kind: expression_statement, regex: *failure, precedes: {kind: return_statement}}
+              - {kind: expression_statement, regex: '^(process|Deno)\.exit\('}
+          requires-it:
+            kind: if_statement
+            all:
+              - has: {field: condition, not: {regex: '&&'}, has: {stopBy: end, kind: unary_expression, has: {pattern: $SUBJECT}}}
+              - has: {field: consequence, any: [{matches: ends}, {has: {matches: ends}}]}
           first-operand:
             any:
               - matches: configured
@@ -94,11 +124,15 @@ red_flags:
           any:
             - all:
                 - has: {field: condition, has: {matches: first-operand}}
-                - has: {field: consequence, regex: *refusal}
+                - has: {stopBy: end, matches: ends, regex: *refusal}
                 - has: {stopBy: end, matches: checks-it}
                 # A match that only lets a caller in leaves the others to a later check.
                 - regex: '!== |[( ]![\w(]'
+                - not: {has: {field: condition, has: {stopBy: end, matches: checks-it, has: {field: operator, regex: '==='}}}}
+                # Without the secret, the request is refused after the check or before it.
                 - not: {has: {field: alternative, regex: 'return|throw'}}
+                - not: {precedes: {stopBy: {not: {kind: comment}}, matches: ends}}
+                - not: {inside: {stopBy: end, has: {matches: requires-it}}}
             # Without the secret, the check passes.
             - all:
                 - has: {field: condition, has: {kind: unary_expression, has: {matches: configured}}}
@@ -122,34 +156,73 @@ red_flags:
                   has:
                     kind: expression_statement
                     has: {all: [{has: {field: left, pattern: $SUBJECT}}, {has: {field: right, matches: setting}}]}
+          request: *request
+          from-request:
+            kind: identifier
+            pattern: $GIVEN
+            any:
+              - matches: request
+              - inside:
+                  stopBy: end
+                  has:
+                    any: [{kind: expression_statement}, {kind: parameters}]
+                    has: {matches: request, has: {nthChild: 1, pattern: $GIVEN}}
+          ends:
+            any:
+              - kind: raise_statement
+              - {kind: return_statement, regex: *failure}
+              - {kind: expression_statement, regex: '^(\w+\.)?(abort|exit)\('}
+          requires-it:
+            kind: if_statement
+            all:
+              - not: {has: {field: condition, regex: ' and '}}
+              - has: {field: condition, has: {stopBy: end, pattern: $SUBJECT, inside: {regex: '^not [\w.]+$|^[\w.]+ is None$'}}}
+              - has: {field: consequence, has: {matches: ends}}
         ast:
           kind: if_statement
           all:
             - has: {field: condition, any: [{matches: configured}, {regex: '^\S+ and ', has: {field: left, matches: configured}}]}
-            - has: {field: consequence, regex: *refusal}
+            - has: {field: consequence, has: {stopBy: end, matches: ends, regex: *refusal}}
             - has:
                 stopBy: end
                 any: [{kind: comparison_operator, regex: ' != '}, {kind: not_operator, regex: 'verif|valid|compare'}]
-                has: {stopBy: end, pattern: $SUBJECT}
-            - not: {has: {field: alternative, regex: 'return|raise'}}
+                all:
+                  - has: {stopBy: end, pattern: $SUBJECT}
+                  - has: {stopBy: end, matches: from-request}
+            - not: {has: {field: alternative, regex: 'return|raise|abort'}}
+            - not: {precedes: {stopBy: {not: {kind: comment}}, matches: ends}}
+            - not: {inside: {stopBy: end, has: {matches: requires-it}}}
         exclude_roles: [script, mock, scaffold]
         note_when: *guards_production
     examples:
       bad:
-        - 'const secret = process.env.JOB_SECRET; if (secret && given !== secret) return refuse(401);'
+        - 'const secret = process.env.JOB_SECRET; if (secret && req.headers.key !== secret) return refuse(401);'
         - 'if (env.HOOK_SECRET) { if (!verifyBody(body, env.HOOK_SECRET)) throw new UnauthorizedException(); }'
-        - 'function allowed(given) { const key = config.get("JOB_API_KEY"); if (!key) return true; return given === key || refuse(401); }'
-        - {path: app/jobs.py, code: "if settings.job_secret and given != settings.job_secret:\n    raise HTTPException(401)\n"}
-        - {path: app/jobs.py, code: "token = os.getenv('JOB_TOKEN')\nif token:\n    if given != token:\n        abort(403)\n"}
+        - 'function allowed(req) { const key = config.get("JOB_API_KEY"); if (!key) return true; return req.headers.key === key || refuse(401); }'
+        - {path: app/jobs.py, code: "if settings.job_secret and request.headers['x-key'] != settings.job_secret:\n    raise HTTPException(401)\n"}
+        - {path: app/jobs.py, code: "token = os.getenv('JOB_TOKEN')\nif token:\n    if request.headers['x-key'] != token:\n        abort(403)\n"}
+        - 'const given = req.get("x-key"); if (env.JOB_SECRET && given !== env.JOB_SECRET) { res.sendStatus(401); return; } run();'
+        - 'const { key } = req.query; if (env.JOB_SECRET && key !== env.JOB_SECRET) return refuse(401);'
+        - 'class Jobs { run(@Headers("x-key") given: string) { if (env.JOB_SECRET && given !== env.JOB_SECRET) throw new ForbiddenException(); } }'
+        - {path: app/jobs.py, code: "def run(given: str = Header(None)):\n    if settings.job_secret and given != settings.job_secret:\n        raise HTTPException(401)\n"}
+        - {path: app/jobs.py, code: "given = request.args.get('key')\nif settings.job_secret and given != settings.job_secret:\n    abort(401)\n"}
       note:
-        - 'if (!env.JOB_SECRET && stage === "production") fail(); if (env.JOB_SECRET && given !== env.JOB_SECRET) refuse(401);'
+        - 'if (!env.JOB_SECRET && stage === "production") fail(); if (env.JOB_SECRET && req.headers.key !== env.JOB_SECRET) return refuse(401);'
       good:
-        - 'const secret = process.env.JOB_SECRET; if (!secret || given !== secret) return refuse(401);'
-        - 'if (env.JOB_SECRET) { if (given !== env.JOB_SECRET) return refuse(401); } else { return refuse(503); }'
-        - 'if (member.totpSecret) { if (!verifyCode(code, member.totpSecret)) refuse(401); }'
+        - 'const secret = process.env.JOB_SECRET; if (!secret || req.headers.key !== secret) return refuse(401);'
+        - 'if (env.JOB_SECRET) { if (req.headers.key !== env.JOB_SECRET) return refuse(401); } else { return refuse(503); }'
+        - 'if (member.totpSecret) { if (!verifyCode(req.body.code, member.totpSecret)) return refuse(401); }'
         - 'function send(mail) { if (!env.MAIL_API_KEY) return true; const reply = post(mail, env.MAIL_API_KEY); return reply.status !== 401; }'
         - 'if (env.MAPS_API_KEY) { const reply = await fetch(url); if (reply.status !== 401) show(reply); }'
-        - {path: app/jobs.py, code: "if not settings.job_secret or given != settings.job_secret:\n    raise HTTPException(401)\n"}
+        - {path: app/jobs.py, code: "if not settings.job_secret or request.headers['x-key'] != settings.job_secret:\n    raise HTTPException(401)\n"}
+        - 'if (env.MAIL_API_KEY && env.MAIL_API_KEY !== "unset") { const reply = await post(); if (reply.status === 401) throw new Error("401"); }'
+        - 'if (env.JOB_SECRET && req.headers.key !== env.JOB_SECRET) log.warn("Unauthorized caller");'
+        - 'if (env.JOB_SECRET) { if (req.headers.key !== env.JOB_SECRET) return refuse(401); return run(); } return refuse(503);'
+        - 'if (env.JOB_SECRET && req.headers.key === env.JOB_SECRET) { if (!req.body) return refuse(403); return run(); } checkSession(req);'
+        - 'if (!env.JOB_SECRET) throw new Error("unset"); function run(req) { if (env.JOB_SECRET && req.headers.key !== env.JOB_SECRET) return refuse(401); }'
+        - {path: app/mail.py, code: "if settings.mail_key and settings.mail_key != 'unset':\n    if post().status == 401:\n        raise MailError(401)\n"}
+        - {path: app/jobs.py, code: "def run(request):\n    if settings.job_secret:\n        if request.args['key'] != settings.job_secret:\n            abort(403)\n        return start()\n    abort(503)\n"}
+        - {path: app/jobs.py, code: "if not settings.job_secret:\n    raise KeyError\ndef run(request):\n    if settings.job_secret and request.args['key'] != settings.job_secret:\n        abort(403)\n"}
 
   - id: backend.secret-comparison
     title: A shared secret is compared in variable time

@@ -136,17 +136,28 @@ red_flags:
         kinds: [source]
         exclude: ['*{mock,Mock,seed,Seed,fixture,factory,factories}*']
         within: code-and-strings
-        trigger:
+        trigger: &generator_and_secret
           - 'Math\.random|\brandom\.(?:rand|choice|getrandbits|sample)|\brandint\(|new Random\(|Random\.Shared|\b(?:mt_rand|rand|uniqid)\(|\brand\.Int(?:n|31|63)'
           - '(?i)token|session_?id|secret|passw|otp|nonce|salt|api_?key|code|pin'
-        # The generator is in the statement that sets the secret, or in the first lines of the function that makes it.
         subject: &maker '\w*(?i:token|secret|password|otp|nonce|salt|key|code|pin|sessionId|state)\w*'
-        regex: '(?:\w*(?i:token|secret|password|otp|nonce|salt|api_?key|(?:verif|reset|invit|auth|sms|confirm|access|recovery|backup|pairing|otp)[a-z]*_?code|\bpin(?:_?code)?)["'']? ?(?:[:+.]?=|:)(?:[^;,\n]|\(\n|\}, \()*|(?i:(?:generate|create|make|new|random)\w*(?:token|secret|password|otp|nonce|salt|api_?key|(?:verif|reset|invit|auth|sms|confirm|access|recovery|backup|pairing|otp)[a-z]*_?code))(?: = (?:async )?)?\([^()\n]*\)[^;\n]*(?:[{:] *\n(?:[^}\n]*\n){0,5}.*|\{ return [^;\n]*|=>\s*[^;\n]*))(?:Math\.random\(|\brandom\.(?:randint|randrange|random|choices?|getrandbits|sample)\(|\brandint\(|new Random\(|Random\.Shared|(?:\bmt_rand|[ (]rand|\buniqid)\(|\brand\.Int(?:n|31n?|63n?)\()|\b(?:const|let) sessionId = Math\.random\('
+        regex: &sets_secret '\w*(?i:token|secret|password|otp|nonce|salt|api_?key|(?:verif|reset|invit|auth|sms|confirm|access|recovery|backup|pairing|otp)[a-z]*_?code|\bpin(?:_?code)?)["'']? ?(?:[:+.]?=|:)(?:[^;,\n]|\(\n|\}, \()*(?:Math\.random\(|\brandom\.(?:randint|randrange|random|choices?|getrandbits|sample)\(|\brandint\(|new Random\(|Random\.Shared|(?:\bmt_rand|[ (]rand|\buniqid)\(|\brand\.Int(?:n|31n?|63n?)\()|\b(?:const|let) sessionId = Math\.random\('
+        note_roles: [script, mock, scaffold]
+        note_uncalled: true
+        # Such a token only tells one holder or one request from another.
+        note_when: &only_tells_apart {regex: '(?i)\b(?:lock|lease|cancel\w*|abort|idempotency|mock|fake|demo)_?token'}
+      # The generator is in the first lines of the function that makes the secret.
+      - languages: *languages
+        kinds: [source]
+        exclude: ['*{mock,Mock,seed,Seed,fixture,factory,factories}*']
+        within: code-and-strings
+        trigger: *generator_and_secret
+        subject: *maker
+        regex: '(?i:(?:generate|create|make|new|random)\w*(?:token|secret|password|otp|nonce|salt|api_?key|(?:verif|reset|invit|auth|sms|confirm|access|recovery|backup|pairing|otp)[a-z]*_?code))(?: = (?:async )?)?\([^()\n]*\)[^;\n]*(?:[{:] *\n(?:[^}\n]*\n){0,5}.*|\{ return [^;\n]*|=>\s*[^;\n]*)(?:Math\.random\(|\brandom\.(?:randint|randrange|random|choices?|getrandbits|sample)\(|\brandint\(|new Random\(|Random\.Shared|(?:\bmt_rand|[ (]rand|\buniqid)\(|\brand\.Int(?:n|31n?|63n?)\()'
+        unless: *sets_secret
         note_roles: [script, mock, scaffold]
         note_uncalled: true
         note_when:
-          # Such a token only tells one holder or one request from another.
-          - {regex: '(?i)\b(?:lock|lease|cancel\w*|abort|idempotency|mock|fake|demo)_?token'}
+          - *only_tells_apart
           # The function has a sound source too, and which of the two makes the secret is not known.
           - {regex: '(?s)\b(?:randomUUID|randomBytes|getRandomValues|secrets\.token_\w+)\(.*\n'}
       # A plain `code` is a secret where its file signs people in, or sends it to them.
@@ -188,6 +199,7 @@ red_flags:
         - "const resetCode = Math.floor(\n  100000 + Math.random() * 900000,\n);"
         - 'const otp = Array.from({ length: 6 }, () => Math.floor(Math.random() * 10)).join("");'
         - {path: auth.py, code: "login_code = randint(100000, 999999)\n"}
+        - "function createInviteToken() {\n  const id = randomUUID();\n  const token = Math.random().toString(36);\n  return { id, token };\n}"
       note:
         - "function createVisitorToken() {\n  const id = randomUUID();\n  const avatar = pick(Math.random());\n  return seal(id, avatar);\n}"
         - const leaseToken = Math.random().toString(36);

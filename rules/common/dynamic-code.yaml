@@ -105,8 +105,6 @@ red_flags:
                 - has: {field: function, regex: '^((cp|child|child_?[pP]rocess|shell|require\(.*\)|promisify)\.)?(exec(Sync|Async|Promise)?|execaCommand(Sync)?)$'}
                 - has: {field: arguments, has: {kind: object, has: {kind: pair, regex: '^shell: *true'}}}
         exclude_roles: [script, mock]
-        # It opens a window, so it runs on the desktop of whoever gave the value.
-        note_when: {regex: '\(\s*["''`](?:xdg-)?open '}
       # The command is built in one statement and run in one of the next.
       - languages: [typescript, tsx, javascript]
         kinds: [source]
@@ -177,8 +175,12 @@ red_flags:
         - {path: src/shop.ts, code: "import { spawn } from 'child_process';\nspawn('sh', ['-c', `ls ${d}`]);\n"}
         - {path: app/shop.py, code: "subprocess.run([\"sh\", \"-c\", f\"ls {d}\"])\n"}
         - {path: src/Shop.cs, code: "Process.Start(\"/bin/bash\", \"-c \" + cmd);\n"}
+        - 'execSync(`open ${req.body.link}`);'
+        - was: "execSync(`pandoc \\\n  --toc \\\n  --standalone \\\n  --quiet \\\n  ${page}`);\n"
+          code: "execSync(`pandoc -N \\\n  --toc \\\n  --standalone \\\n  --quiet \\\n  ${req.body.page}`);\n"
+        - {path: archive/export.ts, code: "execSync(`zip ${req.query.name}`);\n"}
       note:
-        - 'execSync(`open ${report}`);'
+        - {path: attic/export.ts, code: "execSync(`zip ${req.query.name}`);\n"}
       good:
         - "import { execFile } from 'node:child_process';\nexecFile('convert', [upload.name]);"
         - "import { execSync } from 'child_process';\nexecSync(`npm run build`);\npattern.exec(`${a}-${b}`);"

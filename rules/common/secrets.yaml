@@ -93,9 +93,11 @@ blocking_rules:
       - check: credentials.in_settings
         kinds: [source, config]
         # The values of these files are examples, or are meant for a developer's machine or for CI.
-        exclude: ['*{seed,Seed,mock,Mock,demo,example,sample,template,fixture,test,Test,dev,Dev,local,compose,openapi,swagger}*', '.env*', .github/, '{locales,messages,i18n}/']
+        exclude: ['*{seed,Seed,mock,Mock,demo,example,sample,template,fixture,test,Test,dev,Dev,local,compose}*', '.env*', .github/, '{locales,messages,i18n}/']
         trigger: '(?i)(?:password|passwd|pwd|secret|(?:secret|api)_?key)"? ?[:=] ?["'']?[\w!@#%^&*+=-]{8}'
         when_file: '(?i:Password|Pwd)=|(?i:password|passwd|secret|key)"? ?[:=] ?["'']?\S*\d'
+        # The values in an OpenAPI specification are examples too.
+        unless_file: '^(?:openapi|swagger): *["'']?[23]\.\d|\A\{(?s:.*)"(?:openapi|swagger)": *"[23]\.\d'
     words:
       placeholders: *placeholders
       counted_off: *counted_off
@@ -123,6 +125,9 @@ blocking_rules:
         - {path: src/shop.ts, code: "const secret = 'my-super-secret-key';\n"}
         - {path: scripts/dump.ts, code: "connect({ host: 'db.acme.io', password: 'MadeUp2031!' });\n"}
         - {path: src/setup.ts, code: "const email = 'owner@shop.test';\nconst password = 'MadeUp2031!';\n"}
+        - {path: openapi-proxy/config.yml, code: "password: MadeUp2031x\n"}
+        - {path: config/swagger.properties, code: "db.password=MadeUp2031x\n"}
+        - {path: config/application-swagger.yml, code: "swagger:\n  password: MadeUp2031x\n"}
       note:
         - {path: scripts/add-user.ts, code: "const email = 'cook@shop.test';\nconst password = 'MadeUp2031!';\n"}
         - {path: tests/test_vault.py, code: "PEM = \"-----BEGIN RSA PRIVATE\x20KEY-----\\nMIIEq7Rv2LmZ8xKp4TnW9cYb3HdF6sJe5GuA1wNiq7Rv2LmZ8xKp4TnW9cYb3HdF6sJe\\n-----END RSA PRIVATE KEY-----\"\n"}
@@ -143,6 +148,8 @@ blocking_rules:
         - 'const names = { jwtSecret: "SHOP_JWT_SECRET", apiKey: "DEV_SECRET_KEY" };'
         - {path: .env.example, code: "DATABASE_URL=postgres://app:app@localhost/app\nJWT_SECRET=change-me\n"}
         - {path: src/Form.vue, code: '<template><Form :apiKey="currentUserApiKey2" :password="form1Password" /></template>'}
+        - {path: api/openapi.yaml, code: "openapi: 3.1.0\nexample:\n  password: MadeUp2031x\n"}
+        - {path: api/swagger.json, code: "{\n  \"swagger\": \"2.0\",\n  \"password\": \"MadeUp2031x\"\n}\n"}
         - {path: compose.yaml, code: "POSTGRES_PASSWORD: MadeUp2031\n"}
         - {path: src/Row.vue, code: '<template><Row :rowKey="selectedInvoiceIdentifier" /></template>'}
         - {path: src/shop.ts, code: "const errors = { invalidPassword: 'auth.errors.password1' };\n"}
@@ -254,8 +261,6 @@ red_flags:
         note_when:
           # The file has a list of the secrets that must be set, or a function that checks them.
           - {regex: '(?i)\b(?:required|mandatory)_?(?:env|var|secret|setting|key)\w*[^=\n]*=\s*[\[({][^\]}]*(?:secret|key)|\b(?:def|function) _?(?:validate|assert|check|require)_?(?:env|config|settings)\w*\(', whole_file: true, within: code-and-strings}
-          # It is only passed on, to the environment of another program.
-          - {regex: '^\s*[A-Z_]+: process\.env\.'}
         # Far from it, a plain `key` is another one, such as the caller's. A name such as `raw` counts only just below it.
         unless_near: {regex: '(?i)(?:!|\bnot |\bif \(?|\blen\()[\w.]*key\w*\s*(?:[):|&]|or\b|and\b)|key\w*(?:\.length| ===? ["'']{2})|\bassert\W+[\w.]*(?:secret|key)|\b(?:\w{1,3}|value)(?:: \w+)? = .*(?:secret|key).*["'']{2}.*\s*(?:if|assert)\W+(?:not )?(?:\w{1,3}|value)\b', lines: 5}
     examples:
@@ -288,8 +293,8 @@ red_flags:
         - 'const { JWT_SECRET = "" } = process.env;'
         - "const secret = config.get('jwt.secret') ?? '';\n\n\n\n\n\nif (!mailApiKey) skipMail();"
         - export const key = process.env.ENCRYPTION_KEY ?? "";
+        - "export const config = {\n  SESSION_SECRET: process.env.SESSION_SECRET ?? '',\n};"
       note:
-        - "deploy({\n  MAIL_WEBHOOK_SECRET: process.env.MAIL_WEBHOOK_SECRET ?? '',\n});"
         - const password = process.env.DB_PASSWORD ?? "postgres";
         - {path: config.py, code: "MANDATORY_VARS = ['SECRET_KEY']\nSECRET_KEY = os.getenv('SECRET_KEY', '')\n"}
         - {path: settings/local.py, code: "from .base import *\nDEBUG = True\nSECRET_KEY = os.getenv('SECRET_KEY', 'laptop')\n"}

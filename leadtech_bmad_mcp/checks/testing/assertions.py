@@ -8,6 +8,7 @@ from leadtech_bmad_mcp.change.syntax import span_of
 from leadtech_bmad_mcp.checks.testing.cases import ASSERTION, Case, cases_of
 from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.hit import Hit
+from leadtech_bmad_mcp.rulebook.regexes import compiled
 from leadtech_bmad_mcp.rulebook.source import Source
 from leadtech_bmad_mcp.rulebook.words import Words
 
@@ -30,6 +31,7 @@ def missing(source: Source, words: Words) -> Iterator[Hit]:
 
     # A helper that another function made has its body there.
     factories = functools.cache(lambda: dict(re.findall(r"\b(\w++) = (\w++)\(", source.view("code"))))
+    refusable = functools.cache(lambda: _refusable_functions(source))
 
     @functools.cache
     def function_checks(name: str) -> bool | None:
@@ -48,12 +50,15 @@ def missing(source: Source, words: Words) -> Iterator[Hit]:
         if _is_delegated(case, body, function_checks) or _only_has_to_run(source, case, words):
             continue
         if _is_whole(source, case):
-            yield replace(source.hit(case.start, case.end), note=_ends_in_refusable_call(source, body))
+            yield replace(source.hit(case.start, case.end), note=_ends_in_refusable_call(body, refusable()))
 
 
-def _ends_in_refusable_call(source: Source, body: str) -> bool:
+def _refusable_functions(source: Source) -> set[str]:
+    return {python or script for python, script in compiled(_REFUSAL).findall(source.view("code"))}
+
+
+def _ends_in_refusable_call(body: str, refusable: set[str]) -> bool:
     """Tell whether a test ends in a call that another expects to be refused, so that getting through is its check."""
-    refusable = {python or script for python, script in re.findall(_REFUSAL, source.view("code"))}
     calls = re.findall(r"(?m)^[ \t]*(?:await )?(?:\w+\.)*(\w+)\(", body)
     return not refusable.isdisjoint(calls[-1:])
 
