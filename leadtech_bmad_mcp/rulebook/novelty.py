@@ -18,6 +18,7 @@ _WHOLE_FILE = 10**9
 _OPENING_TAG = r"<\w[^<]*>"
 _TRAILING_COMMENT = r"[ \t](?://|#|--) .*"
 _CLASSES = r'\sclass(?:Name)?="[^"]*"'
+_CALL_OR_INTERPOLATION = r"[({$+%]"
 # Two matches that share fewer lines are alike by chance.
 _LINES_OF_A_LIKENESS = 3
 
@@ -83,7 +84,7 @@ def _take_original(originals: list[T], is_alike: Callable[[T], bool]) -> bool:
 
 
 def _is_reworked(match: Match, file: FileChange, new: Hit, old: Hit) -> bool:
-    """Return whether the match is the old one but for its layout, its comment or its classes."""
+    """Return whether the match is the old one but for its layout, its comment, its classes or a few plain lines."""
     if new.secret != old.secret:
         return False
     code, old_code = essence(new.text), essence(old.text)
@@ -97,7 +98,9 @@ def _is_reworked(match: Match, file: FileChange, new: Hit, old: Hit) -> bool:
     if match.within == "code" and _uncommented(new) == _uncommented(old):
         return True
     if not re.fullmatch(_OPENING_TAG, new.text):
-        return False
+        lines, old_lines = _worded_lines(new), _worded_lines(old)
+        gains_value = any(re.search(_CALL_OR_INTERPOLATION, line) for line in lines - old_lines)
+        return not gains_value and _is_mostly_shared(lines, old_lines)
     return essence(re.sub(_CLASSES, "", old.text)) == essence(re.sub(_CLASSES, "", new.text))
 
 
