@@ -35,7 +35,7 @@ _SECRET_WORDS = (
 )
 _CHOSEN_SECRET_WORDS = f"{_SECRET_WORDS} signing_names typed_secrets names_of_things"
 _SESSION_WORDS = (
-    "age_uses default_schemas signing_keys plumbing "
+    "age_uses default_schemas signing_keys plumbing mergers writes readers "
     "session_names session_classes savers setters record_keys read_only_keys key_setters key_expirers "
     "store_methods key_stores table_makers stored_classes stored_decorators token_signers cookie_setters "
     "expiries not_expiries not_records sign_in_cookies other_cookies query_caches http_clients sign_in "

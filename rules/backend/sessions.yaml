@@ -23,7 +23,13 @@ blocking_rules:
       session_classes: ['([A-Z]\w*)?(Session|(Refresh|Auth|Access)Token)(Model|Entity|Record|Row|Table|ORM|DB)?']
       store_methods: ['a?create', createMany, upsert, 'insert(One|Many|_one)?', save, '(get|update)_or_create']
       savers: ['(?i)(add|save|persist|merge|insert|create)\w*']
-      setters: [update, '(set|with|expir)\w*', index, pre, put]
+      setters: [update, merge, '(set|with|expir)\w*', index, pre, put]
+      mergers: [update, merge, assign, putAll]
+      # These calls give no expiry to what they are handed: methods that save it, and callees that log, sign or send it.
+      writes: ['(?i)(add|add_all|a?save|save_?changes|persist|insert|create|commit|flush)(async)?']
+      readers:
+        - '(?i)(.*\.)?_?(console|log|logger|logging|fmt|json|res|reply|response)(\..*)?'
+        - '(?i)log_\w+|(?-i:log[A-Z])\w*|print\w*|.*jwt\w*\.(sign|signAsync|encode)|debug|puts|pp|str|repr|len|ok|jsonify|.*(cookie|response).*|.*\.(get|copy|keys|items)'
       key_stores: ['(?i).*(redis|cache|kv|client|pipe|multi).*', r]
       key_setters: ['(?i)h?m?set|setnx']
       key_expirers: ['(?i)p?expire(at)?']

@@ -500,3 +500,60 @@ def test_a_row_that_only_an_expiring_token_leads_to_is_a_note(repo):
 def test_a_token_that_is_signed_with_no_lifetime_is_a_flag_whatever_is_passed_in(repo, code):
     repo.write({"src/auth.ts": code + "\n"})
     assert outcome(repo) == "flag"
+
+
+CLAIMS = "const claims = { sub: user.id };\n%s\nconst token = jwt.sign(claims, secret);"
+ROW = "def login(user, token):\n    row = UserSession(user=user, token=token)\n    %s"
+KEY = "async function login(user, sid) {\n  await redis.set(`session:${sid}`, user.id);\n  %s\n}"
+
+
+@pytest.mark.parametrize(
+    ("expected", "path", "code"),
+    [
+        ("note", "src/auth.ts", CLAIMS % "addLimits(claims);"),
+        ("note", "src/auth.ts", CLAIMS % "Object.assign(claims, limits);"),
+        ("block", "src/auth.ts", CLAIMS % "Object.assign(claims, { role });"),
+        ("block", "src/auth.ts", CLAIMS % "console.log(claims);\nthis.logger.debug(JSON.stringify(claims));"),
+        ("block", "src/auth.ts", CLAIMS % "audit(user);"),
+        ("block", "src/auth.ts", CLAIMS % "const short = jwt.sign(claims, secret, { expiresIn: 60 });"),
+        ("note", "app/auth.py", ROW % "row.prolong()\n    row.save()"),
+        ("note", "app/auth.py", ROW % "db.add(row)\n    prolong(target=row)\n    db.commit()"),
+        ("block", "app/auth.py", ROW % "print(row)\n    db.add(row)\n    db.commit()\n    db.refresh(row)"),
+        ("note", "src/auth.ts", KEY % "await prolong(sid);"),
+        ("block", "src/auth.ts", KEY % "logger.info('in', sid);\n  res.cookie('sid', sid);"),
+        ("block", "src/auth.ts", "const row = await prisma.session.create({ data: { token } });\nannounce(row);"),
+        ("pass", "app/auth.rb", "body = { sub: user.id }\nbody.merge!(exp: soon)\nJWT.encode(body, KEY)"),
+        ("block", "app/auth.rb", "body = { sub: user.id }\nbody.merge!(role: role)\nJWT.encode(body, KEY)"),
+        ("flag", "app/auth.rb", "JWT.encode({ **limits, sub: user.id }, KEY)"),
+        ("pass", "app/auth.py", "id_token = {'sub': user.id, 'exp': soon}\njwt.encode(id_token, KEY)"),
+        ("block", "app/auth.py", "id_token = {'sub': user.id}\njwt.encode(id_token, KEY)"),
+        ("pass", "src/auth.ts", "const Base = { expiresAt };\ndb.insert(sessions).values({ ...Base, token });"),
+        ("block", "src/auth.ts", "const Base = { userId };\ndb.insert(sessions).values({ ...Base, token });"),
+        ("note", "src/auth.ts", "db.insert(sessions).values({ ...Base, token });"),
+    ],
+)
+def test_only_what_was_read_whole_blocks(repo, expected, path, code):
+    repo.write({path: code + "\n"})
+    assert outcome(repo) == expected
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("redis.set(`session:${sid}`, userId, 'EX', 60);", "redis.set(`session:${sid}`, userId);\nprolong(sid);"),
+        ("db.insert(sessions).values({ token, expiresAt });", "db.insert(sessions).values({ token, ...limits() });"),
+    ],
+)
+def test_an_expiry_that_may_have_moved_out_of_sight_is_a_flag(repo, before, after):
+    repo.commit({"src/auth.ts": before + "\n"})
+    repo.write({"src/auth.ts": after + "\n"})
+    assert outcome(repo) == "flag"
+
+
+@pytest.mark.parametrize(
+    ("expected", "code"), [("note", "await sessionRepo.create({ userId, token });"), ("block", OPEN_SESSION)]
+)
+def test_a_write_through_the_projects_repository_is_a_note(repo, expected, code):
+    repo.commit({"src/repositories.ts": "export class SessionsRepository extends Timed {}\n"})
+    repo.write({"src/login.ts": code + "\n"})
+    assert outcome(repo) == expected

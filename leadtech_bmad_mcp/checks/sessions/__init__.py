@@ -1,8 +1,9 @@
 """Authentication sessions with no expiry.
 
 `sites` finds where a session is stored, among the `constructs` of the syntax tree. `payload` gathers its fields, and
-`expiry` looks for an expiry among them. `lookup` asks the other files, and `purpose` tells whether the session keeps
-someone signed in. `deletions` finds a deleted expiry that no site shows.
+`expiry` looks for an expiry among them. `handovers` finds the calls that may add one unseen. `lookup` asks the other
+files, and `purpose` tells whether the session keeps someone signed in. `deletions` finds a deleted expiry that no site
+shows.
 """
 
 import re
@@ -26,6 +27,7 @@ from leadtech_bmad_mcp.rulebook.words import Words
 _INHERITED = re.compile(r"\Aclass \w+(?: extends |\()([\w., ]+)|\.\.\.(\w+)")
 _SCHEMA_OF_TABLE = re.compile(r"(\w+)\W?\.")
 _SET_ELSEWHERE = "its fields are set elsewhere"
+_HANDED_OVER = "unless the code that it is handed to gives one"
 _STORED_FORMS = ("row", "object", "sql")
 
 
@@ -49,7 +51,8 @@ def without_expiry(source: Source, words: Words) -> Iterator[Hit]:
             is_note = not is_deleted and (purpose == "unclear" or (bool(doubt) and not is_bare_token))
             if purpose == "unclear":
                 doubt = "if this session is for authentication"
-            elif is_deleted:
+            # A deleted expiry may have moved into the code that was not read.
+            elif is_deleted and doubt not in (_SET_ELSEWHERE, _HANDED_OVER):
                 doubt = ""
             elif spans_hunks or site_end > end:
                 doubt = "the diff shows only part of it"
@@ -190,6 +193,8 @@ def _doubt(code: Code, site: Site, payload: Payload, maker: Maker, lookup: Looku
         return "the cookie has no lifetime of its own"
     if payload.is_opaque:
         return _SET_ELSEWHERE
+    if payload.is_handed_over or (site.form == "row" and lookup.has_repository_for(site.entity)):
+        return _HANDED_OVER
     if maker.may_set_expiry:
         return f"unless `{site.entity}` sets one itself"
     if site.form == "token" and _is_configured_signer(code, site) and not lookup.shows_signer_set_up:

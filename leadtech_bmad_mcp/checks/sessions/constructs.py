@@ -42,7 +42,7 @@ KINDS = {
     "python": Kinds(
         "argument_list", "assignment", "class_definition", "keyword_argument dictionary_splat", "augmented_assignment"
     ),
-    "ruby": Kinds("argument_list", "assignment"),
+    "ruby": Kinds("argument_list", "assignment", fields="hash_splat_argument"),
     "rust": Kinds("arguments", "let_declaration assignment_expression"),
     "scala": Kinds("arguments"),
     "swift": Kinds("value_arguments"),

@@ -36,6 +36,7 @@ _AGE_TEST_REACH = 300
 _LIKELIEST_PATH = r"(?i)session|schema|auth"
 _CONSTRUCTORS = ("constructor", "__init__", "__post_init__")
 _BASE_CLASS = re.compile(r"class\s+\w+(?:\s+extends\s+|\()(\w+)")
+_REPOSITORY = re.compile(r"(?i)(?:repo|repository|store|dao)$")
 _ADDED_COLUMN = r"""(?i)\balter\s+table\s+[\w".`]{0,40}?(\w+)\W+add\b([^;]{0,400})"""
 _ALTERED_TABLE = r"""(?i)\balter\s+table\s+(?:if\s+exists\s+)?(?:only\s+)?(?:["`]?\w+["`]?\.)?["`]?(\w+)([^;]*)"""
 _ALTERED_DEFAULT = r"""(?i)\balter\s+(?:column\s+)?["`]?(\w+)["`]?\s+(?:drop\s+default|set\s+(default\b[^,]{0,80}))"""
@@ -126,6 +127,16 @@ class Lookup:
                 texts += other.definitions_of(name)
             self._definitions[name] = any(sets_expiry(text, self._vocabulary) for text in texts)
         return self._definitions[name]
+
+    def has_repository_for(self, entity: str) -> bool:
+        """Return whether a name such as `sessionRepo` may stand for a class in another file of the project."""
+        return bool(_REPOSITORY.search(entity)) and self._vocabulary.entity_words(entity) in self._repositories
+
+    @cached_property
+    def _repositories(self) -> set[tuple[str, ...]]:
+        others = [other for other in self._related(_SHARED_FIELDS_PATH, "session", "token") if other is not self._code]
+        names = [found.name for other in others for found in other.classes]
+        return {self._vocabulary.entity_words(name) for name in names if _REPOSITORY.search(name)}
 
     def tests_age_of(self, entity: str) -> bool:
         """Return whether code compares the age of these sessions with a lifetime, so they end with no field for it."""

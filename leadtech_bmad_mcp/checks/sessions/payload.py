@@ -10,6 +10,7 @@ from leadtech_bmad_mcp.change.syntax import span_of, without
 from leadtech_bmad_mcp.checks.sessions.code import Code
 from leadtech_bmad_mcp.checks.sessions.constructs import Call
 from leadtech_bmad_mcp.checks.sessions.expiry import NOTHING, expiry_names
+from leadtech_bmad_mcp.checks.sessions.handovers import is_handed_over, is_handed_over_afterwards
 from leadtech_bmad_mcp.checks.sessions.sites import Site
 
 # The variable or function with which a value starts, inside any list or JSON. A keyword is neither.
@@ -38,6 +39,8 @@ class Payload(Struct, frozen=True):
     """It only saves an object, which is judged where it is made, or takes its options from another place."""
     has_lifetime: bool = False
     """It is a key that expires by an argument or a call, with no field that says so."""
+    is_handed_over: bool = False
+    """Its claims, row or key go through a call whose code is not read."""
 
 
 def payload_of(code: Code, site: Site) -> Payload:
@@ -92,7 +95,8 @@ def _call_payload(code: Code, site: Site, stored: SgNode) -> Payload:
         if _stays_empty(code, site, name):
             text += f"\n{name} = null"
     has_lifetime = site.form == "key" and site.call is not None and _key_expires(code, site.call)
-    return Payload(text, is_opaque, is_built_elsewhere, has_lifetime)
+    is_handed = trace.is_handed_over or is_handed_over_afterwards(code, site, _end_of_function(code, site))
+    return Payload(text, is_opaque, is_built_elsewhere, has_lifetime, is_handed)
 
 
 def _takes_options_from_elsewhere(code: Code, site: Site, arguments: list[SgNode]) -> bool:
@@ -123,14 +127,16 @@ def _set_afterwards(code: Code, site: Site) -> list[str]:
     name = holder.target if holder else site.entity
     if holder is None and site.form != "model":
         return []
-    end = len(code.text)
-    function = code.function_around(site.start)
-    if function:
-        end = span_of(function)[1]
+    end = _end_of_function(code, site)
     _, following = code.assignments_to(name, site.end)
     if following:
         end = min(end, span_of(following.node)[0])
     return code.puts_into(name, site.end, end)
+
+
+def _end_of_function(code: Code, site: Site) -> int:
+    function = code.function_around(site.start)
+    return span_of(function)[1] if function else len(code.text)
 
 
 def _stays_empty(code: Code, site: Site, name: str) -> bool:
@@ -172,6 +178,7 @@ class _Trace:
         self.parts: list[str] = []
         self.is_opaque = False
         self.is_built_elsewhere = False
+        self.is_handed_over = False
         self._seen: set[str] = set()
 
     def follow(self, node: SgNode, values: list[SgNode], steps_left: int) -> None:
@@ -185,12 +192,20 @@ class _Trace:
                 names.append(_leading_name(field.value))
         for value in values:
             name = _leading_name(value)
-            if self.site.form == "key" or not vocabulary.lists("not_records", name):
+            is_plain_value = self.site.form != "key" and vocabulary.lists("not_records", name)
+            if self._is_record_in_sight(name) or not (is_plain_value or _CLASS_NAME.fullmatch(value.text())):
                 names.append(name)
         for name in filter(None, names):
             if name not in self._seen and len(self._seen) < _MOST_NAMES:
                 self._seen.add(name)
                 self._add_definition(name, steps_left)
+
+    def _is_record_in_sight(self, name: str) -> bool:
+        """Return whether a variable above holds an object that is written out, or the claims that the site signs."""
+        site = self.site
+        above, _ = self.code.assignments_to(name, site.start)
+        is_claims = site.form == "token" and site.call is not None and site.call.argument_text(0) == name
+        return bool(above) and (is_claims or above[-1].value.text().startswith(("{", "dict(")))
 
     def _add_definition(self, name: str, steps_left: int) -> None:
         code, site = self.code, self.site
@@ -201,6 +216,8 @@ class _Trace:
             if site.form == "row" and _MADE_OR_LOADED.match(last.value.text()):
                 self.is_built_elsewhere = True
             self.parts += [code.text_of(last.node), *code.puts_into(name, span_of(last.node)[1], site.start)]
+            if site.form != "key":
+                self.is_handed_over |= is_handed_over(code, {name}, span_of(last.node)[1], site.start)
             self.follow(last.value, [last.value], steps_left - 1)
         elif function:
             self.parts.append(code.text_of(function))
@@ -211,9 +228,9 @@ class _Trace:
 
 
 def _leading_name(value: SgNode) -> str:
-    """Return the variable or function that a value starts with. It is empty for a literal, and for a class."""
+    """Return the variable or function that a value starts with. It is empty for a literal."""
     text = value.text()
     found = _LEADING_NAME.match(text)
-    if found is None or _CLASS_NAME.fullmatch(text) or text.startswith(("'", '"'), found.end()):
+    if found is None or text.startswith(("'", '"'), found.end()):
         return ""
     return found[1]
