@@ -232,7 +232,7 @@ red_flags:
         exclude: *one_off
         trigger: '\b(?:db|tx|trx)\s*\.(?:delete|update)\('
         # On a key-value store, the argument is the key.
-        unless: '\.delete\((?:\w+\.)?\w*(?:\b(?:id|key|name|path)|Id|Key|Ref|Name|Path)\)'
+        unless: '\.delete\((?:\w+\.)?\w*(?:\b(?:id|key|name|path)|_id|Id|Key|Ref|Name|Path)\)'
         within: code
         regex: '\b(?:await|return)\s+(?:\w+\.)?(?:db|tx|trx)\s*\.(?:delete\([\w.]+\)|update\([\w.]+\)\s*\.set\((?:[^()]|\([^()]*\))*\))(?:\s*\.(?:returning|execute|run)\(\))?\s*(?:;|\n\s*[\w}]|\z)'
         unless_near: *on_purpose
@@ -278,6 +278,7 @@ red_flags:
         - 'await prisma.order.updateMany({ data: { status: "closed" }, where: { id } });'
         - "import { orders } from './db/schema';\nawait db.delete(orders)\n  .where(eq(orders.id, id));"
         - 'await this.quoteService.updateMany({ data: quotes });'
+        - await ctx.db.delete(receipt._id);
         - {path: prisma/seed.ts, code: 'await prisma.order.deleteMany();'}
         - {path: app/orders.py, code: "await session.execute(delete(Order).where(Order.id == pk))\n"}
         - "async function clearOutbox() {\n  await prisma.outbox.deleteMany();\n}"

@@ -25,6 +25,7 @@ _PYTHON_LOCK_FILES = ("uv.lock", "poetry.lock", "pdm.lock", "pylock.toml", "Pipf
 _PYTHON_LOCK_ENTRY = re.compile(r'(?m)^name = "([\w.-]+)"|^ +"([\w.-]+)": \{')
 _BROAD_EXTRA = re.compile(r"\[.*\b(?:all|full|standard|complete)\b")
 _CONDA_FILES = ("environment.yml", "environment.yaml", "pixi.toml")
+_SEVERAL_PACKAGES = 3
 
 
 def undeclared_packages(patch: Patch, words: Words) -> Iterator[Hit]:
@@ -37,7 +38,7 @@ def undeclared_packages(patch: Patch, words: Words) -> Iterator[Hit]:
     providers = Providers(words)
     for path in manifests:
         suspects += _users_of_removed_packages(mapped, providers, path)
-    find = functools.partial(_undeclared_in, providers)
+    find = functools.partial(_undeclared_in, providers, mapped.before)
     hits = []
     for hit in new_faults(mapped, suspects, find):
         if ecosystem_of(hit.path or "") == "python":
@@ -94,7 +95,7 @@ def _users_of_removed_packages(mapped: MappedChange, providers: Providers, path:
     return mapped.after.files_with(*names)
 
 
-def _undeclared_in(providers: Providers, codebase: Codebase, path: str) -> Iterator[Fault]:
+def _undeclared_in(providers: Providers, before: Codebase, codebase: Codebase, path: str) -> Iterator[Fault]:
     ecosystem = "npm" if path.endswith(".css") else ecosystem_of(path)
     if ecosystem is None or codebase.role(path) in ("generated", "vendored"):
         return
@@ -112,7 +113,7 @@ def _undeclared_in(providers: Providers, codebase: Codebase, path: str) -> Itera
         is_only_types = link.statement.timing == "types" or path.endswith(".d.ts")
         if is_only_types and f"@types/{name.lstrip('@').replace('/', '__')}" in declared:
             continue
-        if ecosystem == "python" and _may_be_declared_otherwise(providers, codebase, path, name):
+        if ecosystem == "python" and _may_be_declared_otherwise(providers, before, codebase, path, name):
             continue
         fault = _fault_of(codebase, ecosystem, governing, link, providers.package_of(name, ecosystem))
         if fault:
@@ -170,7 +171,9 @@ def _files_above(codebase: Codebase, path: str, *names: str) -> list[str]:
     return [candidate for candidate in candidates if candidate in codebase.paths]
 
 
-def _may_be_declared_otherwise(providers: Providers, codebase: Codebase, path: str, name: str) -> bool:
+def _may_be_declared_otherwise(
+    providers: Providers, before: Codebase, codebase: Codebase, path: str, name: str
+) -> bool:
     """Python has more places to declare a package, and a package that we do not know may have any import name."""
     if _files_above(codebase, path, *_CONDA_FILES) or "# /// script" in (codebase.text(path) or ""):
         return True
@@ -183,6 +186,11 @@ def _may_be_declared_otherwise(providers: Providers, codebase: Codebase, path: s
     # A test may be written before the project's own module of this name.
     if codebase.role(path) == "test":
         return True
+    # Once code uses several of the declared packages, one that it never imported is a tool or a driver.
+    earlier = _declared_by(before.view(Packages).of("python"))
+    used = [package for package in earlier if _is_imported(before, package)]
+    if len(used) >= _SEVERAL_PACKAGES and not _is_imported(before, name):
+        declared -= earlier
     unknown = [package for package in declared if "[" not in package and not providers.knows_package(package)]
     return not all(_is_imported(codebase, package) for package in unknown)
 

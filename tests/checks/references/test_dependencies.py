@@ -102,6 +102,15 @@ def test_an_installed_package_that_gives_only_types_is_a_note(path, code, is_not
     assert [hit.note for hit in hits_of(RULE, base, {path: code})] == [is_note]
 
 
+def test_where_the_packages_are_in_use_only_a_new_one_may_give_a_new_import_name():
+    declared = "fastapi\nhttpx\nredis\nsome-tool\n"
+    base = {"requirements.txt": declared, "shop/main.py": "import fastapi, httpx, redis"}
+    code = {"shop/a.py": "import rarely_seen"}
+    assert flagged(RULE, base, code) == ["rarely_seen"]
+    assert flagged(RULE, base, code | {"requirements.txt": declared + "some-library\n"}) == []
+    assert flagged(RULE, base | {"shop/b.py": "import rarely_seen"}, code) == []
+
+
 @pytest.mark.parametrize(("name", "expected"), [("receipts", []), ("httpx", ["httpx"])])
 def test_a_test_may_import_a_module_that_is_not_written_yet(name, expected):
     assert flagged(RULE, {"requirements.txt": "flask"}, {"tests/test_a.py": f"import {name}"}) == expected
