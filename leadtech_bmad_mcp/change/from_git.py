@@ -96,7 +96,7 @@ class _ChangeReader:
 
     def add_nested(self, repository: Repository) -> None:
         """Add a submodule or another repository below the root. If git refuses it, it is unread."""
-        if not self._holds_own_code(repository.prefix):
+        if not self._change.classifier.holds_own_code(repository.prefix):
             return
         try:
             start = self._start_of_nested(repository)
@@ -153,16 +153,12 @@ class _ChangeReader:
             if not header.is_link or header.status != "modified":
                 continue
             is_absent = path in self._after.listing(repository).gitlinks and not is_top(repository.top / path)
-            if is_absent and self._holds_own_code(f"{repository.project_path(path)}/"):
+            if is_absent and self._change.classifier.holds_own_code(f"{repository.project_path(path)}/"):
                 reason = f"is a submodule that is not checked out: run `git submodule update --init`, {_OR_IGNORE}"
                 self._add_gap(repository, path, reason, " ".join(header.blobs or ()))
 
     def _add_gap(self, repository: Repository, git_path: str, reason: str, content: str = "") -> None:
         self._change.gaps.append(Gap(repository.project_path(git_path), reason, content))
-
-    def _holds_own_code(self, prefix: str) -> bool:
-        """Whether code in this folder would be the project's, and not vendored, installed or ignored."""
-        return self._change.classifier.kind(f"{prefix}main.py") in ("source", "test")
 
 
 def _diff(repository: Repository, start: str, end: str | None, git_paths: Sequence[str]) -> RepositoryDiff:

@@ -94,6 +94,10 @@ class Classifier(Struct, frozen=True):
         """Return the role that the path alone gives. A changed file has `FileChange.role`, which weighs evidence."""
         return role_of(path, self.kind(path))
 
+    def holds_own_code(self, prefix: str) -> bool:
+        """Whether code in this folder would be the project's, and not vendored, installed or ignored."""
+        return self.kind(f"{prefix}main.py") in ("source", "test")
+
     def is_configured(self, path: str) -> bool:
         """Tell whether the project's configuration gives this path its kind, which no evidence then changes."""
         return any(re.search(self.path_regexes[key], path) for key in _CONFIGURED_KINDS if key in self.path_regexes)

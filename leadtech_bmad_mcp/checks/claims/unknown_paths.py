@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from leadtech_bmad_mcp.change.commits import read_log
 from leadtech_bmad_mcp.change.snapshots import InMemory, Revision, Snapshot, source_text
-from leadtech_bmad_mcp.checks.claims.work import MOST_CHECKED, is_source_or_test, ticked_tasks
+from leadtech_bmad_mcp.checks.claims.work import MOST_CHECKED, ticked_tasks
 from leadtech_bmad_mcp.project.git import start_git
 from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.project.repository import Repository
@@ -49,7 +49,7 @@ def _unread_repository(patch: Patch) -> str | None:
         return None
     for gitlink in snapshot.listing(repository).gitlinks:
         folder = f"{repository.project_path(gitlink)}/"
-        is_own = is_source_or_test(patch.change.classifier.kind(f"{folder}main.py"))
+        is_own = patch.change.classifier.holds_own_code(folder)
         if is_own and not any(path.startswith(folder) for path in after.paths):
             return folder
     return None

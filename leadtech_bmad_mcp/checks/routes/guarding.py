@@ -123,9 +123,8 @@ def _count_guarded(codebase: Codebase, siblings: list[Route]) -> tuple[int, int]
 
 def _is_service(guard: Guard) -> bool:
     """A service may refuse for any reason. That excuses the route that calls it, and accuses no other."""
-    return guard.name.removeprefix("this.").partition(".")[0].lower().endswith("service") and not is_guard_name(
-        guard.name
-    )
+    receiver = guard.name.removeprefix("this.").partition(".")[0]
+    return receiver.lower().endswith("service") and not is_guard_name(guard.name)
 
 
 def _counted(codebase: Codebase, place: str, group: list[Route]) -> str | None:

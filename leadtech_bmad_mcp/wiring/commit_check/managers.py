@@ -28,7 +28,7 @@ def find_commit_checks(project: Project) -> list[CommitCheck]:
     """Returns the checks of each repository of the project, but for those that hold other people's code."""
     checks = []
     for repository in project.repositories:
-        if Classifier().kind(f"{repository.prefix}main.py") in ("source", "test"):
+        if Classifier().holds_own_code(repository.prefix):
             check = _commit_check(repository)
             checks += [*_stand_in(check), check]
     return checks
