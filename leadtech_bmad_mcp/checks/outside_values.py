@@ -26,9 +26,9 @@ from leadtech_bmad_mcp.codebase.nodes import (
     named_children,
     words_of_parameters,
 )
+from leadtech_bmad_mcp.project.regexes import compiled
 from leadtech_bmad_mcp.project.text import shorten
 from leadtech_bmad_mcp.rulebook.hit import Hit
-from leadtech_bmad_mcp.rulebook.regexes import compiled
 from leadtech_bmad_mcp.rulebook.source import Source
 from leadtech_bmad_mcp.rulebook.words import Words
 

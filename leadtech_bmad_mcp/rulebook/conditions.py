@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable
 from leadtech_bmad_mcp.change.model import Change, FileChange
 from leadtech_bmad_mcp.change.roles import Role
 from leadtech_bmad_mcp.project.records import replace
+from leadtech_bmad_mcp.project.regexes import compiled
 from leadtech_bmad_mcp.rulebook.detector import Detector
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.model import ChangedMatch
 from leadtech_bmad_mcp.rulebook.plan_matcher import plan_hits
-from leadtech_bmad_mcp.rulebook.regexes import compiled
 from leadtech_bmad_mcp.rulebook.scan import Detectors, Scan, scan_files
 from leadtech_bmad_mcp.rulebook.subjects import Patch, Plan
 

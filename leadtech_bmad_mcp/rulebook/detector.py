@@ -6,10 +6,10 @@ from leadtech_bmad_mcp.change.kinds import Kind
 from leadtech_bmad_mcp.change.languages import COMPONENT_LANGUAGES
 from leadtech_bmad_mcp.change.roles import Role
 from leadtech_bmad_mcp.project.records import replace
+from leadtech_bmad_mcp.project.regexes import compiled
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.model import Match
 from leadtech_bmad_mcp.rulebook.named_check import NamedCheck
-from leadtech_bmad_mcp.rulebook.regexes import compiled
 
 
 class Detector(Struct, frozen=True, eq=False):

@@ -8,11 +8,11 @@ from ast_grep_py import SgRoot
 
 from leadtech_bmad_mcp.change.languages import LANGUAGES, PARSED_LANGUAGES
 from leadtech_bmad_mcp.project.records import fields_of
+from leadtech_bmad_mcp.project.regexes import regex_fault
 from leadtech_bmad_mcp.project.yamlfile import Place, suggestion
 from leadtech_bmad_mcp.rulebook.matchers import ast_config
 from leadtech_bmad_mcp.rulebook.model import Match, PlanMatch
 from leadtech_bmad_mcp.rulebook.named_check import CheckTable
-from leadtech_bmad_mcp.rulebook.regexes import regex_fault
 
 KeyFault = tuple[Place, str]
 """The keys that lead to a fault, and what is wrong there."""

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 from leadtech_bmad_mcp.change.syntax import parse_snippet
 from leadtech_bmad_mcp.project.records import replace
+from leadtech_bmad_mcp.project.regexes import compiled
 from leadtech_bmad_mcp.project.text import shorten
 from leadtech_bmad_mcp.rulebook.detector import Detector
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.model import Context, Match
-from leadtech_bmad_mcp.rulebook.regexes import compiled
 from leadtech_bmad_mcp.rulebook.source import Source
 from leadtech_bmad_mcp.rulebook.triggers import required_words
 

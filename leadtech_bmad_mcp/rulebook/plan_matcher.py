@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from leadtech_bmad_mcp.project.regexes import any_of, folded_regex
 from leadtech_bmad_mcp.project.text import fold, line_number
 from leadtech_bmad_mcp.rulebook.detector import Detector
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.model import Each, Part, PlanMatch
-from leadtech_bmad_mcp.rulebook.regexes import any_of, folded_regex
 from leadtech_bmad_mcp.rulebook.subjects import Plan
 
 # What an author writes under the sidecar's own headings is a note like any other.

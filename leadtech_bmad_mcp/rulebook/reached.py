@@ -2,8 +2,8 @@
 
 from leadtech_bmad_mcp.codebase.routes.reach import code_around
 from leadtech_bmad_mcp.codebase.sides import MappedChange
+from leadtech_bmad_mcp.project.regexes import compiled
 from leadtech_bmad_mcp.rulebook.hit import Hit
-from leadtech_bmad_mcp.rulebook.regexes import compiled
 
 
 def is_excused(mapped: MappedChange, hit: Hit, regex: str) -> bool:

@@ -13,12 +13,12 @@ from leadtech_bmad_mcp.change.model import Change, FileChange, Gap
 from leadtech_bmad_mcp.change.syntax import UnparsableError
 from leadtech_bmad_mcp.project.parallel import can_fork, on_another_core, parallel_map
 from leadtech_bmad_mcp.project.records import replace
+from leadtech_bmad_mcp.project.regexes import RegexSet
 from leadtech_bmad_mcp.rulebook.detector import Detector
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.likeness import essence
 from leadtech_bmad_mcp.rulebook.matchers import find_hits
 from leadtech_bmad_mcp.rulebook.novelty import new_hits, unknown_hits
-from leadtech_bmad_mcp.rulebook.regexes import RegexSet
 from leadtech_bmad_mcp.rulebook.source import Sides, Source
 
 Detectors = tuple[Detector, ...]

@@ -2,7 +2,7 @@
 
 import re
 
-from leadtech_bmad_mcp.rulebook.regexes import any_of, compiled
+from leadtech_bmad_mcp.project.regexes import any_of, compiled
 
 HIDDEN = "[hidden]"
 

@@ -12,9 +12,9 @@ from leadtech_bmad_mcp.change.masks import Masks, Within, masks_of
 from leadtech_bmad_mcp.change.model import Change, FileChange
 from leadtech_bmad_mcp.change.snapshots import Snapshot, source_text
 from leadtech_bmad_mcp.change.syntax import span_of, tree_of
+from leadtech_bmad_mcp.project.regexes import compiled
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.outline import CodeOutline
-from leadtech_bmad_mcp.rulebook.regexes import compiled
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode

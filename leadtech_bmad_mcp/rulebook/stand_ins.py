@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 from leadtech_bmad_mcp.change.model import FileChange
 from leadtech_bmad_mcp.change.syntax import UnparsableError, nodes_of, tree_of
 from leadtech_bmad_mcp.codebase.nodes import field_text, last_line_of, line_of
+from leadtech_bmad_mcp.project.regexes import compiled
 from leadtech_bmad_mcp.project.text import fold
 from leadtech_bmad_mcp.rulebook.hit import Hit
-from leadtech_bmad_mcp.rulebook.regexes import compiled
 from leadtech_bmad_mcp.rulebook.subjects import Patch
 
 if TYPE_CHECKING:

@@ -9,13 +9,13 @@ from leadtech_bmad_mcp.change.languages import LANGUAGES, language_of
 from leadtech_bmad_mcp.project.config import PHASES
 from leadtech_bmad_mcp.project.globs import glob_regex
 from leadtech_bmad_mcp.project.records import Strict, fields_of, replace
+from leadtech_bmad_mcp.project.regexes import regex_fault
 from leadtech_bmad_mcp.project.yamlfile import Place, YamlFile, parse_yaml
 from leadtech_bmad_mcp.rulebook.detector import Detector
 from leadtech_bmad_mcp.rulebook.inheritance import BuiltInRules, current_matches, inherited_words
 from leadtech_bmad_mcp.rulebook.match_faults import KeyFault, match_faults
 from leadtech_bmad_mcp.rulebook.model import Match, Rule, RuleEntry, Section
 from leadtech_bmad_mcp.rulebook.named_check import CheckTable, NamedCheck
-from leadtech_bmad_mcp.rulebook.regexes import regex_fault
 from leadtech_bmad_mcp.rulebook.triggers import derive_triggers
 from leadtech_bmad_mcp.rulebook.words import Words
 

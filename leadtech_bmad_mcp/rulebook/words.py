@@ -5,8 +5,8 @@ import re
 from msgspec import Struct
 
 from leadtech_bmad_mcp.project.errors import LeadtechError
+from leadtech_bmad_mcp.project.regexes import any_of, compiled, folded_regex
 from leadtech_bmad_mcp.project.text import fold
-from leadtech_bmad_mcp.rulebook.regexes import any_of, compiled, folded_regex
 
 
 class Words(Struct, frozen=True):

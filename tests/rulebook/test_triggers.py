@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 from leadtech_bmad_mcp.checks.table import CHECKS
 from leadtech_bmad_mcp.project.project import Project
 from leadtech_bmad_mcp.project.records import replace
+from leadtech_bmad_mcp.project.regexes import RegexSet
 from leadtech_bmad_mcp.rulebook.examples import failing_examples
 from leadtech_bmad_mcp.rulebook.loading import load_rulebook
-from leadtech_bmad_mcp.rulebook.regexes import RegexSet
 from leadtech_bmad_mcp.rulebook.triggers import derive_triggers, required_words
 
 # Each pattern with the tokens of code that it matches.

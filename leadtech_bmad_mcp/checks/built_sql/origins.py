@@ -16,7 +16,7 @@ from leadtech_bmad_mcp.checks.built_sql.expressions import (
 )
 from leadtech_bmad_mcp.checks.built_sql.shapes import is_statement
 from leadtech_bmad_mcp.codebase.nodes import functions_around, named_children, words_of_parameters
-from leadtech_bmad_mcp.rulebook.regexes import compiled
+from leadtech_bmad_mcp.project.regexes import compiled
 from leadtech_bmad_mcp.rulebook.words import Words
 
 if TYPE_CHECKING:

@@ -1,6 +1,6 @@
 """Tells SQL from a sentence. In the text of a string, `?` stands for each value that is joined into it."""
 
-from leadtech_bmad_mcp.rulebook.regexes import compiled
+from leadtech_bmad_mcp.project.regexes import compiled
 
 _NAME = r"[\w.\"`\[\]?{}%$]+"
 _COMPARED = rf"\(*{_NAME}\s*(?:[=<>]|!=|(?i:(?:not )?(?:i?like|in|between)\s*['(?%{{]))"

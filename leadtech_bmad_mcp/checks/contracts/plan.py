@@ -8,10 +8,10 @@ from leadtech_bmad_mcp.codebase.contracts import Contract, Contracts
 from leadtech_bmad_mcp.codebase.imports import Imports
 from leadtech_bmad_mcp.project.project import Project
 from leadtech_bmad_mcp.project.records import replace
+from leadtech_bmad_mcp.project.regexes import any_of, folded_regex
 from leadtech_bmad_mcp.project.text import fold
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.plan_matcher import line_hit, lines_of
-from leadtech_bmad_mcp.rulebook.regexes import any_of, folded_regex
 from leadtech_bmad_mcp.rulebook.subjects import Patch, Plan
 from leadtech_bmad_mcp.rulebook.words import Words
 

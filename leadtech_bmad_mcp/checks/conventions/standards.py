@@ -10,8 +10,8 @@ from leadtech_bmad_mcp.change.model import FileChange
 from leadtech_bmad_mcp.codebase.forbidding_lines import ForbiddingLine, read_forbidding_lines
 from leadtech_bmad_mcp.codebase.sides import MappedChange
 from leadtech_bmad_mcp.project.project import MEMORY_FILES
+from leadtech_bmad_mcp.project.regexes import compiled
 from leadtech_bmad_mcp.rulebook.hit import Hit
-from leadtech_bmad_mcp.rulebook.regexes import compiled
 from leadtech_bmad_mcp.rulebook.subjects import Patch
 from leadtech_bmad_mcp.rulebook.words import Words
 

@@ -8,8 +8,8 @@ from leadtech_bmad_mcp.change.syntax import blank, grammar_of, span_of
 from leadtech_bmad_mcp.checks.migrations.circumstances import Circumstances, Risk, RiskAction
 from leadtech_bmad_mcp.checks.migrations.forward import forward_text
 from leadtech_bmad_mcp.project.records import replace
+from leadtech_bmad_mcp.project.regexes import compiled
 from leadtech_bmad_mcp.rulebook.hit import Hit
-from leadtech_bmad_mcp.rulebook.regexes import compiled
 from leadtech_bmad_mcp.rulebook.source import Source
 from leadtech_bmad_mcp.rulebook.words import Words
 

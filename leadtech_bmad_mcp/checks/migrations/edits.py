@@ -9,9 +9,9 @@ from leadtech_bmad_mcp.checks.migrations.forward import forward_text
 from leadtech_bmad_mcp.checks.migrations.past import SECONDS_IN_A_DAY, SHORT_HISTORY, Past, past_of
 from leadtech_bmad_mcp.codebase.schemas.migration_files import is_migration, sequence_of
 from leadtech_bmad_mcp.project.records import replace
+from leadtech_bmad_mcp.project.regexes import compiled
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.likeness import essence
-from leadtech_bmad_mcp.rulebook.regexes import compiled
 from leadtech_bmad_mcp.rulebook.source import Source
 from leadtech_bmad_mcp.rulebook.words import Words
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from leadtech_bmad_mcp.change.syntax import Span, grammar_of, span_of, without
-from leadtech_bmad_mcp.rulebook.regexes import compiled
+from leadtech_bmad_mcp.project.regexes import compiled
 from leadtech_bmad_mcp.rulebook.source import Source
 from leadtech_bmad_mcp.rulebook.words import Words
 

@@ -7,9 +7,9 @@ from leadtech_bmad_mcp.change.model import FileChange
 from leadtech_bmad_mcp.checks.reach.changes import first_names, hit_in, spaced
 from leadtech_bmad_mcp.checks.reach.stories import Stories
 from leadtech_bmad_mcp.checks.reach.wiring import Wiring
+from leadtech_bmad_mcp.project.regexes import compiled
 from leadtech_bmad_mcp.project.text import line_number
 from leadtech_bmad_mcp.rulebook.hit import Hit
-from leadtech_bmad_mcp.rulebook.regexes import compiled
 from leadtech_bmad_mcp.rulebook.subjects import Patch
 from leadtech_bmad_mcp.rulebook.words import Words
 

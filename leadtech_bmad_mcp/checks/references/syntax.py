@@ -15,8 +15,8 @@ from leadtech_bmad_mcp.codebase.syntax_errors import (
 )
 from leadtech_bmad_mcp.codebase.translations import is_locale_file
 from leadtech_bmad_mcp.project.jsonc import STRING
+from leadtech_bmad_mcp.project.regexes import compiled
 from leadtech_bmad_mcp.rulebook.hit import Hit
-from leadtech_bmad_mcp.rulebook.regexes import compiled
 from leadtech_bmad_mcp.rulebook.subjects import Patch
 
 # A template's field, a notebook's command, a pointer to a large file, and a conflict, which has a rule of its own.

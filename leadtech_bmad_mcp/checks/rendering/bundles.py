@@ -11,8 +11,8 @@ from leadtech_bmad_mcp.codebase.imports import Link
 from leadtech_bmad_mcp.codebase.names.javascript import read_names_needed_at_run_time
 from leadtech_bmad_mcp.codebase.rendering import Rendering
 from leadtech_bmad_mcp.codebase.sides import MappedChange
+from leadtech_bmad_mcp.project.regexes import any_of, compiled
 from leadtech_bmad_mcp.rulebook.hit import Hit
-from leadtech_bmad_mcp.rulebook.regexes import any_of, compiled
 from leadtech_bmad_mcp.rulebook.words import Words
 
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from leadtech_bmad_mcp.change.languages import SCRIPT_LANGUAGES, language_of
 from leadtech_bmad_mcp.change.model import Change, FileChange
-from leadtech_bmad_mcp.rulebook.regexes import compiled
+from leadtech_bmad_mcp.project.regexes import compiled
 
 if TYPE_CHECKING:
     from leadtech_bmad_mcp.codebase.codebase import Codebase

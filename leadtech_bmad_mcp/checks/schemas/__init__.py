@@ -10,8 +10,8 @@ from leadtech_bmad_mcp.change.languages import PROGRAM_LANGUAGES
 from leadtech_bmad_mcp.change.model import FileChange
 from leadtech_bmad_mcp.checks.schemas.changed import TRANSACTION_WORDS, changed_migrations, changed_model_files
 from leadtech_bmad_mcp.codebase.schemas.migration_files import JOURNAL, is_migration, sequence_of
+from leadtech_bmad_mcp.project.regexes import compiled
 from leadtech_bmad_mcp.rulebook.hit import Hit
-from leadtech_bmad_mcp.rulebook.regexes import compiled
 from leadtech_bmad_mcp.rulebook.subjects import Patch
 from leadtech_bmad_mcp.rulebook.words import Words
 

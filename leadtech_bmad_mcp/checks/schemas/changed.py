@@ -2,7 +2,7 @@
 
 from leadtech_bmad_mcp.change.model import Change, FileChange
 from leadtech_bmad_mcp.codebase.schemas.migration_files import is_migration
-from leadtech_bmad_mcp.rulebook.regexes import compiled
+from leadtech_bmad_mcp.project.regexes import compiled
 
 _DECLARES_MODELS = (
     r"(?:pg|mysql|sqlite)Table\(|pgEnum\(|@Entity\(|"

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from leadtech_bmad_mcp.change.kinds import Kind, own_kind
 from leadtech_bmad_mcp.checks.secrets.search import Secret, find_secrets, is_placeholder, is_public, is_remote
 from leadtech_bmad_mcp.project.records import replace
+from leadtech_bmad_mcp.project.regexes import compiled
 from leadtech_bmad_mcp.rulebook.hit import Hit
-from leadtech_bmad_mcp.rulebook.regexes import compiled
 from leadtech_bmad_mcp.rulebook.secrets import is_strong
 from leadtech_bmad_mcp.rulebook.source import Source
 from leadtech_bmad_mcp.rulebook.words import Words

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from leadtech_bmad_mcp.rulebook.regexes import compiled
+from leadtech_bmad_mcp.project.regexes import compiled
 from leadtech_bmad_mcp.rulebook.secrets import (
     ASSIGNED,
     IN_PROSE,

@@ -17,7 +17,7 @@ from leadtech_bmad_mcp.checks.sessions import constructs
 from leadtech_bmad_mcp.checks.sessions.constructs import Assignment, Call, Class, Field, Kinds
 from leadtech_bmad_mcp.checks.sessions.vocabulary import SessionWords
 from leadtech_bmad_mcp.codebase.nodes import FUNCTION_KINDS, field_text
-from leadtech_bmad_mcp.rulebook.regexes import compiled
+from leadtech_bmad_mcp.project.regexes import compiled
 from leadtech_bmad_mcp.rulebook.source import Source
 
 # Of a file past the limits, the lines around each mention are parsed.

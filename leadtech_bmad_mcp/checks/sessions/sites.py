@@ -15,7 +15,7 @@ from leadtech_bmad_mcp.change.syntax import span_of
 from leadtech_bmad_mcp.checks.sessions.code import Code
 from leadtech_bmad_mcp.checks.sessions.constructs import Call
 from leadtech_bmad_mcp.codebase.nodes import field_text
-from leadtech_bmad_mcp.rulebook.regexes import compiled
+from leadtech_bmad_mcp.project.regexes import compiled
 
 Form = Literal["row", "object", "sql", "key", "model", "token", "cookie"]
 

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator
 from leadtech_bmad_mcp.change.syntax import span_of
 from leadtech_bmad_mcp.checks.testing.cases import ASSERTION, Case, cases_of
 from leadtech_bmad_mcp.project.records import replace
+from leadtech_bmad_mcp.project.regexes import compiled
 from leadtech_bmad_mcp.rulebook.hit import Hit
-from leadtech_bmad_mcp.rulebook.regexes import compiled
 from leadtech_bmad_mcp.rulebook.source import Source
 from leadtech_bmad_mcp.rulebook.words import Words
 

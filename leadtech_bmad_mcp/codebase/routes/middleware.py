@@ -12,7 +12,7 @@ from leadtech_bmad_mcp.codebase.routes.named_values import values_of
 from leadtech_bmad_mcp.codebase.routes.path_tests import SIGN_IN_PAGE, read_path_tests
 from leadtech_bmad_mcp.codebase.routes.urls import REST, may_match, url_of
 from leadtech_bmad_mcp.codebase.routes.values import OTHER, Value
-from leadtech_bmad_mcp.rulebook.regexes import compiled
+from leadtech_bmad_mcp.project.regexes import compiled
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode

@@ -10,7 +10,7 @@ from leadtech_bmad_mcp.codebase.file_text import FileText
 from leadtech_bmad_mcp.codebase.nodes import field_text
 from leadtech_bmad_mcp.codebase.routes.named_values import values_of
 from leadtech_bmad_mcp.codebase.routes.urls import REST, may_match, url_of
-from leadtech_bmad_mcp.rulebook.regexes import compiled
+from leadtech_bmad_mcp.project.regexes import compiled
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode

@@ -1,4 +1,4 @@
-"""Rules' regexes run on RE2, whose time is linear whatever the pattern."""
+"""Regexes that run on RE2, whose time is linear whatever the pattern."""
 
 import functools
 import re
