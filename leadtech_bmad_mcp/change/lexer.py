@@ -5,12 +5,13 @@ import re
 from collections.abc import Iterator
 
 from leadtech_bmad_mcp.change.syntax import Span
+from leadtech_bmad_mcp.project.text import HTML_COMMENT
 
 _BLOCK = r"/\*(?s:.*?)(?:\*/|\Z)"
 # After a colon, the slashes are those of a URL.
 _SLASHES = rf"(?<!\w:)//[^\n]*|{_BLOCK}"
 _HASH = r"(?<![^\s])#[^\n]*"
-_MARKUP = r"<!--(?s:.*?)(?:-->|\Z)"
+_MARKUP = HTML_COMMENT.pattern
 _DOUBLE = r'"(?:[^"\\\n]|\\[\s\S])*+"?'
 _SINGLE = r"'(?:[^'\\\n]|\\[\s\S])*+'?"
 # After a letter, it is an apostrophe in a sentence.

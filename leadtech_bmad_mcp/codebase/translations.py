@@ -13,6 +13,7 @@ from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.file_text import FileText
 from leadtech_bmad_mcp.codebase.nodes import field_text, line_of, named_children
 from leadtech_bmad_mcp.project.jsonc import parse_jsonc
+from leadtech_bmad_mcp.project.text import HTML_COMMENT, line_number
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
@@ -28,7 +29,6 @@ _KEY = r"[\w-]+(?:[.:][\w-]+)*"
 _IN_TEMPLATE = re.compile(rf"""(?<![\w.$])(\$?t)\(\s*(["'])({_KEY})\2\s*(?:\)|,\s*[^"'\s])|keypath=(")({_KEY})\"""")
 # After a `+`, the string is only the end of a key. One with no dot may be its own text.
 _PIPED = re.compile(r"""(\+\s*)?["']([\w-]+(?:\.[\w-]+)+)["']\s*\|\s*translate\b""")
-_HTML_COMMENT = re.compile(r"(?s)<!--.*?(?:-->|\Z)")
 _IMPORTS_TRANSLATOR = re.compile(r"""[{,]\s*t\s*(?:,[\w\s,]*)?\}\s*from\s*["']i18next["']""")
 _OWN_MESSAGES = re.compile(r"<i18n[\s>]|useI18n\(\s*\{[^)]*messages|\$t\s*\}\s*=")
 
@@ -140,9 +140,9 @@ def read_key_uses(file: FileText) -> list[KeyUse]:
 
 def read_piped_keys(file: FileText) -> list[KeyUse]:
     """Return the keys that an Angular template, in a file of its own or in its component, gives to `translate`."""
-    template = without(file.text, [comment.span() for comment in _HTML_COMMENT.finditer(file.text)])
+    template = without(file.text, [comment.span() for comment in HTML_COMMENT.finditer(file.text)])
     whole_keys = [found for found in _PIPED.finditer(template) if not found[1]]
-    return [KeyUse(found[2], template.count("\n", 0, found.start()) + 1) for found in whole_keys]
+    return [KeyUse(found[2], line_number(template, found.start())) for found in whole_keys]
 
 
 def _translators(tree: "SgNode") -> Iterator[_Translator]:
@@ -221,7 +221,7 @@ def _uses_in_elements(tree: "SgNode") -> Iterator[KeyUse]:
 
 
 def _uses_in_template(component: str, has_hook: bool) -> Iterator[KeyUse]:
-    comments = [comment.span() for comment in _HTML_COMMENT.finditer(component)]
+    comments = [comment.span() for comment in HTML_COMMENT.finditer(component)]
     template = without(component, [*script_spans(component), *comments])
     for number, line in enumerate(template.split("\n"), 1):
         for found in _IN_TEMPLATE.finditer(line):

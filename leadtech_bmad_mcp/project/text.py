@@ -18,6 +18,9 @@ WINDOWS_LETTERS = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for 
 NAME_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 """One word of a name in any case: `parseHTTPBody` has `parse`, `HTTP` and `Body`."""
 
+HTML_COMMENT = re.compile(r"<!--(?s:.*?)(?:-->|\Z)")
+"""One that is never closed runs to the end of the text."""
+
 SAVED_LINE = re.compile(r"[^\r\n]*(?:\r\0?\n|\r|\n)|[^\r\n]+")
 """One line of a saved file, with its own line end."""
 # UTF-8's accents, Cyrillic, punctuation, emoji, Asian words and byte order mark. No Windows-1252 word has these bytes.

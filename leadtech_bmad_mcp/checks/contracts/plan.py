@@ -9,13 +9,12 @@ from leadtech_bmad_mcp.codebase.imports import Imports
 from leadtech_bmad_mcp.project.project import Project
 from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.project.regexes import any_of, folded_regex
-from leadtech_bmad_mcp.project.text import fold
+from leadtech_bmad_mcp.project.text import HTML_COMMENT, fold
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.plan_matcher import line_hit, lines_of
 from leadtech_bmad_mcp.rulebook.subjects import Patch, Plan
 from leadtech_bmad_mcp.rulebook.words import Words
 
-_COMMENT = re.compile(r"(?s)<!--.*?(?:-->|\Z)")
 _EMPHASIS_OR_WRAP = re.compile(r"[`*]|(?<=[a-z,])\n(?= {0,8}[a-z])")
 _CODE_NAME = re.compile(r"`([A-Z]\w+)`|\b([A-Za-z][a-z]+[A-Z]\w+)")
 _SENTENCE = re.compile(r"(?m)\S.*?(?:[.;] |$)")
@@ -95,7 +94,7 @@ def _goes_around(plan: Plan, sentences: dict[int, str], affects_none: bool, word
 
 def _plain_sentences(text: str) -> str:
     """Returns the text with spaces for comments, emphasis, and line ends inside a sentence."""
-    uncommented = _COMMENT.sub(lambda comment: " " * len(comment[0]), text)
+    uncommented = HTML_COMMENT.sub(lambda comment: " " * len(comment[0]), text)
     return _EMPHASIS_OR_WRAP.sub(" ", uncommented)
 
 

@@ -14,6 +14,7 @@ from leadtech_bmad_mcp.codebase.imports import Imports
 from leadtech_bmad_mcp.codebase.linters import linter_refusing_unused_imports
 from leadtech_bmad_mcp.codebase.resolution.tsconfig import TsConfigs
 from leadtech_bmad_mcp.project.records import replace
+from leadtech_bmad_mcp.project.text import line_number
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.subjects import Patch
 
@@ -37,7 +38,7 @@ def unused_names(patch: Patch) -> Iterator[Hit]:
             continue
         for hit in one_for_each_file(new_faults(patch.mapped, [path], _unused_in)):
             detail = f"{hit.detail}, which `{config}` makes an error"
-            is_idle = path.endswith(".py") and not _runs_python_linter(patch.mapped.after)
+            is_idle = path.endswith(".py") and not patch.mapped.after.view(_runs_python_linter)
             yield replace(hit, detail=detail, note=is_idle or _is_tolerated(patch.mapped.after, path, config))
 
 
@@ -92,7 +93,7 @@ def _unread_constants(path: str, text: str, counts: Counter[str]) -> Iterator[Fa
             continue
         code = masks_of(text, language_of(path)).view("code")
         if code.startswith(name, found.start(1)):
-            yield Fault(name, text.count("\n", 0, found.end()) + 1, f"`{name}` is never read")
+            yield Fault(name, line_number(text, found.end()), f"`{name}` is never read")
 
 
 def _config_that_refuses(codebase: Codebase, path: str) -> str | None:

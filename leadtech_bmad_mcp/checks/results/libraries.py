@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from leadtech_bmad_mcp.change.languages import COMPONENT_ENDINGS
 from leadtech_bmad_mcp.codebase.modules.javascript import bound_names
 from leadtech_bmad_mcp.codebase.nodes import field_text, function_around, named_children
-from leadtech_bmad_mcp.codebase.results.uses import ResultUse, is_screen, may_fail_unheard, statements_after, use_of
+from leadtech_bmad_mcp.codebase.results.uses import ResultUse, may_fail_unheard, statements_after, use_of
 from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.hit import Hit
 from leadtech_bmad_mcp.rulebook.source import Source
@@ -50,7 +51,7 @@ def unread_results(source: Source, words: Words) -> Iterator[Hit]:
 
 def _passes_for_answer(source: Source, call: "SgNode", chain: str, words: Words) -> bool:
     """Tell whether a module hands the data on as it is. To a query for one row, a missing row is an error too."""
-    if is_screen(source.path) or chain.endswith((".single()", ".maybeSingle()")):
+    if source.path.endswith(COMPONENT_ENDINGS) or chain.endswith((".single()", ".maybeSingle()")):
         return False
     return words.regex("answers").match(_next_statement(call)) is not None
 

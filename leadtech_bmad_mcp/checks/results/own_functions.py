@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from leadtech_bmad_mcp.change.languages import COMPONENT_ENDINGS
 from leadtech_bmad_mcp.change.model import FileChange
 from leadtech_bmad_mcp.checks.between_files import Fault, new_faults
 from leadtech_bmad_mcp.codebase.codebase import Codebase
@@ -13,7 +14,6 @@ from leadtech_bmad_mcp.codebase.methods.view import Owners, read_methods
 from leadtech_bmad_mcp.codebase.modules.model import WHOLE_MODULE
 from leadtech_bmad_mcp.codebase.modules.reader import ecosystem_of
 from leadtech_bmad_mcp.codebase.results.functions import Call, Function, read_calls, read_functions
-from leadtech_bmad_mcp.codebase.results.uses import is_screen
 from leadtech_bmad_mcp.codebase.sides import MappedChange
 from leadtech_bmad_mcp.project.records import replace
 from leadtech_bmad_mcp.rulebook.hit import Hit
@@ -121,7 +121,8 @@ class _Finder(Struct, frozen=True):
         """Tell whether a user waits for the outcome: a screen makes the call, or a success is reported next."""
         if not call.use.is_dropped or call.may_fail_unheard or self.words.regex("best_effort").search(call.name):
             return False
-        return is_screen(path) or self.words.regex("success_reports").search(call.next_code) is not None
+        is_screen = path.endswith(COMPONENT_ENDINGS)
+        return is_screen or self.words.regex("success_reports").search(call.next_code) is not None
 
 
 def _leaves_outcome_unread(call: Call) -> bool:

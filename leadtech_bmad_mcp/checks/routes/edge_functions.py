@@ -8,6 +8,7 @@ from leadtech_bmad_mcp.change.masks import masks_of
 from leadtech_bmad_mcp.checks.between_files import Fault, new_faults
 from leadtech_bmad_mcp.codebase.codebase import Codebase
 from leadtech_bmad_mcp.codebase.sides import MappedChange
+from leadtech_bmad_mcp.project.text import line_number
 from leadtech_bmad_mcp.rulebook.hit import Hit
 
 _FOLDER = re.compile(r"(?:^|/)supabase/functions/([a-zA-Z][\w-]*)$")
@@ -36,5 +37,5 @@ def _missing_in(codebase: Codebase, path: str) -> Iterator[Fault]:
         # The settings may give a function any folder.
         is_configured = any(other.endswith("config.toml") for other in codebase.files_with(f"entrypoint {name}"))
         if name not in codebase.view(_function_names) and not is_configured:
-            line = code.count("\n", 0, call.start(1)) + 1
+            line = line_number(code, call.start(1))
             yield Fault(name, line, f"`{name}` is invoked, and `supabase/functions/` does not have it", certain=False)

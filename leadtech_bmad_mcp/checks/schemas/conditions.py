@@ -48,13 +48,13 @@ def pushes_schema(codebase: Codebase, path: str) -> bool:
             _DEPLOYING_SCRIPT.fullmatch(name) and _PUSHES_SCHEMA.search(command) for name, command in scripts.items()
         ):
             return True
-    commands = _instructions(codebase)
+    commands = codebase.view(_instructions)
     is_migrated = _APPLIES_MIGRATIONS.search(commands) or _WRITES_MIGRATIONS.search(commands)
     return bool(_PUSHES_SCHEMA.search(commands)) and not is_migrated
 
 
 def deploys_migrations(codebase: Codebase) -> bool:
-    return bool(_APPLIES_MIGRATIONS.search(_instructions(codebase)))
+    return bool(_APPLIES_MIGRATIONS.search(codebase.view(_instructions)))
 
 
 def _instructions(codebase: Codebase) -> str:

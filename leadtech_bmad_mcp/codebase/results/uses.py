@@ -82,10 +82,6 @@ def may_fail_unheard(node: "SgNode") -> bool:
     return False
 
 
-def is_screen(path: str) -> bool:
-    return path.endswith((".tsx", ".jsx", ".vue", ".svelte"))
-
-
 def _lets_errors_go(handler: "SgNode") -> bool:
     """Whether a `catch` is empty, or has a comment that explains why it tells nobody."""
     if not named_children(handler.field("body")):

@@ -44,11 +44,12 @@ def read_middleware(file: FileText) -> Middleware:
     values = values_of(file)
     matcher = values.definitions().get("config", OTHER).fields.get("matcher", OTHER)
     code = file.text.partition("export const config")[0]
-    paths = [node.text()[1:-1] for node in nodes_of(values.tree, "string") if node.text() in code]
-    picked = [path.partition("(")[0] for path in paths if re.match(r"/\w", path) and not SIGN_IN_PAGE.search(path)]
     passes = [node for node in nodes_of(values.tree, "if_statement") if _lets_paths_pass(node)]
     if passes:
         picked = [test.start for test in read_path_tests(file) if test.is_guarded is not False]
+    else:
+        paths = [node.text()[1:-1] for node in nodes_of(values.tree, "string") if node.text() in code]
+        picked = [path.partition("(")[0] for path in paths if re.match(r"/\w", path) and not SIGN_IN_PAGE.search(path)]
     picks_paths = re.search(r"(?i)protected|private|startsWith", code) and not _LISTS_EXCEPTIONS.search(code)
     only_below = tuple(picked) if picks_paths and "/_next" not in code else ()
     return Middleware(matcher.elements, only_below, any(map(_skips_api, passes)))

@@ -15,6 +15,7 @@ from leadtech_bmad_mcp.codebase.routes.routers import declared_url
 from leadtech_bmad_mcp.codebase.routes.sites import Page
 from leadtech_bmad_mcp.codebase.routes.urls import REST, may_lead_into, url_of
 from leadtech_bmad_mcp.codebase.routes.values import Value
+from leadtech_bmad_mcp.project.text import HTML_COMMENT
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
@@ -81,7 +82,7 @@ def read_router_links(file: FileText) -> list[UrlUse]:
             targets += _attribute(tag, "to")
     links = [UrlUse(values.of(target), line_of(target)) for target in targets]
     if file.language == "vue":
-        template = re.sub(r"(?s)<!--.*?(?:-->|\Z)", lambda comment: "\n" * comment[0].count("\n"), file.text)
+        template = HTML_COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), file.text)
         for number, line in enumerate(template.split("\n"), 1):
             links += [UrlUse(Value("text", url), number) for url in _TEMPLATE_LINK.findall(line)]
     return links
